@@ -1,0 +1,1 @@
+"""The queue, the gate, decisions and imports."""

@@ -1,0 +1,1 @@
+"""The OBO flat file format, and its mapping to OWL."""

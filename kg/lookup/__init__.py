@@ -1,0 +1,1 @@
+"""Concepts by identifier, by search, and in running text."""

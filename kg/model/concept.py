@@ -1,0 +1,66 @@
+"""Concepts, names and edges: the ontology as the rest of Ontograft sees it, in any dialect."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+IS_A = "is-a"
+PART_OF = "part-of"
+RELATED_TO = "related-to"
+SYNONYM = "synonym"
+
+
+class Name(NamedTuple):
+    concept: str
+    text: str
+    language: str
+    scope: str  # label, exact, broad, narrow, related or hidden
+
+
+class Edge(NamedTuple):
+    subject: str
+    relation: str  # is-a, part-of, related-to, or the IRI of a property
+    object: str
+
+
+class Definition(NamedTuple):
+    concept: str
+    text: str
+    language: str
+
+
+class Grouping(NamedTuple):
+    """A concept's SKOS scheme or OBO namespace. New children inherit it."""
+
+    concept: str
+    predicate: str
+    value: str
+
+
+@dataclass
+class Facts:
+    """What some axioms say about concepts."""
+
+    concepts: dict[str, str] = field(default_factory=dict)  # IRI to display label
+    retired: dict[str, str | None] = field(default_factory=dict)  # IRI to its replacement
+    properties: dict[str, str] = field(default_factory=dict)  # IRI to display label
+    names: list[Name] = field(default_factory=list)
+    definitions: list[Definition] = field(default_factory=list)
+    edges: list[Edge] = field(default_factory=list)
+    disjoint: list[tuple[str, str]] = field(default_factory=list)
+    groupings: list[Grouping] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Concept:
+    iri: str
+    curie: str
+    label: str
+    definition: str | None
+    retired: bool
+    replaced_by: str | None
+    labels: list[dict[str, str]]  # text, language
+    synonyms: list[str]
+    parents: list[str]
+    part_of: list[str]
+    associations: list[dict[str, str]]  # relation, object
+    disjoint_with: list[str]

@@ -1,0 +1,34 @@
+"""When two spellings count as one name."""
+
+import re
+import unicodedata
+
+WORD = re.compile(r"[^\W_]+")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_SEPARATORS = re.compile(r"[\s\-\u2010-\u2015_,.;:/'’\"()\[\]]+")
+
+
+def fold(text: str) -> str:
+    """Without case and accents."""
+    return (
+        text.lower() if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold()
+    )
+
+
+def normalise(text: str) -> str:
+    """Without case, accents and punctuation. Symbols stay: C++ is not C."""
+    return _SEPARATORS.sub(" ", fold(text)).strip()
+
+
+def unqualified(name: str) -> str:
+    """Without a closing remark in brackets, which nobody writes in a sentence: "organ (music)"."""
+    return re.sub(r"\s+\([^()]*\)$", "", name)
+
+
+def primary_language(tag: str) -> str:
+    return tag.partition("-")[0].lower()
+
+
+def words_of_identifier(identifier: str) -> str:
+    """`BassClarinet` and `bass_clarinet` as words."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", identifier).replace("_", " ")

@@ -1,0 +1,136 @@
+"""How an ontology writes things down: its dialect, properties, language and identifiers."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from kg.model import vocabulary as v
+from kg.model.axioms import Axiom, Some, Text
+from kg.model.names import normalise, primary_language, words_of_identifier
+
+LANGUAGE_TAG = r"^[a-z]{2,3}(-[a-z0-9]{2,8})*$"
+Iri = Annotated[str, Field(pattern=r'^[A-Za-z][A-Za-z0-9+.-]*:[^\s<>"{}|\\^`]*$')]
+IdStyle = Literal["number", "UpperCamel", "lowerCamel", "snake_case", "kebab-case"]
+
+
+class Dialect(StrEnum):
+    OBO = "obo"
+    OWL = "owl"
+    SKOS = "skos"
+
+
+class Profile(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    dialect: Dialect = Dialect.OWL
+    language: str = Field("en", pattern=LANGUAGE_TAG)
+    language_tags: bool = True  # whether names in that language carry its tag
+    capitalised: bool = False  # whether labels start with a capital
+    label: Iri = v.LABEL
+    synonym: Iri = v.ALT_LABEL
+    definition: Iri = v.COMMENT
+    part_of: Iri = v.BFO_PART_OF
+    inverses: bool = False  # SKOS: whether edges are stated from both ends
+    id_prefix: Iri = "https://example.org/"
+    id_style: IdStyle = "UpperCamel"
+    id_digits: int = Field(1, ge=1, le=30)
+
+
+def detect_profile(axioms: Sequence[Axiom], *, obo_syntax: bool) -> Profile:
+    classes = _instances(axioms, v.CLASS, v.RDFS + "Class")
+    classes |= {a.subject for a in axioms if a.predicate == v.SUBCLASS_OF and isinstance(a.subject, str)}
+    skos_concepts = _instances(axioms, v.SKOS_CONCEPT)
+    if len(skos_concepts) > len(classes):
+        dialect, concepts = Dialect.SKOS, skos_concepts
+    elif obo_syntax or 2 * sum(iri.startswith(v.OBO) for iri in classes) > len(classes):
+        dialect, concepts = Dialect.OBO, classes
+    else:
+        dialect, concepts = Dialect.OWL, classes
+
+    about_concepts = [a for a in axioms if a.subject in concepts]
+    use = Counter(a.predicate for a in about_concepts)
+
+    def most_used(*predicates: str) -> str:
+        return max(predicates, key=use.__getitem__)
+
+    if dialect is Dialect.SKOS:
+        label, synonym, definition = v.PREF_LABEL, v.ALT_LABEL, v.SKOS + "definition"
+    elif dialect is Dialect.OBO:
+        label, synonym, definition = v.LABEL, v.EXACT_SYNONYM, v.OBO_DEFINITION
+    else:
+        label = most_used(v.LABEL, v.PREF_LABEL)
+        synonym = most_used(v.ALT_LABEL, v.EXACT_SYNONYM, v.OBO + "IAO_0000118", v.OBO_SYNONYMS["related"])
+        definition = most_used(v.COMMENT, v.SKOS + "definition", v.OBO_DEFINITION)
+
+    labels = [a.value for a in about_concepts if a.predicate == label and isinstance(a.value, Text)]
+    language = _main_language(labels)
+    own_labels = [text for text in labels if primary_language(text.language) in (language, "")]
+    id_prefix, id_style, id_digits = _id_pattern(sorted(concepts))
+    return Profile(
+        dialect=dialect,
+        language=language,
+        language_tags=2 * sum(bool(text.language) for text in own_labels) > len(own_labels),
+        capitalised=2 * sum(text.value[:1].isupper() for text in own_labels) > len(own_labels),
+        label=label,
+        synonym=synonym,
+        definition=definition,
+        part_of=v.BROADER_PARTITIVE if dialect is Dialect.SKOS else _part_of_property(axioms),
+        inverses=2 * use[v.NARROWER] > use[v.BROADER],
+        id_prefix=id_prefix,
+        id_style=id_style,
+        id_digits=id_digits,
+    )
+
+
+def _instances(axioms: Iterable[Axiom], *types: str) -> set[str]:
+    return {
+        a.subject for a in axioms if a.predicate == v.TYPE and a.value in types and isinstance(a.subject, str)
+    }
+
+
+def _main_language(labels: Iterable[Text]) -> str:
+    """English where it has at least half as many labels as any other language."""
+    tags = (primary_language(text.language) or "en" for text in labels)
+    counts = Counter(tag for tag in tags if re.match(LANGUAGE_TAG, tag))
+    counts["en"] = 2 * counts["en"] + 1
+    return counts.most_common(1)[0][0]
+
+
+def _part_of_property(axioms: Sequence[Axiom]) -> str:
+    use = Counter(a.value.property for a in axioms if isinstance(a.value, Some))
+    properties = _instances(axioms, v.OBJECT_PROPERTY) | set(use)
+    names = [(iri, words_of_identifier(v.local_name(iri))) for iri in sorted(properties)]
+    names += [
+        (str(a.subject), a.value.value)
+        for a in axioms
+        if a.predicate == v.LABEL and isinstance(a.value, Text) and a.subject in properties
+    ]
+    named_so = [iri for iri, name in names if re.fullmatch("(is )?(a )?part of", normalise(name))]
+    if v.BFO_PART_OF in properties:
+        named_so.insert(0, v.BFO_PART_OF)
+    return max(named_so, key=use.__getitem__, default=v.BFO_PART_OF)
+
+
+def _id_pattern(concepts: Sequence[str]) -> tuple[str, IdStyle, int]:
+    if not concepts:
+        return Profile().id_prefix, "UpperCamel", 1
+    numbered = [match.groups() for iri in concepts if (match := re.fullmatch(r"(.*\D)(\d+)", iri))]
+    if 2 * len(numbered) > len(concepts):
+        prefix = Counter(prefix for prefix, _ in numbered).most_common(1)[0][0]
+        return prefix, "number", min(30, *(len(digits) for start, digits in numbered if start == prefix))
+
+    local_names = [v.local_name(iri) for iri in concepts]
+    namespaces = Counter(iri[: iri.rindex(name)] for iri, name in zip(concepts, local_names, strict=True))
+    styles: Counter[IdStyle] = Counter({"UpperCamel": 0})
+    for name in local_names:
+        if "_" in name:
+            styles["snake_case"] += 1
+        elif "-" in name:
+            styles["kebab-case"] += 1
+        elif name != name.lower():
+            styles["UpperCamel" if name[0].isupper() else "lowerCamel"] += 1
+    return namespaces.most_common(1)[0][0], styles.most_common(1)[0][0], 1

@@ -1,0 +1,152 @@
+"""Proposals, their evidence, and the verdicts and decisions on them."""
+
+import json
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from kg.model.concept import IS_A, RELATED_TO, SYNONYM
+from kg.model.names import normalise, primary_language
+
+
+class Kind(StrEnum):
+    RELATION = "relation"
+    SYNONYM = "synonym"
+    CONCEPT = "concept"
+
+
+class Status(StrEnum):
+    PENDING = "pending"
+    CHECKING = "checking"  # accepted by a curator, and waiting for the gate
+    ACCEPTED = "accepted"
+    REJECTED = "rejected"
+    ARCHIVED = "archived"  # about an ontology or a concept that has been replaced
+
+
+class Level(StrEnum):
+    OK = "ok"
+    WARNING = "warning"
+    CONFLICT = "conflict"
+
+
+class Outcome(StrEnum):
+    CHECKING = "checking"
+    COMMITTED = "committed"
+    ALREADY_STATED = "already-stated"
+    REFUSED = "refused"
+    UNCONFIRMED = "unconfirmed"  # not fully checked, and the curator has not confirmed it
+    REJECTED = "rejected"
+
+
+@dataclass(frozen=True)
+class Claim:
+    """What a proposal says."""
+
+    kind: Kind
+    subject: str | None
+    relation: str
+    object: str | None
+    text: str | None = None
+    language: str = ""
+
+    @classmethod
+    def of_relation(cls, subject: str, relation: str, target: str) -> "Claim":
+        return cls(Kind.RELATION, subject, relation, target)
+
+    @classmethod
+    def of_synonym(cls, concept: str, text: str, language: str) -> "Claim":
+        return cls(Kind.SYNONYM, concept, SYNONYM, None, text, language)
+
+    @classmethod
+    def of_concept(cls, label: str, parent: str, language: str) -> "Claim":
+        return cls(Kind.CONCEPT, None, IS_A, parent, label, language)
+
+    @property
+    def key(self) -> str:
+        """Equal for claims that say the same. A new concept is the same under any parent."""
+        name = [normalise(self.text or ""), primary_language(self.language)]
+        ends = [self.subject or "", self.object or ""]
+        content = {
+            Kind.CONCEPT: name,
+            Kind.SYNONYM: [self.subject, *name],
+            Kind.RELATION: [self.relation, *(sorted(ends) if self.relation == RELATED_TO else ends)],
+        }
+        return json.dumps([self.kind, content[self.kind]], ensure_ascii=False)
+
+    @property
+    def concepts(self) -> list[str]:
+        """The concepts that must exist before the claim can hold."""
+        ends = [self.object] if self.kind is Kind.CONCEPT else [self.subject, self.object]
+        return [iri for iri in ends if iri]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    document: str
+    quote: str
+    marks: tuple[tuple[int, int], ...] = ()  # where the terms stand in the quote
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A claim as a learner hands it in."""
+
+    claim: Claim
+    confidence: float
+    learner: str
+    evidence: tuple[Evidence, ...] = ()
+
+
+@dataclass(frozen=True)
+class Verdict:
+    level: Level = Level.OK
+    reasons: tuple[str, ...] = ()
+    unchecked: int = 0  # axioms that could bear on the change, and that nothing examined
+
+    def __add__(self, other: "Verdict") -> "Verdict":
+        level = max(self.level, other.level, key=list(Level).index)
+        return Verdict(level, self.reasons + other.reasons, self.unchecked + other.unchecked)
+
+    @classmethod
+    def conflict(cls, reason: str) -> "Verdict":
+        return cls(Level.CONFLICT, (reason,))
+
+    @classmethod
+    def warning(cls, reason: str, unchecked: int = 0) -> "Verdict":
+        return cls(Level.WARNING, (reason,), unchecked)
+
+
+@dataclass(frozen=True)
+class Proposal:
+    id: int
+    claim: Claim
+    status: Status
+    confidence: float
+    learner: str
+    verdict: Verdict
+    verdict_revision: int
+    evidence: list[Evidence] = field(default_factory=list)
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "status": self.status,
+            **vars(self.claim),
+            "confidence": self.confidence,
+            "verdict": self.verdict.level,
+            "reasons": list(self.verdict.reasons),
+            "learner": self.learner,
+            "evidence": [{"document": item.document, "quote": item.quote} for item in self.evidence],
+        }
+
+
+@dataclass(frozen=True)
+class Decision:
+    id: int
+    proposal: int
+    curator: str
+    time: str
+    confirmed: bool  # the curator lets it land even if it cannot be fully checked
+    outcome: Outcome
+    reasons: tuple[str, ...]
+    revision: int | None  # of the change that it made

@@ -1,0 +1,155 @@
+"""From axioms, in any dialect, to facts about concepts."""
+
+from collections import defaultdict
+from collections.abc import Container, Iterator, Sequence
+
+from kg.model import vocabulary as v
+from kg.model.axioms import Axiom, Combination, Some, Text, Value
+from kg.model.concept import IS_A, PART_OF, RELATED_TO, Definition, Edge, Facts, Grouping, Name
+from kg.model.names import primary_language, words_of_identifier
+from kg.model.profile import Dialect, Profile
+
+_NAME_SCOPES = {
+    v.LABEL: "label",
+    v.PREF_LABEL: "label",
+    v.SKOS_XL + "prefLabel": "label",
+    v.ALT_LABEL: "exact",
+    v.SKOS_XL + "altLabel": "exact",
+    v.OBO + "IAO_0000118": "exact",
+    v.SKOS + "hiddenLabel": "hidden",
+    v.SKOS_XL + "hiddenLabel": "hidden",
+    **{predicate: scope for scope, predicate in v.OBO_SYNONYMS.items()},
+}
+# The relation, and whether the predicate points from the broader concept to the narrower.
+_SKOS_EDGES = {
+    v.BROADER: (IS_A, False),
+    v.NARROWER: (IS_A, True),
+    v.ISOTHES + "broaderGeneric": (IS_A, False),
+    v.ISOTHES + "narrowerGeneric": (IS_A, True),
+    v.BROADER_PARTITIVE: (PART_OF, False),
+    v.NARROWER_PARTITIVE: (PART_OF, True),
+}
+# OBO files have no language tags, so some name a synonym's language as its type.
+_SYNONYM_TYPE_LANGUAGES = {
+    "chinese": "zh",
+    "dutch": "nl",
+    "french": "fr",
+    "german": "de",
+    "italian": "it",
+    "japanese": "ja",
+    "portuguese": "pt",
+    "russian": "ru",
+    "spanish": "es",
+}
+
+
+def read_facts(axioms: Sequence[Axiom], profile: Profile, known: Container[str] = ()) -> Facts:
+    """What the axioms say about the concepts that they declare, and about `known` ones."""
+    facts = Facts()
+    declared = _declared_concepts(axioms, profile)
+    scopes = {**_NAME_SCOPES, profile.label: "label"}
+    scopes.setdefault(profile.synonym, "exact")
+    texts: dict[Value, list[Text]] = defaultdict(list)
+    for axiom in axioms:
+        if axiom.predicate in (v.LABEL, v.SKOS_XL + "literalForm") and isinstance(axiom.value, Text):
+            texts[axiom.subject].append(axiom.value)
+
+    replacements: dict[str, str] = {}
+    for axiom in axioms:
+        subject, predicate, value = axiom.subject, axiom.predicate, axiom.value
+        if not isinstance(subject, str):
+            continue
+        if predicate == v.TYPE and value == v.OBJECT_PROPERTY:
+            facts.properties[subject] = _display_label(subject, texts.get(subject, []), profile)
+        if subject not in declared and subject not in known:
+            continue
+        if predicate in scopes:
+            # SKOS-XL labels, and older OBO synonyms, are resources that carry the text.
+            for text in [value] if isinstance(value, Text) else texts.get(value, []):
+                if text.value.strip():
+                    facts.names.append(Name(subject, text.value, _language(text, axiom), scopes[predicate]))
+        elif predicate == profile.definition and isinstance(value, Text):
+            facts.definitions.append(Definition(subject, value.value, value.language))
+        elif predicate == v.DEPRECATED and isinstance(value, Text) and value.value.lower() in ("true", "1"):
+            facts.retired[subject] = None
+        elif predicate in (v.REPLACED_BY, v.DCTERMS + "isReplacedBy") and isinstance(value, str):
+            replacements[subject] = value
+        elif predicate == v.DISJOINT_WITH and isinstance(value, str):
+            facts.disjoint.append((subject, value))
+        elif predicate in (v.OBO_NAMESPACE, v.SKOS + "inScheme") and isinstance(value, str | Text):
+            facts.groupings.append(
+                Grouping(subject, predicate, value if isinstance(value, str) else value.value)
+            )
+        else:
+            facts.edges.extend(_edges(subject, predicate, value, profile))
+
+    facts.retired = {iri: replacements.get(iri) for iri in facts.retired}
+    labels = defaultdict(list)
+    for name in facts.names:
+        if name.scope == "label":
+            labels[name.concept].append(Text(name.text, name.language))
+    for iri in sorted(declared):
+        label = facts.concepts[iri] = _display_label(iri, labels[iri], profile)
+        if not any(_in_main_language(text, profile) for text in labels[iri]) and _is_wordy(iri):
+            facts.names.append(Name(iri, label, "", "label"))
+    return facts
+
+
+def _declared_concepts(axioms: Sequence[Axiom], profile: Profile) -> set[str]:
+    if profile.dialect is Dialect.SKOS:
+        found = {a.subject for a in axioms if a.predicate == v.TYPE and a.value == v.SKOS_CONCEPT}
+    else:
+        found = {
+            a.subject for a in axioms if a.predicate == v.TYPE and a.value in (v.CLASS, v.RDFS + "Class")
+        }
+        # RDFS files often leave the declarations out.
+        subclassing = [a for a in axioms if a.predicate == v.SUBCLASS_OF]
+        labelled = {a.subject for a in axioms if a.predicate == profile.label}
+        found |= {a.subject for a in subclassing} | ({a.value for a in subclassing} & labelled)
+    return {iri for iri in found if isinstance(iri, str)} - {v.THING, v.NOTHING}
+
+
+def _edges(subject: str, predicate: str, value: Value, profile: Profile) -> Iterator[Edge]:
+    if predicate == v.RELATED and isinstance(value, str):
+        yield Edge(subject, RELATED_TO, value)
+    elif profile.dialect is Dialect.SKOS:
+        if predicate == profile.part_of and isinstance(value, str):
+            yield Edge(subject, PART_OF, value)
+        elif predicate in _SKOS_EDGES and isinstance(value, str):
+            relation, inverted = _SKOS_EDGES[predicate]
+            yield Edge(value, relation, subject) if inverted else Edge(subject, relation, value)
+    elif predicate in (v.SUBCLASS_OF, v.EQUIVALENT_CLASS):
+        if isinstance(value, Combination) and value.operator == v.INTERSECTION_OF:
+            for member in value.members:
+                yield from _edges(subject, v.SUBCLASS_OF, member, profile)
+        elif isinstance(value, Some):
+            yield Edge(
+                subject, PART_OF if value.property == profile.part_of else value.property, value.filler
+            )
+        elif isinstance(value, str) and predicate == v.SUBCLASS_OF and value not in (v.THING, subject):
+            yield Edge(subject, IS_A, value)
+
+
+def _language(text: Text, axiom: Axiom) -> str:
+    for predicate, value in axiom.annotations:
+        if predicate == v.SYNONYM_TYPE and isinstance(value, str):
+            return _SYNONYM_TYPE_LANGUAGES.get(v.local_name(value).lower(), text.language)
+    return text.language
+
+
+def _in_main_language(text: Text, profile: Profile) -> bool:
+    return primary_language(text.language) in (primary_language(profile.language), "")
+
+
+def _is_wordy(iri: str) -> bool:
+    return not any(character.isdigit() for character in v.local_name(iri))
+
+
+def _display_label(iri: str, labels: Sequence[Text], profile: Profile) -> str:
+    """A label in the main language, else the words of a readable IRI, else any label."""
+    for text in labels:
+        if _in_main_language(text, profile):
+            return text.value
+    if _is_wordy(iri):
+        return words_of_identifier(v.local_name(iri))
+    return labels[0].value if labels else v.local_name(iri)

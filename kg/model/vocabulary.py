@@ -1,0 +1,73 @@
+"""The namespaces and IRIs that more than one module needs."""
+
+import re
+
+RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
+RDFS = "http://www.w3.org/2000/01/rdf-schema#"
+OWL = "http://www.w3.org/2002/07/owl#"
+XSD = "http://www.w3.org/2001/XMLSchema#"
+SKOS = "http://www.w3.org/2004/02/skos/core#"
+SKOS_XL = "http://www.w3.org/2008/05/skos-xl#"
+ISOTHES = "http://purl.org/iso25964/skos-thes#"
+DCTERMS = "http://purl.org/dc/terms/"
+OBO = "http://purl.obolibrary.org/obo/"
+OIO = "http://www.geneontology.org/formats/oboInOwl#"
+
+STANDARD_PREFIXES = {
+    "rdf": RDF,
+    "rdfs": RDFS,
+    "owl": OWL,
+    "xsd": XSD,
+    "skos": SKOS,
+    "dc": "http://purl.org/dc/elements/1.1/",
+    "dcterms": DCTERMS,
+    "oboInOwl": OIO,
+}
+
+TYPE = RDF + "type"
+LABEL = RDFS + "label"
+COMMENT = RDFS + "comment"
+SUBCLASS_OF = RDFS + "subClassOf"
+SUBPROPERTY_OF = RDFS + "subPropertyOf"
+
+ONTOLOGY = OWL + "Ontology"
+IMPORTS = OWL + "imports"
+CLASS = OWL + "Class"
+THING = OWL + "Thing"
+NOTHING = OWL + "Nothing"
+OBJECT_PROPERTY = OWL + "ObjectProperty"
+ANNOTATION_PROPERTY = OWL + "AnnotationProperty"
+EQUIVALENT_CLASS = OWL + "equivalentClass"
+DISJOINT_WITH = OWL + "disjointWith"
+INTERSECTION_OF = OWL + "intersectionOf"
+UNION_OF = OWL + "unionOf"
+PROPERTY_CHAIN = OWL + "propertyChainAxiom"
+DEPRECATED = OWL + "deprecated"
+
+SKOS_CONCEPT = SKOS + "Concept"
+PREF_LABEL = SKOS + "prefLabel"
+ALT_LABEL = SKOS + "altLabel"
+BROADER = SKOS + "broader"
+NARROWER = SKOS + "narrower"
+RELATED = SKOS + "related"
+BROADER_PARTITIVE = ISOTHES + "broaderPartitive"
+NARROWER_PARTITIVE = ISOTHES + "narrowerPartitive"
+
+BFO_PART_OF = OBO + "BFO_0000050"
+OBO_DEFINITION = OBO + "IAO_0000115"
+REPLACED_BY = OBO + "IAO_0100001"
+OBO_ID = OIO + "id"
+OBO_NAMESPACE = OIO + "hasOBONamespace"
+XREF = OIO + "hasDbXref"
+SYNONYM_TYPE = OIO + "hasSynonymType"
+EXACT_SYNONYM = OIO + "hasExactSynonym"
+OBO_SYNONYMS = {
+    "exact": EXACT_SYNONYM,
+    "broad": OIO + "hasBroadSynonym",
+    "narrow": OIO + "hasNarrowSynonym",
+    "related": OIO + "hasRelatedSynonym",
+}
+
+
+def local_name(iri: str) -> str:
+    return re.split(r"[/#:]", iri.rstrip("/#"))[-1]

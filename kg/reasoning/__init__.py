@@ -1,0 +1,1 @@
+"""Structural checks with explanations, and HermiT."""

@@ -1,0 +1,1 @@
+"""Query workers and their limits."""

@@ -1,0 +1,1 @@
+"""The journal, and the store, snapshots and index that follow it."""

@@ -1,0 +1,1 @@
+"""Documents in, proposals out."""

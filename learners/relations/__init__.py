@@ -1,0 +1,1 @@
+"""Re-DDBN: is-a, part-of and association relations."""

@@ -1,0 +1,1 @@
+"""Terms, abbreviations and cue phrases in text."""

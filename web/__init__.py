@@ -1,0 +1,1 @@
+"""The curators' pages, the HTTP API and the SPARQL endpoint."""
