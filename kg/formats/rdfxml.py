@@ -24,7 +24,7 @@ def read(content: bytes, name: object) -> Parsed:
     root = _root(content, name)
     if root.tag != f"{{{v.RDF}}}RDF":
         hint = " OWL/XML is not read: save it as RDF/XML." if root.tag == f"{{{v.OWL}}}Ontology" else ""
-        raise FileError(name, f"not RDF/XML: the root element is not rdf:RDF.{hint}", root.sourceline)
+        raise FileError(name, f"not RDF/XML: the root element is not rdf:RDF.{hint}")
     try:
         parser = pyoxigraph.parse(
             etree.tostring(root, encoding="utf-8"), format=RdfFormat.RDF_XML, base_iri=BASE
@@ -65,7 +65,7 @@ def patch(content: bytes, additions: Sequence[Axiom]) -> bytes:
     etree.indent(holder, "    ")
     inserted = etree.tostring(holder, encoding="unicode").split("\n")[1:-1]
 
-    encoding = root.getroottree().docinfo.encoding
+    encoding = root.getroottree().docinfo.encoding or "utf-8"
     for mark, marked in ((codecs.BOM_UTF16_LE, "utf-16-le"), (codecs.BOM_UTF16_BE, "utf-16-be")):
         if content.startswith(mark):
             encoding = marked

@@ -1,8 +1,9 @@
 """Whole axioms, identified by their structure and never by blank-node names."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from kg.model.vocabulary import XSD
+from kg.model.vocabulary import TYPE, XSD
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,3 +53,9 @@ class Axiom:
     predicate: str
     value: Value
     annotations: Annotations = ()
+
+
+def instances(axioms: Iterable[Axiom], *types: str) -> set[str]:
+    return {
+        a.subject for a in axioms if a.predicate == TYPE and a.value in types and isinstance(a.subject, str)
+    }

@@ -48,6 +48,7 @@ class Facts:
     edges: list[Edge] = field(default_factory=list)
     disjoint: list[tuple[str, str]] = field(default_factory=list)
     groupings: list[Grouping] = field(default_factory=list)
+    identifiers: set[str] = field(default_factory=set)  # every IRI in use that a new concept might be given
 
 
 @dataclass(frozen=True)

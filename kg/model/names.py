@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+LANGUAGE_TAG = r"^[a-z]{2,3}(-[a-z]{4})?(-[a-z]{2}|-[0-9]{3})?$"
 WORD = re.compile(r"[^\W_]+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _SEPARATORS = re.compile(r"[\s\-\u2010-\u2015_,.;:/'’\"()\[\]]+")
@@ -23,6 +24,10 @@ def normalise(text: str) -> str:
 def unqualified(name: str) -> str:
     """Without a closing remark in brackets, which nobody writes in a sentence: "organ (music)"."""
     return re.sub(r"\s+\([^()]*\)$", "", name)
+
+
+def is_language_tag(tag: str) -> bool:
+    return bool(re.fullmatch(LANGUAGE_TAG, tag))
 
 
 def primary_language(tag: str) -> str:

@@ -9,10 +9,9 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from kg.model import vocabulary as v
-from kg.model.axioms import Axiom, Some, Text
-from kg.model.names import normalise, primary_language, words_of_identifier
+from kg.model.axioms import Axiom, Some, Text, instances
+from kg.model.names import LANGUAGE_TAG, is_language_tag, normalise, primary_language, words_of_identifier
 
-LANGUAGE_TAG = r"^[a-z]{2,3}(-[a-z0-9]{2,8})*$"
 Iri = Annotated[str, Field(pattern=r'^[A-Za-z][A-Za-z0-9+.-]*:[^\s<>"{}|\\^`]*$')]
 IdStyle = Literal["number", "UpperCamel", "lowerCamel", "snake_case", "kebab-case"]
 
@@ -27,7 +26,7 @@ class Profile(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     dialect: Dialect = Dialect.OWL
-    language: str = Field("en", pattern=LANGUAGE_TAG)
+    language: str = Field(default="en", pattern=LANGUAGE_TAG)
     language_tags: bool = True  # whether names in that language carry its tag
     capitalised: bool = False  # whether labels start with a capital
     label: Iri = v.LABEL
@@ -37,13 +36,13 @@ class Profile(BaseModel):
     inverses: bool = False  # SKOS: whether edges are stated from both ends
     id_prefix: Iri = "https://example.org/"
     id_style: IdStyle = "UpperCamel"
-    id_digits: int = Field(1, ge=1, le=30)
+    id_digits: int = Field(default=1, ge=1, le=30)
 
 
 def detect_profile(axioms: Sequence[Axiom], *, obo_syntax: bool) -> Profile:
-    classes = _instances(axioms, v.CLASS, v.RDFS + "Class")
+    classes = instances(axioms, v.CLASS, v.RDFS + "Class")
     classes |= {a.subject for a in axioms if a.predicate == v.SUBCLASS_OF and isinstance(a.subject, str)}
-    skos_concepts = _instances(axioms, v.SKOS_CONCEPT)
+    skos_concepts = instances(axioms, v.SKOS_CONCEPT)
     if len(skos_concepts) > len(classes):
         dialect, concepts = Dialect.SKOS, skos_concepts
     elif obo_syntax or 2 * sum(iri.startswith(v.OBO) for iri in classes) > len(classes):
@@ -86,23 +85,17 @@ def detect_profile(axioms: Sequence[Axiom], *, obo_syntax: bool) -> Profile:
     )
 
 
-def _instances(axioms: Iterable[Axiom], *types: str) -> set[str]:
-    return {
-        a.subject for a in axioms if a.predicate == v.TYPE and a.value in types and isinstance(a.subject, str)
-    }
-
-
 def _main_language(labels: Iterable[Text]) -> str:
     """English where it has at least half as many labels as any other language."""
     tags = (primary_language(text.language) or "en" for text in labels)
-    counts = Counter(tag for tag in tags if re.match(LANGUAGE_TAG, tag))
+    counts = Counter(tag for tag in tags if is_language_tag(tag))
     counts["en"] = 2 * counts["en"] + 1
     return counts.most_common(1)[0][0]
 
 
 def _part_of_property(axioms: Sequence[Axiom]) -> str:
     use = Counter(a.value.property for a in axioms if isinstance(a.value, Some))
-    properties = _instances(axioms, v.OBJECT_PROPERTY) | set(use)
+    properties = instances(axioms, v.OBJECT_PROPERTY) | set(use)
     names = [(iri, words_of_identifier(v.local_name(iri))) for iri in sorted(properties)]
     names += [
         (str(a.subject), a.value.value)

@@ -37,6 +37,17 @@ class Outcome(StrEnum):
     UNCONFIRMED = "unconfirmed"  # not fully checked, and the curator has not confirmed it
     REJECTED = "rejected"
 
+    @property
+    def wording(self) -> str:
+        return {
+            Outcome.CHECKING: "Being checked",
+            Outcome.COMMITTED: "Accepted",
+            Outcome.ALREADY_STATED: "Already in the ontology",
+            Outcome.REFUSED: "Refused",
+            Outcome.UNCONFIRMED: "Not added, as it could not be fully checked",
+            Outcome.REJECTED: "Rejected",
+        }[self]
+
 
 @dataclass(frozen=True)
 class Claim:
@@ -82,7 +93,8 @@ class Claim:
 
 @dataclass(frozen=True)
 class Evidence:
-    document: str
+    document: str  # its name
+    digest: str  # of its text
     quote: str
     marks: tuple[tuple[int, int], ...] = ()  # where the terms stand in the quote
 

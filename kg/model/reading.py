@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 
 from kg.model import vocabulary as v
-from kg.model.axioms import Axiom, Combination, Some, Text, Value
+from kg.model.axioms import Axiom, Combination, Some, Text, Value, instances
 from kg.model.concept import IS_A, PART_OF, RELATED_TO, Definition, Edge, Facts, Grouping, Name
 from kg.model.names import primary_language, words_of_identifier
 from kg.model.profile import Dialect, Profile
@@ -46,7 +46,7 @@ _SYNONYM_TYPE_LANGUAGES = {
 def read_facts(axioms: Sequence[Axiom], profile: Profile, known: Container[str] = ()) -> Facts:
     """What the axioms say about the concepts that they declare, and about `known` ones."""
     facts = Facts()
-    declared = _declared_concepts(axioms, profile)
+    declared = {iri for iri in _declared_concepts(axioms, profile) if iri not in known}
     scopes = {**_NAME_SCOPES, profile.label: "label"}
     scopes.setdefault(profile.synonym, "exact")
     texts: dict[Value, list[Text]] = defaultdict(list)
@@ -83,6 +83,9 @@ def read_facts(axioms: Sequence[Axiom], profile: Profile, known: Container[str] 
         else:
             facts.edges.extend(_edges(subject, predicate, value, profile))
 
+    mentioned = {iri for axiom in axioms for iri in (axiom.subject, axiom.value) if isinstance(iri, str)}
+    mentioned.update(edge.object for edge in facts.edges)
+    facts.identifiers = {iri for iri in mentioned if iri.startswith(profile.id_prefix)}
     facts.retired = {iri: replacements.get(iri) for iri in facts.retired}
     labels = defaultdict(list)
     for name in facts.names:
@@ -97,16 +100,13 @@ def read_facts(axioms: Sequence[Axiom], profile: Profile, known: Container[str] 
 
 def _declared_concepts(axioms: Sequence[Axiom], profile: Profile) -> set[str]:
     if profile.dialect is Dialect.SKOS:
-        found = {a.subject for a in axioms if a.predicate == v.TYPE and a.value == v.SKOS_CONCEPT}
-    else:
-        found = {
-            a.subject for a in axioms if a.predicate == v.TYPE and a.value in (v.CLASS, v.RDFS + "Class")
-        }
-        # RDFS files often leave the declarations out.
-        subclassing = [a for a in axioms if a.predicate == v.SUBCLASS_OF]
-        labelled = {a.subject for a in axioms if a.predicate == profile.label}
-        found |= {a.subject for a in subclassing} | ({a.value for a in subclassing} & labelled)
-    return {iri for iri in found if isinstance(iri, str)} - {v.THING, v.NOTHING}
+        return instances(axioms, v.SKOS_CONCEPT)
+    # RDFS files often leave the declarations out.
+    subclassing = [a for a in axioms if a.predicate == v.SUBCLASS_OF]
+    labelled = {a.subject for a in axioms if a.predicate == profile.label}
+    implied = {a.subject for a in subclassing} | ({a.value for a in subclassing} & labelled)
+    found = instances(axioms, v.CLASS, v.RDFS + "Class") | {iri for iri in implied if isinstance(iri, str)}
+    return found - {v.THING, v.NOTHING}
 
 
 def _edges(subject: str, predicate: str, value: Value, profile: Profile) -> Iterator[Edge]:

@@ -1,0 +1,74 @@
+"""Options and output that every command shares."""
+
+import json
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import typer
+
+from kg.progress import Progress
+
+T = TypeVar("T")
+ANSWER_IS_NO = 1
+BAD_INPUT = 2
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def _workspace_path(context: typer.Context, given: Path | None) -> Path:
+    """--workspace may stand before or after the command."""
+    before = context.find_root().params.get("workspace")
+    return Path(given or before or os.environ.get("ONTOGRAFT_WORKSPACE") or "workspace")
+
+
+WorkspaceOption = Annotated[
+    Path,
+    typer.Option(
+        "--workspace",
+        "-w",
+        metavar="DIR",
+        help="The workspace. Else $ONTOGRAFT_WORKSPACE, else ./workspace.",
+        default_factory=lambda: None,
+        callback=_workspace_path,
+        show_default=False,
+    ),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
+LanguageOption = Annotated[
+    str | None, typer.Option("--lang", metavar="TAG", help="A language tag, such as de.")
+]
+
+
+def say(text: str = "") -> None:
+    # Labels and quotes come from users' files, and must not drive the terminal.
+    print(_CONTROLS.sub("\ufffd", text), flush=True)
+
+
+def note(text: str) -> None:
+    print(_CONTROLS.sub("\ufffd", text), file=sys.stderr, flush=True)
+
+
+def answer(as_json: bool, value: object, lines: Iterable[str]) -> None:
+    if as_json:
+        print(json.dumps(value, indent=2, ensure_ascii=False), flush=True)
+    else:
+        for line in lines:
+            say(line)
+
+
+class TerminalProgress(Progress):
+    def track(self, items: Iterable[T], step: str, total: int | None = None) -> Iterator[T]:
+        if sys.stderr.isatty():
+            from rich.console import Console
+            from rich.progress import track
+
+            yield from track(items, f"{step:<28}", total, console=Console(stderr=True))
+        else:
+            note(f"{step}…")
+            yield from items
+
+    def warn(self, message: str) -> None:
+        note(f"Warning: {message}")

@@ -1,0 +1,84 @@
+"""Commands that read concepts."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kg.cli.common import JsonOption, LanguageOption, WorkspaceOption, answer, note, say
+from kg.errors import InputError
+from kg.files import read_bytes, unpack
+from kg.formats.parsed import decode
+from kg.lookup.concepts import Concepts
+from kg.model.concept import Concept
+from kg.sparql.messages import JSON_RESULTS
+from kg.workspace import Workspace
+
+
+def lookup(
+    text: str,
+    workspace: WorkspaceOption,
+    language: LanguageOption = None,
+    limit: Annotated[int, typer.Option(min=1, max=200)] = 20,
+    as_json: JsonOption = False,
+) -> None:
+    """Find concepts by label, synonym or identifier."""
+    concepts = Workspace(workspace).concepts
+    matches = concepts.search(text, language or "", limit)
+    if not matches:
+        note(f"No concept matches “{text}”.")
+    lines = (
+        f"{concepts.prefixes.shorten(m.iri)}  {m.label}"
+        + (f"  ({m.matched})" if m.matched != m.label else "")
+        for m in matches
+    )
+    answer(as_json, [vars(match) for match in matches], lines)
+
+
+def show(concept: str, workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
+    """Show one concept, named by IRI, CURIE or label."""
+    opened = Workspace(workspace)
+    found = opened.show(concept)
+    answer(as_json, vars(found), _describe(found, opened.concepts))
+
+
+def query(
+    workspace: WorkspaceOption,
+    text: Annotated[str | None, typer.Argument(metavar="TEXT")] = None,
+    file: Annotated[Path | None, typer.Option(help="Read the query from this file.")] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Run a SPARQL query. Prints TSV, or Turtle for a graph."""
+    if (text is None) == (file is None):
+        raise InputError("Give either the query or --file.")
+    if file:
+        text = decode(unpack(read_bytes(file), file), file)
+    types = (JSON_RESULTS, "application/ld+json") if as_json else ("text/tab-separated-values", "text/turtle")
+    body = Workspace(workspace).query(text or "", *types).body.decode().rstrip("\n")
+    if as_json or not sys.stdout.isatty():
+        print(body)
+    else:
+        say(body)
+
+
+def _describe(concept: Concept, concepts: Concepts) -> Iterator[str]:
+    def named(iri: str) -> str:
+        return f"{concepts.label(iri)} ({concepts.prefixes.shorten(iri)})"
+
+    yield f"{concept.label} ({concept.curie})" + (", retired" if concept.retired else "")
+    yield f"  {concept.iri}"
+    if concept.definition:
+        yield f"  {concept.definition}"
+    if concept.replaced_by:
+        yield f"  is replaced by {named(concept.replaced_by)}"
+    for name in concepts.names_of(concept.iri):
+        if name.text != concept.label:
+            kind = "label" if name.scope == "label" else f"{name.scope} synonym"
+            yield f"  {kind}: {name.text}" + (f" ({name.language})" if name.language else "")
+    yield from (
+        f"  {concepts.phrase(edge.relation)} {named(edge.object)}"
+        for edge in concepts.edges_from(concept.iri)
+    )
+    yield from (f"  is disjoint with {named(other)}" for other in concept.disjoint_with)

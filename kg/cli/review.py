@@ -1,0 +1,109 @@
+"""Commands on the queue."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+import typer
+
+from kg.cli.common import ANSWER_IS_NO, JsonOption, LanguageOption, WorkspaceOption, answer, note
+from kg.lookup.concepts import Concepts
+from kg.model.proposal import Decision, Kind, Outcome, Proposal, Status
+from kg.workspace import Workspace, local_user
+
+IdsArgument = Annotated[list[int], typer.Argument(metavar="ID...")]
+
+
+def proposals(
+    workspace: WorkspaceOption,
+    status: Annotated[Status, typer.Option(case_sensitive=False)] = Status.PENDING,
+    kind: Annotated[Kind | None, typer.Option(case_sensitive=False)] = None,
+    limit: Annotated[int | None, typer.Option(min=0)] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List proposals, most confident first."""
+    opened = Workspace(workspace)
+    found, concepts = opened.queue.find(status, kind, limit=limit), opened.concepts
+    if not found:
+        note(f"No {status} proposals. `ontograft learn PATH` makes proposals from documents.")
+    answer(
+        as_json,
+        [proposal.as_json() for proposal in found],
+        (line for p in found for line in _describe(p, concepts)),
+    )
+
+
+def propose(
+    subject: str,
+    relation: Annotated[
+        str, typer.Argument(metavar="REL", help="is-a, part-of, related-to, synonym, or a property.")
+    ],
+    target: Annotated[str, typer.Argument(metavar="OBJECT", help="A concept, or the text of a synonym.")],
+    workspace: WorkspaceOption,
+    language: LanguageOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Queue a proposal of your own, whatever its verdict."""
+    opened = Workspace(workspace)
+    proposal = opened.queue.propose(opened.queue.claim(subject, relation, target, language), local_user())
+    if proposal.status is Status.REJECTED:
+        note(f"This was rejected before. `ontograft reopen {proposal.id}` puts it back in the queue.")
+    elif proposal.status is not Status.PENDING:
+        note(f"This has been proposed before, and is {proposal.status}.")
+    answer(as_json, proposal.as_json(), _describe(proposal, opened.concepts))
+
+
+def accept(
+    ids: IdsArgument,
+    workspace: WorkspaceOption,
+    confirm: Annotated[
+        bool, typer.Option("--confirm-unchecked", help="Accept even if HermiT cannot finish.")
+    ] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Put proposals through the gate, in order, and add those that pass."""
+    opened = Workspace(workspace)
+    decisions = opened.decisions.accept(ids, local_user(), confirmed=confirm)
+    _report(opened, decisions, as_json)
+    if any(decision.outcome in (Outcome.REFUSED, Outcome.UNCONFIRMED) for decision in decisions):
+        raise typer.Exit(ANSWER_IS_NO)
+
+
+def reject(ids: IdsArgument, workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
+    """Reject proposals. Learners never bring them back."""
+    opened = Workspace(workspace)
+    _report(opened, opened.decisions.reject(ids, local_user()), as_json)
+
+
+def reopen(ids: IdsArgument, workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
+    """Put rejected proposals back in the queue."""
+    opened = Workspace(workspace)
+    opened.decisions.reopen(ids)
+    found = [opened.queue.get(number) for number in ids]
+    answer(
+        as_json, [p.as_json() for p in found], (line for p in found for line in _describe(p, opened.concepts))
+    )
+
+
+def _describe(proposal: Proposal, concepts: Concepts) -> Iterator[str]:
+    claim, verdict = proposal.claim, proposal.verdict
+    yield f"{proposal.id:>5}  {proposal.confidence:.2f}  {verdict.level:<8}  {claim.kind:<8}  {concepts.sentence(claim)}"
+    yield from (f"{'':7}! {reason}" for reason in verdict.reasons)
+    for item in proposal.evidence[:1]:
+        yield f"{'':7}> {' '.join(item.quote.split())} ({item.document})"
+
+
+def _report(workspace: Workspace, decisions: list[Decision], as_json: bool) -> None:
+    lines = []
+    for decision in decisions:
+        sentence = workspace.concepts.sentence(workspace.queue.get(decision.proposal).claim)
+        lines.append(f"{decision.outcome.wording} ({decision.proposal}): {sentence}")
+        lines += [f"  {reason}" for reason in decision.reasons]
+        if decision.outcome is Outcome.UNCONFIRMED:
+            lines.append(
+                f"  To accept it all the same: ontograft accept {decision.proposal} --confirm-unchecked"
+            )
+    answer(
+        as_json,
+        {"revision": workspace.revision, "decisions": [vars(decision) for decision in decisions]},
+        lines,
+    )

@@ -1,0 +1,87 @@
+"""The proposals that wait for a curator, always with a current verdict."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+
+from kg.curation.view import View
+from kg.documents.document import Document
+from kg.errors import InputError
+from kg.model.concept import SYNONYM
+from kg.model.names import WORD, is_language_tag
+from kg.model.proposal import Claim, Finding, Kind, Proposal, Status
+
+MAX_NAME_CHARACTERS = 500
+
+
+class Queue:
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._ledger = view.folder.ledger
+        self._transaction = view.folder.database.transaction
+
+    def claim(self, subject: str, relation: str, target: str, language: str | None = None) -> Claim:
+        """A claim from the names that a user types."""
+        concepts = self._view.gate.concepts
+        iri, relation = concepts.resolve(subject), concepts.resolve_relation(relation)
+        if relation != SYNONYM:
+            return Claim.of_relation(iri, relation, concepts.resolve(target))
+        text = " ".join(target.split())
+        if not WORD.search(text) or any(
+            unicodedata.category(character) in ("Cc", "Cs", "Cn") for character in text
+        ):
+            raise InputError("A synonym needs a letter or digit, and no control characters.")
+        if len(text) > MAX_NAME_CHARACTERS:
+            raise InputError(f"A synonym may have at most {MAX_NAME_CHARACTERS} characters.")
+        return Claim.of_synonym(iri, text, self.language(language))
+
+    def language(self, tag: str | None) -> str:
+        """The tag for new names: the one given, else the ontology's."""
+        own = self._view.gate.concepts.profile.language
+        tag = tag.lower() if tag else own
+        if not is_language_tag(tag):
+            raise InputError(f"“{tag}” is no language tag. Use one like en, de or pt-BR.")
+        if tag != own and self._view.folder.outline.syntax == "obo":
+            raise InputError(f"An OBO file cannot mark a name as “{tag}”. Its names count as “{own}”.")
+        return tag
+
+    def propose(self, claim: Claim, curator: str) -> Proposal:
+        with self._transaction():
+            number, _ = self._ledger.add(Finding(claim, 1.0, f"curator:{curator}"))
+        return self.get(number)
+
+    def submit(self, findings: Iterable[Finding], documents: Iterable[Document]) -> Counter[Kind]:
+        """Queue a learner's findings, and count the new ones. A decided proposal stays decided."""
+        with self._transaction():
+            self._ledger.add_documents(documents)
+            return Counter(finding.claim.kind for finding in findings if self._ledger.add(finding)[1])
+
+    def get(self, number: int) -> Proposal:
+        return self._with_current_verdicts([self._ledger.get(number)])[0]
+
+    def find(
+        self,
+        status: Status = Status.PENDING,
+        kind: Kind | None = None,
+        *,
+        about: str | None = None,
+        limit: int | None = None,
+        offset: int = 0,
+    ) -> list[Proposal]:
+        """Most confident first."""
+        return self._with_current_verdicts(self._ledger.find(status, kind, about, limit, offset))
+
+    def counts(self, status: Status = Status.PENDING) -> dict[Kind, int]:
+        return self._ledger.counts(status)
+
+    def _with_current_verdicts(self, proposals: list[Proposal]) -> list[Proposal]:
+        gate = self._view.gate
+        fresh = {
+            proposal.id: replace(
+                proposal, verdict=gate.preview(proposal.claim), verdict_revision=gate.revision
+            )
+            for proposal in proposals
+            if proposal.status is not Status.ACCEPTED and proposal.verdict_revision != gate.revision
+        }
+        return [fresh.get(proposal.id, proposal) for proposal in proposals]

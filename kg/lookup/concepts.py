@@ -1,0 +1,184 @@
+"""Concepts by identifier, and what the ontology says about each."""
+
+from kg.errors import InputError, NotFoundError
+from kg.lookup.search import Match, search
+from kg.model.concept import IS_A, PART_OF, RELATED_TO, SYNONYM, Concept, Definition, Edge, Grouping, Name
+from kg.model.names import normalise, primary_language, words_of_identifier
+from kg.model.prefixes import Prefixes
+from kg.model.profile import Dialect, Profile
+from kg.model.proposal import Claim, Kind
+from kg.model.vocabulary import local_name
+from kg.storage.index import Index
+
+_PHRASES = {
+    IS_A: "is a kind of",
+    PART_OF: "is part of",
+    RELATED_TO: "is related to",
+    SYNONYM: "is also called",
+}
+_LIVE = "IN (SELECT iri FROM concepts WHERE NOT retired)"
+
+
+class Concepts:
+    def __init__(self, index: Index, profile: Profile, prefixes: Prefixes) -> None:
+        self.profile = profile
+        self.prefixes = prefixes
+        self._index = index
+        self._db = index.db
+
+    def __contains__(self, iri: object) -> bool:
+        return iri in self._index
+
+    def __len__(self) -> int:
+        return int(self._db.value("SELECT count(*) FROM concepts WHERE NOT retired"))
+
+    def search(self, text: str, language: str = "", limit: int = 20) -> list[Match]:
+        return search(
+            self._db, text, language, self.profile.language, limit, self.prefixes.expand(text.strip())
+        )
+
+    def resolve(self, name: str) -> str:
+        """The IRI of the concept with this IRI, CURIE, label, synonym or last part of an IRI."""
+        name = name.strip()
+        for iri in (name.strip("<>"), self.prefixes.expand(name)):
+            if iri in self:
+                return iri
+        rows = self._db.execute(
+            "SELECT retired, scope != 'label', text != ?1, iri FROM names JOIN concepts ON iri = concept WHERE key = ?2"
+            " UNION SELECT retired, 0, 2, iri FROM concepts WHERE local = ?3 COLLATE NOCASE",
+            *(name, normalise(name), name.replace(":", "_")),
+        ).fetchall()
+        if not rows:
+            near = " or ".join(f"“{match.label}”" for match in self.search(name, limit=3))
+            raise NotFoundError(
+                f"No concept is called “{name}”." + (f" Did you mean {near}?" if near else "")
+            )
+        best = min(row[:3] for row in rows)
+        iris = sorted({row[3] for row in rows if row[:3] == best})
+        if len(iris) > 1:
+            options = ", ".join(f"{self.prefixes.shorten(iri)} ({self.label(iri)})" for iri in iris[:10])
+            raise InputError(f"“{name}” names {len(iris)} concepts: {options}. Give the identifier.")
+        return str(iris[0])
+
+    def resolve_relation(self, name: str) -> str:
+        key = normalise(name)
+        for relation in _PHRASES:
+            if key == normalise(relation):
+                return relation
+        properties = (
+            {} if self.profile.dialect is Dialect.SKOS else dict(self._db.execute("SELECT * FROM properties"))
+        )
+        for iri, label in properties.items():
+            spellings = (label, local_name(iri), words_of_identifier(local_name(iri)))
+            if iri in (name, self.prefixes.expand(name)) or key in map(normalise, spellings):
+                return PART_OF if iri == self.profile.part_of else str(iri)
+        choices = ", ".join([*_PHRASES, *sorted(properties.values())[:20]])
+        raise NotFoundError(f"There is no relation “{name}”. Choose from: {choices}.")
+
+    def get(self, iri: str) -> Concept:
+        row = self._db.execute("SELECT * FROM concepts WHERE iri = ?", iri).fetchone()
+        if row is None:
+            raise NotFoundError(f"There is no concept {iri}.")
+        names, edges = self.names_of(iri), self.edges_from(iri)
+        return Concept(
+            iri=iri,
+            curie=self.prefixes.shorten(iri),
+            label=row["label"],
+            definition=self.definition(iri),
+            retired=bool(row["retired"]),
+            replaced_by=row["replaced_by"],
+            labels=[
+                {"text": name.text, "language": name.language} for name in names if name.scope == "label"
+            ],
+            synonyms=list(dict.fromkeys(name.text for name in names if name.scope != "label")),
+            parents=[edge.object for edge in edges if edge.relation == IS_A],
+            part_of=[edge.object for edge in edges if edge.relation == PART_OF],
+            associations=[
+                {"relation": relation, "object": target}
+                for _, relation, target in edges
+                if relation not in (IS_A, PART_OF)
+            ],
+            disjoint_with=self._db.column("SELECT other FROM disjoint WHERE one = ?", iri),
+        )
+
+    def label(self, iri: str) -> str:
+        return self._db.value("SELECT label FROM concepts WHERE iri = ?", iri) or self.prefixes.shorten(iri)
+
+    def definition(self, iri: str) -> str | None:
+        query = "SELECT text FROM definitions WHERE concept = ? ORDER BY language NOT LIKE ?, language != '', rowid"
+        return self._db.value(query, iri, primary_language(self.profile.language) + "%")  # type: ignore[no-any-return]
+
+    def phrase(self, relation: str) -> str:
+        """A relation as the verb of a sentence."""
+        if relation == IS_A and self.profile.dialect is Dialect.SKOS:
+            return "is narrower than"
+        label = _PHRASES.get(relation) or self._db.value(
+            "SELECT label FROM properties WHERE iri = ?", relation
+        )
+        return (label or self.prefixes.shorten(relation)).replace("_", " ")
+
+    def sentence(self, claim: Claim) -> str:
+        subject = claim.text if claim.kind is Kind.CONCEPT else self.label(claim.subject or "")
+        target = claim.text if claim.kind is Kind.SYNONYM else self.label(claim.object or "")
+        return f"“{subject}” {self.phrase(claim.relation)} “{target}”"
+
+    def names_of(self, iri: str) -> list[Name]:
+        query = "SELECT concept, text, language, scope FROM names WHERE concept = ? ORDER BY rowid"
+        return [Name(*row) for row in self._db.execute(query, iri)]
+
+    def named(self, text: str) -> list[Name]:
+        """The names of live concepts that are spelt like this."""
+        query = "SELECT concept, text, language, scope FROM names JOIN concepts ON iri = concept WHERE key = ? AND NOT retired"
+        return [Name(*row) for row in self._db.execute(query, normalise(text))]
+
+    def edges_from(self, iri: str) -> list[Edge]:
+        return [
+            Edge(*row)
+            for row in self._db.execute("SELECT * FROM edges WHERE subject = ? ORDER BY rowid", iri)
+        ]
+
+    def edges_to(self, iri: str) -> list[Edge]:
+        query = "SELECT edges.* FROM edges JOIN concepts ON iri = subject WHERE object = ? ORDER BY label COLLATE NOCASE"
+        return [Edge(*row) for row in self._db.execute(query, iri)]
+
+    def groupings(self, iri: str) -> list[Grouping]:
+        return [Grouping(*row) for row in self._db.execute("SELECT * FROM groupings WHERE concept = ?", iri)]
+
+    def children(self, iri: str | None, relation: str = IS_A) -> list[tuple[str, str, int]]:
+        """IRI, label and number of children of each live concept directly below. With no IRI, the roots."""
+        below = "(SELECT count(*) FROM edges WHERE object = c.iri AND relation = ?1)"
+        if iri:
+            condition, parameters = (
+                "iri IN (SELECT subject FROM edges WHERE object = ?2 AND relation = ?1)",
+                [iri],
+            )
+        else:
+            parents = "SELECT 1 FROM edges JOIN concepts p ON p.iri = object WHERE subject = c.iri AND relation = ?1"
+            condition = f"NOT EXISTS ({parents} AND NOT p.retired) AND (?1 = '{IS_A}' OR {below})"
+            parameters = []
+        query = f"SELECT iri, label, {below} FROM concepts c WHERE NOT retired AND {condition} ORDER BY label COLLATE NOCASE"
+        return [(row[0], row[1], row[2]) for row in self._db.execute(query, relation, *parameters)]
+
+    def iris(self, *, retired: bool) -> list[str]:
+        return self._db.column("SELECT iri FROM concepts WHERE retired = ? ORDER BY iri", retired)
+
+    def all_names(self, language: str, *, retired: bool = False) -> list[Name]:
+        """Names without a language tag count as being in the ontology's main language."""
+        rows = self._db.execute(
+            "SELECT concept, text, language, scope FROM names JOIN concepts ON iri = concept WHERE retired = ?"
+            " ORDER BY concept, scope != 'label', text",
+            retired,
+        )
+        wanted = primary_language(language)
+        return [Name(*row) for row in rows if primary_language(row[2] or self.profile.language) == wanted]
+
+    def all_definitions(self) -> list[Definition]:
+        return [
+            Definition(*row) for row in self._db.execute(f"SELECT * FROM definitions WHERE concept {_LIVE}")
+        ]
+
+    def all_edges(self) -> list[Edge]:
+        return [Edge(*row) for row in self._db.execute("SELECT * FROM edges ORDER BY rowid")]
+
+    def all_disjoint(self) -> list[tuple[str, str]]:
+        return [(one, other) for one, other in self._db.execute("SELECT * FROM disjoint ORDER BY rowid")]

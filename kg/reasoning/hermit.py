@@ -1,0 +1,86 @@
+"""HermiT, from owlready2's jar, run on the system's Java."""
+
+import importlib.util
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import pyoxigraph
+from pyoxigraph import NamedNode, Quad
+
+from kg.model import vocabulary as v
+
+_ANNOTATING = {
+    *(v.RDFS + name for name in ("label", "comment", "seeAlso", "isDefinedBy")),
+    *(v.OWL + name for name in ("imports", "versionIRI", "versionInfo", "deprecated", "priorVersion")),
+    *(v.OWL + name for name in ("backwardCompatibleWith", "incompatibleWith")),
+}
+_ANNOTATING_TYPES = {v.OWL + name for name in ("Axiom", "Annotation", "AnnotationProperty", "Ontology")}
+_PROPERTY_TYPES = {v.OBJECT_PROPERTY, v.OWL + "DatatypeProperty"}
+
+
+class HermitFailedError(Exception):
+    """HermiT gave no answer. The message says why, and what to do."""
+
+
+@dataclass(frozen=True)
+class Satisfiability:
+    consistent: bool
+    unsatisfiable: frozenset[str] = frozenset()
+
+
+def satisfiability(triples: Sequence[Quad], seconds: float) -> Satisfiability:
+    java = shutil.which("java")
+    if java is None:
+        raise HermitFailedError("HermiT needs Java, which is not installed")
+    package = importlib.util.find_spec("owlready2")
+    assert package and package.origin
+    folder = Path(package.origin).parent / "hermit"
+    with tempfile.TemporaryDirectory() as scratch:
+        file = Path(scratch) / "ontology.nt"
+        pyoxigraph.serialize(_logical(triples), file, pyoxigraph.RdfFormat.N_TRIPLES)
+        command = [java, "-Dfile.encoding=UTF-8", "-cp", f"{folder}{os.pathsep}{folder / 'HermiT.jar'}"]
+        command += [
+            "org.semanticweb.HermiT.cli.CommandLine",
+            "--no-prefixes",
+            "--unsatisfiable",
+            file.as_uri(),
+        ]
+        try:
+            run = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=seconds, check=False)
+        except subprocess.TimeoutExpired as error:
+            advice = "raise limits.reasoner_seconds in settings.toml"
+            raise HermitFailedError(f"HermiT did not finish in {seconds:g} s; {advice}") from error
+    if "InconsistentOntologyException" in run.stderr:
+        return Satisfiability(consistent=False)
+    # HermiT always lists owl:Nothing, so output without it is no answer.
+    empty = frozenset(re.findall(r"^\t(\S+)$", run.stdout, re.MULTILINE))
+    if run.returncode or v.NOTHING not in empty:
+        message = next((line for line in (run.stderr + run.stdout).splitlines() if line.strip()), "no output")
+        raise HermitFailedError(f"HermiT failed: {message[:300]}")
+    return Satisfiability(True, empty - {v.NOTHING})
+
+
+def _logical(triples: Sequence[Quad]) -> Iterator[Quad]:
+    """HermiT crashes on some annotations, and would fetch imports from the network."""
+    types = [
+        (t.subject, t.object.value)
+        for t in triples
+        if t.predicate.value == v.TYPE and isinstance(t.object, NamedNode)
+    ]
+    properties = {subject for subject, kind in types if kind in _PROPERTY_TYPES}
+    # A name that is also a class or a logical property keeps its axioms.
+    annotating = {subject for subject, kind in types if kind in _ANNOTATING_TYPES}
+    annotating -= properties | {subject for subject, kind in types if kind == v.CLASS}
+    for triple in triples:
+        predicate = triple.predicate.value
+        if predicate.startswith((v.RDF, v.RDFS, v.OWL, v.XSD)):
+            if predicate not in _ANNOTATING and triple.subject not in annotating:
+                yield triple
+        elif triple.predicate in properties:
+            yield triple

@@ -1,0 +1,51 @@
+"""An SQLite file that several threads and processes share."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+_BUSY_SECONDS = 300
+
+
+class Database:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._local = threading.local()
+
+    @property
+    def connection(self) -> sqlite3.Connection:
+        """This thread's own."""
+        if not hasattr(self._local, "connection"):
+            connection = sqlite3.connect(self.path, timeout=_BUSY_SECONDS, isolation_level=None)
+            connection.row_factory = sqlite3.Row
+            for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
+                connection.execute(f"PRAGMA {pragma}")
+            self._local.connection = connection
+        return self._local.connection  # type: ignore[no-any-return]
+
+    def execute(self, statement: str, *parameters: object) -> sqlite3.Cursor:
+        return self.connection.execute(statement, parameters)
+
+    def column(self, query: str, *parameters: object) -> list[Any]:
+        return [row[0] for row in self.execute(query, *parameters)]
+
+    def value(self, query: str, *parameters: object) -> Any:
+        return next(iter(self.column(query, *parameters)), None)
+
+    def run_script(self, script: str) -> None:
+        """Unlike `executescript`, this stays inside the open transaction. Statements end a line with `;`."""
+        for statement in script.split(";\n"):
+            self.execute(statement)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing. A nested one joins the outer."""
+        if self.connection.in_transaction:
+            yield
+            return
+        self.execute("BEGIN IMMEDIATE")
+        with self.connection:
+            yield

@@ -1,0 +1,177 @@
+"""The journal's record of proposals, their evidence, and decisions on them."""
+
+import json
+import sqlite3
+from collections.abc import Iterable
+
+from kg.documents.document import Document
+from kg.errors import NotFoundError
+from kg.model.proposal import (
+    Claim,
+    Decision,
+    Evidence,
+    Finding,
+    Kind,
+    Level,
+    Outcome,
+    Proposal,
+    Status,
+    Verdict,
+)
+from kg.storage.database import Database
+from kg.storage.journal import now
+
+_LARGEST_ID = 2**63 - 1
+_FILTER = (
+    "status = :status AND (:kind IS NULL OR kind = :kind) AND (:about IS NULL OR :about IN (subject, object))"
+)
+
+
+class Ledger:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def add_documents(self, documents: Iterable[Document]) -> None:
+        rows = ((document.digest, document.name, document.text) for document in documents)
+        self._db.connection.executemany("INSERT OR IGNORE INTO documents VALUES (NULL, ?, ?, ?)", rows)
+
+    def add(self, finding: Finding) -> tuple[int, bool]:
+        """The proposal's ID, and whether it is new. A known one keeps its status and gains the evidence."""
+        claim = finding.claim
+        known = self._db.value("SELECT id FROM proposals WHERE key = ?", claim.key)
+        if known:
+            self._db.execute(
+                "UPDATE proposals SET confidence = ?1, object = iif(kind = 'concept', ?2, object), verdict_revision = 0"
+                " WHERE id = ?3 AND status = 'pending' AND confidence < ?1",
+                *(finding.confidence, claim.object, known),
+            )
+        number = known or self._db.value(
+            "INSERT INTO proposals (key, kind, subject, relation, object, text, language, status, confidence, learner)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, 'pending', ?, ?) RETURNING id",
+            *(claim.key, *vars(claim).values(), finding.confidence, finding.learner),
+        )
+        for item in finding.evidence:
+            self._db.execute(
+                "INSERT OR IGNORE INTO evidence SELECT ?, id, ?, ? FROM documents WHERE digest = ?",
+                *(number, item.quote, json.dumps(item.marks), item.digest),
+            )
+        return number, not known
+
+    def get(self, number: int) -> Proposal:
+        row = self._db.execute(
+            "SELECT * FROM proposals WHERE id = ?", min(abs(number), _LARGEST_ID)
+        ).fetchone()
+        if row is None or row["id"] != number:
+            raise NotFoundError(f"There is no proposal {number}. `ontograft proposals` lists them.")
+        return self._proposal(row)
+
+    def find(
+        self, status: Status, kind: Kind | None, about: str | None, limit: int | None = None, offset: int = 0
+    ) -> list[Proposal]:
+        rows = self._db.connection.execute(
+            f"SELECT * FROM proposals WHERE {_FILTER} ORDER BY confidence DESC, id LIMIT :limit OFFSET :offset",
+            {
+                "status": status,
+                "kind": kind,
+                "about": about,
+                "limit": -1 if limit is None else min(limit, _LARGEST_ID),
+                "offset": offset,
+            },
+        )
+        return [self._proposal(row) for row in rows.fetchall()]
+
+    def counts(self, status: Status) -> dict[Kind, int]:
+        found = dict(
+            self._db.execute("SELECT kind, count(*) FROM proposals WHERE status = ? GROUP BY kind", status)
+        )
+        return {kind: found.get(kind, 0) for kind in Kind}
+
+    def set_status(self, number: int, status: Status) -> None:
+        self._db.execute("UPDATE proposals SET status = ? WHERE id = ?", status, number)
+
+    def set_subject(self, number: int, subject: str | None) -> None:
+        self._db.execute("UPDATE proposals SET subject = ? WHERE id = ?", subject, number)
+
+    def set_verdict(self, number: int, verdict: Verdict, revision: int) -> None:
+        self._db.execute(
+            "UPDATE proposals SET verdict = ?, reasons = ?, unchecked = ?, verdict_revision = ? WHERE id = ?",
+            *(verdict.level, json.dumps(verdict.reasons), verdict.unchecked, revision, number),
+        )
+
+    def archive(self, about: str | None = None) -> None:
+        """Set aside every proposal, or those that refer to one concept. Their claims may be proposed anew."""
+        self._db.execute(
+            "UPDATE proposals SET status = 'archived', key = NULL WHERE ?1 IS NULL OR ?1 IN (subject, object)",
+            about,
+        )
+        self._db.execute(
+            "UPDATE decisions SET outcome = 'refused', reasons = ? WHERE outcome = 'checking'"
+            " AND proposal IN (SELECT id FROM proposals WHERE status = 'archived')",
+            json.dumps(["What it was about has been replaced."]),
+        )
+
+    def add_decision(self, proposal: int, curator: str, outcome: Outcome, confirmed: bool = False) -> int:
+        return int(
+            self._db.value(
+                "INSERT INTO decisions (proposal, curator, time, confirmed, outcome) VALUES (?, ?, ?, ?, ?) RETURNING id",
+                *(proposal, curator, now(), confirmed, outcome),
+            )
+        )
+
+    def close_decision(self, number: int, outcome: Outcome, verdict: Verdict, revision: int | None) -> None:
+        self._db.execute(
+            "UPDATE decisions SET outcome = ?, reasons = ?, revision = ? WHERE id = ?",
+            *(outcome, json.dumps(verdict.reasons), revision, number),
+        )
+
+    def decision(self, number: int) -> Decision:
+        return self._decisions("WHERE id = ?", number)[0]
+
+    def last_decision(self, proposal: int) -> Decision:
+        return self._decisions("WHERE proposal = ? ORDER BY id DESC LIMIT 1", proposal)[0]
+
+    def waiting_decisions(self) -> list[Decision]:
+        return self._decisions("WHERE outcome = 'checking' ORDER BY id")
+
+    def recent_decisions(self, limit: int) -> list[Decision]:
+        return self._decisions("ORDER BY id DESC LIMIT ?", limit)
+
+    def _decisions(self, condition: str, *parameters: object) -> list[Decision]:
+        return [
+            Decision(
+                **{
+                    **row,
+                    "confirmed": bool(row["confirmed"]),
+                    "outcome": Outcome(row["outcome"]),
+                    "reasons": tuple(json.loads(row["reasons"])),
+                }
+            )
+            for row in self._db.execute(f"SELECT * FROM decisions {condition}", *parameters)
+        ]
+
+    def _proposal(self, row: sqlite3.Row) -> Proposal:
+        quotes = self._db.execute(
+            "SELECT name, digest, quote, marks FROM evidence JOIN documents ON documents.id = document"
+            " WHERE proposal = ? ORDER BY evidence.rowid",
+            row["id"],
+        )
+        return Proposal(
+            row["id"],
+            Claim(
+                Kind(row["kind"]),
+                row["subject"],
+                row["relation"],
+                row["object"],
+                row["text"],
+                row["language"],
+            ),
+            Status(row["status"]),
+            row["confidence"],
+            row["learner"],
+            Verdict(Level(row["verdict"]), tuple(json.loads(row["reasons"])), row["unchecked"]),
+            row["verdict_revision"],
+            [
+                Evidence(name, digest, quote, tuple(map(tuple, json.loads(marks))))
+                for name, digest, quote, marks in quotes
+            ],
+        )

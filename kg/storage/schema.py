@@ -1,0 +1,96 @@
+"""The journal's tables, and the migrations between format versions."""
+
+import sqlite3
+from collections.abc import Sequence
+from contextlib import closing
+
+from kg.errors import InputError
+from kg.storage.database import Database
+
+_VERSION_1 = """
+CREATE TABLE changes (
+    revision INTEGER PRIMARY KEY,
+    time TEXT NOT NULL,
+    author TEXT NOT NULL,
+    summary TEXT NOT NULL,
+    added TEXT NOT NULL,
+    proposal INTEGER REFERENCES proposals,
+    unchecked INTEGER NOT NULL
+);
+CREATE TABLE imports (
+    revision INTEGER PRIMARY KEY REFERENCES changes,
+    path TEXT NOT NULL,
+    digest TEXT NOT NULL,
+    profile TEXT NOT NULL
+);
+CREATE TABLE exports (digest TEXT PRIMARY KEY);
+CREATE TABLE minted (iri TEXT PRIMARY KEY);
+CREATE TABLE proposals (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    key TEXT UNIQUE,
+    kind TEXT NOT NULL,
+    subject TEXT,
+    relation TEXT NOT NULL,
+    object TEXT,
+    text TEXT,
+    language TEXT NOT NULL,
+    status TEXT NOT NULL,
+    confidence REAL NOT NULL,
+    learner TEXT NOT NULL,
+    verdict TEXT NOT NULL DEFAULT 'ok',
+    reasons TEXT NOT NULL DEFAULT '[]',
+    unchecked INTEGER NOT NULL DEFAULT 0,
+    verdict_revision INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX proposals_in_order ON proposals (status, confidence DESC, id);
+CREATE INDEX proposals_by_subject ON proposals (subject);
+CREATE INDEX proposals_by_object ON proposals (object);
+CREATE TABLE documents (
+    id INTEGER PRIMARY KEY,
+    digest TEXT NOT NULL UNIQUE,
+    name TEXT NOT NULL,
+    text TEXT NOT NULL
+);
+CREATE TABLE evidence (
+    proposal INTEGER NOT NULL REFERENCES proposals,
+    document INTEGER NOT NULL REFERENCES documents,
+    quote TEXT NOT NULL,
+    marks TEXT NOT NULL,
+    UNIQUE (proposal, document, quote)
+);
+CREATE TABLE decisions (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    proposal INTEGER NOT NULL REFERENCES proposals,
+    curator TEXT NOT NULL,
+    time TEXT NOT NULL,
+    confirmed INTEGER NOT NULL,
+    outcome TEXT NOT NULL,
+    reasons TEXT NOT NULL DEFAULT '[]',
+    revision INTEGER REFERENCES changes
+);
+CREATE INDEX decisions_by_outcome ON decisions (outcome, id);
+"""
+
+# Entry n takes a journal from format n to n + 1. A released entry never changes.
+MIGRATIONS = (_VERSION_1,)
+
+
+def migrate(database: Database, migrations: Sequence[str] = MIGRATIONS) -> None:
+    """Bring the journal to the current format in one transaction, and keep a copy of the old one."""
+    version = database.value("PRAGMA user_version")
+    if version > len(migrations):
+        raise InputError(
+            f"{database.path.parent} has workspace format {version}, and this Ontograft reads up to "
+            f"{len(migrations)}. Upgrade Ontograft to open it."
+        )
+    if version == len(migrations):
+        return
+    with database.transaction():
+        version = database.value("PRAGMA user_version")  # another process may have been first
+        if 0 < version < len(migrations):
+            copy = database.path.with_suffix(f".format-{version}.sqlite")
+            with closing(sqlite3.connect(database.path)) as old, closing(sqlite3.connect(copy)) as kept:
+                old.backup(kept)
+        for script in migrations[version:]:
+            database.run_script(script)
+        database.execute(f"PRAGMA user_version = {len(migrations)}")

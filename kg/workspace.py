@@ -1,0 +1,113 @@
+"""The object that front ends and Python users hold."""
+
+import getpass
+import os
+from pathlib import Path
+
+from kg.curation.decisions import Decisions
+from kg.curation.importing import ImportResult, import_source
+from kg.curation.queue import Queue
+from kg.curation.view import View
+from kg.errors import FileError, InputError
+from kg.files import read_bytes, write_atomically
+from kg.formats.export import Export, render
+from kg.formats.parsed import Syntax
+from kg.formats.source import SourceFile
+from kg.lookup.concepts import Concepts
+from kg.lookup.search import Match
+from kg.model.concept import Concept
+from kg.model.proposal import Claim
+from kg.model.vocabulary import OBO, STANDARD_PREFIXES
+from kg.reasoning.audit import Report
+from kg.settings import Settings
+from kg.sparql.messages import GRAPH_TYPES, JSON_RESULTS, Answer, Request
+from kg.sparql.pool import QueryPool
+from kg.storage.folder import JOURNAL, Folder
+from kg.storage.journal import Change
+
+StrPath = str | os.PathLike[str]
+
+
+def local_user() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user often has no name
+        return "curator"
+
+
+class Workspace:
+    """One ontology with its proposals and history. Threads and processes may share it."""
+
+    def __init__(self, path: StrPath = "workspace") -> None:
+        if not (Path(path) / JOURNAL).exists():
+            raise InputError(f"There is no workspace at {path}. `ontograft import FILE` creates one.")
+        self._folder = Folder(Path(path))
+        self._view = View(self._folder)
+        self._queries = QueryPool()
+        self.path = self._folder.path
+        self.cache = self._folder.derived
+        self.queue = Queue(self._view)
+        self.decisions = Decisions(self._view)
+
+    @staticmethod
+    def import_file(file: StrPath, path: StrPath = "workspace", *, replace: bool = False) -> ImportResult:
+        """Load an ontology into the workspace at `path`, which is created if need be."""
+        source = SourceFile.read(Path(file))
+        _ = source.parsed  # a bad file must fail before anything is written
+        return import_source(View(Folder(Path(path))), source, local_user(), replace=replace)
+
+    @property
+    def revision(self) -> int:
+        return self._folder.journal.revision
+
+    @property
+    def settings(self) -> Settings:
+        return self._folder.settings
+
+    @property
+    def source_path(self) -> Path:
+        return self._folder.imported.path
+
+    @property
+    def concepts(self) -> Concepts:
+        return self._view.gate.concepts
+
+    def lookup(self, text: str, language: str = "", limit: int = 20) -> list[Match]:
+        return self.concepts.search(text, language, limit)
+
+    def show(self, name: str) -> Concept:
+        concepts = self.concepts
+        return concepts.get(concepts.resolve(name))
+
+    def history(self) -> list[Change]:
+        return self._folder.journal.changes()
+
+    def check(self) -> Report:
+        return self._view.gate.audit()
+
+    def check_claim(self, claim: Claim) -> Report:
+        """The gate's full verdict on a change, without making it."""
+        return self._view.gate.verify(claim)
+
+    def query(self, text: str, table_type: str = JSON_RESULTS, graph_type: str = GRAPH_TYPES[0]) -> Answer:
+        """SPARQL over the latest revision. The ontology's prefixes and the standard ones are declared."""
+        self._folder.catch_up()
+        limits = self.settings.limits
+        prefixes = STANDARD_PREFIXES | {"obo": OBO} | self._folder.outline.prefixes
+        with self._folder.store.snapshot() as snapshot:
+            request = Request(
+                str(snapshot), text, prefixes, table_type, graph_type, int(limits.result_mb * 1e6)
+            )
+            return self._queries.ask(request, limits)
+
+    def export(self, file: StrPath, syntax: Syntax | None = None) -> Export:
+        target, journal = Path(file), self._folder.journal
+        source, additions = journal.current()
+        if target.is_file() and target.resolve() == source.path.resolve():
+            on_disk = read_bytes(target)
+            if on_disk != source.data and not journal.was_exported(on_disk):
+                raise FileError(target, "it has changed since it was imported. Import it again, then export.")
+        export = render(source, additions, target, syntax)
+        journal.record_export(export.data)
+        write_atomically(target, export.data)
+        return export
