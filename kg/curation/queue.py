@@ -72,8 +72,8 @@ class Queue:
         """Most confident first."""
         return self._with_current_verdicts(self._ledger.find(status, kind, about, limit, offset))
 
-    def counts(self, status: Status = Status.PENDING) -> dict[Kind, int]:
-        return self._ledger.counts(status)
+    def counts(self, status: Status = Status.PENDING, about: str | None = None) -> dict[Kind, int]:
+        return self._ledger.counts(status, about)
 
     def _with_current_verdicts(self, proposals: list[Proposal]) -> list[Proposal]:
         gate = self._view.gate

@@ -141,6 +141,14 @@ class Concepts:
         query = "SELECT edges.* FROM edges JOIN concepts ON iri = subject WHERE object = ? ORDER BY label COLLATE NOCASE"
         return [Edge(*row) for row in self._db.execute(query, iri)]
 
+    def ancestry(self, iri: str) -> list[str]:
+        """One way down from a root to the concept's parent."""
+        path = [iri]
+        query = "SELECT object FROM edges WHERE subject = ? AND relation = ? ORDER BY rowid"
+        while (parent := self._db.value(query, path[-1], IS_A)) and parent not in path:
+            path.append(parent)
+        return path[:0:-1]
+
     def groupings(self, iri: str) -> list[Grouping]:
         return [Grouping(*row) for row in self._db.execute("SELECT * FROM groupings WHERE concept = ?", iri)]
 

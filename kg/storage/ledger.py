@@ -80,10 +80,9 @@ class Ledger:
         )
         return [self._proposal(row) for row in rows.fetchall()]
 
-    def counts(self, status: Status) -> dict[Kind, int]:
-        found = dict(
-            self._db.execute("SELECT kind, count(*) FROM proposals WHERE status = ? GROUP BY kind", status)
-        )
+    def counts(self, status: Status, about: str | None) -> dict[Kind, int]:
+        query = f"SELECT kind, count(*) FROM proposals WHERE {_FILTER} GROUP BY kind"
+        found = dict(self._db.connection.execute(query, {"status": status, "kind": None, "about": about}))
         return {kind: found.get(kind, 0) for kind in Kind}
 
     def set_status(self, number: int, status: Status) -> None:
@@ -125,7 +124,9 @@ class Ledger:
         )
 
     def decision(self, number: int) -> Decision:
-        return self._decisions("WHERE id = ?", number)[0]
+        for decision in self._decisions("WHERE id = ?", number):
+            return decision
+        raise NotFoundError(f"There is no decision {number}.")
 
     def last_decision(self, proposal: int) -> Decision:
         return self._decisions("WHERE proposal = ? ORDER BY id DESC LIMIT 1", proposal)[0]

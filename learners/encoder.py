@@ -1,0 +1,83 @@
+"""Sentence embeddings of names, cached on disk."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from kg.errors import OntograftError
+from kg.model.names import primary_language
+from kg.progress import SILENT, Progress
+from kg.storage.database import Database
+
+if TYPE_CHECKING:
+    from sentence_transformers import SentenceTransformer
+
+Floats = NDArray[np.float32]
+_ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
+_MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+_CHUNK = 512
+
+
+def default_encoder(language: str) -> str:
+    return _ENGLISH if primary_language(language) == "en" else _MULTILINGUAL
+
+
+def low_precision() -> torch.autocast:
+    """bfloat16 where the CPU computes in it natively, which is about three times as fast."""
+    capabilities = torch.cpu.get_capabilities()
+    return torch.autocast("cpu", enabled=any(capabilities.get(flag) for flag in ("avx512_bf16", "amx_bf16")))
+
+
+class Encoder:
+    def __init__(self, name: str, cache_folder: Path, progress: Progress = SILENT) -> None:
+        self._name = name
+        self._progress = progress
+        self._cache = Database(cache_folder / "embeddings.sqlite")
+        self._cache.execute("CREATE TABLE IF NOT EXISTS vectors (model, text, vector, UNIQUE (model, text))")
+
+    def encode(self, texts: Sequence[str], step: str) -> Floats:
+        """Unit vectors, one row for each text. There must be at least one."""
+        stored = {text: self._cached(text) for text in set(texts)}
+        missing = sorted(
+            (text for text, vector in stored.items() if vector is None), key=lambda text: (len(text), text)
+        )
+        for start in self._progress.track(range(0, len(missing), _CHUNK), step) if missing else ():
+            chunk = missing[start : start + _CHUNK]
+            with low_precision():
+                vectors = self._model.encode(
+                    chunk, batch_size=128, convert_to_tensor=True, show_progress_bar=False
+                )
+            rows = torch.nn.functional.normalize(vectors.float()).half().cpu().numpy()
+            stored.update(zip(chunk, (row.tobytes() for row in rows), strict=True))
+            with self._cache.transaction():
+                for text in chunk:
+                    self._cache.execute(
+                        "INSERT OR IGNORE INTO vectors VALUES (?, ?, ?)", self._name, text, stored[text]
+                    )
+        return np.stack([np.frombuffer(stored[text], np.float16) for text in texts]).astype(np.float32)
+
+    def _cached(self, text: str) -> bytes:
+        return self._cache.value("SELECT vector FROM vectors WHERE model = ? AND text = ?", self._name, text)  # type: ignore[no-any-return]
+
+    @cached_property
+    def _model(self) -> "SentenceTransformer":
+        import transformers
+        from sentence_transformers import SentenceTransformer
+
+        transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+        try:
+            try:  # a model that is already here needs no network
+                return SentenceTransformer(self._name, local_files_only=True)
+            except OSError:
+                self._progress.warn(f"Downloading the encoder {self._name}, once.")
+                return SentenceTransformer(self._name)
+        except (OSError, ValueError) as error:
+            raise OntograftError(
+                f"The encoder {self._name} cannot be loaded. Connect to the network once, or set learning.encoder "
+                f"in settings.toml to a folder that holds it. ({str(error).splitlines()[0]})"
+            ) from error
