@@ -1,7 +1,7 @@
 """One run of `learn`: documents in, proposals in the queue."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from kg.documents.document import Document
 from kg.errors import InputError
@@ -13,13 +13,14 @@ from kg.progress import SILENT, Progress
 from kg.reasoning.hierarchy import Hierarchy
 from kg.workspace import Workspace
 from learners.encoder import Encoder, default_encoder
-from learners.lexicon import RELATIONS, Lexicon, bag_of
+from learners.lexicon import RELATIONS, SAME_MEANING, Lexicon, bag_of
 from learners.proposing import Proposer
 from learners.relations.learner import RelationLearner
 from learners.substitutions import Substitutions
 from learners.synonyms.learner import SynonymLearner
 from learners.terms.corpus import Corpus, Term
 from learners.terms.cues import HINTED, CueFinder
+from learners.terms.relevance import relevance
 from learners.terms.sentences import load_pipeline, read_sentences
 
 _SMALL_CORPUS = 100  # documents. In a larger one, a real term turns up in two of them.
@@ -46,7 +47,7 @@ def learn(
             f"The ontology has no labels in “{language}” to learn from. Choose the language with --lang."
         )
 
-    recogniser = Recogniser(names)
+    recogniser = Recogniser(name for name in names if name.scope in SAME_MEANING)
     associations = sorted({edge.relation for edge in edges} - set(RELATIONS))
     corpus = Corpus(recogniser, CueFinder(map(concepts.phrase, associations)))
     pipeline = load_pipeline(language, progress)
@@ -67,11 +68,11 @@ def learn(
     # A reordered or retired name is nothing new.
     every_name = names + concepts.all_names(language, retired=True)
     known = {bag_of(unqualified(name.text)) - {"obsolete"} for name in every_name}
-    terms = [
-        term
-        for term in corpus.terms.values()
-        if _recurs(term, len(documents)) and bag_of(term.text) not in known
-    ]
+    terms = [term for term in corpus.terms.values() if bag_of(term.text) not in known]
+    terms = [term for term in terms if len(documents) < _SMALL_CORPUS or _recurs(term, len(documents))]
+    scores = relevance([term.text for term in terms], list(corpus.known.values()), lexicon, encoder, seed)
+    terms = [replace(term, relevance=score) for term, score in zip(terms, scores, strict=True)]
+    terms = [term for term in terms if _recurs(term, len(documents))]
     findings = [*proposer.for_terms(terms), *proposer.for_pairs(corpus)]
     findings.sort(key=lambda finding: (-finding.confidence, finding.claim.key))
     kinds = workspace.queue.submit(findings, documents)

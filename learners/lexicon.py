@@ -1,5 +1,6 @@
 """The ontology's names and edges as the learners see them, and the concepts that lie near a term."""
 
+import random
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -8,12 +9,13 @@ from itertools import combinations
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from kg.lookup.words import stems
+from kg.lookup.words import FUNCTION_WORDS, stems
 from kg.model.concept import IS_A, PART_OF, RELATED_TO, Edge, Name
 from kg.model.names import unqualified
 from learners.encoder import Encoder, Floats
 
 RELATIONS = (IS_A, PART_OF, RELATED_TO)  # the last stands for every association
+SAME_MEANING = ("label", "exact")  # what is said of a broad or related synonym need not hold for the concept
 Bag = frozenset[str]
 _SKIPPED_WORDS = {"a", "an", "the", "of", "in", "to"}
 _NEAREST = 20
@@ -53,7 +55,7 @@ class Lexicon:
         self._encoder = encoder
         texts: dict[str, dict[tuple[str, ...], str]] = defaultdict(dict)
         for name in names:
-            if name.scope in ("label", "exact") and bag_of(text := unqualified(name.text)):
+            if name.scope in SAME_MEANING and bag_of(text := unqualified(name.text)):
                 texts[name.concept].setdefault(stems(text), text)
         self.iris = list(texts)
         self.numbers = {iri: number for number, iri in enumerate(self.iris)}
@@ -105,6 +107,22 @@ class Lexicon:
             if len(hidden) > most_hidden:
                 return None
         return Query(self.label(concept), frozenset(hidden))
+
+    def fragments(self, count: int, rng: random.Random) -> list[Query]:
+        """Parts of names that name nothing themselves: "heart" of "enlarged heart". They belong nowhere."""
+        found = []
+        for text in rng.sample(self.texts, min(len(self.texts), 2 * count)):
+            words = text.split()
+            first = rng.randrange(len(words))
+            part = words[first : first + rng.randint(1, 2)]
+            bag = bag_of(" ".join(part))
+            if (
+                bag
+                and bag not in self.names_by_bag
+                and FUNCTION_WORDS.isdisjoint(word.lower() for word in part)
+            ):
+                found.append(" ".join(part))
+        return [Query(text) for text in dict.fromkeys(found)][:count]
 
     def neighbourhoods(self, queries: Sequence[Query]) -> Iterator[Neighbourhood]:
         if not queries:

@@ -9,7 +9,7 @@ from kg.model.concept import IS_A, RELATED_TO, SYNONYM, Edge
 from kg.model.proposal import Claim, Evidence, Finding
 from kg.progress import Progress
 from kg.reasoning.hierarchy import Hierarchy
-from learners.lexicon import RELATIONS, Lexicon, Neighbourhood, Query
+from learners.lexicon import RELATIONS, Lexicon, Neighbourhood, Query, bag_of
 from learners.relations.learner import RelationLearner
 from learners.synonyms.learner import SynonymLearner
 from learners.terms.corpus import MOST_QUOTES, Corpus, Support, Term
@@ -65,6 +65,8 @@ class Proposer:
             for (relation, c), chance in self.relations.score(near, parents).items()
             if relation == IS_A
         }
+        # "Instrument" is no kind of "musical instrument".
+        parents = {c: chance for c, chance in parents.items() if not near.bag < bag_of(self.lexicon.label(c))}
         same, twin = max(((weigh(p, cues.get((SYNONYM, c))), c) for c, p in named.items()), default=(0.0, 0))
         below, parent = max(
             ((weigh(p, cues.get((IS_A, c))), c) for c, p in parents.items()), default=(0.0, 0)
@@ -86,12 +88,12 @@ class Proposer:
             cue = cues.get((IS_A, parent))
             claim, learner, chance = (
                 Claim.of_concept(text, iris[parent], self.language),
-                self.relations.name,
+                self.relations.name(IS_A),
                 below * (1 - same),
             )
         if is_acronym(text) and (cue is None or claim.relation != SYNONYM):
             return None  # nothing but its definition says what it stands for
-        return Finding(claim, round(chance * termhood(term), 3), learner, _quotes(cue, term.support))
+        return Finding(claim, round(chance * termhood(term, cue), 3), learner, _quotes(cue, term.support))
 
     def for_pairs(self, corpus: Corpus) -> Iterator[Finding]:
         """Edges that are missing between known concepts that share a sentence."""
@@ -110,13 +112,13 @@ class Proposer:
                 iri for iri in dict.fromkeys([*(iri for _, iri in cues), *together]) if iri in lexicon.numbers
             ]
             partners = [iri for iri in partners if not self._linked(subject, iri)]
-            chances = (
-                self.relations.score(near, [lexicon.numbers[iri] for iri in partners]) if partners else {}
-            )
+            # A far concept is scored only on the strength of a cue.
+            chances = self.relations.score(near, [lexicon.numbers[iri] for _, iri in cues if iri in partners])
             for partner in partners:
                 scores = {
                     relation: weigh(
-                        chances.get((relation, lexicon.numbers[partner]), 0.0), cues.get((relation, partner))
+                        chances.get((relation, lexicon.numbers[partner]), 0.0),
+                        cues.get((relation, partner)) or together.get(partner),
                     )
                     for relation in RELATIONS
                 }
@@ -129,7 +131,7 @@ class Proposer:
                         Claim.of_relation(subject, relation, partner),
                         _quotes(cue, together.get(partner)),
                     )
-                    yield Finding(claim, round(scores[relation], 3), self.relations.name, quotes)
+                    yield Finding(claim, round(scores[relation], 3), self.relations.name(relation), quotes)
 
     def _linked(self, one: str, other: str) -> bool:
         """Whether one already lies above the other, or an edge joins them."""
@@ -152,11 +154,7 @@ class Proposer:
         return edge.object in self.hierarchy.kinds_above(*associates)
 
 
-def termhood(term: Term) -> float:
-    """How sure it is that the phrase is an established term, from 0 to 1."""
-    signs = (
-        term.support.documents
-        + 3 * term.abbreviated
-        + max((cue.weight for cue in term.cues.values()), default=0)
-    )
-    return signs / (signs + 1)
+def termhood(term: Term, cue: Support | None) -> float:
+    """How sure it is that the phrase is an established term of this ontology's field, from 0 to 1."""
+    signs = 2 * term.support.documents + 3 * term.abbreviated + (cue.weight if cue else 0)
+    return weigh(term.relevance, cue) * signs / (signs + 1)

@@ -28,12 +28,17 @@ class Recogniser:
     def __init__(self, names: Iterable[Name]) -> None:
         self._names: dict[tuple[str, ...], list[Name]] = defaultdict(list)
         self._beginnings: set[tuple[str, ...]] = set()
+        self._words: set[str] = set()
         for name in sorted(names, key=lambda name: _SCOPE_RANKS.get(name.scope, 2)):
             text = unqualified(name.text)
             key = stems(text)
             if key and (is_acronym(text) or (len(text) > 2 and not FUNCTION_WORDS.issuperset(key))):
                 self._names[key].append(name._replace(text=text))
                 self._beginnings.update(key[:length] for length in range(1, len(key) + 1))
+                self._words.update(text.lower().split())
+
+    def has_word(self, word: str) -> bool:
+        return word.lower() in self._words
 
     def concept_named(self, text: str) -> str | None:
         for name in self._names.get(stems(text), ()):

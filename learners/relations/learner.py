@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterable
+from itertools import zip_longest
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +27,7 @@ class RelationLearner:
     ) -> None:
         self._lexicon, self._substitutions = lexicon, substitutions
         features, labels = self.examples(random.Random(seed), progress)
+        self._seen = set(labels.tolist())
         self.trained = int((labels != _NONE).sum()) >= FEWEST_EDGES
         if self.trained:
             self._network = ReDDBN(features, labels, len(RELATIONS) + 1, seed, progress)
@@ -34,9 +36,9 @@ class RelationLearner:
                 f"Re-DDBN needs {FEWEST_EDGES} edges to learn from. Relations rest on the documents' wording alone."
             )
 
-    @property
-    def name(self) -> str:
-        return "re-ddbn" if self.trained else "wording"
+    def name(self, relation: str) -> str:
+        """Who to credit: the network knows only the relations that the ontology has examples of."""
+        return "re-ddbn" if self.trained and RELATIONS.index(relation) in self._seen else "wording"
 
     def score(self, near: Neighbourhood, also: Iterable[int] = ()) -> dict[tuple[str, int], float]:
         """The chance of each relation from the term to each likely concept, and to those in `also`."""
@@ -65,22 +67,23 @@ class RelationLearner:
             (concept, query) for concept in linked if (query := lexicon.as_if_new(concept, _MOST_HIDDEN))
         ]
         subjects = rng.sample(subjects, min(len(subjects), _MOST_SUBJECTS))
+        queries = [query for _, query in subjects] + lexicon.fragments(len(subjects) // 3, rng)
         blocks, labels = [], []
         nearby = progress.track(
-            lexicon.neighbourhoods([q for _, q in subjects]), "Studying the ontology's edges", len(subjects)
+            lexicon.neighbourhoods(queries), "Studying the ontology's edges", len(queries)
         )
-        for near, (subject, query) in zip(nearby, subjects, strict=True):
+        for near, subject in zip_longest(nearby, (subject for subject, _ in subjects)):
             # is-a comes last, so that it wins where a pair has two relations.
             truth = {
                 target: column
                 for column, relation in reversed(list(enumerate(RELATIONS)))
-                for target in lexicon.targets[relation][subject]
+                for target in (lexicon.targets[relation][subject] if subject is not None else ())
             }
             pairs = PairFeatures(lexicon, self._substitutions, near)
             # A sentence may pair a term with any concept, so far ones are examples too.
             concepts = [*pairs.candidates(), *truth, *rng.choices(everyone, k=_RANDOM_NEGATIVES)]
             if concepts := [
-                concept for concept in dict.fromkeys(concepts) if concept not in query.hidden_concepts
+                concept for concept in dict.fromkeys(concepts) if concept not in near.query.hidden_concepts
             ]:
                 blocks.append(pairs.rows(concepts))
                 labels += [truth.get(concept, _NONE) for concept in concepts]

@@ -34,6 +34,7 @@ class SynonymLearner:
         ]
         strangers = rng.sample(range(len(lexicon.iris)), min(len(lexicon.iris), _MOST_OF_EACH))
         queries += [Query(lexicon.label(concept), frozenset([concept])) for concept in strangers]
+        queries += lexicon.fragments(len(strangers) // 2, rng)
         rng.shuffle(queries)
 
         blocks, same = [], []

@@ -13,6 +13,7 @@ from learners.terms.phrases import Phrase
 from learners.terms.sentences import Sentence
 
 MOST_QUOTES = 5
+_SHARED_SENTENCE = 0.5  # the weight of the weakest cue
 
 
 @dataclass
@@ -47,13 +48,15 @@ class Term:
     spellings: Counter[str] = field(default_factory=Counter)
     support: Support = field(default_factory=Support)
     cues: Links = field(default_factory=lambda: defaultdict(Support))
+    relevance: float = 1.0
     abbreviated: bool = False  # some author gave it an abbreviation
 
     @property
     def text(self) -> str:
-        """The commonest spelling of those with fewest capitals, since sentences and titles add them."""
+        """The spelling with fewest capitals, since sentences and titles add them. Then the singular."""
         return min(
-            self.spellings, key=lambda text: (sum(map(str.isupper, text)), -self.spellings[text], text)
+            self.spellings,
+            key=lambda text: (sum(map(str.isupper, text)), len(text), -self.spellings[text], text),
         )
 
 
@@ -61,6 +64,7 @@ class Corpus:
     def __init__(self, recogniser: Recogniser, cues: CueFinder) -> None:
         self._recogniser, self._cues = recogniser, cues
         self.terms: dict[tuple[str, ...], Term] = defaultdict(Term)
+        self.known: dict[tuple[str, ...], str] = {}  # the ontology's names, as the documents spell them
         self.cues: dict[str, Links] = defaultdict(lambda: defaultdict(Support))  # between known concepts
         self.together: dict[str, dict[str, Support]] = defaultdict(lambda: defaultdict(Support))
 
@@ -68,9 +72,11 @@ class Corpus:
         for phrase in sentence.phrases:
             if not phrase.concept:
                 self._term(phrase, sentence)
+            elif phrase.text:
+                self.known.setdefault(stems(phrase.text), phrase.text)
         for one, other in permutations([phrase for phrase in sentence.phrases if phrase.concept], 2):
             if one.concept and other.concept and one.concept != other.concept:
-                self.together[one.concept][other.concept].add(sentence, one, other)
+                self.together[one.concept][other.concept].add(sentence, one, other, weight=_SHARED_SENTENCE)
         for cue in self._cues.find(sentence):
             self._add_cue(cue, sentence)
 

@@ -13,7 +13,8 @@ from learners.terms.phrases import Phrase
 from learners.terms.sentences import Sentence
 
 # How much a cue adds to the log-odds that the network gives its pair.
-STATED, LISTED, HINTED = 3.5, 2.5, 1.0
+STATED, LISTED, HINTED = 4.2, 2.8, 1.0
+_ASSOCIATED = 3.3
 
 _DROPPED = (QUALIFIERS - {"other", "such", "known", "related", "associated"}) | {
     *("the", "its", "their", "one", "two", "three", "four", "each", "every", "both"),
@@ -50,8 +51,8 @@ _PATTERNS = [
     (IS_A, LISTED, rf"{_SUBJECT} are (?P<o>@\d+)(?! of\b)"),
     (IS_A, LISTED, r"^(?P<s>@\d+)(?: [:.—–-])? (?P<o>an? @\d+)(?! of\b)"),
     (IS_A, LISTED, rf"{_SUBJECT} , (?P<o>an? @\d+) (?:that|which|with)\b"),
-    (IS_A, LISTED, rf"(?P<o>@\d+)(?: ,)? (?:such as|especially|for example) (?P<s>{_MANY})"),
-    (IS_A, HINTED, rf"(?P<o>@\d+)(?: ,)? (?:including|like) (?P<s>{_MANY})"),
+    (IS_A, LISTED, rf"{_FREE}(?P<o>@\d+)(?: ,)? (?:such as|especially|for example) (?P<s>{_MANY})"),
+    (IS_A, HINTED, rf"{_FREE}(?P<o>@\d+)(?: ,)? (?:including|like) (?P<s>{_MANY})"),
     (IS_A, LISTED, rf"(?P<s>{_MANY})(?: ,)? (?:and|or) other (?P<o>@\d+)"),
     (PART_OF, STATED, rf"{_DEFINED}(?: ,)? (?:that|which) (?:is|are) {_PART} (?P<o>{_ONE})"),
     (PART_OF, LISTED, rf"{_DEFINED} .*\band (?:is )?{_PART} (?P<o>{_ONE})"),
@@ -66,7 +67,7 @@ _PATTERNS = [
     (PART_OF, HINTED, rf"(?P<s>@\d+) of (?P<o>{_ONE})"),
     (
         RELATED_TO,
-        LISTED,
+        _ASSOCIATED,
         rf"{_SUBJECT}{_IS} (?:associated with|related to|linked to|caused by|used (?:with|for|in)) (?P<o>{_MANY})",
     ),
     (
