@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: setup demo test lint format bench pins
+
+setup: .venv/.installed
+
+.venv/.installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	scripts/get-spacy-model $(BIN)/python
+	touch $@
+
+demo: setup
+	$(BIN)/ontograft demo
+
+test: setup
+	$(BIN)/pytest
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+format: setup
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+
+bench: setup
+	$(BIN)/python benchmarks/part_of.py --data $(or $(DATA),$(error Give the data folder as DATA=DIR))
+
+# Pins the newest versions that pyproject.toml allows, keeping torch where it is.
+pins:
+	scratch=$$(mktemp -d) && $(PYTHON) -m venv $$scratch && \
+	$$scratch/bin/pip install --quiet "$$(grep ^torch== constraints.txt)" '.[dev]' && \
+	$$scratch/bin/pip freeze --exclude ontograft | sed 's/+cpu$$//' > constraints.txt; rm -rf $$scratch

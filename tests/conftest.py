@@ -1,0 +1,52 @@
+import shutil
+from itertools import count
+
+import pytest
+import spacy
+from typer.testing import CliRunner
+
+from kg import Workspace
+from kg.cli.main import app
+from tests.support import ZOO, require, serving
+
+
+@pytest.fixture
+def load(tmp_path):
+    """Imports content as a file of that name, each time into a new workspace."""
+    numbers = count()
+
+    def load(content, name="zoo.ttl"):
+        folder = tmp_path / str(next(numbers))
+        folder.mkdir()
+        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        Workspace.import_file(folder / name, folder / "workspace")
+        return Workspace(folder / "workspace")
+
+    return load
+
+
+@pytest.fixture
+def zoo(load):
+    return load(ZOO)
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("ONTOGRAFT_WORKSPACE", raising=False)
+    return lambda *arguments: CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+
+
+@pytest.fixture(scope="session")
+def demo_folder(tmp_path_factory):
+    """What `ontograft demo` leaves behind: the example, with the real learners' proposals."""
+    require(spacy.util.is_package("en_core_web_sm"), "spaCy's English pipeline")
+    folder = tmp_path_factory.mktemp("demo") / "workspace"
+    with serving("demo", "--workspace", folder):
+        pass
+    return folder
+
+
+@pytest.fixture
+def example(demo_folder, tmp_path):
+    return Workspace(shutil.copytree(demo_folder, tmp_path / "example"))

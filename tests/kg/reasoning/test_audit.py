@@ -1,0 +1,57 @@
+import pytest
+
+from kg.model.proposal import Level
+from tests.support import EX, ZOO, ZOO_WITH_DIETS, require_java
+
+
+@pytest.fixture(autouse=True)
+def _java():
+    require_java()
+
+
+def test_a_sound_ontology_passes(zoo):
+    assert zoo.check().as_json() == {
+        "verdict": "ok",
+        "reasons": [],
+        "consistent": True,
+        "unsatisfiable": [],
+        "unchecked": 0,
+    }
+
+
+def test_cycles_and_retired_parents_are_reported(load):
+    verdict = load(ZOO + ":Pet rdfs:subClassOf :Dog . :Sponge rdfs:subClassOf :Beast .").check().verdict
+    assert verdict.reasons == (
+        "There is a cycle: “dog” is a kind of “pet”, which is a kind of “dog”.",
+        "“sponge” is a kind of “beast”, which is retired.",
+    )
+
+
+def test_hermit_finds_unsatisfiable_classes_and_inconsistency(load):
+    text = (
+        ZOO_WITH_DIETS
+        + ":Böser a owl:Class ; rdfs:subClassOf :Sheep, [ a owl:Restriction ; owl:onProperty :eats ; owl:someValuesFrom :Dog ] ."
+    )
+    report = load(text).check()
+    assert (report.verdict.level, report.consistent, report.unsatisfiable) == (
+        Level.CONFLICT,
+        True,
+        [EX + "Böser"],
+    )
+    assert load(text + ":dolly a :Böser .").check().consistent is False
+
+
+def test_a_timeout_is_never_ok(load):
+    workspace = load(ZOO_WITH_DIETS)
+    (workspace.path / "settings.toml").write_text("[limits]\nreasoner_seconds = 0.01\n")
+    report = workspace.check()
+    assert (report.verdict.level, report.consistent, report.verdict.unchecked) == (Level.WARNING, None, 1)
+
+
+def test_imports_are_named_and_not_fetched(load, tmp_path):
+    (tmp_path / "other.ttl").write_text(ZOO + ":Dog rdfs:subClassOf :Plant .")
+    report = load(
+        ZOO + f"<https://example.org/zoo> owl:imports <{(tmp_path / 'other.ttl').as_uri()}> ."
+    ).check()
+    assert (report.verdict.level, report.unsatisfiable) == (Level.WARNING, [])
+    assert "other.ttl" in report.verdict.reasons[0]

@@ -1,0 +1,35 @@
+import numpy as np
+import torch
+
+from learners.relations.network import RBM, ReDDBN
+from learners.synonyms.network import ABI
+
+
+def exclusive_or(rows, seed):
+    """No linear model does better than chance on it."""
+    features = np.random.default_rng(seed).normal(size=(rows, 4)).astype(np.float32)
+    return features, (features[:, 0] > 0) != (features[:, 1] > 0)
+
+
+def test_contrastive_divergence_lowers_the_reconstruction_error():
+    torch.manual_seed(0)
+    data = torch.randn(200, 3) @ torch.randn(3, 20) / 3**0.5
+    machine = RBM(20, 50, gaussian=True)
+    before = (machine.visible(machine.hidden(data)) - data).square().mean()
+    for _ in range(500):
+        machine.contrast(data)
+    assert (machine.visible(machine.hidden(data)) - data).square().mean() < before / 3
+
+
+def test_re_ddbn_learns_what_no_line_separates():
+    features, labels = exclusive_or(600, 0)
+    unseen, expected = exclusive_or(500, 1)
+    network = ReDDBN(features, labels.astype(np.int64), classes=2)
+    assert (network.probabilities(unseen).argmax(1) == expected).mean() > 0.9
+
+
+def test_abi_learns_what_no_line_separates_and_its_error_never_rises():
+    network = ABI(*exclusive_or(2000, 0))
+    unseen, expected = exclusive_or(500, 1)
+    assert ((network.probabilities(unseen) > 0.5) == expected).mean() > 0.9
+    assert network.errors == sorted(network.errors, reverse=True)
