@@ -21,9 +21,7 @@ def without_a_tenth(obo: str, seed: int) -> tuple[str, set[tuple[str, str]]]:
         elif match := re.match(r"relationship: part_of (\S+)", line):
             edges[number] = (term, match[1])
     removed = set(random.Random(seed).sample(sorted(edges), len(edges) // 10))
-    return "\n".join(line for number, line in enumerate(lines) if number not in removed), {
-        edges[n] for n in removed
-    }
+    return "\n".join(line for number, line in enumerate(lines) if number not in removed), {edges[n] for n in removed}
 
 
 def measure(data: Path, seed: int, scratch: Path) -> str:
@@ -32,15 +30,14 @@ def measure(data: Path, seed: int, scratch: Path) -> str:
     Workspace.import_file(scratch / "po.obo", scratch / "workspace")
     workspace = Workspace(scratch / "workspace")
     concepts = workspace.concepts
-    documents = [
-        Document(iri, f"{concepts.label(iri)}: {text}") for iri, text, _ in concepts.all_definitions()
-    ]
+    documents = [Document(iri, f"{concepts.label(iri)}: {text}") for iri, text, _ in concepts.all_definitions()]
     learn(workspace, documents, progress=TerminalProgress(), seed=seed)
 
     claims = [proposal.claim for proposal in workspace.queue.find() if proposal.claim.relation == PART_OF]
     short = concepts.prefixes.shorten
     hits = [(short(claim.subject or ""), short(claim.object or "")) in removed for claim in claims]
-    return f"seed {seed}: {len(removed)} removed, {len(hits)} proposed, {sum(hits)} found again, {sum(hits[:25])} of the first 25"
+    found = f"{sum(hits)} found again, {sum(hits[:25])} of the first 25"
+    return f"seed {seed}: {len(removed)} removed, {len(hits)} proposed, {found}"
 
 
 if __name__ == "__main__":

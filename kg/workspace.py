@@ -95,9 +95,7 @@ class Workspace:
         limits = self.settings.limits
         prefixes = STANDARD_PREFIXES | {"obo": OBO} | self._folder.outline.prefixes
         with self._folder.store.snapshot() as snapshot:
-            request = Request(
-                str(snapshot), text, prefixes, table_type, graph_type, int(limits.result_mb * 1e6)
-            )
+            request = Request(str(snapshot), text, prefixes, table_type, graph_type, int(limits.result_mb * 1e6))
             return self._queries.ask(request, limits)
 
     def export(self, file: StrPath, syntax: Syntax | None = None) -> Export:

@@ -49,9 +49,7 @@ class Encoder:
         for start in self._progress.track(range(0, len(missing), _CHUNK), step) if missing else ():
             chunk = missing[start : start + _CHUNK]
             with low_precision():
-                vectors = self._model.encode(
-                    chunk, batch_size=128, convert_to_tensor=True, show_progress_bar=False
-                )
+                vectors = self._model.encode(chunk, batch_size=128, convert_to_tensor=True, show_progress_bar=False)
             rows = torch.nn.functional.normalize(vectors.float()).half().cpu().numpy()
             stored.update(zip(chunk, (row.tobytes() for row in rows), strict=True))
             with self._cache.transaction():

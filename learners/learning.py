@@ -43,9 +43,7 @@ def learn(
     concepts, language = workspace.concepts, workspace.queue.language(language)
     names, edges = concepts.all_names(language), concepts.all_edges()
     if not any(name.scope == "label" and bag_of(name.text) for name in names):
-        raise InputError(
-            f"The ontology has no labels in “{language}” to learn from. Choose the language with --lang."
-        )
+        raise InputError(f"The ontology has no labels in “{language}” to learn from. Choose the language with --lang.")
 
     recogniser = Recogniser(name for name in names if name.scope in SAME_MEANING)
     associations = sorted({edge.relation for edge in edges} - set(RELATIONS))
@@ -54,9 +52,7 @@ def learn(
     for sentence in read_sentences(documents, pipeline, recogniser, _definitions(concepts), progress):
         corpus.add(sentence)
 
-    encoder = Encoder(
-        workspace.settings.learning.encoder or default_encoder(language), workspace.cache, progress
-    )
+    encoder = Encoder(workspace.settings.learning.encoder or default_encoder(language), workspace.cache, progress)
     lexicon = Lexicon(names, edges, encoder)
     substitutions = Substitutions(lexicon)
     relations = RelationLearner(lexicon, substitutions, seed, progress)

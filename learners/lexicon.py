@@ -68,18 +68,12 @@ class Lexicon:
         for number, bag in enumerate(self.bags):
             self.names_by_bag[bag].append(number)
 
-        self.targets: dict[str, list[list[int]]] = {
-            relation: [[] for _ in self.iris] for relation in RELATIONS
-        }
-        self.sources: dict[str, list[list[int]]] = {
-            relation: [[] for _ in self.iris] for relation in RELATIONS
-        }
+        self.targets: dict[str, list[list[int]]] = {relation: [[] for _ in self.iris] for relation in RELATIONS}
+        self.sources: dict[str, list[list[int]]] = {relation: [[] for _ in self.iris] for relation in RELATIONS}
         for subject, relation, target in edges:
             if subject in self.numbers and target in self.numbers:
                 self._link(
-                    self.numbers[subject],
-                    relation if relation in RELATIONS else RELATED_TO,
-                    self.numbers[target],
+                    self.numbers[subject], relation if relation in RELATIONS else RELATED_TO, self.numbers[target]
                 )
                 if relation == RELATED_TO:
                     self._link(self.numbers[target], relation, self.numbers[subject])
@@ -116,11 +110,7 @@ class Lexicon:
             first = rng.randrange(len(words))
             part = words[first : first + rng.randint(1, 2)]
             bag = bag_of(" ".join(part))
-            if (
-                bag
-                and bag not in self.names_by_bag
-                and FUNCTION_WORDS.isdisjoint(word.lower() for word in part)
-            ):
+            if bag and bag not in self.names_by_bag and FUNCTION_WORDS.isdisjoint(word.lower() for word in part):
                 found.append(" ".join(part))
         return [Query(text) for text in dict.fromkeys(found)][:count]
 
@@ -132,28 +122,16 @@ class Lexicon:
         starts = np.array(self.starts[:-1])
         for first in range(0, len(queries), _BATCH):
             batch = slice(first, first + _BATCH)
-            meanings, spellings = (
-                vectors[batch] @ self._vectors.T,
-                (trigrams[batch] @ self._spellings).toarray(),
-            )
+            meanings, spellings = (vectors[batch] @ self._vectors.T, (trigrams[batch] @ self._spellings).toarray())
             for query, meaning, spelling in zip(queries[batch], meanings, spellings, strict=True):
                 hidden = {name for concept in query.hidden_concepts for name in self.names_of(concept)}
                 hidden |= {query.hidden_name} - {-1}
                 meaning[list(hidden)], spelling[list(hidden)] = -1, 0
                 by_concept = np.maximum.reduceat(meaning, starts)
-                nearest = [
-                    concept for concept in top(by_concept, _NEAREST) if concept not in query.hidden_concepts
-                ]
+                nearest = [concept for concept in top(by_concept, _NEAREST) if concept not in query.hidden_concepts]
                 bag = bag_of(query.text)
                 yield Neighbourhood(
-                    query,
-                    stems(query.text),
-                    bag,
-                    meaning,
-                    spelling,
-                    by_concept,
-                    nearest,
-                    self._contained(bag, hidden),
+                    query, stems(query.text), bag, meaning, spelling, by_concept, nearest, self._contained(bag, hidden)
                 )
 
     def _contained(self, bag: Bag, hidden: set[int]) -> dict[int, int]:

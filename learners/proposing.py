@@ -47,9 +47,7 @@ class Proposer:
     def for_terms(self, terms: Sequence[Term]) -> Iterator[Finding]:
         """Each term becomes a synonym, a new concept, or nothing."""
         nearby = self.lexicon.neighbourhoods([Query(term.text) for term in terms])
-        for near, term in zip(
-            self.progress.track(nearby, "Placing new terms", len(terms)), terms, strict=True
-        ):
+        for near, term in zip(self.progress.track(nearby, "Placing new terms", len(terms)), terms, strict=True):
             finding = self._for_term(term, near)
             if finding and finding.confidence >= LEAST_CONFIDENCE:
                 yield finding
@@ -61,29 +59,19 @@ class Proposer:
         named |= self.synonyms.score(near, named)
         parents = {concept: 0.0 for relation, concept in cues if relation == IS_A}
         parents |= {
-            c: chance
-            for (relation, c), chance in self.relations.score(near, parents).items()
-            if relation == IS_A
+            c: chance for (relation, c), chance in self.relations.score(near, parents).items() if relation == IS_A
         }
         # "Instrument" is no kind of "musical instrument".
         parents = {c: chance for c, chance in parents.items() if not near.bag < bag_of(self.lexicon.label(c))}
         same, twin = max(((weigh(p, cues.get((SYNONYM, c))), c) for c, p in named.items()), default=(0.0, 0))
-        below, parent = max(
-            ((weigh(p, cues.get((IS_A, c))), c) for c, p in parents.items()), default=(0.0, 0)
-        )
+        below, parent = max(((weigh(p, cues.get((IS_A, c))), c) for c, p in parents.items()), default=(0.0, 0))
 
         text = (
-            term.text[0].upper() + term.text[1:]
-            if self.capitalised and term.text.split()[0].islower()
-            else term.text
+            term.text[0].upper() + term.text[1:] if self.capitalised and term.text.split()[0].islower() else term.text
         )
         if same >= below * (1 - same):
             cue = cues.get((SYNONYM, twin))
-            claim, learner, chance = (
-                Claim.of_synonym(iris[twin], text, self.language),
-                self.synonyms.name,
-                same,
-            )
+            claim, learner, chance = (Claim.of_synonym(iris[twin], text, self.language), self.synonyms.name, same)
         else:
             cue = cues.get((IS_A, parent))
             claim, learner, chance = (
@@ -103,14 +91,10 @@ class Proposer:
             lexicon.as_if_new(number, _MOST_HIDDEN) or Query(lexicon.label(number), frozenset([number]))
             for number in map(lexicon.numbers.__getitem__, subjects)
         ]
-        nearby = self.progress.track(
-            lexicon.neighbourhoods(queries), "Scoring pairs of concepts", len(queries)
-        )
+        nearby = self.progress.track(lexicon.neighbourhoods(queries), "Scoring pairs of concepts", len(queries))
         for near, subject in zip(nearby, subjects, strict=True):
             cues, together = corpus.cues.get(subject, {}), corpus.together.get(subject, {})
-            partners = [
-                iri for iri in dict.fromkeys([*(iri for _, iri in cues), *together]) if iri in lexicon.numbers
-            ]
+            partners = [iri for iri in dict.fromkeys([*(iri for _, iri in cues), *together]) if iri in lexicon.numbers]
             partners = [iri for iri in partners if not self._linked(subject, iri)]
             # A far concept is scored only on the strength of a cue.
             chances = self.relations.score(near, [lexicon.numbers[iri] for _, iri in cues if iri in partners])
@@ -124,13 +108,8 @@ class Proposer:
                 }
                 relation = max(scores, key=scores.__getitem__)
                 cue = cues.get((relation, partner))
-                if scores[relation] >= LEAST_CONFIDENCE and not self._already_said(
-                    Edge(subject, relation, partner)
-                ):
-                    claim, quotes = (
-                        Claim.of_relation(subject, relation, partner),
-                        _quotes(cue, together.get(partner)),
-                    )
+                if scores[relation] >= LEAST_CONFIDENCE and not self._already_said(Edge(subject, relation, partner)):
+                    claim, quotes = (Claim.of_relation(subject, relation, partner), _quotes(cue, together.get(partner)))
                     yield Finding(claim, round(scores[relation], 3), self.relations.name(relation), quotes)
 
     def _linked(self, one: str, other: str) -> bool:
@@ -147,9 +126,7 @@ class Proposer:
         if edge.relation != RELATED_TO:
             return False
         lexicon = self.lexicon
-        kinds = (
-            lexicon.numbers[iri] for iri in self.hierarchy.kinds_above(edge.subject) if iri in lexicon.numbers
-        )
+        kinds = (lexicon.numbers[iri] for iri in self.hierarchy.kinds_above(edge.subject) if iri in lexicon.numbers)
         associates = [lexicon.iris[target] for kind in kinds for target in lexicon.targets[RELATED_TO][kind]]
         return edge.object in self.hierarchy.kinds_above(*associates)
 

@@ -37,9 +37,7 @@ class Substitutions:
             return [0.0] * len(EFFECTS)
         grid = [[self._counts(new, old, leaving_out) for old in dropped] for new in added]
         lines = [*grid, *zip(*grid, strict=True)]
-        return [
-            log1p(min(max(cell[effect] for cell in line) for line in lines)) for effect in range(len(EFFECTS))
-        ]
+        return [log1p(min(max(cell[effect] for cell in line) for line in lines)) for effect in range(len(EFFECTS))]
 
     def _counts(self, new: str, old: str, leaving_out: frozenset[int]) -> list[int]:
         if (new, old) not in self._tallies:

@@ -41,10 +41,7 @@ def test_the_obo_and_the_owl_of_one_release_agree(real):
 def test_pizza_has_two_unsatisfiable_classes_that_block_nothing_else(real):
     require_java()
     workspace = real("pizza/pizza.owl")
-    assert [iri.partition("#")[2] for iri in workspace.check().unsatisfiable] == [
-        "CheeseyVegetableTopping",
-        "IceCream",
-    ]
+    assert [iri.partition("#")[2] for iri in workspace.check().unsatisfiable] == ["CheeseyVegetableTopping", "IceCream"]
     assert accept(workspace, ("Margherita", "hasTopping", "HamTopping")).outcome is Outcome.REFUSED
     assert accept(workspace, ("Margherita", "is-a", "CheeseyPizza")).outcome is Outcome.COMMITTED
 

@@ -14,9 +14,7 @@ blueprint = Blueprint("api", __name__)
 def lookup() -> Response:
     if "q" not in request.args:
         abort(400, "Give the text to look up as ?q=.")
-    matches = workspace().lookup(
-        request.args["q"], request.args.get("lang", ""), number("limit", 20, most=200)
-    )
+    matches = workspace().lookup(request.args["q"], request.args.get("lang", ""), number("limit", 20, most=200))
     return jsonify([vars(match) for match in matches])
 
 

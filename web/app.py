@@ -59,9 +59,7 @@ def _add_headers(response: Response) -> Response:
 
 
 def _http_error(error: HTTPException) -> ResponseReturnValue:
-    return _error(
-        error.code or 500, error.description or error.name, page=not isinstance(error, SecurityError)
-    )
+    return _error(error.code or 500, error.description or error.name, page=not isinstance(error, SecurityError))
 
 
 def _ontograft_error(error: OntograftError) -> ResponseReturnValue:

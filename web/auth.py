@@ -19,9 +19,7 @@ class Curator(UserMixin):  # type: ignore[misc]
 
 
 def _curator_for(token: str | None) -> Curator | None:
-    return (
-        Curator(local_user()) if hmac.compare_digest((token or "").encode(), state().token.encode()) else None
-    )
+    return Curator(local_user()) if hmac.compare_digest((token or "").encode(), state().token.encode()) else None
 
 
 def _curator_of_request(incoming: Request) -> Curator | None:
@@ -34,10 +32,7 @@ login_manager.request_loader(_curator_of_request)
 
 def require_login() -> None:
     if not current_user.is_authenticated:
-        abort(
-            401,
-            "Open the login link that `ontograft serve` printed. Each start of the server prints a new one.",
-        )
+        abort(401, "Open the login link that `ontograft serve` printed. Each start of the server prints a new one.")
 
 
 @blueprint.get("/login")

@@ -22,9 +22,7 @@ def search() -> str:
 @blueprint.get("/hierarchy")
 def hierarchy() -> str:
     relation = _relation()
-    return render_template(
-        "hierarchy.html", relation=relation, nodes=workspace().concepts.children(None, relation)
-    )
+    return render_template("hierarchy.html", relation=relation, nodes=workspace().concepts.children(None, relation))
 
 
 @blueprint.get("/hierarchy/children")
@@ -43,9 +41,7 @@ def concept() -> str:
         outgoing[edge.relation].append(edge.object)
     for edge in concepts.edges_to(iri):
         incoming[edge.relation].append(edge.subject)
-    proposals = (
-        workspace().queue.find(about=iri, limit=_MOST_PROPOSALS) if current_user.is_authenticated else []
-    )
+    proposals = workspace().queue.find(about=iri, limit=_MOST_PROPOSALS) if current_user.is_authenticated else []
     return render_template(
         "concept.html",
         concept=concepts.get(iri),

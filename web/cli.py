@@ -18,19 +18,16 @@ PortOption = Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free 
 
 
 def serve(
-    workspace: WorkspaceOption,
-    host: HostOption = "127.0.0.1",
-    port: PortOption = 7300,
-    as_json: JsonOption = False,
+    workspace: WorkspaceOption, host: HostOption = "127.0.0.1", port: PortOption = 7300, as_json: JsonOption = False
 ) -> None:
     """Serve the pages, the API and the SPARQL endpoint."""
     _serve(Workspace(workspace), server.listen(host, port), as_json)
 
 
 def demo(
-    folder: Annotated[
-        Path, typer.Option("--workspace", "-w", metavar="DIR", help="The demo's own folder.")
-    ] = Path("demo-workspace"),
+    folder: Annotated[Path, typer.Option("--workspace", "-w", metavar="DIR", help="The demo's own folder.")] = Path(
+        "demo-workspace"
+    ),
     host: HostOption = "127.0.0.1",
     port: PortOption = 7300,
     as_json: JsonOption = False,

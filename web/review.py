@@ -31,9 +31,7 @@ def queue() -> str:
     latest = session.pop("decision", None)
     return render_template(
         "review.html",
-        proposals=workspace().queue.find(
-            status, kind, about=about, limit=PAGE_SIZE, offset=(page - 1) * PAGE_SIZE
-        ),
+        proposals=workspace().queue.find(status, kind, about=about, limit=PAGE_SIZE, offset=(page - 1) * PAGE_SIZE),
         status=status,
         kind=kind,
         about=about,
@@ -67,9 +65,7 @@ def decide(proposal: int) -> ResponseReturnValue:
         else:
             abort(400, "action must be accept, confirm, reject or reopen.")
     except AlreadyDecidedError:
-        flash(
-            f"Proposal {proposal} was decided elsewhere first. It is {workspace().queue.get(proposal).status}."
-        )
+        flash(f"Proposal {proposal} was decided elsewhere first. It is {workspace().queue.get(proposal).status}.")
     place: dict[str, Any] = {name: request.args.get(name) for name in ("status", "kind", "about", "page")}
     return redirect(url_for(".queue", _anchor=f"row-{number('row', 1)}", **place), 303)
 

@@ -7,7 +7,7 @@ import secrets
 import socket
 from collections.abc import Callable
 
-import waitress
+from waitress.server import create_server
 
 from kg.errors import InputError
 from kg.workspace import Workspace
@@ -44,8 +44,6 @@ def run(workspace: Workspace, listener: socket.socket, announce: Callable[[str, 
     app = create_app(workspace, token, host)
     app.extensions["ontograft"].settle_in_background()
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    server = waitress.create_server(
-        app, sockets=[listener], threads=_THREADS, max_request_body_size=2 * MAX_REQUEST_BYTES
-    )
+    server = create_server(app, sockets=[listener], threads=_THREADS, max_request_body_size=2 * MAX_REQUEST_BYTES)
     announce(f"http://{host}:{port}", f"http://{host}:{port}/login?token={token}")
     server.run()

@@ -37,9 +37,7 @@ WorkspaceOption = Annotated[
     ),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
-LanguageOption = Annotated[
-    str | None, typer.Option("--lang", metavar="TAG", help="A language tag, such as de.")
-]
+LanguageOption = Annotated[str | None, typer.Option("--lang", metavar="TAG", help="A language tag, such as de.")]
 
 
 def say(text: str = "") -> None:

@@ -51,9 +51,7 @@ def _print_version(wanted: bool) -> None:
 
 @app.callback()
 def ontograft(
-    workspace: Annotated[
-        Path | None, typer.Option("--workspace", "-w", metavar="DIR", help="The workspace.")
-    ] = None,
+    workspace: Annotated[Path | None, typer.Option("--workspace", "-w", metavar="DIR", help="The workspace.")] = None,
     _: Annotated[
         bool, typer.Option("--version", help="Print the version.", callback=_print_version, is_eager=True)
     ] = False,

@@ -17,9 +17,7 @@ FileArgument = Annotated[Path, typer.Argument(metavar="FILE", readable=False)]
 def import_file(
     file: FileArgument,
     workspace: WorkspaceOption,
-    replace: Annotated[
-        bool, typer.Option("--replace", help="Put another ontology in place of this one.")
-    ] = False,
+    replace: Annotated[bool, typer.Option("--replace", help="Put another ontology in place of this one.")] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Load an ontology (OBO, Turtle or RDF/XML), or a newer version of it."""
@@ -31,7 +29,8 @@ def import_file(
     lines = [
         f"{action} {file.name}: {result.concepts:,} concepts, {result.triples:,} triples.",
         f"Dialect {profile.dialect.upper()}, language {profile.language}. Labels: {short(profile.label)}; "
-        f"synonyms: {short(profile.synonym)}; definitions: {short(profile.definition)}; part-of: {short(profile.part_of)}.",
+        f"synonyms: {short(profile.synonym)}; definitions: {short(profile.definition)}; "
+        f"part-of: {short(profile.part_of)}.",
         f"To change these, edit {workspace / 'settings.toml'}.",
     ]
     answer(as_json, {**vars(result), "profile": profile.model_dump()}, lines)
@@ -50,12 +49,7 @@ def export(
     result = opened.export(file, syntax)
     for warning in result.warnings:
         TerminalProgress().warn(warning)
-    value = {
-        "file": str(file),
-        "format": result.syntax,
-        "revision": opened.revision,
-        "warnings": result.warnings,
-    }
+    value = {"file": str(file), "format": result.syntax, "revision": opened.revision, "warnings": result.warnings}
     answer(as_json, value, [f"Wrote {file} at revision {opened.revision}."])
 
 
@@ -73,11 +67,7 @@ def check(
         note("Running the structural checks and HermiT…")
     report = opened.check_claim(opened.queue.claim(*add)) if add else opened.check()
     verdict = report.verdict
-    answer(
-        as_json,
-        report.as_json(),
-        [f"Verdict: {verdict.level}", *(f"- {reason}" for reason in verdict.reasons)],
-    )
+    answer(as_json, report.as_json(), [f"Verdict: {verdict.level}", *(f"- {reason}" for reason in verdict.reasons)])
     if verdict.level is Level.CONFLICT or verdict.unchecked:
         raise typer.Exit(ANSWER_IS_NO)
 
@@ -89,8 +79,7 @@ def history(workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
         as_json,
         [{key: value for key, value in vars(change).items() if key != "added"} for change in changes],
         (
-            f"{c.revision:>4}  {c.time}  {c.author}  {c.summary}"
-            + (" (not fully checked)" if c.unchecked else "")
+            f"{c.revision:>4}  {c.time}  {c.author}  {c.summary}" + (" (not fully checked)" if c.unchecked else "")
             for c in changes
         ),
     )

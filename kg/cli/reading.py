@@ -30,8 +30,7 @@ def lookup(
     if not matches:
         note(f"No concept matches “{text}”.")
     lines = (
-        f"{concepts.prefixes.shorten(m.iri)}  {m.label}"
-        + (f"  ({m.matched})" if m.matched != m.label else "")
+        f"{concepts.prefixes.shorten(m.iri)}  {m.label}" + (f"  ({m.matched})" if m.matched != m.label else "")
         for m in matches
     )
     answer(as_json, [vars(match) for match in matches], lines)
@@ -77,8 +76,5 @@ def _describe(concept: Concept, concepts: Concepts) -> Iterator[str]:
         if name.text != concept.label:
             kind = "label" if name.scope == "label" else f"{name.scope} synonym"
             yield f"  {kind}: {name.text}" + (f" ({name.language})" if name.language else "")
-    yield from (
-        f"  {concepts.phrase(edge.relation)} {named(edge.object)}"
-        for edge in concepts.edges_from(concept.iri)
-    )
+    yield from (f"  {concepts.phrase(edge.relation)} {named(edge.object)}" for edge in concepts.edges_from(concept.iri))
     yield from (f"  is disjoint with {named(other)}" for other in concept.disjoint_with)

@@ -26,17 +26,13 @@ def proposals(
     if not found:
         note(f"No {status} proposals. `ontograft learn PATH` makes proposals from documents.")
     answer(
-        as_json,
-        [proposal.as_json() for proposal in found],
-        (line for p in found for line in _describe(p, concepts)),
+        as_json, [proposal.as_json() for proposal in found], (line for p in found for line in _describe(p, concepts))
     )
 
 
 def propose(
     subject: str,
-    relation: Annotated[
-        str, typer.Argument(metavar="REL", help="is-a, part-of, related-to, synonym, or a property.")
-    ],
+    relation: Annotated[str, typer.Argument(metavar="REL", help="is-a, part-of, related-to, synonym, or a property.")],
     target: Annotated[str, typer.Argument(metavar="OBJECT", help="A concept, or the text of a synonym.")],
     workspace: WorkspaceOption,
     language: LanguageOption = None,
@@ -55,9 +51,7 @@ def propose(
 def accept(
     ids: IdsArgument,
     workspace: WorkspaceOption,
-    confirm: Annotated[
-        bool, typer.Option("--confirm-unchecked", help="Accept even if HermiT cannot finish.")
-    ] = False,
+    confirm: Annotated[bool, typer.Option("--confirm-unchecked", help="Accept even if HermiT cannot finish.")] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Put proposals through the gate, in order, and add those that pass."""
@@ -79,14 +73,13 @@ def reopen(ids: IdsArgument, workspace: WorkspaceOption, as_json: JsonOption = F
     opened = Workspace(workspace)
     opened.decisions.reopen(ids)
     found = [opened.queue.get(number) for number in ids]
-    answer(
-        as_json, [p.as_json() for p in found], (line for p in found for line in _describe(p, opened.concepts))
-    )
+    answer(as_json, [p.as_json() for p in found], (line for p in found for line in _describe(p, opened.concepts)))
 
 
 def _describe(proposal: Proposal, concepts: Concepts) -> Iterator[str]:
     claim, verdict = proposal.claim, proposal.verdict
-    yield f"{proposal.id:>5}  {proposal.confidence:.2f}  {verdict.level:<8}  {claim.kind:<8}  {concepts.sentence(claim)}"
+    sentence = concepts.sentence(claim)
+    yield f"{proposal.id:>5}  {proposal.confidence:.2f}  {verdict.level:<8}  {claim.kind:<8}  {sentence}"
     yield from (f"{'':7}! {reason}" for reason in verdict.reasons)
     for item in proposal.evidence[:1]:
         yield f"{'':7}> {' '.join(item.quote.split())} ({item.document})"
@@ -99,11 +92,5 @@ def _report(workspace: Workspace, decisions: list[Decision], as_json: bool) -> N
         lines.append(f"{decision.outcome.wording} ({decision.proposal}): {sentence}")
         lines += [f"  {reason}" for reason in decision.reasons]
         if decision.outcome is Outcome.UNCONFIRMED:
-            lines.append(
-                f"  To accept it all the same: ontograft accept {decision.proposal} --confirm-unchecked"
-            )
-    answer(
-        as_json,
-        {"revision": workspace.revision, "decisions": [vars(decision) for decision in decisions]},
-        lines,
-    )
+            lines.append(f"  To accept it all the same: ontograft accept {decision.proposal} --confirm-unchecked")
+    answer(as_json, {"revision": workspace.revision, "decisions": [vars(decision) for decision in decisions]}, lines)

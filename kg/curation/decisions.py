@@ -24,9 +24,7 @@ class Decisions:
         self.settle()
         return [self.get(number) for number in numbers]
 
-    def begin_accepting(
-        self, proposals: Iterable[int], curator: str, *, confirmed: bool = False
-    ) -> list[int]:
+    def begin_accepting(self, proposals: Iterable[int], curator: str, *, confirmed: bool = False) -> list[int]:
         """Store the decisions as `checking`, all or none, and return their IDs."""
         numbers = []
         with self._folder.database.transaction():

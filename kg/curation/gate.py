@@ -13,7 +13,7 @@ from kg.model.proposal import Claim, Kind, Level, Verdict
 from kg.model.vocabulary import OBO_ID
 from kg.model.writing import declarations_needed, write_claim
 from kg.reasoning import hermit
-from kg.reasoning.audit import Report, audit, hermit_missed, imports_missed
+from kg.reasoning.audit import Report, audit, hermit_missed
 from kg.reasoning.hermit import HermitFailedError, Satisfiability
 from kg.reasoning.structural import StructuralChecks
 from kg.storage.folder import Folder
@@ -37,9 +37,7 @@ class Gate:
         verdict = self._structural_verdict(claim)
         if self._needs_hermit(claim, verdict):
             axioms = self._outline.beyond_structure
-            verdict += Verdict(
-                reasons=(f"HermiT checks it against {axioms:,} further axioms when you accept.",)
-            )
+            verdict += Verdict(reasons=(f"HermiT checks it against {axioms:,} further axioms when you accept.",))
         return verdict
 
     def verify(self, claim: Claim) -> Report:
@@ -50,9 +48,7 @@ class Gate:
             claim = self.with_identifier(claim)
             try:
                 after = self._ask_hermit(self.axioms(claim))
-                return Report(
-                    verdict + self._compare(claim, after), after.consistent, sorted(after.unsatisfiable)
-                )
+                return Report(verdict + self._compare(claim, after), after.consistent, sorted(after.unsatisfiable))
             except HermitFailedError as error:
                 verdict += hermit_missed(error, beyond)
         return Report(verdict, None if beyond else True, sorted(self.checks.unsatisfiable_with(claim)))
@@ -69,9 +65,7 @@ class Gate:
     def axioms(self, claim: Claim) -> list[Axiom]:
         profile = self.concepts.profile
         declared = self._outline.declared_properties
-        axioms = [
-            axiom for axiom in declarations_needed(profile, claim.relation) if axiom.subject not in declared
-        ]
+        axioms = [axiom for axiom in declarations_needed(profile, claim.relation) if axiom.subject not in declared]
         axioms += write_claim(claim, profile, self.concepts.groupings(claim.object or ""))
         if claim.kind is Kind.CONCEPT and profile.dialect is Dialect.OBO and claim.subject:
             axioms.append(Axiom(claim.subject, OBO_ID, Text(self.concepts.prefixes.shorten(claim.subject))))
@@ -79,15 +73,12 @@ class Gate:
 
     def _structural_verdict(self, claim: Claim) -> Verdict:
         verdict = self.checks.check(claim)
-        if self._outline.imports and self._is_logical(claim) and verdict.level is not Level.CONFLICT:
-            verdict += Verdict.warning(imports_missed(self._outline.imports))
+        if self._is_logical(claim) and verdict.level is not Level.CONFLICT:
+            verdict = sum(map(Verdict.warning, self._outline.gaps), verdict)
         return verdict
 
     def _is_logical(self, claim: Claim) -> bool:
-        return self.concepts.profile.dialect is not Dialect.SKOS and claim.relation not in (
-            SYNONYM,
-            RELATED_TO,
-        )
+        return self.concepts.profile.dialect is not Dialect.SKOS and claim.relation not in (SYNONYM, RELATED_TO)
 
     def _needs_hermit(self, claim: Claim, so_far: Verdict) -> bool:
         undecided = so_far.level is not Level.CONFLICT and not self.checks.is_stated(claim)
@@ -119,6 +110,4 @@ class Gate:
         seconds = self._folder.settings.limits.reasoner_seconds
         # From the source, since the store rewrites the datatypes of cardinalities.
         source, added = self._folder.journal.current()
-        return hermit.satisfiability(
-            [*source.parsed.triples, *to_triples([*added, *extra], "changes")], seconds
-        )
+        return hermit.satisfiability([*source.parsed.triples, *to_triples([*added, *extra], "changes")], seconds)

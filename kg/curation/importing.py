@@ -12,7 +12,6 @@ from kg.model.outline import ontology_iri
 from kg.model.profile import Profile, detect_profile
 from kg.model.proposal import Kind, Outcome, Status
 from kg.model.reading import read_facts
-from kg.reasoning.audit import imports_missed
 from kg.storage.folder import Folder
 
 
@@ -41,12 +40,9 @@ def import_source(view: View, source: SourceFile, author: str, *, replace: bool)
     decisions.settle()
     for decision in map(decisions.get, replayed):
         if decision.outcome in (Outcome.REFUSED, Outcome.UNCONFIRMED):
-            warnings.append(
-                f"Accepted proposal {decision.proposal} is back in the queue. {' '.join(decision.reasons)}"
-            )
+            warnings.append(f"Accepted proposal {decision.proposal} is back in the queue. {' '.join(decision.reasons)}")
     gate = view.gate
-    if folder.outline.imports:
-        warnings.append(imports_missed(folder.outline.imports))
+    warnings += folder.outline.gaps
     if not len(gate.concepts):
         warnings.append(f"{source.path} declares no classes or SKOS concepts.")
     return ImportResult(
@@ -72,11 +68,7 @@ def _record(folder: Folder, source: SourceFile, author: str, replace: bool, warn
             )
     with folder.database.transaction():
         if previous and same:
-            chosen = {
-                key: value
-                for key, value in settings.ontology.items()
-                if value != getattr(previous.profile, key)
-            }
+            chosen = {key: value for key, value in settings.ontology.items() if value != getattr(previous.profile, key)}
             replayed = _accept_again(folder, previous.revision, facts, warnings)
         elif previous:
             folder.ledger.archive()
@@ -117,7 +109,5 @@ def _accept_again(folder: Folder, since: int, facts: Facts, warnings: list[str])
             warnings.append(f"The file uses {iri} for something else, so “{label}” is back in the queue.")
         else:
             ledger.set_status(proposal.id, Status.CHECKING)
-            decisions.append(
-                ledger.add_decision(proposal.id, change.author, Outcome.CHECKING, bool(change.unchecked))
-            )
+            decisions.append(ledger.add_decision(proposal.id, change.author, Outcome.CHECKING, bool(change.unchecked)))
     return decisions

@@ -28,9 +28,7 @@ class Queue:
         if relation != SYNONYM:
             return Claim.of_relation(iri, relation, concepts.resolve(target))
         text = " ".join(target.split())
-        if not WORD.search(text) or any(
-            unicodedata.category(character) in ("Cc", "Cs", "Cn") for character in text
-        ):
+        if not WORD.search(text) or any(unicodedata.category(character) in ("Cc", "Cs", "Cn") for character in text):
             raise InputError("A synonym needs a letter or digit, and no control characters.")
         if len(text) > MAX_NAME_CHARACTERS:
             raise InputError(f"A synonym may have at most {MAX_NAME_CHARACTERS} characters.")
@@ -78,9 +76,7 @@ class Queue:
     def _with_current_verdicts(self, proposals: list[Proposal]) -> list[Proposal]:
         gate = self._view.gate
         fresh = {
-            proposal.id: replace(
-                proposal, verdict=gate.preview(proposal.claim), verdict_revision=gate.revision
-            )
+            proposal.id: replace(proposal, verdict=gate.preview(proposal.claim), verdict_revision=gate.revision)
             for proposal in proposals
             if proposal.status is not Status.ACCEPTED and proposal.verdict_revision != gate.revision
         }

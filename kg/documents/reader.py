@@ -23,11 +23,7 @@ def read_documents(
     """Distinct documents. A bad file is an error when it is named, and is skipped when it lies in a folder."""
     documents: dict[str, Document] = {}
     for path in paths:
-        found = (
-            _read_folder(path, text_column, progress)
-            if path.is_dir()
-            else _read_file(path, path.name, text_column)
-        )
+        found = _read_folder(path, text_column, progress) if path.is_dir() else _read_file(path, path.name, text_column)
         for document in found:
             documents.setdefault(document.digest, document)
     if not documents:
@@ -60,24 +56,18 @@ def _read_file(path: Path, name: str, text_column: str | None) -> list[Document]
     data = unpack(read_bytes(path), path)
     text = _pdf_text(data, path) if kind == ".pdf" else _plain_text(data, path)
     if kind in _TABLES:
-        documents = [
-            Document(f"{name}, row {row}", cell) for row, cell in read_column(text, path, text_column)
-        ]
+        documents = [Document(f"{name}, row {row}", cell) for row, cell in read_column(text, path, text_column)]
     else:
         documents = [Document(name, text)] if text.strip() else []
     if not documents:
         raise FileError(path, "it holds no text." + (" A scan needs OCR first." if kind == ".pdf" else ""))
     if any(len(document.text) > MAX_CHARACTERS for document in documents):
-        raise FileError(
-            path, f"a document is longer than the limit of {MAX_CHARACTERS:,} characters. Split it."
-        )
+        raise FileError(path, f"a document is longer than the limit of {MAX_CHARACTERS:,} characters. Split it.")
     return documents
 
 
 def _plain_text(data: bytes, path: Path) -> str:
-    match = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0
-    ).best()
+    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
     if match is None or "\0" in str(match):
         raise FileError(path, "this is not text. Save it as UTF-8.")
     return str(match)

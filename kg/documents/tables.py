@@ -24,23 +24,17 @@ def read_column(text: str, path: Path, column: str | None) -> Iterator[tuple[int
     # TSV is often written without any quoting, and then a quotation mark is only text.
     quoting: Any = csv.QUOTE_NONE if separator == "\t" and not _is_quoted_tsv(text) else csv.QUOTE_MINIMAL
     reader = csv.reader(
-        io.StringIO(text, newline=""),
-        delimiter=separator,
-        quoting=quoting,
-        strict=True,
-        skipinitialspace=True,
+        io.StringIO(text, newline=""), delimiter=separator, quoting=quoting, strict=True, skipinitialspace=True
     )
     line = 1
     try:
         for number, row in enumerate(reader, 1):
             if number > header_row and any(cell.strip() for cell in row[len(header) :]):
-                problem = f"the row has {len(row)} cells and the header {len(header)}. Quote cells that hold {separator!r}."
+                problem = (
+                    f"the row has {len(row)} cells and the header {len(header)}. Quote cells that hold {separator!r}."
+                )
                 raise FileError(path, problem, line)
-            if (
-                number > header_row
-                and position < len(row)
-                and row[position].strip() not in ("", header[position])
-            ):
+            if number > header_row and position < len(row) and row[position].strip() not in ("", header[position]):
                 yield number, row[position].strip()
             line = reader.line_num + 1
     except csv.Error as error:
@@ -81,7 +75,5 @@ def _find_header(text: str, path: Path, column: str | None) -> tuple[str, int, l
                 return separator, number, cells, positions[0]
     header = next((cells for _, _, cells in rows if sum(map(bool, cells)) > 1), rows[0][2] if rows else [])
     columns = ", ".join(cell[:40] for cell in header[:20] if cell)
-    problem = (
-        f"there is no column {column!r}" if column else "say which column holds the text with --text-column"
-    )
+    problem = f"there is no column {column!r}" if column else "say which column holds the text with --text-column"
     raise FileError(path, f"{problem}. The columns are: {columns}.")

@@ -32,9 +32,7 @@ class Export:
     warnings: list[str] = field(default_factory=list)
 
 
-def render(
-    source: SourceFile, additions: Sequence[Axiom], target: Path, syntax: Syntax | None = None
-) -> Export:
+def render(source: SourceFile, additions: Sequence[Axiom], target: Path, syntax: Syntax | None = None) -> Export:
     syntax = syntax or _syntax_for(target, source)
     if syntax is not source.syntax:
         export = _convert(source, additions, target, syntax)
@@ -50,23 +48,21 @@ def _syntax_for(target: Path, source: SourceFile) -> Syntax:
     if extension(target) == extension(source.path):
         return source.syntax
     if extension(target) not in EXTENSIONS:
-        raise FileError(
-            target, f"the extension names no syntax. Use {', '.join(EXTENSIONS)}, or give --format."
-        )
+        raise FileError(target, f"the extension names no syntax. Use {', '.join(EXTENSIONS)}, or give --format.")
     return EXTENSIONS[extension(target)]
 
 
 def _convert(source: SourceFile, additions: Sequence[Axiom], target: Path, syntax: Syntax) -> Export:
     parsed = source.parsed
     warnings = [f"Converted from {source.syntax} to {syntax}: the source's layout and comments are not kept."]
+    if parsed.warnings or parsed.gaps:
+        warnings.append("Lines that import did not load are left out.")
     if syntax is Syntax.OBO:
         axioms = [*parsed.axioms, *additions]
         data = obo_writer.write(axioms, parsed.prefixes)
         if b"\n[Term]\n" not in data or any(axiom.value == v.SKOS_CONCEPT for axiom in axioms):
             raise FileError(target, "OBO holds classes, not SKOS concepts. Export to .ttl or .rdf.")
         return Export(data, syntax, warnings + _losses(axioms, obo_reader.read(data, target).axioms))
-    if parsed.warnings:
-        warnings.append("Lines that import could not read are left out.")
     triples = _in_stable_order([*parsed.triples, *to_triples(additions, "additions")])
     prefixes = v.STANDARD_PREFIXES | ({"obo": v.OBO} if source.syntax is Syntax.OBO else {}) | parsed.prefixes
     return Export(
@@ -97,9 +93,5 @@ def _losses(wanted: Sequence[Axiom], written: Sequence[Axiom]) -> list[str]:
 
     kept = set(map(unordered, written))
     lost = Counter(axiom.predicate for axiom in wanted if unordered(axiom) not in kept)
-    listing = ", ".join(
-        f"{count} {Prefixes({}).shorten(predicate)}" for predicate, count in lost.most_common()
-    )
-    return (
-        [f"These statements are left out of the OBO file, or changed to fit it: {listing}."] if lost else []
-    )
+    listing = ", ".join(f"{count} {Prefixes({}).shorten(predicate)}" for predicate, count in lost.most_common())
+    return [f"These statements are left out of the OBO file, or changed to fit it: {listing}."] if lost else []

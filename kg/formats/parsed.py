@@ -24,6 +24,7 @@ class Parsed:
     axioms: list[Axiom]
     prefixes: dict[str, str]
     warnings: list[str] = field(default_factory=list)
+    gaps: list[str] = field(default_factory=list)  # sentences on axioms that the file holds, and that are not loaded
 
 
 def decode(content: bytes, name: object) -> str:

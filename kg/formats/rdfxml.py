@@ -26,9 +26,7 @@ def read(content: bytes, name: object) -> Parsed:
         hint = " OWL/XML is not read: save it as RDF/XML." if root.tag == f"{{{v.OWL}}}Ontology" else ""
         raise FileError(name, f"not RDF/XML: the root element is not rdf:RDF.{hint}")
     try:
-        parser = pyoxigraph.parse(
-            etree.tostring(root, encoding="utf-8"), format=RdfFormat.RDF_XML, base_iri=BASE
-        )
+        parser = pyoxigraph.parse(etree.tostring(root, encoding="utf-8"), format=RdfFormat.RDF_XML, base_iri=BASE)
         triples = list(dict.fromkeys(parser))
     except SyntaxError as error:
         raise FileError(name, f"not valid RDF/XML: {error.msg}.", _line_of(error.msg, content)) from error

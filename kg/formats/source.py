@@ -46,9 +46,7 @@ class SourceFile:
         if re.match(rb"<[?!]|<[\w.-]+(:[\w.-]+)?\s", start):
             return Syntax.RDF_XML
         if re.match(rb"(#.*\s+)*+(Prefix|Ontology)(\s*\(|:\s)", start):
-            raise FileError(
-                self.path, "functional and Manchester syntax are not read. Save it as RDF/XML or Turtle."
-            )
+            raise FileError(self.path, "functional and Manchester syntax are not read. Save it as RDF/XML or Turtle.")
         if re.match(rb"(#.*\s+)*+(@prefix|@base|PREFIX|BASE|<|_:)", start, re.IGNORECASE):
             return Syntax.TURTLE
         if re.search(rb"^(format-version:|\[Term\])", start, re.MULTILINE):

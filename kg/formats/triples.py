@@ -53,9 +53,7 @@ class _Writer:
             case str():
                 return self._iri(value)
             case Text(text, language, datatype):
-                return Literal(
-                    text, language=language or None, datatype=self._iri(datatype) if datatype else None
-                )
+                return Literal(text, language=language or None, datatype=self._iri(datatype) if datatype else None)
             case Some(relation, filler):
                 return self._blank(
                     (v.TYPE, self._iri(v.OWL + "Restriction")),
@@ -115,9 +113,7 @@ class _Reader:
         notes = ((p, self._value(o)) for p, objects in about.items() for o in objects if p != v.TYPE)
         return tuple((p, note) for p, note in notes if p not in _REIFICATION and isinstance(note, str | Text))
 
-    def _general_axioms(
-        self, node: object, about: dict[str, list[object]]
-    ) -> Iterator[tuple[Value, str, Value]]:
+    def _general_axioms(self, node: object, about: dict[str, list[object]]) -> Iterator[tuple[Value, str, Value]]:
         """The axioms that hang on no named entity."""
         if NamedNode(v.OWL + "AllDisjointClasses") in about.get(v.TYPE, ()) and v.OWL + "members" in about:
             members = self._list(about[v.OWL + "members"][0], 0)
@@ -152,8 +148,8 @@ class _Reader:
             members = self._list(node, depth)
             if all(isinstance(member, str) for member in members):
                 return Chain(tuple(map(str, members)))
-        if v.SKOS_XL + "literalForm" in about:
-            return self._value(about[v.SKOS_XL + "literalForm"][0], depth)
+        if v.XL_LITERAL_FORM in about:
+            return self._value(about[v.XL_LITERAL_FORM][0], depth)
         return Opaque()
 
     def _list(self, node: object, depth: int) -> tuple[Value, ...]:

@@ -43,13 +43,7 @@ def _term(value: Value, prefixes: Mapping[str, str]) -> str:
         literal = str(Literal(value.value, language=value.language or None))
         return f"{literal}^^{_term(value.datatype, prefixes)}" if value.datatype else literal
     if isinstance(value, Some):
-        parts = (
-            v.OWL + "Restriction",
-            v.OWL + "onProperty",
-            value.property,
-            v.OWL + "someValuesFrom",
-            value.filler,
-        )
+        parts = (v.OWL + "Restriction", v.OWL + "onProperty", value.property, v.OWL + "someValuesFrom", value.filler)
         return "[ a {} ; {} {} ; {} {} ]".format(*(_term(part, prefixes) for part in parts))
     assert isinstance(value, str)
     if value == v.TYPE:

@@ -10,13 +10,8 @@ from kg.model.proposal import Claim, Kind
 from kg.model.vocabulary import local_name
 from kg.storage.index import Index
 
-_PHRASES = {
-    IS_A: "is a kind of",
-    PART_OF: "is part of",
-    RELATED_TO: "is related to",
-    SYNONYM: "is also called",
-}
-_LIVE = "IN (SELECT iri FROM concepts WHERE NOT retired)"
+_PHRASES = {IS_A: "is a kind of", PART_OF: "is part of", RELATED_TO: "is related to", SYNONYM: "is also called"}
+_LIVE = "EXISTS (SELECT 1 FROM concepts WHERE iri = concept AND NOT retired)"
 
 
 class Concepts:
@@ -33,9 +28,7 @@ class Concepts:
         return int(self._db.value("SELECT count(*) FROM concepts WHERE NOT retired"))
 
     def search(self, text: str, language: str = "", limit: int = 20) -> list[Match]:
-        return search(
-            self._db, text, language, self.profile.language, limit, self.prefixes.expand(text.strip())
-        )
+        return search(self._db, text, language, self.profile.language, limit, self.prefixes.expand(text.strip()))
 
     def resolve(self, name: str) -> str:
         """The IRI of the concept with this IRI, CURIE, label, synonym or last part of an IRI."""
@@ -50,9 +43,7 @@ class Concepts:
         ).fetchall()
         if not rows:
             near = " or ".join(f"“{match.label}”" for match in self.search(name, limit=3))
-            raise NotFoundError(
-                f"No concept is called “{name}”." + (f" Did you mean {near}?" if near else "")
-            )
+            raise NotFoundError(f"No concept is called “{name}”." + (f" Did you mean {near}?" if near else ""))
         best = min(row[:3] for row in rows)
         iris = sorted({row[3] for row in rows if row[:3] == best})
         if len(iris) > 1:
@@ -65,9 +56,7 @@ class Concepts:
         for relation in _PHRASES:
             if key == normalise(relation):
                 return relation
-        properties = (
-            {} if self.profile.dialect is Dialect.SKOS else dict(self._db.execute("SELECT * FROM properties"))
-        )
+        properties = {} if self.profile.dialect is Dialect.SKOS else dict(self._db.execute("SELECT * FROM properties"))
         for iri, label in properties.items():
             spellings = (label, local_name(iri), words_of_identifier(local_name(iri)))
             if iri in (name, self.prefixes.expand(name)) or key in map(normalise, spellings):
@@ -87,9 +76,7 @@ class Concepts:
             definition=self.definition(iri),
             retired=bool(row["retired"]),
             replaced_by=row["replaced_by"],
-            labels=[
-                {"text": name.text, "language": name.language} for name in names if name.scope == "label"
-            ],
+            labels=[{"text": name.text, "language": name.language} for name in names if name.scope == "label"],
             synonyms=list(dict.fromkeys(name.text for name in names if name.scope != "label")),
             parents=[edge.object for edge in edges if edge.relation == IS_A],
             part_of=[edge.object for edge in edges if edge.relation == PART_OF],
@@ -112,9 +99,7 @@ class Concepts:
         """A relation as the verb of a sentence."""
         if relation == IS_A and self.profile.dialect is Dialect.SKOS:
             return "is narrower than"
-        label = _PHRASES.get(relation) or self._db.value(
-            "SELECT label FROM properties WHERE iri = ?", relation
-        )
+        label = _PHRASES.get(relation) or self._db.value("SELECT label FROM properties WHERE iri = ?", relation)
         return (label or self.prefixes.shorten(relation)).replace("_", " ")
 
     def sentence(self, claim: Claim) -> str:
@@ -128,17 +113,16 @@ class Concepts:
 
     def named(self, text: str) -> list[Name]:
         """The names of live concepts that are spelt like this."""
-        query = "SELECT concept, text, language, scope FROM names JOIN concepts ON iri = concept WHERE key = ? AND NOT retired"
+        query = f"SELECT concept, text, language, scope FROM names WHERE key = ? AND {_LIVE}"
         return [Name(*row) for row in self._db.execute(query, normalise(text))]
 
     def edges_from(self, iri: str) -> list[Edge]:
-        return [
-            Edge(*row)
-            for row in self._db.execute("SELECT * FROM edges WHERE subject = ? ORDER BY rowid", iri)
-        ]
+        return [Edge(*row) for row in self._db.execute("SELECT * FROM edges WHERE subject = ? ORDER BY rowid", iri)]
 
     def edges_to(self, iri: str) -> list[Edge]:
-        query = "SELECT edges.* FROM edges JOIN concepts ON iri = subject WHERE object = ? ORDER BY label COLLATE NOCASE"
+        query = (
+            "SELECT edges.* FROM edges JOIN concepts ON iri = subject WHERE object = ? ORDER BY label COLLATE NOCASE"
+        )
         return [Edge(*row) for row in self._db.execute(query, iri)]
 
     def ancestry(self, iri: str) -> list[str]:
@@ -156,16 +140,14 @@ class Concepts:
         """IRI, label and number of children of each live concept directly below. With no IRI, the roots."""
         below = "(SELECT count(*) FROM edges WHERE object = c.iri AND relation = ?1)"
         if iri:
-            condition, parameters = (
-                "iri IN (SELECT subject FROM edges WHERE object = ?2 AND relation = ?1)",
-                [iri],
-            )
+            condition, parameters = ("iri IN (SELECT subject FROM edges WHERE object = ?2 AND relation = ?1)", [iri])
         else:
             parents = "SELECT 1 FROM edges JOIN concepts p ON p.iri = object WHERE subject = c.iri AND relation = ?1"
             condition = f"NOT EXISTS ({parents} AND NOT p.retired) AND (?1 = '{IS_A}' OR {below})"
             parameters = []
-        query = f"SELECT iri, label, {below} FROM concepts c WHERE NOT retired AND {condition} ORDER BY label COLLATE NOCASE"
-        return [(row[0], row[1], row[2]) for row in self._db.execute(query, relation, *parameters)]
+        query = f"SELECT iri, label, {below} FROM concepts c WHERE NOT retired AND {condition}"
+        rows = self._db.execute(f"{query} ORDER BY label COLLATE NOCASE", relation, *parameters)
+        return [(row[0], row[1], row[2]) for row in rows]
 
     def iris(self, *, retired: bool) -> list[str]:
         return self._db.column("SELECT iri FROM concepts WHERE retired = ? ORDER BY iri", retired)
@@ -181,9 +163,7 @@ class Concepts:
         return [Name(*row) for row in rows if primary_language(row[2] or self.profile.language) == wanted]
 
     def all_definitions(self) -> list[Definition]:
-        return [
-            Definition(*row) for row in self._db.execute(f"SELECT * FROM definitions WHERE concept {_LIVE}")
-        ]
+        return [Definition(*row) for row in self._db.execute(f"SELECT * FROM definitions WHERE {_LIVE}")]
 
     def all_edges(self) -> list[Edge]:
         return [Edge(*row) for row in self._db.execute("SELECT * FROM edges ORDER BY rowid")]

@@ -21,18 +21,11 @@ _ENDINGS = [
         (r"(?<=ss|ch|sh|us)es?", ""),
         (r"(?<=\w[xo])es?", ""),
         (r"(?<=\w\w)ae", "a"),
-        (r"(?<=ea|al|el|oo)ves", "f"),
+        (r"(?<=lea|hal|cal|hel|hoo|wol)ves", "f"),
         (r"(?<=\w\w)(?<![sui])s", ""),
     )
 ]
-_IRREGULAR = {
-    "teeth": "tooth",
-    "feet": "foot",
-    "children": "child",
-    "men": "man",
-    "women": "woman",
-    "mice": "mouse",
-}
+_IRREGULAR = {"teeth": "tooth", "feet": "foot", "children": "child", "men": "man", "women": "woman", "mice": "mouse"}
 
 
 @lru_cache(maxsize=500_000)

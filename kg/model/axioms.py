@@ -56,6 +56,4 @@ class Axiom:
 
 
 def instances(axioms: Iterable[Axiom], *types: str) -> set[str]:
-    return {
-        a.subject for a in axioms if a.predicate == TYPE and a.value in types and isinstance(a.subject, str)
-    }
+    return {a.subject for a in axioms if a.predicate == TYPE and a.value in types and isinstance(a.subject, str)}

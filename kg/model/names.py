@@ -11,9 +11,7 @@ _SEPARATORS = re.compile(r"[\s\-\u2010-\u2015_,.;:/'’\"()\[\]]+")
 
 def fold(text: str) -> str:
     """Without case and accents."""
-    return (
-        text.lower() if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold()
-    )
+    return text.lower() if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold()
 
 
 def normalise(text: str) -> str:

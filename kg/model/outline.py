@@ -23,13 +23,7 @@ _NEGATING_PREDICATES = {
 }
 _NEGATING_VALUES = {
     v.OWL + name
-    for name in (
-        "Nothing",
-        "bottomObjectProperty",
-        "DatatypeProperty",
-        "IrreflexiveProperty",
-        "AsymmetricProperty",
-    )
+    for name in ("Nothing", "bottomObjectProperty", "DatatypeProperty", "IrreflexiveProperty", "AsymmetricProperty")
 }
 
 
@@ -39,7 +33,7 @@ class Outline:
     syntax: str
     prefixes: dict[str, str]
     triples: int
-    imports: list[str]
+    gaps: list[str]  # sentences on the axioms that are not loaded
     declared_properties: list[str]
     # Axioms that could make a class unsatisfiable in a way that the structural checks do not see.
     beyond_structure: int
@@ -49,18 +43,18 @@ def ontology_iri(axioms: Sequence[Axiom]) -> str | None:
     return min(instances(axioms, v.ONTOLOGY) or instances(axioms, v.SKOS + "ConceptScheme"), default=None)
 
 
-def outline(axioms: Sequence[Axiom], syntax: str, prefixes: dict[str, str], triples: int) -> Outline:
-    logical = [
-        a for a in axioms if a.predicate.startswith(_BUILT_IN) and a.predicate not in _HARMLESS_PREDICATES
-    ]
+def outline(axioms: Sequence[Axiom], syntax: str, prefixes: dict[str, str], triples: int, gaps: list[str]) -> Outline:
+    logical = [a for a in axioms if a.predicate.startswith(_BUILT_IN) and a.predicate not in _HARMLESS_PREDICATES]
     # Without some kind of negation, no axiom can contradict another.
     beyond = sum(not _is_structural(a) for a in logical) if any(map(_may_negate, logical)) else 0
+    if imports := sorted({a.value for a in axioms if a.predicate == v.IMPORTS and isinstance(a.value, str)}):
+        gaps = [*gaps, f"Imports are not loaded, so their axioms are not checked: {', '.join(imports)}."]
     return Outline(
         iri=ontology_iri(axioms),
         syntax=syntax,
         prefixes=prefixes,
         triples=triples,
-        imports=sorted({a.value for a in axioms if a.predicate == v.IMPORTS and isinstance(a.value, str)}),
+        gaps=gaps,
         declared_properties=sorted(instances(axioms, v.OBJECT_PROPERTY, v.ANNOTATION_PROPERTY)),
         beyond_structure=beyond,
     )
@@ -79,9 +73,7 @@ def _is_structural(axiom: Axiom) -> bool:
 
 
 def _may_negate(axiom: Axiom) -> bool:
-    return axiom.predicate in _NEGATING_PREDICATES or any(
-        map(_mentions_negation, (axiom.subject, axiom.value))
-    )
+    return axiom.predicate in _NEGATING_PREDICATES or any(map(_mentions_negation, (axiom.subject, axiom.value)))
 
 
 def _mentions_negation(value: object) -> bool:

@@ -66,6 +66,8 @@ def detect_profile(axioms: Sequence[Axiom], *, obo_syntax: bool) -> Profile:
         definition = most_used(v.COMMENT, v.SKOS + "definition", v.OBO_DEFINITION)
 
     labels = [a.value for a in about_concepts if a.predicate == label and isinstance(a.value, Text)]
+    if not labels:
+        labels = [a.value for a in axioms if a.predicate == v.XL_LITERAL_FORM and isinstance(a.value, Text)]
     language = _main_language(labels)
     own_labels = [text for text in labels if primary_language(text.language) in (language, "")]
     id_prefix, id_style, id_digits = _id_pattern(sorted(concepts))

@@ -51,7 +51,7 @@ def read_facts(axioms: Sequence[Axiom], profile: Profile, known: Container[str] 
     scopes.setdefault(profile.synonym, "exact")
     texts: dict[Value, list[Text]] = defaultdict(list)
     for axiom in axioms:
-        if axiom.predicate in (v.LABEL, v.SKOS_XL + "literalForm") and isinstance(axiom.value, Text):
+        if axiom.predicate in (v.LABEL, v.XL_LITERAL_FORM) and isinstance(axiom.value, Text):
             texts[axiom.subject].append(axiom.value)
 
     replacements: dict[str, str] = {}
@@ -77,9 +77,7 @@ def read_facts(axioms: Sequence[Axiom], profile: Profile, known: Container[str] 
         elif predicate == v.DISJOINT_WITH and isinstance(value, str):
             facts.disjoint.append((subject, value))
         elif predicate in (v.OBO_NAMESPACE, v.SKOS + "inScheme") and isinstance(value, str | Text):
-            facts.groupings.append(
-                Grouping(subject, predicate, value if isinstance(value, str) else value.value)
-            )
+            facts.groupings.append(Grouping(subject, predicate, value if isinstance(value, str) else value.value))
         else:
             facts.edges.extend(_edges(subject, predicate, value, profile))
 
@@ -123,9 +121,7 @@ def _edges(subject: str, predicate: str, value: Value, profile: Profile) -> Iter
             for member in value.members:
                 yield from _edges(subject, v.SUBCLASS_OF, member, profile)
         elif isinstance(value, Some):
-            yield Edge(
-                subject, PART_OF if value.property == profile.part_of else value.property, value.filler
-            )
+            yield Edge(subject, PART_OF if value.property == profile.part_of else value.property, value.filler)
         elif isinstance(value, str) and predicate == v.SUBCLASS_OF and value not in (v.THING, subject):
             yield Edge(subject, IS_A, value)
 

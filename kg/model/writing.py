@@ -21,10 +21,7 @@ def write_claim(claim: Claim, profile: Profile, inherited: Iterable[Grouping] = 
     axioms = []
     if claim.kind is Kind.CONCEPT:
         kind = v.SKOS_CONCEPT if profile.dialect is Dialect.SKOS else v.CLASS
-        axioms += [
-            Axiom(claim.subject, v.TYPE, kind),
-            Axiom(claim.subject, profile.label, _name(claim, profile)),
-        ]
+        axioms += [Axiom(claim.subject, v.TYPE, kind), Axiom(claim.subject, profile.label, _name(claim, profile))]
         axioms += [
             Axiom(claim.subject, predicate, Text(value) if predicate == v.OBO_NAMESPACE else value)
             for _, predicate, value in inherited
@@ -44,9 +41,7 @@ def declarations_needed(profile: Profile, relation: str) -> list[Axiom]:
 
 def _name(claim: Claim, profile: Profile) -> Text:
     assert claim.text
-    implied = not profile.language_tags and primary_language(claim.language) == primary_language(
-        profile.language
-    )
+    implied = not profile.language_tags and primary_language(claim.language) == primary_language(profile.language)
     return Text(claim.text, "" if implied else claim.language)
 
 

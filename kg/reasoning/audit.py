@@ -1,6 +1,6 @@
 """The check of a whole ontology."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -41,32 +41,20 @@ def audit(checks: StructuralChecks, outline: Outline, ask_hermit: Callable[[], S
     if consistent is False:
         verdict += Verdict.conflict("HermiT finds the ontology inconsistent.")
     for iri in sorted(unsatisfiable):
-        verdict += Verdict.conflict(
-            f"{checks.quoted(iri)} is unsatisfiable. {checks.explain_clash(iri) or ''}".strip()
-        )
-    if outline.imports:
-        verdict += Verdict.warning(imports_missed(outline.imports), len(outline.imports))
+        verdict += Verdict.conflict(f"{checks.quoted(iri)} is unsatisfiable. {checks.explain_clash(iri) or ''}".strip())
+    for gap in outline.gaps:
+        verdict += Verdict.warning(gap, unchecked=1)
     return Report(verdict, consistent, sorted(unsatisfiable))
 
 
 def hermit_missed(error: HermitFailedError, axioms: int) -> Verdict:
-    consequence = (
-        f"{axioms:,} axioms went unchecked" if axioms else "The structural checks cover this ontology"
-    )
+    consequence = f"{axioms:,} axioms went unchecked" if axioms else "The structural checks cover this ontology"
     return Verdict.warning(f"{error}. {consequence}.", axioms)
-
-
-def imports_missed(imports: Sequence[str]) -> str:
-    return f"Imports are not loaded, so their axioms are not checked: {', '.join(imports)}."
 
 
 def _structural_faults(checks: StructuralChecks) -> Iterator[Verdict]:
     for cycle in checks.hierarchy.cycles():
         yield Verdict.conflict(f"There is a cycle: {checks.narrate(cycle)}.")
     for edge in checks.hierarchy.edges:
-        if (
-            edge.relation in (IS_A, PART_OF)
-            and edge.object in checks.retired
-            and edge.subject not in checks.retired
-        ):
+        if edge.relation in (IS_A, PART_OF) and edge.object in checks.retired and edge.subject not in checks.retired:
             yield Verdict.conflict(f"{checks.narrate([edge])}, which is retired.")

@@ -45,12 +45,7 @@ def satisfiability(triples: Sequence[Quad], seconds: float) -> Satisfiability:
         file = Path(scratch) / "ontology.nt"
         pyoxigraph.serialize(_logical(triples), file, pyoxigraph.RdfFormat.N_TRIPLES)
         command = [java, "-Dfile.encoding=UTF-8", "-cp", f"{folder}{os.pathsep}{folder / 'HermiT.jar'}"]
-        command += [
-            "org.semanticweb.HermiT.cli.CommandLine",
-            "--no-prefixes",
-            "--unsatisfiable",
-            file.as_uri(),
-        ]
+        command += ["org.semanticweb.HermiT.cli.CommandLine", "--no-prefixes", "--unsatisfiable", file.as_uri()]
         try:
             run = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=seconds, check=False)
         except subprocess.TimeoutExpired as error:
@@ -69,9 +64,7 @@ def satisfiability(triples: Sequence[Quad], seconds: float) -> Satisfiability:
 def _logical(triples: Sequence[Quad]) -> Iterator[Quad]:
     """HermiT crashes on some annotations, and would fetch imports from the network."""
     types = [
-        (t.subject, t.object.value)
-        for t in triples
-        if t.predicate.value == v.TYPE and isinstance(t.object, NamedNode)
+        (t.subject, t.object.value) for t in triples if t.predicate.value == v.TYPE and isinstance(t.object, NamedNode)
     ]
     properties = {subject for subject, kind in types if kind in _PROPERTY_TYPES}
     # A name that is also a class or a logical property keeps its axioms.

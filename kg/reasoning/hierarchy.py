@@ -18,9 +18,7 @@ class Hierarchy:
         self.disjoint: dict[str, list[str]] = defaultdict(list)
         self.is_a.add_edges_from((edge.subject, edge.object) for edge in self.edges if edge.relation == IS_A)
         self.above.add_edges_from(self.is_a.edges)
-        self.above.add_edges_from(
-            (edge.subject, edge.object) for edge in self.edges if edge.relation == PART_OF
-        )
+        self.above.add_edges_from((edge.subject, edge.object) for edge in self.edges if edge.relation == PART_OF)
         for one, other in disjoint:
             self.disjoint[one].append(other)
 
@@ -35,8 +33,7 @@ class Hierarchy:
         """All that the concept is part of, through inheritance and at any depth."""
         direct = [
             whole
-            for kind in self.kinds_above(concept)
-            for whole in (self.above[kind] if kind in self.above else ())
+            for kind, whole in self.above.out_edges(self.kinds_above(concept))
             if Edge(kind, PART_OF, whole) in self.edges
         ]
         return _reach(self.above, direct)
@@ -64,10 +61,7 @@ class Hierarchy:
             return None
 
     def edges_along(self, concepts: Iterable[str]) -> list[Edge]:
-        return [
-            Edge(low, IS_A if self.is_a.has_edge(low, high) else PART_OF, high)
-            for low, high in pairwise(concepts)
-        ]
+        return [Edge(low, IS_A if self.is_a.has_edge(low, high) else PART_OF, high) for low, high in pairwise(concepts)]
 
     def cycles(self) -> list[list[Edge]]:
         """One cycle from each knot of is-a and part-of edges."""
@@ -90,9 +84,7 @@ class Hierarchy:
     @cached_property
     def unsatisfiable(self) -> set[str]:
         below = {concept: self.kinds_below(concept) for concept in self.disjoint}
-        clashing = {
-            c for one, others in self.disjoint.items() for other in others for c in below[one] & below[other]
-        }
+        clashing = {c for one, others in self.disjoint.items() for other in others for c in below[one] & below[other]}
         return _reach(self.needed_by, clashing) if clashing else set()
 
     def unsatisfiable_with(self, edge: Edge) -> set[str]:

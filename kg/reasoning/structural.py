@@ -41,9 +41,7 @@ class StructuralChecks:
     def unsatisfiable_with(self, claim: Claim) -> set[str]:
         if claim.kind is not Kind.RELATION or not self.hierarchy.disjoint:
             return self.hierarchy.unsatisfiable
-        return self.hierarchy.unsatisfiable_with(
-            Edge(claim.subject or "", claim.relation, claim.object or "")
-        )
+        return self.hierarchy.unsatisfiable_with(Edge(claim.subject or "", claim.relation, claim.object or ""))
 
     def quoted(self, iri: str) -> str:
         return f"“{self.concepts.label(iri)}”"
@@ -55,9 +53,7 @@ class StructuralChecks:
         return f"{self.quoted(edges[0].subject)} " + ", which ".join(steps) if edges else ""
 
     def already_unsatisfiable(self, iri: str) -> Verdict:
-        return Verdict.warning(
-            f"{self.quoted(iri)} is already unsatisfiable, which hides what this would break."
-        )
+        return Verdict.warning(f"{self.quoted(iri)} is already unsatisfiable, which hides what this would break.")
 
     def explain_clash(self, concept: str) -> str | None:
         if not (pair := self.hierarchy.clash(concept)):
@@ -71,11 +67,7 @@ class StructuralChecks:
         language = primary_language(claim.language)
         names = self.concepts.named(claim.text or "")
         return sorted(
-            {
-                n.concept
-                for n in names
-                if primary_language(n.language or self.concepts.profile.language) == language
-            }
+            {n.concept for n in names if primary_language(n.language or self.concepts.profile.language) == language}
         )
 
     def _unusable_concepts(self, claim: Claim) -> Iterator[Verdict]:
@@ -108,9 +100,7 @@ class StructuralChecks:
         if subject in hierarchy.unsatisfiable:
             yield self.already_unsatisfiable(subject)
         elif target in hierarchy.unsatisfiable:
-            yield Verdict.conflict(
-                f"{self.quoted(target)} is unsatisfiable, so {self.quoted(subject)} would be too."
-            )
+            yield Verdict.conflict(f"{self.quoted(target)} is unsatisfiable, so {self.quoted(subject)} would be too.")
         elif relation == IS_A and (reason := self._new_clash(edge)):
             yield Verdict.conflict(reason)
         if hierarchy.entails(edge):

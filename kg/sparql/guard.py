@@ -22,9 +22,7 @@ def refuse_service(query: str, prefixes: dict[str, str]) -> None:
         Store().query(_SERVICE.sub(spoilt, query), prefixes=prefixes)
     except SyntaxError as error:
         try:
-            Store().query(
-                re.sub(r"service(\s*silent)?", "GRAPH", query, flags=re.IGNORECASE), prefixes=prefixes
-            )
+            Store().query(re.sub(r"service(\s*silent)?", "GRAPH", query, flags=re.IGNORECASE), prefixes=prefixes)
         except SyntaxError:
             raise error from None
         raise InputError("SERVICE is not allowed: queries cannot reach other servers.") from None

@@ -36,7 +36,7 @@ class _Worker:
             if self.process.wait() == -signal.SIGALRM:
                 return LimitError(f"The query ran past the limit of {limits.query_seconds:g} s.")
             return LimitError(
-                f"The query crashed its worker: it is nested too deeply, or needs more than {limits.query_memory_mb} MB."
+                f"The query crashed its worker: it is nested too deeply, or needs over {limits.query_memory_mb} MB."
             )
 
 

@@ -69,9 +69,7 @@ class Folder:
             return revision
         with self.write_lock:
             imported, revision = self.imported, self.journal.revision
-            stale_store, stale_index = (
-                at < imported.revision for at in (self.store.revision, self._index_revision())
-            )
+            stale_store, stale_index = (at < imported.revision for at in (self.store.revision, self._index_revision()))
             # One that is ahead was left by a journal that has since been restored from a copy.
             stale_store |= max(self.store.revision, self.store.published_revision) > revision
             stale_index |= self._index_revision() > revision
@@ -86,7 +84,7 @@ class Folder:
                         revision=imported.revision,
                         profile=self.profile.model_dump(),
                         outline=vars(
-                            outline(parsed.axioms, source.syntax, parsed.prefixes, len(parsed.triples))
+                            outline(parsed.axioms, source.syntax, parsed.prefixes, len(parsed.triples), parsed.gaps)
                         ),
                     )
             self._replay(revision)
@@ -94,16 +92,12 @@ class Folder:
 
     def _index_revision(self) -> int:
         """An index that was read under other settings counts as absent."""
-        return (
-            int(self.index.meta("revision")) if self.index.meta("profile") == self.profile.model_dump() else 0
-        )
+        return int(self.index.meta("revision")) if self.index.meta("profile") == self.profile.model_dump() else 0
 
     def _replay(self, revision: int) -> None:
         if self.store.published_revision != revision:
             # Each axiom names its own blank nodes, so replaying one twice adds nothing.
             axioms = [axiom for change in self.journal.changes(self.store.revision) for axiom in change.added]
-            self.store.extend(
-                [triple for axiom in axioms for triple in to_triples([axiom], repr(axiom))], revision
-            )
+            self.store.extend([triple for axiom in axioms for triple in to_triples([axiom], repr(axiom))], revision)
         for change in self.journal.changes(self._index_revision()):
             self.index.extend(read_facts(change.added, self.profile, self.index), revision=change.revision)

@@ -56,9 +56,7 @@ class Journal:
         row = self._db.execute("SELECT * FROM imports ORDER BY revision DESC LIMIT 1").fetchone()
         if row is None:
             return None
-        return Import(
-            row["revision"], Path(row["path"]), row["digest"], Profile.model_validate_json(row["profile"])
-        )
+        return Import(row["revision"], Path(row["path"]), row["digest"], Profile.model_validate_json(row["profile"]))
 
     def source(self, imported: Import) -> SourceFile:
         kept = self._sources / imported.digest
@@ -91,25 +89,16 @@ class Journal:
         return revision
 
     def record_change(
-        self,
-        summary: str,
-        added: Sequence[Axiom],
-        author: str,
-        proposal: int | None = None,
-        unchecked: int = 0,
+        self, summary: str, added: Sequence[Axiom], author: str, proposal: int | None = None, unchecked: int = 0
     ) -> int:
         values = (now(), author, summary, _AXIOMS.dump_json(list(added)).decode(), proposal, unchecked)
-        return int(
-            self._db.value("INSERT INTO changes VALUES (NULL, ?, ?, ?, ?, ?, ?) RETURNING revision", *values)
-        )
+        return int(self._db.value("INSERT INTO changes VALUES (NULL, ?, ?, ?, ?, ?, ?) RETURNING revision", *values))
 
     def record_export(self, data: bytes) -> None:
         self._db.execute("INSERT OR IGNORE INTO exports VALUES (?)", hashlib.sha256(data).hexdigest())
 
     def was_exported(self, data: bytes) -> bool:
-        return bool(
-            self._db.value("SELECT 1 FROM exports WHERE digest = ?", hashlib.sha256(data).hexdigest())
-        )
+        return bool(self._db.value("SELECT 1 FROM exports WHERE digest = ?", hashlib.sha256(data).hexdigest()))
 
     def record_minted(self, iri: str) -> None:
         self._db.execute("INSERT OR IGNORE INTO minted VALUES (?)", iri)

@@ -6,25 +6,12 @@ from collections.abc import Iterable
 
 from kg.documents.document import Document
 from kg.errors import NotFoundError
-from kg.model.proposal import (
-    Claim,
-    Decision,
-    Evidence,
-    Finding,
-    Kind,
-    Level,
-    Outcome,
-    Proposal,
-    Status,
-    Verdict,
-)
+from kg.model.proposal import Claim, Decision, Evidence, Finding, Kind, Level, Outcome, Proposal, Status, Verdict
 from kg.storage.database import Database
 from kg.storage.journal import now
 
 _LARGEST_ID = 2**63 - 1
-_FILTER = (
-    "status = :status AND (:kind IS NULL OR kind = :kind) AND (:about IS NULL OR :about IN (subject, object))"
-)
+_FILTER = "status = :status AND (:kind IS NULL OR kind = :kind) AND (:about IS NULL OR :about IN (subject, object))"
 
 
 class Ledger:
@@ -58,9 +45,7 @@ class Ledger:
         return number, not known
 
     def get(self, number: int) -> Proposal:
-        row = self._db.execute(
-            "SELECT * FROM proposals WHERE id = ?", min(abs(number), _LARGEST_ID)
-        ).fetchone()
+        row = self._db.execute("SELECT * FROM proposals WHERE id = ?", min(abs(number), _LARGEST_ID)).fetchone()
         if row is None or row["id"] != number:
             raise NotFoundError(f"There is no proposal {number}. `ontograft proposals` lists them.")
         return self._proposal(row)
@@ -100,8 +85,7 @@ class Ledger:
     def archive(self, about: str | None = None) -> None:
         """Set aside every proposal, or those that refer to one concept. Their claims may be proposed anew."""
         self._db.execute(
-            "UPDATE proposals SET status = 'archived', key = NULL WHERE ?1 IS NULL OR ?1 IN (subject, object)",
-            about,
+            "UPDATE proposals SET status = 'archived', key = NULL WHERE ?1 IS NULL OR ?1 IN (subject, object)", about
         )
         self._db.execute(
             "UPDATE decisions SET outcome = 'refused', reasons = ? WHERE outcome = 'checking'"
@@ -112,7 +96,8 @@ class Ledger:
     def add_decision(self, proposal: int, curator: str, outcome: Outcome, confirmed: bool = False) -> int:
         return int(
             self._db.value(
-                "INSERT INTO decisions (proposal, curator, time, confirmed, outcome) VALUES (?, ?, ?, ?, ?) RETURNING id",
+                "INSERT INTO decisions (proposal, curator, time, confirmed, outcome)"
+                " VALUES (?, ?, ?, ?, ?) RETURNING id",
                 *(proposal, curator, now(), confirmed, outcome),
             )
         )
@@ -158,14 +143,7 @@ class Ledger:
         )
         return Proposal(
             row["id"],
-            Claim(
-                Kind(row["kind"]),
-                row["subject"],
-                row["relation"],
-                row["object"],
-                row["text"],
-                row["language"],
-            ),
+            Claim(Kind(row["kind"]), row["subject"], row["relation"], row["object"], row["text"], row["language"]),
             Status(row["status"]),
             row["confidence"],
             row["learner"],

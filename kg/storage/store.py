@@ -39,9 +39,7 @@ class GraphStore:
     def extend(self, triples: Iterable[Quad], revision: int) -> None:
         self._write(Store.extend, triples, revision)
 
-    def _write(
-        self, add: Callable[[Store, Iterable[Quad]], None], triples: Iterable[Quad], revision: int
-    ) -> None:
+    def _write(self, add: Callable[[Store, Iterable[Quad]], None], triples: Iterable[Quad], revision: int) -> None:
         self._snapshots.mkdir(parents=True, exist_ok=True)
         draft = self._snapshots / "draft"
         shutil.rmtree(draft, ignore_errors=True)

@@ -50,9 +50,7 @@ class PairFeatures:
     def _of_names(self, concept: int) -> list[float]:
         lexicon, near = self._lexicon, self._near
         names = lexicon.names_of(concept)
-        closest = max(
-            names, key=lambda name: len(near.bag & lexicon.bags[name]) / len(near.bag | lexicon.bags[name])
-        )
+        closest = max(names, key=lambda name: len(near.bag & lexicon.bags[name]) / len(near.bag | lexicon.bags[name]))
         bag, words = lexicon.bags[closest], lexicon.words[closest]
         shared = len(near.bag & bag)
         return [
@@ -86,11 +84,7 @@ class PairFeatures:
         for relation in RELATIONS:
             # The concepts that already stand in this relation to it: would the term fit among them?
             peers = [peer for peer in lexicon.sources[relation][concept] if peer not in self._hidden]
-            row += [
-                self._votes[relation].get(concept, 0.0),
-                log1p(len(peers)),
-                *self._likeness(peers[:_MOST_SOURCES]),
-            ]
+            row += [self._votes[relation].get(concept, 0.0), log1p(len(peers)), *self._likeness(peers[:_MOST_SOURCES])]
         return row
 
     def _likeness(self, peers: list[int]) -> list[float]:
@@ -102,9 +96,7 @@ class PairFeatures:
         return [
             max(meanings),
             sum(meanings) / len(peers),
-            max(
-                len(near.bag & lexicon.bags[label]) / len(near.bag | lexicon.bags[label]) for label in labels
-            ),
+            max(len(near.bag & lexicon.bags[label]) / len(near.bag | lexicon.bags[label]) for label in labels),
             sum(near.words[-1] == lexicon.words[label][-1] for label in labels) / len(peers),
             sum(near.words[0] == lexicon.words[label][0] for label in labels) / len(peers),
         ]

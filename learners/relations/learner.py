@@ -45,9 +45,7 @@ class RelationLearner:
         if not self.trained:
             return {}
         pairs = PairFeatures(self._lexicon, self._substitutions, near)
-        concepts = [
-            c for c in dict.fromkeys([*pairs.candidates(), *also]) if c not in near.query.hidden_concepts
-        ]
+        concepts = [c for c in dict.fromkeys([*pairs.candidates(), *also]) if c not in near.query.hidden_concepts]
         rows = self._network.probabilities(pairs.rows(concepts)).tolist() if concepts else []
         return {
             (relation, concept): row[column]
@@ -58,20 +56,12 @@ class RelationLearner:
     def examples(self, rng: random.Random, progress: Progress = SILENT) -> tuple[Floats, NDArray[np.int64]]:
         lexicon = self._lexicon
         everyone = range(len(lexicon.iris))
-        linked = (
-            concept
-            for concept in everyone
-            if any(lexicon.targets[relation][concept] for relation in RELATIONS)
-        )
-        subjects = [
-            (concept, query) for concept in linked if (query := lexicon.as_if_new(concept, _MOST_HIDDEN))
-        ]
+        linked = (concept for concept in everyone if any(lexicon.targets[relation][concept] for relation in RELATIONS))
+        subjects = [(concept, query) for concept in linked if (query := lexicon.as_if_new(concept, _MOST_HIDDEN))]
         subjects = rng.sample(subjects, min(len(subjects), _MOST_SUBJECTS))
         queries = [query for _, query in subjects] + lexicon.fragments(len(subjects) // 3, rng)
         blocks, labels = [], []
-        nearby = progress.track(
-            lexicon.neighbourhoods(queries), "Studying the ontology's edges", len(queries)
-        )
+        nearby = progress.track(lexicon.neighbourhoods(queries), "Studying the ontology's edges", len(queries))
         for near, subject in zip_longest(nearby, (subject for subject, _ in subjects)):
             # is-a comes last, so that it wins where a pair has two relations.
             truth = {

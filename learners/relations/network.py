@@ -55,12 +55,7 @@ class RBM:
 
 class ReDDBN:
     def __init__(
-        self,
-        features: Floats,
-        labels: NDArray[np.int64],
-        classes: int,
-        seed: int = 0,
-        progress: Progress = SILENT,
+        self, features: Floats, labels: NDArray[np.int64], classes: int, seed: int = 0, progress: Progress = SILENT
     ) -> None:
         """Trains at once."""
         self._mean, self._spread = features.mean(0), features.std(0) + 1e-3

@@ -6,9 +6,10 @@ import numpy as np
 from rapidfuzz import fuzz
 
 from kg.lookup.words import is_acronym
+from kg.model.concept import IS_A
 from learners.encoder import Floats
 from learners.lexicon import Bag, Lexicon, Neighbourhood, top
-from learners.substitutions import Substitutions
+from learners.substitutions import EFFECTS, Substitutions
 from learners.terms.abbreviations import abbreviates
 
 _BY_MEANING = 6
@@ -23,9 +24,7 @@ def candidates(lexicon: Lexicon, near: Neighbourhood) -> list[int]:
     return list(dict.fromkeys([*near.nearest[:_BY_MEANING], *spelt_alike]))
 
 
-def rows(
-    lexicon: Lexicon, substitutions: Substitutions, near: Neighbourhood, concepts: Iterable[int]
-) -> Floats:
+def rows(lexicon: Lexicon, substitutions: Substitutions, near: Neighbourhood, concepts: Iterable[int]) -> Floats:
     return np.array([_row(lexicon, substitutions, near, concept) for concept in concepts], np.float32)
 
 
@@ -40,9 +39,7 @@ def _row(lexicon: Lexicon, substitutions: Substitutions, near: Neighbourhood, co
     own_words = frozenset().union(*(lexicon.bags[name] for name in names))
     # A hidden name's own concept must not vouch for it. The candidate is left out too, in use as in training.
     leaving_out = (
-        query.hidden_concepts
-        | {concept}
-        | ({lexicon.owners[query.hidden_name]} if query.hidden_name >= 0 else set())
+        query.hidden_concepts | {concept} | ({lexicon.owners[query.hidden_name]} if query.hidden_name >= 0 else set())
     )
     effects = [substitutions.effects(near.bag, lexicon.bags[name], leaving_out) for name in names]
     return [
@@ -64,9 +61,8 @@ def _row(lexicon: Lexicon, substitutions: Substitutions, near: Neighbourhood, co
         min(len(near.bag), 6),
         max(effect[0] for effect in effects),
         *effects[names.index(closest)],
-        substitutions.effects(bag, near.bag, leaving_out)[
-            1
-        ],  # whether the term looks like the concept's parent
+        # Whether the term looks like the concept's parent.
+        substitutions.effects(bag, near.bag, leaving_out)[EFFECTS.index(IS_A)],
     ]
 
 

@@ -29,8 +29,7 @@ class SynonymLearner:
             return
         names = [name for name, owner in enumerate(lexicon.owners) if name != lexicon.starts[owner]]
         queries = [
-            Query(lexicon.texts[name], hidden_name=name)
-            for name in rng.sample(names, min(len(names), _MOST_OF_EACH))
+            Query(lexicon.texts[name], hidden_name=name) for name in rng.sample(names, min(len(names), _MOST_OF_EACH))
         ]
         strangers = rng.sample(range(len(lexicon.iris)), min(len(lexicon.iris), _MOST_OF_EACH))
         queries += [Query(lexicon.label(concept), frozenset([concept])) for concept in strangers]
@@ -38,9 +37,7 @@ class SynonymLearner:
         rng.shuffle(queries)
 
         blocks, same = [], []
-        for near in progress.track(
-            lexicon.neighbourhoods(queries), "Studying the ontology's synonyms", len(queries)
-        ):
+        for near in progress.track(lexicon.neighbourhoods(queries), "Studying the ontology's synonyms", len(queries)):
             if concepts := features.candidates(lexicon, near):
                 owner = lexicon.owners[near.query.hidden_name] if near.query.hidden_name >= 0 else None
                 blocks.append(features.rows(lexicon, substitutions, near, concepts))
@@ -56,7 +53,5 @@ class SynonymLearner:
         concepts = list(dict.fromkeys([*features.candidates(self._lexicon, near), *also]))
         if not self.trained or not concepts:
             return {}
-        chances = self._network.probabilities(
-            features.rows(self._lexicon, self._substitutions, near, concepts)
-        )
+        chances = self._network.probabilities(features.rows(self._lexicon, self._substitutions, near, concepts))
         return dict(zip(concepts, chances.tolist(), strict=True))

@@ -34,22 +34,18 @@ def _rms(errors: Doubles) -> float:
 def _solve_output(inputs: Doubles, targets: Doubles, weights: Doubles) -> tuple[Doubles, float]:
     hidden = _hidden(inputs, weights)
     output = np.linalg.solve(hidden.T @ hidden + _RIDGE * np.eye(hidden.shape[1]), hidden.T @ targets)
-    return output, _rms(hidden @ output - targets)
+    return output.astype(np.float64), _rms(hidden @ output - targets)
 
 
 class ABI:
-    def __init__(
-        self, features: Floats, same: NDArray[np.bool_], seed: int = 0, progress: Progress = SILENT
-    ) -> None:
+    def __init__(self, features: Floats, same: NDArray[np.bool_], seed: int = 0, progress: Progress = SILENT) -> None:
         """Trains at once on the first 60% of the rows, and keeps the epoch that does best on the rest."""
         self._mean, self._spread = features.mean(0), features.std(0) + 1e-3
         cut = [round(TRAINING_SHARE * len(same))]
         inputs, held_inputs = np.split(self._inputs(features), cut)
         targets, held_targets = np.split(same.astype(np.float64), cut)
 
-        weights = np.random.default_rng(seed).normal(
-            0, inputs.shape[1] ** -0.5, (inputs.shape[1], HIDDEN_UNITS)
-        )
+        weights = np.random.default_rng(seed).normal(0, inputs.shape[1] ** -0.5, (inputs.shape[1], HIDDEN_UNITS))
         output, error = _solve_output(inputs, targets, weights)
         self._weights, self._output = weights, output
         self.errors = [error]  # RMS on the training share, by epoch

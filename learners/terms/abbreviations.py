@@ -15,12 +15,7 @@ def abbreviates(short: str, long: str) -> bool:
         return False
     remaining = iter(long.lower())
     in_order = all(letter in remaining for letter in letters)
-    return (
-        in_order
-        and words[0][0] == letters[0]
-        and words[-1][0] in letters
-        and _covers_initials(letters, words)
-    )
+    return in_order and words[0][0] == letters[0] and words[-1][0] in letters and _covers_initials(letters, words)
 
 
 def _covers_initials(letters: list[str], words: list[str]) -> bool:

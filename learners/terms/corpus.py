@@ -31,12 +31,8 @@ class Support:
         self.weight, self._last_document = max(weight, self.weight), document.digest
         self.documents += another
         if stronger or (another and len(self.quotes) < MOST_QUOTES):
-            marks = sorted(
-                {(p.start - sentence.start, p.end - sentence.start) for p in phrases if p.end > p.start}
-            )
-            quote = Evidence(
-                document.name, document.digest, document.text[sentence.start : sentence.end], tuple(marks)
-            )
+            marks = sorted({(p.start - sentence.start, p.end - sentence.start) for p in phrases if p.end > p.start})
+            quote = Evidence(document.name, document.digest, document.text[sentence.start : sentence.end], tuple(marks))
             self.quotes.insert(0 if stronger else len(self.quotes), quote)
 
 
@@ -55,8 +51,7 @@ class Term:
     def text(self) -> str:
         """The spelling with fewest capitals, since sentences and titles add them. Then the singular."""
         return min(
-            self.spellings,
-            key=lambda text: (sum(map(str.isupper, text)), len(text), -self.spellings[text], text),
+            self.spellings, key=lambda text: (sum(map(str.isupper, text)), len(text), -self.spellings[text], text)
         )
 
 
@@ -103,9 +98,7 @@ class Corpus:
             links = None
         else:
             links = (
-                self.terms[stems(subject.singular)]
-                if subject in sentence.phrases
-                else self._term(subject, sentence)
+                self.terms[stems(subject.singular)] if subject in sentence.phrases else self._term(subject, sentence)
             ).cues
         if links is not None:
             links[cue.relation, concept].add(sentence, subject, target, weight=cue.weight)

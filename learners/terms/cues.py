@@ -18,42 +18,29 @@ _ASSOCIATED = 3.3
 
 _DROPPED = (QUALIFIERS - {"other", "such", "known", "related", "associated"}) | {
     *("the", "its", "their", "one", "two", "three", "four", "each", "every", "both"),
-    *(
-        "also",
-        "usually",
-        "often",
-        "normally",
-        "mostly",
-        "mainly",
-        "traditionally",
-        "sometimes",
-        "really",
-        "always",
-    ),
+    *("also", "usually", "often", "normally", "mostly", "mainly", "traditionally", "sometimes", "really", "always"),
 }
-_DOUBT = re.compile(
-    r"\b(not|no|never|neither|nor|whether|if|unless|may|might|could|rarely|unlike)\b|n['’]t|\?"
-)
+_DOUBT = re.compile(r"\b(not|no|never|neither|nor|whether|if|unless|may|might|could|rarely|unlike)\b|n['’]t|\?")
 
 # Patterns are matched against the sentence with each phrase replaced by @ and its number.
-_ONE = r"(?:an? )?@\d+"
-_MANY = rf"{_ONE}(?:(?: ,| and| or| , and| , or) {_ONE})*"
-_FREE = (
-    r"(?<!\bof )(?<!\bin )(?<!\bon )(?<!\bto )(?<!\bby )(?<!with )(?<!\bfor )(?<!from )(?<!\ba )(?<!\ban )"
-)
+_ONE = r"(?:an? )?@\d++"
+_SERIES = rf"{_ONE}(?: , {_ONE})*"
+# Without "and" or "or", a comma closes the list: "the dog, also called the hound, barks".
+_MANY = rf"(?:{_SERIES}(?: ,)? (?:and|or) )*{_ONE}"
+_FREE = r"(?<!\bof )(?<!\bin )(?<!\bon )(?<!\bto )(?<!\bby )(?<!with )(?<!\bfor )(?<!from )(?<!\ba )(?<!\ban )"
 _SUBJECT = rf"{_FREE}(?P<s>{_ONE})"
 _IS = r"(?: ,)?(?: which| that)? (?:is|are)"
-_DEFINED = rf"^(?P<s>{_ONE})(?: is| [:.—–-])? (?:an? )?(?:portion of |kind of |type of )?@\d+"
+_DEFINED = rf"^(?P<s>{_ONE})(?: is| [:.—–-])? (?:an? )?(?:portion of |kind of |type of )?@\d++"
 _PART = r"(?:an? )?(?:part|component|portion)s? of"
 _PATTERNS = [
     (IS_A, STATED, rf"{_SUBJECT}{_IS} (?:an? )?(?:kind|type|form|sort|variety|subtype)s? of (?P<o>{_ONE})"),
-    (IS_A, STATED, rf"{_SUBJECT} is (?P<o>an? @\d+)(?! of\b)"),
-    (IS_A, LISTED, rf"{_SUBJECT} are (?P<o>@\d+)(?! of\b)"),
-    (IS_A, LISTED, r"^(?P<s>@\d+)(?: [:.—–-])? (?P<o>an? @\d+)(?! of\b)"),
-    (IS_A, LISTED, rf"{_SUBJECT} , (?P<o>an? @\d+) (?:that|which|with)\b"),
-    (IS_A, LISTED, rf"{_FREE}(?P<o>@\d+)(?: ,)? (?:such as|especially|for example) (?P<s>{_MANY})"),
-    (IS_A, HINTED, rf"{_FREE}(?P<o>@\d+)(?: ,)? (?:including|like) (?P<s>{_MANY})"),
-    (IS_A, LISTED, rf"(?P<s>{_MANY})(?: ,)? (?:and|or) other (?P<o>@\d+)"),
+    (IS_A, STATED, rf"{_SUBJECT} is (?P<o>an? @\d++)(?! of\b)"),
+    (IS_A, LISTED, rf"{_SUBJECT} are (?P<o>@\d++)(?! of\b)"),
+    (IS_A, LISTED, r"^(?P<s>@\d++)(?: [:.—–-])? (?P<o>an? @\d++)(?! of\b)"),
+    (IS_A, LISTED, rf"{_SUBJECT} , (?P<o>an? @\d++) (?:that|which|with)\b"),
+    (IS_A, LISTED, rf"{_FREE}(?P<o>@\d++)(?: ,)? (?:such as|especially|for example) (?P<s>{_MANY})"),
+    (IS_A, HINTED, rf"{_FREE}(?P<o>@\d++)(?: ,)? (?:including|like) (?P<s>{_MANY})"),
+    (IS_A, LISTED, rf"(?P<s>{_SERIES})(?: ,)? (?:and|or) other (?P<o>@\d++)"),
     (PART_OF, STATED, rf"{_DEFINED}(?: ,)? (?:that|which) (?:is|are) {_PART} (?P<o>{_ONE})"),
     (PART_OF, LISTED, rf"{_DEFINED} .*\band (?:is )?{_PART} (?P<o>{_ONE})"),
     (PART_OF, HINTED, rf"{_DEFINED} (?:of|in|on) (?P<o>{_ONE})"),
@@ -64,19 +51,15 @@ _PATTERNS = [
         rf"{_FREE}(?P<o>{_ONE}) (?:consists? of|comprises?|(?:is|are) (?:composed|made up) of) (?P<s>{_MANY})",
     ),
     (PART_OF, HINTED, rf"{_FREE}(?P<o>{_ONE}) (?:has|have|contains?) (?P<s>{_MANY})"),
-    (PART_OF, HINTED, rf"(?P<s>@\d+) of (?P<o>{_ONE})"),
+    (PART_OF, HINTED, rf"(?P<s>@\d++) of (?P<o>{_ONE})"),
     (
         RELATED_TO,
         _ASSOCIATED,
         rf"{_SUBJECT}{_IS} (?:associated with|related to|linked to|caused by|used (?:with|for|in)) (?P<o>{_MANY})",
     ),
-    (
-        SYNONYM,
-        STATED,
-        rf"(?P<o>@\d+)(?: [,(]| is| are)? (?:called|known as|termed|referred to as) (?P<s>{_MANY})",
-    ),
-    (SYNONYM, LISTED, rf"(?P<o>@\d+) [,(] or (?P<s>{_ONE}) [,)]"),
-    (SYNONYM, HINTED, r"(?P<o>@\d+) \( (?P<s>@\d+) \)"),
+    (SYNONYM, STATED, rf"(?P<o>@\d++)(?: [,(]| is| are)? (?:called|known as|termed|referred to as) (?P<s>{_MANY})"),
+    (SYNONYM, LISTED, rf"(?P<o>@\d++) [,(] or (?P<s>{_ONE}) [,)]"),
+    (SYNONYM, HINTED, r"(?P<o>@\d++) \( (?P<s>@\d++) \)"),
 ]
 
 
@@ -98,11 +81,7 @@ class CueFinder:
                 verb = " ".join([re.escape(stem(words[0])) + "s?", *map(re.escape, words[1:])])
                 patterns.append((RELATED_TO, STATED, rf"{_SUBJECT}(?:{_IS}| has)? {verb} (?P<o>{_MANY})"))
                 patterns.append(
-                    (
-                        RELATED_TO,
-                        LISTED,
-                        rf"{_DEFINED} (?:that|which|.*\band) (?:is |has )?{verb} (?P<o>{_ONE})",
-                    )
+                    (RELATED_TO, LISTED, rf"{_DEFINED} (?:that|which|.*\band) (?:is |has )?{verb} (?P<o>{_ONE})")
                 )
         self._patterns = [(relation, weight, re.compile(pattern)) for relation, weight, pattern in patterns]
 
@@ -119,9 +98,7 @@ class CueFinder:
                 subjects, objects = (
                     [sentence.phrases[int(n)] for n in re.findall(r"\d+", match[role])] for role in "so"
                 )
-                yield from (
-                    Cue(subject, relation, target, weight) for subject in subjects for target in objects
-                )
+                yield from (Cue(subject, relation, target, weight) for subject in subjects for target in objects)
 
 
 def _outline(sentence: Sentence) -> str:

@@ -35,25 +35,17 @@ def find_phrases(sentence: Span, recogniser: Recogniser) -> list[Phrase]:
         start, end = span.start_char, span.end_char
         overlapping = [m for m in mentions if m.start < end and start < m.end]
         if all(start <= m.start and m.end <= end and (m.start, m.end) != (start, end) for m in overlapping):
-            head = next(
-                (m.iri for m in overlapping if m.end == end and not _negated(m, span.text, start)), None
-            )
+            head = next((m.iri for m in overlapping if m.end == end and not _negated(m, span.text, start)), None)
             phrases.append(Phrase(start, end, span.text, None, head, _singular(span, recogniser)))
             mentions = [mention for mention in mentions if mention not in overlapping]
-    phrases += [
-        Phrase(m.start, m.end, m.text, m.iri, m.iri) for m in mentions if not _only_modifies(m, sentence)
-    ]
+    phrases += [Phrase(m.start, m.end, m.text, m.iri, m.iri) for m in mentions if not _only_modifies(m, sentence)]
     return sorted(phrases, key=lambda phrase: phrase.start)
 
 
 def _only_modifies(mention: Mention, sentence: Span) -> bool:
     """A concept called "severe" is not what a sentence about severe weather speaks of."""
     span = sentence.doc.char_span(mention.start, mention.end, alignment_mode="expand")
-    return (
-        span is not None
-        and len(span) == 1
-        and (span[0].dep_ in ("amod", "advmod") or span[0].lower_ in QUALIFIERS)
-    )
+    return span is not None and len(span) == 1 and (span[0].dep_ in ("amod", "advmod") or span[0].lower_ in QUALIFIERS)
 
 
 def _negated(mention: Mention, text: str, start: int) -> bool:
@@ -98,9 +90,7 @@ def _between_stop_words(sentence: Span) -> Iterator[Span]:
     first = 0
     for position, token in enumerate([*sentence, None]):
         inner_hyphen = token is not None and token.text == "-" and not token.whitespace_
-        if token is None or (
-            not inner_hyphen and (token.is_stop or not token.is_alpha or token.lower_ in _CUE_WORDS)
-        ):
+        if token is None or (not inner_hyphen and (token.is_stop or not token.is_alpha or token.lower_ in _CUE_WORDS)):
             if position > first:
                 yield sentence[first:position]
             first = position + 1
@@ -110,8 +100,4 @@ def _singular(span: Span, recogniser: Recogniser) -> str:
     """Only where the ontology has that word: the tagger takes "pancreas" for a plural."""
     last = span[-1]
     plural = "Plur" in last.morph.get("Number", []) and stem(last.lemma_) == stem(last.text)
-    return (
-        span.text.removesuffix(last.text) + last.lemma_
-        if plural and recogniser.has_word(last.lemma_)
-        else span.text
-    )
+    return span.text.removesuffix(last.text) + last.lemma_ if plural and recogniser.has_word(last.lemma_) else span.text

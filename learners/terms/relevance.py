@@ -34,9 +34,7 @@ def relevance(
         return [1.0] * len(phrases)
     texts = [*phrases, *known]
     names = set(lexicon.words)
-    ends_in_name = [
-        [any(words[cut:] in names for cut in range(1, len(words)))] for words in map(stems, texts)
-    ]
+    ends_in_name = [[any(words[cut:] in names for cut in range(1, len(words)))] for words in map(stems, texts)]
     features = np.hstack([encoder.encode(texts, "Encoding terms"), 0.3 * np.array(ends_in_name)])
     chances = cross_val_predict(
         LogisticRegression(C=3, class_weight="balanced", max_iter=500),

@@ -42,12 +42,9 @@ def load_pipeline(language: str, progress: Progress) -> Language:
         try:
             pipeline = spacy.blank(code)
         except ImportError as error:
-            raise InputError(
-                f"spaCy cannot read the language “{code}”. Choose another with --lang."
-            ) from error
-        progress.warn(
-            f"No trained spaCy pipeline, so terms are rougher. To improve them: {sys.executable} -m spacy download {name}"
-        )
+            raise InputError(f"spaCy cannot read the language “{code}”. Choose another with --lang.") from error
+        command = f"{sys.executable} -m spacy download {name}"
+        progress.warn(f"No trained spaCy pipeline, so terms are rougher. To improve them: {command}")
     pipeline.add_pipe("sentencizer", first=True)
     return pipeline
 
@@ -99,7 +96,5 @@ def _is_headword(previous: Sentence, sentence: Sentence) -> bool:
     if previous.document is not sentence.document or len(previous.phrases) != 1:
         return False
     term = previous.phrases[0]
-    alone = not WORD.search(
-        previous.between(previous.start, term.start) + previous.between(term.end, previous.end)
-    )
+    alone = not WORD.search(previous.between(previous.start, term.start) + previous.between(term.end, previous.end))
     return alone and bool(re.match(r"An? ", sentence.between(sentence.start, sentence.end)))

@@ -17,10 +17,7 @@ DEFINITIONS = {"an organ that is part of a dog": "paw"}
 @pytest.fixture(scope="module")
 def sentences():
     require(spacy.util.is_package("en_core_web_sm"), "spaCy's English pipeline")
-    pipeline, recogniser = (
-        load_pipeline("en", SILENT),
-        Recogniser(Name(name, name, "en", "label") for name in NAMES),
-    )
+    pipeline, recogniser = (load_pipeline("en", SILENT), Recogniser(Name(name, name, "en", "label") for name in NAMES))
     return lambda text: list(read_sentences([Document("d", text)], pipeline, recogniser, DEFINITIONS, SILENT))
 
 
@@ -41,14 +38,12 @@ def sentences():
         ("The dog is not a cat.", []),
         ("We asked whether the dog is a cat.", []),
         ("The paw of a dog is an organ.", []),
+        ("Meat, " * 10 + "and then the dog is a mammal of the north.", []),
     ],
 )
 def test_wording_gives_cues(sentences, text, expected):
     cues = [
-        cue
-        for sentence in sentences(text)
-        for cue in CueFinder(["feeds on"]).find(sentence)
-        if cue.weight > HINTED
+        cue for sentence in sentences(text) for cue in CueFinder(["feeds on"]).find(sentence) if cue.weight > HINTED
     ]
     assert [
         f"{cue.subject.concept or cue.subject.text} {cue.relation} {cue.object.concept}" for cue in cues

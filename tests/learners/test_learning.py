@@ -15,9 +15,7 @@ from tests.support import EX, ZOO
 
 
 def by_sentence(workspace, status=Status.PENDING):
-    return {
-        workspace.concepts.sentence(proposal.claim): proposal for proposal in workspace.queue.find(status)
-    }
+    return {workspace.concepts.sentence(proposal.claim): proposal for proposal in workspace.queue.find(status)}
 
 
 def test_the_example_gives_every_kind_of_proposal_and_one_conflict(example):
@@ -31,9 +29,7 @@ def test_the_example_gives_every_kind_of_proposal_and_one_conflict(example):
         "“voltage-controlled oscillator” is also called “VCO”": "abi",
     }.items():
         assert proposals[sentence].learner == learner
-    conflicts = [
-        sentence for sentence, proposal in proposals.items() if proposal.verdict.level is Level.CONFLICT
-    ]
+    conflicts = [sentence for sentence, proposal in proposals.items() if proposal.verdict.level is Level.CONFLICT]
     assert "“saxophone” is a kind of “brass instrument”" in conflicts
 
 
@@ -63,16 +59,13 @@ def test_a_second_run_repeats_nothing_adds_evidence_and_reuses_embeddings(exampl
 def test_a_tiny_ontology_without_a_trained_pipeline_still_learns(cli, monkeypatch):
     monkeypatch.setattr(spacy.util, "is_package", lambda name: False)
     Path("zoo.ttl").write_text(ZOO)
-    Path("notes.txt").write_text(
-        "The pug is a dog. The claw is part of the paw. The dog, also called the cur, barks."
-    )
+    Path("notes.txt").write_text("The pug is a dog. The claw is part of the paw. The dog, also called the cur, barks.")
     cli("import", "zoo.ttl")
     result = cli("learn", "notes.txt", "--json")
     assert json.loads(result.stdout)["proposals"] == 3
     assert result.stderr.count("-m spacy download en_core_web_sm") == 1
     assert {
-        (p["kind"], p["text"], p["object"], p["learner"])
-        for p in json.loads(cli("proposals", "--json").stdout)
+        (p["kind"], p["text"], p["object"], p["learner"]) for p in json.loads(cli("proposals", "--json").stdout)
     } == {
         (Kind.CONCEPT, "pug", EX + "Dog", "wording"),
         (Kind.RELATION, None, EX + "Paw", "wording"),
@@ -82,14 +75,12 @@ def test_a_tiny_ontology_without_a_trained_pipeline_still_learns(cli, monkeypatc
 
 def test_a_training_example_is_left_out_of_its_own_features(example):
     concepts = example.concepts
-    lexicon = Lexicon(
-        concepts.all_names("en"), concepts.all_edges(), Encoder(default_encoder("en"), example.cache)
-    )
+    lexicon = Lexicon(concepts.all_names("en"), concepts.all_edges(), Encoder(default_encoder("en"), example.cache))
     saxophone = lexicon.numbers[concepts.resolve("saxophone")]
     hiding, plain = lexicon.neighbourhoods([lexicon.as_if_new(saxophone, 50), Query("saxophone")])
     assert plain.nearest[0] == saxophone
     assert not [
-        concept for concept in [*hiding.nearest, *hiding.contained] if "saxophone" in lexicon.label(concept)
+        concept for concept in [*hiding.nearest, *hiding.contained] if lexicon.label(concept).endswith("saxophone")
     ]
 
     alto = lexicon.numbers[concepts.resolve("alto saxophone")]

@@ -17,37 +17,24 @@ def client(zoo):
 
 def press(client, proposal, action):
     csrf = re.search(r'csrf_token" value="(.*?)"', client.get("/review").text)[1]
-    return client.post(
-        f"/review/{proposal}", data={"action": action, "csrf_token": csrf}, follow_redirects=True
-    )
+    return client.post(f"/review/{proposal}", data={"action": action, "csrf_token": csrf}, follow_redirects=True)
 
 
 def test_reading_needs_no_login_and_shows_no_proposal(client):
-    for url in (
-        "/?q=dog",
-        "/hierarchy",
-        f"/concept?iri={EX}Dog",
-        "/api/v1/lookup?q=dog",
-        f"/api/v1/concepts/{EX}Dog",
-    ):
+    for url in ("/?q=dog", "/hierarchy", f"/concept?iri={EX}Dog", "/api/v1/lookup?q=dog", f"/api/v1/concepts/{EX}Dog"):
         response = client.get(url)
         assert response.status_code == 200
         assert "secret name" not in response.text
     assert (
         "secret name"
-        not in client.get(
-            "/sparql", query_string={"query": "SELECT * { {?s ?p ?o} UNION {GRAPH ?g {?s ?p ?o}} }"}
-        ).text
+        not in client.get("/sparql", query_string={"query": "SELECT * { {?s ?p ?o} UNION {GRAPH ?g {?s ?p ?o}} }"}).text
     )
 
 
 def test_proposals_need_the_token(client):
     for url in ("/review", "/review/decisions/1", "/api/v1/proposals", "/login", "/login?token=wröng"):
         assert client.get(url).status_code == 401
-    assert (
-        client.get("/api/v1/proposals", headers={"Authorization": "Bearer token"}).json[0]["text"]
-        == "secret name"
-    )
+    assert client.get("/api/v1/proposals", headers={"Authorization": "Bearer token"}).json[0]["text"] == "secret name"
     assert "secret name" in client.get("/login?token=token", follow_redirects=True).text
 
 
@@ -88,9 +75,7 @@ def test_sparql_takes_the_three_forms_and_negotiates(client):
     assert client.get("/sparql", query_string={"query": ASK}).json["boolean"]
     assert client.post("/sparql", data={"query": ASK}).json["boolean"]
     assert client.post("/sparql", data=ASK, content_type="application/sparql-query").json["boolean"]
-    table = client.post(
-        "/sparql", data={"query": "SELECT ?l { :Dog rdfs:label ?l }"}, headers={"Accept": "text/csv"}
-    )
+    table = client.post("/sparql", data={"query": "SELECT ?l { :Dog rdfs:label ?l }"}, headers={"Accept": "text/csv"})
     assert table.text == "l\r\ndog\r\n"
     assert client.post("/sparql", data={"query": "DESCRIBE :Dog"}).mimetype == "text/turtle"
 

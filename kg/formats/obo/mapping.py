@@ -49,16 +49,7 @@ COMBINATIONS = {"intersection_of": v.INTERSECTION_OF, "union_of": v.UNION_OF}
 # The order in which the OWL API writes a stanza's clauses.
 TAG_ORDER = [
     *("id", "is_anonymous", "name", "namespace", "alt_id", "def", "comment", "subset", "synonym", "xref"),
-    *(
-        "builtin",
-        "domain",
-        "range",
-        "holds_over_chain",
-        *CHARACTERISTICS,
-        "is_a",
-        "intersection_of",
-        "union_of",
-    ),
+    *("builtin", "domain", "range", "holds_over_chain", *CHARACTERISTICS, "is_a", "intersection_of", "union_of"),
     *("equivalent_to", "disjoint_from", "inverse_of", "relationship", "property_value", "created_by"),
     *("creation_date", "is_obsolete", "replaced_by", "consider"),
 ]

@@ -27,9 +27,7 @@ def read(content: bytes, name: object) -> Parsed:
     text = decode(content, name)
     stanzas, unreadable = syntax.parse(text)
     if len(stanzas) == 1:
-        raise FileError(
-            name, "not an OBO ontology: it has no [Term] or [Typedef].", min(unreadable, default=None)
-        )
+        raise FileError(name, "not an OBO ontology: it has no [Term] or [Typedef].", min(unreadable, default=None))
     for stanza in stanzas[1:]:
         if len(stanza.values("id")) != 1 or not stanza.first("id"):
             raise FileError(name, f"this [{stanza.kind}] needs exactly one id.", stanza.line)
@@ -50,12 +48,13 @@ def read(content: bytes, name: object) -> Parsed:
     if (more := len(warnings) - _MOST_LINES_NAMED) > 0:
         warnings[_MOST_LINES_NAMED:] = [f"{name}: {more} more lines cannot be read."]
     if undefined:
-        warnings.append(
-            f"{name}: {len(undefined)} parents are not defined in the file, such as {undefined[0]}."
-        )
-    if stanzas[0].values("owl-axioms"):
-        warnings.append(f"{name}: the owl-axioms header is kept for export, but not loaded or checked.")
-    return Parsed(triples, axioms, translation.ids.declared, warnings)
+        warnings.append(f"{name}: {len(undefined)} parents are not defined in the file, such as {undefined[0]}.")
+    gaps = (
+        ["The owl-axioms header is not loaded, so its axioms are not checked."]
+        if stanzas[0].values("owl-axioms")
+        else []
+    )
+    return Parsed(triples, axioms, translation.ids.declared, warnings, gaps)
 
 
 def _undefined_parents(stanzas: list[Stanza]) -> list[str]:
@@ -82,9 +81,7 @@ class _Translation:
         self._namespace = self._header.first("default-namespace")
         self._defined = {stanza.first("id") for stanza in self._stanzas}
         self._annotation_properties = {
-            self.ids.iri(stanza.first("id"))
-            for stanza in self._stanzas
-            if stanza.first("is_metadata_tag") == "true"
+            self.ids.iri(stanza.first("id")) for stanza in self._stanzas if stanza.first("is_metadata_tag") == "true"
         }
 
     def axioms(self) -> Iterator[Axiom]:
@@ -128,9 +125,7 @@ class _Translation:
         identifier = stanza.first("id")
         iri = self.ids.iri(identifier)
         yield Axiom(
-            iri,
-            v.TYPE,
-            v.ANNOTATION_PROPERTY if iri in self._annotation_properties else _STANZA_TYPES[stanza.kind],
+            iri, v.TYPE, v.ANNOTATION_PROPERTY if iri in self._annotation_properties else _STANZA_TYPES[stanza.kind]
         )
         yield Axiom(iri, v.OBO_ID, Text(identifier))
         if self._namespace and not stanza.values("namespace"):
@@ -168,9 +163,7 @@ class _Translation:
             yield Axiom(iri, v.OBO_DEFINITION, Text(unescape(text)), _xref_notes(xrefs) + notes)
         elif tag == "synonym" or tag.removesuffix("_synonym") in v.OBO_SYNONYMS:
             text, scope, synonym_type, xrefs = _groups(_SYNONYM, value)
-            predicate = v.OBO_SYNONYMS.get(
-                scope.lower() or tag.removesuffix("_synonym"), v.OBO_SYNONYMS["related"]
-            )
+            predicate = v.OBO_SYNONYMS.get(scope.lower() or tag.removesuffix("_synonym"), v.OBO_SYNONYMS["related"])
             typed = ((v.SYNONYM_TYPE, self._iri(synonym_type)),) if synonym_type else ()
             yield Axiom(iri, predicate, Text(unescape(text)), _xref_notes(xrefs) + typed + notes)
         elif tag == "xref":

@@ -33,9 +33,7 @@ def patch(content: bytes, additions: Sequence[Axiom]) -> bytes:
             for clause in writer.clauses(stanza.kind, axioms):
                 clauses[_clause_position(stanza, clause)].append(clause)
         elif kind := _kind(axioms):
-            new_stanzas[_stanza_position(stanzas, kind, ids.identifier(iri))] += writer.stanza(
-                kind, iri, axioms
-            )
+            new_stanzas[_stanza_position(stanzas, kind, ids.identifier(iri))] += writer.stanza(kind, iri, axioms)
 
     ending = line_ending(text).encode()
     lines = content.split(b"\n")
@@ -50,9 +48,7 @@ def patch(content: bytes, additions: Sequence[Axiom]) -> bytes:
 
 def write(axioms: Sequence[Axiom], prefixes: Mapping[str, str]) -> bytes:
     """The classes and object properties, with those of their axioms that OBO can state."""
-    ontology = next(
-        (str(a.subject) for a in axioms if a.value == v.ONTOLOGY and isinstance(a.subject, str)), ""
-    )
+    ontology = next((str(a.subject) for a in axioms if a.value == v.ONTOLOGY and isinstance(a.subject, str)), "")
     subjects = _by_subject(axioms)
     header = ["format-version: 1.2"]
     header += [
@@ -90,9 +86,7 @@ def _kind(axioms: Iterable[Axiom]) -> str | None:
 
 def _labels(axioms: Iterable[Axiom]) -> dict[str, str]:
     """OBO gives a term one name: the first that is English or has no language."""
-    texts = [
-        (str(a.subject), a.value) for a in axioms if a.predicate == v.LABEL and isinstance(a.value, Text)
-    ]
+    texts = [(str(a.subject), a.value) for a in axioms if a.predicate == v.LABEL and isinstance(a.value, Text)]
     texts.sort(key=lambda pair: pair[1].language[:2] not in ("", "en"))
     return {iri: text.value for iri, text in reversed(texts)}
 
@@ -123,9 +117,7 @@ class _Clauses:
         return ["", f"[{kind}]", f"id: {self._id(iri)}", *self.clauses(kind, axioms)]
 
     def clauses(self, kind: str, axioms: Iterable[Axiom]) -> list[str]:
-        return sorted(
-            dict.fromkeys(line for axiom in axioms for line in self._lines(kind, axiom)), key=_order
-        )
+        return sorted(dict.fromkeys(line for axiom in axioms for line in self._lines(kind, axiom)), key=_order)
 
     def _lines(self, kind: str, axiom: Axiom) -> Iterator[str]:
         predicate, value, tags = axiom.predicate, axiom.value, _TAGS[kind]
@@ -158,17 +150,13 @@ class _Clauses:
             yield f"def: {quote(text.value)} {sources}{self._qualifiers(axiom, v.XREF)}"
         elif predicate in _SCOPES or predicate == v.ALT_LABEL or self._is_second_label(axiom, text):
             types = [
-                self._id(note)
-                for key, note in axiom.annotations
-                if key == v.SYNONYM_TYPE and isinstance(note, str)
+                self._id(note) for key, note in axiom.annotations if key == v.SYNONYM_TYPE and isinstance(note, str)
             ]
             parts = [quote(text.value), _SCOPES.get(predicate, "EXACT"), *types[:1], sources]
             yield f"synonym: {' '.join(parts)}{self._qualifiers(axiom, v.XREF)}"
         elif predicate == v.XREF:
             descriptions = [
-                quote(note.value)
-                for key, note in axiom.annotations
-                if key == v.LABEL and isinstance(note, Text)
+                quote(note.value) for key, note in axiom.annotations if key == v.LABEL and isinstance(note, Text)
             ]
             yield f"xref: {' '.join([escape(text.value), *descriptions[:1]])}{self._qualifiers(axiom, v.LABEL)}"
         elif predicate == v.DEPRECATED and text == TRUE:
@@ -185,9 +173,7 @@ class _Clauses:
     def _reference(self, tag: str, value: str | Some, axiom: Axiom) -> str:
         iris = [value] if isinstance(value, str) else [value.property, value.filler]
         label = " ".join(self._labels.get(iris[-1], "").split())
-        return f"{tag}: {' '.join(map(self._id, iris))}{self._qualifiers(axiom)}" + (
-            f" ! {label}" if label else ""
-        )
+        return f"{tag}: {' '.join(map(self._id, iris))}{self._qualifiers(axiom)}" + (f" ! {label}" if label else "")
 
     def _qualifiers(self, axiom: Axiom, written: str = "") -> str:
         pairs = [

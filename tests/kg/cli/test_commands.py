@@ -18,10 +18,7 @@ def run(cli):
 
 def test_the_loop_on_the_command_line(run):
     proposal = json.loads(run("propose", "sponge", "is-a", "animal", "--json").stdout)
-    assert (
-        proposal.items()
-        >= {"kind": "relation", "subject": EX + "Sponge", "text": None, "verdict": "ok"}.items()
-    )
+    assert proposal.items() >= {"kind": "relation", "subject": EX + "Sponge", "text": None, "verdict": "ok"}.items()
     assert json.loads(run("proposals", "--json").stdout) == [proposal]
     assert json.loads(run("accept", proposal["id"], "--json").stdout)["revision"] == 2
     assert json.loads(run("show", "sponge", "--json").stdout)["parents"] == [EX + "Animal"]
@@ -93,9 +90,7 @@ def test_a_bad_ontology_gets_one_message_and_changes_nothing(run, name):
     if data is not None:
         Path(name).write_bytes(data)
     before = {
-        path: path.read_bytes()
-        for path in Path("workspace").rglob("*")
-        if path.is_file() and "sqlite" not in path.name
+        path: path.read_bytes() for path in Path("workspace").rglob("*") if path.is_file() and "sqlite" not in path.name
     }
     for folder in ("workspace", "new"):
         result = run("import", name, "--replace", "--workspace", folder)
@@ -115,7 +110,9 @@ def test_the_workspace_comes_from_either_option_or_the_environment(run, monkeypa
 
 
 def test_help_does_not_load_the_learners():
-    script = "import sys; from kg.cli.main import app; app(['--help'], standalone_mode=False); print('torch' in sys.modules)"
+    script = (
+        "import sys; from kg.cli.main import app; app(['--help'], standalone_mode=False); print('torch' in sys.modules)"
+    )
     output = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert "learn" in output
     assert output.endswith("False\n")

@@ -54,11 +54,7 @@ def test_what_is_already_stated_makes_no_change(zoo):
 
 def test_skos_keeps_related_and_broader_apart(load):
     workspace = load(THESAURUS)
-    for words in [
-        ("Dogs", "related-to", "Animals"),
-        ("Kennels", "is-a", "Dogs"),
-        ("Animals", "is-a", "Dogs"),
-    ]:
+    for words in [("Dogs", "related-to", "Animals"), ("Kennels", "is-a", "Dogs"), ("Animals", "is-a", "Dogs")]:
         assert accept(workspace, words).outcome is Outcome.REFUSED
 
 
@@ -138,9 +134,7 @@ def test_where_the_gate_spares_hermit_it_agrees_with_it(load, seed):
     workspace = load(text)
     refused = []
     for _ in range(40):
-        low, high = sorted(
-            rng.sample(names, 2), reverse=True
-        )  # one direction, so that no cycle hides a clash
+        low, high = sorted(rng.sample(names, 2), reverse=True)  # one direction, so that no cycle hides a clash
         claim = workspace.queue.claim(low, rng.choice(["is-a", "is-a", "part-of"]), high)
         if (
             workspace.queue.propose(claim, "tester").status is Status.PENDING

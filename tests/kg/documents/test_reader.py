@@ -34,10 +34,7 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, data):
 
 def test_rows_are_named_as_a_spreadsheet_numbers_them_and_copies_count_once(tmp_path):
     documents = read(tmp_path, "t.tsv", b'id\ttext\n1\t"Hi" she said\n2\t"Hi"  she said\n3\tBye\n')
-    assert [(d.name, d.text) for d in documents] == [
-        ("t.tsv, row 2", '"Hi" she said'),
-        ("t.tsv, row 4", "Bye"),
-    ]
+    assert [(d.name, d.text) for d in documents] == [("t.tsv, row 2", '"Hi" she said'), ("t.tsv, row 4", "Bye")]
 
 
 @pytest.mark.parametrize(
@@ -76,6 +73,7 @@ def test_a_pdf_gives_its_text(tmp_path):
         b"%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n"
         b"3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 300 100]/Contents 4 0 R"
         b"/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>endobj\n"
-        b"4 0 obj<</Length 45>>stream\nBT /F 12 Tf 10 50 Td (A pug is a dog.) Tj ET \nendstream endobj\ntrailer<</Root 1 0 R>>"
+        b"4 0 obj<</Length 45>>stream\nBT /F 12 Tf 10 50 Td (A pug is a dog.) Tj ET \nendstream endobj\n"
+        b"trailer<</Root 1 0 R>>"
     )
     assert read(tmp_path, "paper.pdf", pdf)[0].text == "A pug is a dog."

@@ -42,10 +42,7 @@ def test_obo_clauses_go_where_the_owl_api_puts_them(load):
         ZOO_OBO.replace('synonym: "pooch"', 'synonym: "hound \\"dog\\"" EXACT []\nsynonym: "pooch"')
         .replace("name: paw\n", "name: paw\nrelationship: part_of ZOO:0002 ! dog\n")
         # ZOO:0009 is an alt_id, so the next free number is 10.
-        .replace(
-            "[Typedef]",
-            "[Term]\nid: ZOO:0010\nname: puppy\nnamespace: pets\nis_a: ZOO:0002 ! dog\n\n[Typedef]",
-        )
+        .replace("[Typedef]", "[Term]\nid: ZOO:0010\nname: puppy\nnamespace: pets\nis_a: ZOO:0002 ! dog\n\n[Typedef]")
     )
     assert exported(workspace, "out.obo").decode() == expected
 
@@ -60,8 +57,7 @@ def test_skos_changes_are_written_as_skos(load):
         :c05 a skos:Concept ; skos:prefLabel "Terriers"@en ; skos:inScheme :scheme ; skos:broader :c02 .
         :c02 skos:narrower :c05 ."""
     assert isomorphic(
-        rdflib.Graph().parse(data=exported(workspace, "out.ttl")),
-        rdflib.Graph().parse(data=THESAURUS + added),
+        rdflib.Graph().parse(data=exported(workspace, "out.ttl")), rdflib.Graph().parse(data=THESAURUS + added)
     )
 
 
@@ -71,9 +67,7 @@ def test_owl_changes_use_the_files_own_part_of_and_an_annotation_for_related(zoo
     added = """
         :Claw rdfs:subClassOf [ a owl:Restriction ; owl:onProperty :partOf ; owl:someValuesFrom :Paw ] .
         skos:related a owl:AnnotationProperty . :Dog skos:related :Tree ."""
-    assert isomorphic(
-        rdflib.Graph().parse(data=exported(zoo, "out.ttl")), rdflib.Graph().parse(data=ZOO + added)
-    )
+    assert isomorphic(rdflib.Graph().parse(data=exported(zoo, "out.ttl")), rdflib.Graph().parse(data=ZOO + added))
 
 
 SAVED_AS = {
@@ -127,9 +121,7 @@ def test_conversion_keeps_concepts_and_is_deterministic(load, name, target):
 
 
 def test_conversion_names_what_obo_cannot_hold(load, tmp_path):
-    workspace = load(
-        PREFIXES + ":A a owl:Class ; rdfs:subClassOf [ owl:onProperty :p ; owl:allValuesFrom :A ] ."
-    )
+    workspace = load(PREFIXES + ":A a owl:Class ; rdfs:subClassOf [ owl:onProperty :p ; owl:allValuesFrom :A ] .")
     assert "1 rdfs:subClassOf" in workspace.export(tmp_path / "out.obo").warnings[-1]
     with pytest.raises(InputError, match="not SKOS"):
         load(THESAURUS).export(tmp_path / "out.obo")

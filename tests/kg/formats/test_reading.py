@@ -15,9 +15,7 @@ def test_obo_follows_the_owl_mapping(load):
     dog = workspace.show("ZOO:0002")
     assert (dog.label, dog.definition) == ("dog", 'A "tame" wolf! Friendly.')
     assert (dog.synonyms, dog.parents) == (["cur", "pooch"], [OBO + "ZOO_0001"])
-    assert ask(
-        workspace, '[] owl:annotatedProperty obo:IAO_0000115 ; oboInOwl:hasDbXref "http://example.org/a,b"'
-    )
+    assert ask(workspace, '[] owl:annotatedProperty obo:IAO_0000115 ; oboInOwl:hasDbXref "http://example.org/a,b"')
     assert ask(workspace, '[] owl:annotatedTarget obo:ZOO_0001 ; oboInOwl:source "BOOK:3"')
     assert ask(workspace, "obo:BFO_0000050 a owl:TransitiveProperty")
     assert workspace.show("ZOO:0009").replaced_by == OBO + "ZOO_0001"

@@ -14,12 +14,7 @@ MORE = """
 
 
 def test_search_ranks_label_synonym_prefix_and_words(load):
-    assert [match.label for match in load(ZOO + MORE).lookup("DOG")] == [
-        "dog",
-        "scoundrel",
-        "dogfish",
-        "sled dog",
-    ]
+    assert [match.label for match in load(ZOO + MORE).lookup("DOG")] == ["dog", "scoundrel", "dogfish", "sled dog"]
 
 
 @pytest.mark.parametrize(
@@ -66,5 +61,7 @@ def test_the_recogniser_takes_no_common_word_for_a_name():
 
 def test_plurals_share_a_stem_with_their_singular():
     pairs = "body/bodies box/boxes leaf/leaves valve/valves virus/viruses cause/causes stenosis/stenoses tooth/teeth"
-    pairs += " larva/larvae glass/glasses headache/headaches piano/pianos dose/doses oboe/oboes"
+    pairs += (
+        " larva/larvae glass/glasses headache/headaches piano/pianos dose/doses oboe/oboes groove/grooves half/halves"
+    )
     assert [pair for pair in pairs.split() if len(set(map(stem, pair.split("/")))) > 1] == []

@@ -1,7 +1,7 @@
 import pytest
 
 from kg.model.proposal import Level
-from tests.support import EX, ZOO, ZOO_WITH_DIETS, require_java
+from tests.support import EX, ZOO, ZOO_OBO, ZOO_WITH_DIETS, require_java
 
 
 @pytest.fixture(autouse=True)
@@ -30,14 +30,11 @@ def test_cycles_and_retired_parents_are_reported(load):
 def test_hermit_finds_unsatisfiable_classes_and_inconsistency(load):
     text = (
         ZOO_WITH_DIETS
-        + ":Böser a owl:Class ; rdfs:subClassOf :Sheep, [ a owl:Restriction ; owl:onProperty :eats ; owl:someValuesFrom :Dog ] ."
+        + ":Böser a owl:Class ; rdfs:subClassOf :Sheep, "
+        + "[ a owl:Restriction ; owl:onProperty :eats ; owl:someValuesFrom :Dog ] ."
     )
     report = load(text).check()
-    assert (report.verdict.level, report.consistent, report.unsatisfiable) == (
-        Level.CONFLICT,
-        True,
-        [EX + "Böser"],
-    )
+    assert (report.verdict.level, report.consistent, report.unsatisfiable) == (Level.CONFLICT, True, [EX + "Böser"])
     assert load(text + ":dolly a :Böser .").check().consistent is False
 
 
@@ -50,8 +47,13 @@ def test_a_timeout_is_never_ok(load):
 
 def test_imports_are_named_and_not_fetched(load, tmp_path):
     (tmp_path / "other.ttl").write_text(ZOO + ":Dog rdfs:subClassOf :Plant .")
-    report = load(
-        ZOO + f"<https://example.org/zoo> owl:imports <{(tmp_path / 'other.ttl').as_uri()}> ."
-    ).check()
+    report = load(ZOO + f"<https://example.org/zoo> owl:imports <{(tmp_path / 'other.ttl').as_uri()}> .").check()
     assert (report.verdict.level, report.unsatisfiable) == (Level.WARNING, [])
     assert "other.ttl" in report.verdict.reasons[0]
+
+
+def test_axioms_in_an_obo_header_leave_the_check_incomplete(load):
+    header = "owl-axioms: Ontology(SubClassOf(<urn:a> owl:Nothing))\n"
+    verdict = load(header + ZOO_OBO, "zoo.obo").check().verdict
+    assert (verdict.level, verdict.unchecked) == (Level.WARNING, 1)
+    assert "owl-axioms" in verdict.reasons[0]

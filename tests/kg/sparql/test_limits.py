@@ -32,9 +32,7 @@ def test_service_is_refused_in_every_spelling(zoo, clause):
 
 
 def test_the_word_service_is_allowed_elsewhere(zoo):
-    assert ask(
-        zoo, '?service rdfs:label ?l FILTER(?l != "SERVICE <x> {}" && ?service != :Service) # service\n'
-    )
+    assert ask(zoo, '?service rdfs:label ?l FILTER(?l != "SERVICE <x> {}" && ?service != :Service) # service\n')
 
 
 @pytest.mark.parametrize(
