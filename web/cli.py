@@ -25,14 +25,16 @@ def serve(
 
 
 def demo(
-    folder: Annotated[Path, typer.Option("--workspace", "-w", metavar="DIR", help="The demo's own folder.")] = Path(
-        "demo-workspace"
-    ),
+    context: typer.Context,
+    given: Annotated[
+        Path | None, typer.Option("--workspace", "-w", metavar="DIR", help="Else ./demo-workspace.")
+    ] = None,
     host: HostOption = "127.0.0.1",
     port: PortOption = 7300,
     as_json: JsonOption = False,
 ) -> None:
     """Import the example ontology, learn from its documents, and serve it."""
+    folder = Path(given or context.find_root().params.get("workspace") or "demo-workspace")
     server.listen(host, port).close()  # a taken port should fail now, not after learning
     imported = Workspace.import_file(EXAMPLE_ONTOLOGY, folder)
     note(f"The example has {imported.concepts} concepts. It and its documents are model-written.")
@@ -42,6 +44,7 @@ def demo(
 
         result = learn(workspace, read_documents([EXAMPLE_DOCUMENTS]), progress=TerminalProgress())
         note(f"Learnt {result.proposals} proposals from {result.documents} documents.")
+    note(f"Other commands reach it with --workspace {folder}.")
     _serve(workspace, server.listen(host, port), as_json)
 
 

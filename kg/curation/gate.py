@@ -101,7 +101,7 @@ class Gate:
             ]
             more = f" and {len(names) - _MOST_CLASSES_NAMED} more" if len(names) > _MOST_CLASSES_NAMED else ""
             listing = ", ".join(names[:_MOST_CLASSES_NAMED]) + more
-            return Verdict.conflict(f"HermiT finds that {listing} could have no members with this change.")
+            return Verdict.conflict(f"HermiT finds that {listing} would become unsatisfiable.")
         if claim.subject in before.unsatisfiable - self.checks.hierarchy.unsatisfiable:
             return self.checks.already_unsatisfiable(claim.subject)
         return Verdict()

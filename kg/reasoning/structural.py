@@ -131,7 +131,7 @@ class StructuralChecks:
                     *(hierarchy.path(edge.object, top) or []),
                 ]
                 return self._sentences(
-                    f"{self.quoted(victim)} could have no members",
+                    f"{self.quoted(victim)} would become unsatisfiable",
                     self.narrate(hierarchy.path(victim, rival) or []),
                     f"With this change, {self.narrate(new_path)}",
                     self._disjoint(rival, top),

@@ -8,6 +8,7 @@ from pyoxigraph import Store
 from kg.errors import InputError
 
 _SERVICE = re.compile("(ser)(vice)", re.IGNORECASE)
+# SPARQL allows escapes anywhere, and whether Oxigraph reads them in a keyword depends on its build.
 _ESCAPED_LETTER = re.compile(r"\\(?:u00|U000000)(4[1-9A-F]|5[0-9A]|6[1-9A-F]|7[0-9A])", re.IGNORECASE)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import product
 
 from kg.lookup.words import is_acronym, stem
 from kg.model.concept import IS_A, PART_OF, RELATED_TO, SYNONYM
@@ -32,6 +33,7 @@ _SUBJECT = rf"{_FREE}(?P<s>{_ONE})"
 _IS = r"(?: ,)?(?: which| that)? (?:is|are)"
 _DEFINED = rf"^(?P<s>{_ONE})(?: is| [:.—–-])? (?:an? )?(?:portion of |kind of |type of )?@\d++"
 _PART = r"(?:an? )?(?:part|component|portion)s? of"
+_LINKED = r"(?:associated with|related to|linked to|caused by|used (?:with|for|in))"
 _PATTERNS = [
     (IS_A, STATED, rf"{_SUBJECT}{_IS} (?:an? )?(?:kind|type|form|sort|variety|subtype)s? of (?P<o>{_ONE})"),
     (IS_A, STATED, rf"{_SUBJECT} is (?P<o>an? @\d++)(?! of\b)"),
@@ -52,11 +54,10 @@ _PATTERNS = [
     ),
     (PART_OF, HINTED, rf"{_FREE}(?P<o>{_ONE}) (?:has|have|contains?) (?P<s>{_MANY})"),
     (PART_OF, HINTED, rf"(?P<s>@\d++) of (?P<o>{_ONE})"),
-    (
-        RELATED_TO,
-        _ASSOCIATED,
-        rf"{_SUBJECT}{_IS} (?:associated with|related to|linked to|caused by|used (?:with|for|in)) (?P<o>{_MANY})",
-    ),
+    (RELATED_TO, _ASSOCIATED, rf"{_SUBJECT}(?:{_IS}| was| were| ha(?:s|ve) been) {_LINKED} (?P<o>{_MANY})"),
+    (RELATED_TO, _ASSOCIATED, rf"{_SUBJECT} (?:causes|leads to|results (?:in|from)) (?P<o>{_MANY})"),
+    (RELATED_TO, _ASSOCIATED, rf"(?:association|link) between (?P<s>{_ONE}) and (?P<o>{_ONE})"),
+    (RELATED_TO, _ASSOCIATED, rf"(?P<s>{_ONE}) (?:{_LINKED}|due to) (?P<o>{_MANY})"),
     (SYNONYM, STATED, rf"(?P<o>@\d++)(?: [,(]| is| are)? (?:called|known as|termed|referred to as) (?P<s>{_MANY})"),
     (SYNONYM, LISTED, rf"(?P<o>@\d++) [,(] or (?P<s>{_ONE}) [,)]"),
     (SYNONYM, HINTED, r"(?P<o>@\d++) \( (?P<s>@\d++) \)"),
@@ -98,7 +99,10 @@ class CueFinder:
                 subjects, objects = (
                     [sentence.phrases[int(n)] for n in re.findall(r"\d+", match[role])] for role in "so"
                 )
-                yield from (Cue(subject, relation, target, weight) for subject in subjects for target in objects)
+                for subject, target in product(subjects, objects):
+                    # "Is a frequent infection" remarks on the subject, even where some concept has that name.
+                    remark = relation == IS_A and target.text.lower().partition(" ")[0] in QUALIFIERS
+                    yield Cue(subject, relation, target, HINTED if remark else weight)
 
 
 def _outline(sentence: Sentence) -> str:

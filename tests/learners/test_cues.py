@@ -10,7 +10,7 @@ from learners.terms.cues import HINTED, CueFinder
 from learners.terms.sentences import load_pipeline, read_sentences
 from tests.support import require
 
-NAMES = ["dog", "mammal", "paw", "claw", "cat", "organ", "meat", "guide dog unit"]
+NAMES = ["dog", "mammal", "paw", "claw", "cat", "organ", "meat", "guide dog unit", "common pet"]
 DEFINITIONS = {"an organ that is part of a dog": "paw"}
 
 
@@ -35,6 +35,8 @@ def sentences():
         ("paw: An organ (ZOO:12) that is part of a dog.", ["paw is-a organ", "paw part-of dog"]),
         ("# Paw\n\nAn organ that is part of a cat.", ["paw is-a organ", "paw part-of cat"]),
         ("An organ that is part of a dog.", ["paw is-a organ", "paw part-of dog"]),
+        ("Dogs have been associated with cats.", ["dog related-to cat"]),
+        ("The dog is a common pet.", []),
         ("The dog is not a cat.", []),
         ("We asked whether the dog is a cat.", []),
         ("The paw of a dog is an organ.", []),

@@ -93,7 +93,7 @@ def test_a_late_refusal_appears_without_a_reload(page, load):
         page.goto(server["login"])
         with workspace.decisions._turn:  # as if an earlier decision were still with HermiT
             expect(decide(page, "sheep eats dog", "Accept")).to_contain_text("Being checked")
-        expect(page.get_by_role("status")).to_contain_text("could have no members")
+        expect(page.get_by_role("status")).to_contain_text("would become unsatisfiable")
 
 
 def test_markup_stays_text(page, zoo):

@@ -18,7 +18,7 @@ from tests.support import EX, PREFIXES, THESAURUS, ZOO, ZOO_WITH_DIETS, accept, 
         (("animal", "part-of", "paw"), "cycle: “paw” is part of “mammal”, which is a kind of “animal”."),
         (("dog", "is-a", "dog"), "link “dog” to itself"),
         (("dog", "is-a", "tree"), "“animal” and “plant” are disjoint"),
-        (("pet", "is-a", "plant"), "“dog” could have no members"),
+        (("pet", "is-a", "plant"), "“dog” would become unsatisfiable"),
         (("sponge", "is-a", "beast"), "“beast” is retired. It is replaced by “animal”."),
         (("beast", "synonym", "brute"), "“beast” is retired"),
     ],
@@ -106,7 +106,7 @@ def test_hermit_refuses_what_paths_cannot_show(load):
     assert "HermiT checks it" in propose(workspace, "sheep", "eats", "dog").verdict.reasons[0]
     refusal = accept(workspace, ("sheep", "eats", "dog"))
     assert refusal.outcome is Outcome.REFUSED
-    assert "“sheep” could have no members" in refusal.reasons[0]
+    assert "“sheep” would become unsatisfiable" in refusal.reasons[0]
     assert workspace.queue.get(refusal.proposal).verdict.level is Level.CONFLICT
     assert accept(workspace, ("sheep", "eats", "tree")).outcome is Outcome.COMMITTED
 
