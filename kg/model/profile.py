@@ -21,6 +21,10 @@ class Dialect(StrEnum):
     OWL = "owl"
     SKOS = "skos"
 
+    @classmethod
+    def _missing_(cls, value: object) -> "Dialect | None":
+        return cls.__members__.get(str(value).upper())
+
 
 class Profile(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)

@@ -85,7 +85,7 @@ def test_a_failed_migration_changes_nothing(zoo):
 
 def test_settings_override_what_import_detected(zoo):
     settings = zoo.path / "settings.toml"
-    settings.write_text(settings.read_text().replace(EX + "partOf", EX + "eats"))
+    settings.write_text(settings.read_text().replace(EX + "partOf", EX + "eats").replace('"owl"', '"OWL"'))
     assert zoo.show("paw").part_of == []
     settings.write_text("[limits]\nquery_secs = 3\n")
     with pytest.raises(InputError, match=r"settings.toml: limits.query_secs"):
