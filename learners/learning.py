@@ -7,6 +7,7 @@ from kg.documents.document import Document
 from kg.errors import InputError
 from kg.lookup.concepts import Concepts
 from kg.lookup.recogniser import Recogniser
+from kg.model.concept import IS_A, SYNONYM
 from kg.model.names import normalise, unqualified
 from kg.model.proposal import Kind
 from kg.progress import SILENT, Progress
@@ -76,7 +77,7 @@ def learn(
 
 
 def _recurs(term: Term, documents: int) -> bool:
-    if any(cue.weight > HINTED for cue in term.cues.values()):
+    if any(cue.weight > HINTED for (relation, _), cue in term.cues.items() if relation in (IS_A, SYNONYM)):
         return True
     return (term.spellings.total() if documents < _SMALL_CORPUS else term.support.documents) >= 2
 
