@@ -45,8 +45,13 @@ class Queue:
         return tag
 
     def propose(self, claim: Claim, curator: str) -> Proposal:
+        gate = self._view.gate
         with self._transaction():
             number, _ = self._ledger.add(Finding(claim, 1.0, f"curator:{curator}"))
+            known, current = self._ledger.get(number), gate.revision == self._view.folder.journal.revision
+            # A later version of the file may have dropped what was accepted.
+            if known.status is Status.ACCEPTED and current and not gate.checks.is_stated(known.claim):
+                self._ledger.set_status(number, Status.PENDING)
         return self.get(number)
 
     def submit(self, findings: Iterable[Finding], documents: Iterable[Document]) -> Counter[Kind]:

@@ -34,6 +34,17 @@ def test_a_newer_version_keeps_decisions_and_passes_changes_through_the_gate_aga
     assert zoo.source_path.read_text().count('"cur"') == 1
 
 
+def test_a_change_that_was_taken_back_in_the_file_can_be_proposed_again(zoo):
+    accept(zoo, ("dog", "synonym", "cur"))
+    zoo.export(zoo.source_path)
+    Workspace.import_file(zoo.source_path, zoo.path)
+    assert propose(zoo, "dog", "synonym", "cur").status is Status.ACCEPTED
+    import_again(zoo, ZOO)
+    assert "cur" not in zoo.show("dog").synonyms
+    accept(zoo, ("dog", "synonym", "cur"))
+    assert "cur" in zoo.show("dog").synonyms
+
+
 def test_a_new_id_that_a_colleague_took_is_not_reused(load):
     workspace = load(ZOO_OBO, "zoo.obo")
     puppy = accept(workspace, Claim.of_concept("puppy", OBO + "ZOO_0002", "en"))

@@ -1,0 +1,55 @@
+"""The docs name all that users can type, and their examples run."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+import typer
+
+from kg import Workspace
+from kg.cli.main import app
+from kg.model.profile import Profile
+from kg.settings import Learning, Limits
+from web.app import create_app
+
+ROOT = Path(__file__).parents[1]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+
+
+def page(name):
+    return (ROOT / "docs" / name).read_text("utf-8")
+
+
+def test_every_command_and_option_is_described():
+    root = typer.main.get_command(app)
+    names = root.list_commands(None)
+    options = {o for name in names for p in root.get_command(None, name).params for o in p.opts if o.startswith("--")}
+    assert {"learn", "import"} < set(names) and "--text-column" in options
+    assert [word for word in [*names, *options] if not re.search(rf"`{word}[ `]", page("commands.md"))] == []
+
+
+def test_every_setting_is_described_with_its_default():
+    assert [key for key in [*Profile.model_fields, *Learning.model_fields] if f"`{key}`" not in page("settings.md")] == []
+    assert [key for key, default in Limits() if f"| `{key}` | {default} |" not in page("settings.md")] == []
+
+
+def test_every_route_is_described(zoo):
+    rules = {re.sub("<.*>", "NAME", rule.rule) for rule in create_app(zoo, "token").url_map.iter_rules()}
+    public = {rule for rule in rules if not rule.startswith(("/static/", "/review/", "/hierarchy/"))}
+    assert "/sparql" in public
+    assert [rule for rule in public if not re.search(rf"`{rule}[?`]", page("http.md"))] == []
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_links_lead_to_files(path):
+    targets = re.findall(r"\]\(([^)#:]+)[)#]", path.read_text("utf-8"))
+    assert [target for target in targets if not (path.parent / target).exists()] == []
+
+
+def test_the_python_example_runs(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "ontologies", tmp_path / "ontologies")
+    monkeypatch.chdir(tmp_path)
+    exec(re.search(r"```python\n(.*?)```", page("commands.md"), re.DOTALL)[1])
+    assert '"uke"@en' in (tmp_path / "instruments.ttl").read_text("utf-8")
+    assert Workspace("workspace").queue.find()
