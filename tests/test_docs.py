@@ -30,7 +30,9 @@ def test_every_command_and_option_is_described():
 
 
 def test_every_setting_is_described_with_its_default():
-    assert [key for key in [*Profile.model_fields, *Learning.model_fields] if f"`{key}`" not in page("settings.md")] == []
+    assert [
+        key for key in [*Profile.model_fields, *Learning.model_fields] if f"`{key}`" not in page("settings.md")
+    ] == []
     assert [key for key, default in Limits() if f"| `{key}` | {default} |" not in page("settings.md")] == []
 
 
