@@ -1,6 +1,7 @@
 import json
 import shutil
 import subprocess
+from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -29,6 +30,14 @@ def page(browser):
     assert errors == []
 
 
+@contextmanager
+def browsing(page, workspace):
+    with serving("serve", "-w", workspace.path) as server:
+        yield server
+        # Stopping the server under a page that is still loading would log an error.
+        page.wait_for_load_state("networkidle")
+
+
 def card(page, heading):
     return page.locator("article", has=page.get_by_role("heading", name=heading))
 
@@ -45,7 +54,7 @@ def assert_uke_is_served(page, url):
 
 
 def test_accept_reject_and_refusal_on_the_example(page, example, tmp_path):
-    with serving("serve", "-w", example.path) as server:
+    with browsing(page, example) as server:
         page.goto(server["login"])
         refusal = decide(page, "saxophone is a kind of brass instrument", "Accept")
         expect(refusal).to_contain_text("Refused")
@@ -64,7 +73,7 @@ def test_accept_reject_and_refusal_on_the_example(page, example, tmp_path):
         command("export", tmp_path / "out.ttl")
         assert ':Ukulele skos:altLabel "uke"@en .' in (tmp_path / "out.ttl").read_text("utf-8")
 
-    with serving("serve", "-w", example.path) as server:
+    with browsing(page, example) as server:
         assert_uke_is_served(page, server["url"])
         page.goto(server["login"])
         page.get_by_role("link", name="Rejected").click()
@@ -72,7 +81,7 @@ def test_accept_reject_and_refusal_on_the_example(page, example, tmp_path):
 
 
 def test_search_hierarchy_and_concept_pages(page, zoo):
-    with serving("serve", "-w", zoo.path) as server:
+    with browsing(page, zoo) as server:
         page.goto(server["url"])
         page.get_by_role("searchbox").fill("hound")
         page.keyboard.press("Enter")
@@ -89,7 +98,7 @@ def test_a_late_refusal_appears_without_a_reload(page, load):
     require_java()
     workspace = load(ZOO_WITH_DIETS)
     propose(workspace, "sheep", "eats", "dog")
-    with serving("serve", "-w", workspace.path) as server:
+    with browsing(page, workspace) as server:
         page.goto(server["login"])
         with workspace.decisions._turn:  # as if an earlier decision were still with HermiT
             expect(decide(page, "sheep eats dog", "Accept")).to_contain_text("Being checked")
@@ -101,7 +110,7 @@ def test_markup_stays_text(page, zoo):
     document = Document(f"<b>{markup}.txt", f"See {markup} here.")
     evidence = Evidence(document.name, document.digest, document.text, ((4, 8),))
     zoo.queue.submit([Finding(Claim.of_concept(markup, EX + "Dog", "en"), 0.5, "abi", (evidence,))], [document])
-    with serving("serve", "-w", zoo.path) as server:
+    with browsing(page, zoo) as server:
         page.goto(server["login"])
         expect(page.locator("blockquote")).to_have_text(f"{document.text} {document.name}")
         expect(decide(page, markup, "Accept")).to_contain_text(markup)
