@@ -87,7 +87,7 @@ class Workspace:
 
     def check_claim(self, claim: Claim) -> Report:
         """The gate's full verdict on a change, without making it."""
-        return self._view.gate.verify(claim)
+        return self._view.gate.report(claim)
 
     def query(self, text: str, table_type: str = JSON_RESULTS, graph_type: str = GRAPH_TYPES[0]) -> Answer:
         """SPARQL over the latest revision. The ontology's prefixes and the standard ones are declared."""

@@ -66,6 +66,7 @@ def learn(
     every_name = names + concepts.all_names(language, retired=True)
     known = {bag_of(unqualified(name.text)) - {"obsolete"} for name in every_name}
     terms = [term for term in corpus.terms.values() if bag_of(term.text) not in known]
+    # In a small corpus the rare terms stay for now: `relevance` needs them as negative examples.
     terms = [term for term in terms if len(documents) < _SMALL_CORPUS or _recurs(term, len(documents))]
     scores = relevance([term.text for term in terms], list(corpus.known.values()), lexicon, encoder, seed)
     terms = [replace(term, relevance=score) for term, score in zip(terms, scores, strict=True)]

@@ -88,7 +88,7 @@ def _describe(proposal: Proposal, concepts: Concepts) -> Iterator[str]:
 def _report(workspace: Workspace, decisions: list[Decision], as_json: bool) -> None:
     lines = []
     for decision in decisions:
-        sentence = workspace.concepts.sentence(workspace.queue.get(decision.proposal).claim)
+        sentence = workspace.concepts.sentence(workspace.queue.claim_of(decision.proposal))
         lines.append(f"{decision.outcome.wording} ({decision.proposal}): {sentence}")
         lines += [f"  {reason}" for reason in decision.reasons]
         if decision.outcome is Outcome.UNCONFIRMED:

@@ -64,7 +64,7 @@ class Decisions:
         with self._turn:
             while waiting := self.waiting():
                 decision, gate = waiting[0], self._view.gate
-                verdict = gate.verify(self._ledger.get(decision.proposal).claim).verdict
+                verdict = gate.verify(self._ledger.get(decision.proposal).claim)
                 with self._folder.write_lock:
                     # If an import moved the revision meanwhile, the next round checks again.
                     if self._folder.journal.revision == gate.revision:

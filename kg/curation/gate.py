@@ -40,18 +40,17 @@ class Gate:
             verdict += Verdict(reasons=(f"HermiT checks it against {axioms:,} further axioms when you accept.",))
         return verdict
 
-    def verify(self, claim: Claim) -> Report:
+    def verify(self, claim: Claim) -> Verdict:
         """The full verdict, which may take HermiT's time. Do not hold the write lock."""
-        verdict = self._structural_verdict(claim)
-        beyond = self._outline.beyond_structure
-        if self._needs_hermit(claim, verdict):
-            claim = self.with_identifier(claim)
-            try:
-                after = self._ask_hermit(self.axioms(claim))
-                return Report(verdict + self._compare(claim, after), after.consistent, sorted(after.unsatisfiable))
-            except HermitFailedError as error:
-                verdict += hermit_missed(error, beyond)
-        return Report(verdict, None if beyond else True, sorted(self.checks.unsatisfiable_with(claim)))
+        return self._examine(claim)[0]
+
+    def report(self, claim: Claim) -> Report:
+        """The full verdict, with the state that the change would leave the ontology in."""
+        verdict, after = self._examine(claim)
+        if after:
+            return Report(verdict, after.consistent, sorted(after.unsatisfiable))
+        consistent = None if self._outline.beyond_structure else True
+        return Report(verdict, consistent, sorted(self.checks.unsatisfiable_with(claim)))
 
     def audit(self) -> Report:
         return audit(self.checks, self._outline, lambda: self._ask_hermit([]))
@@ -70,6 +69,18 @@ class Gate:
         if claim.kind is Kind.CONCEPT and profile.dialect is Dialect.OBO and claim.subject:
             axioms.append(Axiom(claim.subject, OBO_ID, Text(self.concepts.prefixes.shorten(claim.subject))))
         return axioms
+
+    def _examine(self, claim: Claim) -> tuple[Verdict, Satisfiability | None]:
+        """The verdict, and HermiT's answer if it gave one."""
+        verdict = self._structural_verdict(claim)
+        if not self._needs_hermit(claim, verdict):
+            return verdict, None
+        claim = self.with_identifier(claim)
+        try:
+            after = self._ask_hermit(self.axioms(claim))
+            return verdict + self._compare(claim, after), after
+        except HermitFailedError as error:
+            return verdict + hermit_missed(error, self._outline.beyond_structure), None
 
     def _structural_verdict(self, claim: Claim) -> Verdict:
         verdict = self.checks.check(claim)

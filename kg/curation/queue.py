@@ -63,6 +63,10 @@ class Queue:
     def get(self, number: int) -> Proposal:
         return self._with_current_verdicts([self._ledger.get(number)])[0]
 
+    def claim_of(self, number: int) -> Claim:
+        """What a proposal says, without the cost of a current verdict."""
+        return self._ledger.get(number).claim
+
     def find(
         self,
         status: Status = Status.PENDING,

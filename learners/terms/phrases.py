@@ -13,6 +13,7 @@ from learners.terms.english import QUALIFIERS, VAGUE_NOUNS
 _MOST_WORDS = 6
 _MODIFIERS = {"ADJ", "NOUN", "PROPN"}
 _CUE_WORDS = {"called", "known", "including", "consists", "comprises", "contains", "associated", "related"}
+_NEVER_LAST = VAGUE_NOUNS | FUNCTION_WORDS | QUALIFIERS
 _WELL_FORMED = re.compile(r"[^\W\d_][\w'’ -]*\w")
 
 
@@ -62,7 +63,7 @@ def _term_spans(sentence: Span) -> Iterator[Span]:
             _WELL_FORMED.fullmatch(span.text)
             and len(span.text) > 2
             and len(words) <= _MOST_WORDS
-            and stem(words[-1]) not in VAGUE_NOUNS | FUNCTION_WORDS | QUALIFIERS
+            and stem(words[-1]) not in _NEVER_LAST
         ):
             yield span
 
