@@ -1,5 +1,8 @@
 """Errors whose message is written for the user."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class OntograftError(Exception):
     """Something that the user can act on. Front ends show the message and no traceback."""
@@ -16,11 +19,32 @@ class FileError(InputError):
         super().__init__(f"{name}, line {line}: {problem}" if line else f"{name}: {problem}")
 
 
+class ContentError(InputError):
+    """Content that cannot be read. `naming` turns it into a FileError."""
+
+    def __init__(self, problem: str, line: int | None = None) -> None:
+        super().__init__(problem)
+        self.problem = problem
+        self.line = line
+
+
+@contextmanager
+def naming(name: object) -> Iterator[None]:
+    try:
+        yield
+    except ContentError as error:
+        raise FileError(name, error.problem, error.line) from error
+
+
 class NotFoundError(InputError):
     """No concept or proposal goes by that name."""
 
 
-class AlreadyDecidedError(OntograftError):
+class RefusedError(OntograftError):
+    """The input is fine, and the answer is no."""
+
+
+class AlreadyDecidedError(RefusedError):
     """Someone decided the proposal first."""
 
 

@@ -8,7 +8,9 @@ from io import BytesIO
 from pathlib import Path
 from uuid import uuid4
 
-from kg.errors import FileError
+import charset_normalizer
+
+from kg.errors import ContentError, FileError
 
 MAX_BYTES = 2 * 1024**3
 _GZIP_MAGIC = b"\x1f\x8b"
@@ -36,6 +38,14 @@ def unpack(data: bytes, name: object) -> bytes:
     if not data.strip():
         raise FileError(name, "the file is empty.")
     return data
+
+
+def decode_text(data: bytes) -> tuple[str, str]:
+    """The text of a document or table, and its encoding."""
+    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    if match is None or "\0" in str(match):
+        raise ContentError("this is not text. Save it as UTF-8.")
+    return str(match), "utf_8_sig" if match.bom and match.encoding == "utf_8" else match.encoding
 
 
 def extension(path: Path) -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import tomli_w
-from pydantic import BaseModel, ConfigDict, PositiveFloat, PositiveInt, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveFloat, PositiveInt, ValidationError, field_validator
 
 from kg.errors import FileError
 from kg.files import write_atomically
@@ -28,10 +28,26 @@ class Learning(BaseModel):
     encoder: str = ""  # empty: chosen by the documents' language
 
 
+class Curation(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    id_range: list[NonNegativeInt] = []
+    id_owner: str = ""
+    curators: dict[str, str] = {}  # from a login to the name or ORCID that files give
+
+    @field_validator("id_range")
+    @classmethod
+    def _is_a_range(cls, bounds: list[int]) -> list[int]:
+        if bounds and (len(bounds) != 2 or bounds[0] > bounds[1]):
+            raise ValueError("give the first and the last number, as in [1000, 1999]")
+        return bounds
+
+
 class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     ontology: dict[str, Any] = {}  # fields of Profile, which win over what import detected
+    curation: Curation = Curation()
     learning: Learning = Learning()
     limits: Limits = Limits()
 

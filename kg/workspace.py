@@ -5,14 +5,14 @@ import os
 from pathlib import Path
 
 from kg.curation.decisions import Decisions
-from kg.curation.importing import ImportResult, import_source
+from kg.curation.importing import ImportResult, downloads, import_closure
 from kg.curation.queue import Queue
+from kg.curation.undoing import undo
 from kg.curation.view import View
-from kg.errors import FileError, InputError
-from kg.files import read_bytes, write_atomically
-from kg.formats.export import Export, render
-from kg.formats.parsed import Syntax
-from kg.formats.source import SourceFile
+from kg.errors import InputError
+from kg.exporting.export import Export, export
+from kg.formats.imports import resolve
+from kg.formats.source import SourceFile, without_collection
 from kg.lookup.concepts import Concepts
 from kg.lookup.search import Match
 from kg.model.concept import Concept
@@ -50,11 +50,15 @@ class Workspace:
         self.decisions = Decisions(self._view)
 
     @staticmethod
-    def import_file(file: StrPath, path: StrPath = "workspace", *, replace: bool = False) -> ImportResult:
-        """Load an ontology into the workspace at `path`, which is created if need be."""
-        source = SourceFile.read(Path(file))
-        _ = source.parsed  # a bad file must fail before anything is written
-        return import_source(View(Folder(Path(path))), source, local_user(), replace=replace)
+    def import_file(
+        file: StrPath, path: StrPath = "workspace", *, replace: bool = False, fetch_imports: bool = False
+    ) -> ImportResult:
+        """Load an ontology and its imports into the workspace at `path`, which is created if need be."""
+        fetched = downloads(Folder(Path(path))) if (Path(path) / JOURNAL).exists() else {}
+        with without_collection():
+            # A bad file must fail before anything is written.
+            closure = resolve(SourceFile.read(Path(file)), fetched, fetch=fetch_imports)
+            return import_closure(View(Folder(Path(path))), closure, local_user(), replace=replace)
 
     @property
     def revision(self) -> int:
@@ -82,6 +86,9 @@ class Workspace:
     def history(self) -> list[Change]:
         return self._folder.journal.changes()
 
+    def undo(self, revision: int, curator: str) -> Change:
+        return undo(self._view, revision, curator)
+
     def check(self) -> Report:
         return self._view.gate.audit()
 
@@ -98,14 +105,6 @@ class Workspace:
             request = Request(str(snapshot), text, prefixes, table_type, graph_type, int(limits.result_mb * 1e6))
             return self._queries.ask(request, limits)
 
-    def export(self, file: StrPath, syntax: Syntax | None = None) -> Export:
-        target, journal = Path(file), self._folder.journal
-        source, additions = journal.current()
-        if target.is_file() and target.resolve() == source.path.resolve():
-            on_disk = read_bytes(target)
-            if on_disk != source.data and not journal.was_exported(on_disk):
-                raise FileError(target, "it has changed since it was imported. Import it again, then export.")
-        export = render(source, additions, target, syntax)
-        journal.record_export(export.data)
-        write_atomically(target, export.data)
-        return export
+    def export(self, file: StrPath, format: str | None = None) -> Export:
+        """Write the ontology with the accepted changes, or a report on it."""
+        return export(self._folder, self.concepts, Path(file), format)

@@ -7,7 +7,8 @@ from typer.testing import CliRunner
 
 from kg import Workspace
 from kg.cli.main import app
-from tests.support import ZOO, require, serving
+from tests.support import require, serving
+from tests.zoo import ZOO
 
 
 @pytest.fixture

@@ -1,117 +1,23 @@
-"""Small ontologies and helpers that the tests share."""
+"""Helpers that the tests share."""
 
+import difflib
 import json
 import os
 import shutil
 import subprocess
 import sys
+import tomllib
 from contextlib import contextmanager
 from pathlib import Path
 
+import pyoxigraph
 import pytest
+import tomli_w
 
 COMMAND = str(Path(sys.executable).with_name("ontograft"))
 DATA = Path(os.environ.get("ONTOGRAFT_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
 OBO = "http://purl.obolibrary.org/obo/"
 EX = "https://example.org/zoo/"
-
-PREFIXES = """\
-@prefix : <https://example.org/zoo/> .
-@prefix owl: <http://www.w3.org/2002/07/owl#> .
-@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
-@prefix skos: <http://www.w3.org/2004/02/skos/core#> .
-@prefix xsd: <http://www.w3.org/2001/XMLSchema#> .
-"""
-ZOO = (
-    PREFIXES
-    + """
-<https://example.org/zoo> a owl:Ontology .
-:partOf a owl:ObjectProperty .
-:eats a owl:ObjectProperty ; rdfs:label "eats"@en .
-:Animal a owl:Class ; rdfs:label "animal"@en, "Tier"@de ; owl:disjointWith :Plant .
-:Plant a owl:Class ; rdfs:label "plant"@en .
-:Mammal a owl:Class ; rdfs:label "mammal"@en ; rdfs:subClassOf :Animal .
-:Dog a owl:Class ; rdfs:label "dog"@en ; skos:altLabel "hound"@en ; rdfs:subClassOf :Mammal, :Pet ;
-    rdfs:comment "A tame wolf."@en .
-:Pet a owl:Class ; rdfs:label "pet"@en .
-:Tree a owl:Class ; rdfs:label "tree"@en ; rdfs:subClassOf :Plant .
-:Sponge a owl:Class ; rdfs:label "sponge"@en .
-:Paw a owl:Class ; rdfs:label "paw"@en ;
-    rdfs:subClassOf [ a owl:Restriction ; owl:onProperty :partOf ; owl:someValuesFrom :Mammal ] .
-:Claw a owl:Class ; rdfs:label "claw"@en .
-:Beast a owl:Class ; rdfs:label "beast"@en ; owl:deprecated true ;
-    <http://purl.org/dc/terms/isReplacedBy> :Animal .
-"""
-)
-# What only HermiT can see: a sheep eats nothing but plants.
-ZOO_WITH_DIETS = (
-    ZOO
-    + """
-:Sheep a owl:Class ; rdfs:label "sheep"@en ;
-    rdfs:subClassOf [ a owl:Restriction ; owl:onProperty :eats ; owl:allValuesFrom :Plant ] .
-"""
-)
-THESAURUS = (
-    PREFIXES
-    + """
-:scheme a skos:ConceptScheme .
-:c01 a skos:Concept ; skos:prefLabel "Animals"@en ; skos:inScheme :scheme ; skos:narrower :c02 .
-:c02 a skos:Concept ; skos:prefLabel "Dogs"@en ; skos:inScheme :scheme ; skos:broader :c01 .
-:c03 a skos:Concept ; skos:prefLabel "Cats"@en ; skos:inScheme :scheme .
-:c04 a skos:Concept ; skos:prefLabel "Kennels"@en ; skos:related :c01 .
-"""
-)
-ZOO_OBO = """\
-format-version: 1.2
-default-namespace: zoo
-ontology: zoo
-
-[Term]
-id: ZOO:0001
-name: animal
-alt_id: ZOO:0009
-disjoint_from: ZOO:0004 ! plant
-
-[Term]
-id: ZOO:0002
-name: dog
-namespace: pets
-def: "A \\"tame\\" wolf! Friendly." [BOOK:1, http://example.org/a\\,b]
-synonym: "cur" RELATED []
-synonym: "pooch" EXACT [BOOK:2]
-xref: WIKI:Dog
-is_a: ZOO:0001 {source="BOOK:3"} ! animal
-
-[Term]
-id: ZOO:0003
-name: paw
-
-[Term]
-id: ZOO:0004
-name: plant
-
-[Typedef]
-id: part_of
-name: part of
-xref: BFO:0000050
-is_transitive: true
-"""
-ZOO_XML = """\
-<?xml version="1.0" encoding="UTF-8"?>
-<!DOCTYPE rdf:RDF [<!ENTITY zoo 'https://example.org/zoo/'>]>
-<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns:owl="http://www.w3.org/2002/07/owl#"
-         xmlns:rdfs="http://www.w3.org/2000/01/rdf-schema#">
-    <owl:Class rdf:about="&zoo;Animal"><rdfs:label>animal</rdfs:label></owl:Class>
-    <owl:Class rdf:about="&zoo;Dog">
-        <rdfs:label>dog</rdfs:label>
-        <rdfs:comment>Hündchen</rdfs:comment>
-        <rdfs:subClassOf rdf:resource="&zoo;Animal"/>
-    </owl:Class>
-    <owl:Class rdf:about="&zoo;Paw"><rdfs:label>paw</rdfs:label></owl:Class>
-</rdf:RDF>
-<!-- The end of </rdf:RDF> -->
-"""
-SYNTAXES = {"zoo.obo": ZOO_OBO, "zoo.ttl": ZOO, "zoo.owl": ZOO_XML}
 
 
 def require(present, what):
@@ -141,6 +47,45 @@ def accept(workspace, claim, **options):
 
 def ask(workspace, pattern):
     return json.loads(workspace.query(f"ASK {{ {pattern} }}").body)["boolean"]
+
+
+def exported(workspace, name, *options):
+    workspace.export(workspace.path.parent / name, *options)
+    return (workspace.path.parent / name).read_bytes()
+
+
+def import_again(workspace, content, **options):
+    workspace.source_path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return workspace.import_file(workspace.source_path, workspace.path, **options)
+
+
+def difference(before, after):
+    """The lines that a diff would show."""
+    before, after = (text if isinstance(text, str) else text.decode() for text in (before, after))
+    lines = difflib.unified_diff(before.splitlines(), after.splitlines(), n=0)
+    return [line for line in list(lines)[2:] if line[0] in "+-"]
+
+
+def canonical_graph(data, form=pyoxigraph.RdfFormat.N_TRIPLES):
+    dataset = pyoxigraph.Dataset(pyoxigraph.parse(data, form))
+    dataset.canonicalize(pyoxigraph.CanonicalizationAlgorithm.UNSTABLE)
+    return sorted(map(str, dataset))
+
+
+def graph(workspace):
+    """All that SPARQL sees."""
+    return canonical_graph(workspace.query("CONSTRUCT WHERE { ?s ?p ?o }", graph_type="application/n-triples").body)
+
+
+def content(workspace):
+    """All that lookups see."""
+    concepts = workspace.concepts
+    return concepts.iris(retired=False), concepts.all_names(concepts.profile.language), set(concepts.all_edges())
+
+
+def set_setting(workspace, table, **values):
+    settings = tomllib.loads((path := workspace.path / "settings.toml").read_text())
+    path.write_text(tomli_w.dumps(settings | {table: settings[table] | values}))
 
 
 @contextmanager

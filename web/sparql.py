@@ -2,7 +2,7 @@
 
 from flask import Blueprint, Response, abort, request
 
-from kg.formats.parsed import decode
+from kg.formats.text import decode, plain
 from kg.sparql.messages import GRAPH_TYPES, TABLE_TYPES
 from web.state import workspace
 
@@ -16,7 +16,7 @@ def endpoint() -> Response:
     if "default-graph-uri" in request.values or "named-graph-uri" in request.values:
         abort(400, "The ontology is the only graph, so dataset parameters are not taken.")
     if request.mimetype == "application/sparql-query":
-        queries = [decode(request.get_data(), "The query")]
+        queries = [plain(decode(request.get_data()))]
     else:
         queries = request.values.getlist("query")
     if len(queries) != 1:

@@ -10,7 +10,7 @@ from typer.core import TyperGroup
 
 from kg.cli import ontology, reading, review
 from kg.cli.common import ANSWER_IS_NO, BAD_INPUT, note, say
-from kg.errors import AlreadyDecidedError, OntograftError
+from kg.errors import OntograftError, RefusedError
 
 _PLUGINS = "ontograft.commands"
 
@@ -37,7 +37,7 @@ class _Commands(TyperGroup):
             raise
         except (OntograftError, OSError, sqlite3.OperationalError, UnicodeEncodeError) as error:
             note(f"Error: {error}")
-            raise typer.Exit(ANSWER_IS_NO if isinstance(error, AlreadyDecidedError) else BAD_INPUT) from error
+            raise typer.Exit(ANSWER_IS_NO if isinstance(error, RefusedError) else BAD_INPUT) from error
 
 
 app = typer.Typer(cls=_Commands, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -61,7 +61,7 @@ def ontograft(
 
 app.command("import")(ontology.import_file)
 for _command in (
-    *(ontology.export, ontology.check, ontology.history),
+    *(ontology.export, ontology.check, ontology.history, ontology.undo),
     *(review.proposals, review.propose, review.accept, review.reject, review.reopen),
     *(reading.lookup, reading.show, reading.query),
 ):

@@ -6,10 +6,11 @@ from typing import Annotated
 import typer
 
 from kg.cli.common import ANSWER_IS_NO, JsonOption, TerminalProgress, WorkspaceOption, answer, note
-from kg.formats.parsed import Syntax
+from kg.exporting.export import FORMATS
 from kg.model.prefixes import Prefixes
 from kg.model.proposal import Level
-from kg.workspace import Workspace
+from kg.storage.journal import Change
+from kg.workspace import Workspace, local_user
 
 FileArgument = Annotated[Path, typer.Argument(metavar="FILE", readable=False)]
 
@@ -18,16 +19,22 @@ def import_file(
     file: FileArgument,
     workspace: WorkspaceOption,
     replace: Annotated[bool, typer.Option("--replace", help="Put another ontology in place of this one.")] = False,
+    fetch: Annotated[bool, typer.Option("--fetch-imports", help="Download imports that are not on disk.")] = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Load an ontology (OBO, Turtle or RDF/XML), or a newer version of it."""
-    result = Workspace.import_file(file, workspace, replace=replace)
+    """Load an ontology or a term table, or a newer version of it."""
+    result = Workspace.import_file(file, workspace, replace=replace, fetch_imports=fetch)
     for warning in result.warnings:
         TerminalProgress().warn(warning)
     profile, short = result.profile, Prefixes({}).shorten
     action = "Imported" if result.changed else "Already imported"
-    lines = [
-        f"{action} {file.name}: {result.concepts:,} concepts, {result.triples:,} triples.",
+    lines = [f"{action} {file.name}: {result.concepts:,} concepts, {result.triples:,} triples."]
+    if names := ", ".join(Path(path).name for path in result.imports.values()):
+        lines.append(f"Its imports add {result.imported_concepts:,} read-only concepts: {names}.")
+    fates = {"merged": result.merged, "applied again": result.applied_again, "back in the queue": result.returned}
+    if counts := ", ".join(f"{len(proposals):,} {fate}" for fate, proposals in fates.items() if proposals):
+        lines.append(f"Accepted changes: {counts}.")
+    lines += [
         f"Dialect {profile.dialect.upper()}, language {profile.language}. Labels: {short(profile.label)}; "
         f"synonyms: {short(profile.synonym)}; definitions: {short(profile.definition)}; "
         f"part-of: {short(profile.part_of)}.",
@@ -39,18 +46,18 @@ def import_file(
 def export(
     file: FileArgument,
     workspace: WorkspaceOption,
-    syntax: Annotated[
-        Syntax | None, typer.Option("--format", case_sensitive=False, help="Else by the extension.")
+    form: Annotated[
+        str | None, typer.Option("--format", metavar="NAME", help=f"{', '.join(FORMATS)}. Else by the extension.")
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Write the ontology with the accepted changes."""
+    """Write the ontology with the accepted changes, or a report on it."""
     opened = Workspace(workspace)
-    result = opened.export(file, syntax)
+    result = opened.export(file, form)
     for warning in result.warnings:
         TerminalProgress().warn(warning)
-    value = {"file": str(file), "format": result.syntax, "revision": opened.revision, "warnings": result.warnings}
-    answer(as_json, value, [f"Wrote {file} at revision {opened.revision}."])
+    value = {"file": str(file), "format": result.format, "revision": opened.revision, "warnings": result.warnings}
+    answer(as_json, value, [f"Wrote {file} ({result.format}) at revision {opened.revision}."])
 
 
 def check(
@@ -73,13 +80,21 @@ def check(
 
 
 def history(workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
-    """List the imports and accepted changes, oldest first."""
+    """List the imports and changes, oldest first."""
     changes = Workspace(workspace).history()
-    answer(
-        as_json,
-        [{key: value for key, value in vars(change).items() if key != "added"} for change in changes],
-        (
-            f"{c.revision:>4}  {c.time}  {c.author}  {c.summary}" + (" (not fully checked)" if c.unchecked else "")
-            for c in changes
-        ),
-    )
+    answer(as_json, list(map(_as_json, changes)), map(_line, changes))
+
+
+def undo(revision: int, workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
+    """Take a change back, as a new change, and put its proposal in the queue again."""
+    change = Workspace(workspace).undo(revision, local_user())
+    answer(as_json, _as_json(change), [_line(change)])
+
+
+def _as_json(change: Change) -> dict[str, object]:
+    return {key: value for key, value in vars(change).items() if key != "delta"}
+
+
+def _line(change: Change) -> str:
+    caveat = " (not fully checked)" if change.unchecked else ""
+    return f"{change.revision:>4}  {change.time}  {change.author}  {change.summary}{caveat}"

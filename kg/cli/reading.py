@@ -8,9 +8,9 @@ from typing import Annotated
 import typer
 
 from kg.cli.common import JsonOption, LanguageOption, WorkspaceOption, answer, note, say
-from kg.errors import InputError
+from kg.errors import InputError, naming
 from kg.files import read_bytes, unpack
-from kg.formats.parsed import decode
+from kg.formats.text import decode, plain
 from kg.lookup.concepts import Concepts
 from kg.model.concept import Concept
 from kg.sparql.messages import JSON_RESULTS
@@ -53,7 +53,8 @@ def query(
     if (text is None) == (file is None):
         raise InputError("Give either the query or --file.")
     if file:
-        text = decode(unpack(read_bytes(file), file), file)
+        with naming(file):
+            text = plain(decode(unpack(read_bytes(file), file)))
     types = (JSON_RESULTS, "application/ld+json") if as_json else ("text/tab-separated-values", "text/turtle")
     body = Workspace(workspace).query(text or "", *types).body.decode().rstrip("\n")
     if as_json or not sys.stdout.isatty():
@@ -66,7 +67,11 @@ def _describe(concept: Concept, concepts: Concepts) -> Iterator[str]:
     def named(iri: str) -> str:
         return f"{concepts.label(iri)} ({concepts.prefixes.shorten(iri)})"
 
-    yield f"{concept.label} ({concept.curie})" + (", retired" if concept.retired else "")
+    yield (
+        f"{concept.label} ({concept.curie})"
+        + ", retired" * concept.retired
+        + ", imported and read-only" * concept.imported
+    )
     yield f"  {concept.iri}"
     if concept.definition:
         yield f"  {concept.definition}"

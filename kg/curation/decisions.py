@@ -1,13 +1,20 @@
 """Accepting and rejecting. An acceptance is stored at once, and commits in its turn if the gate lets it."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from filelock import FileLock
 
 from kg.curation.gate import Gate
+from kg.curation.identifiers import NoIdentifierError, mint
 from kg.curation.view import View
 from kg.errors import AlreadyDecidedError
-from kg.model.proposal import Decision, Kind, Level, Outcome, Status, Verdict
+from kg.model.axioms import Delta
+from kg.model.declarations import without_declarations
+from kg.model.proposal import Decision, Kind, Level, Outcome, Proposal, Status, Verdict
+from kg.model.provenance import Provenance
+from kg.model.stating import states
+from kg.storage.journal import Change
 
 
 class Decisions:
@@ -71,10 +78,20 @@ class Decisions:
                         self._conclude(decision, verdict, gate)
                         self._folder.catch_up()
 
+    def repeat(self, change: Change, curator: str) -> int:
+        """Store the decision to make a change again, or to bring back what an undo removed."""
+        assert change.proposal
+        self._ledger.set_status(change.proposal, Status.CHECKING)
+        return self._ledger.add_decision(
+            change.proposal, curator, Outcome.CHECKING, bool(change.unchecked), change.revision
+        )
+
     def _conclude(self, decision: Decision, verdict: Verdict, gate: Gate) -> None:
-        claim = self._ledger.get(decision.proposal).claim
-        revision = None
+        proposal = self._ledger.get(decision.proposal)
+        claim, revision = proposal.claim, None
         with self._folder.database.transaction():
+            if not gate.checks.is_stated(claim) and (twin := gate.checks.twin(claim)):
+                claim = replace(claim, subject=twin)
             if gate.checks.is_stated(claim):
                 outcome, verdict = Outcome.ALREADY_STATED, Verdict()
             elif verdict.level is Level.CONFLICT:
@@ -82,21 +99,42 @@ class Decisions:
             elif verdict.unchecked and not decision.confirmed:
                 outcome = Outcome.UNCONFIRMED
             else:
-                outcome, claim = Outcome.COMMITTED, gate.with_identifier(claim)
-                if claim.kind is Kind.CONCEPT and claim.subject:
-                    self._folder.journal.record_minted(claim.subject)
-                revision = self._folder.journal.record_change(
-                    gate.concepts.sentence(claim),
-                    gate.axioms(claim),
-                    decision.curator,
-                    decision.proposal,
-                    verdict.unchecked,
-                )
+                try:
+                    claim = replace(claim, subject=claim.subject or mint(claim, decision.curator, self._folder))
+                    revision = self._record(decision, replace(proposal, claim=claim), verdict, gate)
+                    outcome = Outcome.COMMITTED
+                except NoIdentifierError as error:
+                    outcome, verdict = Outcome.REFUSED, Verdict.conflict(str(error))
             landed = outcome in (Outcome.COMMITTED, Outcome.ALREADY_STATED)
-            self._ledger.set_subject(decision.proposal, claim.subject)
-            self._ledger.set_status(decision.proposal, Status.ACCEPTED if landed else Status.PENDING)
-            self._ledger.set_verdict(decision.proposal, verdict, gate.revision)
+            if claim.kind is Kind.CONCEPT:
+                self._ledger.set_identifier(proposal.id, claim.subject if landed else None)
+            if landed or decision.repeats:
+                reason = " ".join(["It was accepted before, and did not pass the gate again.", *verdict.reasons])
+                self._ledger.set_returned(proposal.id, "" if landed else reason)
+            self._ledger.set_status(proposal.id, Status.ACCEPTED if landed else Status.PENDING)
+            # Without its ID a returned concept may pass, so its verdict is not kept.
+            self._ledger.set_verdict(proposal.id, verdict, 0 if decision.repeats else gate.revision)
             self._ledger.close_decision(decision.id, outcome, verdict, revision)
+
+    def _record(self, decision: Decision, proposal: Proposal, verdict: Verdict, gate: Gate) -> int:
+        claim, journal, profile = proposal.claim, self._folder.journal, gate.concepts.profile
+        earlier = journal.change(decision.repeats) if decision.repeats else None
+        # The same axioms give the same lines as in a pull request that is still open.
+        axioms = without_declarations(earlier.delta.added or earlier.delta.removed) if earlier else []
+        if states(axioms, claim, profile):
+            axioms = gate.declaring(axioms)
+        else:
+            curator = self._folder.settings.curation.curators.get(decision.curator, decision.curator)
+            axioms = gate.axioms(claim, Provenance.of(proposal.evidence, curator, decision.time))
+        return journal.record_change(
+            gate.concepts.sentence(claim),
+            Delta(tuple(axioms)),
+            decision.curator,
+            proposal=proposal.id,
+            concept=claim.subject if claim.kind is Kind.CONCEPT else None,
+            undoes=earlier.revision if earlier and earlier.delta.removed else None,
+            unchecked=verdict.unchecked,
+        )
 
     def _move(self, proposal: int, before: Status, after: Status) -> None:
         status = self._ledger.get(proposal).status

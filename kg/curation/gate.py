@@ -1,16 +1,17 @@
 """The one gate that every change passes. A Gate belongs to one revision."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from kg.curation.identifiers import mint
-from kg.formats.triples import to_triples
 from kg.lookup.concepts import Concepts
-from kg.model.axioms import Axiom, Text
-from kg.model.concept import RELATED_TO, SYNONYM
+from kg.model import vocabulary as v
+from kg.model.axioms import Axiom, Delta, instances
+from kg.model.concept import RELATED_TO, SYNONYM, Grouping
+from kg.model.declarations import PROPERTY_TYPES
 from kg.model.profile import Dialect
 from kg.model.proposal import Claim, Kind, Level, Verdict
-from kg.model.vocabulary import OBO_ID
+from kg.model.provenance import Provenance
 from kg.model.writing import declarations_needed, write_claim
 from kg.reasoning import hermit
 from kg.reasoning.audit import Report, audit, hermit_missed
@@ -55,27 +56,28 @@ class Gate:
     def audit(self) -> Report:
         return audit(self.checks, self._outline, lambda: self._ask_hermit([]))
 
-    def with_identifier(self, claim: Claim) -> Claim:
-        if claim.kind is not Kind.CONCEPT or claim.subject:
-            return claim
-        taken = self._folder.journal.minted() | self._folder.index.identifiers()
-        return replace(claim, subject=mint(claim.text or "", self.concepts.profile, taken))
+    def axioms(self, claim: Claim, provenance: Provenance | None = None) -> list[Axiom]:
+        """The axioms that state the claim. A new concept must have its IRI by now."""
+        concepts, parent, namespace = self.concepts, claim.object or "", self._outline.default_namespace
+        groupings = [] if concepts.is_imported(parent) else concepts.groupings(parent)
+        if namespace and not groupings:
+            groupings = [Grouping(parent, v.OBO_NAMESPACE, namespace)]
+        axioms = write_claim(claim, concepts.profile, concepts.prefixes, groupings, provenance)
+        return self.declaring([axiom for axiom in axioms if not concepts.is_imported(str(axiom.subject))])
 
-    def axioms(self, claim: Claim) -> list[Axiom]:
-        profile = self.concepts.profile
-        declared = self._outline.declared_properties
-        axioms = [axiom for axiom in declarations_needed(profile, claim.relation) if axiom.subject not in declared]
-        axioms += write_claim(claim, profile, self.concepts.groupings(claim.object or ""))
-        if claim.kind is Kind.CONCEPT and profile.dialect is Dialect.OBO and claim.subject:
-            axioms.append(Axiom(claim.subject, OBO_ID, Text(self.concepts.prefixes.shorten(claim.subject))))
-        return axioms
+    def declaring(self, axioms: Sequence[Axiom]) -> list[Axiom]:
+        """The axioms, after what the ontology has yet to declare for them."""
+        delta = self._folder.journal.delta()
+        declared = set(self._outline.declared_properties) - instances(delta.removed, *PROPERTY_TYPES)
+        declared |= instances(delta.added, *PROPERTY_TYPES)
+        return [*declarations_needed(axioms, declared, self.concepts.profile, self._outline), *axioms]
 
     def _examine(self, claim: Claim) -> tuple[Verdict, Satisfiability | None]:
         """The verdict, and HermiT's answer if it gave one."""
         verdict = self._structural_verdict(claim)
         if not self._needs_hermit(claim, verdict):
             return verdict, None
-        claim = self.with_identifier(claim)
+        claim = replace(claim, subject=claim.subject or claim.placeholder)
         try:
             after = self._ask_hermit(self.axioms(claim))
             return verdict + self._compare(claim, after), after
@@ -84,9 +86,10 @@ class Gate:
 
     def _structural_verdict(self, claim: Claim) -> Verdict:
         verdict = self.checks.check(claim)
-        if self._is_logical(claim) and verdict.level is not Level.CONFLICT:
-            verdict = sum(map(Verdict.warning, self._outline.gaps), verdict)
-        return verdict
+        iri = claim.subject if claim.kind is Kind.CONCEPT else None
+        if iri and self._folder.index.has_identifier(iri) and not self.checks.is_stated(claim):
+            verdict += Verdict.conflict(f"The file now uses {self.concepts.prefixes.shorten(iri)} for something else.")
+        return sum(map(Verdict.warning, self._outline.gaps), verdict)
 
     def _is_logical(self, claim: Claim) -> bool:
         return self.concepts.profile.dialect is not Dialect.SKOS and claim.relation not in (SYNONYM, RELATED_TO)
@@ -120,5 +123,5 @@ class Gate:
     def _ask_hermit(self, extra: list[Axiom]) -> Satisfiability:
         seconds = self._folder.settings.limits.reasoner_seconds
         # From the source, since the store rewrites the datatypes of cardinalities.
-        source, added = self._folder.journal.current()
-        return hermit.satisfiability([*source.parsed.triples, *to_triples([*added, *extra], "changes")], seconds)
+        closure, delta = self._folder.journal.current()
+        return hermit.satisfiability(closure.triples(Delta.combine([delta, Delta(tuple(extra))])), seconds)

@@ -1,24 +1,61 @@
-"""IRIs for new concepts, in the ontology's own pattern."""
+"""IRIs for new concepts, in the ontology's own pattern and the curator's range."""
 
+import re
 from collections.abc import Set
-from itertools import count
+from itertools import chain, count
 
-from kg.model.names import WORD, fold
+from kg.errors import RefusedError
+from kg.model.id_ranges import IdPolicy, IdRange
+from kg.model.names import identifier_from, normalise
 from kg.model.profile import Profile
+from kg.model.proposal import Claim
+from kg.settings import Curation
+from kg.storage.folder import Folder
 
 
-def mint(label: str, profile: Profile, taken: Set[str]) -> str:
-    prefix = profile.id_prefix
-    if profile.id_style == "number":
-        endings = (iri.removeprefix(prefix) for iri in taken if iri.startswith(prefix))
-        highest = max((int(ending) for ending in endings if ending.isdecimal()), default=0)
-        return f"{prefix}{highest + 1:0{profile.id_digits}}"
-    words = WORD.findall(fold(label).replace("'", "").replace("’", "")) or ["concept"]
-    local = {
-        "UpperCamel": "".join(map(str.capitalize, words)),
-        "lowerCamel": words[0] + "".join(map(str.capitalize, words[1:])),
-        "snake_case": "_".join(words),
-        "kebab-case": "-".join(words),
-    }[profile.id_style]
-    options = (f"{prefix}{local}{number if number > 1 else ''}" for number in count(1))
+class NoIdentifierError(RefusedError):
+    """No range is this curator's, or it is full."""
+
+
+def mint(claim: Claim, curator: str, folder: Folder) -> str:
+    profile, taken = folder.profile, folder.journal.spent() | folder.index.identifiers()
+    ranges = ranges_for(curator, folder.settings.curation, folder.imported.companions.id_policy)
+    if ranges or profile.id_style == "number":
+        return f"{profile.id_prefix}{_next_number(profile, taken, ranges):0{profile.id_digits}}"
+    local = identifier_from(claim.text or "", profile.id_style)
+    options = (f"{profile.id_prefix}{local}{number if number > 1 else ''}" for number in count(1))
     return next(iri for iri in options if iri not in taken)
+
+
+def ranges_for(curator: str, settings: Curation, policy: IdPolicy | None) -> list[IdRange]:
+    """Empty where nothing restricts the numbers. Another editor's range is never the default."""
+    if settings.id_range:
+        return [IdRange("curation.id_range", *settings.id_range)]
+    if policy is None:
+        return []
+    owners = [settings.id_owner] if settings.id_owner else [settings.curators.get(curator, ""), curator, "Ontograft"]
+    for owner in filter(None, owners):
+        if own := [one for one in policy.ranges if normalise(one.owner) == normalise(owner)]:
+            return own
+    if len(policy.ranges) == 1 and not settings.id_owner:
+        return policy.ranges
+    listing = ", ".join(f"“{name}”" for name in dict.fromkeys(one.owner for one in policy.ranges))
+    raise NoIdentifierError(
+        f"{policy.file} has no ID range for “{settings.id_owner or curator}”. Add one, or set id_owner under "
+        f"[curation] in settings.toml to one of: {listing}."
+    )
+
+
+def _next_number(profile: Profile, taken: Set[str], ranges: list[IdRange]) -> int:
+    numbered = re.compile(re.escape(profile.id_prefix) + r"([0-9]{1,30})(?:-[0-9X])?")
+    numbers = {int(match[1]) for iri in taken if (match := numbered.fullmatch(iri))}
+    if not ranges:
+        return max(numbers, default=0) + 1
+    # A gap may be an ID that was deleted long ago, so gaps come last.
+    highest = [max((n for n in numbers if one.first <= n <= one.last), default=one.first - 1) for one in ranges]
+    fresh = (range(top + 1, one.last + 1) for top, one in zip(highest, ranges, strict=True))
+    for number in chain(*fresh, *(range(one.first, one.last + 1) for one in ranges)):
+        if number not in numbers and number > 0:
+            return number
+    last = ranges[-1]
+    raise NoIdentifierError(f"The ID range {last.first} to {last.last} ({last.owner}) is used up. Allocate another.")

@@ -2,112 +2,115 @@
 
 from dataclasses import dataclass
 
-from kg.curation.decisions import Decisions
+from kg.curation.identifiers import NoIdentifierError, ranges_for
+from kg.curation.merging import Merge
 from kg.curation.view import View
 from kg.errors import FileError
+from kg.formats.closure import Closure
 from kg.formats.source import SourceFile
 from kg.model.concept import Facts
-from kg.model.names import normalise
 from kg.model.outline import ontology_iri
-from kg.model.profile import Profile, detect_profile
-from kg.model.proposal import Kind, Outcome, Status
-from kg.model.reading import read_facts
+from kg.model.profile import Profile
 from kg.storage.folder import Folder
+from kg.storage.journal import Companions, Import
 
 
 @dataclass(frozen=True)
 class ImportResult:
     revision: int
     changed: bool
-    concepts: int
+    concepts: int  # its own live ones
+    imported_concepts: int
     triples: int
+    imports: dict[str, str]  # from an import's IRI to the file that it was read from
+    missing_imports: list[str]
+    merged: list[int]  # proposals whose accepted change the file now holds
+    applied_again: list[int]
+    returned: list[int]  # to the queue
     profile: Profile
     warnings: list[str]
 
 
-def import_source(view: View, source: SourceFile, author: str, *, replace: bool) -> ImportResult:
-    folder = view.folder
-    warnings = list(source.parsed.warnings)
-    replayed: list[int] = []
+def downloads(folder: Folder) -> dict[str, SourceFile]:
+    """The imports that were fetched before."""
+    previous = folder.journal.latest_import()
+    imports = previous.companions.imports if previous else {}
+    return {iri: folder.journal.kept(file) for iri, file in imports.items() if not file.path.is_absolute()}
+
+
+def import_closure(view: View, closure: Closure, author: str, *, replace: bool) -> ImportResult:
+    folder, merge = view.folder, Merge(view)
     with folder.write_lock:
         previous = folder.journal.latest_import()
-        changed = previous is None or previous.digest != source.digest
+        changed = not previous or (previous.digest, previous.companions.content) != (
+            closure.source.digest,
+            Companions.of(closure).content,
+        )
         if changed:
-            replayed = _record(folder, source, author, replace, warnings)
-        folder.catch_up(source)
+            _record(folder, closure, previous, author, replace, merge)
+        else:
+            folder.journal.record_location(closure)
+        folder.catch_up(closure)
+    merge.finish()
 
-    decisions = Decisions(view)
-    decisions.settle()
-    for decision in map(decisions.get, replayed):
-        if decision.outcome in (Outcome.REFUSED, Outcome.UNCONFIRMED):
-            warnings.append(f"Accepted proposal {decision.proposal} is back in the queue. {' '.join(decision.reasons)}")
-    gate = view.gate
-    warnings += folder.outline.gaps
+    gate, outline = view.gate, folder.outline
+    warnings = [f"{file.path.name}: {warning}" for file in closure.files for warning in file.parsed.warnings]
+    warnings += [*merge.warnings, *outline.gaps]
+    imported = gate.concepts.count_imported()
     if not len(gate.concepts):
-        warnings.append(f"{source.path} declares no classes or SKOS concepts.")
+        warnings.append(f"{closure.source.path} declares no classes or SKOS concepts.")
+    try:
+        ranges_for(author, folder.settings.curation, closure.id_policy)
+    except NoIdentifierError as error:
+        warnings.append(f"{error} Until then you cannot accept new concepts.")
     return ImportResult(
-        gate.revision, changed, len(gate.concepts), folder.outline.triples, gate.concepts.profile, warnings
+        *(gate.revision, changed, len(gate.concepts) - imported, imported, outline.triples),
+        imports={iri: str(file.path) for iri, file in closure.imports.items()},
+        missing_imports=list(closure.missing),
+        merged=merge.merged,
+        applied_again=merge.applied_again,
+        returned=merge.returned,
+        profile=gate.concepts.profile,
+        warnings=warnings,
     )
 
 
-def _record(folder: Folder, source: SourceFile, author: str, replace: bool, warnings: list[str]) -> list[int]:
-    """Journal the import. Returns the decisions that put accepted changes through the gate again."""
-    profile = detect_profile(source.parsed.axioms, obo_syntax=source.syntax == "obo")
-    settings, previous = folder.settings, folder.journal.latest_import()
+def _record(
+    folder: Folder, closure: Closure, previous: Import | None, author: str, replace: bool, merge: Merge
+) -> None:
+    profile, settings, journal = closure.profile(), folder.settings, folder.journal
     chosen: dict[str, object] = {}  # what the user set by hand
-    replayed = []
+    same = False
     if previous:
         folder.catch_up()
-        facts = read_facts(source.parsed.axioms, profile)
-        same = _is_same_ontology(folder, source, facts)
-        if not same and not replace:
+        chosen = {key: value for key, value in settings.ontology.items() if value != getattr(previous.profile, key)}
+        effective = Profile.model_validate(profile.model_dump() | chosen)
+        facts = closure.facts(effective)
+        if not (same := _is_same_ontology(folder, closure, facts)) and not replace:
             raise FileError(
-                source.path,
+                closure.source.path,
                 f"this is another ontology than the workspace's {previous.path.name}. "
                 "Use another --workspace, or --replace to archive this one's proposals and changes.",
             )
+        chosen = chosen if same else {}
     with folder.database.transaction():
-        if previous and same:
-            chosen = {key: value for key, value in settings.ontology.items() if value != getattr(previous.profile, key)}
-            replayed = _accept_again(folder, previous.revision, facts, warnings)
-        elif previous:
-            folder.ledger.archive()
+        unmerged = journal.unmerged()
         # Until the import commits, the settings must suit the old ontology as well as the new.
         settings.model_copy(update={"ontology": chosen}).save(folder.settings_file)
-        folder.journal.record_import(source, profile, author)
+        journal.record_import(closure, profile, author)
+        if same:
+            journal.record_spent(folder.index.identifiers() - facts.identifiers)
+            merge.begin(unmerged, closure, facts, effective)
+        else:
+            folder.ledger.archive()
     settings.model_copy(update={"ontology": profile.model_dump() | chosen}).save(folder.settings_file)
-    return replayed
 
 
-def _is_same_ontology(folder: Folder, source: SourceFile, facts: Facts) -> bool:
+def _is_same_ontology(folder: Folder, closure: Closure, facts: Facts) -> bool:
     """It has the same IRI, or most of the same concepts."""
-    iri = ontology_iri(source.parsed.axioms)
+    iri = ontology_iri(closure.source.parsed.axioms)
     if iri and iri == folder.outline.iri and not iri.endswith("/TEMP.owl"):
         return True
-    old = folder.index.db.column("SELECT iri FROM concepts")
-    return 2 * sum(iri in facts.concepts for iri in old) > len(old)
-
-
-def _accept_again(folder: Folder, since: int, facts: Facts, warnings: list[str]) -> list[int]:
-    ledger = folder.ledger
-    names = {(name.concept, normalise(name.text)) for name in facts.names}
-    decisions = []
-    for change in folder.journal.changes(since):
-        assert change.proposal
-        proposal = ledger.get(change.proposal)
-        iri, label = proposal.claim.subject, proposal.claim.text
-        if proposal.status is not Status.ACCEPTED:
-            warnings.append(f"Archived, as its concept's ID was taken: {change.summary}.")
-        elif (
-            proposal.claim.kind is Kind.CONCEPT
-            and iri in facts.identifiers
-            and (iri, normalise(label or "")) not in names
-        ):
-            ledger.set_subject(proposal.id, None)
-            ledger.set_status(proposal.id, Status.PENDING)
-            ledger.archive(about=iri)
-            warnings.append(f"The file uses {iri} for something else, so “{label}” is back in the queue.")
-        else:
-            ledger.set_status(proposal.id, Status.CHECKING)
-            decisions.append(ledger.add_decision(proposal.id, change.author, Outcome.CHECKING, bool(change.unchecked)))
-    return decisions
+    accepted = {change.concept for change in folder.journal.unmerged()}
+    old = set(folder.index.db.column("SELECT iri FROM concepts WHERE NOT imported")) - accepted
+    return 2 * len(old & facts.concepts.keys() - facts.imported) > len(old)

@@ -5,12 +5,14 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
+from kg.curation.gate import Gate
 from kg.curation.view import View
 from kg.documents.document import Document
 from kg.errors import InputError
+from kg.formats.syntaxes import TABLES, Syntax
 from kg.model.concept import SYNONYM
 from kg.model.names import WORD, is_language_tag
-from kg.model.proposal import Claim, Finding, Kind, Proposal, Status
+from kg.model.proposal import Claim, Finding, Kind, Proposal, Status, Verdict
 
 MAX_NAME_CHARACTERS = 500
 
@@ -40,25 +42,22 @@ class Queue:
         tag = tag.lower() if tag else own
         if not is_language_tag(tag):
             raise InputError(f"“{tag}” is no language tag. Use one like en, de or pt-BR.")
-        if tag != own and self._view.folder.outline.syntax == "obo":
-            raise InputError(f"An OBO file cannot mark a name as “{tag}”. Its names count as “{own}”.")
+        if tag != own and self._view.folder.outline.syntax in (Syntax.OBO, *TABLES):
+            raise InputError(f"An OBO file or a term table cannot mark a name as “{tag}”. Its names count as “{own}”.")
         return tag
 
     def propose(self, claim: Claim, curator: str) -> Proposal:
-        gate = self._view.gate
         with self._transaction():
             number, _ = self._ledger.add(Finding(claim, 1.0, f"curator:{curator}"))
-            known, current = self._ledger.get(number), gate.revision == self._view.folder.journal.revision
-            # A later version of the file may have dropped what was accepted.
-            if known.status is Status.ACCEPTED and current and not gate.checks.is_stated(known.claim):
-                self._ledger.set_status(number, Status.PENDING)
         return self.get(number)
 
     def submit(self, findings: Iterable[Finding], documents: Iterable[Document]) -> Counter[Kind]:
         """Queue a learner's findings, and count the new ones. A decided proposal stays decided."""
+        concepts = self._view.gate.concepts
+        writable = (finding for finding in findings if not concepts.is_imported(finding.claim.subject))
         with self._transaction():
             self._ledger.add_documents(documents)
-            return Counter(finding.claim.kind for finding in findings if self._ledger.add(finding)[1])
+            return Counter(finding.claim.kind for finding in writable if self._ledger.add(finding)[1])
 
     def get(self, number: int) -> Proposal:
         return self._with_current_verdicts([self._ledger.get(number)])[0]
@@ -84,9 +83,14 @@ class Queue:
 
     def _with_current_verdicts(self, proposals: list[Proposal]) -> list[Proposal]:
         gate = self._view.gate
-        fresh = {
-            proposal.id: replace(proposal, verdict=gate.preview(proposal.claim), verdict_revision=gate.revision)
-            for proposal in proposals
-            if proposal.status is not Status.ACCEPTED and proposal.verdict_revision != gate.revision
-        }
-        return [fresh.get(proposal.id, proposal) for proposal in proposals]
+        return [_renewed(proposal, gate) for proposal in proposals]
+
+
+def _renewed(proposal: Proposal, gate: Gate) -> Proposal:
+    if proposal.status is Status.ACCEPTED:
+        return proposal
+    verdict = proposal.verdict if proposal.verdict_revision == gate.revision else gate.preview(proposal.claim)
+    if proposal.returned:
+        new = tuple(reason for reason in verdict.reasons if reason not in proposal.returned)
+        verdict = Verdict.warning(proposal.returned) + replace(verdict, reasons=new)
+    return replace(proposal, verdict=verdict, verdict_revision=gate.revision)

@@ -9,6 +9,7 @@ from functools import cached_property
 class Document:
     name: str
     text: str
+    citation: str = ""  # PMID:… or DOI:…, when it is known
 
     @cached_property
     def digest(self) -> str:

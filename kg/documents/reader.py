@@ -3,18 +3,20 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-import charset_normalizer
 import pypdfium2
 
+from kg.documents.citation import citation_in, citation_of
 from kg.documents.document import Document
-from kg.documents.tables import read_column
-from kg.errors import FileError, InputError
-from kg.files import extension, read_bytes, unpack
+from kg.errors import FileError, InputError, naming
+from kg.files import decode_text, extension, read_bytes, unpack
+from kg.model.names import normalise
 from kg.progress import SILENT, Progress
+from kg.tables.delimited import read_delimited
 
 MAX_CHARACTERS = 5_000_000
 _TEXTS = (".txt", ".md", ".markdown", "")
 _TABLES = (".csv", ".tsv")
+_USUAL_COLUMNS = ["text", "abstract"]
 
 
 def read_documents(
@@ -54,11 +56,12 @@ def _read_file(path: Path, name: str, text_column: str | None) -> list[Document]
     if path.exists() and kind not in (*_TEXTS, *_TABLES, ".pdf"):
         raise FileError(path, "documents must be text, Markdown, PDF, CSV or TSV.")
     data = unpack(read_bytes(path), path)
-    text = _pdf_text(data, path) if kind == ".pdf" else _plain_text(data, path)
-    if kind in _TABLES:
-        documents = [Document(f"{name}, row {row}", cell) for row, cell in read_column(text, path, text_column)]
-    else:
-        documents = [Document(name, text)] if text.strip() else []
+    with naming(path):
+        if kind in _TABLES:
+            documents = list(_rows(data, kind, name, text_column))
+        else:
+            text = _pdf_text(data, path) if kind == ".pdf" else decode_text(data)[0]
+            documents = [Document(name, text, citation_in(path.name, text))] if text.strip() else []
     if not documents:
         raise FileError(path, "it holds no text." + (" A scan needs OCR first." if kind == ".pdf" else ""))
     if any(len(document.text) > MAX_CHARACTERS for document in documents):
@@ -66,11 +69,16 @@ def _read_file(path: Path, name: str, text_column: str | None) -> list[Document]
     return documents
 
 
-def _plain_text(data: bytes, path: Path) -> str:
-    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
-    if match is None or "\0" in str(match):
-        raise FileError(path, "this is not text. Save it as UTF-8.")
-    return str(match)
+def _rows(data: bytes, kind: str, name: str, column: str | None) -> Iterator[Document]:
+    wanted = [normalise(column)] if column else _USUAL_COLUMNS
+    lack = f"there is no column {column!r}" if column else "say which column holds the text with --text-column"
+    table = read_delimited(data, kind, lambda cells: any(normalise(cell) in wanted for cell in cells), lack)
+    position = next(found for heading in wanted if (found := table.position(heading)) is not None)
+    identifying = [(p, h) for h in ("pmid", "pubmed id", "doi") if (p := table.position(h)) is not None]
+    for number, cells in table.rows.items():
+        if cells[position] not in ("", table.header[position]):
+            citations = (citation_of(heading, cells[place]) for place, heading in identifying)
+            yield Document(f"{name}, row {number}", cells[position], next(filter(None, citations), ""))
 
 
 def _pdf_text(data: bytes, path: Path) -> str:

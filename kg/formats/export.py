@@ -3,95 +3,100 @@
 import gzip
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
 
-import pyoxigraph
-from pyoxigraph import BlankNode, Quad, RdfFormat
-
-from kg.errors import FileError
-from kg.files import extension
-from kg.formats import rdfxml, turtle
-from kg.formats.obo import reader as obo_reader
+from kg.errors import ContentError
+from kg.formats.closure import Closure
+from kg.formats.obo import patching as obo_patching
 from kg.formats.obo import writer as obo_writer
-from kg.formats.parsed import Syntax
-from kg.formats.source import EXTENSIONS, SourceFile
-from kg.formats.triples import to_triples
+from kg.formats.owl import functional_layout, owlxml
+from kg.formats.parsed import Written
+from kg.formats.rdf import jsonld, rdfxml, turtle
+from kg.formats.rdf.layout import output_prefixes
+from kg.formats.source import parse, without_collection
+from kg.formats.syntaxes import TABLES, TURTLE_FAMILY, Syntax
+from kg.formats.table import writer as table_writer
 from kg.model import vocabulary as v
-from kg.model.axioms import Axiom, Combination
+from kg.model.axioms import Axiom, Delta, canonical
 from kg.model.prefixes import Prefixes
+from kg.model.profile import Dialect, Profile
 
-_PATCHERS = {Syntax.OBO: obo_writer.patch, Syntax.TURTLE: turtle.patch, Syntax.RDF_XML: rdfxml.patch}
-_RDF_FORMATS = {Syntax.TURTLE: RdfFormat.TURTLE, Syntax.RDF_XML: RdfFormat.RDF_XML}
-
-
-@dataclass
-class Export:
-    data: bytes
-    syntax: Syntax
-    warnings: list[str] = field(default_factory=list)
+_WITH_GRAPHS = (Syntax.N_QUADS, Syntax.TRIG, Syntax.JSON_LD)
+_LOSSLESS = (*TURTLE_FAMILY, Syntax.JSON_LD)
 
 
-def render(source: SourceFile, additions: Sequence[Axiom], target: Path, syntax: Syntax | None = None) -> Export:
-    syntax = syntax or _syntax_for(target, source)
-    if syntax is not source.syntax:
-        export = _convert(source, additions, target, syntax)
+def render(closure: Closure, delta: Delta, syntax: Syntax, profile: Profile, *, packed: bool) -> Written:
+    source = closure.source
+    if syntax is source.syntax and not delta:
+        if packed == (source.data != source.content):
+            return Written(source.data)
+        written = Written(source.content)
     else:
-        export = Export(_PATCHERS[syntax](source.content, additions) if additions else source.content, syntax)
-    if target.suffix.lower() == ".gz":
-        untouched = export.data == source.content != source.data
-        export.data = source.data if untouched else gzip.compress(export.data, mtime=0)
-    return export
+        with without_collection():
+            patched = _patch(closure, delta) if syntax is source.syntax else None
+            written = patched or _rewrite(closure, delta, syntax, profile)
+    written.data = gzip.compress(written.data, mtime=0) if packed else written.data
+    return written
 
 
-def _syntax_for(target: Path, source: SourceFile) -> Syntax:
-    if extension(target) == extension(source.path):
-        return source.syntax
-    if extension(target) not in EXTENSIONS:
-        raise FileError(target, f"the extension names no syntax. Use {', '.join(EXTENSIONS)}, or give --format.")
-    return EXTENSIONS[extension(target)]
-
-
-def _convert(source: SourceFile, additions: Sequence[Axiom], target: Path, syntax: Syntax) -> Export:
-    parsed = source.parsed
-    warnings = [f"Converted from {source.syntax} to {syntax}: the source's layout and comments are not kept."]
-    if parsed.warnings or parsed.gaps:
-        warnings.append("Lines that import did not load are left out.")
+def _patch(closure: Closure, delta: Delta) -> Written | None:
+    """None where the file cannot be changed in place."""
+    source, context = closure.source, closure.imported_axioms
+    content, syntax = source.content, source.syntax
     if syntax is Syntax.OBO:
-        axioms = [*parsed.axioms, *additions]
-        data = obo_writer.write(axioms, parsed.prefixes)
-        if b"\n[Term]\n" not in data or any(axiom.value == v.SKOS_CONCEPT for axiom in axioms):
-            raise FileError(target, "OBO holds classes, not SKOS concepts. Export to .ttl or .rdf.")
-        return Export(data, syntax, warnings + _losses(axioms, obo_reader.read(data, target).axioms))
-    triples = _in_stable_order([*parsed.triples, *to_triples(additions, "additions")])
-    prefixes = v.STANDARD_PREFIXES | ({"obo": v.OBO} if source.syntax is Syntax.OBO else {}) | parsed.prefixes
-    return Export(
-        pyoxigraph.serialize(triples, format=_RDF_FORMATS[syntax], prefixes=prefixes) or b"", syntax, warnings
-    )
+        return obo_patching.patch(content, delta, context)
+    if syntax in TABLES:
+        return table_writer.patch(content, f".{syntax}", delta)
+    if syntax in TURTLE_FAMILY:
+        return turtle.patch(content, source.parsed, delta, TURTLE_FAMILY[syntax])
+    if syntax in (Syntax.RDF_XML, Syntax.JSON_LD):
+        return (rdfxml if syntax is Syntax.RDF_XML else jsonld).patch(content, source.parsed, delta)  # type: ignore[no-any-return]
+    return (owlxml if syntax is Syntax.OWL_XML else functional_layout).patch(content, source.parsed, delta, context)  # type: ignore[no-any-return]
 
 
-def _in_stable_order(triples: Sequence[Quad]) -> list[Quad]:
-    """Grouped by subject, with the parser's random blank-node names replaced by numbers."""
-    names: dict[object, BlankNode] = {}
-    groups: dict[object, list[Quad]] = {}
-    for triple in dict.fromkeys(triples):
-        subject, value = (
-            names.setdefault(node, BlankNode(f"b{len(names)}")) if isinstance(node, BlankNode) else node
-            for node in (triple.subject, triple.object)
+def _rewrite(closure: Closure, delta: Delta, syntax: Syntax, profile: Profile) -> Written:
+    source, context = closure.source, closure.imported_axioms
+    parsed = source.parsed
+    axioms, graphs = delta.apply([*parsed.axioms, *parsed.implied]), closure.graphs(delta)
+    triples = list(dict.fromkeys(triple for graph in graphs.values() for triple in graph))
+    if syntax is Syntax.OBO and profile.dialect is Dialect.SKOS:
+        raise ContentError("OBO holds classes, not SKOS concepts. Export to .ttl or .rdf.")
+    if syntax in TABLES:
+        written = table_writer.write(delta.apply(parsed.axioms), profile, f".{syntax}")
+    elif syntax in TURTLE_FAMILY:
+        written = turtle.write(
+            graphs if syntax in _WITH_GRAPHS else {"": triples}, parsed.prefixes, TURTLE_FAMILY[syntax]
         )
-        groups.setdefault(subject, []).append(Quad(subject, triple.predicate, value))  # type: ignore[arg-type]
-    return [triple for group in groups.values() for triple in group]
+    elif syntax is Syntax.JSON_LD:
+        written = jsonld.write(graphs, parsed.prefixes)
+    elif syntax is Syntax.RDF_XML:
+        written = rdfxml.write(triples, parsed.prefixes)
+    elif syntax is Syntax.OBO:
+        written = obo_writer.write(axioms, context, parsed.prefixes)
+    else:
+        write = owlxml.write if syntax is Syntax.OWL_XML else functional_layout.write
+        written = write(axioms, context, output_prefixes(parsed.prefixes, triples))
+
+    action = "Rewrote the whole file" if syntax is source.syntax else f"Converted from {source.syntax} to {syntax}"
+    written.warnings.append(f"{action}: the source's layout and comments are not kept.")
+    if not parsed.complete:
+        written.warnings.append("The lines or columns that import could not read are left out.")
+    if syntax not in _WITH_GRAPHS and any(graphs):
+        written.warnings.append(f"The source's graphs are merged and lose their names, as {syntax} has none.")
+    if syntax not in _LOSSLESS:
+        # Reading the output back lets no loss go unnamed.
+        output = parse(written.data, syntax)
+        _name_losses(written, axioms, [*output.axioms, *output.implied], delta, syntax)
+    return written
 
 
-def _losses(wanted: Sequence[Axiom], written: Sequence[Axiom]) -> list[str]:
-    """Found by reading the output back, so that no loss goes unnamed."""
-
-    def unordered(axiom: Axiom) -> object:
-        value = axiom.value
-        members = (value.operator, frozenset(value.members)) if isinstance(value, Combination) else value
-        return axiom.subject, axiom.predicate, members, frozenset(axiom.annotations)
-
-    kept = set(map(unordered, written))
-    lost = Counter(axiom.predicate for axiom in wanted if unordered(axiom) not in kept)
-    listing = ", ".join(f"{count} {Prefixes({}).shorten(predicate)}" for predicate, count in lost.most_common())
-    return [f"These statements are left out of the OBO file, or changed to fit it: {listing}."] if lost else []
+def _name_losses(
+    written: Written, wanted: Sequence[Axiom], read: Sequence[Axiom], delta: Delta, syntax: Syntax
+) -> None:
+    kept = set(map(canonical, read))
+    lost = [axiom for axiom in wanted if canonical(axiom) not in kept]
+    stated = {canonical(axiom._replace(annotations=())) for axiom in read}
+    written.unheld = [axiom for axiom in delta.added if canonical(axiom._replace(annotations=())) not in stated]
+    short = Prefixes({}).shorten
+    kinds = Counter(short(a.value if a.predicate == v.TYPE and isinstance(a.value, str) else a.predicate) for a in lost)
+    if listing := ", ".join(f"{count:,} {kind}" for kind, count in kinds.most_common()):
+        written.warnings.append(f"These statements are left out, or changed to fit {syntax}: {listing}.")

@@ -1,40 +1,44 @@
-"""What every reader returns."""
+"""What every reader and every writer returns."""
 
 from dataclasses import dataclass, field
-from enum import StrEnum
+from functools import cached_property
 
-from pyoxigraph import Quad
-
-from kg.errors import FileError
+from kg.formats.rdf.triples import Triple, to_triples
 from kg.model.axioms import Axiom
 
 # Relative IRIs resolve against this, so that they do not depend on where the file lies.
 BASE = "file:///ontology/"
 
 
-class Syntax(StrEnum):
-    OBO = "obo"
-    TURTLE = "turtle"
-    RDF_XML = "rdfxml"
-
-
 @dataclass
 class Parsed:
-    triples: list[Quad]
     axioms: list[Axiom]
     prefixes: dict[str, str]
     warnings: list[str] = field(default_factory=list)
+    graphs: dict[str, list[Triple]] | None = None  # an RDF file's own triples, by graph name
+    implied: list[Axiom] = field(default_factory=list)  # declarations of what an OBO file only refers to
     gaps: list[str] = field(default_factory=list)  # sentences on axioms that the file holds, and that are not loaded
+    spellings: dict[str, str] = field(default_factory=dict)  # from a repaired IRI to the file's own
+    complete: bool = True  # whether the axioms hold all of the file's content
+
+    @cached_property
+    def triples(self) -> list[Triple]:
+        if self.graphs is None:
+            return to_triples([*self.axioms, *self.implied])
+        return list(dict.fromkeys(triple for graph in self.graphs.values() for triple in graph))
+
+    @property
+    def main_graph(self) -> str:
+        """The graph that additions join."""
+        graphs = self.graphs or {}
+        return max(graphs, key=lambda name: len(graphs[name]), default="")
+
+    def spelling(self, iri: str) -> str:
+        return self.spellings.get(iri, iri).removeprefix(BASE)
 
 
-def decode(content: bytes, name: object) -> str:
-    """OBO and Turtle are UTF-8 by definition."""
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise FileError(name, "this is not UTF-8 text. Save the file as UTF-8.", line) from error
-
-
-def line_ending(text: str) -> str:
-    return "\r\n" if "\r\n" in text[:10_000] else "\n"
+@dataclass
+class Written:
+    data: bytes
+    unheld: list[Axiom] = field(default_factory=list)  # additions and removals that the syntax cannot state
+    warnings: list[str] = field(default_factory=list)

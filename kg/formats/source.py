@@ -1,25 +1,49 @@
 """An ontology file as the user gave it."""
 
+import gc
 import hashlib
-import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from kg.errors import FileError
+from kg.errors import ContentError, naming
 from kg.files import extension, read_bytes, unpack
-from kg.formats import rdfxml, turtle
-from kg.formats.obo import reader as obo_reader
-from kg.formats.parsed import Parsed, Syntax
+from kg.formats.limits import MAX_TERM_CHARACTERS, TOO_LONG
+from kg.formats.obo import reader as obo
+from kg.formats.owl import functional, owlxml
+from kg.formats.parsed import Parsed
+from kg.formats.rdf import jsonld, rdfxml, turtle
+from kg.formats.syntaxes import TABLES, TURTLE_FAMILY, Syntax, detect
+from kg.formats.table.reader import TermTable
 
-EXTENSIONS = {
-    ".obo": Syntax.OBO,
-    ".ttl": Syntax.TURTLE,
-    ".owl": Syntax.RDF_XML,
-    ".rdf": Syntax.RDF_XML,
-    ".xml": Syntax.RDF_XML,
+_READERS = {
+    Syntax.OBO: obo.read,
+    Syntax.RDF_XML: rdfxml.read,
+    Syntax.JSON_LD: jsonld.read,
+    Syntax.FUNCTIONAL: functional.read,
+    Syntax.OWL_XML: owlxml.read,
 }
-_READERS = {Syntax.OBO: obo_reader.read, Syntax.TURTLE: turtle.read, Syntax.RDF_XML: rdfxml.read}
+
+
+@contextmanager
+def without_collection() -> Iterator[None]:
+    """Axioms are millions of small objects without cycles, which the collector would scan again and again."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+def parse(content: bytes, syntax: Syntax) -> Parsed:
+    with without_collection():
+        if syntax in TABLES:
+            return TermTable(content, f".{syntax}").parsed()
+        return turtle.read(content, TURTLE_FAMILY[syntax]) if syntax in TURTLE_FAMILY else _READERS[syntax](content)
 
 
 @dataclass(frozen=True)
@@ -41,23 +65,20 @@ class SourceFile:
 
     @cached_property
     def syntax(self) -> Syntax:
-        """By the content first: Protégé saves every syntax as `.owl`."""
-        start = self.content[:65536].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
-        if re.match(rb"<[?!]|<[\w.-]+(:[\w.-]+)?\s", start):
-            return Syntax.RDF_XML
-        if re.match(rb"(#.*\s+)*+(Prefix|Ontology)(\s*\(|:\s)", start):
-            raise FileError(self.path, "functional and Manchester syntax are not read. Save it as RDF/XML or Turtle.")
-        if re.match(rb"(#.*\s+)*+(@prefix|@base|PREFIX|BASE|<|_:)", start, re.IGNORECASE):
-            return Syntax.TURTLE
-        if re.search(rb"^(format-version:|\[Term\])", start, re.MULTILINE):
-            return Syntax.OBO
-        if extension(self.path) not in EXTENSIONS:
-            raise FileError(self.path, "not an ontology in OBO, Turtle or RDF/XML.")
-        return EXTENSIONS[extension(self.path)]
+        with naming(self.path):
+            return detect(self.content, extension(self.path))
 
     @cached_property
     def parsed(self) -> Parsed:
-        parsed = _READERS[self.syntax](self.content, self.path)
-        if not parsed.triples:
-            raise FileError(self.path, "the file holds no statements.")
-        return parsed
+        with naming(self.path):
+            parsed = parse(self.content, self.syntax)
+            if not parsed.axioms:
+                raise ContentError("the file holds no statements.")
+            return parsed
+
+    def check(self) -> None:
+        """Raises now whatever would keep the file out of the store."""
+        with naming(self.path):
+            terms = (term for triple in self.parsed.triples for term in triple)
+            if max(len(term if isinstance(term, str) else max(term, key=len)) for term in terms) > MAX_TERM_CHARACTERS:
+                raise ContentError(TOO_LONG)

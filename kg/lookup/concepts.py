@@ -1,12 +1,14 @@
 """Concepts by identifier, and what the ontology says about each."""
 
+from urllib.parse import unquote
+
 from kg.errors import InputError, NotFoundError
 from kg.lookup.search import Match, search
 from kg.model.concept import IS_A, PART_OF, RELATED_TO, SYNONYM, Concept, Definition, Edge, Grouping, Name
 from kg.model.names import normalise, primary_language, words_of_identifier
 from kg.model.prefixes import Prefixes
 from kg.model.profile import Dialect, Profile
-from kg.model.proposal import Claim, Kind
+from kg.model.proposal import AWAITED, Claim, Kind
 from kg.model.vocabulary import local_name
 from kg.storage.index import Index
 
@@ -26,6 +28,12 @@ class Concepts:
 
     def __len__(self) -> int:
         return int(self._db.value("SELECT count(*) FROM concepts WHERE NOT retired"))
+
+    def count_imported(self) -> int:
+        return int(self._db.value("SELECT count(*) FROM concepts WHERE imported AND NOT retired"))
+
+    def is_imported(self, iri: str | None) -> bool:
+        return bool(self._db.value("SELECT imported FROM concepts WHERE iri = ?", iri))
 
     def search(self, text: str, language: str = "", limit: int = 20) -> list[Match]:
         return search(self._db, text, language, self.profile.language, limit, self.prefixes.expand(text.strip()))
@@ -75,6 +83,7 @@ class Concepts:
             label=row["label"],
             definition=self.definition(iri),
             retired=bool(row["retired"]),
+            imported=bool(row["imported"]),
             replaced_by=row["replaced_by"],
             labels=[{"text": name.text, "language": name.language} for name in names if name.scope == "label"],
             synonyms=list(dict.fromkeys(name.text for name in names if name.scope != "label")),
@@ -89,6 +98,8 @@ class Concepts:
         )
 
     def label(self, iri: str) -> str:
+        if iri.startswith(AWAITED):
+            return unquote(iri.removeprefix(AWAITED))
         return self._db.value("SELECT label FROM concepts WHERE iri = ?", iri) or self.prefixes.shorten(iri)
 
     def definition(self, iri: str) -> str | None:
@@ -99,8 +110,11 @@ class Concepts:
         """A relation as the verb of a sentence."""
         if relation == IS_A and self.profile.dialect is Dialect.SKOS:
             return "is narrower than"
-        label = _PHRASES.get(relation) or self._db.value("SELECT label FROM properties WHERE iri = ?", relation)
+        label = _PHRASES.get(relation) or self.property_label(relation)
         return (label or self.prefixes.shorten(relation)).replace("_", " ")
+
+    def property_label(self, iri: str) -> str | None:
+        return self._db.value("SELECT label FROM properties WHERE iri = ?", iri)  # type: ignore[no-any-return]
 
     def sentence(self, claim: Claim) -> str:
         subject = claim.text if claim.kind is Kind.CONCEPT else self.label(claim.subject or "")

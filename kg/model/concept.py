@@ -42,6 +42,7 @@ class Facts:
 
     concepts: dict[str, str] = field(default_factory=dict)  # IRI to display label
     retired: dict[str, str | None] = field(default_factory=dict)  # IRI to its replacement
+    imported: set[str] = field(default_factory=set)  # concepts that belong to another ontology
     properties: dict[str, str] = field(default_factory=dict)  # IRI to display label
     names: list[Name] = field(default_factory=list)
     definitions: list[Definition] = field(default_factory=list)
@@ -58,6 +59,7 @@ class Concept:
     label: str
     definition: str | None
     retired: bool
+    imported: bool
     replaced_by: str | None
     labels: list[dict[str, str]]  # text, language
     synonyms: list[str]

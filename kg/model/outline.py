@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from kg.model import vocabulary as v
-from kg.model.axioms import Axiom, Chain, Combination, Opaque, Some, instances
+from kg.model.axioms import Axiom, Blank, Combination, Items, Node, Some, Text, Value, instances
 
-_BUILT_IN = (v.RDF, v.RDFS, v.OWL)
 # Types and predicates that say nothing about which classes can have members, unless other axioms are present.
 _HARMLESS_TYPES = {
     *(v.OWL + name for name in ("Class", "Ontology", "NamedIndividual", "Thing", "Axiom", "Annotation")),
@@ -25,6 +24,10 @@ _NEGATING_VALUES = {
     v.OWL + name
     for name in ("Nothing", "bottomObjectProperty", "DatatypeProperty", "IrreflexiveProperty", "AsymmetricProperty")
 }
+_ONTOLOGY_LINKS = {
+    v.OWL + name for name in ("imports", "versionIRI", "priorVersion", "backwardCompatibleWith", "incompatibleWith")
+}
+_DEFAULT_NAMESPACE = v.OIO + "default-namespace"
 
 
 @dataclass(frozen=True)
@@ -35,41 +38,46 @@ class Outline:
     triples: int
     gaps: list[str]  # sentences on the axioms that are not loaded
     declared_properties: list[str]
+    default_namespace: str  # of an OBO ontology's terms
     # Axioms that could make a class unsatisfiable in a way that the structural checks do not see.
     beyond_structure: int
 
 
 def ontology_iri(axioms: Sequence[Axiom]) -> str | None:
-    return min(instances(axioms, v.ONTOLOGY) or instances(axioms, v.SKOS + "ConceptScheme"), default=None)
+    """An RDF file may also type the ontologies that it imports or follows."""
+    candidates = instances(axioms, v.ONTOLOGY) or instances(axioms, v.SKOS + "ConceptScheme")
+    others = {a.value for a in axioms if a.predicate in _ONTOLOGY_LINKS and a.value != a.subject}
+    return min(candidates, key=lambda iri: (iri in others, iri), default=None)
 
 
-def outline(axioms: Sequence[Axiom], syntax: str, prefixes: dict[str, str], triples: int, gaps: list[str]) -> Outline:
-    logical = [a for a in axioms if a.predicate.startswith(_BUILT_IN) and a.predicate not in _HARMLESS_PREDICATES]
+def default_namespace(axioms: Sequence[Axiom]) -> str:
+    return next((a.value.value for a in axioms if a.predicate == _DEFAULT_NAMESPACE and isinstance(a.value, Text)), "")
+
+
+def count_beyond_structure(axioms: Sequence[Axiom]) -> int:
+    logical = [a for a in axioms if a.predicate.startswith(v.BUILT_IN) and a.predicate not in _HARMLESS_PREDICATES]
     # Without some kind of negation, no axiom can contradict another.
-    beyond = sum(not _is_structural(a) for a in logical) if any(map(_may_negate, logical)) else 0
-    if imports := sorted({a.value for a in axioms if a.predicate == v.IMPORTS and isinstance(a.value, str)}):
-        gaps = [*gaps, f"Imports are not loaded, so their axioms are not checked: {', '.join(imports)}."]
-    return Outline(
-        iri=ontology_iri(axioms),
-        syntax=syntax,
-        prefixes=prefixes,
-        triples=triples,
-        gaps=gaps,
-        declared_properties=sorted(instances(axioms, v.OBJECT_PROPERTY, v.ANNOTATION_PROPERTY)),
-        beyond_structure=beyond,
-    )
+    return sum(not _is_structural(a) for a in logical) if any(map(_may_negate, logical)) else 0
+
+
+def disjoint_classes(axiom: Axiom) -> tuple[Value, ...]:
+    """The classes that the axiom declares pairwise disjoint."""
+    if axiom.predicate == v.DISJOINT_WITH:
+        return axiom.subject, axiom.value
+    members = axiom.subject.get(v.MEMBERS) if isinstance(axiom.subject, Node) else None
+    return members.items if axiom.value == v.ALL_DISJOINT and isinstance(members, Items) else ()
 
 
 def _is_structural(axiom: Axiom) -> bool:
+    if members := disjoint_classes(axiom):
+        return all(isinstance(member, str) and member not in (v.THING, v.NOTHING) for member in members)
+    if axiom.predicate == v.TYPE:
+        return isinstance(axiom.subject, str | Blank) and axiom.value in _HARMLESS_TYPES
     if not isinstance(axiom.subject, str) or axiom.subject == v.THING or _mentions_negation(axiom.value):
         return False
-    if axiom.predicate == v.TYPE:
-        return axiom.value in _HARMLESS_TYPES
     if axiom.predicate == v.SUBCLASS_OF:
-        return isinstance(axiom.value, str | Some)
-    if axiom.predicate == v.DISJOINT_WITH:
-        return isinstance(axiom.value, str) and axiom.value != v.THING
-    return isinstance(axiom.value, Chain) and axiom.predicate == v.PROPERTY_CHAIN
+        return isinstance(axiom.value.filler if isinstance(axiom.value, Some) else axiom.value, str)
+    return axiom.predicate == v.PROPERTY_CHAIN
 
 
 def _may_negate(axiom: Axiom) -> bool:
@@ -82,6 +90,6 @@ def _mentions_negation(value: object) -> bool:
             return value in _NEGATING_VALUES
         case Some(relation, filler):
             return _mentions_negation(relation) or _mentions_negation(filler)
-        case Combination(_, members):
+        case Combination(_, members) | Items(members):
             return any(map(_mentions_negation, members))
-    return isinstance(value, Opaque)
+    return isinstance(value, Node)

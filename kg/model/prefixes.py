@@ -12,6 +12,9 @@ class Prefixes:
     def __init__(self, declared: Mapping[str, str]) -> None:
         self._namespaces = {**STANDARD_PREFIXES, **declared}
 
+    def namespace(self, prefix: str) -> str | None:
+        return self._namespaces.get(prefix)
+
     def expand(self, curie: str) -> str:
         """The IRI of a CURIE. An undeclared prefix is read as an OBO ID space."""
         prefix, colon, local = curie.partition(":")

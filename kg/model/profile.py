@@ -11,9 +11,11 @@ from pydantic import BaseModel, ConfigDict, Field
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Some, Text, instances
 from kg.model.names import LANGUAGE_TAG, is_language_tag, normalise, primary_language, words_of_identifier
+from kg.model.outline import ontology_iri
 
 Iri = Annotated[str, Field(pattern=r'^[A-Za-z][A-Za-z0-9+.-]*:[^\s<>"{}|\\^`]*$')]
 IdStyle = Literal["number", "UpperCamel", "lowerCamel", "snake_case", "kebab-case"]
+_NUMBERED = re.compile(r"(.*?\D)(\d+)(?:-[\dX])?")  # perhaps with a check digit
 
 
 class Dialect(StrEnum):
@@ -37,19 +39,23 @@ class Profile(BaseModel):
     synonym: Iri = v.ALT_LABEL
     definition: Iri = v.COMMENT
     part_of: Iri = v.BFO_PART_OF
+    concept_type: Iri = v.CLASS
+    provenance: Literal["annotations", "notes", "none"] = "annotations"
     inverses: bool = False  # SKOS: whether edges are stated from both ends
     id_prefix: Iri = "https://example.org/"
     id_style: IdStyle = "UpperCamel"
     id_digits: int = Field(default=1, ge=1, le=30)
 
 
-def detect_profile(axioms: Sequence[Axiom], *, obo_syntax: bool) -> Profile:
-    classes = instances(axioms, v.CLASS, v.RDFS + "Class")
+def detect_profile(axioms: Sequence[Axiom], imported: Sequence[Axiom], syntax: str) -> Profile:
+    """`syntax` is "obo", "table" or "other"."""
+    owl_classes, rdfs_classes = instances(axioms, v.CLASS), instances(axioms, v.RDFS + "Class")
+    classes = owl_classes | rdfs_classes
     classes |= {a.subject for a in axioms if a.predicate == v.SUBCLASS_OF and isinstance(a.subject, str)}
     skos_concepts = instances(axioms, v.SKOS_CONCEPT)
     if len(skos_concepts) > len(classes):
         dialect, concepts = Dialect.SKOS, skos_concepts
-    elif obo_syntax or 2 * sum(iri.startswith(v.OBO) for iri in classes) > len(classes):
+    elif syntax == "obo" or (syntax != "table" and 2 * sum(iri.startswith(v.OBO) for iri in classes) > len(classes)):
         dialect, concepts = Dialect.OBO, classes
     else:
         dialect, concepts = Dialect.OWL, classes
@@ -62,7 +68,7 @@ def detect_profile(axioms: Sequence[Axiom], *, obo_syntax: bool) -> Profile:
 
     if dialect is Dialect.SKOS:
         label, synonym, definition = v.PREF_LABEL, v.ALT_LABEL, v.SKOS + "definition"
-    elif dialect is Dialect.OBO:
+    elif dialect is Dialect.OBO or syntax == "table":
         label, synonym, definition = v.LABEL, v.EXACT_SYNONYM, v.OBO_DEFINITION
     else:
         label = most_used(v.LABEL, v.PREF_LABEL)
@@ -74,7 +80,10 @@ def detect_profile(axioms: Sequence[Axiom], *, obo_syntax: bool) -> Profile:
         labels = [a.value for a in axioms if a.predicate == v.XL_LITERAL_FORM and isinstance(a.value, Text)]
     language = _main_language(labels)
     own_labels = [text for text in labels if primary_language(text.language) in (language, "")]
-    id_prefix, id_style, id_digits = _id_pattern(sorted(concepts))
+    labelled = {a.subject for a in about_concepts if a.predicate == label}
+    foreign = {a.subject for a in imported if a.predicate == v.TYPE} - labelled
+    id_prefix, id_style, id_digits = _id_pattern(sorted(concepts - foreign or concepts), ontology_iri(axioms) or "")
+    class_type = v.RDFS + "Class" if len(rdfs_classes) > len(owl_classes) else v.CLASS
     return Profile(
         dialect=dialect,
         language=language,
@@ -83,7 +92,9 @@ def detect_profile(axioms: Sequence[Axiom], *, obo_syntax: bool) -> Profile:
         label=label,
         synonym=synonym,
         definition=definition,
-        part_of=v.BROADER_PARTITIVE if dialect is Dialect.SKOS else _part_of_property(axioms),
+        part_of=v.BROADER_PARTITIVE if dialect is Dialect.SKOS else _part_of_property([*axioms, *imported]),
+        concept_type=v.SKOS_CONCEPT if dialect is Dialect.SKOS else class_type,
+        provenance="notes" if dialect is Dialect.SKOS or syntax == "table" else "annotations",
         inverses=2 * use[v.NARROWER] > use[v.BROADER],
         id_prefix=id_prefix,
         id_style=id_style,
@@ -114,13 +125,23 @@ def _part_of_property(axioms: Sequence[Axiom]) -> str:
     return max(named_so, key=use.__getitem__, default=v.BFO_PART_OF)
 
 
-def _id_pattern(concepts: Sequence[str]) -> tuple[str, IdStyle, int]:
+def _id_pattern(concepts: Sequence[str], ontology: str) -> tuple[str, IdStyle, int]:
+    """A release may hold more terms of other ontologies than of its own, so its IRI picks among them."""
+    space = re.split(r"[/.-]", ontology.removeprefix(v.OBO))[0] if ontology.startswith(v.OBO) else None
+    own = f"{v.OBO}{space}_" if space else ontology.removesuffix(".owl").rstrip("/#")
+    concepts = [iri for iri in concepts if iri.lower().startswith(own.lower())] or concepts
     if not concepts:
-        return Profile().id_prefix, "UpperCamel", 1
-    numbered = [match.groups() for iri in concepts if (match := re.fullmatch(r"(.*\D)(\d+)", iri))]
+        return (
+            (own.replace(f"/{space}_", f"/{space.upper()}_"), "number", 7)
+            if space
+            else (Profile().id_prefix, "UpperCamel", 1)
+        )
+    numbered = [match.groups() for iri in concepts if (match := _NUMBERED.fullmatch(iri))]
     if 2 * len(numbered) > len(concepts):
         prefix = Counter(prefix for prefix, _ in numbered).most_common(1)[0][0]
-        return prefix, "number", min(30, *(len(digits) for start, digits in numbered if start == prefix))
+        numbers = [digits for start, digits in numbered if start == prefix]
+        padded = Counter(len(digits) for digits in numbers if digits.startswith("0") and digits != "0")
+        return prefix, "number", min(30, padded.most_common(1)[0][0] if padded else min(map(len, numbers)))
 
     local_names = [v.local_name(iri) for iri in concepts]
     namespaces = Counter(iri[: iri.rindex(name)] for iri, name in zip(concepts, local_names, strict=True))

@@ -4,9 +4,12 @@ import json
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
+from urllib.parse import quote
 
 from kg.model.concept import IS_A, RELATED_TO, SYNONYM
 from kg.model.names import normalise, primary_language
+
+AWAITED = "urn:ontograft:awaited:"
 
 
 class Kind(StrEnum):
@@ -85,6 +88,11 @@ class Claim:
         return json.dumps([self.kind, content[self.kind]], ensure_ascii=False)
 
     @property
+    def placeholder(self) -> str:
+        """What other proposals call a new concept while it has no ID."""
+        return AWAITED + quote(self.text or "")
+
+    @property
     def concepts(self) -> list[str]:
         """The concepts that must exist before the claim can hold."""
         ends = [self.object] if self.kind is Kind.CONCEPT else [self.subject, self.object]
@@ -97,6 +105,7 @@ class Evidence:
     digest: str  # of its text
     quote: str
     marks: tuple[tuple[int, int], ...] = ()  # where the terms stand in the quote
+    citation: str = ""  # the document's PMID or DOI
 
 
 @dataclass(frozen=True)
@@ -138,6 +147,7 @@ class Proposal:
     verdict: Verdict
     verdict_revision: int
     evidence: list[Evidence] = field(default_factory=list)
+    returned: str = ""  # why an import put it back in the queue
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -148,7 +158,9 @@ class Proposal:
             "verdict": self.verdict.level,
             "reasons": list(self.verdict.reasons),
             "learner": self.learner,
-            "evidence": [{"document": item.document, "quote": item.quote} for item in self.evidence],
+            "evidence": [
+                {"document": e.document, "citation": e.citation or None, "quote": e.quote} for e in self.evidence
+            ],
         }
 
 
@@ -159,6 +171,7 @@ class Decision:
     curator: str
     time: str
     confirmed: bool  # the curator lets it land even if it cannot be fully checked
+    repeats: int | None  # the revision of an earlier change that is to be made again
     outcome: Outcome
     reasons: tuple[str, ...]
     revision: int | None  # of the change that it made

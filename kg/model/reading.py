@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
+from itertools import combinations
 
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Combination, Some, Text, Value, instances
 from kg.model.concept import IS_A, PART_OF, RELATED_TO, Definition, Edge, Facts, Grouping, Name
 from kg.model.names import primary_language, words_of_identifier
+from kg.model.outline import disjoint_classes
 from kg.model.profile import Dialect, Profile
 
 _NAME_SCOPES = {
@@ -29,6 +31,7 @@ _SKOS_EDGES = {
     v.BROADER_PARTITIVE: (PART_OF, False),
     v.NARROWER_PARTITIVE: (PART_OF, True),
 }
+_DATATYPES = (v.XSD, v.RDF, v.RDFS)
 # OBO files have no language tags, so some name a synonym's language as its type.
 _SYNONYM_TYPE_LANGUAGES = {
     "chinese": "zh",
@@ -56,7 +59,9 @@ def read_facts(axioms: Sequence[Axiom], profile: Profile, known: Container[str] 
 
     replacements: dict[str, str] = {}
     for axiom in axioms:
-        subject, predicate, value = axiom.subject, axiom.predicate, axiom.value
+        subject, predicate, value, _ = axiom
+        if predicate == v.DISJOINT_WITH or value == v.ALL_DISJOINT:
+            facts.disjoint += combinations([iri for iri in disjoint_classes(axiom) if isinstance(iri, str)], 2)
         if not isinstance(subject, str):
             continue
         if predicate == v.TYPE and value == v.OBJECT_PROPERTY:
@@ -74,8 +79,6 @@ def read_facts(axioms: Sequence[Axiom], profile: Profile, known: Container[str] 
             facts.retired[subject] = None
         elif predicate in (v.REPLACED_BY, v.DCTERMS + "isReplacedBy") and isinstance(value, str):
             replacements[subject] = value
-        elif predicate == v.DISJOINT_WITH and isinstance(value, str):
-            facts.disjoint.append((subject, value))
         elif predicate in (v.OBO_NAMESPACE, v.SKOS + "inScheme") and isinstance(value, str | Text):
             facts.groupings.append(Grouping(subject, predicate, value if isinstance(value, str) else value.value))
         else:
@@ -120,7 +123,7 @@ def _edges(subject: str, predicate: str, value: Value, profile: Profile) -> Iter
         if isinstance(value, Combination) and value.operator == v.INTERSECTION_OF:
             for member in value.members:
                 yield from _edges(subject, v.SUBCLASS_OF, member, profile)
-        elif isinstance(value, Some):
+        elif isinstance(value, Some) and isinstance(value.filler, str) and not value.filler.startswith(_DATATYPES):
             yield Edge(subject, PART_OF if value.property == profile.part_of else value.property, value.filler)
         elif isinstance(value, str) and predicate == v.SUBCLASS_OF and value not in (v.THING, subject):
             yield Edge(subject, IS_A, value)

@@ -1,42 +1,70 @@
 """From a claim to the axioms that state it in the ontology's own dialect."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence, Set
 
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Some, Text
 from kg.model.concept import IS_A, PART_OF, RELATED_TO, Grouping
+from kg.model.declarations import PROPERTY_TYPES, missing_declarations
 from kg.model.names import primary_language
+from kg.model.outline import Outline
+from kg.model.prefixes import Prefixes
 from kg.model.profile import Dialect, Profile
 from kg.model.proposal import Claim, Kind
+from kg.model.provenance import Provenance
 
 _INVERSES = {v.BROADER: v.NARROWER, v.BROADER_PARTITIVE: v.NARROWER_PARTITIVE, v.RELATED: v.RELATED}
+_PART_OF_TYPEDEF = {v.OBO_ID: "part_of", v.SHORTHAND: "part_of", v.LABEL: "part of", v.XREF: "BFO:0000050"}
 
 
-def write_claim(claim: Claim, profile: Profile, inherited: Iterable[Grouping] = ()) -> list[Axiom]:
-    """A new concept must have its IRI by now. It joins the groupings of its parent."""
-    assert claim.subject
+def write_claim(
+    claim: Claim, profile: Profile, prefixes: Prefixes, groupings: Iterable[Grouping], provenance: Provenance | None
+) -> list[Axiom]:
+    """A new concept must have its IRI by now. It joins the groupings."""
+    subject = claim.subject
+    assert subject
     if claim.kind is Kind.SYNONYM:
-        return [Axiom(claim.subject, profile.synonym, _name(claim, profile))]
-    assert claim.object
-    axioms = []
+        main, rest = Axiom(subject, profile.synonym, _name(claim, profile)), []
+    else:
+        main, *rest = _edge(subject, claim.relation, claim.object or "", profile)
+    new = []
     if claim.kind is Kind.CONCEPT:
-        kind = v.SKOS_CONCEPT if profile.dialect is Dialect.SKOS else v.CLASS
-        axioms += [Axiom(claim.subject, v.TYPE, kind), Axiom(claim.subject, profile.label, _name(claim, profile))]
-        axioms += [
-            Axiom(claim.subject, predicate, Text(value) if predicate == v.OBO_NAMESPACE else value)
-            for _, predicate, value in inherited
-        ]
-    return axioms + _edge(claim.subject, claim.relation, claim.object, profile)
+        new += [Axiom(subject, v.TYPE, profile.concept_type), Axiom(subject, profile.label, _name(claim, profile))]
+        new += [Axiom(subject, key, Text(value) if key == v.OBO_NAMESPACE else value) for _, key, value in groupings]
+        if profile.dialect is Dialect.OBO:
+            new.append(Axiom(subject, v.OBO_ID, Text(prefixes.shorten(subject))))
+
+    if provenance is None or profile.provenance == "none":
+        return [*new, main, *rest]
+    if profile.provenance == "notes":
+        note = provenance.note(_event(claim, prefixes))
+        return [*new, main, Axiom(subject, v.CHANGE_NOTE, Text(note, "en" if profile.language_tags else "")), *rest]
+    if profile.dialect is Dialect.OBO:
+        sources, credit = provenance.obo_sources(as_xrefs=claim.kind is Kind.SYNONYM), provenance.obo_credit()
+    else:
+        sources, credit = (), provenance.dublin_core()
+    if new:
+        return [*new, main._replace(annotations=sources), *(Axiom(subject, *note) for note in credit), *rest]
+    return [main._replace(annotations=sources + credit), *rest]
 
 
-def declarations_needed(profile: Profile, relation: str) -> list[Axiom]:
-    """What OWL 2 DL wants declared before the relation is used for the first time."""
-    if profile.dialect is Dialect.SKOS:
+def declarations_needed(axioms: Sequence[Axiom], declared: Set[str], profile: Profile, outline: Outline) -> list[Axiom]:
+    """What OWL 2 DL wants declared before a property is used for the first time."""
+    if profile.concept_type != v.CLASS:  # SKOS and RDFS want nothing
         return []
-    return {
-        PART_OF: [Axiom(profile.part_of, v.TYPE, v.OBJECT_PROPERTY)],
-        RELATED_TO: [Axiom(v.RELATED, v.TYPE, v.ANNOTATION_PROPERTY)],
-    }.get(relation, [])
+    in_obo, typedef = outline.syntax == "obo", []
+    uses_part_of = any(isinstance(a.value, Some) and a.value.property == v.BFO_PART_OF for a in axioms)
+    if in_obo and uses_part_of and v.BFO_PART_OF not in declared:
+        texts = _PART_OF_TYPEDEF | ({v.OBO_NAMESPACE: outline.default_namespace} if outline.default_namespace else {})
+        typedef = [Axiom(v.BFO_PART_OF, predicate, Text(text)) for predicate, text in texts.items()]
+    needed = missing_declarations([*axioms, *typedef], declared, obo=in_obo)
+    return [axiom for axiom in needed if axiom.predicate != v.TYPE or axiom.value in PROPERTY_TYPES] + typedef
+
+
+def _event(claim: Claim, prefixes: Prefixes) -> str:
+    if claim.kind is Kind.RELATION:
+        return f"added {prefixes.shorten(claim.relation)} {prefixes.shorten(claim.object or '').lstrip(':')}"
+    return "created" if claim.kind is Kind.CONCEPT else f"added synonym '{claim.text}'"
 
 
 def _name(claim: Claim, profile: Profile) -> Text:

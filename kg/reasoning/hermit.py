@@ -10,9 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import pyoxigraph
-from pyoxigraph import NamedNode, Quad
-
+from kg.formats.rdf.triples import Triple, n_triples
 from kg.model import vocabulary as v
 
 _ANNOTATING = {
@@ -21,7 +19,7 @@ _ANNOTATING = {
     *(v.OWL + name for name in ("backwardCompatibleWith", "incompatibleWith")),
 }
 _ANNOTATING_TYPES = {v.OWL + name for name in ("Axiom", "Annotation", "AnnotationProperty", "Ontology")}
-_PROPERTY_TYPES = {v.OBJECT_PROPERTY, v.OWL + "DatatypeProperty"}
+_PROPERTY_TYPES = {v.OBJECT_PROPERTY, v.DATA_PROPERTY}
 
 
 class HermitFailedError(Exception):
@@ -34,7 +32,7 @@ class Satisfiability:
     unsatisfiable: frozenset[str] = frozenset()
 
 
-def satisfiability(triples: Sequence[Quad], seconds: float) -> Satisfiability:
+def satisfiability(triples: Sequence[Triple], seconds: float) -> Satisfiability:
     java = shutil.which("java")
     if java is None:
         raise HermitFailedError("HermiT needs Java, which is not installed")
@@ -43,7 +41,7 @@ def satisfiability(triples: Sequence[Quad], seconds: float) -> Satisfiability:
     folder = Path(package.origin).parent / "hermit"
     with tempfile.TemporaryDirectory() as scratch:
         file = Path(scratch) / "ontology.nt"
-        pyoxigraph.serialize(_logical(triples), file, pyoxigraph.RdfFormat.N_TRIPLES)
+        file.write_text("".join(n_triples(_logical(triples))), "utf-8")
         command = [java, "-Dfile.encoding=UTF-8", "-cp", f"{folder}{os.pathsep}{folder / 'HermiT.jar'}"]
         command += ["org.semanticweb.HermiT.cli.CommandLine", "--no-prefixes", "--unsatisfiable", file.as_uri()]
         try:
@@ -61,19 +59,17 @@ def satisfiability(triples: Sequence[Quad], seconds: float) -> Satisfiability:
     return Satisfiability(True, empty - {v.NOTHING})
 
 
-def _logical(triples: Sequence[Quad]) -> Iterator[Quad]:
+def _logical(triples: Sequence[Triple]) -> Iterator[Triple]:
     """HermiT crashes on some annotations, and would fetch imports from the network."""
-    types = [
-        (t.subject, t.object.value) for t in triples if t.predicate.value == v.TYPE and isinstance(t.object, NamedNode)
-    ]
+    types = [(subject, kind) for subject, predicate, kind in triples if predicate == v.TYPE]
     properties = {subject for subject, kind in types if kind in _PROPERTY_TYPES}
     # A name that is also a class or a logical property keeps its axioms.
     annotating = {subject for subject, kind in types if kind in _ANNOTATING_TYPES}
     annotating -= properties | {subject for subject, kind in types if kind == v.CLASS}
     for triple in triples:
-        predicate = triple.predicate.value
-        if predicate.startswith((v.RDF, v.RDFS, v.OWL, v.XSD)):
-            if predicate not in _ANNOTATING and triple.subject not in annotating:
+        subject, predicate, _ = triple
+        if predicate.startswith(v.BUILT_IN):
+            if predicate not in _ANNOTATING and subject not in annotating:
                 yield triple
-        elif triple.predicate in properties:
+        elif predicate in properties:
             yield triple

@@ -6,7 +6,7 @@ from kg.lookup.concepts import Concepts
 from kg.model.concept import IS_A, PART_OF, RELATED_TO, Edge
 from kg.model.names import primary_language
 from kg.model.profile import Dialect
-from kg.model.proposal import Claim, Kind, Verdict
+from kg.model.proposal import AWAITED, Claim, Kind, Verdict
 from kg.reasoning.hierarchy import Hierarchy
 
 
@@ -21,6 +21,8 @@ class StructuralChecks:
             return sum(unusable, Verdict())
         if self.is_stated(claim):
             return Verdict.warning("The ontology already states this.")
+        if self.concepts.is_imported(claim.subject):
+            return Verdict.conflict(f"{self.quoted(claim.subject or '')} belongs to an import, and is read-only here.")
         if claim.kind is Kind.RELATION:
             assert claim.subject and claim.object
             return sum(self._edge_findings(Edge(claim.subject, claim.relation, claim.object)), Verdict())
@@ -37,6 +39,12 @@ class StructuralChecks:
         if claim.kind is Kind.RELATION:
             return self.hierarchy.states(Edge(claim.subject, claim.relation, claim.object or ""))
         return claim.subject in self._bearers(claim)
+
+    def twin(self, claim: Claim) -> str | None:
+        """A concept that already has this new concept's label and parent."""
+        labelled = (name.concept for name in self.concepts.named(claim.text or "") if name.scope == "label")
+        same = [iri for iri in labelled if iri in self._bearers(claim)] if claim.kind is Kind.CONCEPT else []
+        return next((iri for iri in same if self.hierarchy.states(Edge(iri, IS_A, claim.object or ""))), None)
 
     def unsatisfiable_with(self, claim: Claim) -> set[str]:
         if claim.kind is not Kind.RELATION or not self.hierarchy.disjoint:
@@ -72,7 +80,9 @@ class StructuralChecks:
 
     def _unusable_concepts(self, claim: Claim) -> Iterator[Verdict]:
         for iri in dict.fromkeys(claim.concepts):
-            if iri not in self.concepts:
+            if iri.startswith(AWAITED):
+                yield Verdict.conflict(f"The new concept {self.quoted(iri)} is back in the queue. Accept it first.")
+            elif iri not in self.concepts:
                 yield Verdict.conflict(f"{self.quoted(iri)} is not in the ontology.")
             elif iri in self.retired:
                 replacement = self.concepts.get(iri).replaced_by

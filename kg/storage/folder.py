@@ -1,14 +1,18 @@
 """A workspace folder: the journal, and the store and index that are kept level with it."""
 
+import shutil
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from filelock import FileLock
 
 from kg.errors import FileError, InputError
-from kg.formats.source import SourceFile
-from kg.formats.triples import to_triples
-from kg.model.outline import Outline, outline
+from kg.formats.closure import Closure
+from kg.formats.rdf.triples import n_triples
+from kg.formats.source import without_collection
+from kg.model.axioms import instances
+from kg.model.outline import Outline
 from kg.model.profile import Profile
 from kg.model.reading import read_facts
 from kg.settings import Settings
@@ -38,7 +42,7 @@ class Folder:
             self.derived.mkdir(exist_ok=True)
         except (OSError, sqlite3.DatabaseError) as error:
             raise FileError(path, f"cannot be used as a workspace: {error}.") from error
-        self.journal = Journal(self.database, self.path / "sources")
+        self.journal = Journal(self.database, self.path)
         self.ledger = Ledger(self.database)
         self.store = GraphStore(self.derived)
         self.index = Index(Database(self.derived / "index.sqlite"))
@@ -62,8 +66,8 @@ class Folder:
     def outline(self) -> Outline:
         return Outline(**self.index.meta("outline"))
 
-    def catch_up(self, source: SourceFile | None = None) -> int:
-        """Replay what the store and index lack, and return the revision. `source` spares parsing it again."""
+    def catch_up(self, closure: Closure | None = None) -> int:
+        """Replay what the store and index lack, and return the revision. `closure` spares parsing it again."""
         revision = self.journal.revision
         if self._index_revision() == self.store.published_revision == revision:
             return revision
@@ -74,18 +78,9 @@ class Folder:
             stale_store |= max(self.store.revision, self.store.published_revision) > revision
             stale_index |= self._index_revision() > revision
             if stale_store or stale_index:
-                source = source or self.journal.source(imported)
-                parsed = source.parsed
-                if stale_store:
-                    self.store.rebuild(parsed.triples, imported.revision)
-                if stale_index:
-                    self.index.rebuild(
-                        read_facts(parsed.axioms, self.profile),
-                        revision=imported.revision,
-                        profile=self.profile.model_dump(),
-                        outline=vars(
-                            outline(parsed.axioms, source.syntax, parsed.prefixes, len(parsed.triples), parsed.gaps)
-                        ),
+                with without_collection():
+                    self._rebuild(
+                        closure or self.journal.closure(imported), imported.revision, stale_store, stale_index
                     )
             self._replay(revision)
         return revision
@@ -94,10 +89,32 @@ class Folder:
         """An index that was read under other settings counts as absent."""
         return int(self.index.meta("revision")) if self.index.meta("profile") == self.profile.model_dump() else 0
 
+    def _rebuild(self, closure: Closure, revision: int, store: bool, index: bool) -> None:
+        scratch = self.derived / "loading"
+        scratch.mkdir(exist_ok=True)
+        try:
+            with ThreadPoolExecutor(1) as background:
+                files = [scratch / f"{number}.nt" for number in range(len(closure.files))] if store else []
+                for path, file in zip(files, closure.files, strict=False):
+                    with path.open("w", encoding="utf-8", newline="") as stream:
+                        stream.writelines(n_triples(file.parsed.triples))
+                loading = background.submit(self.store.rebuild, files, revision) if store else None
+                if index:
+                    profile = self.profile
+                    meta = {"profile": profile.model_dump(), "outline": vars(closure.outline())}
+                    self.index.rebuild(closure.facts(profile), revision=revision, **meta)
+                if loading:
+                    loading.result()
+        finally:
+            shutil.rmtree(scratch)
+
     def _replay(self, revision: int) -> None:
         if self.store.published_revision != revision:
-            # Each axiom names its own blank nodes, so replaying one twice adds nothing.
-            axioms = [axiom for change in self.journal.changes(self.store.revision) for axiom in change.added]
-            self.store.extend([triple for axiom in axioms for triple in to_triples([axiom], repr(axiom))], revision)
+            self.store.apply([change.delta for change in self.journal.changes(self.store.revision)], revision)
+        profile = self.profile
         for change in self.journal.changes(self._index_revision()):
-            self.index.extend(read_facts(change.added, self.profile, self.index), revision=change.revision)
+            added, removed = change.delta.added, change.delta.removed
+            with self.index.db.transaction():
+                gone = instances(removed, profile.concept_type)
+                self.index.remove(read_facts(removed, profile, self.index), gone)
+                self.index.extend(read_facts(added, profile, self.index), revision=change.revision)

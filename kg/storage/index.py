@@ -1,6 +1,7 @@
 """Concepts, names and edges in SQLite, so that a lookup needs neither the source file nor the store."""
 
 import json
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from kg.model.concept import Facts
@@ -9,10 +10,10 @@ from kg.model.vocabulary import local_name
 from kg.storage.database import Database
 
 # Raise it whenever the tables or what is read into them change: the index is then made again.
-INDEX_VERSION = 1
+INDEX_VERSION = 2
 
 _TABLES = {
-    "concepts": "(iri TEXT PRIMARY KEY, local TEXT, label TEXT, retired INTEGER, replaced_by TEXT)",
+    "concepts": "(iri TEXT PRIMARY KEY, local TEXT, label TEXT, retired INTEGER, replaced_by TEXT, imported INTEGER)",
     "properties": "(iri TEXT PRIMARY KEY, label TEXT)",
     "names": "(concept TEXT, text TEXT, language TEXT, scope TEXT, key TEXT, UNIQUE (concept, text, language, scope))",
     "definitions": "(concept TEXT, text TEXT, language TEXT, UNIQUE (concept, text, language))",
@@ -51,7 +52,7 @@ class Index:
     def extend(self, facts: Facts, **meta: object) -> None:
         rows: dict[str, list[Any]] = {
             "concepts": [
-                (iri, local_name(iri), label, iri in facts.retired, facts.retired.get(iri))
+                (iri, local_name(iri), label, iri in facts.retired, facts.retired.get(iri), iri in facts.imported)
                 for iri, label in facts.concepts.items()
             ],
             "properties": list(facts.properties.items()),
@@ -74,8 +75,30 @@ class Index:
             for key, value in meta.items():
                 self.db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", key, json.dumps(value))
 
+    def remove(self, facts: Facts, concepts: Collection[str]) -> None:
+        """Takes out these facts, and these concepts."""
+        name = "concept = ? AND text = ? AND language = ? AND scope = ?"
+        forget = "INSERT INTO name_words (name_words, rowid, key) SELECT 'delete', rowid, key FROM names"
+        deletions: dict[str, Iterable[Any]] = {
+            f"{forget} WHERE {name}": set(facts.names),
+            f"DELETE FROM names WHERE {name}": facts.names,
+            f"{forget} WHERE concept = ?": zip(concepts),
+            "DELETE FROM names WHERE concept = ?": zip(concepts),
+            "DELETE FROM definitions WHERE concept = ? AND text = ? AND language = ?": facts.definitions,
+            "DELETE FROM edges WHERE subject = ? AND relation = ? AND object = ?": facts.edges,
+            "DELETE FROM groupings WHERE concept = ? AND predicate = ? AND value = ?": facts.groupings,
+            "DELETE FROM properties WHERE iri = ?": zip(facts.properties),
+            "DELETE FROM concepts WHERE iri = ?": zip(concepts),
+            "DELETE FROM identifiers WHERE iri = ?": zip(concepts),
+        }
+        for statement, rows in deletions.items():
+            self.db.connection.executemany(statement, rows)
+
     def identifiers(self) -> set[str]:
         return set(self.db.column("SELECT iri FROM identifiers"))
+
+    def has_identifier(self, iri: str) -> bool:
+        return bool(self.db.value("SELECT 1 FROM identifiers WHERE iri = ?", iri))
 
     def __contains__(self, iri: object) -> bool:
         return bool(self.db.value("SELECT 1 FROM concepts WHERE iri = ?", iri))

@@ -1,21 +1,25 @@
 """The history of the ontology: the imported files, and each change since."""
 
 import hashlib
-from collections.abc import Sequence
+import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from kg.errors import FileError
+from kg.errors import FileError, NotFoundError
 from kg.files import read_bytes, write_atomically
+from kg.formats.closure import Closure
 from kg.formats.source import SourceFile
-from kg.model.axioms import Axiom
+from kg.model.axioms import Axiom, Delta
+from kg.model.declarations import without_declarations
+from kg.model.id_ranges import IdPolicy
 from kg.model.profile import Profile
 from kg.storage.database import Database
 
-_AXIOMS = TypeAdapter(list[Axiom])
+LARGEST_ID = 2**63 - 1
 
 
 def now() -> str:
@@ -23,10 +27,37 @@ def now() -> str:
 
 
 @dataclass(frozen=True)
+class KeptFile:
+    path: Path  # only a name, if it was downloaded
+    digest: str
+
+
+@dataclass(frozen=True)
+class Companions:
+    """What came with an imported file."""
+
+    imports: dict[str, KeptFile]
+    missing: dict[str, str]
+    id_policy: IdPolicy | None
+
+    @classmethod
+    def of(cls, closure: Closure) -> "Companions":
+        imports = {iri: KeptFile(file.path, file.digest) for iri, file in closure.imports.items()}
+        return cls(imports, closure.missing, closure.id_policy)
+
+    @property
+    def content(self) -> object:
+        """What stays equal when the files are moved."""
+        return {iri: file.digest for iri, file in self.imports.items()}, self.missing.keys(), self.id_policy
+
+
+@dataclass(frozen=True)
 class Import:
     revision: int
     path: Path
+    from_workspace: Path  # the same path, which still holds when both are moved
     digest: str
+    companions: Companions
     profile: Profile
 
 
@@ -36,17 +67,24 @@ class Change:
     time: str
     author: str
     summary: str
-    added: list[Axiom]
+    delta: Delta
     proposal: int | None
+    concept: str | None  # the IRI of the concept that it creates or takes back
+    undoes: int | None
     unchecked: int
+
+
+_AXIOMS = TypeAdapter(tuple[Axiom, ...])
+_COMPANIONS = TypeAdapter(Companions)
 
 
 class Journal:
     """The ontology at a revision is the latest import up to it, plus the changes after that import."""
 
-    def __init__(self, database: Database, sources: Path) -> None:
+    def __init__(self, database: Database, workspace: Path) -> None:
         self._db = database
-        self._sources = sources
+        self._workspace = workspace
+        self._sources = workspace / "sources"
 
     @property
     def revision(self) -> int:
@@ -56,43 +94,95 @@ class Journal:
         row = self._db.execute("SELECT * FROM imports ORDER BY revision DESC LIMIT 1").fetchone()
         if row is None:
             return None
-        return Import(row["revision"], Path(row["path"]), row["digest"], Profile.model_validate_json(row["profile"]))
+        paths = Path(row["path"]), self._workspace / row["from_workspace"]
+        companions, profile = _COMPANIONS.validate_json(row["companions"]), Profile.model_validate_json(row["profile"])
+        return Import(row["revision"], *paths, row["digest"], companions, profile)
 
-    def source(self, imported: Import) -> SourceFile:
-        kept = self._sources / imported.digest
-        source = SourceFile(imported.path, read_bytes(kept))
-        if source.digest != imported.digest:
-            raise FileError(kept, f"the workspace's copy of {imported.path.name} has been altered.")
+    def kept(self, file: KeptFile) -> SourceFile:
+        copy = self._sources / file.digest
+        source = SourceFile(file.path, read_bytes(copy))
+        if source.digest != file.digest:
+            raise FileError(copy, f"the workspace's copy of {file.path.name} has been altered.")
         return source
 
+    def closure(self, imported: Import) -> Closure:
+        companions = imported.companions
+        imports = {iri: self.kept(file) for iri, file in companions.imports.items()}
+        source = self.kept(KeptFile(imported.path, imported.digest))
+        return Closure(source, imports, companions.missing, companions.id_policy)
+
     def changes(self, after: int = 0) -> list[Change]:
-        rows = self._db.execute("SELECT * FROM changes WHERE revision > ? ORDER BY revision", after)
-        return [Change(**{**row, "added": _AXIOMS.validate_json(row["added"])}) for row in rows]
+        return self._changes("revision > ?", after)
 
-    def current(self) -> tuple[SourceFile, list[Axiom]]:
-        """The imported file and the axioms added since."""
+    def changes_for(self, proposal: int) -> list[Change]:
+        return self._changes("proposal = ?", proposal)
+
+    def change(self, revision: int) -> Change:
+        for change in self._changes("revision = ?", min(max(revision, 0), LARGEST_ID)):
+            return change
+        raise NotFoundError(f"There is no revision {revision}. `ontograft history` lists them.")
+
+    def unmerged(self) -> list[Change]:
+        """The changes that make the ontology differ from the imported file: each proposal's last, if it counts."""
+        since = self._since_import()
+        delta = Delta.combine(change.delta for change in since)
+        net = {*delta.added, *delta.removed}
+        last = {change.proposal: change for change in since}
+        counting = [c for c in last.values() if net & {*without_declarations(c.delta.added or c.delta.removed)}]
+        return sorted(counting, key=lambda change: change.revision)
+
+    def delta(self) -> Delta:
+        return Delta.combine(change.delta for change in self._since_import())
+
+    def current(self) -> tuple[Closure, Delta]:
+        """The imported files, and what has changed since."""
         while True:
-            imported = self.latest_import()
+            imported, delta = self.latest_import(), self.delta()
             assert imported
-            added = [axiom for change in self.changes(imported.revision) for axiom in change.added]
             if imported == self.latest_import():
-                return self.source(imported), list(dict.fromkeys(added))
+                return self.closure(imported), delta
 
-    def record_import(self, source: SourceFile, profile: Profile, author: str) -> int:
+    def record_import(self, closure: Closure, profile: Profile, author: str) -> None:
         self._sources.mkdir(exist_ok=True)
-        write_atomically(self._sources / source.digest, source.data)
+        for file in closure.files:
+            write_atomically(self._sources / file.digest, file.data)
         with self._db.transaction():
-            revision = self.record_change(f"Imported {source.path.name}", [], author)
-            values = (revision, str(source.path.absolute()), source.digest, profile.model_dump_json())
-            self._db.execute("INSERT INTO imports VALUES (?, ?, ?, ?)", *values)
+            revision = self.record_change(f"Imported {closure.source.path.name}", Delta(), author)
+            values = (revision, closure.source.digest, profile.model_dump_json())
+            self._db.execute("INSERT INTO imports VALUES (?, '', '', ?, '', ?)", *values)
             self._db.execute("DELETE FROM exports")
-        return revision
+            self.record_location(closure)
+
+    def record_location(self, closure: Closure) -> None:
+        """Note where the latest import's files lie."""
+        path = closure.source.path.absolute()
+        self._db.execute(
+            "UPDATE imports SET path = ?, from_workspace = ?, companions = ?"
+            " WHERE revision = (SELECT max(revision) FROM imports)",
+            *(
+                str(path),
+                os.path.relpath(path, self._workspace),
+                _COMPANIONS.dump_json(Companions.of(closure)).decode(),
+            ),
+        )
 
     def record_change(
-        self, summary: str, added: Sequence[Axiom], author: str, proposal: int | None = None, unchecked: int = 0
+        self,
+        summary: str,
+        delta: Delta,
+        author: str,
+        *,
+        proposal: int | None = None,
+        concept: str | None = None,
+        undoes: int | None = None,
+        unchecked: int = 0,
     ) -> int:
-        values = (now(), author, summary, _AXIOMS.dump_json(list(added)).decode(), proposal, unchecked)
-        return int(self._db.value("INSERT INTO changes VALUES (NULL, ?, ?, ?, ?, ?, ?) RETURNING revision", *values))
+        added, removed = (_AXIOMS.dump_json(axioms).decode() for axioms in (delta.added, delta.removed))
+        self.record_spent([concept] if concept else [])
+        values = (now(), author, summary, added, removed, undoes, concept, proposal, unchecked)
+        return int(
+            self._db.value(f"INSERT INTO changes VALUES (NULL{', ?' * len(values)}) RETURNING revision", *values)
+        )
 
     def record_export(self, data: bytes) -> None:
         self._db.execute("INSERT OR IGNORE INTO exports VALUES (?)", hashlib.sha256(data).hexdigest())
@@ -100,8 +190,21 @@ class Journal:
     def was_exported(self, data: bytes) -> bool:
         return bool(self._db.value("SELECT 1 FROM exports WHERE digest = ?", hashlib.sha256(data).hexdigest()))
 
-    def record_minted(self, iri: str) -> None:
-        self._db.execute("INSERT OR IGNORE INTO minted VALUES (?)", iri)
+    def record_spent(self, iris: Iterable[str]) -> None:
+        """These IDs are never given to a new concept."""
+        self._db.connection.executemany("INSERT OR IGNORE INTO spent VALUES (?)", zip(iris))
 
-    def minted(self) -> set[str]:
-        return set(self._db.column("SELECT iri FROM minted"))
+    def spent(self) -> set[str]:
+        return set(self._db.column("SELECT iri FROM spent"))
+
+    def _since_import(self) -> list[Change]:
+        return self._changes("revision > (SELECT max(revision) FROM imports)")
+
+    def _changes(self, condition: str, *parameters: object) -> list[Change]:
+        changes = []
+        for row in map(
+            dict, self._db.execute(f"SELECT * FROM changes WHERE {condition} ORDER BY revision", *parameters)
+        ):
+            delta = Delta(_AXIOMS.validate_json(row.pop("added")), _AXIOMS.validate_json(row.pop("removed")))
+            changes.append(Change(**row, delta=delta))
+        return changes

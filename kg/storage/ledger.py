@@ -3,14 +3,14 @@
 import json
 import sqlite3
 from collections.abc import Iterable
+from dataclasses import replace
 
 from kg.documents.document import Document
 from kg.errors import NotFoundError
 from kg.model.proposal import Claim, Decision, Evidence, Finding, Kind, Level, Outcome, Proposal, Status, Verdict
 from kg.storage.database import Database
-from kg.storage.journal import now
+from kg.storage.journal import LARGEST_ID, now
 
-_LARGEST_ID = 2**63 - 1
 _FILTER = "status = :status AND (:kind IS NULL OR kind = :kind) AND (:about IS NULL OR :about IN (subject, object))"
 
 
@@ -19,8 +19,8 @@ class Ledger:
         self._db = database
 
     def add_documents(self, documents: Iterable[Document]) -> None:
-        rows = ((document.digest, document.name, document.text) for document in documents)
-        self._db.connection.executemany("INSERT OR IGNORE INTO documents VALUES (NULL, ?, ?, ?)", rows)
+        rows = ((document.digest, document.name, document.citation, document.text) for document in documents)
+        self._db.connection.executemany("INSERT OR IGNORE INTO documents VALUES (NULL, ?, ?, ?, ?)", rows)
 
     def add(self, finding: Finding) -> tuple[int, bool]:
         """The proposal's ID, and whether it is new. A known one keeps its status and gains the evidence."""
@@ -45,7 +45,7 @@ class Ledger:
         return number, not known
 
     def get(self, number: int) -> Proposal:
-        row = self._db.execute("SELECT * FROM proposals WHERE id = ?", min(abs(number), _LARGEST_ID)).fetchone()
+        row = self._db.execute("SELECT * FROM proposals WHERE id = ?", min(abs(number), LARGEST_ID)).fetchone()
         if row is None or row["id"] != number:
             raise NotFoundError(f"There is no proposal {number}. `ontograft proposals` lists them.")
         return self._proposal(row)
@@ -59,7 +59,7 @@ class Ledger:
                 "status": status,
                 "kind": kind,
                 "about": about,
-                "limit": -1 if limit is None else min(limit, _LARGEST_ID),
+                "limit": -1 if limit is None else min(limit, LARGEST_ID),
                 "offset": offset,
             },
         )
@@ -73,8 +73,21 @@ class Ledger:
     def set_status(self, number: int, status: Status) -> None:
         self._db.execute("UPDATE proposals SET status = ? WHERE id = ?", status, number)
 
-    def set_subject(self, number: int, subject: str | None) -> None:
-        self._db.execute("UPDATE proposals SET subject = ? WHERE id = ?", subject, number)
+    def set_returned(self, number: int, reason: str) -> None:
+        self._db.execute("UPDATE proposals SET returned = ? WHERE id = ?", reason, number)
+
+    def set_identifier(self, number: int, iri: str | None) -> None:
+        """Give a new concept its ID, or take it away. The proposals about the concept follow."""
+        claim = self.get(number).claim
+        old, new = claim.subject or claim.placeholder, iri or claim.placeholder
+        self._db.execute("UPDATE proposals SET subject = ? WHERE id = ?", iri, number)
+        query = "SELECT id FROM proposals WHERE ?1 IN (subject, object) AND id != ?2 AND key IS NOT NULL"
+        for other in self._db.column(query, old, number) if old != new else ():
+            about = self.get(other).claim
+            subject, target = (new if end == old else end for end in (about.subject, about.object))
+            self._db.execute("UPDATE proposals SET subject = ?, object = ? WHERE id = ?", subject, target, other)
+            key = replace(about, subject=subject, object=target).key
+            self._db.execute("UPDATE OR IGNORE proposals SET key = ?, verdict_revision = 0 WHERE id = ?", key, other)
 
     def set_verdict(self, number: int, verdict: Verdict, revision: int) -> None:
         self._db.execute(
@@ -82,23 +95,20 @@ class Ledger:
             *(verdict.level, json.dumps(verdict.reasons), verdict.unchecked, revision, number),
         )
 
-    def archive(self, about: str | None = None) -> None:
-        """Set aside every proposal, or those that refer to one concept. Their claims may be proposed anew."""
-        self._db.execute(
-            "UPDATE proposals SET status = 'archived', key = NULL WHERE ?1 IS NULL OR ?1 IN (subject, object)", about
-        )
-        self._db.execute(
-            "UPDATE decisions SET outcome = 'refused', reasons = ? WHERE outcome = 'checking'"
-            " AND proposal IN (SELECT id FROM proposals WHERE status = 'archived')",
-            json.dumps(["What it was about has been replaced."]),
-        )
+    def archive(self) -> None:
+        """Set every proposal aside. Their claims may be proposed anew."""
+        self._db.execute("UPDATE proposals SET status = 'archived', key = NULL")
+        reasons = json.dumps(["The ontology has been replaced."])
+        self._db.execute("UPDATE decisions SET outcome = 'refused', reasons = ? WHERE outcome = 'checking'", reasons)
 
-    def add_decision(self, proposal: int, curator: str, outcome: Outcome, confirmed: bool = False) -> int:
+    def add_decision(
+        self, proposal: int, curator: str, outcome: Outcome, confirmed: bool = False, repeats: int | None = None
+    ) -> int:
         return int(
             self._db.value(
-                "INSERT INTO decisions (proposal, curator, time, confirmed, outcome)"
-                " VALUES (?, ?, ?, ?, ?) RETURNING id",
-                *(proposal, curator, now(), confirmed, outcome),
+                "INSERT INTO decisions (proposal, curator, time, confirmed, repeats, outcome)"
+                " VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
+                *(proposal, curator, now(), confirmed, repeats, outcome),
             )
         )
 
@@ -137,7 +147,7 @@ class Ledger:
 
     def _proposal(self, row: sqlite3.Row) -> Proposal:
         quotes = self._db.execute(
-            "SELECT name, digest, quote, marks FROM evidence JOIN documents ON documents.id = document"
+            "SELECT name, digest, quote, marks, citation FROM evidence JOIN documents ON documents.id = document"
             " WHERE proposal = ? ORDER BY evidence.rowid",
             row["id"],
         )
@@ -150,7 +160,8 @@ class Ledger:
             Verdict(Level(row["verdict"]), tuple(json.loads(row["reasons"])), row["unchecked"]),
             row["verdict_revision"],
             [
-                Evidence(name, digest, quote, tuple(map(tuple, json.loads(marks))))
-                for name, digest, quote, marks in quotes
+                Evidence(name, digest, quote, tuple(map(tuple, json.loads(marks))), citation)
+                for name, digest, quote, marks, citation in quotes
             ],
+            row["returned"],
         )

@@ -14,17 +14,23 @@ CREATE TABLE changes (
     author TEXT NOT NULL,
     summary TEXT NOT NULL,
     added TEXT NOT NULL,
+    removed TEXT NOT NULL,
+    undoes INTEGER REFERENCES changes,
+    concept TEXT,
     proposal INTEGER REFERENCES proposals,
     unchecked INTEGER NOT NULL
 );
+CREATE INDEX changes_by_proposal ON changes (proposal);
 CREATE TABLE imports (
     revision INTEGER PRIMARY KEY REFERENCES changes,
     path TEXT NOT NULL,
+    from_workspace TEXT NOT NULL,
     digest TEXT NOT NULL,
+    companions TEXT NOT NULL,
     profile TEXT NOT NULL
 );
 CREATE TABLE exports (digest TEXT PRIMARY KEY);
-CREATE TABLE minted (iri TEXT PRIMARY KEY);
+CREATE TABLE spent (iri TEXT PRIMARY KEY);
 CREATE TABLE proposals (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     key TEXT UNIQUE,
@@ -40,7 +46,8 @@ CREATE TABLE proposals (
     verdict TEXT NOT NULL DEFAULT 'ok',
     reasons TEXT NOT NULL DEFAULT '[]',
     unchecked INTEGER NOT NULL DEFAULT 0,
-    verdict_revision INTEGER NOT NULL DEFAULT 0
+    verdict_revision INTEGER NOT NULL DEFAULT 0,
+    returned TEXT NOT NULL DEFAULT ''
 );
 CREATE INDEX proposals_in_order ON proposals (status, confidence DESC, id);
 CREATE INDEX proposals_by_subject ON proposals (subject);
@@ -49,6 +56,7 @@ CREATE TABLE documents (
     id INTEGER PRIMARY KEY,
     digest TEXT NOT NULL UNIQUE,
     name TEXT NOT NULL,
+    citation TEXT NOT NULL,
     text TEXT NOT NULL
 );
 CREATE TABLE evidence (
@@ -64,6 +72,7 @@ CREATE TABLE decisions (
     curator TEXT NOT NULL,
     time TEXT NOT NULL,
     confirmed INTEGER NOT NULL,
+    repeats INTEGER REFERENCES changes,
     outcome TEXT NOT NULL,
     reasons TEXT NOT NULL DEFAULT '[]',
     revision INTEGER REFERENCES changes

@@ -2,13 +2,16 @@
 
 import fcntl
 import shutil
-from collections.abc import Callable, Iterable, Iterator
+import traceback
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from pyoxigraph import Quad, Store
+from pyoxigraph import RdfFormat, Store
 
 from kg.files import write_atomically
+from kg.model.axioms import Delta
+from kg.storage import edits
 
 _REVISION = "ONTOGRAFT_REVISION"
 _READERS = "ONTOGRAFT_READERS"
@@ -29,25 +32,43 @@ class GraphStore:
     def published_revision(self) -> int:
         return max(self._published(), default=0)
 
-    def rebuild(self, triples: Iterable[Quad], revision: int) -> None:
+    def rebuild(self, files: Iterable[Path], revision: int) -> None:
+        """Loads files of N-Triples that are known to be valid. Other threads run meanwhile."""
         (self._store / _REVISION).unlink(missing_ok=True)
         shutil.rmtree(self._store, ignore_errors=True)
         for later in (number for number in self._published() if number >= revision):
             shutil.rmtree(self._snapshots / str(later))
-        self._write(Store.bulk_extend, triples, revision)
 
-    def extend(self, triples: Iterable[Quad], revision: int) -> None:
-        self._write(Store.extend, triples, revision)
+        def load(store: Store) -> None:
+            for file in files:
+                store.bulk_load(path=file, format=RdfFormat.N_TRIPLES, lenient=True)
 
-    def _write(self, add: Callable[[Store, Iterable[Quad]], None], triples: Iterable[Quad], revision: int) -> None:
+        self._write(load, revision)
+
+    def apply(self, steps: Sequence[Delta], revision: int) -> None:
+        if any(step.removed for step in steps):
+            # A removal is not atomic, so after a crash in it the store counts as absent.
+            (self._store / _REVISION).unlink()
+
+        def change(store: Store) -> None:
+            for step in steps:
+                edits.remove(store, step.removed)
+                edits.add(store, step.added)
+
+        self._write(change, revision)
+
+    def _write(self, change: Callable[[Store], None], revision: int) -> None:
         self._snapshots.mkdir(parents=True, exist_ok=True)
         draft = self._snapshots / "draft"
         shutil.rmtree(draft, ignore_errors=True)
         store = Store(self._store)
         try:
-            add(store, triples)
+            change(store)
             store.flush()
             store.backup(draft)
+        except BaseException as error:
+            traceback.clear_frames(error.__traceback__)
+            raise
         finally:
             del store  # the only way to close it, and a traceback would keep it open
         write_atomically(self._store / _REVISION, str(revision).encode())

@@ -11,7 +11,8 @@ from learners.learning import learn
 from learners.lexicon import Lexicon, Query, bag_of
 from learners.substitutions import EFFECTS, SAME, Substitutions
 from ontologies import EXAMPLE_DOCUMENTS
-from tests.support import EX, ZOO
+from tests.support import EX
+from tests.zoo import ZOO
 
 
 def by_sentence(workspace, status=Status.PENDING):

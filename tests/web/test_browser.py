@@ -8,7 +8,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from kg.documents.document import Document
 from kg.model.proposal import Claim, Evidence, Finding
-from tests.support import COMMAND, EX, ZOO_WITH_DIETS, propose, require, require_java, serving
+from tests.support import COMMAND, EX, propose, require, require_java, serving
+from tests.zoo import ZOO_WITH_DIETS
 
 expect.set_options(timeout=30_000)
 

@@ -3,7 +3,8 @@ import re
 import pytest
 
 from kg.model.proposal import Status
-from tests.support import EX, ZOO_WITH_DIETS, propose
+from tests.support import EX, propose
+from tests.zoo import ZOO_WITH_DIETS
 from web.app import create_app
 
 ASK = "ASK { :Dog rdfs:subClassOf :Mammal }"

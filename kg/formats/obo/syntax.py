@@ -4,15 +4,19 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-QUOTED = r'"((?:[^"\\]|\\.)*)"'
-_CLAUSE = re.compile(r"([A-Za-z][\w.-]*)\s*:\s*(.*)")
-_HEADING = re.compile(r"\[(\w+)\]\s*(?:!.*)?")
-_QUALIFIER = re.compile(rf'([^\s=,{{}}"]+)\s*=\s*(?:{QUOTED}|([^\s,{{}}"]+))')
-_QUALIFIERS = re.compile(rf"\s\{{\s*(?:{_QUALIFIER.pattern}\s*(?:,\s*)?)+\}}$")
+from kg.errors import ContentError
+from kg.formats.text import BOM, NOT_UTF_8
+
+QUOTED = r'"((?:[^"\\]++|\\.)*+)"'
+_CLAUSE = re.compile(r"([A-Za-z][\w.-]*+)\s*+:\s*+(.*)", re.ASCII | re.DOTALL)
+_HEADING = re.compile(r"\[\s*(\w+)\s*\]\s*(?:!.*)?")
+_QUALIFIER = re.compile(rf'([^\s=,{{}}"]++)\s*+=\s*+(?:{QUOTED}|([^\s,{{}}"]++))')
+_QUALIFIERS = re.compile(rf"(?<=[\s\]])\{{\s*+(?:{_QUALIFIER.pattern}\s*+(?:,\s*+)?)++\}}$")
 # Text up to a comment. A "!" opens one only after a space, and outside quotes.
-_BEFORE_COMMENT = re.compile(rf"(?:{QUOTED}|\\.|(?<=\S)!|[^!])*+")
-_XREF = re.compile(rf"(?:{QUOTED}|\{{[^{{}}]*\}}|\\.|[^,])+")
+_BEFORE_COMMENT = re.compile(rf'(?:[^!"\\]++|{QUOTED}|\\.|(?<=\S)!|[^!])*+')
+_XREF = re.compile(rf'(?:[^,"{{\\]++|{QUOTED}|\{{[^{{}}]*+\}}|\\.|[^,])++')
 _ESCAPES = {"n": "\n", "t": "\t", "W": " "}
+_UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 class Clause(NamedTuple):
@@ -26,6 +30,7 @@ class Clause(NamedTuple):
 class Stanza:
     kind: str  # Term, Typedef, Instance; empty for the header
     line: int
+    id: str = ""
     clauses: list[Clause] = field(default_factory=list)
 
     def values(self, tag: str) -> list[str]:
@@ -35,19 +40,34 @@ class Stanza:
         return next((unescape(clause.value) for clause in self.clauses if clause.tag == tag), "")
 
 
-def parse(text: str) -> tuple[list[Stanza], list[int]]:
-    """The header and the stanzas, and the numbers of the lines that are neither heading nor clause."""
-    stanzas, unreadable = [Stanza("", 0)], []
-    for number, line in enumerate(text.split("\n"), 1):
-        line = line.strip()
+def lines_of(content: bytes) -> list[str]:
+    """With their ends. Bytes that are not UTF-8 are kept as they are, so that they spoil one line only."""
+    if b"\0" in content[:100]:
+        raise ContentError(NOT_UTF_8, 1)
+    return [line.decode(errors="surrogateescape") for line in content.splitlines(keepends=True)]
+
+
+def parse(lines: list[str]) -> tuple[list[Stanza], dict[int, str]]:
+    """The header and the stanzas, and why each line that is neither a heading nor a clause cannot be read."""
+    stanza = Stanza("", 0)
+    stanzas, unreadable = [stanza], {}
+    for number, line in enumerate(lines, 1):
+        line = line.strip().lstrip(BOM)
         if not line or line[0] == "!":
             continue
-        if clause := _CLAUSE.fullmatch(line):
-            stanzas[-1].clauses.append(Clause(clause[1], *_split_value(clause[2]), number))
+        if not line.isascii() and _UNDECODED.search(line):
+            unreadable[number] = "it is not UTF-8 text"
+        elif clause := _CLAUSE.match(line):
+            tag, (value, qualifiers) = clause[1], _split_value(clause[2])
+            if tag == "id":
+                if stanza.id or not stanza.kind:  # its heading is missing or damaged
+                    stanzas.append(stanza := Stanza(stanza.kind or "Term", number))
+                stanza.id = unescape(value)
+            stanza.clauses.append(Clause(tag, value, qualifiers, number))
         elif heading := _HEADING.fullmatch(line):
-            stanzas.append(Stanza(heading[1].capitalize(), number))
+            stanzas.append(stanza := Stanza(heading[1].capitalize(), number))
         else:
-            unreadable.append(number)
+            unreadable[number] = "it is neither a heading nor “tag: value”"
     return stanzas, unreadable
 
 
@@ -62,8 +82,11 @@ def _split_value(value: str) -> tuple[str, tuple[tuple[str, str], ...]]:
 
 def xref_ids(listing: str) -> list[str]:
     """The identifiers in `a:1, b:2 "description"`."""
-    items = (re.split(r'\s["{]', match[0].strip())[0].strip() for match in _XREF.finditer(listing))
-    return [unescape(item) for item in items if item]
+    if '"' in listing or "{" in listing or "\\" in listing:
+        items = [unescape(re.split(r'\s["{]', match[0].strip())[0].strip()) for match in _XREF.finditer(listing)]
+    else:
+        items = [item.strip() for item in listing.split(",")]
+    return list(dict.fromkeys(filter(None, items)))
 
 
 def unescape(text: str) -> str:

@@ -1,184 +1,111 @@
-"""Axioms as OBO clauses: inserted into a file where the OWL API would put them, or as a new file."""
+"""A whole ontology as OBO. What no stanza can hold goes into the owl-axioms header, as with the OWL API."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 
-from kg.formats.obo import syntax
-from kg.formats.obo.mapping import CHARACTERISTICS, COMBINATIONS, ID_TAGS, TAG_ORDER, TEXT_TAGS, Identifiers
-from kg.formats.obo.syntax import Stanza, escape, quote
-from kg.formats.parsed import decode, line_ending
+from kg.formats.obo import mapping, syntax
+from kg.formats.obo.clauses import Clauses, by_subject, names, stanza_kind
+from kg.formats.obo.mapping import Identifiers
+from kg.formats.obo.syntax import escape, quote
+from kg.formats.owl.functional import Speller
+from kg.formats.owl.writing import Writer
+from kg.formats.parsed import Written
 from kg.model import vocabulary as v
-from kg.model.axioms import TRUE, Axiom, Chain, Combination, Some, Text, Value
+from kg.model.axioms import Axiom, Text, instances
+from kg.model.declarations import ENTITY_TYPES, missing_declarations
+from kg.model.outline import default_namespace, ontology_iri
 
-_STANZA_KINDS: dict[Value, str] = {v.CLASS: "Term", v.RDFS + "Class": "Term", v.OBJECT_PROPERTY: "Typedef"}
-_TAGS = {
-    kind: {iri: tag for tag, iri in (TEXT_TAGS | tags | CHARACTERISTICS | COMBINATIONS).items()}
-    for kind, tags in ID_TAGS.items()
-}
-_SCOPES = {predicate: scope.upper() for scope, predicate in v.OBO_SYNONYMS.items()}
-
-
-def patch(content: bytes, additions: Sequence[Axiom]) -> bytes:
-    text = decode(content, "the source")
-    stanzas, _ = syntax.parse(text)
-    ids = Identifiers(stanzas)
-    existing = {ids.iri(stanza.first("id")): stanza for stanza in stanzas[1:]}
-    labels = {iri: stanza.first("name") for iri, stanza in existing.items()} | _labels(additions)
-    writer = _Clauses(ids, labels, stanzas[0].first("default-namespace"))
-    # Keyed by the number of the line that they follow.
-    clauses: dict[int, list[str]] = defaultdict(list)
-    new_stanzas: dict[int, list[str]] = defaultdict(list)
-    for iri, axioms in _by_subject(additions):
-        if stanza := existing.get(iri):
-            for clause in writer.clauses(stanza.kind, axioms):
-                clauses[_clause_position(stanza, clause)].append(clause)
-        elif kind := _kind(axioms):
-            new_stanzas[_stanza_position(stanzas, kind, ids.identifier(iri))] += writer.stanza(kind, iri, axioms)
-
-    ending = line_ending(text).encode()
-    lines = content.split(b"\n")
-    for number in sorted(clauses.keys() | new_stanzas.keys(), reverse=True):
-        inserted = [line.encode() + ending[:-1] for line in clauses[number] + new_stanzas[number]]
-        if number == len(lines):  # the last line had no line break
-            lines[-1] += ending[:-1]
-            inserted.append(b"")
-        lines[number:number] = inserted
-    return b"\n".join(lines)
+_HEADER_ORDER = (
+    "format-version data-version date saved-by auto-generated-by subsetdef synonymtypedef default-namespace "
+    "namespace-id-rule idspace treat-xrefs-as-equivalent treat-xrefs-as-genus-differentia treat-xrefs-as-relationship "
+    "treat-xrefs-as-is_a remark import ontology property_value owl-axioms"
+).split()
+_HEADER_TAGS = {iri: tag for tag, iri in mapping.HEADER_TAGS.items()}
 
 
-def write(axioms: Sequence[Axiom], prefixes: Mapping[str, str]) -> bytes:
-    """The classes and object properties, with those of their axioms that OBO can state."""
-    ontology = next((str(a.subject) for a in axioms if a.value == v.ONTOLOGY and isinstance(a.subject, str)), "")
-    subjects = _by_subject(axioms)
-    header = ["format-version: 1.2"]
-    header += [
+def write(axioms: Sequence[Axiom], context: Sequence[Axiom], prefixes: Mapping[str, str]) -> Written:
+    ontology, subjects = ontology_iri(axioms) or "", by_subject(axioms)
+    header = [
         f"idspace: {prefix} {namespace}"
-        for prefix, namespace in sorted(prefixes.items())
-        if prefix and not namespace.startswith((v.OBO, v.OWL, v.RDF, v.RDFS, v.XSD))
+        for prefix, namespace in prefixes.items()
+        if prefix not in ("", "xml") and not namespace.startswith((v.OBO, *v.BUILT_IN))
     ]
-    header += [f"import: {a.value}" for a in axioms if a.predicate == v.IMPORTS]
     if ontology:
-        name = ontology.removeprefix(v.OBO).removesuffix(".owl") if ontology.startswith(v.OBO) else ontology
-        header.append(f"ontology: {name}")
-    writer = _Clauses(Identifiers(syntax.parse("\n".join(header))[0]), _labels(axioms), "")
-    header += writer.clauses("Term", (a for a in axioms if a.subject == ontology and _is_header_note(a)))
-    stanzas = sorted((kind, iri, about) for iri, about in subjects if (kind := _kind(about)))
-    lines = header + [line for stanza in stanzas for line in writer.stanza(*stanza)]
-    return "".join(line + "\n" for line in lines).encode()
+        short = re.fullmatch(rf"{re.escape(v.OBO)}([^:]+)\.owl", ontology)
+        header.append(f"ontology: {short[1] if short else ontology}")
+    ids = Identifiers(syntax.parse(header)[0])
+    for iri, about in subjects.items():
+        texts = {a.predicate: a.value.value for a in about if isinstance(a.value, Text)}
+        if v.SHORTHAND in texts and any(a.predicate == v.XREF and a.value == Text(ids.identifier(iri)) for a in about):
+            ids.add_shorthand(texts[v.SHORTHAND], iri)
+    writer = Clauses(ids, names(context) | names(axioms), default_namespace(axioms))
+    header += [line for axiom in subjects.pop(ontology, ()) for line in _header_lines(axiom, writer)]
+    header += _definitions(subjects, ids, writer)
 
-
-def _is_header_note(axiom: Axiom) -> bool:
-    return axiom.predicate not in _TAGS["Term"] and not axiom.predicate.startswith((v.OIO, v.OWL, v.RDF))
-
-
-def _by_subject(axioms: Iterable[Axiom]) -> list[tuple[str, list[Axiom]]]:
-    groups = defaultdict(list)
-    for axiom in axioms:
-        if isinstance(axiom.subject, str):
-            groups[axiom.subject].append(axiom)
-    return sorted(groups.items())
-
-
-def _kind(axioms: Iterable[Axiom]) -> str | None:
-    types = (a.value for a in axioms if a.predicate == v.TYPE)
-    return next((_STANZA_KINDS[kind] for kind in types if kind in _STANZA_KINDS), None)
-
-
-def _labels(axioms: Iterable[Axiom]) -> dict[str, str]:
-    """OBO gives a term one name: the first that is English or has no language."""
-    texts = [(str(a.subject), a.value) for a in axioms if a.predicate == v.LABEL and isinstance(a.value, Text)]
-    texts.sort(key=lambda pair: pair[1].language[:2] not in ("", "en"))
-    return {iri: text.value for iri, text in reversed(texts)}
-
-
-def _order(clause: str) -> tuple[int, str]:
-    tag, _, value = clause.partition(": ")
-    first_value = value[1:].partition('" ')[0] if value.startswith('"') else value
-    return TAG_ORDER.index(tag) if tag in TAG_ORDER else len(TAG_ORDER), first_value.lower()
-
-
-def _clause_position(stanza: Stanza, clause: str) -> int:
-    return max(old.line for old in stanza.clauses if _order(f"{old.tag}: {old.value}") <= _order(clause))
-
-
-def _stanza_position(stanzas: Sequence[Stanza], kind: str, identifier: str) -> int:
-    """After the last stanza that sorts before it: terms by ID, then Typedefs."""
-    earlier = [s for s in stanzas if s.clauses and (s.kind, s.first("id")) < (kind, identifier)]
-    return (earlier or stanzas)[-1].clauses[-1].line
-
-
-class _Clauses:
-    def __init__(self, ids: Identifiers, labels: Mapping[str, str], default_namespace: str) -> None:
-        self._id = ids.identifier
-        self._labels = labels
-        self._default_namespace = default_namespace
-
-    def stanza(self, kind: str, iri: str, axioms: Iterable[Axiom]) -> list[str]:
-        return ["", f"[{kind}]", f"id: {self._id(iri)}", *self.clauses(kind, axioms)]
-
-    def clauses(self, kind: str, axioms: Iterable[Axiom]) -> list[str]:
-        return sorted(dict.fromkeys(line for axiom in axioms for line in self._lines(kind, axiom)), key=_order)
-
-    def _lines(self, kind: str, axiom: Axiom) -> Iterator[str]:
-        predicate, value, tags = axiom.predicate, axiom.value, _TAGS[kind]
-        if isinstance(value, Text):
-            yield from self._text_lines(axiom, value)
-        elif predicate == v.TYPE:
-            if isinstance(value, str) and value in tags:
-                yield f"{tags[value]}: true"
-        elif isinstance(value, str):
-            if tags.get(predicate) in ID_TAGS[kind]:
-                yield self._reference(tags[predicate], value, axiom)
-            elif not predicate.startswith(v.OWL):
-                yield f"property_value: {self._id(predicate)} {self._id(value)}{self._qualifiers(axiom)}"
-        elif isinstance(value, Some) and predicate == v.SUBCLASS_OF:
-            yield self._reference("relationship", value, axiom)
-        elif isinstance(value, Chain) and predicate == v.PROPERTY_CHAIN:
-            yield "holds_over_chain: " + " ".join(map(self._id, value.properties))
-        elif isinstance(value, Combination) and predicate == v.EQUIVALENT_CLASS:
-            members = [member for member in value.members if isinstance(member, str | Some)]
-            if len(members) == len(value.members):
-                yield from (self._reference(tags[value.operator], member, axiom) for member in members)
-
-    def _text_lines(self, axiom: Axiom, text: Text) -> Iterator[str]:
-        predicate, tag = axiom.predicate, _TAGS["Term"].get(axiom.predicate)
-        xrefs = [note.value for key, note in axiom.annotations if key == v.XREF and isinstance(note, Text)]
-        sources = "[" + ", ".join(escape(xref, ',]"{') for xref in xrefs) + "]"
-        if predicate == v.OBO_ID or (tag == "namespace" and text.value == self._default_namespace):
-            return
-        if predicate == v.OBO_DEFINITION:
-            yield f"def: {quote(text.value)} {sources}{self._qualifiers(axiom, v.XREF)}"
-        elif predicate in _SCOPES or predicate == v.ALT_LABEL or self._is_second_label(axiom, text):
-            types = [
-                self._id(note) for key, note in axiom.annotations if key == v.SYNONYM_TYPE and isinstance(note, str)
-            ]
-            parts = [quote(text.value), _SCOPES.get(predicate, "EXACT"), *types[:1], sources]
-            yield f"synonym: {' '.join(parts)}{self._qualifiers(axiom, v.XREF)}"
-        elif predicate == v.XREF:
-            descriptions = [
-                quote(note.value) for key, note in axiom.annotations if key == v.LABEL and isinstance(note, Text)
-            ]
-            yield f"xref: {' '.join([escape(text.value), *descriptions[:1]])}{self._qualifiers(axiom, v.LABEL)}"
-        elif predicate == v.DEPRECATED and text == TRUE:
-            yield f"is_obsolete: true{self._qualifiers(axiom)}"
-        elif tag in TEXT_TAGS:
-            yield f"{tag}: {escape(text.value)}{self._qualifiers(axiom)}"
+    stanzas = []
+    alternatives = {
+        a.value[0] for a in axioms if a.predicate == mapping.TEXT_TAGS["alt_id"] and isinstance(a.value, Text)
+    }
+    uses_ids = any(axiom.predicate == v.OBO_ID for axiom in axioms)
+    for iri, about in subjects.items():
+        identifier, kind = ids.identifier(iri), stanza_kind(about)
+        if identifier in alternatives and len(about) == 4 and Axiom(iri, *mapping.MERGED) in about:
+            continue
+        if kind and not (uses_ids and len(about) == 1):  # a bare declaration is then only a reference
+            stanzas.append((kind, identifier, writer.stanza(kind, iri, about)))
         else:
-            datatype = self._id(text.datatype or v.XSD + "string")
-            yield f"property_value: {self._id(predicate)} {quote(text.value)} {datatype}{self._qualifiers(axiom)}"
+            writer.unheld += about
+    header += _embedded(writer.unheld, axioms, context)
+    if not any(line.startswith("format-version:") for line in header):
+        header.append("format-version: 1.2")
+    lines = sorted(header, key=_header_order) + [line for *_, stanza in sorted(stanzas) for line in stanza]
+    return Written("".join(line + "\n" for line in lines).encode())
 
-    def _is_second_label(self, axiom: Axiom, text: Text) -> bool:
-        return axiom.predicate == v.LABEL and text.value != self._labels.get(str(axiom.subject))
 
-    def _reference(self, tag: str, value: str | Some, axiom: Axiom) -> str:
-        iris = [value] if isinstance(value, str) else [value.property, value.filler]
-        label = " ".join(self._labels.get(iris[-1], "").split())
-        return f"{tag}: {' '.join(map(self._id, iris))}{self._qualifiers(axiom)}" + (f" ! {label}" if label else "")
+def _header_order(line: str) -> tuple[int, str]:
+    tag = line.partition(":")[0]
+    return _HEADER_ORDER.index(tag if tag in _HEADER_ORDER else "ontology"), line.lower()
 
-    def _qualifiers(self, axiom: Axiom, written: str = "") -> str:
-        pairs = [
-            f"{_TAGS['Term'].get(key) or key.removeprefix(v.OIO)}={quote(note.value)}"
-            for key, note in axiom.annotations
-            if key != written and isinstance(note, Text)
-        ]
-        return " {" + ", ".join(pairs) + "}" if pairs else ""
+
+def _header_lines(axiom: Axiom, writer: Clauses) -> Iterator[str]:
+    ontology, predicate, value, _ = axiom
+    if predicate == v.IMPORTS:
+        yield f"import: {value}"
+    elif predicate == v.VERSION_IRI:
+        start, end = str(ontology).removesuffix(".owl") + "/", "/" + v.local_name(str(ontology))
+        short = re.fullmatch(f"{re.escape(start)}(.+){re.escape(end)}", str(value))
+        yield f"data-version: {short[1] if short else value}"
+    elif isinstance(value, Text) and (predicate in _HEADER_TAGS or predicate.startswith(v.OIO)):
+        yield f"{_HEADER_TAGS.get(predicate) or predicate.removeprefix(v.OIO)}: {escape(value.value)}"
+    elif predicate != v.TYPE:
+        yield from writer.property_value(axiom)
+
+
+def _definitions(subjects: dict[str, list[Axiom]], ids: Identifiers, writer: Clauses) -> Iterator[str]:
+    """The subsetdef and synonymtypedef lines. Takes their subjects out."""
+    scopes = {predicate: scope.upper() for scope, predicate in v.OBO_SYNONYMS.items()}
+    for tag, (above, describing) in mapping.HEADER_DEFINITIONS.items():
+        for iri in [iri for iri, about in subjects.items() if Axiom(iri, v.SUBPROPERTY_OF, above) in about]:
+            about = subjects.pop(iri)
+            described = [a for a in about if a.predicate == describing and isinstance(a.value, Text)][:1]
+            scoped = [a for a in about if a.predicate == v.OIO + "hasScope" and a.value in scopes][:1]
+            text = described[0].value.value if described and isinstance(described[0].value, Text) else ""
+            yield " ".join([f"{tag}:", ids.identifier(iri), quote(text), *(scopes[str(a.value)] for a in scoped)])
+            written = [
+                *described,
+                *scoped,
+                Axiom(iri, v.SUBPROPERTY_OF, above),
+                Axiom(iri, v.TYPE, v.ANNOTATION_PROPERTY),
+            ]
+            writer.unheld += [axiom for axiom in about if axiom not in written]
+
+
+def _embedded(unheld: list[Axiom], axioms: Sequence[Axiom], context: Sequence[Axiom]) -> Iterator[str]:
+    left = {*unheld, *(axiom for axiom in axioms if not isinstance(axiom.subject, str))}
+    written = [axiom for axiom in axioms if axiom not in left]
+    implied = set(missing_declarations(written, instances(written, *ENTITY_TYPES), obo=True))
+    # A reader makes up the declaration and the label together, or neither.
+    described = {axiom.subject for axiom in left - implied}
+    forms, _ = Writer([*axioms, *context]).forms(a for a in axioms if a in left and a.subject in described)
+    if forms:
+        yield "owl-axioms: " + escape("\n".join(["Ontology(", *map(Speller({}), forms), ")"]))

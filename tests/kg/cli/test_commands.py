@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import EX, ZOO, ZOO_OBO, ZOO_XML, require_java
+from tests.support import EX, require_java
+from tests.zoo import ZOO, ZOO_FUNCTIONAL, ZOO_OBO, ZOO_OWL_XML, ZOO_XML
 
 
 @pytest.fixture
@@ -26,7 +27,11 @@ def test_the_loop_on_the_command_line(run):
     assert json.loads(run("query", "ASK { :Sponge rdfs:subClassOf :Animal }", "--json").stdout)["boolean"]
     assert "“sponge” is a kind of “animal”" in run("history").stdout
     run("export", "zoo.ttl")
-    assert Path("zoo.ttl").read_text() == ZOO + "\n:Sponge rdfs:subClassOf :Animal .\n"
+    assert "\n:Sponge rdfs:subClassOf :Animal .\n" in Path("zoo.ttl").read_text().removeprefix(ZOO)
+    assert json.loads(run("undo", 2, "--json").stdout).items() >= {"revision": 3, "undoes": 2}.items()
+    assert run("undo", 2).exit_code == 1
+    run("export", "zoo.ttl")
+    assert Path("zoo.ttl").read_text() == ZOO
 
 
 def test_a_refusal_exits_with_1_and_says_why(run):
@@ -51,6 +56,10 @@ def test_a_refusal_exits_with_1_and_says_why(run):
         ("propose", "dog", "synonym", "Hund", "--lang", "german"),
         ("query", "SELEKT"),
         ("export", "zoo.pdf"),
+        ("export", "zoo.ttl", "--format", "manchester"),
+        ("export", "zoo.ttl", "--format", "markdown"),
+        ("undo", 1),
+        ("undo", 10**30),
         ("export", "no/folder/zoo.ttl"),
         ("learn", "missing.txt"),
         ("lookup", "dog", "--workspace", "elsewhere"),
@@ -70,16 +79,29 @@ BAD_FILES = {
     "cut.owl": (ZOO_XML.encode().partition(b"</rdf:RDF>")[0], "line 12"),
     "cut.obo": (ZOO_OBO.encode().partition(b"wolf")[0], "line 15"),
     "cut-in-a-name.obo": (
-        ZOO_OBO.replace("is_a: ZOO:0001", "is_a: ZOO:0004").encode().partition(b"aw\n")[0],
-        "line 23",
+        b"".join(b"[Term]\nid: A:%d\nis_a: A:9%d\n" % (n, n) for n in range(10, 30)) + b"name: do",
+        "line 61",
     ),
     "cut.obo.gz": (gzip.compress(ZOO_OBO.encode())[:-20], "cut off"),
     "malformed.ttl": (ZOO.replace(":Pet a", "oops:Pet a").encode(), "line 15"),
-    "malformed.owl": (ZOO_XML.replace("&zoo;Paw", "http://a b").encode(), "line 11"),
-    "no-id.obo": (ZOO_OBO.replace("id: ZOO:0003\n", "").encode(), "line 21"),
+    "malformed.owl": (ZOO_XML.replace('about="&zoo;Paw', 'nodeID="1').encode(), "line 11"),
+    "cut.ofn": (ZOO_FUNCTIONAL.encode()[:-3], "cut off"),
+    "cut.owx": (ZOO_OWL_XML.encode()[:-12], "cut off"),
+    "cut.jsonld": (b'{"@graph": [\n{"@id": "a:b"', "line 2"),
+    "unmapped.jsonld": (b'{"@id": "a:b", "name": "dog"}', "no statements"),
+    "remote.jsonld": (b'{"@context": "context.jsonld", "@id": "a:b"}', "not fetched"),
+    "graphs.json": (b'{"graphs": [{"nodes": []}]}', "OBO Graphs"),
+    "hollow.owl": (ZOO_XML.partition("    <owl:Class")[0].encode() + b"</rdf:RDF>", "no statements"),
+    "hollow.ofn": (b"Ontology()", "no statements"),
+    "arity.ofn": (b"Ontology(\nSubClassOf(owl:Thing))", "line 2"),
+    "manchester.owl": (b"Prefix: : <a:b>\nOntology: <a:b>", "Manchester"),
+    "header.csv": (b"id,label\n", "no statements"),
+    "other.csv": (b"id,colour\n1,red\n", "The columns are: id, colour"),
+    "cut.xlsx": (b"PK\x03\x04 and no more", "damaged"),
     "prose.obo": (b"Dear reader,\nthis is a letter.\n", "line 1"),
     "page.owl": (b"<!DOCTYPE html>\n<html><body>404</body></html>", "not RDF/XML"),
-    "latin.obo": (ZOO_OBO.replace("paw", "päw").encode("latin-1"), "line 23"),
+    "wide.obo": (ZOO_OBO.encode("utf-16"), "UTF-8"),
+    "latin.ttl": (ZOO.replace("tame", "zähm").encode("latin-1"), "line 14"),
     "picture.png": (b"\x89PNG\r\n\x1a\n\0\0", "not an ontology"),
 }
 

@@ -3,12 +3,13 @@ import random
 import pytest
 
 from kg.errors import AlreadyDecidedError
+from kg.formats.rdf.triples import to_triples
 from kg.formats.source import SourceFile
-from kg.formats.triples import to_triples
 from kg.model.proposal import Claim, Level, Outcome, Status
 from kg.model.writing import write_claim
 from kg.reasoning import hermit
-from tests.support import EX, PREFIXES, THESAURUS, ZOO, ZOO_WITH_DIETS, accept, ask, propose, require_java
+from tests.support import EX, accept, ask, propose, require_java
+from tests.zoo import PREFIXES, THESAURUS, ZOO, ZOO_WITH_DIETS
 
 
 @pytest.mark.parametrize(
@@ -145,7 +146,9 @@ def test_where_the_gate_spares_hermit_it_agrees_with_it(load, seed):
     workspace.export(workspace.source_path)
     triples = SourceFile.read(workspace.source_path).parsed.triples
     for claim in rng.sample(refused, 2):
-        extra = to_triples(write_claim(claim, workspace.concepts.profile), "extra")
+        extra = to_triples(
+            write_claim(claim, workspace.concepts.profile, workspace.concepts.prefixes, (), None), "extra"
+        )
         assert (
             hermit.satisfiability(triples + extra, 60).unsatisfiable
             == set(workspace.check_claim(claim).unsatisfiable)

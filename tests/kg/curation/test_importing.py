@@ -1,19 +1,18 @@
 import pytest
 
 from kg import InputError, Workspace
-from kg.model.proposal import Claim, Status
-from tests.support import EX, OBO, ZOO, ZOO_OBO, accept, ask, propose
+from kg.model.proposal import Claim, Outcome, Status
+from tests.support import EX, OBO, accept, ask, exported, import_again, propose
+from tests.zoo import ZOO, ZOO_OBO
+
+CAT = ':Cat a owl:Class ; rdfs:label "cat"@en .\n'
 
 
-def import_again(workspace, text, **options):
-    workspace.source_path.write_text(text)
-    return Workspace.import_file(workspace.source_path, workspace.path, **options)
-
-
-def test_the_same_file_again_changes_nothing(zoo):
+def test_the_same_file_again_changes_nothing_wherever_it_lies(zoo, tmp_path):
     accept(zoo, ("dog", "synonym", "cur"))
     assert not import_again(zoo, ZOO).changed
-    assert zoo.revision == 2
+    assert not Workspace.import_file(zoo.source_path.rename(tmp_path / "moved.ttl"), zoo.path).changed
+    assert (zoo.revision, zoo.source_path) == (2, tmp_path / "moved.ttl")
     assert "cur" in zoo.show("dog").synonyms
 
 
@@ -23,37 +22,79 @@ def test_a_newer_version_keeps_decisions_and_passes_changes_through_the_gate_aga
     accept(zoo, ("puppy", "synonym", "pup"))
     clashing = accept(zoo, ("sponge", "is-a", "animal"))
     zoo.decisions.reject([propose(zoo, "dog", "synonym", "mutt").id], "tester")
+    waiting = propose(zoo, "claw", "is-a", "tree")
+    assert waiting.verdict.level == "ok"
 
-    result = import_again(zoo, ZOO + ':Dog skos:altLabel "cur"@en . :Sponge rdfs:subClassOf :Plant .\n')
+    newer = ':Dog skos:altLabel "cur"@en . :Sponge rdfs:subClassOf :Plant . :Claw rdfs:subClassOf :Animal .\n'
+    result = import_again(zoo, ZOO + newer)
+    assert (result.merged, result.applied_again, result.returned) == ([1], [2, 3], [clashing.proposal])
     assert "back in the queue" in result.warnings[0]
-    assert [proposal.id for proposal in zoo.queue.find()] == [clashing.proposal]
+    assert [(p.id, p.verdict.level) for p in zoo.queue.find()] == [(4, "conflict"), (waiting.id, "conflict")]
+    [reason] = zoo.queue.get(clashing.proposal).verdict.reasons
+    assert ("accepted before" in reason, "are disjoint" in reason) == (True, True)
     assert len(zoo.queue.find(Status.REJECTED)) == 1
     assert zoo.show("pup").iri == EX + "Puppy"
     assert not ask(zoo, ":Sponge rdfs:subClassOf :Animal")
-    zoo.export(zoo.source_path)
-    assert zoo.source_path.read_text().count('"cur"') == 1
+    assert exported(zoo, "zoo.ttl").count(b'"cur"') == 1
 
 
-def test_a_change_that_was_taken_back_in_the_file_can_be_proposed_again(zoo):
-    accept(zoo, ("dog", "synonym", "cur"))
-    zoo.export(zoo.source_path)
-    Workspace.import_file(zoo.source_path, zoo.path)
-    assert propose(zoo, "dog", "synonym", "cur").status is Status.ACCEPTED
-    import_again(zoo, ZOO)
-    assert "cur" not in zoo.show("dog").synonyms
-    accept(zoo, ("dog", "synonym", "cur"))
-    assert "cur" in zoo.show("dog").synonyms
-
-
-def test_a_new_id_that_a_colleague_took_is_not_reused(load):
+def test_changes_in_an_open_pull_request_come_out_as_the_same_lines(load, monkeypatch):
     workspace = load(ZOO_OBO, "zoo.obo")
-    puppy = accept(workspace, Claim.of_concept("puppy", OBO + "ZOO_0002", "en"))
+    accept(workspace, Claim.of_concept("puppy", OBO + "ZOO_0002", "en"))
     accept(workspace, ("puppy", "synonym", "pup"))
+    branch = exported(workspace, "zoo.obo").decode()
+    monkeypatch.setattr("kg.storage.ledger.now", lambda: "2099-01-01T00:00:00+00:00")
+    for name in ("foot", "hand"):
+        assert import_again(workspace, ZOO_OBO.replace("paw", name)).applied_again == [1, 2]
+        assert exported(workspace, "zoo.obo").decode() == branch.replace("paw", name)
+
+
+def test_a_change_that_was_merged_and_then_removed_goes_back_to_the_queue(zoo):
+    accept(zoo, ("dog", "synonym", "cur"))
+    accept(zoo, Claim.of_concept("puppy", EX + "Dog", "en"))
+    merged = exported(zoo, "zoo.ttl").decode()
+    assert import_again(zoo, merged).merged == [1, 2]
+    assert import_again(zoo, merged.replace('"puppy"', '"young dog"')).returned == []
+    assert import_again(zoo, ZOO + CAT).returned == [1, 2]
+    assert "cur" not in zoo.show("dog").synonyms
+    assert [p.verdict.reasons for p in zoo.queue.find()] == [("It was merged, and zoo.ttl no longer has it.",)] * 2
+    zoo.decisions.accept([1, 2], "tester")
+    assert ("cur" in zoo.show("dog").synonyms, zoo.show("puppy").iri) == (True, EX + "Puppy2")
+    assert zoo.queue.get(1).verdict.reasons == ()
+
+
+def test_a_concept_whose_id_was_taken_returns_and_what_was_said_of_it_follows_it(load):
+    workspace = load(ZOO_OBO, "zoo.obo")
+    accept(workspace, Claim.of_concept("puppy", OBO + "ZOO_0002", "en"))
+    accept(workspace, ("puppy", "synonym", "pup"))
+    propose(workspace, "paw", "part-of", "puppy")
     result = import_again(workspace, ZOO_OBO + "\n[Term]\nid: ZOO:0010\nname: fern\n")
-    assert len(result.warnings) == 2
+    assert (result.returned, "uses ZOO:0010 for something else" in result.warnings[0]) == ([1, 2], True)
     assert workspace.show("fern").synonyms == []
-    workspace.decisions.accept([puppy.proposal], "tester")
-    assert workspace.show("puppy").curie == "ZOO:0011"
+    assert workspace.concepts.sentence(workspace.queue.claim_of(3)) == "“paw” is part of “puppy”"
+    assert "Accept it first" in workspace.decisions.accept([3], "tester")[0].reasons[0]
+    assert {decision.outcome for decision in workspace.decisions.accept([1, 2, 3], "tester")} == {Outcome.COMMITTED}
+    assert (workspace.show("pup").curie, workspace.show("paw").part_of) == ("ZOO:0011", [OBO + "ZOO_0011"])
+
+
+def test_a_concept_that_a_colleague_added_under_another_id_counts_as_merged(zoo):
+    accept(zoo, Claim.of_concept("puppy", EX + "Dog", "en"))
+    accept(zoo, ("puppy", "synonym", "pup"))
+    result = import_again(zoo, ZOO + ':YoungDog a owl:Class ; rdfs:label "Puppy"@en ; rdfs:subClassOf :Dog .')
+    assert (result.merged, result.applied_again, zoo.show("pup").iri) == ([1], [2], EX + "YoungDog")
+
+
+def test_an_undo_waits_for_its_own_merge(zoo):
+    revision = accept(zoo, ("dog", "synonym", "cur")).revision
+    merged = exported(zoo, "zoo.ttl").decode()
+    import_again(zoo, merged)
+    zoo.undo(revision, "tester")
+    import_again(zoo, merged + CAT)
+    assert "cur" not in zoo.show("dog").synonyms
+    assert exported(zoo, "zoo.ttl").decode() == ZOO + CAT
+    import_again(zoo, ZOO + CAT)
+    import_again(zoo, merged)
+    assert "cur" in zoo.show("dog").synonyms
 
 
 def test_another_ontology_needs_replace(zoo):

@@ -77,3 +77,18 @@ def test_a_pdf_gives_its_text(tmp_path):
         b"trailer<</Root 1 0 R>>"
     )
     assert read(tmp_path, "paper.pdf", pdf)[0].text == "A pug is a dog."
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "citation"),
+    [
+        ("PMID_123.txt", "A pug is a dog.", "PMID:123"),
+        ("a.txt", "Dogs\nJ Dogs 2020;3:4. doi: 10.1000/a.b(1)2.\nA pug is a dog.", "DOI:10.1000/a.b(1)2"),
+        ("a.md", "https://doi.org/10.1000/a\nPMID: 45\n# References\nPMID: 6", "PMID:45"),
+        ("a.txt", "A pug is a dog (PMID:123).", ""),
+        ("a.txt", "doi:10.1000/a\ndoi:10.1000/b", ""),
+        ("a.csv", "PMID,DOI,text\n,https://doi.org/10.1000/a,A pug is a dog.\n", "DOI:10.1000/a"),
+    ],
+)
+def test_a_document_knows_its_own_citation_and_not_those_that_it_cites(tmp_path, name, text, citation):
+    assert read(tmp_path, name, text.encode())[0].citation == citation

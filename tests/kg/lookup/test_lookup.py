@@ -4,7 +4,8 @@ from kg import InputError
 from kg.lookup.recogniser import Recogniser
 from kg.lookup.words import stem
 from kg.model.concept import Name
-from tests.support import EX, ZOO
+from tests.support import EX
+from tests.zoo import ZOO
 
 MORE = """
 :Sled a owl:Class ; rdfs:label "sled dog"@en .

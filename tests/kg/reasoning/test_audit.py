@@ -1,7 +1,8 @@
 import pytest
 
 from kg.model.proposal import Level
-from tests.support import EX, ZOO, ZOO_OBO, ZOO_WITH_DIETS, require_java
+from tests.support import EX, require_java
+from tests.zoo import ZOO, ZOO_OBO, ZOO_WITH_DIETS
 
 
 @pytest.fixture(autouse=True)

@@ -1,0 +1,117 @@
+"""Taking a change back, as a new change."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from kg.curation.decisions import Decisions
+from kg.curation.view import View
+from kg.errors import InputError, RefusedError
+from kg.model import vocabulary as v
+from kg.model.axioms import Axiom, Combination, Delta, instances, iris_in
+from kg.model.declarations import PROPERTY_TYPES, used_iris, without_declarations
+from kg.model.proposal import Claim, Kind, Outcome, Status
+from kg.model.stating import states
+from kg.storage.folder import Folder
+from kg.storage.journal import Change
+
+
+def undo(view: View, revision: int, curator: str) -> Change:
+    """Reopens the change's proposal. Undoing an undo puts the change through the gate again."""
+    folder, decisions = view.folder, Decisions(view)
+    journal, ledger = folder.journal, folder.ledger
+    decisions.settle()
+    with folder.write_lock, folder.database.transaction():
+        change = journal.change(revision)
+        if change.proposal is None:
+            raise InputError(f"Revision {revision} is an import. To go back, import the earlier file.")
+        proposal, history = ledger.get(change.proposal), journal.changes_for(change.proposal)
+        is_undo = bool(change.delta.removed)
+        for later in history:
+            if later.revision > revision and bool(later.delta.removed) != is_undo:
+                raise RefusedError(f"Revision {later.revision} has already undone revision {revision}.")
+        if proposal.status is not (Status.PENDING if is_undo else Status.ACCEPTED):
+            raise RefusedError(
+                f"Revision {revision} no longer applies: its proposal, {proposal.id}, is {proposal.status}."
+            )
+        latest = history[-1]
+        if is_undo:
+            if latest.concept:
+                ledger.set_identifier(proposal.id, latest.concept)
+            decision = decisions.repeat(latest, curator)
+        else:
+            removed = _axioms_to_remove(view, latest, proposal.claim)
+            undone = record_undo(
+                folder, replace(latest, summary=f"Undid {latest.summary}", undoes=revision), removed, curator
+            )
+            if latest.concept:
+                ledger.set_identifier(proposal.id, None)
+            ledger.set_status(proposal.id, Status.PENDING)
+    if is_undo:
+        decisions.settle()
+        outcome = decisions.get(decision)
+        if outcome.revision is None:
+            stated = ("The ontology states it again already.",) * (outcome.outcome is Outcome.ALREADY_STATED)
+            raise RefusedError(" ".join([f"Revision {revision} cannot be undone.", *outcome.reasons, *stated]))
+        undone = outcome.revision
+    folder.catch_up()
+    return journal.change(undone)
+
+
+def record_undo(folder: Folder, like: Change, removed: Sequence[Axiom], author: str) -> int:
+    delta = Delta(removed=tuple(removed))
+    return folder.journal.record_change(
+        like.summary, delta, author, proposal=like.proposal, concept=like.concept, undoes=like.undoes
+    )
+
+
+def mentions(axiom: Axiom, iri: str) -> bool:
+    return iri in iris_in(axiom.subject, axiom.value)
+
+
+def unused_declarations(candidates: Iterable[str], remaining: Sequence[Axiom]) -> list[Axiom]:
+    """What is said of those of these properties that nothing else uses."""
+    about = {iri: [axiom for axiom in remaining if axiom.subject == iri] for iri in candidates}
+    needed = used_iris(axiom for axiom in remaining if axiom.subject not in about)
+    while more := used_iris(axiom for iri in about.keys() & needed for axiom in about[iri]) - needed:
+        needed |= more
+    return [axiom for iri in sorted(about.keys() - needed) for axiom in about[iri]]
+
+
+def _axioms_to_remove(view: View, change: Change, claim: Claim) -> list[Axiom]:
+    journal = view.folder.journal
+    own, current = without_declarations(change.delta.added), list(journal.delta().added)
+    if not set(own) <= set(current):  # the imported file holds it
+        closure, delta = journal.current()
+        current = delta.apply([*closure.source.parsed.axioms, *closure.source.parsed.implied])
+        own = _as_the_file_states_it(view, own, claim, current, closure.imported_axioms)
+    remaining = [axiom for axiom in current if axiom not in own]
+    if change.concept and (dependents := {axiom for axiom in remaining if mentions(axiom, change.concept)}):
+        later = [other for other in journal.changes(change.revision) if dependents & set(other.delta.added)]
+        names = "; ".join(f"{other.revision}, {other.summary}" for other in {c.proposal: c for c in later}.values())
+        reason = f"Undo these revisions first: {names}." if later else "The file has since said more about it."
+        raise RefusedError(f"“{claim.text}” is in use. {reason}")
+    introduced = instances((axiom for other in journal.changes() for axiom in other.delta.added), *PROPERTY_TYPES)
+    return own + unused_declarations(introduced, remaining)
+
+
+def _as_the_file_states_it(
+    view: View, own: list[Axiom], claim: Claim, current: list[Axiom], imported: list[Axiom]
+) -> list[Axiom]:
+    """Colleagues may have added sources to the change's axioms, or stated its claim in other ways."""
+    concepts, statements = view.gate.concepts, {axiom.statement for axiom in own}
+
+    def stating(axioms: list[Axiom]) -> list[Axiom]:
+        near = (axiom for axiom in axioms if claim.kind is not Kind.CONCEPT and axiom.subject in claim.concepts)
+        return [axiom for axiom in near if states([axiom], claim, concepts.profile)]
+
+    found, sentence = stating(current), concepts.sentence(claim)
+    if stating(imported):
+        raise RefusedError(f"{sentence} now comes from an import, which is read-only.")
+    for axiom in found:
+        if isinstance(axiom.value, Combination) or axiom.predicate in (v.EQUIVALENT_CLASS, concepts.profile.label):
+            part = "label" if axiom.predicate == concepts.profile.label else "logical definition"
+            raise RefusedError(f"{sentence} now comes from the {part} of “{concepts.label(str(axiom.subject))}”.")
+    found = list(dict.fromkeys([*found, *(axiom for axiom in current if axiom.statement in statements)]))
+    if not states(found, claim, concepts.profile):
+        raise RefusedError(f"The file now states {sentence} in another way. Change it there.")
+    return found

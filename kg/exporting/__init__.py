@@ -1,0 +1,1 @@
+"""Writing the ontology, and the reports on it, to users' files."""

@@ -1,0 +1,95 @@
+"""Choosing what to write, and keeping it from overwriting anyone's work."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from kg.errors import FileError, InputError, naming
+from kg.exporting import mappings, names, robot, summary
+from kg.files import extension, read_bytes, write_atomically
+from kg.formats.export import render
+from kg.formats.parsed import Written
+from kg.formats.source import SourceFile
+from kg.formats.syntaxes import EXTENSIONS, Syntax
+from kg.lookup.concepts import Concepts
+from kg.model.axioms import Axiom
+from kg.storage.folder import Folder
+
+_REPORTS: dict[str, Callable[[Folder, Concepts, Path], Written]] = {
+    "markdown": summary.write,
+    "robot": robot.write,
+    "sssom": mappings.write,
+    "tbx": names.write_tbx,
+    "names": names.write_table,
+}
+FORMATS = [*map(str, Syntax), *_REPORTS]
+_ENDINGS = {".sssom.tsv": "sssom", ".robot.tsv": "robot", ".md": "markdown", ".tbx": "tbx", **EXTENSIONS}
+
+
+@dataclass(frozen=True)
+class Export:
+    data: bytes
+    format: str
+    warnings: list[str]
+
+
+def export(folder: Folder, concepts: Concepts, target: Path, form: str | None) -> Export:
+    closure, delta = folder.journal.current()
+    source = closure.source
+    form = _named_format(form) if form else _format_for(target, source)
+    _protect(folder, target, source, form)
+    if form in _REPORTS:
+        written = _REPORTS[form](folder, concepts, target)
+    else:
+        same_kind = form == source.syntax and target.suffix.lower() == source.path.suffix.lower()
+        packed = source.data != source.content if same_kind else target.suffix.lower() == ".gz"
+        with naming(target):
+            written = render(closure, delta, Syntax(form), concepts.profile, packed=packed)
+        _protect(folder, target, source, form)  # again, since a large file takes a while
+        folder.journal.record_export(written.data)
+    write_atomically(target, written.data)
+    return Export(written.data, form, written.warnings + _unheld(folder, written.unheld, form))
+
+
+def _named_format(name: str) -> str:
+    key = name.lower().replace("-", "").replace("/", "").lstrip(".")
+    if key not in FORMATS and f".{key}" not in _ENDINGS:
+        raise InputError(f"There is no format “{name}”. Choose from: {', '.join(FORMATS)}.")
+    return key if key in FORMATS else _ENDINGS[f".{key}"]
+
+
+def _format_for(target: Path, source: SourceFile) -> str:
+    name = target.name.lower().removesuffix(".gz")
+    named = next((form for ending, form in _ENDINGS.items() if name.endswith(ending)), None)
+    if extension(target) == extension(source.path) and (named not in _REPORTS or target.name == source.path.name):
+        return source.syntax
+    if named is None:
+        raise FileError(target, f"the extension names no format. Use {', '.join(_ENDINGS)}, or give --format.")
+    return named
+
+
+def _protect(folder: Folder, target: Path, source: SourceFile, form: str) -> None:
+    def is_target(path: Path) -> bool:
+        return path.is_absolute() and path.is_file() and path.samefile(target)
+
+    if not target.is_file():
+        return
+    imported = folder.imported
+    if is_target(imported.path) or is_target(imported.from_workspace):
+        if form in _REPORTS:
+            raise FileError(target, f"this is the ontology's source, which a {form} report must not replace.")
+        on_disk = read_bytes(target)
+        if on_disk != source.data and not folder.journal.was_exported(on_disk):
+            raise FileError(target, "it has changed since it was last read or written. Import it again, then export.")
+    elif any(is_target(file.path) for file in imported.companions.imports.values()):
+        raise FileError(target, "the ontology imports this file, so it is read-only.")
+
+
+def _unheld(folder: Folder, axioms: list[Axiom], form: str) -> list[str]:
+    unheld = set(axioms)
+    changes = [change for change in folder.journal.unmerged() if unheld & {*change.delta.added, *change.delta.removed}]
+    return [
+        f"The file lacks all or part of revision {change.revision}, which {form} cannot hold: {change.summary}. "
+        "It stays in the workspace."
+        for change in changes
+    ]

@@ -1,0 +1,69 @@
+"""The changes that the imported file lacks, as a template for ROBOT."""
+
+from pathlib import Path
+
+from kg.exporting.sheets import write_sheet
+from kg.formats.parsed import Written
+from kg.lookup.concepts import Concepts
+from kg.model import vocabulary as v
+from kg.model.axioms import Axiom, Some, Text, Value
+from kg.model.declarations import without_declarations
+from kg.model.prefixes import Prefixes
+from kg.storage.folder import Folder
+
+# A column's heading and template string, with those of the annotations on its axiom.
+_Group = tuple[tuple[str, str], ...]
+_TYPE: _Group = (("type", "TYPE"),)
+_PREFIXES = Prefixes({})
+
+
+def write(folder: Folder, concepts: Concepts, target: Path) -> Written:
+    """One row for each concept of each change. A template cannot remove anything."""
+    rows: list[tuple[str, dict[_Group, list[str]]]] = []
+    unheld: list[Axiom] = []
+    for change in folder.journal.unmerged():
+        unheld += change.delta.removed
+        start = len(rows)
+        for axiom in without_declarations(change.delta.added):
+            columns, cells = zip(_cell(axiom.predicate, axiom.value, concepts), *_notes(axiom, concepts), strict=True)
+            identifier = _name(str(axiom.subject))
+            row = next((r for subject, r in rows[start:] if subject == identifier and columns not in r), None)
+            if row is None:
+                rows.append((identifier, row := {}))
+            row[columns] = list(cells)
+    groups = list(dict.fromkeys(group for _, row in rows for group in row))
+    kind = "owl:NamedIndividual" if concepts.profile.concept_type == v.SKOS_CONCEPT else "owl:Class"
+    header = [("ID", "ID"), ("type", "TYPE"), *(column for group in groups if group != _TYPE for column in group)]
+    table = [list(line) for line in zip(*header, strict=True)]
+    for identifier, row in rows:
+        values = (cell for group in groups if group != _TYPE for cell in row.get(group, [""] * len(group)))
+        table.append([identifier, row.get(_TYPE, [kind])[0], *values])
+    written = write_sheet(table, target, default="\t", for_program="ROBOT")
+    written.unheld = unheld
+    return written
+
+
+def _notes(axiom: Axiom, concepts: Concepts) -> list[tuple[tuple[str, str], str]]:
+    cells = (_cell(predicate, value, concepts) for predicate, value in axiom.annotations)
+    return [((heading, f">{template}"), cell) for (heading, template), cell in cells]
+
+
+def _cell(predicate: str, value: Value, concepts: Concepts) -> tuple[tuple[str, str], str]:
+    heading, name = v.local_name(predicate), _name(predicate)
+    if isinstance(value, Text):
+        marked = f"AL {name}@{value.language}" if value.language else f"AT {name}^^{_name(value.datatype)}"
+        return (heading, marked if value.language or value.datatype else f"A {name}"), value.value
+    if isinstance(value, Some):
+        # ROBOT finds a relation by its label.
+        label = concepts.property_label(value.property)
+        relation = f"'{label}'" if label and "'" not in label else _name(value.property)
+        return (label or heading, f"SC {relation} some %"), _name(str(value.filler))
+    if predicate == v.TYPE:
+        return _TYPE[0], "owl:Class" if value != v.SKOS_CONCEPT else _name(v.SKOS_CONCEPT)
+    return ("parent", "SC %") if predicate == v.SUBCLASS_OF else (heading, f"AI {name}"), _name(str(value))
+
+
+def _name(iri: str) -> str:
+    """ROBOT knows OBO's CURIEs and W3C's prefixes. Its dc: is not the usual one."""
+    curie = _PREFIXES.shorten(iri)
+    return iri if curie.startswith(("dc:", "dcterms:")) else curie

@@ -1,0 +1,64 @@
+"""The changes that the imported file lacks, as Markdown for a pull request."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import quote
+
+from kg.formats.parsed import Written
+from kg.lookup.concepts import Concepts
+from kg.model.proposal import AWAITED, Evidence, Kind, Proposal
+from kg.storage.folder import Folder
+from kg.storage.journal import Change
+
+_HEADINGS = {
+    Kind.CONCEPT: "New concepts",
+    Kind.RELATION: "New relations",
+    Kind.SYNONYM: "New synonyms",
+    None: "Removed",
+}
+_RESOLVERS = {"PMID": "https://pubmed.ncbi.nlm.nih.gov/", "DOI": "https://doi.org/"}
+_MOST_QUOTES = 2
+
+
+def write(folder: Folder, concepts: Concepts, _: Path) -> Written:
+    sections: dict[Kind | None, list[str]] = defaultdict(list)
+    for change in folder.journal.unmerged():
+        assert change.proposal
+        proposal = folder.ledger.get(change.proposal)
+        entry = "\n".join(_entry(change, proposal, concepts))
+        sections[None if change.delta.removed else proposal.claim.kind].append(entry)
+    lines = [f"## Changes to {_escaped(folder.imported.path.name)}"]
+    for kind, heading in _HEADINGS.items():
+        if entries := sections.get(kind):
+            lines += ["", f"### {heading} ({len(entries)})", "", *entries]
+    return Written("\n".join([*lines, *([] if sections else ["", "There are none."]), ""]).encode())
+
+
+def _entry(change: Change, proposal: Proposal, concepts: Concepts) -> Iterator[str]:
+    claim = proposal.claim
+
+    def concept(iri: str | None, label: str | None = None) -> str:
+        identifier = f" (`{concepts.prefixes.shorten(iri)}`)" if iri and not iri.startswith(AWAITED) else ""
+        return f"**{_escaped(label or concepts.label(iri or ''))}**{identifier}"
+
+    subject = concept(change.concept, claim.text) if claim.kind is Kind.CONCEPT else concept(claim.subject)
+    target = f"“{_escaped(claim.text or '')}”" if claim.kind is Kind.SYNONYM else concept(claim.object)
+    action = "Undone" if change.delta.removed else "Accepted"
+    caveat = " **Not fully checked by the reasoner.**" if change.unchecked else ""
+    credit = f"{action} by {_escaped(change.author)} on {change.time[:10]}."
+    yield f"- {subject} {_escaped(concepts.phrase(claim.relation))} {target}. {credit}{caveat}"
+    for item in [] if change.delta.removed else proposal.evidence[:_MOST_QUOTES]:
+        yield f"  - “{_escaped(item.quote)}” ({_source(item)})"
+
+
+def _source(item: Evidence) -> str:
+    space, _, identifier = item.citation.partition(":")
+    return f"[{_escaped(item.citation)}]({_RESOLVERS[space]}{quote(identifier)})" if space else _escaped(item.document)
+
+
+def _escaped(text: str) -> str:
+    """No markup, and no mention of a user or an issue, which a forge finds even behind a backslash."""
+    text = re.sub(r"[\\`*_\[\]<>&~|$!]", r"\\\g<0>", " ".join(text.split()))
+    return re.sub(r"(?<=[@#])(?=\w)|(?<=:)(?=//)|(?<=www)(?=\.)", "&#8203;", text)

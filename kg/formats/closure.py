@@ -1,0 +1,98 @@
+"""An ontology file with the files that belong to it: its imports, and its ID ranges."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from kg.formats.rdf.graph import Graph
+from kg.formats.rdf.triples import Triple, is_blank, to_triples
+from kg.formats.source import SourceFile
+from kg.formats.syntaxes import TABLES, Syntax
+from kg.model import vocabulary as v
+from kg.model.axioms import Axiom, Delta, instances
+from kg.model.concept import Facts
+from kg.model.declarations import PROPERTY_TYPES
+from kg.model.id_ranges import IdPolicy
+from kg.model.outline import Outline, count_beyond_structure, default_namespace, ontology_iri
+from kg.model.profile import Profile, detect_profile
+from kg.model.reading import read_facts
+
+
+@dataclass(frozen=True)
+class Closure:
+    source: SourceFile
+    imports: dict[str, SourceFile] = field(default_factory=dict)  # by the IRI that imports each
+    missing: dict[str, str] = field(default_factory=dict)  # from an import's IRI to why it is not loaded
+    id_policy: IdPolicy | None = None
+
+    @property
+    def files(self) -> list[SourceFile]:
+        return [self.source, *self.imports.values()]
+
+    @cached_property
+    def imported_axioms(self) -> list[Axiom]:
+        return [axiom for file in self.imports.values() for axiom in _stated(file)]
+
+    def graphs(self, delta: Delta) -> dict[str, list[Triple]]:
+        """The source's triples with the changes made, by graph name."""
+        parsed = self.source.parsed
+        graphs = dict(parsed.graphs or {"": parsed.triples})
+        if delta.removed:
+            kept = set(Graph(parsed.triples).without(delta.removed))
+            graphs = {name: [triple for triple in triples if triple in kept] for name, triples in graphs.items()}
+        graphs[parsed.main_graph] = [*graphs[parsed.main_graph], *to_triples(delta.added, "additions")]
+        return graphs
+
+    def triples(self, delta: Delta) -> list[Triple]:
+        """Those of the changed source and of its imports, whose blank nodes are kept apart."""
+        triples = [triple for graph in self.graphs(delta).values() for triple in graph]
+        for number, file in enumerate(self.imports.values()):
+            for subject, predicate, value in file.parsed.triples:
+                subject, value = (f"{end}i{number}" if is_blank(end) else end for end in (subject, value))  # type: ignore[assignment]
+                triples.append((subject, predicate, value))
+        return triples
+
+    def profile(self) -> Profile:
+        syntax = self.source.syntax
+        kind = "table" if syntax in TABLES else "obo" if syntax is Syntax.OBO else "other"
+        profile = detect_profile(self.source.parsed.axioms, self.imported_axioms, kind)
+        return profile.model_copy(update=self.id_policy.pattern) if self.id_policy else profile
+
+    def facts(self, profile: Profile) -> Facts:
+        own = _stated(self.source)
+        facts = read_facts([*own, *self.imported_axioms], profile)
+        if self.imports:
+            # Files repeat each other's declarations. A concept belongs to the one that labels it, or says more.
+            weights = [_weights(axioms, profile) for axioms in (own, self.imported_axioms)]
+            facts.imported = {iri for iri in facts.concepts if weights[0][iri] < weights[1][iri]}
+        return facts
+
+    def outline(self) -> Outline:
+        parsed = self.source.parsed
+        axioms = [*parsed.axioms, *parsed.implied, *self.imported_axioms]
+        gaps = [gap for file in self.files for gap in file.parsed.gaps]
+        gaps += [
+            f"The import {iri} is missing, so its axioms are not checked: {why}" for iri, why in self.missing.items()
+        ]
+        return Outline(
+            iri=ontology_iri(parsed.axioms),
+            syntax=self.source.syntax,
+            prefixes={p: iri for file in reversed(self.files) for p, iri in file.parsed.prefixes.items()},
+            triples=len(parsed.triples),
+            gaps=gaps,
+            declared_properties=sorted(instances(axioms, *PROPERTY_TYPES)),
+            default_namespace=default_namespace(parsed.axioms),
+            beyond_structure=count_beyond_structure(axioms),
+        )
+
+
+def _stated(file: SourceFile) -> list[Axiom]:
+    """A class that a file only refers to is not one of its concepts."""
+    return [*file.parsed.axioms, *(axiom for axiom in file.parsed.implied if axiom.value != v.CLASS)]
+
+
+def _weights(axioms: list[Axiom], profile: Profile) -> Counter[object]:
+    weights: Counter[object] = Counter(axiom.subject for axiom in axioms if axiom.predicate != v.TYPE)
+    weights.update(dict.fromkeys({axiom.subject for axiom in axioms}, 1))
+    weights.update(dict.fromkeys({a.subject for a in axioms if a.predicate == profile.label}, 10**9))
+    return weights

@@ -1,0 +1,93 @@
+"""The `*-idranges.owl` file of an OBO project, in Manchester syntax or any other."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from kg.errors import ContentError, FileError, naming
+from kg.files import decode_text
+from kg.formats.source import SourceFile
+from kg.model import vocabulary as v
+from kg.model.axioms import Axiom, Items, Node, Text
+from kg.model.id_ranges import IdPolicy, IdRange
+from kg.model.profile import Profile
+
+_SUFFIX = "-idranges.owl"
+_PROPERTIES = {"iddigits": "IAO_0000596", "allocatedto": "IAO_0000597", "idprefix": "IAO_0000599"}
+_FACETS = {"minInclusive": ">=", "minExclusive": ">", "maxInclusive": "<=", "maxExclusive": "<"}
+_Frame = tuple[str, dict[str, str]]  # an owner, and bounds by their operator
+
+
+def find_id_policy(source: SourceFile) -> IdPolicy | None:
+    """From the file beside the source. Of several, the one that is named after it."""
+    folder, project = source.path.absolute().parent, re.split(r"[-.]", source.path.name.lower())[0]
+    paths = sorted(path for path in folder.glob("*") if path.name.lower().endswith(_SUFFIX) and path.is_file())
+    own = [path for path in paths if path.name.lower() == project + _SUFFIX]
+    policies = [_read(path) for path in own or paths if not path.samefile(source.path)]
+    subjects = (
+        {axiom.subject for axiom in source.parsed.axioms if isinstance(axiom.subject, str)} if policies else set()
+    )
+    # A file of another name counts only if it is for IDs like this ontology's.
+    fitting = [
+        p for p in policies if own or any(iri.startswith(str(p.pattern.get("id_prefix", ""))) for iri in subjects)
+    ]
+    if len(fitting) > 1:
+        raise FileError(folder, f"both {fitting[0].file} and {fitting[1].file} give ID ranges. Keep one.")
+    return fitting[0] if fitting else None
+
+
+def _read(path: Path) -> IdPolicy:
+    file = SourceFile.read(path)
+    with naming(path):
+        text = re.sub(r"(?m)^\s*#.*", "", decode_text(file.content)[0])
+        if re.search(r"(?m)^\s*(Prefix|Ontology|Datatype):\s", text):
+            header, frames = {name: _annotation(name, text) for name in _PROPERTIES}, list(_manchester_frames(text))
+        else:
+            axioms = file.parsed.axioms
+            header = {name: next(iter(_texts(name, axioms).values()), "") for name in _PROPERTIES}
+            frames = list(_frames(axioms))
+        pattern: dict[str, str | int] = {"id_style": "number"}
+        try:
+            pattern |= {"id_prefix": header["idprefix"]} if header["idprefix"] else {}
+            pattern |= {"id_digits": int(header["iddigits"])} if header["iddigits"] else {}
+            Profile.model_validate(pattern)
+            ranges = [_range(*frame) for frame in frames]
+        except (ValueError, ValidationError, KeyError) as error:
+            raise ContentError("its idprefix, its iddigits or the bounds of a range cannot be read.") from error
+        if not ranges:
+            raise ContentError("it has no range of the form xsd:integer[>= 1, <= 999].")
+    return IdPolicy(path.name, pattern, ranges)
+
+
+def _range(owner: str, bounds: dict[str, str]) -> IdRange:
+    first = int(bounds[">="]) if ">=" in bounds else int(bounds[">"]) + 1
+    return IdRange(owner, first, int(bounds["<="]) if "<=" in bounds else int(bounds["<"]) - 1)
+
+
+def _annotation(name: str, text: str) -> str:
+    match = re.search(rf'(?:{name}:|{_PROPERTIES[name]}>?)\s+(?:"([^"]*)"|<([^>]*)>|([0-9]+))', text)
+    return match[1] or match[2] or match[3] or "" if match else ""
+
+
+def _manchester_frames(text: str) -> Iterator[_Frame]:
+    for frame in re.split(r"\bDatatype:\s", text)[1:]:
+        if restriction := re.search(r"(?:integer|int)>?\s*\[([^\]]*)\]", frame):
+            yield _annotation("allocatedto", frame), dict(re.findall(r'([<>]=?)\s*"?([0-9]+)', restriction[1]))
+
+
+def _texts(name: str, axioms: list[Axiom]) -> dict[object, str]:
+    found = (axiom for axiom in axioms if axiom.predicate == v.OBO + _PROPERTIES[name])
+    return {a.subject: a.value.value if isinstance(a.value, Text) else str(a.value) for a in found}
+
+
+def _frames(axioms: list[Axiom]) -> Iterator[_Frame]:
+    owners = _texts("allocatedto", axioms)
+    for subject, _, value, _ in axioms:
+        if isinstance(value, Node) and isinstance(facets := value.get(v.OWL + "withRestrictions"), Items):
+            limits = (statement for facet in facets.items if isinstance(facet, Node) for statement in facet.statements)
+            bounds = {
+                _FACETS.get(v.local_name(key), ""): limit.value for key, limit in limits if isinstance(limit, Text)
+            }
+            yield owners.get(subject, ""), bounds

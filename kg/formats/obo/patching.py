@@ -1,0 +1,92 @@
+"""Changing an OBO file in place: each line goes where the OWL API would put it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from kg.formats.obo import syntax
+from kg.formats.obo.clauses import Clauses, by_subject, names, order, stanza_kind
+from kg.formats.obo.syntax import Stanza
+from kg.formats.obo.translation import Translation
+from kg.formats.parsed import Written
+from kg.formats.text import line_ending
+from kg.model import vocabulary as v
+from kg.model.axioms import Axiom, Delta, Text
+from kg.model.declarations import ENTITY_TYPES, is_stock_label
+
+
+def patch(content: bytes, delta: Delta, context: Sequence[Axiom]) -> Written:
+    lines = syntax.lines_of(content)
+    stanzas, _ = syntax.parse(lines)
+    translation = Translation(stanzas)
+    ids, existing = translation.ids, defaultdict(list)
+    for stanza in stanzas[1:]:
+        existing[translation.iri_of(stanza)].append(stanza)
+    gone, unheld = _removals(lines, existing, translation, delta.removed)
+
+    for axiom in delta.added:
+        if axiom.predicate == v.SHORTHAND and isinstance(axiom.value, Text):
+            ids.add_shorthand(axiom.value.value, str(axiom.subject))
+    own_names = {iri: found[0].first("name") for iri, found in existing.items() if iri and found}
+    writer = Clauses(ids, names(context) | own_names | names(delta.added), stanzas[0].first("default-namespace"))
+    # Keyed by the number of the line that they follow.
+    clauses: dict[int, list[str]] = defaultdict(list)
+    new_stanzas: dict[int, list[str]] = defaultdict(list)
+    kept = [stanza for stanza in stanzas if stanza.line not in gone]
+    for iri, axioms in sorted(by_subject(delta.added).items(), key=lambda pair: _stanza_order(*pair)):
+        if home := next((stanza for stanza in existing[iri] if stanza.line not in gone), None):
+            for clause in writer.clauses(home.kind, axioms):
+                clauses[_clause_position(home, clause)].append(clause)
+        elif not all(map(_needs_no_line, axioms)):
+            kind = stanza_kind(axioms) or "Term"
+            new_stanzas[_stanza_position(kept, lines, kind, ids.identifier(iri))] += writer.stanza(kind, iri, axioms)
+
+    ending, output = line_ending(lines[0]), []
+    for number, line in enumerate(lines, 1):
+        new = [*clauses.get(number, ()), *new_stanzas.get(number, ())]
+        if number not in gone:
+            output.append(line if line.endswith(("\n", "\r")) or not new else line + ending)
+        output += [text + ending for text in new]
+    unheld += writer.unheld + [axiom for axiom in delta.added if not isinstance(axiom.subject, str)]
+    return Written("".join(output).encode(errors="surrogateescape"), unheld)
+
+
+def _needs_no_line(axiom: Axiom) -> bool:
+    """Readers declare whatever the file refers to."""
+    return (axiom.predicate == v.TYPE and axiom.value in ENTITY_TYPES) or is_stock_label(axiom)
+
+
+def _removals(
+    lines: list[str], existing: dict[str | None, list[Stanza]], translation: Translation, removed: Sequence[Axiom]
+) -> tuple[set[int], list[Axiom]]:
+    """The numbers of the lines that go, and the axioms that no stanza holds."""
+    wanted = {axiom.statement for axiom in removed}
+    gone: set[int] = set()
+    found: set[object] = set()
+    for stanza in (stanza for iri in by_subject(removed) for stanza in existing[iri]):
+        for clauses, axioms in translation.stanza(stanza):
+            if axioms and axioms[0].statement in wanted:
+                found.update(axiom.statement for axiom in axioms)
+                gone.update(clause.line for clause in clauses)
+                if not clauses:  # the stanza itself, with the empty line above it
+                    first = stanza.line - (stanza.line > 1 and not lines[stanza.line - 2].strip())
+                    gone.update(range(first, stanza.clauses[-1].line + 1))
+    return gone, [axiom for axiom in removed if axiom.statement not in found and not _needs_no_line(axiom)]
+
+
+def _stanza_order(iri: str, axioms: list[Axiom]) -> tuple[str, str]:
+    return stanza_kind(axioms) or "Term", iri
+
+
+def _clause_position(stanza: Stanza, clause: str) -> int:
+    """After the last clause that sorts before it. Older tools order the tags otherwise, so its own tag counts first."""
+    tag, value = clause.split(": ", 1)
+    key = order(stanza.kind, tag, value)
+    siblings = [old for old in stanza.clauses if old.tag == tag]
+    earlier = [old.line for old in siblings or stanza.clauses if order(stanza.kind, old.tag, old.value) <= key]
+    return max(earlier) if earlier else siblings[0].line - 1
+
+
+def _stanza_position(stanzas: Sequence[Stanza], lines: list[str], kind: str, identifier: str) -> int:
+    """After the stanza that sorts just before it: terms by ID, then Typedefs."""
+    earlier = [stanza for stanza in stanzas if stanza.clauses and (stanza.kind, stanza.id) < (kind, identifier)]
+    return max(earlier, key=lambda s: (s.kind, s.id)).clauses[-1].line if earlier else len(lines)

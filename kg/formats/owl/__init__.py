@@ -1,0 +1,1 @@
+"""Functional syntax and OWL/XML, which spell the same OWL 2 structures."""

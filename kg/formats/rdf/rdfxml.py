@@ -1,0 +1,155 @@
+"""RDF/XML."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import count
+
+import pyoxigraph
+from lxml import etree
+from pyoxigraph import RdfFormat
+
+from kg.errors import ContentError
+from kg.formats import xml
+from kg.formats.parsed import BASE, Parsed, Written
+from kg.formats.rdf.blocks import Block, removals, rewriting_notice
+from kg.formats.rdf.layout import Description, Object, describe, output_prefixes
+from kg.formats.rdf.reading import Collector
+from kg.formats.rdf.triples import Triple, is_blank, to_triples
+from kg.formats.text import Edit, lines_before
+from kg.model import vocabulary as v
+from kg.model.axioms import Delta, Text
+
+_ROOT = f"{{{v.RDF}}}RDF"
+_LANGUAGE = f"{{{xml.NAMESPACE}}}lang"
+_NAME_AT_END = re.compile(r"[A-Za-z_][A-Za-z0-9_.-]*\Z")
+_INDENT = "    "
+
+
+def read(content: bytes) -> Parsed:
+    collector = Collector()
+    prefixes: dict[str, str] = {}
+    for element, _ in _nodes(content, collector):
+        prefixes = prefixes or {prefix or "": iri for prefix, iri in element.getroottree().getroot().nsmap.items()}
+    return collector.parsed(prefixes)
+
+
+def _nodes(content: bytes, collector: Collector) -> Iterator[tuple[etree._Element, list[Triple]]]:
+    """Oxigraph gets one element at a time from libxml2: alone, it reads only UTF-8 and accepts a cut-off file."""
+    elements = xml.elements(content)
+    root = next(elements)
+    if root.tag != _ROOT and v.RDF not in root.nsmap.values():
+        raise ContentError("not RDF/XML or OWL/XML: the root element is neither rdf:RDF nor owl:Ontology.")
+    inherited = (xml.attribute(f"xml:{key}", root.get(f"{{{xml.NAMESPACE}}}{key}", "")) for key in ("base", "lang"))
+    opening = f'<RDF xmlns="{v.RDF}"{"".join(a for a in inherited if not a.endswith(chr(34) * 2))}>'.encode()
+    if root.tag != _ROOT:  # a file may consist of one description
+        all(True for _ in elements)
+        elements = iter([etree.fromstring(content)])
+    for element in elements:
+        document = opening + etree.tostring(element, encoding="utf-8", with_tail=False) + b"</RDF>"
+        try:
+            yield element, collector.add(pyoxigraph.parse(document, RdfFormat.RDF_XML, base_iri=BASE, lenient=True))
+        except SyntaxError as error:
+            raise ContentError(f"not valid RDF/XML: {error.msg[:300]}.", xml.line_of(element)) from error
+        except ContentError as error:
+            raise ContentError(error.problem, xml.line_of(element)) from error
+
+
+def holds(triple: Triple) -> bool:
+    """A property must end in an XML name, and XML has no control characters."""
+    _, predicate, value = triple
+    return bool(_NAME_AT_END.search(predicate)) and not xml.ILLEGAL_CHARACTERS.search(value[0])
+
+
+def write(triples: list[Triple], prefixes: Mapping[str, str]) -> Written:
+    triples = list(filter(holds, triples))
+    prefixes = {p: ns for p, ns in output_prefixes(prefixes, triples).items() if xml.NAMESPACE not in ns} | {
+        "rdf": v.RDF
+    }
+    namespaces = {_NAME_AT_END.sub("", predicate) for predicate in {triple[1] for triple in triples}}
+    spare = (name for number in count(1) if (name := f"ns{number}") not in prefixes)
+    prefixes |= {next(spare): namespace for namespace in sorted(namespaces - set(prefixes.values()))}
+    declarations = "\n    ".join(xml.attribute(f"xmlns:{p}".rstrip(":"), iri) for p, iri in prefixes.items())
+    body = _Writer(prefixes, str).nodes(describe(triples))
+    return Written(f'<?xml version="1.0" encoding="UTF-8"?>\n<rdf:RDF{declarations}>\n{body}</rdf:RDF>\n'.encode())
+
+
+def patch(content: bytes, parsed: Parsed, delta: Delta) -> Written | None:
+    document, root = xml.Document.of(content), next(xml.elements(content))
+    if root.tag != _ROOT or document.end is None:
+        return None
+    writer = _Writer({p or "": iri for p, iri in root.nsmap.items()}, parsed.spelling, bool(root.get(_LANGUAGE)))
+    edits: list[Edit] = []
+    if delta.removed:
+        nodes = zip(document.children, _nodes(content, Collector(keep_labels=True)), strict=True)
+        blocks = [Block(*span, triples) for span, (_, triples) in nodes]
+        edits += removals(document.text, blocks, delta.removed, writer.nodes)
+    notice = rewriting_notice(edits)
+    unheld = [axiom for axiom in delta.added if not all(map(holds, to_triples([axiom])))]
+    if added := [axiom for axiom in delta.added if axiom not in unheld]:
+        edits.append(lines_before(document.text, document.end, writer.nodes(describe(to_triples(added, repr(added))))))
+    return Written(document.edited(edits), unheld, notice)
+
+
+class _Writer:
+    """Lays elements out as the OWL API does."""
+
+    def __init__(self, prefixes: Mapping[str, str], spelling: Callable[[str], str], has_language: bool = False) -> None:
+        self._prefixes = {namespace: prefix for prefix, namespace in sorted(prefixes.items(), key=lambda p: bool(p[0]))}
+        self._spelling = spelling
+        self._has_language = has_language  # which plain literals would inherit from the root
+        # An attribute needs a prefix even where RDF is the default namespace.
+        self._rdf = self._prefixes.get(v.RDF) or "rdf"
+        self._opening = "" if self._prefixes.get(v.RDF) else xml.attribute("xmlns:rdf", v.RDF)
+
+    def nodes(self, descriptions: list[Description]) -> str:
+        return "".join("\n" + "".join(self._node(about, _INDENT, self._opening)) for about in descriptions)
+
+    def _node(self, about: Description, indent: str, attributes: str = "") -> Iterator[str]:
+        kind, statements = v.RDF + "Description", about.statements
+        first = statements[0][1] if statements and statements[0][0] == v.TYPE else None
+        if isinstance(first, str) and first not in self._prefixes and _NAME_AT_END.sub("", first) in self._prefixes:
+            kind, statements = first, statements[1:]
+        if about.subject:
+            attributes += self._reference("about", about.subject)
+        children = (line for statement in statements for line in self._property(*statement, indent + _INDENT))
+        return self._element(kind, attributes, indent, children)
+
+    def _property(self, predicate: str, value: Object, indent: str) -> Iterator[str]:
+        if isinstance(value, Text):
+            name, attributes = self._name(predicate)
+            if value.datatype:
+                attributes += xml.attribute(f"{self._rdf}:datatype", value.datatype)
+            elif value.language or self._has_language:
+                attributes += xml.attribute("xml:lang", value.language)
+            return iter([f"{indent}<{name}{attributes}>{xml.text(value.value)}</{name}>\n"])
+        if isinstance(value, str):
+            return self._element(predicate, self._reference("resource", value), indent, ())
+        if isinstance(value, Description):
+            return self._element(predicate, "", indent, self._node(value, indent + _INDENT))
+        if not all(isinstance(member, str | Description) for member in value):  # a Collection holds only nodes
+            return self._element(predicate, "", indent, self._cells(value, indent + _INDENT))
+        members = [member if isinstance(member, Description) else Description(str(member), []) for member in value]
+        children = (line for member in members for line in self._node(member, indent + _INDENT))
+        return self._element(predicate, xml.attribute(f"{self._rdf}:parseType", "Collection"), indent, children)
+
+    def _cells(self, members: list[Object], indent: str) -> Iterator[str]:
+        rest: Object = members[1:] or v.NIL
+        return self._node(Description(None, [(v.FIRST, members[0]), (v.REST, rest)]), indent)
+
+    def _element(self, iri: str, attributes: str, indent: str, children: Iterable[str]) -> Iterator[str]:
+        (name, declaration), inner = self._name(iri), "".join(children)
+        yield f"{indent}<{name}{declaration}{attributes}" + (f">\n{inner}{indent}</{name}>\n" if inner else "/>\n")
+
+    def _name(self, iri: str) -> tuple[str, str]:
+        """A qualified name, and the declaration that its prefix needs."""
+        namespace = _NAME_AT_END.sub("", iri)
+        local = iri.removeprefix(namespace)
+        if namespace in self._prefixes:
+            return f"{self._prefixes[namespace]}:{local}".lstrip(":"), ""
+        prefix = next((prefix for prefix, known in v.STANDARD_PREFIXES.items() if known == namespace), "ns")
+        return f"{prefix}:{local}", xml.attribute(f"xmlns:{prefix}", namespace)
+
+    def _reference(self, attribute: str, term: str) -> str:
+        if is_blank(term):
+            return xml.attribute(f"{self._rdf}:nodeID", term[2:])
+        return xml.attribute(f"{self._rdf}:{attribute}", self._spelling(term))

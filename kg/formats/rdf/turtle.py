@@ -1,0 +1,158 @@
+"""Turtle and its family: N-Triples, N-Quads and TriG."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+
+import pyoxigraph
+from pyoxigraph import RdfFormat
+
+from kg.errors import ContentError
+from kg.formats.limits import MAX_NESTING, TOO_LONG
+from kg.formats.parsed import BASE, Parsed, Written
+from kg.formats.rdf.blocks import Block, removals, rewriting_notice
+from kg.formats.rdf.layout import Abbreviations, Description, Object, describe, output_prefixes
+from kg.formats.rdf.reading import TRIPLE_TERMS, Collector
+from kg.formats.rdf.triples import Triple, is_blank, n_triples, quoted, to_triples
+from kg.formats.repairs import Repairs
+from kg.formats.text import Edit, decode, edited, line_at, plain
+from kg.model import vocabulary as v
+from kg.model.axioms import Delta, Text
+
+_LINE_BASED = (RdfFormat.N_TRIPLES, RdfFormat.N_QUADS)
+_STRING = "|".join(rf"{q * 3}(?:[^{q}\\]++|\\.|{q}(?!{q}{q}))*+{q * 3}|{q}(?:[^{q}\\\n]++|\\.)*+{q}" for q in "\"'")
+_TOKEN = re.compile(
+    rf"""(?P<comment>\#[^\r\n]*)|(?P<string>{_STRING})(?:@(?P<tag>[^\s,;.\])<}}]+))?|<(?P<iri>[^<>"\n]*)>"""
+    r"""|<<|(?:[^\s"'<\#.{}\[\](),;\\\ufeff]++|\\.|\.++(?=[\w:%\\-]))++|[^\s\ufeff]""",
+    re.DOTALL,
+)
+
+
+def read(content: bytes, form: RdfFormat) -> Parsed:
+    text = plain(decode(content))
+    if text.count("<<") > MAX_NESTING:  # nested ones crash Oxigraph
+        for token in _TOKEN.finditer(text):
+            if token[0] == "<<":
+                raise ContentError(TRIPLE_TERMS, line_at(text, token.start()))
+    collector = Collector()
+    try:
+        return collector.parsed(_parse(text, form, collector)[1])
+    except ContentError:
+        # Mending looks at every token, which a correct file can do without.
+        collector = Collector()
+        return collector.parsed(_parse(_mended(text, collector.repairs), form, collector)[1])
+
+
+def _parse(text: str, form: RdfFormat, collector: Collector) -> tuple[list[Triple], dict[str, str]]:
+    parser = pyoxigraph.parse(text, format=form, base_iri=BASE)
+    try:
+        return collector.add(parser), parser.prefixes
+    except SyntaxError as error:
+        problem = re.sub(r"^Parser error [^:]*: ", "", error.msg)
+        raise ContentError(f"not valid {form.name}: {problem[:300]}.", error.lineno) from error
+    except MemoryError as error:
+        raise ContentError(TOO_LONG) from error
+
+
+def _mended(text: str, repairs: Repairs) -> str:
+    def mend(token: re.Match[str]) -> str:
+        if token["tag"]:
+            return f"{token['string']}@{repairs.language(token['tag'])}"
+        if not token["iri"] or "\\u" in token["iri"].lower():
+            return token[0]
+        try:
+            if re.match(r"\s*[A-Za-z][\w+.-]*:", token["iri"]):
+                return f"<{repairs.iri(token['iri'])}>"
+            return f"<{repairs.iri(BASE + token['iri']).removeprefix(BASE)}>"
+        except ContentError as error:
+            raise ContentError(error.problem, line_at(text, token.start())) from error
+
+    return _TOKEN.sub(mend, text)
+
+
+def write(graphs: Mapping[str, list[Triple]], prefixes: Mapping[str, str], form: RdfFormat) -> Written:
+    if form in _LINE_BASED:
+        return Written("".join(line for name, triples in graphs.items() for line in n_triples(triples, name)).encode())
+    prefixes = output_prefixes(prefixes, (triple for triples in graphs.values() for triple in triples))
+    writer = _Writer(prefixes, str)
+    # A blank node may span graphs.
+    shared = {t for triples in graphs.values() for triple in triples for t in triple if len(graphs) > 1 and is_blank(t)}
+    header = "".join(f"@prefix {prefix}: <{namespace}> .\n" for prefix, namespace in prefixes.items())
+    return Written((header + "".join(writer.graph(name, describe(t, shared)) for name, t in graphs.items())).encode())
+
+
+def patch(content: bytes, parsed: Parsed, delta: Delta, form: RdfFormat) -> Written:
+    text, triples = decode(content), to_triples(delta.added, repr(delta.added))
+    edits: list[Edit] = []
+    if delta.removed:
+        # A prefix may have another meaning further up, where the blocks lie.
+        bindings = set(re.findall(r"(?i)prefix\s+(\S*):\s*<([^>]*)>", text))
+        constant = {
+            prefix: iri for prefix, iri in parsed.prefixes.items() if sum(p == prefix for p, _ in bindings) == 1
+        }
+        render = _Writer(constant, parsed.spelling).statements
+        edits += removals(text, list(_blocks(text, form)), delta.removed, render)
+    if form in _LINE_BASED:
+        spelt = [(parsed.spelling(s), p, parsed.spelling(o) if isinstance(o, str) else o) for s, p, o in triples]
+        added = "".join(n_triples(spelt, parsed.main_graph))
+    else:
+        added = _Writer(parsed.prefixes, parsed.spelling).graph(parsed.main_graph, describe(triples)) if triples else ""
+    opening = "\n" if added and not text.endswith(("\n", "\r")) else ""
+    output = edited(text, [*edits, Edit(len(text), len(text), opening + added)])
+    return Written(output.encode(), warnings=rewriting_notice(edits))
+
+
+def _blocks(text: str, form: RdfFormat) -> Iterator[Block]:
+    directives, collector = "", Collector(keep_labels=True)
+    for start, end in _statement_spans(text):
+        statement = _mended(plain(text[start:end]), collector.repairs)
+        if re.match(r"(?i)@?(prefix|base|version)\s", statement):
+            directives += statement + "\n"
+        else:
+            yield Block(start, end, _parse(directives + statement.removesuffix(".") + " .", form, collector)[0])
+
+
+def _statement_spans(text: str) -> Iterator[tuple[int, int]]:
+    first, end = None, 0
+    for token in _TOKEN.finditer(text):
+        if token[0] in "{}":  # what precedes "{" names the graph, and "}" may stand for a full stop
+            if first and token[0] == "}":
+                yield first.start(), end
+            first = None
+        elif not token["comment"]:
+            first, end = first or token, token.end()
+            if token[0] == "." or (token["iri"] is not None and first[0].lower() in ("prefix", "base")):
+                yield first.start(), end
+                first = None
+
+
+class _Writer:
+    def __init__(self, prefixes: Mapping[str, str], spelling: Callable[[str], str]) -> None:
+        self._short = Abbreviations(prefixes)
+        self._spelling = spelling
+
+    def graph(self, name: str, descriptions: list[Description]) -> str:
+        body = self.statements(descriptions)
+        return f"\n{self._object(name, '')} {{{body}}}\n" if name else body
+
+    def statements(self, descriptions: list[Description]) -> str:
+        subjects = (self._object(about.subject, "") if about.subject else "[]" for about in descriptions)
+        return "".join(f"\n{s} {self._properties(d, '    ')} .\n" for s, d in zip(subjects, descriptions, strict=True))
+
+    def _properties(self, about: Description, indent: str, separator: str = "") -> str:
+        return (separator or f" ;\n{indent}").join(
+            f"{'a' if predicate == v.TYPE else self._object(predicate, '')} {self._object(value, indent)}"
+            for predicate, value in about.statements
+        )
+
+    def _object(self, value: Object, indent: str) -> str:
+        if isinstance(value, Text):
+            suffix = (
+                f"@{value.language}" if value.language else value.datatype and "^^" + self._object(value.datatype, "")
+            )
+            return quoted(value.value) + suffix
+        if isinstance(value, str):
+            return value if is_blank(value) else self._short.get(value) or f"<{self._spelling(value)}>"
+        if isinstance(value, list):
+            return f"( {' '.join(self._object(member, indent) for member in value)} )"
+        flat = all(isinstance(part, str | Text) for _, part in value.statements)
+        return f"[ {self._properties(value, indent + '    ', ' ; ' if flat else '')} ]"

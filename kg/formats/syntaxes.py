@@ -1,0 +1,76 @@
+"""The syntaxes of an ontology file, and how to tell them apart."""
+
+import re
+from enum import StrEnum
+
+from pyoxigraph import RdfFormat
+
+from kg.errors import ContentError
+from kg.formats import xml
+from kg.formats.owl import owlxml
+from kg.tables.workbook import ZIP_MAGIC
+
+
+class Syntax(StrEnum):
+    OBO = "obo"
+    TURTLE = "turtle"
+    RDF_XML = "rdfxml"
+    N_TRIPLES = "ntriples"
+    N_QUADS = "nquads"
+    TRIG = "trig"
+    JSON_LD = "jsonld"
+    FUNCTIONAL = "functional"
+    OWL_XML = "owlxml"
+    CSV = "csv"
+    TSV = "tsv"
+    XLSX = "xlsx"
+
+
+TURTLE_FAMILY = {
+    Syntax.TURTLE: RdfFormat.TURTLE,
+    Syntax.TRIG: RdfFormat.TRIG,
+    Syntax.N_TRIPLES: RdfFormat.N_TRIPLES,
+    Syntax.N_QUADS: RdfFormat.N_QUADS,
+}
+TABLES = (Syntax.CSV, Syntax.TSV, Syntax.XLSX)
+EXTENSIONS = {
+    ".obo": Syntax.OBO,
+    ".ttl": Syntax.TURTLE,
+    **dict.fromkeys((".owl", ".rdf", ".xml"), Syntax.RDF_XML),
+    ".nt": Syntax.N_TRIPLES,
+    ".nq": Syntax.N_QUADS,
+    ".trig": Syntax.TRIG,
+    **dict.fromkeys((".jsonld", ".json"), Syntax.JSON_LD),
+    ".ofn": Syntax.FUNCTIONAL,
+    ".owx": Syntax.OWL_XML,
+    **{f".{syntax}": syntax for syntax in TABLES},
+}
+_COMMENTS = re.compile(rb"(?:\s++|#[^\r\n]*+)*+")
+_START = 1 << 20
+
+
+def detect(content: bytes, extension: str) -> Syntax:
+    """By the content first: Protégé saves every syntax as `.owl`."""
+    named = EXTENSIONS.get(extension)
+    if content.startswith(ZIP_MAGIC):
+        return Syntax.XLSX
+    if named in TABLES:
+        return named
+    start = _COMMENTS.sub(b"", content[:_START].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe"), 1)
+    if re.match(rb"<[?!]|<[\w.-]+(:[\w.-]+)?\s+[\w:.-]+\s*=", start):
+        return Syntax.OWL_XML if next(xml.elements(content)).tag == owlxml.ROOT else Syntax.RDF_XML
+    if re.match(rb"(Prefix|Ontology)\s*\(", start):
+        return Syntax.FUNCTIONAL
+    if re.match(rb"(Prefix|Ontology):\s", start):
+        raise ContentError("Manchester syntax is not read. Save it as functional syntax, Turtle or RDF/XML.")
+    if re.match(rb'\{\s*["}]|\[\s*(\{|]\s*$)', start):
+        return Syntax.JSON_LD
+    if re.match(rb"@prefix|@base|PREFIX\s|BASE\s", start, re.IGNORECASE):
+        return Syntax.TRIG if named is Syntax.TRIG else Syntax.TURTLE
+    if start.startswith((b"<", b"_:")):
+        return named if named in TURTLE_FAMILY else Syntax.TURTLE
+    if re.search(rb"(^|\r)(format-version:|ontology:|\[Term\]|\[Typedef\])", start, re.MULTILINE):
+        return Syntax.OBO
+    if named or extension in (".txt", ".tab"):
+        return named or Syntax.TSV
+    raise ContentError(f"not an ontology in a syntax that is read: {', '.join(Syntax)}.")

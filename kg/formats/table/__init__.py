@@ -1,0 +1,1 @@
+"""Term tables: an ontology as one row for each concept."""

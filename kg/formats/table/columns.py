@@ -1,0 +1,88 @@
+"""A term table's columns, and the cells that hold several values."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from urllib.parse import quote, unquote
+
+from kg.formats.repairs import escape_iri
+from kg.model import vocabulary as v
+from kg.model.axioms import Axiom, Some, Text
+from kg.model.names import normalise
+from kg.model.prefixes import Prefixes
+
+NAMESPACE = "https://example.org/terms/"  # for IDs that are neither IRIs nor CURIEs
+# The first heading is the one that is written.
+HEADINGS = {
+    headings.partition(",")[0]: headings.split(", ")
+    for headings in (
+        "id, identifier, iri, uri, curie, code, term id, concept id, class id",
+        "label, name, term, concept, preferred label, preflabel, pref label, preferred term, term name",
+        "parent, parents, parent s, parent id, parent ids, parent term, is a, isa, broader, subclass of, subclassof",
+        "part of, partof, is part of",
+        "synonyms, synonym, synonym s, exact synonyms, alternative labels, alt labels, altlabel",
+        "definition, def, description",
+        "related to, related",
+        "change notes, change note",
+    )
+}
+TEXTS = {"label": v.LABEL, "definition": v.OBO_DEFINITION, "synonyms": v.EXACT_SYNONYM, "change notes": v.CHANGE_NOTE}
+REFERENCES = ("parent", "part of", "related to")
+SINGLE = ("id", "label", "definition")
+LACK = "a term table needs a column “label”"
+_PREFIXES = Prefixes({})
+
+
+def suits_as_header(cells: list[str]) -> int:
+    known = {column for cell in cells for column, headings in HEADINGS.items() if normalise(cell) in headings}
+    return len(known) if "label" in known else 0
+
+
+def iri_of(identifier: str) -> str:
+    """Raises ValueError when the ID gives no valid IRI."""
+    if re.match(r"[A-Za-z][\w.+-]*:\S", identifier):
+        return escape_iri(_PREFIXES.expand(identifier))
+    return NAMESPACE + quote(identifier, safe="")
+
+
+def identifier_of(iri: str) -> str:
+    return unquote(iri.removeprefix(NAMESPACE)) if iri.startswith(NAMESPACE) else _PREFIXES.shorten(iri)
+
+
+def axiom_of(subject: str, column: str, value: str) -> Axiom:
+    """`value` is a text or, in a column of references, an IRI."""
+    if column in TEXTS:
+        return Axiom(subject, TEXTS[column], Text(value))
+    if column == "related to":
+        return Axiom(subject, v.RELATED, value)
+    return Axiom(subject, v.SUBCLASS_OF, Some(v.BFO_PART_OF, value) if column == "part of" else value)
+
+
+def cell_of(axiom: Axiom) -> tuple[str, str] | None:
+    """The column and the value that state the axiom, if any do."""
+    value = axiom.value.filler if isinstance(axiom.value, Some) else axiom.value
+    text = value.value if isinstance(value, Text) else str(value)
+    columns = (c for c in (*TEXTS, *REFERENCES) if axiom_of(str(axiom.subject), c, text).statement == axiom.statement)
+    return next(((column, text) for column in columns), None)
+
+
+@dataclass(frozen=True)
+class Lists:
+    """A column separates values by bars if any of its cells does, else by semicolons. A line break always does."""
+
+    separator: str
+
+    @classmethod
+    def of(cls, cells: Iterable[str]) -> "Lists":
+        return cls("|" if any(re.search(r"(?<!\\)\|", cell) for cell in cells) else ";")
+
+    def split(self, cell: str) -> list[str]:
+        values = re.split(rf"(?<!\\)[{self.separator}]|[\r\n]", cell)
+        return [re.sub(r"\\([|;])", r"\1", value.strip()) for value in values if value.strip()]
+
+    def join(self, values: Iterable[str], cell: str = "") -> str:
+        """Adds the values to the cell."""
+        escaped = [re.sub(r"[|;]", r"\\\g<0>", " ".join(value.split())) for value in values]
+        gap = "; " if self.separator == ";" else "|"
+        # A space keeps a closing backslash from escaping the separator.
+        return gap.join(part + " " * part.endswith("\\") for part in (cell, *escaped) if part).strip()

@@ -1,0 +1,126 @@
+"""Changing a term table cell by cell, or writing a new one."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from kg.formats import xml
+from kg.formats.parsed import Written
+from kg.formats.table import columns
+from kg.formats.table.columns import REFERENCES, SINGLE, Lists
+from kg.formats.table.reader import TermTable
+from kg.model import vocabulary as v
+from kg.model.axioms import Axiom, Delta, Text
+from kg.model.concept import IS_A, PART_OF, RELATED_TO
+from kg.model.declarations import PROPERTY_TYPES
+from kg.model.names import primary_language
+from kg.model.profile import Profile
+from kg.model.reading import read_facts
+from kg.tables.delimited import write_delimited
+from kg.tables.table import Row, padded
+from kg.tables.workbook import write_workbook
+
+
+def patch(content: bytes, extension: str, delta: Delta) -> Written:
+    editor = _Editor(TermTable(content, extension))
+    steps = [*((editor.remove, a) for a in delta.removed), *((editor.add, a) for a in delta.added)]
+    unheld = [a for step, a in steps if not (a.predicate == v.TYPE and a.value in PROPERTY_TYPES) and not step(a)]
+    return Written(editor.terms.table.edited(editor.edits), unheld)
+
+
+class _Editor:
+    """`add` and `remove` return whether the table can hold the change."""
+
+    def __init__(self, terms: TermTable) -> None:
+        self.terms = terms
+        self.edits: dict[int, Row | None] = {}
+        self._header = list(terms.table.header)
+        self._positions = dict(terms.positions)
+        self._rows: dict[object, list[int]] = defaultdict(list)
+        for number, iri in terms.subjects.items():
+            self._rows[iri].append(number)
+        written = (pair for n in terms.subjects for column in REFERENCES for pair in terms.values(n, column))
+        as_labels = [text.casefold() == terms.labels.get(iri, "").casefold() for text, iri in written]
+        self._by_label = "id" not in self._positions or 2 * sum(as_labels) > len(as_labels)
+
+    def add(self, axiom: Axiom) -> bool:
+        subject = str(axiom.subject)
+        if axiom.statement[1:] == (v.TYPE, v.CLASS):
+            self._rows[subject] = [max([self.terms.table.last_row, *self.edits]) + 1]
+            if "id" in self._positions:
+                self._set(self._rows[subject][0], "id", columns.identifier_of(subject))
+            return True
+        if not (cell := columns.cell_of(axiom)) or not self._rows[subject]:
+            return False
+        (column, value), number = cell, self._rows[subject][0]
+        if column == "label":
+            self.terms.labels.setdefault(subject, value)
+        elif column in REFERENCES:
+            label = self.terms.labels.get(value, "")
+            unique = self.terms.candidates(label) <= {value} and list(self.terms.labels.values()).count(label) == 1
+            value = label if self._by_label and label and unique else columns.identifier_of(value)
+        present = self._get(number, column)
+        if column in SINGLE and present:
+            return False
+        self._set(number, column, value if column in SINGLE else self.terms.lists[column].join([value], present))
+        return True
+
+    def remove(self, axiom: Axiom) -> bool:
+        if axiom.statement[1:] == (v.TYPE, v.CLASS):
+            self.edits.update(dict.fromkeys(self._rows[axiom.subject]))
+            return True
+        if not (cell := columns.cell_of(axiom)):
+            return False
+        column, value = cell
+        for number in (number for number in self._rows[axiom.subject] if self.edits.get(number, True)):
+            gone = {text for text, meant in self.terms.values(number, column) if meant == value}
+            present = self._get(number, column)
+            rest = [text for text, _ in self.terms.values(number, column) if text not in gone]
+            if gone:
+                lists = self.terms.lists[column]
+                self._set(
+                    number, column, lists.join(t for t in rest if any(t in part for part in lists.split(present)))
+                )
+        return True
+
+    def _row(self, number: int) -> Row:
+        return padded(self.edits.get(number) or self.terms.table.rows.get(number, []), len(self._header))
+
+    def _get(self, number: int, column: str) -> str:
+        return self._row(number)[self._positions[column]] if column in self._positions else ""
+
+    def _set(self, number: int, column: str, text: str) -> None:
+        if column not in self._positions:
+            self._positions[column] = len(self._header)
+            self._header.append(column)
+            self.edits[self.terms.table.header_row] = self._header
+        row = self.edits[number] = self._row(number)
+        row[self._positions[column]] = text
+
+
+def write(axioms: Sequence[Axiom], profile: Profile, extension: str) -> Written:
+    """The live concepts in the ontology's main language."""
+    facts = read_facts(axioms, profile)
+    values: dict[tuple[str, str], list[str]] = defaultdict(list)
+    languages = ("", primary_language(profile.language))
+    for name in facts.names:
+        if name.scope in ("label", "exact") and primary_language(name.language) in languages:
+            values[name.concept, "synonyms"] += [name.text] * (name.text != facts.concepts[name.concept])
+    for subject, relation, target in facts.edges:
+        if column := {IS_A: "parent", PART_OF: "part of", RELATED_TO: "related to"}.get(relation):
+            values[subject, column].append(columns.identifier_of(target))
+    for axiom in axioms:
+        if axiom.predicate == v.CHANGE_NOTE and isinstance(axiom.value, Text):
+            values[str(axiom.subject), "change notes"].append(axiom.value.value)
+    definitions = {d.concept: d.text for d in reversed(facts.definitions) if primary_language(d.language) in languages}
+    rows = [list(columns.HEADINGS)]
+    for iri in (iri for iri in facts.concepts if iri not in facts.retired):
+        single = {
+            "id": columns.identifier_of(iri),
+            "label": facts.concepts[iri],
+            "definition": definitions.get(iri, ""),
+        }
+        cells = (single[c] if c in single else Lists("|").join(dict.fromkeys(values[iri, c])) for c in rows[0])
+        rows.append([xml.ILLEGAL_CHARACTERS.sub("", cell) for cell in cells])
+    if extension == ".xlsx":
+        return Written(write_workbook(rows))
+    return Written(write_delimited(rows, "\t" if extension == ".tsv" else ",").encode("utf-8-sig"))

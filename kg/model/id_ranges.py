@@ -1,0 +1,17 @@
+"""Which numbers each editor may give to new concepts."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class IdRange:
+    owner: str
+    first: int
+    last: int
+
+
+@dataclass(frozen=True)
+class IdPolicy:
+    file: str
+    pattern: dict[str, str | int]  # the fields of Profile that the file sets
+    ranges: list[IdRange]

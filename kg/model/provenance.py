@@ -1,0 +1,46 @@
+"""Who accepted a change, when, and from which documents, in each dialect's words."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from kg.model import vocabulary as v
+from kg.model.axioms import Statements, Text
+from kg.model.proposal import Evidence
+
+_MOST_SOURCES = 3
+
+
+@dataclass(frozen=True)
+class Provenance:
+    curator: str
+    time: str  # ISO 8601, in UTC
+    citations: tuple[str, ...]  # PMIDs and DOIs
+    documents: tuple[str, ...]  # the names of the sources that have neither
+
+    @classmethod
+    def of(cls, evidence: Iterable[Evidence], curator: str, time: str) -> "Provenance":
+        sources = dict.fromkeys((not item.citation, item.citation or item.document) for item in evidence)
+        chosen = [(unnamed, _printable(name)) for unnamed, name in sorted(sources, key=lambda s: s[0])[:_MOST_SOURCES]]
+        citations, documents = (tuple(sorted(n for unnamed, n in chosen if unnamed == flag)) for flag in (False, True))
+        return cls(_printable(curator), time.replace("+00:00", "Z"), citations, documents)
+
+    def obo_sources(self, *, as_xrefs: bool) -> Statements:
+        """A synonym cites in its list of xrefs. A file name is no xref."""
+        cited = ((v.XREF if as_xrefs else v.OIO + "source", Text(citation)) for citation in self.citations)
+        return (*cited, *((v.OIO + "source", Text(name)) for name in self.documents))
+
+    def obo_credit(self) -> Statements:
+        return (v.CREATED_BY, Text(self.curator)), (v.CREATION_DATE, Text(self.time))
+
+    def dublin_core(self) -> Statements:
+        sources = ((v.DCTERMS + "source", Text(source)) for source in (*self.citations, *self.documents))
+        date = Text(self.time[:10], datatype=v.XSD + "date")
+        return (v.DCTERMS + "contributor", Text(self.curator)), (v.DCTERMS + "date", date), *sources
+
+    def note(self, event: str) -> str:
+        sources = ", ".join((*self.citations, *self.documents))
+        return f"{self.time[:10]}, {self.curator}: {event}" + (f" (source: {sources})" if sources else "")
+
+
+def _printable(text: str) -> str:
+    return " ".join("".join(character if character.isprintable() else " " for character in text).split())

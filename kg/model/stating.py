@@ -1,0 +1,35 @@
+"""Whether facts or axioms state a claim."""
+
+from collections.abc import Sequence
+
+from kg.model.axioms import Axiom
+from kg.model.concept import RELATED_TO, Edge, Facts
+from kg.model.names import normalise, primary_language
+from kg.model.profile import Profile
+from kg.model.proposal import Claim, Kind
+from kg.model.reading import read_facts
+
+
+class Stated:
+    def __init__(self, facts: Facts, profile: Profile) -> None:
+        self._edges = set(facts.edges)
+        self._live = facts.concepts.keys() - facts.retired.keys()
+        self._names = {
+            (name.concept, normalise(name.text), primary_language(name.language or profile.language))
+            for name in facts.names
+        }
+
+    def __contains__(self, claim: Claim) -> bool:
+        if claim.kind is Kind.CONCEPT:  # it may since have been renamed or moved
+            return claim.subject in self._live
+        if claim.kind is Kind.SYNONYM:
+            return (claim.subject, normalise(claim.text or ""), primary_language(claim.language)) in self._names
+        edge = Edge(claim.subject or "", claim.relation, claim.object or "")
+        return edge in self._edges or (edge.relation == RELATED_TO and edge[::-1] in self._edges)
+
+
+def states(axioms: Sequence[Axiom], claim: Claim, profile: Profile) -> bool:
+    """Whether these axioms alone do, among concepts that exist."""
+    facts = read_facts(axioms, profile, claim.concepts)
+    placed = claim.kind is not Kind.CONCEPT or (claim.subject, claim.relation, claim.object) in facts.edges
+    return placed and claim in Stated(facts, profile)

@@ -1,0 +1,1 @@
+"""Tables as spreadsheets save them: reading, editing cells, and writing."""

@@ -1,0 +1,80 @@
+"""CSV and TSV."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable
+from itertools import islice
+from typing import Any
+
+from kg.errors import ContentError
+from kg.files import MAX_BYTES, decode_text
+from kg.tables.table import ROWS_BEFORE_HEADER, Row, RowEdits, Score, Table, find_header, padded
+
+_SEPARATORS = ",;\t|"
+# A spreadsheet runs a cell that starts like this as a formula, unless an apostrophe precedes it.
+_FORMULA = re.compile(r"'*\s*[=+\-@]")
+
+csv.field_size_limit(MAX_BYTES - 1)
+
+
+def is_formula(cell: str) -> bool:
+    return bool(_FORMULA.match(cell))
+
+
+def write_delimited(rows: Iterable[Row], separator: str, ending: str = "\n") -> str:
+    output = io.StringIO()
+    writer = csv.writer(output, delimiter=separator, lineterminator=ending)
+    writer.writerows([f"'{cell}" if is_formula(cell) else cell for cell in row] for row in rows)
+    return output.getvalue()
+
+
+def read_delimited(data: bytes, extension: str, score: Score, lack: str) -> Table:
+    """`lack` says what is wrong when no row suits as the header."""
+    text, encoding = decode_text(data)
+    lines = io.StringIO(text, newline="").readlines()
+    readings = {
+        separator: islice(csv.reader(lines, delimiter=separator, skipinitialspace=True), ROWS_BEFORE_HEADER)
+        for separator in ("\t" + _SEPARATORS if extension == ".tsv" else _SEPARATORS)
+    }
+    separator, header_row, header = find_header(readings, score, lack)
+    # TSV is often written without any quoting, and then a quotation mark is only text.
+    quoting: Any = csv.QUOTE_NONE if separator == "\t" and not _is_quoted_tsv(lines) else csv.QUOTE_MINIMAL
+    reader = csv.reader(lines, delimiter=separator, quoting=quoting, strict=True, skipinitialspace=True)
+    rows, records, line = {}, {}, 0
+    try:
+        for number, row in enumerate(reader, 1):
+            cells = [cell[1:] if cell[:1] == "'" and is_formula(cell) else cell for cell in map(str.strip, row)]
+            if number > header_row and any(cells[len(header) :]):
+                problem = f"the row has {len(row)} cells and the header {len(header)}."
+                raise ContentError(f"{problem} Quote cells that hold {separator!r}.", line + 1)
+            if number > header_row and any(cells):
+                rows[number] = padded(cells[: len(header)], len(header))
+            records[number], line = "".join(lines[line : reader.line_num]), reader.line_num
+    except csv.Error as error:
+        raise ContentError(f"the table is cut off or its quotes do not match ({error}).", line + 1) from error
+
+    def edited(edits: RowEdits) -> bytes:
+        ending, output = lines[0][len(lines[0].rstrip("\r\n")) :] or "\n", []
+        for number in sorted(records.keys() | edits.keys()):
+            if number not in edits:
+                output.append(records[number])
+            elif row := edits[number]:
+                output += [ending] if output and not output[-1].endswith(("\n", "\r")) else []
+                unquoted = separator.join(f"'{cell}" if is_formula(cell) else cell for cell in row) + ending
+                output.append(unquoted if quoting == csv.QUOTE_NONE else write_delimited([row], separator, ending))
+        try:
+            return "".join(output).encode(encoding)
+        except UnicodeEncodeError:  # a new name lies outside Windows-1252
+            return "".join(output).encode("utf-8-sig")
+
+    return Table(header_row, header, rows, len(records), edited)
+
+
+def _is_quoted_tsv(lines: list[str]) -> bool:
+    try:
+        for _ in csv.reader(lines, delimiter="\t", strict=True):
+            pass
+    except csv.Error as error:
+        return "end of data" in str(error) and not lines[-1].endswith("\n")  # cut off inside a quoted cell
+    return True

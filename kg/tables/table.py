@@ -1,0 +1,49 @@
+"""A table, whatever the file that it came from."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import TypeVar
+
+from kg.errors import ContentError
+from kg.model.names import normalise
+
+ROWS_BEFORE_HEADER = 20
+Row = list[str]
+Score = Callable[[Row], int]  # how well a row suits as the header; 0 for not at all
+RowEdits = Mapping[int, Row | None]  # by row number; None drops the row
+Reading = TypeVar("Reading")
+
+
+@dataclass
+class Table:
+    header_row: int  # rows are numbered as a spreadsheet shows them
+    header: Row
+    rows: dict[int, Row]  # the filled ones below the header, each as wide as that
+    last_row: int
+    edited: Callable[[RowEdits], bytes]  # the file with these rows changed, and all else as it was
+
+    def position(self, *headings: str) -> int | None:
+        positions = [position for position, cell in enumerate(self.header) if normalise(cell) in headings]
+        if len(positions) > 1:
+            one, other = (self.header[position] for position in positions[:2])
+            raise ContentError(f"the columns {one!r} and {other!r} mean the same. Rename one.", self.header_row)
+        return positions[0] if positions else None
+
+
+def find_header(readings: Mapping[Reading, Iterable[Row]], score: Score, lack: str) -> tuple[Reading, int, Row]:
+    """The best of the first rows, among the ways to read a file: by each separator, or each sheet."""
+    rows = [
+        (reading, number, [cell.strip() for cell in row])
+        for reading, start in readings.items()
+        for number, row in enumerate(start, 1)
+        if any(cell.strip() for cell in row)
+    ]
+    rows.sort(key=lambda entry: (-score(entry[2]), entry[1], -len(entry[2])))
+    if rows and score(rows[0][2]):
+        return rows[0]
+    header = next((cells for _, _, cells in rows if sum(map(bool, cells)) > 1), rows[0][2] if rows else [])
+    raise ContentError(f"{lack}. The columns are: {', '.join(cell[:40] for cell in header[:20] if cell)}.")
+
+
+def padded(row: Row, width: int) -> Row:
+    return [*row, *[""] * (width - len(row))]

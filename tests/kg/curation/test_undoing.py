@@ -1,0 +1,84 @@
+import shutil
+
+import pytest
+
+from kg import Workspace
+from kg.errors import RefusedError
+from kg.model.proposal import Claim, Status
+from tests.support import EX, accept, ask, content, exported, graph, import_again
+from tests.zoo import THESAURUS, ZOO
+
+
+def test_undo_reopens_the_proposal_and_can_be_undone(zoo):
+    decision = accept(zoo, Claim.of_concept("puppy", EX + "Dog", "en"))
+    accepted = exported(zoo, "out.ttl")
+    undone = zoo.undo(decision.revision, "tester")
+    assert (zoo.queue.get(decision.proposal).status, zoo.lookup("puppy")) == (Status.PENDING, [])
+    with pytest.raises(RefusedError, match="already undone"):
+        zoo.undo(decision.revision, "tester")
+    assert zoo.undo(undone.revision, "tester").undoes == undone.revision
+    assert exported(zoo, "out.ttl") == accepted
+
+
+def test_undoing_an_undo_passes_the_gate(zoo):
+    undone = zoo.undo(accept(zoo, ("sponge", "is-a", "animal")).revision, "tester")
+    accept(zoo, ("sponge", "is-a", "plant"))
+    with pytest.raises(RefusedError, match="are disjoint"):
+        zoo.undo(undone.revision, "tester")
+
+
+def test_undo_is_refused_while_later_changes_depend_on_it(zoo):
+    concept = accept(zoo, Claim.of_concept("puppy", EX + "Dog", "en")).revision
+    edge = accept(zoo, ("claw", "part-of", "puppy")).revision
+    with pytest.raises(RefusedError, match=f"{edge}, “claw” is part of “puppy”"):
+        zoo.undo(concept, "tester")
+    zoo.undo(edge, "tester")
+    import_again(zoo, exported(zoo, "zoo.ttl") + b":Claw rdfs:subClassOf :Puppy .")
+    with pytest.raises(RefusedError, match="has since said more"):
+        zoo.undo(concept, "tester")
+
+
+def test_a_declaration_stays_while_another_change_needs_it(zoo):
+    first, second = (accept(zoo, (name, "related-to", "tree")).revision for name in ("dog", "paw"))
+    zoo.undo(first, "tester")
+    assert ask(zoo, "skos:related a owl:AnnotationProperty")
+    zoo.undo(second, "tester")
+    assert exported(zoo, "zoo.ttl").decode() == ZOO
+
+
+def test_a_merged_edge_goes_in_each_way_that_it_is_stated(load):
+    source = THESAURUS.replace("; skos:narrower :c02 ", "")
+    workspace = load(source)
+    revision = accept(workspace, ("Cats", "is-a", "Animals")).revision
+    import_again(workspace, source + ":c03 skos:broader :c01 .\n:c01 skos:narrower :c03 .\n")
+    workspace.undo(revision, "tester")
+    assert (workspace.show("Cats").parents, exported(workspace, "zoo.ttl").decode()) == ([], source)
+
+
+def test_an_edge_that_now_comes_from_a_definition_is_not_undone(zoo):
+    revision = accept(zoo, ("sponge", "is-a", "animal")).revision
+    import_again(zoo, ZOO + ":Sponge owl:equivalentClass [ owl:intersectionOf ( :Animal :Pet ) ] .")
+    with pytest.raises(RefusedError, match="logical definition of “sponge”"):
+        zoo.undo(revision, "tester")
+
+
+def test_a_restriction_that_two_classes_share_stays_for_the_other(zoo, load):
+    revision = accept(zoo, ("claw", "part-of", "dog")).revision
+    shared = (
+        ":Sponge rdfs:subClassOf _:r .\n_:r a owl:Restriction ; owl:onProperty :partOf ; owl:someValuesFrom :Dog .\n"
+    )
+    import_again(zoo, ZOO + shared + ":Claw rdfs:subClassOf _:r .\n")
+    zoo.undo(revision, "tester")
+    assert (exported(zoo, "zoo.ttl").decode(), graph(zoo)) == (ZOO + shared, graph(load(ZOO + shared)))
+
+
+def test_removals_are_replayed_into_a_new_store_and_index(zoo):
+    merged = accept(zoo, ("claw", "part-of", "paw")).revision
+    import_again(zoo, exported(zoo, "zoo.ttl"))
+    zoo.undo(merged, "tester")
+    zoo.undo(accept(zoo, ("dog", "synonym", "cur")).revision, "tester")
+    accept(zoo, ("claw", "part-of", "paw"))
+    before = graph(zoo), content(zoo)
+    shutil.rmtree(zoo.cache)
+    assert (graph(rebuilt := Workspace(zoo.path)), content(rebuilt)) == before
+    assert rebuilt.lookup("cur") == []

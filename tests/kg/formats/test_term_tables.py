@@ -1,0 +1,101 @@
+import csv
+import io
+
+import openpyxl
+import pytest
+from openpyxl.chart import BarChart
+
+from kg import InputError, Workspace
+from kg.model.proposal import Claim
+from tests.support import OBO, accept, content, difference, exported, set_setting
+from tests.zoo import ZOO_ROWS, delimited, workbook
+
+CLEAN = delimited(ZOO_ROWS)
+TITLED = [["Our terms"], [], *ZOO_ROWS[:3], [""] * 6, *ZOO_ROWS[3:], []]
+RESPELT = [["Term ID", " NAME ", "Is_A", "Part-Of", "Synonym(s)", "Description"], *ZOO_ROWS[1:]]
+
+
+def test_a_table_gives_concepts(load):
+    workspace = load(CLEAN, "zoo.csv")
+    dog = workspace.show("Z2")
+    assert (dog.label, dog.synonyms, dog.definition) == ("dog", ["hound", "Köter"], 'A "tame" wolf, mostly.')
+    assert (dog.parents, workspace.show("tail").part_of) == ([workspace.show("animal").iri], [dog.iri])
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        *(("zoo.csv", delimited(TITLED, separator)) for separator in ",;\t|"),
+        *(("zoo.csv", CLEAN.encode(encoding)) for encoding in ("utf-8-sig", "utf-16", "cp1252")),
+        ("zoo.csv", "sep=;\r\n" + delimited(RESPELT, ";").replace("\n", "\r\n")),
+        ("zoo.csv", delimited([row[::-1] for row in ZOO_ROWS])),
+        ("zoo.csv", CLEAN.replace(",Z1,", ", Animal ,").replace("hound; ", "hound|")),
+        ("zoo.csv", CLEAN.replace("hound; ", "hound\n") + CLEAN),
+        ("zoo.txt", delimited(ZOO_ROWS, "\t").encode("utf-16")),
+        ("zoo.xlsx", workbook([["Read me"], ["name", "of the editor"]], TITLED)),
+    ],
+    ids=lambda value: value if len(value) < 10 else "",
+)
+def test_a_table_reads_the_same_however_it_was_saved_and_takes_changes(load, name, data):
+    workspace = load(data, name)
+    assert content(workspace) == content(load(CLEAN, "zoo.csv"))
+    accept(workspace, ("dog", "synonym", "犬; a|b"))
+    accept(workspace, Claim.of_concept("puppy", workspace.show("dog").iri, "en"))
+    assert content(load(exported(workspace, name), name)) == content(workspace)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (CLEAN.replace(",Z1,", ",animl,"), "row 3: no row has the id or label “animl”. Did you mean “animal”?"),
+        (CLEAN.replace(",Z1,", ",paw,").replace("tail", "paw"), "row 3: “paw” is the label of 2 rows"),
+        (CLEAN.replace("Z3", "Z2"), "row 4: “paw” would have the same id as “dog”"),
+        (CLEAN.replace("Z3", ""), "row 4 has no id"),
+        (CLEAN.replace("definition", "name"), "'label' and 'name' mean the same"),
+    ],
+)
+def test_an_ambiguous_table_is_refused_with_its_row(load, text, message):
+    with pytest.raises(InputError) as raised:
+        load(text, "zoo.csv")
+    assert message in str(raised.value)
+
+
+def test_a_change_touches_its_own_row_and_follows_the_tables_habits(load, tmp_path):
+    text = "id;label;parent;owner\nGO:01;animal;;Ann\nGO:02;dog;animal;\nGO:03;pet;OTHER:1;\nGO:04;cat;animal, pet;\n"
+    (tmp_path / "zoo.csv").write_text(text)
+    unread, dangling = Workspace.import_file(tmp_path / "zoo.csv", tmp_path / "workspace").warnings
+    assert ("'owner'" in unread, "OTHER:1" in dangling) == (True, True)
+    workspace = Workspace(tmp_path / "workspace")
+    set_setting(workspace, "ontology", provenance="none")
+    assert workspace.show("cat").parents == [OBO + "GO_01", OBO + "GO_03"]
+    accept(workspace, ("dog", "is-a", "pet"))
+    accept(workspace, Claim.of_concept("puppy", OBO + "GO_02", "en"))
+    expected = ["-GO:02;dog;animal;", '+GO:02;dog;"animal; pet";', "+GO:05;puppy;dog;"]
+    assert difference(text, exported(workspace, "zoo.csv")) == expected
+
+
+def test_a_table_without_ids_names_concepts_by_their_labels(load):
+    workspace = load("term,parent\nanimal,\nguide dog,animal\n", "zoo.csv")
+    accept(workspace, Claim.of_concept("old guide dog", workspace.show("guide dog").iri, "en"))
+    assert content(load(exported(workspace, "zoo.csv"), "zoo.csv")) == content(workspace)
+
+
+def test_text_in_a_cell_stays_text(load):
+    for name, data in (("zoo.csv", CLEAN), ("zoo.xlsx", workbook(ZOO_ROWS))):
+        workspace = load(data, name)
+        accept(workspace, ("paw", "synonym", "=1+1"))
+        rows = list(csv.reader(io.StringIO(exported(workspace, "out.csv").decode())))
+        cell = openpyxl.load_workbook(io.BytesIO(exported(workspace, "out.xlsx"))).active["E4"]
+        assert (rows[3][4], cell.value, cell.data_type) == ("'=1+1", "=1+1", "s")
+        assert load(exported(workspace, "out.csv"), "zoo.csv").show("paw").synonyms == ["=1+1"]
+
+
+def test_a_workbook_keeps_its_other_sheets_formulas_and_charts(load):
+    book, saved = openpyxl.load_workbook(io.BytesIO(workbook(ZOO_ROWS, [["=1+1"]]))), io.BytesIO()
+    book.worksheets[1].add_chart(BarChart())
+    book.worksheets[0]["E4"].font = openpyxl.styles.Font(bold=True)
+    book.save(saved)
+    workspace = load(saved.getvalue(), "zoo.xlsx")
+    accept(workspace, ("paw", "synonym", "pad"))
+    terms, other = openpyxl.load_workbook(io.BytesIO(exported(workspace, "zoo.xlsx"))).worksheets
+    assert (terms["E4"].value, terms["E4"].font.bold, other["A1"].value, len(other._charts)) == ("pad", True, "=1+1", 1)
