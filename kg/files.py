@@ -13,6 +13,7 @@ import charset_normalizer
 from kg.errors import ContentError, FileError
 
 MAX_BYTES = 2 * 1024**3
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # The first that fits wins: UTF-8 text is often valid cp1252 too.
 _GZIP_MAGIC = b"\x1f\x8b"
 
 
@@ -42,7 +43,8 @@ def unpack(data: bytes, name: object) -> bytes:
 
 def decode_text(data: bytes) -> tuple[str, str]:
     """The text of a document or table, and its encoding."""
-    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    matches = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False)
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if match is None or "\0" in str(match):
         raise ContentError("this is not text. Save it as UTF-8.")
     return str(match), "utf_8_sig" if match.bom and match.encoding == "utf_8" else match.encoding

@@ -18,7 +18,7 @@ def load(tmp_path):
 
     def load(content, name="zoo.ttl"):
         folder = tmp_path / str(next(numbers))
-        folder.mkdir()
+        folder.mkdir(exist_ok=True)
         (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
         Workspace.import_file(folder / name, folder / "workspace")
         return Workspace(folder / "workspace")

@@ -1,41 +1,119 @@
 """The loop on public ontologies. These read the test data in place, and skip without it."""
 
 import gzip
+import random
 
 import pytest
 import rdflib
 
 from kg import Workspace
 from kg.documents.document import Document
+from kg.formats.closure import Closure
+from kg.formats.export import render
+from kg.formats.obo.clauses import by_subject
+from kg.formats.source import SourceFile
+from kg.model import vocabulary as v
+from kg.model.axioms import Delta, Node, instances
 from kg.model.proposal import Outcome
 from learners.learning import learn
-from tests.support import accept, real_data, require_java
+from tests.support import accept, difference, exported, real_data, require_java
 
 
 @pytest.fixture
 def real(tmp_path):
     def real(name):
-        Workspace.import_file(real_data("ontologies/" + name), tmp_path / name)
-        return Workspace(tmp_path / name)
+        Workspace.import_file(real_data("ontologies/" + name), tmp_path / name / "workspace")
+        return Workspace(tmp_path / name / "workspace")
 
     return real
 
 
-def test_one_synonym_changes_one_line_of_hpo(real, tmp_path):
+def test_one_synonym_changes_one_line_of_hpo(real):
     workspace = real("large/hp.obo.gz")
     assert len(workspace.concepts) == 19_484 - 450
     accept(workspace, ("HP:0002138", "synonym", "SAH"))
-    workspace.export(tmp_path / "hp.obo")
-    line = b'synonym: "SAH" EXACT []\n'
-    assert (output := (tmp_path / "hp.obo").read_bytes()).count(line) == 1
-    assert output.replace(line, b"") == gzip.decompress(workspace.source_path.read_bytes())
+    lines = exported(workspace, "hp.obo").splitlines(keepends=True)
+    [added] = [line for line in lines if line.startswith(b'synonym: "SAH" EXACT [] {created_by="tester", creation_')]
+    lines.remove(added)
+    assert b"".join(lines) == gzip.decompress(workspace.source_path.read_bytes())
     assert accept(workspace, ("Seizure", "is-a", "Focal-onset seizure")).outcome is Outcome.REFUSED
 
 
-def test_the_obo_and_the_owl_of_one_release_agree(real):
-    obo, owl = real("obo/pato-simple.obo").concepts, real("obo/pato-simple.owl.gz").concepts
-    assert obo.all_names("en") == owl.all_names("en")
-    assert set(obo.all_edges()) == set(owl.all_edges())
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("obo/go-nucleus.obo", "obo/go-nucleus.ofn", "obo/go-nucleus.owl", "obo/go-nucleus.owl.ttl"),
+        *("pizza/pizza.fss.owl", "reasoner/whelk-rs/go-extract-asserted.owx", "skos/yso-archaeology.rdf"),
+        *("schemaorg/schemaorg-current-https.jsonld", "schemaorg/schemaorg-current-https.nq.gz"),
+    ],
+)
+def test_a_change_to_a_real_file_is_exported_merged_and_undone(real, name):
+    workspace, source = real(name), real_data("ontologies/" + name)
+    concept, original = workspace.concepts.iris(retired=False)[-1], source.read_bytes()
+    assert exported(workspace, source.name) == original
+    workspace.undo(accept(workspace, (concept, "synonym", "a new name")).revision, "tester")
+    assert exported(workspace, source.name) == original
+    revision = accept(workspace, (concept, "synonym", "a new name")).revision
+    workspace.export(copy := workspace.path.parent / source.name)
+    assert Workspace.import_file(copy, workspace.path).merged == [1]
+    workspace.undo(revision, "tester")
+    workspace.export(copy)
+    assert SourceFile.read(copy).content == SourceFile.read(source).content or name.endswith(".jsonld")
+    assert len(SourceFile.read(copy).parsed.triples) == len(SourceFile.read(source).parsed.triples)
+
+
+@pytest.mark.parametrize("name", ["obo/pato-simple.obo", "obo/envoPolar.obo", "obo/go-nucleus.ofn"])
+def test_lines_that_the_owl_api_wrote_are_put_back_where_they_were(name):
+    source, rng = SourceFile.read(real_data("ontologies/" + name)), random.Random(name)
+    profile, axioms = Closure(source).profile(), source.parsed.axioms
+    terms = by_subject(axioms)
+    kinds = {v.SUBCLASS_OF, v.EXACT_SYNONYM, v.LABEL, v.OBO_NAMESPACE, v.CREATED_BY, v.CREATION_DATE}
+    classes = sorted(iri for iri in instances(axioms, v.CLASS) if any(a.predicate == v.OBO_ID for a in terms[iri]))
+    # Whole terms and single lines, of the kinds that a change can hold.
+    usual = {a for iri in classes for a in terms[iri] if a.predicate in kinds and not isinstance(a.value, Node)}
+    others = {v.TYPE, v.OBO_ID, v.OBO_DEFINITION, v.OIO + "inSubset", v.XREF}
+    plain = [
+        i for i in classes if all(a in usual or (a.predicate in others and len(a.annotations) < 2) for a in terms[i])
+    ]
+    whole = set(rng.sample(plain, 10))
+    removed = {
+        a.statement
+        for a in axioms
+        if a.subject in whole or (a in usual and a.predicate != v.LABEL and rng.random() < 0.3)
+    }
+    chosen = tuple(axiom for axiom in axioms if axiom.statement in removed)
+    less = render(Closure(source), Delta(removed=chosen), source.syntax, profile, packed=False).data
+    assert less.count(b"\n") < source.data.count(b"\n") - 100
+    again = render(Closure(SourceFile(source.path, less)), Delta(chosen), source.syntax, profile, packed=False).data
+    assert difference(source.data, again) == []
+
+
+@pytest.mark.parametrize(
+    ("obo", "owl", "differing"),
+    [
+        ("obo/pato-simple.obo", "obo/pato-simple.owl.gz", []),
+        ("obo/envoPolar.obo", "obo/envoPolar.owl", ["ENVO_01000005", "ENVO_01000060", "ENVO_01000063"]),
+        ("cs-ling/aio.obo", "cs-ling/aio.owl", []),
+    ],
+)
+def test_the_obo_and_the_owl_of_one_release_agree(real, obo, owl, differing):
+    def facts(name):
+        concepts = real(name).concepts
+        live = concepts.iris(retired=False)
+        names = {(n.concept, n.text, n.scope) for iri in live for n in concepts.names_of(iri)}
+        return {*zip(live), *names, *(edge for edge in concepts.all_edges() if edge.relation in ("is-a", "part-of"))}
+
+    assert sorted({fact[0].removeprefix(v.OBO) for fact in facts(obo) ^ facts(owl)}) == differing
+
+
+def test_the_plant_ontology_finds_both_its_imports(real):
+    workspace = real("imports/po/po.obo")
+    assert (workspace.show("NCBITaxon:33090").imported, workspace.show("PO:0000001").imported) == (True, False)
+    assert workspace.check_claim(workspace.queue.claim("PO:0000001", "synonym", "embryo body")).verdict.level == "ok"
+
+
+def test_ontologies_that_import_each_other_load_once(real):
+    assert real("w3c-owl2/consistent001.rdf").concepts.count_imported() == 63
 
 
 def test_pizza_has_two_unsatisfiable_classes_that_block_nothing_else(real):

@@ -80,7 +80,7 @@ class Closure:
             prefixes={p: iri for file in reversed(self.files) for p, iri in file.parsed.prefixes.items()},
             triples=len(parsed.triples),
             gaps=gaps,
-            declared_properties=sorted(instances(axioms, *PROPERTY_TYPES)),
+            declared_properties=sorted(instances(axioms, *PROPERTY_TYPES) | {axiom.predicate for axiom in axioms}),
             default_namespace=default_namespace(parsed.axioms),
             beyond_structure=count_beyond_structure(axioms),
         )

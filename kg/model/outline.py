@@ -37,7 +37,7 @@ class Outline:
     prefixes: dict[str, str]
     triples: int
     gaps: list[str]  # sentences on the axioms that are not loaded
-    declared_properties: list[str]
+    declared_properties: list[str]  # or in use without
     default_namespace: str  # of an OBO ontology's terms
     # Axioms that could make a class unsatisfiable in a way that the structural checks do not see.
     beyond_structure: int

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
 from kg.formats.obo.mapping import CHARACTERISTICS, CITED_TAGS, COMBINATIONS, FLAGS, ID_TAGS, TEXT_TAGS, Identifiers
-from kg.formats.obo.syntax import QUOTED, escape, quote, unescape
+from kg.formats.obo.syntax import QUOTED, escape, escape_xref, quote, unescape
 from kg.model import vocabulary as v
 from kg.model.axioms import TRUE, Axiom, Combination, Items, Some, Text, Value
 
@@ -25,6 +25,7 @@ _TAGS = {
 _CHARACTERISTICS: dict[Value, str] = {iri: tag for tag, iri in CHARACTERISTICS.items()}
 _SCOPES = {predicate: scope.upper() for scope, predicate in v.OBO_SYNONYMS.items()} | {v.ALT_LABEL: "EXACT"}
 _STANZA_KINDS: dict[Value, str] = {v.CLASS: "Term", v.RDFS + "Class": "Term", v.OBJECT_PROPERTY: "Typedef"}
+_UNGLOSSED = ("subset", "replaced_by", "consider")
 _WORD = re.compile(rf"{QUOTED}|([^\s!{{]+)")
 
 
@@ -136,7 +137,7 @@ class Clauses:
     def _text_lines(self, tag: str, axiom: Axiom, text: Text) -> Iterator[str]:
         notes = [(key, note.value if isinstance(note, Text) else note) for key, note in axiom.annotations]
         xrefs = sorted((note for key, note in notes if key == v.XREF and isinstance(note, str)), key=str.lower)
-        sources = "[" + ", ".join(escape(xref, ',]"{') for xref in xrefs) + "]"
+        sources = "[" + ", ".join(map(escape_xref, xrefs)) + "]"
         if tag in CITED_TAGS:
             yield f"{tag}: {quote(text.value)} {sources}{self._qualifiers(axiom, v.XREF)}"
         elif axiom.predicate in _SCOPES or (tag == "name" and text.value != self._labels.get(str(axiom.subject))):
@@ -147,7 +148,8 @@ class Clauses:
             yield f"synonym: {' '.join(parts)}{self._qualifiers(axiom, v.XREF, v.SYNONYM_TYPE)}"
         elif axiom.predicate == v.XREF and text.value.strip():
             described = [quote(note) for key, note in notes if key == v.LABEL and isinstance(note, str)]
-            yield f"xref: {' '.join([escape(text.value), *described[:1]])}{self._qualifiers(axiom, v.LABEL)}"
+            target = escape(text.value, '!{"')
+            yield f"xref: {' '.join([target, *described[:1]])}{self._qualifiers(axiom, v.LABEL)}"
         elif tag in FLAGS and text.datatype == TRUE.datatype and text.value in ("true", "false"):
             yield f"{tag}: {text.value}{self._qualifiers(axiom)}"
         elif tag in TEXT_TAGS and text.value.strip():
@@ -158,7 +160,9 @@ class Clauses:
         identifiers = list(map(self._id, iris))
         # A shorthand such as part_of needs no gloss.
         glossed = iris if ":" in identifiers[0] else iris[-1:]
-        gloss = " ".join(" ".join(self._labels.get(iri, "") for iri in glossed).split()) if tag != "subset" else ""
+        gloss = (
+            " ".join(" ".join(self._labels.get(iri, "") for iri in glossed).split()) if tag not in _UNGLOSSED else ""
+        )
         return f"{tag}: {' '.join(identifiers)}{self._qualifiers(axiom)}" + (f" ! {gloss}" if gloss else "")
 
     def _qualifiers(self, axiom: Axiom, *written: str) -> str:

@@ -104,8 +104,9 @@ class Identifiers:
         if iri in self._shorthands:
             return self._shorthands[iri]
         curie = self._prefixes.shorten(iri)
-        prefix = curie.partition(":")[0]
+        prefix, _, local = curie.partition(":")
         # Other tools read any undeclared prefix but these as an OBO ID space.
-        safe = prefix in self.declared or prefix in ("owl", "rdf", "rdfs", "xsd") or iri.startswith(v.OBO)
+        safe = prefix in self.declared or prefix in ("owl", "rdf", "rdfs", "xsd")
+        safe |= iri.startswith(v.OBO) and ("_" not in prefix or local.isdigit())
         options = [iri.removeprefix(self._local), iri.removeprefix(v.OBO).replace("#_", ":", 1), curie if safe else iri]
         return next((option for option in options if option and option != iri and self.iri(option) == iri), iri)

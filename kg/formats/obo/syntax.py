@@ -93,10 +93,16 @@ def unescape(text: str) -> str:
     return re.sub(r"\\(.)", lambda match: _ESCAPES.get(match[1], match[1]), text) if "\\" in text else text
 
 
-def escape(text: str, special: str = '!{"') -> str:
+def escape(text: str, special: str = "!{}") -> str:
     for character in "\\" + special:
         text = text.replace(character, "\\" + character)
     return text.replace("\r", "").replace("\n", "\\n")
+
+
+def escape_xref(xref: str) -> str:
+    """For a list of xrefs."""
+    prefix, colon, local = xref.partition(":")
+    return escape(prefix, ',]"{') + colon + escape(local, ',]"{:')
 
 
 def quote(text: str) -> str:

@@ -20,15 +20,20 @@ class Block(NamedTuple):
 
 
 def removals(
-    text: str, blocks: Sequence[Block], removed: Sequence[Axiom], render: Callable[[list[Description]], str]
+    text: str,
+    blocks: Sequence[Block],
+    removed: Sequence[Axiom],
+    render: Callable[[list[Description]], str],
+    spaced: bool = True,
 ) -> Iterator[Edit]:
+    """In a `spaced` syntax, the empty line above a block belongs to it."""
     kept = set(Graph(list(dict.fromkeys(triple for block in blocks for triple in block.triples))).without(removed))
     homes = Counter(node for block in blocks for node in {t for triple in block.triples for t in triple if is_blank(t)})
     shared = {node for node, count in homes.items() if count > 1}
     for start, end, triples in blocks:
         rest = [triple for triple in triples if triple in kept]
         if triples and not rest:
-            yield cut(text, start, end, with_gap=True)
+            yield cut(text, start, end, with_gap=spaced)
         elif len(rest) < len(triples):
             yield Edit(start, end, render(describe(rest, shared)).strip())
 

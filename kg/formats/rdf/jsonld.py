@@ -10,7 +10,7 @@ import pyoxigraph
 from pyoxigraph import NamedNode, Quad, RdfFormat
 
 from kg.errors import ContentError
-from kg.formats.limits import MAX_NESTING, TOO_DEEP
+from kg.formats.limits import MAX_NESTING, MAX_TERM_CHARACTERS, TOO_DEEP, TOO_LONG
 from kg.formats.parsed import BASE, Parsed, Written
 from kg.formats.rdf.layout import Abbreviations, Description, Object, describe, output_prefixes
 from kg.formats.rdf.reading import Collector
@@ -21,13 +21,14 @@ from kg.model.axioms import Delta, Text
 
 _STRUCTURE = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{}]')
 _DEEPEST = 2 * MAX_NESTING + 50  # an expression takes an object and an array
+_LONGEST = MAX_TERM_CHARACTERS + 2  # with its quotation marks
 
 
 def read(content: bytes) -> Parsed:
     text = decode(content).removeprefix("\ufeff")
     for depth, token in _structure(text):
-        if depth > _DEEPEST:
-            raise ContentError(TOO_DEEP, line_at(text, token.start()))
+        if depth > _DEEPEST or len(token[0]) > _LONGEST:
+            raise ContentError(TOO_DEEP if depth > _DEEPEST else TOO_LONG, line_at(text, token.start()))
     try:
         document = json.loads(text)
     except ValueError as error:
@@ -82,8 +83,8 @@ def patch(content: bytes, parsed: Parsed, delta: Delta) -> Written | None:
     depth, opening = next(tokens)
     if opening[0] == "{":
         keys = (token for depth, token in tokens if depth == 1 and token[0] == '"@graph"')
-        depth, opening = next(tokens) if next(keys, None) else (depth, opening)
-    _, first = next(tokens)
+        depth, opening = next(tokens, (depth, opening)) if next(keys, None) else (depth, opening)
+    _, first = next(tokens, (depth, opening))
     if delta.removed or (opening[0], first[0]) != ("[", "{") or len(parsed.graphs or ()) > 1:
         return None
     document = json.loads(text.removeprefix("\ufeff"))

@@ -90,7 +90,7 @@ def patch(content: bytes, parsed: Parsed, delta: Delta, form: RdfFormat) -> Writ
             prefix: iri for prefix, iri in parsed.prefixes.items() if sum(p == prefix for p, _ in bindings) == 1
         }
         render = _Writer(constant, parsed.spelling).statements
-        edits += removals(text, list(_blocks(text, form)), delta.removed, render)
+        edits += removals(text, list(_blocks(text, form)), delta.removed, render, form not in _LINE_BASED)
     if form in _LINE_BASED:
         spelt = [(parsed.spelling(s), p, parsed.spelling(o) if isinstance(o, str) else o) for s, p, o in triples]
         added = "".join(n_triples(spelt, parsed.main_graph))

@@ -36,7 +36,7 @@ class TermTable:
         self._labelled: dict[str, set[str]] = defaultdict(set)
         self._warnings: list[str] = []
         for number, row in self.table.rows.items():
-            if row != self.table.header:
+            if any(self.cell(row, key) != self.cell(self.table.header, key) for key in SINGLE):  # no second header
                 self._add(number, self.cell(row, "id"), " ".join(self.cell(row, "label").split()))
 
     def cell(self, row: Row, column: str) -> str:

@@ -32,6 +32,11 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, data):
     assert [document.text for document in read(tmp_path, "t.csv", data, "body text")] == TEXTS
 
 
+def test_utf_8_is_never_taken_for_another_encoding(tmp_path):
+    text = "Köter: name861047 犬犬&#\\#, name75398 !犬'}>a; encoding=cp1252"
+    assert read(tmp_path, "t.txt", text.encode())[0].text == text
+
+
 def test_rows_are_named_as_a_spreadsheet_numbers_them_and_copies_count_once(tmp_path):
     documents = read(tmp_path, "t.tsv", b'id\ttext\n1\t"Hi" she said\n2\t"Hi"  she said\n3\tBye\n')
     assert [(d.name, d.text) for d in documents] == [("t.tsv, row 2", '"Hi" she said'), ("t.tsv, row 4", "Bye")]

@@ -32,7 +32,7 @@ def test_skos_is_read_from_narrower_and_xl_labels(load):
     assert workspace.show("Hunde").parents == [workspace.show("Tiere").iri]
 
 
-@pytest.mark.parametrize("name", [name for name in FILES if not name.endswith((".csv", ".tsv"))])
+@pytest.mark.parametrize("name", ["zoo.obo", "zoo.ttl", "zoo.owl", "zoo.jsonld", "zoo.ofn", "zoo.owx"])
 def test_the_content_decides_the_syntax_of_an_owl_file(load, name):
     workspace = load(FILES[name], "zoo.owl")
     assert content(workspace) == content(load(FILES[name], name))

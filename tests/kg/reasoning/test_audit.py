@@ -2,7 +2,7 @@ import pytest
 
 from kg.model.proposal import Level
 from tests.support import EX, require_java
-from tests.zoo import ZOO, ZOO_OBO, ZOO_WITH_DIETS
+from tests.zoo import PREFIXES, ZOO, ZOO_OBO, ZOO_WITH_DIETS
 
 
 @pytest.fixture(autouse=True)
@@ -46,15 +46,17 @@ def test_a_timeout_is_never_ok(load):
     assert (report.verdict.level, report.consistent, report.verdict.unchecked) == (Level.WARNING, None, 1)
 
 
-def test_imports_are_named_and_not_fetched(load, tmp_path):
-    (tmp_path / "other.ttl").write_text(ZOO + ":Dog rdfs:subClassOf :Plant .")
-    report = load(ZOO + f"<https://example.org/zoo> owl:imports <{(tmp_path / 'other.ttl').as_uri()}> .").check()
-    assert (report.verdict.level, report.unsatisfiable) == (Level.WARNING, [])
-    assert "other.ttl" in report.verdict.reasons[0]
+def test_imports_are_checked_with_the_ontology(load, tmp_path):
+    (tmp_path / "0").mkdir()
+    (tmp_path / "0/other.ttl").write_text(ZOO_WITH_DIETS)
+    ewe = ":Ewe rdfs:subClassOf :Sheep, [ a owl:Restriction ; owl:onProperty :eats ; owl:someValuesFrom :Dog ] ."
+    assert load(f"{PREFIXES} <a:b> a owl:Ontology ; owl:imports <other.ttl> . {ewe}").check().unsatisfiable == [
+        EX + "Ewe"
+    ]
 
 
-def test_axioms_in_an_obo_header_leave_the_check_incomplete(load):
+def test_axioms_in_an_obo_header_are_checked_or_counted_as_unchecked(load):
     header = "owl-axioms: Ontology(SubClassOf(<urn:a> owl:Nothing))\n"
-    verdict = load(header + ZOO_OBO, "zoo.obo").check().verdict
-    assert (verdict.level, verdict.unchecked) == (Level.WARNING, 1)
-    assert "owl-axioms" in verdict.reasons[0]
+    assert load(header + ZOO_OBO, "zoo.obo").check().unsatisfiable == ["urn:a"]
+    verdict = load(header.replace("))", "") + ZOO_OBO, "zoo.obo").check().verdict
+    assert (verdict.level, verdict.unchecked, "owl-axioms" in verdict.reasons[0]) == (Level.WARNING, 1, True)

@@ -1,0 +1,76 @@
+"""Import the Gene Ontology beside Oxigraph's bulk load of the same triples, and then ten times as much."""
+
+import argparse
+import gzip
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from kg.storage.folder import Folder
+
+COMMAND = str(Path(sys.executable).with_name("ontograft"))
+DUMP = "import sys, pyoxigraph as o; o.Store.read_only(sys.argv[1]).dump(sys.argv[2], o.RdfFormat.N_QUADS)"
+BULK_LOAD = """import sys, time, pyoxigraph as o
+store, start = o.Store(sys.argv[1]), time.perf_counter()
+store.bulk_load(path=sys.argv[2], format=o.RdfFormat.N_TRIPLES)
+print(time.perf_counter() - start, len(store))"""
+
+
+def run(*command: object) -> tuple[float, float, str]:
+    """Seconds, peak gigabytes and output."""
+    start = time.perf_counter()
+    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True)
+    assert process.stdout
+    output = process.stdout.read()
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, command
+    return time.perf_counter() - start, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9, output
+
+
+def import_until_ready(file: Path, workspace: Path) -> float:
+    """The time includes a first search and a first query, each from a new process."""
+    seconds, gigabytes, output = run(COMMAND, "import", file, "-w", workspace, "--json")
+    search, _, found = run(COMMAND, "lookup", "mitochondrion inheritance", "-w", workspace)
+    query, _, answer = run(COMMAND, "query", "ASK { obo:GO_0000001 a owl:Class }", "-w", workspace)
+    assert "GO:0000001" in found and "true" in answer
+    result, seconds = json.loads(output), seconds + search + query
+    print(
+        f"{file.name}: {result['concepts']:,} concepts, {result['triples']:,} triples, {seconds:.1f} s, {gigabytes:.2f} GB"
+    )
+    return seconds
+
+
+def multiplied(obo: str, copies: int) -> str:
+    """Each copy has its own IDs, names and definitions."""
+    start, end = obo.index("[Term]"), obo.index("[Typedef]")
+    texts = re.compile(r'^(name: |def: "|synonym: ")', re.MULTILINE)
+    more = (texts.sub(rf"\g<1>copy{n} ", obo[start:end].replace("GO:", f"GO{n}:")) for n in range(1, copies))
+    return "".join([obo[:end], *more, obo[end:]])
+
+
+def measure(data: Path, copies: int, scratch: Path) -> None:
+    (go := scratch / "go.obo").write_bytes(gzip.decompress((data / "ontologies/large/go.obo.gz").read_bytes()))
+    ours = import_until_ready(go, scratch / "one")
+    with Folder(scratch / "one").store.snapshot() as snapshot:
+        run(sys.executable, "-c", DUMP, snapshot, scratch / "go.nt")
+    seconds, triples = run(sys.executable, "-c", BULK_LOAD, scratch / "peer", scratch / "go.nt")[2].split()
+    print(
+        f"bulk_load of the store's {int(triples):,} triples: {float(seconds):.1f} s; ratio {ours / float(seconds):.2f}"
+    )
+    if copies > 1:
+        (large := scratch / f"go-times-{copies}.obo").write_text(multiplied(go.read_text("utf-8"), copies), "utf-8")
+        print(f"{copies} times the input: ratio {import_until_ready(large, scratch / 'many') / ours:.1f}")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True, help="the folder that holds ontologies/")
+    parser.add_argument("--copies", type=int, default=10, help="1 leaves the large import out")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        measure(arguments.data, arguments.copies, Path(scratch))
