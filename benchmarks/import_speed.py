@@ -5,6 +5,8 @@ import gzip
 import json
 import os
 import re
+import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -13,6 +15,7 @@ from pathlib import Path
 
 from kg.storage.folder import Folder
 
+ROUNDS = 3
 COMMAND = str(Path(sys.executable).with_name("ontograft"))
 DUMP = "import sys, pyoxigraph as o; o.Store.read_only(sys.argv[1]).dump(sys.argv[2], o.RdfFormat.N_QUADS)"
 BULK_LOAD = """import sys, time, pyoxigraph as o
@@ -55,16 +58,21 @@ def multiplied(obo: str, copies: int) -> str:
 
 def measure(data: Path, copies: int, scratch: Path) -> None:
     (go := scratch / "go.obo").write_bytes(gzip.decompress((data / "ontologies/large/go.obo.gz").read_bytes()))
-    ours = import_until_ready(go, scratch / "one")
-    with Folder(scratch / "one").store.snapshot() as snapshot:
-        run(sys.executable, "-c", DUMP, snapshot, scratch / "go.nt")
-    seconds, triples = run(sys.executable, "-c", BULK_LOAD, scratch / "peer", scratch / "go.nt")[2].split()
-    print(
-        f"bulk_load of the store's {int(triples):,} triples: {float(seconds):.1f} s; ratio {ours / float(seconds):.2f}"
-    )
+    ours, peers = [], []
+    for _ in range(ROUNDS):
+        ours.append(import_until_ready(go, scratch / "one"))
+        with Folder(scratch / "one").store.snapshot() as snapshot:
+            run(sys.executable, "-c", DUMP, snapshot, scratch / "go.nt")
+        seconds, triples = run(sys.executable, "-c", BULK_LOAD, scratch / "peer", scratch / "go.nt")[2].split()
+        print(f"bulk_load: {int(triples):,} triples, {float(seconds):.1f} s")
+        peers.append(float(seconds))
+        for folder in ("one", "peer"):
+            shutil.rmtree(scratch / folder)
+    median = statistics.median(ours)
+    print(f"import to bulk_load, by medians: ratio {median / statistics.median(peers):.2f}")
     if copies > 1:
         (large := scratch / f"go-times-{copies}.obo").write_text(multiplied(go.read_text("utf-8"), copies), "utf-8")
-        print(f"{copies} times the input: ratio {import_until_ready(large, scratch / 'many') / ours:.1f}")
+        print(f"{copies} times the input: ratio {import_until_ready(large, scratch / 'many') / median:.1f}")
 
 
 if __name__ == "__main__":

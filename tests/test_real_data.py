@@ -109,7 +109,9 @@ def test_the_obo_and_the_owl_of_one_release_agree(real, obo, owl, differing):
 def test_the_plant_ontology_finds_both_its_imports(real):
     workspace = real("imports/po/po.obo")
     assert (workspace.show("NCBITaxon:33090").imported, workspace.show("PO:0000001").imported) == (True, False)
-    assert workspace.check_claim(workspace.queue.claim("PO:0000001", "synonym", "embryo body")).verdict.level == "ok"
+    require_java()
+    decision = accept(workspace, ("leaf lamina abaxial epidermis", "part-of", "shoot system"))
+    assert (decision.outcome, workspace.history()[-1].unchecked) == (Outcome.COMMITTED, 0)
 
 
 def test_ontologies_that_import_each_other_load_once(real):

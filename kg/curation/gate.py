@@ -14,12 +14,14 @@ from kg.model.proposal import Claim, Kind, Level, Verdict
 from kg.model.provenance import Provenance
 from kg.model.writing import declarations_needed, write_claim
 from kg.reasoning import hermit
+from kg.reasoning.affected import affected_classes
 from kg.reasoning.audit import Report, audit, hermit_missed
 from kg.reasoning.hermit import HermitFailedError, Satisfiability
 from kg.reasoning.structural import StructuralChecks
 from kg.storage.folder import Folder
 
 _MOST_CLASSES_NAMED = 5
+_MOST_PROBES = 50
 
 
 class Gate:
@@ -43,11 +45,11 @@ class Gate:
 
     def verify(self, claim: Claim) -> Verdict:
         """The full verdict, which may take HermiT's time. Do not hold the write lock."""
-        return self._examine(claim)[0]
+        return self._examine(claim, probing=True)[0]
 
     def report(self, claim: Claim) -> Report:
         """The full verdict, with the state that the change would leave the ontology in."""
-        verdict, after = self._examine(claim)
+        verdict, after = self._examine(claim, probing=False)
         if after:
             return Report(verdict, after.consistent, sorted(after.unsatisfiable))
         consistent = None if self._outline.beyond_structure else True
@@ -72,13 +74,15 @@ class Gate:
         declared |= instances(delta.added, *PROPERTY_TYPES)
         return [*declarations_needed(axioms, declared, self.concepts.profile, self._outline), *axioms]
 
-    def _examine(self, claim: Claim) -> tuple[Verdict, Satisfiability | None]:
+    def _examine(self, claim: Claim, *, probing: bool) -> tuple[Verdict, Satisfiability | None]:
         """The verdict, and HermiT's answer if it gave one."""
         verdict = self._structural_verdict(claim)
         if not self._needs_hermit(claim, verdict):
             return verdict, None
         claim = replace(claim, subject=claim.subject or claim.placeholder)
         try:
+            if probing and self._passes_probes(claim):
+                return verdict, None
             after = self._ask_hermit(self.axioms(claim))
             return verdict + self._compare(claim, after), after
         except HermitFailedError as error:
@@ -97,6 +101,15 @@ class Gate:
     def _needs_hermit(self, claim: Claim, so_far: Verdict) -> bool:
         undecided = so_far.level is not Level.CONFLICT and not self.checks.is_stated(claim)
         return undecided and self._is_logical(claim) and self._outline.beyond_structure > 0
+
+    def _passes_probes(self, claim: Claim) -> bool:
+        """True if the change can reach only a few classes, and HermiT finds those still satisfiable."""
+        closure, delta = self._folder.journal.current()
+        delta = Delta.combine([delta, Delta(tuple(self.axioms(claim)))])
+        axioms = [*delta.apply(closure.source.parsed.axioms), *closure.imported_axioms]
+        classes = affected_classes(axioms, claim.subject or "", _MOST_PROBES)
+        seconds = self._folder.settings.limits.reasoner_seconds
+        return classes is not None and hermit.can_have_members(closure.triples(delta), classes, seconds)
 
     def _compare(self, claim: Claim, after: Satisfiability) -> Verdict:
         """Faults that the ontology already has block nothing."""

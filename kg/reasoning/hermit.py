@@ -6,7 +6,7 @@ import re
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -33,6 +33,20 @@ class Satisfiability:
 
 
 def satisfiability(triples: Sequence[Triple], seconds: float) -> Satisfiability:
+    output = _run(triples, "--unsatisfiable", v.NOTHING, seconds)  # it always lists owl:Nothing
+    if output is None:
+        return Satisfiability(consistent=False)
+    return Satisfiability(True, frozenset(re.findall(r"^\t(\S+)$", output, re.MULTILINE)) - {v.NOTHING})
+
+
+def can_have_members(triples: Sequence[Triple], classes: Iterable[str], seconds: float) -> bool:
+    """Whether all these classes can at once. Far quicker than listing the unsatisfiable ones."""
+    probes = [(f"urn:ontograft:probe:{number}", v.TYPE, iri) for number, iri in enumerate(sorted(classes))]
+    return " is satisfiable" in (_run([*triples, *probes], "--consistency", "satisfiable", seconds) or "")
+
+
+def _run(triples: Sequence[Triple], task: str, expected: str, seconds: float) -> str | None:
+    """HermiT's output, which must hold `expected`. None for an inconsistent ontology."""
     java = shutil.which("java")
     if java is None:
         raise HermitFailedError("HermiT needs Java, which is not installed")
@@ -43,20 +57,18 @@ def satisfiability(triples: Sequence[Triple], seconds: float) -> Satisfiability:
         file = Path(scratch) / "ontology.nt"
         file.write_text("".join(n_triples(_logical(triples))), "utf-8")
         command = [java, "-Dfile.encoding=UTF-8", "-cp", f"{folder}{os.pathsep}{folder / 'HermiT.jar'}"]
-        command += ["org.semanticweb.HermiT.cli.CommandLine", "--no-prefixes", "--unsatisfiable", file.as_uri()]
+        command += ["org.semanticweb.HermiT.cli.CommandLine", "--no-prefixes", task, file.as_uri()]
         try:
             run = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=seconds, check=False)
         except subprocess.TimeoutExpired as error:
             advice = "raise limits.reasoner_seconds in settings.toml"
             raise HermitFailedError(f"HermiT did not finish in {seconds:g} s; {advice}") from error
     if "InconsistentOntologyException" in run.stderr:
-        return Satisfiability(consistent=False)
-    # HermiT always lists owl:Nothing, so output without it is no answer.
-    empty = frozenset(re.findall(r"^\t(\S+)$", run.stdout, re.MULTILINE))
-    if run.returncode or v.NOTHING not in empty:
+        return None
+    if run.returncode or expected not in run.stdout:
         message = next((line for line in (run.stderr + run.stdout).splitlines() if line.strip()), "no output")
         raise HermitFailedError(f"HermiT failed: {message[:300]}")
-    return Satisfiability(True, empty - {v.NOTHING})
+    return run.stdout
 
 
 def _logical(triples: Sequence[Triple]) -> Iterator[Triple]:
