@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+DATA_FOLDER = $(or $(DATA),$(error Give the data folder as DATA=DIR))
 
-.PHONY: setup demo test lint format bench pins
+.PHONY: setup demo test lint format bench fuzz pins
 
 setup: .venv/.installed
 
@@ -28,7 +29,11 @@ format: setup
 	$(BIN)/ruff format .
 
 bench: setup
-	$(BIN)/python benchmarks/part_of.py --data $(or $(DATA),$(error Give the data folder as DATA=DIR))
+	$(BIN)/python benchmarks/import_speed.py --data $(DATA_FOLDER)
+	$(BIN)/python benchmarks/part_of.py --data $(DATA_FOLDER)
+
+fuzz: setup
+	$(BIN)/python benchmarks/fuzz_obo.py --data $(DATA_FOLDER)
 
 # Pins the newest versions that pyproject.toml allows, keeping torch where it is.
 pins:

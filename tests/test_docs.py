@@ -9,8 +9,9 @@ import typer
 
 from kg import Workspace
 from kg.cli.main import app
+from kg.exporting.export import FORMATS
 from kg.model.profile import Profile
-from kg.settings import Learning, Limits
+from kg.settings import Curation, Learning, Limits
 from web.app import create_app
 
 ROOT = Path(__file__).parents[1]
@@ -31,9 +32,15 @@ def test_every_command_and_option_is_described():
 
 def test_every_setting_is_described_with_its_default():
     assert [
-        key for key in [*Profile.model_fields, *Learning.model_fields] if f"`{key}`" not in page("settings.md")
+        key
+        for key in [*Profile.model_fields, *Curation.model_fields, *Learning.model_fields]
+        if f"`{key}`" not in page("settings.md")
     ] == []
     assert [key for key, default in Limits() if f"| `{key}` | {default} |" not in page("settings.md")] == []
+
+
+def test_every_format_is_described():
+    assert [name for name in FORMATS if f"`{name}`" not in page("import.md") + page("export.md")] == []
 
 
 def test_every_route_is_described(zoo):

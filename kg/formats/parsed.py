@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from kg.formats.rdf.triples import Triple, to_triples
+from kg.formats.repairs import is_iri
 from kg.model.axioms import Axiom
 
 # Relative IRIs resolve against this, so that they do not depend on where the file lies.
@@ -20,6 +21,10 @@ class Parsed:
     gaps: list[str] = field(default_factory=list)  # sentences on axioms that the file holds, and that are not loaded
     spellings: dict[str, str] = field(default_factory=dict)  # from a repaired IRI to the file's own
     complete: bool = True  # whether the axioms hold all of the file's content
+
+    def __post_init__(self) -> None:
+        # A prefix that is declared wrongly and never used must not break queries and conversions.
+        self.prefixes = {prefix: namespace for prefix, namespace in self.prefixes.items() if is_iri(namespace)}
 
     @cached_property
     def triples(self) -> list[Triple]:

@@ -11,13 +11,20 @@ _ILLEGAL = re.compile(r'[\x00-\x20\x7f-\x9f<>"{}|\\^`\[\]]|%(?![0-9A-Fa-f]{2})')
 _MOST_NAMED = 10
 
 
+def is_iri(text: str) -> bool:
+    try:
+        NamedNode(text)
+    except ValueError:
+        return False
+    return True
+
+
 def escape_iri(iri: str) -> str:
     """Raises ValueError if that makes no IRI either."""
-    try:
-        return NamedNode(iri).value
-    except ValueError:
-        start, mark, fragment = _ILLEGAL.sub(lambda match: quote(match[0]), iri.strip()).partition("#")
-        return NamedNode(start + mark + fragment.replace("#", "%23")).value
+    if is_iri(iri):
+        return iri
+    start, mark, fragment = _ILLEGAL.sub(lambda match: quote(match[0]), iri.strip()).partition("#")
+    return NamedNode(start + mark + fragment.replace("#", "%23")).value
 
 
 def at_most(warnings: list[str], rest: str, most: int = _MOST_NAMED) -> list[str]:

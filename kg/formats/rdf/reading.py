@@ -33,7 +33,6 @@ class Collector:
 
     def parsed(self, prefixes: dict[str, str]) -> Parsed:
         graphs = {name: list(triples) for name, triples in self._graphs.items()}
-        prefixes = {prefix: self.repairs.iri(namespace) for prefix, namespace in prefixes.items() if ":" in namespace}
         parsed = Parsed([], prefixes, self.repairs.warnings, graphs, spellings=self.repairs.spellings)
         parsed.axioms = Graph(parsed.triples).axioms()
         return parsed

@@ -36,7 +36,9 @@ class TermTable:
         self._labelled: dict[str, set[str]] = defaultdict(set)
         self._warnings: list[str] = []
         for number, row in self.table.rows.items():
-            if any(self.cell(row, key) != self.cell(self.table.header, key) for key in SINGLE):  # no second header
+            if sum(map(bool, row)) == 1 and not self.cell(row, "label"):
+                self._warnings.append(f"row {number} has one cell and no label, so it is taken for a remark.")
+            elif any(self.cell(row, key) != self.cell(self.table.header, key) for key in SINGLE):  # no second header
                 self._add(number, self.cell(row, "id"), " ".join(self.cell(row, "label").split()))
 
     def cell(self, row: Row, column: str) -> str:
@@ -53,9 +55,15 @@ class TermTable:
         if unread := ", ".join(repr(self.table.header[position]) for position in sorted(used)):
             self._warnings.insert(0, f"these columns are not read, and are kept for export: {unread}.")
         implied = missing_declarations(axioms, instances(axioms, v.CLASS), obo=False)
-        warnings = at_most(self._warnings, "references have no row.")
+        warnings = at_most(self._warnings, "rows have such faults.")
         prefixes = {"": columns.NAMESPACE} if any(i.startswith(columns.NAMESPACE) for i in self.labels) else {}
-        return Parsed(list(dict.fromkeys(axioms)), prefixes, warnings, implied=implied, complete=not unread)
+        return Parsed(
+            list(dict.fromkeys(axioms)),
+            prefixes,
+            warnings,
+            implied=implied,
+            complete=len(self.subjects) == len(self.table.rows) and not unread,
+        )
 
     def values(self, number: int, column: str) -> Iterator[tuple[str, str]]:
         """Each value of a cell as it is written, and as it is meant."""

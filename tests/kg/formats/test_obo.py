@@ -97,6 +97,12 @@ def test_an_unreadable_line_is_reported_with_its_number_and_kept(load, old, new,
     assert "could not read are left out" in workspace.export(workspace.path.parent / "zoo.ttl").warnings[-1]
 
 
+def test_a_broken_idspace_spoils_neither_queries_nor_conversion(load):
+    workspace = load("idspace: BAD <nonsense>\nidspace: 9:x https://example.org/\n" + ZOO_OBO, "zoo.obo")
+    assert ask(workspace, "obo:ZOO_0001 a owl:Class")
+    assert len(load(exported(workspace, "out.ofn"), "out.ofn").concepts) == 4
+
+
 def test_axioms_in_the_header_are_loaded(load):
     header = f"owl-axioms: Prefix(:=<{OBO}>)\\n\\nOntology(\\nDisjointClasses(:ZOO_0002 :ZOO_0003 :ZOO_0004)\\n)\n"
     workspace = load(header + ZOO_OBO, "zoo.obo")

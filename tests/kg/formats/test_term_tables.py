@@ -11,7 +11,7 @@ from tests.support import OBO, accept, content, difference, exported, set_settin
 from tests.zoo import ZOO_ROWS, delimited, workbook
 
 CLEAN = delimited(ZOO_ROWS)
-TITLED = [["Our terms"], [], *ZOO_ROWS[:3], [""] * 6, *ZOO_ROWS[3:], []]
+TITLED = [["Our terms"], [], *ZOO_ROWS[:3], [""] * 6, *ZOO_ROWS[3:], [], ["Total: 4"]]
 RESPELT = [["Term ID", " NAME ", "Is_A", "Part-Of", "Synonym(s)", "Description"], *ZOO_ROWS[1:]]
 
 
