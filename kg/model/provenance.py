@@ -34,7 +34,7 @@ class Provenance:
 
     def dublin_core(self) -> Statements:
         sources = ((v.DCTERMS + "source", Text(source)) for source in (*self.citations, *self.documents))
-        date = Text(self.time[:10], datatype=v.XSD + "date")
+        date = Text(self.time, datatype=v.XSD + "dateTime")  # OWL 2 has no xsd:date
         return (v.DCTERMS + "contributor", Text(self.curator)), (v.DCTERMS + "date", date), *sources
 
     def note(self, event: str) -> str:

@@ -34,10 +34,9 @@ def literal(text: str, language: str, datatype: str, repairs: Repairs) -> Text:
 def read_entries(iris: Sequence[str], entries: Iterable[Entry], prefixes: dict[str, str], repairs: Repairs) -> Parsed:
     """`iris` are those of the ontology and its version, if it has them."""
     reader = Reader(iris[0] if iris else _ANONYMOUS)
-    axioms = [Axiom(reader.ontology, v.VERSION_IRI, version) for version in iris[1:]]
+    axioms = [Axiom(reader.ontology, v.TYPE, v.ONTOLOGY)]
+    axioms += [Axiom(reader.ontology, v.VERSION_IRI, version) for version in iris[1:]]
     axioms += [axiom for entry in entries for axiom in reader.axioms(entry)]
-    if axioms or iris:
-        axioms.insert(0, Axiom(reader.ontology, v.TYPE, v.ONTOLOGY))
     declared = {axiom.statement for axiom in axioms if axiom.predicate == v.TYPE}
     # These syntaxes tell an entity's kind by its place. RDF needs it declared.
     axioms += [Axiom(iri, v.TYPE, kind) for iri, kind in reader.used if (iri, v.TYPE, kind) not in declared]

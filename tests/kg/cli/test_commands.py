@@ -92,7 +92,6 @@ BAD_FILES = {
     "remote.jsonld": (b'{"@context": "context.jsonld", "@id": "a:b"}', "not fetched"),
     "graphs.json": (b'{"graphs": [{"nodes": []}]}', "OBO Graphs"),
     "hollow.owl": (ZOO_XML.partition("    <owl:Class")[0].encode() + b"</rdf:RDF>", "no statements"),
-    "hollow.ofn": (b"Ontology()", "no statements"),
     "arity.ofn": (b"Ontology(\nSubClassOf(owl:Thing))", "line 2"),
     "manchester.owl": (b"Prefix: : <a:b>\nOntology: <a:b>", "Manchester"),
     "header.csv": (b"id,label\n", "no statements"),

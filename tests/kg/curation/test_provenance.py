@@ -44,7 +44,7 @@ def test_obo_cites_in_xrefs_and_qualifiers(load):
 def test_owl_annotates_the_axiom_or_the_new_class(zoo):
     accept_from_documents(zoo, ("claw", "part-of", "paw"), Claim.of_concept("puppy", zoo.show("dog").iri, "en"))
     credit = (
-        'dc:contributor "tester" ; dc:date "2030-01-02"^^xsd:date ; dc:source "PMID:1", "DOI:10.1/a,b", "notes.txt"'
+        'dc:contributor "tester" ; dc:date "2030-01-02T03:04:05Z"^^xsd:dateTime ; dc:source "PMID:1", "DOI:10.1/a,b", "notes.txt"'
     )
     added = f"""
         dc:contributor a owl:AnnotationProperty . dc:date a owl:AnnotationProperty . dc:source a owl:AnnotationProperty .
