@@ -43,7 +43,8 @@ def import_until_ready(file: Path, workspace: Path) -> float:
     assert "GO:0000001" in found and "true" in answer
     result, seconds = json.loads(output), seconds + search + query
     print(
-        f"{file.name}: {result['concepts']:,} concepts, {result['triples']:,} triples, {seconds:.1f} s, {gigabytes:.2f} GB"
+        f"{file.name}: {result['concepts']:,} concepts, {result['triples']:,} triples,",
+        f"{seconds:.1f} s, {gigabytes:.2f} GB",
     )
     return seconds
 

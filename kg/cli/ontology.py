@@ -28,9 +28,11 @@ def import_file(
         TerminalProgress().warn(warning)
     profile, short = result.profile, Prefixes({}).shorten
     action = "Imported" if result.changed else "Already imported"
-    lines = [f"{action} {file.name}: {result.concepts:,} concepts, {result.triples:,} triples."]
+    lines = [
+        f"{action} {file.name}: {result.concepts:,} concept{'s' * (result.concepts != 1)}, {result.triples:,} triples."
+    ]
     if names := ", ".join(Path(path).name for path in result.imports.values()):
-        lines.append(f"Its imports add {result.imported_concepts:,} read-only concepts: {names}.")
+        lines.append(f"Imports: {names}. Read-only concepts from them: {result.imported_concepts:,}.")
     fates = {"merged": result.merged, "applied again": result.applied_again, "back in the queue": result.returned}
     if counts := ", ".join(f"{len(proposals):,} {fate}" for fate, proposals in fates.items() if proposals):
         lines.append(f"Accepted changes: {counts}.")

@@ -118,6 +118,7 @@ class Decisions:
 
     def _record(self, decision: Decision, proposal: Proposal, verdict: Verdict, gate: Gate) -> int:
         claim, journal, profile = proposal.claim, self._folder.journal, gate.concepts.profile
+        summary = gate.concepts.sentence(claim)
         earlier = journal.change(decision.repeats) if decision.repeats else None
         # The same axioms give the same lines as in a pull request that is still open.
         axioms = without_declarations(earlier.delta.added or earlier.delta.removed) if earlier else []
@@ -125,9 +126,9 @@ class Decisions:
             axioms = gate.declaring(axioms)
         else:
             curator = self._folder.settings.curation.curators.get(decision.curator, decision.curator)
-            axioms = gate.axioms(claim, Provenance.of(proposal.evidence, curator, decision.time))
+            axioms = gate.axioms(claim, Provenance.of(summary, proposal.evidence, curator, decision.time))
         return journal.record_change(
-            gate.concepts.sentence(claim),
+            summary,
             Delta(tuple(axioms)),
             decision.curator,
             proposal=proposal.id,

@@ -5,8 +5,9 @@ from collections.abc import Set
 from itertools import chain, count
 
 from kg.errors import RefusedError
+from kg.model.id_patterns import local_name_for
 from kg.model.id_ranges import IdPolicy, IdRange
-from kg.model.names import identifier_from, normalise
+from kg.model.names import normalise
 from kg.model.profile import Profile
 from kg.model.proposal import Claim
 from kg.settings import Curation
@@ -22,7 +23,7 @@ def mint(claim: Claim, curator: str, folder: Folder) -> str:
     ranges = ranges_for(curator, folder.settings.curation, folder.imported.companions.id_policy)
     if ranges or profile.id_style == "number":
         return f"{profile.id_prefix}{_next_number(profile, taken, ranges):0{profile.id_digits}}"
-    local = identifier_from(claim.text or "", profile.id_style)
+    local = local_name_for(claim.text or "", profile.id_style, profile.id_digits)
     options = (f"{profile.id_prefix}{local}{number if number > 1 else ''}" for number in count(1))
     return next(iri for iri in options if iri not in taken)
 
@@ -33,16 +34,26 @@ def ranges_for(curator: str, settings: Curation, policy: IdPolicy | None) -> lis
         return [IdRange("curation.id_range", *settings.id_range)]
     if policy is None:
         return []
+    if policy.fault:
+        raise NoIdentifierError(f"{policy.fault} Mend it and import again, or set id_range in settings.toml.")
     owners = [settings.id_owner] if settings.id_owner else [settings.curators.get(curator, ""), curator, "Ontograft"]
     for owner in filter(None, owners):
         if own := [one for one in policy.ranges if normalise(one.owner) == normalise(owner)]:
-            return own
+            return _usable(own, policy)
     if len(policy.ranges) == 1 and not settings.id_owner:
-        return policy.ranges
+        return _usable(policy.ranges, policy)
     listing = ", ".join(f"“{name}”" for name in dict.fromkeys(one.owner for one in policy.ranges))
     raise NoIdentifierError(
         f"{policy.file} has no ID range for “{settings.id_owner or curator}”. Add one, or set id_owner under "
         f"[curation] in settings.toml to one of: {listing}."
+    )
+
+
+def _usable(ranges: list[IdRange], policy: IdPolicy) -> list[IdRange]:
+    if usable := [one for one in ranges if one.first <= one.last]:
+        return usable
+    raise NoIdentifierError(
+        f"{policy.file}: the bounds of the range of “{ranges[0].owner}” are unreadable or reversed."
     )
 
 

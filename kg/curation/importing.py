@@ -67,9 +67,9 @@ def import_closure(view: View, closure: Closure, author: str, *, replace: bool) 
         *(gate.revision, changed, len(gate.concepts) - imported, imported, outline.triples),
         imports={iri: str(file.path) for iri, file in closure.imports.items()},
         missing_imports=list(closure.missing),
-        merged=merge.merged,
-        applied_again=merge.applied_again,
-        returned=merge.returned,
+        merged=sorted(merge.merged),
+        applied_again=sorted(merge.applied_again),
+        returned=sorted(merge.returned),
         profile=gate.concepts.profile,
         warnings=warnings,
     )
@@ -94,13 +94,13 @@ def _record(
             )
         chosen = chosen if same else {}
     with folder.database.transaction():
-        unmerged = journal.unmerged()
+        recent, unmerged = journal.recent(), journal.unmerged()
         # Until the import commits, the settings must suit the old ontology as well as the new.
         settings.model_copy(update={"ontology": chosen}).save(folder.settings_file)
         journal.record_import(closure, profile, author)
         if same:
             journal.record_spent(folder.index.identifiers() - facts.identifiers)
-            merge.begin(unmerged, closure, facts, effective)
+            merge.begin(recent, unmerged, closure, facts, effective)
         else:
             folder.ledger.archive()
     settings.model_copy(update={"ontology": profile.model_dump() | chosen}).save(folder.settings_file)

@@ -104,14 +104,14 @@ def _as_the_file_states_it(
         near = (axiom for axiom in axioms if claim.kind is not Kind.CONCEPT and axiom.subject in claim.concepts)
         return [axiom for axiom in near if states([axiom], claim, concepts.profile)]
 
-    found, sentence = stating(current), concepts.sentence(claim)
+    found = stating(current)
     if stating(imported):
-        raise RefusedError(f"{sentence} now comes from an import, which is read-only.")
+        raise RefusedError("It now comes from an import, which is read-only.")
     for axiom in found:
         if isinstance(axiom.value, Combination) or axiom.predicate in (v.EQUIVALENT_CLASS, concepts.profile.label):
             part = "label" if axiom.predicate == concepts.profile.label else "logical definition"
-            raise RefusedError(f"{sentence} now comes from the {part} of “{concepts.label(str(axiom.subject))}”.")
+            raise RefusedError(f"It now comes from the {part} of “{concepts.label(str(axiom.subject))}”.")
     found = list(dict.fromkeys([*found, *(axiom for axiom in current if axiom.statement in statements)]))
     if not states(found, claim, concepts.profile):
-        raise RefusedError(f"The file now states {sentence} in another way. Change it there.")
+        raise RefusedError("The file now states it in another way. Change it there.")
     return found

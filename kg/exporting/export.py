@@ -6,7 +6,7 @@ from pathlib import Path
 
 from kg.errors import FileError, InputError, naming
 from kg.exporting import mappings, names, robot, summary
-from kg.files import extension, read_bytes, write_atomically
+from kg.files import extension, write_atomically
 from kg.formats.export import render
 from kg.formats.parsed import Written
 from kg.formats.source import SourceFile
@@ -45,9 +45,10 @@ def export(folder: Folder, concepts: Concepts, target: Path, form: str | None) -
         packed = source.data != source.content if same_kind else target.suffix.lower() == ".gz"
         with naming(target):
             written = render(closure, delta, Syntax(form), concepts.profile, packed=packed)
-        _protect(folder, target, source, form)  # again, since a large file takes a while
-        folder.journal.record_export(written.data)
+    is_origin = _protect(folder, target, source, form)  # again, since a large file takes a while
     write_atomically(target, written.data)
+    if is_origin:
+        folder.journal.record_origin(target, SourceFile(target, written.data).digest)
     return Export(written.data, form, written.warnings + _unheld(folder, written.unheld, form))
 
 
@@ -68,21 +69,21 @@ def _format_for(target: Path, source: SourceFile) -> str:
     return named
 
 
-def _protect(folder: Folder, target: Path, source: SourceFile, form: str) -> None:
-    def is_target(path: Path) -> bool:
-        return path.is_absolute() and path.is_file() and path.samefile(target)
-
+def _protect(folder: Folder, target: Path, source: SourceFile, form: str) -> bool:
+    """Raises unless the file may be replaced. Returns whether it is one that has been imported."""
     if not target.is_file():
-        return
-    imported = folder.imported
-    if is_target(imported.path) or is_target(imported.from_workspace):
-        if form in _REPORTS:
-            raise FileError(target, f"this is the ontology's source, which a {form} report must not replace.")
-        on_disk = read_bytes(target)
-        if on_disk != source.data and not folder.journal.was_exported(on_disk):
-            raise FileError(target, "it has changed since it was last read or written. Import it again, then export.")
-    elif any(is_target(file.path) for file in imported.companions.imports.values()):
+        return False
+    imports = (file.path for file in folder.imported.companions.imports.values())
+    if any(path.is_absolute() and path.is_file() and path.samefile(target) for path in imports):
         raise FileError(target, "the ontology imports this file, so it is read-only.")
+    if (last := folder.journal.origin_digest(target)) is None:
+        return False
+    on_disk = SourceFile.read(target)
+    if on_disk.digest not in (last, source.digest):
+        raise FileError(target, "it has changed since it was last read or written. Import it again, then export.")
+    if form != on_disk.syntax:
+        raise FileError(target, f"this is the ontology's source, in {on_disk.syntax}. Write {form} to another file.")
+    return True
 
 
 def _unheld(folder: Folder, axioms: list[Axiom], form: str) -> list[str]:

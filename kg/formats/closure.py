@@ -17,6 +17,8 @@ from kg.model.outline import Outline, count_beyond_structure, default_namespace,
 from kg.model.profile import Profile, detect_profile
 from kg.model.reading import read_facts
 
+_LABELLED = 10**9  # outweighs any number of other axioms
+
 
 @dataclass(frozen=True)
 class Closure:
@@ -56,15 +58,23 @@ class Closure:
         syntax = self.source.syntax
         kind = "table" if syntax in TABLES else "obo" if syntax is Syntax.OBO else "other"
         profile = detect_profile(self.source.parsed.axioms, self.imported_axioms, kind)
-        return profile.model_copy(update=self.id_policy.pattern) if self.id_policy else profile
+        return profile.model_copy(
+            update={**self.source.parsed.habits, **(self.id_policy.pattern if self.id_policy else {})}
+        )
 
     def facts(self, profile: Profile) -> Facts:
         own = _stated(self.source)
         facts = read_facts([*own, *self.imported_axioms], profile)
         if self.imports:
-            # Files repeat each other's declarations. A concept belongs to the one that labels it, or says more.
-            weights = [_weights(axioms, profile) for axioms in (own, self.imported_axioms)]
-            facts.imported = {iri for iri in facts.concepts if weights[0][iri] < weights[1][iri]}
+            here, there = (_weights(axioms, profile) for axioms in (own, self.imported_axioms))
+
+            def is_own(iri: str) -> bool:
+                """Files repeat each other's terms. The ID decides, and else which file says more."""
+                if not iri.startswith(profile.id_prefix):
+                    return there[iri] <= 1 and here[iri] >= there[iri]
+                return here[iri] >= min(there[iri], _LABELLED)
+
+            facts.imported = {iri for iri in facts.concepts if not is_own(iri)}
         return facts
 
     def outline(self) -> Outline:
@@ -94,5 +104,5 @@ def _stated(file: SourceFile) -> list[Axiom]:
 def _weights(axioms: list[Axiom], profile: Profile) -> Counter[object]:
     weights: Counter[object] = Counter(axiom.subject for axiom in axioms if axiom.predicate != v.TYPE)
     weights.update(dict.fromkeys({axiom.subject for axiom in axioms}, 1))
-    weights.update(dict.fromkeys({a.subject for a in axioms if a.predicate == profile.label}, 10**9))
+    weights.update(dict.fromkeys({a.subject for a in axioms if a.predicate == profile.label}, _LABELLED))
     return weights

@@ -17,8 +17,10 @@ from kg.formats.syntaxes import TABLES, TURTLE_FAMILY, Syntax
 from kg.formats.table import writer as table_writer
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Delta, canonical
+from kg.model.concept import Facts
 from kg.model.prefixes import Prefixes
-from kg.model.profile import Dialect, Profile
+from kg.model.profile import Dialect, Profile, detect_profile
+from kg.model.reading import read_facts
 
 _WITH_GRAPHS = (Syntax.N_QUADS, Syntax.TRIG, Syntax.JSON_LD)
 _LOSSLESS = (*TURTLE_FAMILY, Syntax.JSON_LD)
@@ -46,16 +48,20 @@ def _patch(closure: Closure, delta: Delta) -> Written | None:
         return obo_patching.patch(content, delta, context)
     if syntax in TABLES:
         return table_writer.patch(content, f".{syntax}", delta)
+    parsed, spelling = source.parsed, source.spelling(in_place=True, strings=bool(delta.removed))
     if syntax in TURTLE_FAMILY:
-        return turtle.patch(content, source.parsed, delta, TURTLE_FAMILY[syntax])
-    if syntax in (Syntax.RDF_XML, Syntax.JSON_LD):
-        return (rdfxml if syntax is Syntax.RDF_XML else jsonld).patch(content, source.parsed, delta)  # type: ignore[no-any-return]
-    return (owlxml if syntax is Syntax.OWL_XML else functional_layout).patch(content, source.parsed, delta, context)  # type: ignore[no-any-return]
+        return turtle.patch(content, parsed, delta, spelling, TURTLE_FAMILY[syntax])
+    if syntax is Syntax.RDF_XML:
+        return rdfxml.patch(content, delta, spelling)
+    if syntax is Syntax.JSON_LD:
+        return jsonld.patch(content, parsed, delta, spelling)
+    patch = owlxml.patch if syntax is Syntax.OWL_XML else functional_layout.patch
+    return patch(content, parsed, delta, context, spelling)
 
 
 def _rewrite(closure: Closure, delta: Delta, syntax: Syntax, profile: Profile) -> Written:
     source, context = closure.source, closure.imported_axioms
-    parsed = source.parsed
+    parsed, spelling = source.parsed, source.spelling(in_place=False, strings=True)
     axioms, graphs = delta.apply([*parsed.axioms, *parsed.implied]), closure.graphs(delta)
     triples = list(dict.fromkeys(triple for graph in graphs.values() for triple in graph))
     if syntax is Syntax.OBO and profile.dialect is Dialect.SKOS:
@@ -64,17 +70,17 @@ def _rewrite(closure: Closure, delta: Delta, syntax: Syntax, profile: Profile) -
         written = table_writer.write(delta.apply(parsed.axioms), profile, f".{syntax}")
     elif syntax in TURTLE_FAMILY:
         written = turtle.write(
-            graphs if syntax in _WITH_GRAPHS else {"": triples}, parsed.prefixes, TURTLE_FAMILY[syntax]
+            graphs if syntax in _WITH_GRAPHS else {"": triples}, parsed.prefixes, spelling, TURTLE_FAMILY[syntax]
         )
     elif syntax is Syntax.JSON_LD:
-        written = jsonld.write(graphs, parsed.prefixes)
+        written = jsonld.write(graphs, parsed.prefixes, spelling)
     elif syntax is Syntax.RDF_XML:
-        written = rdfxml.write(triples, parsed.prefixes)
+        written = rdfxml.write(triples, parsed.prefixes, spelling)
     elif syntax is Syntax.OBO:
         written = obo_writer.write(axioms, context, parsed.prefixes)
     else:
         write = owlxml.write if syntax is Syntax.OWL_XML else functional_layout.write
-        written = write(axioms, context, output_prefixes(parsed.prefixes, triples))
+        written = write(axioms, context, output_prefixes(parsed.prefixes, triples), spelling)
 
     action = "Rewrote the whole file" if syntax is source.syntax else f"Converted from {source.syntax} to {syntax}"
     written.warnings.append(f"{action}: the source's layout and comments are not kept.")
@@ -85,18 +91,32 @@ def _rewrite(closure: Closure, delta: Delta, syntax: Syntax, profile: Profile) -
     if syntax not in _LOSSLESS:
         # Reading the output back lets no loss go unnamed.
         output = parse(written.data, syntax)
-        _name_losses(written, axioms, [*output.axioms, *output.implied], delta, syntax)
+        read = [*output.axioms, *output.implied]
+        if losses := _losses(axioms, read):
+            written.warnings.append(f"These statements are left out, or changed to fit {syntax}: {losses}.")
+        written.unheld = _unheld(
+            delta, profile, read, detect_profile(read, [], "table") if syntax in TABLES else profile
+        )
     return written
 
 
-def _name_losses(
-    written: Written, wanted: Sequence[Axiom], read: Sequence[Axiom], delta: Delta, syntax: Syntax
-) -> None:
-    kept = set(map(canonical, read))
-    lost = [axiom for axiom in wanted if canonical(axiom) not in kept]
-    stated = {canonical(axiom._replace(annotations=())) for axiom in read}
-    written.unheld = [axiom for axiom in delta.added if canonical(axiom._replace(annotations=())) not in stated]
-    short = Prefixes({}).shorten
-    kinds = Counter(short(a.value if a.predicate == v.TYPE and isinstance(a.value, str) else a.predicate) for a in lost)
-    if listing := ", ".join(f"{count:,} {kind}" for kind, count in kinds.most_common()):
-        written.warnings.append(f"These statements are left out, or changed to fit {syntax}: {listing}.")
+def _losses(wanted: Sequence[Axiom], read: Sequence[Axiom]) -> str:
+    kept, short = set(map(canonical, read)), Prefixes({}).shorten
+    stated = {axiom.statement for axiom in read}
+    kinds = Counter(
+        "annotations on " * (a.statement in stated)
+        + short(a.value if a.predicate == v.TYPE and isinstance(a.value, str) else a.predicate)
+        for a in wanted
+        if canonical(a) not in kept
+    )
+    return ", ".join(f"{count:,} {kind}" for kind, count in kinds.most_common())
+
+
+def _unheld(delta: Delta, profile: Profile, read: Sequence[Axiom], read_as: Profile) -> list[Axiom]:
+    """The added names and edges that the output does not state in any way."""
+
+    def claims(facts: Facts) -> set[object]:
+        return {*facts.edges, *((name.concept, name.text) for name in facts.names)}
+
+    held = claims(read_facts(read, read_as, {str(axiom.subject) for axiom in delta.added})) if delta.added else set()
+    return [a for a in delta.added if not claims(read_facts([a], profile, {str(a.subject)})) <= held]

@@ -26,44 +26,49 @@ def find_id_policy(source: SourceFile) -> IdPolicy | None:
     paths = sorted(path for path in folder.glob("*") if path.name.lower().endswith(_SUFFIX) and path.is_file())
     own = [path for path in paths if path.name.lower() == project + _SUFFIX]
     policies = [_read(path) for path in own or paths if not path.samefile(source.path)]
-    subjects = (
-        {axiom.subject for axiom in source.parsed.axioms if isinstance(axiom.subject, str)} if policies else set()
-    )
+    subjects = {str(axiom.subject) for axiom in source.parsed.axioms if policies and axiom.predicate == v.TYPE}
     # A file of another name counts only if it is for IDs like this ontology's.
-    fitting = [
-        p for p in policies if own or any(iri.startswith(str(p.pattern.get("id_prefix", ""))) for iri in subjects)
-    ]
+    fitting = [p for p in policies if own or any(i.startswith(str(p.pattern.get("id_prefix", ""))) for i in subjects)]
     if len(fitting) > 1:
-        raise FileError(folder, f"both {fitting[0].file} and {fitting[1].file} give ID ranges. Keep one.")
+        return IdPolicy(fitting[0].file, {}, [], f"Both {fitting[0].file} and {fitting[1].file} give ID ranges.")
     return fitting[0] if fitting else None
 
 
 def _read(path: Path) -> IdPolicy:
-    file = SourceFile.read(path)
-    with naming(path):
-        text = re.sub(r"(?m)^\s*#.*", "", decode_text(file.content)[0])
-        if re.search(r"(?m)^\s*(Prefix|Ontology|Datatype):\s", text):
-            header, frames = {name: _annotation(name, text) for name in _PROPERTIES}, list(_manchester_frames(text))
-        else:
-            axioms = file.parsed.axioms
-            header = {name: next(iter(_texts(name, axioms).values()), "") for name in _PROPERTIES}
-            frames = list(_frames(axioms))
-        pattern: dict[str, str | int] = {"id_style": "number"}
-        try:
-            pattern |= {"id_prefix": header["idprefix"]} if header["idprefix"] else {}
-            pattern |= {"id_digits": int(header["iddigits"])} if header["iddigits"] else {}
-            Profile.model_validate(pattern)
-            ranges = [_range(*frame) for frame in frames]
-        except (ValueError, ValidationError, KeyError) as error:
-            raise ContentError("its idprefix, its iddigits or the bounds of a range cannot be read.") from error
-        if not ranges:
-            raise ContentError("it has no range of the form xsd:integer[>= 1, <= 999].")
-    return IdPolicy(path.name, pattern, ranges)
+    """A fault in it stops new concepts, and nothing else."""
+    try:
+        file = SourceFile.read(path)
+        with naming(path):
+            text = re.sub(r"(?m)^\s*#.*", "", decode_text(file.content)[0])
+            if re.search(r"(?m)^\s*(Prefix|Ontology|Datatype):\s", text):
+                header, frames = {name: _annotation(name, text) for name in _PROPERTIES}, _manchester_frames(text)
+            else:
+                axioms = file.parsed.axioms
+                header = {name: next(iter(_texts(name, axioms).values()), "") for name in _PROPERTIES}
+                frames = _frames(axioms)
+            if not (ranges := [_range(*frame) for frame in frames]):
+                raise ContentError("it has no range of the form xsd:integer[>= 1, <= 999].")
+            return IdPolicy(path.name, _pattern(header["idprefix"], header["iddigits"]), ranges)
+    except FileError as error:
+        return IdPolicy(path.name, {}, [], str(error))
+
+
+def _pattern(prefix: str, digits: str) -> dict[str, str | int]:
+    if re.fullmatch(r"\w+[_:]", prefix):
+        prefix = f"{v.OBO}{prefix[:-1]}_"
+    try:
+        given = {key: value for key, value in {"id_prefix": prefix, "id_digits": digits}.items() if value}
+        return Profile.model_validate(given | {"id_style": "number"}).model_dump(exclude_unset=True)
+    except ValidationError as error:
+        raise ContentError(f"its idprefix “{prefix}” is no IRI, or its iddigits “{digits}” no width.") from error
 
 
 def _range(owner: str, bounds: dict[str, str]) -> IdRange:
-    first = int(bounds[">="]) if ">=" in bounds else int(bounds[">"]) + 1
-    return IdRange(owner, first, int(bounds["<="]) if "<=" in bounds else int(bounds["<"]) - 1)
+    try:
+        first = int(bounds[">="]) if ">=" in bounds else int(bounds[">"]) + 1
+        return IdRange(owner, first, int(bounds["<="]) if "<=" in bounds else int(bounds["<"]) - 1)
+    except (KeyError, ValueError):
+        return IdRange(owner, 1, 0)
 
 
 def _annotation(name: str, text: str) -> str:

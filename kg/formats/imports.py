@@ -99,7 +99,7 @@ def _same_name(iri: str, file: SourceFile) -> bool:
 
 
 def _catalog_entries(catalog: Path, iri: str, visited: set[Path]) -> Iterator[Path]:
-    if not catalog.is_file() or catalog.resolve() in visited:
+    if not catalog.is_file() or not read_bytes(catalog).strip() or catalog.resolve() in visited:
         return
     visited.add(catalog.resolve())
     try:

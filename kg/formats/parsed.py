@@ -21,6 +21,7 @@ class Parsed:
     gaps: list[str] = field(default_factory=list)  # sentences on axioms that the file holds, and that are not loaded
     spellings: dict[str, str] = field(default_factory=dict)  # from a repaired IRI to the file's own
     complete: bool = True  # whether the axioms hold all of the file's content
+    habits: dict[str, str] = field(default_factory=dict)  # fields of Profile that the layout decides
 
     def __post_init__(self) -> None:
         # A prefix that is declared wrongly and never used must not break queries and conversions.
@@ -37,9 +38,6 @@ class Parsed:
         """The graph that additions join."""
         graphs = self.graphs or {}
         return max(graphs, key=lambda name: len(graphs[name]), default="")
-
-    def spelling(self, iri: str) -> str:
-        return self.spellings.get(iri, iri).removeprefix(BASE)
 
 
 @dataclass

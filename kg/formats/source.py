@@ -2,9 +2,10 @@
 
 import gc
 import hashlib
+import re
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -13,10 +14,13 @@ from kg.files import extension, read_bytes, unpack
 from kg.formats.limits import MAX_TERM_CHARACTERS, TOO_LONG
 from kg.formats.obo import reader as obo
 from kg.formats.owl import functional, owlxml
-from kg.formats.parsed import Parsed
+from kg.formats.parsed import BASE, Parsed
 from kg.formats.rdf import jsonld, rdfxml, turtle
+from kg.formats.spelling import UNIFORM, Spelling
 from kg.formats.syntaxes import TABLES, TURTLE_FAMILY, Syntax, detect
 from kg.formats.table.reader import TermTable
+from kg.model.axioms import Text
+from kg.model.vocabulary import XSD
 
 _READERS = {
     Syntax.OBO: obo.read,
@@ -25,6 +29,10 @@ _READERS = {
     Syntax.FUNCTIONAL: functional.read,
     Syntax.OWL_XML: owlxml.read,
 }
+_CAPITALISED_TAG = re.compile(
+    rb"""(?:["']@|lang=["']|"@language":\s*")(?=[a-z-]*[A-Z])([A-Za-z]{2,3}(?:-[A-Za-z0-9]+)*)"""
+)
+_MERGE_CONFLICT = re.compile(rb"(?:\A|\n)<{7} ")
 
 
 @contextmanager
@@ -71,10 +79,27 @@ class SourceFile:
     @cached_property
     def parsed(self) -> Parsed:
         with naming(self.path):
+            if b"\n>>>>>>> " in self.content and (marker := _MERGE_CONFLICT.search(self.content)):
+                line = self.content.count(b"\n", 0, marker.end()) + 1
+                raise ContentError("it holds a merge conflict. Resolve that first.", line)
             parsed = parse(self.content, self.syntax)
             if not parsed.axioms:
                 raise ContentError("the file holds no statements.")
             return parsed
+
+    def spelling(self, *, in_place: bool, strings: bool) -> Spelling:
+        """Finding the strings that are marked as xsd:string costs a second reading."""
+        if self.syntax in (Syntax.OBO, *TABLES):
+            return UNIFORM
+        tags = (tag.decode() for tag in set(_CAPITALISED_TAG.findall(self.content)))
+        spelling = Spelling(tags={tag.lower(): tag for tag in sorted(tags)})
+        # Parsers drop that datatype, but would keep one of another name.
+        if strings and (renamed := re.sub(rb"(?<=[:#;]string)\b", b"Marked", self.content)) != self.content:
+            with suppress(ContentError):
+                texts = (term for triple in parse(renamed, self.syntax).triples for term in triple)
+                marked = {t.value for t in texts if isinstance(t, Text) and t.datatype == XSD + "stringMarked"}
+                spelling = replace(spelling, typed=marked)
+        return replace(spelling, iris=self.parsed.spellings, base=BASE) if in_place else spelling
 
     def check(self) -> None:
         """Raises now whatever would keep the file out of the store."""

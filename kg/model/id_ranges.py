@@ -7,7 +7,7 @@ from dataclasses import dataclass
 class IdRange:
     owner: str
     first: int
-    last: int
+    last: int  # below the first, if the bounds cannot be read
 
 
 @dataclass(frozen=True)
@@ -15,3 +15,4 @@ class IdPolicy:
     file: str
     pattern: dict[str, str | int]  # the fields of Profile that the file sets
     ranges: list[IdRange]
+    fault: str = ""  # why the file cannot be used

@@ -35,13 +35,3 @@ def primary_language(tag: str) -> str:
 def words_of_identifier(identifier: str) -> str:
     """`BassClarinet` and `bass_clarinet` as words."""
     return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", identifier).replace("_", " ")
-
-
-def identifier_from(label: str, style: str) -> str:
-    words: list[str] = WORD.findall(fold(label).replace("'", "").replace("’", "")) or ["concept"]
-    return {
-        "UpperCamel": "".join(map(str.capitalize, words)),
-        "lowerCamel": words[0] + "".join(map(str.capitalize, words[1:])),
-        "snake_case": "_".join(words),
-        "kebab-case": "-".join(words),
-    }[style]

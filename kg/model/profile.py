@@ -10,12 +10,11 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Some, Text, instances
+from kg.model.id_patterns import DEFAULT_PREFIX, IdStyle, detect_pattern
 from kg.model.names import LANGUAGE_TAG, is_language_tag, normalise, primary_language, words_of_identifier
 from kg.model.outline import ontology_iri
 
 Iri = Annotated[str, Field(pattern=r'^[A-Za-z][A-Za-z0-9+.-]*:[^\s<>"{}|\\^`]*$')]
-IdStyle = Literal["number", "UpperCamel", "lowerCamel", "snake_case", "kebab-case"]
-_NUMBERED = re.compile(r"(.*?\D)(\d+)(?:-[\dX])?")  # perhaps with a check digit
 
 
 class Dialect(StrEnum):
@@ -33,7 +32,7 @@ class Profile(BaseModel):
 
     dialect: Dialect = Dialect.OWL
     language: str = Field(default="en", pattern=LANGUAGE_TAG)
-    language_tags: bool = True  # whether names in that language carry its tag
+    language_tag: str = Field(default="en", pattern=f"^$|{LANGUAGE_TAG}")  # that names in that language carry
     capitalised: bool = False  # whether labels start with a capital
     label: Iri = v.LABEL
     synonym: Iri = v.ALT_LABEL
@@ -42,7 +41,7 @@ class Profile(BaseModel):
     concept_type: Iri = v.CLASS
     provenance: Literal["annotations", "notes", "none"] = "annotations"
     inverses: bool = False  # SKOS: whether edges are stated from both ends
-    id_prefix: Iri = "https://example.org/"
+    id_prefix: Iri = DEFAULT_PREFIX
     id_style: IdStyle = "UpperCamel"
     id_digits: int = Field(default=1, ge=1, le=30)
 
@@ -67,7 +66,8 @@ def detect_profile(axioms: Sequence[Axiom], imported: Sequence[Axiom], syntax: s
         return max(predicates, key=use.__getitem__)
 
     if dialect is Dialect.SKOS:
-        label, synonym, definition = v.PREF_LABEL, v.ALT_LABEL, v.SKOS + "definition"
+        label, definition = most_used(v.PREF_LABEL, v.SKOS_XL + "prefLabel"), v.SKOS + "definition"
+        synonym = label.replace("prefLabel", "altLabel")
     elif dialect is Dialect.OBO or syntax == "table":
         label, synonym, definition = v.LABEL, v.EXACT_SYNONYM, v.OBO_DEFINITION
     else:
@@ -80,21 +80,22 @@ def detect_profile(axioms: Sequence[Axiom], imported: Sequence[Axiom], syntax: s
         labels = [a.value for a in axioms if a.predicate == v.XL_LITERAL_FORM and isinstance(a.value, Text)]
     language = _main_language(labels)
     own_labels = [text for text in labels if primary_language(text.language) in (language, "")]
+    tags = Counter(text.language for text in own_labels if not text.language or is_language_tag(text.language))
     labelled = {a.subject for a in about_concepts if a.predicate == label}
     foreign = {a.subject for a in imported if a.predicate == v.TYPE} - labelled
-    id_prefix, id_style, id_digits = _id_pattern(sorted(concepts - foreign or concepts), ontology_iri(axioms) or "")
+    id_prefix, id_style, id_digits = detect_pattern(sorted(concepts - foreign or concepts), ontology_iri(axioms) or "")
     class_type = v.RDFS + "Class" if len(rdfs_classes) > len(owl_classes) else v.CLASS
     return Profile(
         dialect=dialect,
         language=language,
-        language_tags=2 * sum(bool(text.language) for text in own_labels) > len(own_labels),
+        language_tag=max(tags, key=tags.__getitem__, default=""),
         capitalised=2 * sum(text.value[:1].isupper() for text in own_labels) > len(own_labels),
         label=label,
         synonym=synonym,
         definition=definition,
         part_of=v.BROADER_PARTITIVE if dialect is Dialect.SKOS else _part_of_property([*axioms, *imported]),
         concept_type=v.SKOS_CONCEPT if dialect is Dialect.SKOS else class_type,
-        provenance="notes" if dialect is Dialect.SKOS or syntax == "table" else "annotations",
+        provenance="notes" if dialect is Dialect.SKOS else "annotations",
         inverses=2 * use[v.NARROWER] > use[v.BROADER],
         id_prefix=id_prefix,
         id_style=id_style,
@@ -112,7 +113,7 @@ def _main_language(labels: Iterable[Text]) -> str:
 
 def _part_of_property(axioms: Sequence[Axiom]) -> str:
     use = Counter(a.value.property for a in axioms if isinstance(a.value, Some))
-    properties = instances(axioms, v.OBJECT_PROPERTY) | set(use)
+    properties = instances(axioms, v.OBJECT_PROPERTY, v.OWL + "TransitiveProperty") | set(use)
     names = [(iri, words_of_identifier(v.local_name(iri))) for iri in sorted(properties)]
     names += [
         (str(a.subject), a.value.value)
@@ -123,34 +124,3 @@ def _part_of_property(axioms: Sequence[Axiom]) -> str:
     if v.BFO_PART_OF in properties:
         named_so.insert(0, v.BFO_PART_OF)
     return max(named_so, key=use.__getitem__, default=v.BFO_PART_OF)
-
-
-def _id_pattern(concepts: Sequence[str], ontology: str) -> tuple[str, IdStyle, int]:
-    """A release may hold more terms of other ontologies than of its own, so its IRI picks among them."""
-    space = re.split(r"[/.-]", ontology.removeprefix(v.OBO))[0] if ontology.startswith(v.OBO) else None
-    own = f"{v.OBO}{space}_" if space else ontology.removesuffix(".owl").rstrip("/#")
-    concepts = [iri for iri in concepts if iri.lower().startswith(own.lower())] or concepts
-    if not concepts:
-        return (
-            (own.replace(f"/{space}_", f"/{space.upper()}_"), "number", 7)
-            if space
-            else (Profile().id_prefix, "UpperCamel", 1)
-        )
-    numbered = [match.groups() for iri in concepts if (match := _NUMBERED.fullmatch(iri))]
-    if 2 * len(numbered) > len(concepts):
-        prefix = Counter(prefix for prefix, _ in numbered).most_common(1)[0][0]
-        numbers = [digits for start, digits in numbered if start == prefix]
-        padded = Counter(len(digits) for digits in numbers if digits.startswith("0") and digits != "0")
-        return prefix, "number", min(30, padded.most_common(1)[0][0] if padded else min(map(len, numbers)))
-
-    local_names = [v.local_name(iri) for iri in concepts]
-    namespaces = Counter(iri[: iri.rindex(name)] for iri, name in zip(concepts, local_names, strict=True))
-    styles: Counter[IdStyle] = Counter({"UpperCamel": 0})
-    for name in local_names:
-        if "_" in name:
-            styles["snake_case"] += 1
-        elif "-" in name:
-            styles["kebab-case"] += 1
-        elif name != name.lower():
-            styles["UpperCamel" if name[0].isupper() else "lowerCamel"] += 1
-    return namespaces.most_common(1)[0][0], styles.most_common(1)[0][0], 1

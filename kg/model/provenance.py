@@ -12,17 +12,18 @@ _MOST_SOURCES = 3
 
 @dataclass(frozen=True)
 class Provenance:
+    summary: str  # of the change
     curator: str
     time: str  # ISO 8601, in UTC
     citations: tuple[str, ...]  # PMIDs and DOIs
     documents: tuple[str, ...]  # the names of the sources that have neither
 
     @classmethod
-    def of(cls, evidence: Iterable[Evidence], curator: str, time: str) -> "Provenance":
+    def of(cls, summary: str, evidence: Iterable[Evidence], curator: str, time: str) -> "Provenance":
         sources = dict.fromkeys((not item.citation, item.citation or item.document) for item in evidence)
         chosen = [(unnamed, _printable(name)) for unnamed, name in sorted(sources, key=lambda s: s[0])[:_MOST_SOURCES]]
         citations, documents = (tuple(sorted(n for unnamed, n in chosen if unnamed == flag)) for flag in (False, True))
-        return cls(_printable(curator), time.replace("+00:00", "Z"), citations, documents)
+        return cls(_printable(summary), _printable(curator), time.replace("+00:00", "Z"), citations, documents)
 
     def obo_sources(self, *, as_xrefs: bool) -> Statements:
         """A synonym cites in its list of xrefs. A file name is no xref."""
@@ -37,9 +38,9 @@ class Provenance:
         date = Text(self.time, datatype=v.XSD + "dateTime")  # OWL 2 has no xsd:date
         return (v.DCTERMS + "contributor", Text(self.curator)), (v.DCTERMS + "date", date), *sources
 
-    def note(self, event: str) -> str:
+    def note(self) -> str:
         sources = ", ".join((*self.citations, *self.documents))
-        return f"{self.time[:10]}, {self.curator}: {event}" + (f" (source: {sources})" if sources else "")
+        return f"{self.time[:10]}, {self.curator} added: {self.summary}" + (f" (source: {sources})" if sources else "")
 
 
 def _printable(text: str) -> str:

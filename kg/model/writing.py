@@ -1,12 +1,12 @@
 """From a claim to the axioms that state it in the ontology's own dialect."""
 
+import hashlib
 from collections.abc import Iterable, Sequence, Set
 
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Some, Text
 from kg.model.concept import IS_A, PART_OF, RELATED_TO, Grouping
 from kg.model.declarations import PROPERTY_TYPES, missing_declarations
-from kg.model.names import primary_language
 from kg.model.outline import Outline
 from kg.model.prefixes import Prefixes
 from kg.model.profile import Dialect, Profile
@@ -24,12 +24,12 @@ def write_claim(
     subject = claim.subject
     assert subject
     if claim.kind is Kind.SYNONYM:
-        main, rest = Axiom(subject, profile.synonym, _name(claim, profile)), []
+        main, *rest = _naming(subject, profile.synonym, claim, profile)
     else:
         main, *rest = _edge(subject, claim.relation, claim.object or "", profile)
     new = []
     if claim.kind is Kind.CONCEPT:
-        new += [Axiom(subject, v.TYPE, profile.concept_type), Axiom(subject, profile.label, _name(claim, profile))]
+        new += [Axiom(subject, v.TYPE, profile.concept_type), *_naming(subject, profile.label, claim, profile)]
         new += [Axiom(subject, key, Text(value) if key == v.OBO_NAMESPACE else value) for _, key, value in groupings]
         if profile.dialect is Dialect.OBO:
             new.append(Axiom(subject, v.OBO_ID, Text(prefixes.shorten(subject))))
@@ -37,8 +37,8 @@ def write_claim(
     if provenance is None or profile.provenance == "none":
         return [*new, main, *rest]
     if profile.provenance == "notes":
-        note = provenance.note(_event(claim, prefixes))
-        return [*new, main, Axiom(subject, v.CHANGE_NOTE, Text(note, "en" if profile.language_tags else "")), *rest]
+        note = Text(provenance.note(), "en" if profile.language_tag else "")
+        return [*new, main, Axiom(subject, v.CHANGE_NOTE, note), *rest]
     if profile.dialect is Dialect.OBO:
         sources, credit = provenance.obo_sources(as_xrefs=claim.kind is Kind.SYNONYM), provenance.obo_credit()
     else:
@@ -61,16 +61,17 @@ def declarations_needed(axioms: Sequence[Axiom], declared: Set[str], profile: Pr
     return [axiom for axiom in needed if axiom.predicate != v.TYPE or axiom.value in PROPERTY_TYPES] + typedef
 
 
-def _event(claim: Claim, prefixes: Prefixes) -> str:
-    if claim.kind is Kind.RELATION:
-        return f"added {prefixes.shorten(claim.relation)} {prefixes.shorten(claim.object or '').lstrip(':')}"
-    return "created" if claim.kind is Kind.CONCEPT else f"added synonym '{claim.text}'"
-
-
-def _name(claim: Claim, profile: Profile) -> Text:
+def _naming(subject: str, predicate: str, claim: Claim, profile: Profile) -> list[Axiom]:
     assert claim.text
-    implied = not profile.language_tags and primary_language(claim.language) == primary_language(profile.language)
-    return Text(claim.text, "" if implied else claim.language)
+    text = Text(claim.text, profile.language_tag if claim.language == profile.language else claim.language)
+    if not predicate.startswith(v.SKOS_XL):
+        return [Axiom(subject, predicate, text)]
+    label = f"{subject}_xl_{hashlib.sha256(repr(tuple(text)).encode()).hexdigest()[:8]}"
+    return [
+        Axiom(subject, predicate, label),
+        Axiom(label, v.TYPE, v.SKOS_XL + "Label"),
+        Axiom(label, v.XL_LITERAL_FORM, text),
+    ]
 
 
 def _edge(subject: str, relation: str, target: str, profile: Profile) -> list[Axiom]:

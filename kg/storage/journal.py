@@ -1,6 +1,5 @@
 """The history of the ontology: the imported files, and each change since."""
 
-import hashlib
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -55,7 +54,6 @@ class Companions:
 class Import:
     revision: int
     path: Path
-    from_workspace: Path  # the same path, which still holds when both are moved
     digest: str
     companions: Companions
     profile: Profile
@@ -94,9 +92,8 @@ class Journal:
         row = self._db.execute("SELECT * FROM imports ORDER BY revision DESC LIMIT 1").fetchone()
         if row is None:
             return None
-        paths = Path(row["path"]), self._workspace / row["from_workspace"]
         companions, profile = _COMPANIONS.validate_json(row["companions"]), Profile.model_validate_json(row["profile"])
-        return Import(row["revision"], *paths, row["digest"], companions, profile)
+        return Import(row["revision"], Path(row["path"]), row["digest"], companions, profile)
 
     def kept(self, file: KeptFile) -> SourceFile:
         copy = self._sources / file.digest
@@ -122,14 +119,16 @@ class Journal:
             return change
         raise NotFoundError(f"There is no revision {revision}. `ontograft history` lists them.")
 
+    def recent(self) -> list[Change]:
+        """Each proposal's last change since the import, oldest first."""
+        last = {change.proposal: change for change in self._since_import()}
+        return sorted(last.values(), key=lambda change: change.revision)
+
     def unmerged(self) -> list[Change]:
-        """The changes that make the ontology differ from the imported file: each proposal's last, if it counts."""
-        since = self._since_import()
-        delta = Delta.combine(change.delta for change in since)
+        """The recent changes that make the ontology differ from the imported file."""
+        delta = self.delta()
         net = {*delta.added, *delta.removed}
-        last = {change.proposal: change for change in since}
-        counting = [c for c in last.values() if net & {*without_declarations(c.delta.added or c.delta.removed)}]
-        return sorted(counting, key=lambda change: change.revision)
+        return [c for c in self.recent() if net & {*without_declarations(c.delta.added or c.delta.removed)}]
 
     def delta(self) -> Delta:
         return Delta.combine(change.delta for change in self._since_import())
@@ -149,22 +148,27 @@ class Journal:
         with self._db.transaction():
             revision = self.record_change(f"Imported {closure.source.path.name}", Delta(), author)
             values = (revision, closure.source.digest, profile.model_dump_json())
-            self._db.execute("INSERT INTO imports VALUES (?, '', '', ?, '', ?)", *values)
-            self._db.execute("DELETE FROM exports")
+            self._db.execute("INSERT INTO imports VALUES (?, '', ?, '', ?)", *values)
             self.record_location(closure)
 
     def record_location(self, closure: Closure) -> None:
         """Note where the latest import's files lie."""
-        path = closure.source.path.absolute()
-        self._db.execute(
-            "UPDATE imports SET path = ?, from_workspace = ?, companions = ?"
-            " WHERE revision = (SELECT max(revision) FROM imports)",
-            *(
-                str(path),
-                os.path.relpath(path, self._workspace),
-                _COMPANIONS.dump_json(Companions.of(closure)).decode(),
-            ),
-        )
+        path, companions = closure.source.path.absolute(), _COMPANIONS.dump_json(Companions.of(closure)).decode()
+        with self._db.transaction():
+            latest = "revision = (SELECT max(revision) FROM imports)"
+            self._db.execute(f"UPDATE imports SET path = ?, companions = ? WHERE {latest}", str(path), companions)
+            self.record_origin(path, closure.source.digest)
+
+    def record_origin(self, path: Path, digest: str) -> None:
+        """Note what a file that has been imported held when it was last read or written."""
+        for known in self._origins(path):
+            self._db.execute("DELETE FROM origins WHERE path = ?", known)
+        values = (str(path.absolute()), os.path.relpath(path, self._workspace), digest)
+        self._db.execute("INSERT OR REPLACE INTO origins VALUES (?, ?, ?)", *values)
+
+    def origin_digest(self, path: Path) -> str | None:
+        """None for a file that has never been imported."""
+        return next(iter(self._origins(path).values()), None)
 
     def record_change(
         self,
@@ -184,18 +188,20 @@ class Journal:
             self._db.value(f"INSERT INTO changes VALUES (NULL{', ?' * len(values)}) RETURNING revision", *values)
         )
 
-    def record_export(self, data: bytes) -> None:
-        self._db.execute("INSERT OR IGNORE INTO exports VALUES (?)", hashlib.sha256(data).hexdigest())
-
-    def was_exported(self, data: bytes) -> bool:
-        return bool(self._db.value("SELECT 1 FROM exports WHERE digest = ?", hashlib.sha256(data).hexdigest()))
-
     def record_spent(self, iris: Iterable[str]) -> None:
         """These IDs are never given to a new concept."""
         self._db.connection.executemany("INSERT OR IGNORE INTO spent VALUES (?)", zip(iris))
 
     def spent(self) -> set[str]:
         return set(self._db.column("SELECT iri FROM spent"))
+
+    def _origins(self, file: Path) -> dict[str, str]:
+        """The path from the workspace still holds when both are moved."""
+        return {
+            path: digest
+            for path, relative, digest in self._db.execute("SELECT * FROM origins").fetchall()
+            if any(known.is_file() and known.samefile(file) for known in (Path(path), self._workspace / relative))
+        }
 
     def _since_import(self) -> list[Change]:
         return self._changes("revision > (SELECT max(revision) FROM imports)")

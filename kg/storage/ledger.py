@@ -73,6 +73,10 @@ class Ledger:
     def set_status(self, number: int, status: Status) -> None:
         self._db.execute("UPDATE proposals SET status = ? WHERE id = ?", status, number)
 
+    def returned(self) -> list[int]:
+        """The pending proposals that an import put back."""
+        return self._db.column("SELECT id FROM proposals WHERE status = 'pending' AND returned != '' ORDER BY id")
+
     def set_returned(self, number: int, reason: str) -> None:
         self._db.execute("UPDATE proposals SET returned = ? WHERE id = ?", reason, number)
 

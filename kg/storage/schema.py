@@ -24,12 +24,11 @@ CREATE INDEX changes_by_proposal ON changes (proposal);
 CREATE TABLE imports (
     revision INTEGER PRIMARY KEY REFERENCES changes,
     path TEXT NOT NULL,
-    from_workspace TEXT NOT NULL,
     digest TEXT NOT NULL,
     companions TEXT NOT NULL,
     profile TEXT NOT NULL
 );
-CREATE TABLE exports (digest TEXT PRIMARY KEY);
+CREATE TABLE origins (path TEXT PRIMARY KEY, from_workspace TEXT NOT NULL, digest TEXT NOT NULL);
 CREATE TABLE spent (iri TEXT PRIMARY KEY);
 CREATE TABLE proposals (
     id INTEGER PRIMARY KEY AUTOINCREMENT,

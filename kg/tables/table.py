@@ -1,7 +1,7 @@
 """A table, whatever the file that it came from."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeVar
 
 from kg.errors import ContentError
@@ -21,12 +21,13 @@ class Table:
     rows: dict[int, Row]  # the filled ones below the header, each as wide as that
     last_row: int
     edited: Callable[[RowEdits], bytes]  # the file with these rows changed, and all else as it was
+    doubts: dict[tuple[int, int], str] = field(default_factory=dict)  # what is wrong with a cell, by row and position
+    warnings: list[str] = field(default_factory=list)
 
-    def position(self, *headings: str) -> int | None:
-        positions = [position for position, cell in enumerate(self.header) if normalise(cell) in headings]
+    def position(self, heading: str) -> int | None:
+        positions = [position for position, cell in enumerate(self.header) if normalise(cell) == heading]
         if len(positions) > 1:
-            one, other = (self.header[position] for position in positions[:2])
-            raise ContentError(f"the columns {one!r} and {other!r} mean the same. Rename one.", self.header_row)
+            raise ContentError(f"two columns are called {self.header[positions[0]]!r}. Rename one.", self.header_row)
         return positions[0] if positions else None
 
 

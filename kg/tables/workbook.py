@@ -1,8 +1,9 @@
 """Excel workbooks."""
 
 import warnings
-from collections.abc import Sequence
-from datetime import datetime
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime
+from functools import partial
 from io import BytesIO
 from itertools import islice
 from typing import Any
@@ -21,28 +22,44 @@ _MOST_ROWS = 2**20  # Excel's own limit
 
 def read_workbook(data: bytes, score: Score, lack: str) -> Table:
     """Reads the sheet whose header suits best. Formulas count as their saved values."""
-    import openpyxl  # slow to load
-
     try:
-        if sum(part.file_size for part in ZipFile(BytesIO(data)).infolist()) > MAX_BYTES:
+        archive = ZipFile(BytesIO(data))
+        if sum(part.file_size for part in archive.infolist()) > MAX_BYTES:
             raise ContentError("the workbook unpacks to more than the limit of 2 GiB.")
         with warnings.catch_warnings(action="ignore"):  # on styles and extensions, which are not read
-            sheets: list[Any] = openpyxl.load_workbook(BytesIO(data), read_only=True, data_only=True).worksheets
-            sheet, header_row, header = find_header({s: _rows(s, ROWS_BEFORE_HEADER) for s in sheets}, score, lack)
-            numbered = list(enumerate(_rows(sheet, _MOST_ROWS), 1))
+            return _read(data, archive, score, lack)
     except OntograftError:
         raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML parsers raise
         raise ContentError("this is no .xlsx workbook, or it is cut off or damaged.") from error
-    width = max(len(row) for _, row in numbered)
-    old = {number: padded(row, width) for number, row in numbered if number >= header_row and any(row)}
-    rows = {number: row for number, row in old.items() if number > header_row}
+
+
+def _read(data: bytes, archive: ZipFile, score: Score, lack: str) -> Table:
+    import openpyxl  # slow to load
+    from openpyxl.utils import coordinate_to_tuple
+
+    sheets: list[Any] = openpyxl.load_workbook(BytesIO(data), read_only=True, data_only=True).worksheets
+    starts = {sheet: [list(map(_text, row)) for row in _cells(sheet, ROWS_BEFORE_HEADER)] for sheet in sheets}
+    sheet, header_row, header = find_header(starts, score, lack)
+    path, cells = sheet._worksheet_path, dict(enumerate(_cells(sheet, _MOST_ROWS), 1))
+    width, root = max(map(len, cells.values())), etree.fromstring(archive.read(path))
+    saved = {n: padded(list(map(_text, row)), width) for n, row in cells.items() if n >= header_row}
+    rows = {number: list(row) for number, row in saved.items() if number > header_row and any(row)}
+    for _, column, first, last in _merged_down(root):
+        for number in rows.keys() & range(first + 1, last + 1) if first in rows else ():
+            rows[number][column] = rows[first][column]
+
+    dates = ((n, p) for n in rows for p, cell in enumerate(cells[n]) if isinstance(cell.value, date))
+    doubts = dict.fromkeys(dates, "has become a date. Format it as text, and type it again")
+    for cell in root.iter(_SHEET + "c"):
+        if cell.find(_SHEET + "f") is not None and not cell.findtext(_SHEET + "v") and cell.get("t") != "str":
+            number, column = coordinate_to_tuple(cell.get("r", "A1"))
+            doubts[number, column - 1] = "is a formula without a value. Open the workbook and save it again"
+    others = [other.title for other in sheets if other is not sheet and max(map(score, starts[other]), default=0) > 1]
+    notes = [f"only the sheet {sheet.title!r} is read, and not {', '.join(map(repr, others))}."] * bool(others)
+    last_row = max([header_row, *rows])
     return Table(
-        header_row,
-        padded(header, width),
-        rows,
-        max(old),
-        lambda edits: _edited(data, sheet._worksheet_path, old, edits),
+        header_row, padded(header, width), rows, last_row, partial(_edited, data, path, saved, rows), doubts, notes
     )
 
 
@@ -53,25 +70,49 @@ def write_workbook(rows: Sequence[Row]) -> bytes:
     workbook, empty = openpyxl.Workbook(), BytesIO()
     workbook.properties.created = workbook.properties.modified = datetime(2000, 1, 1)  # so that exports are equal
     ExcelWriter(workbook, ZipFile(empty, "w")).save()
-    return _edited(empty.getvalue(), "xl/worksheets/sheet1.xml", {}, dict(enumerate(rows, 1)))
+    return _edited(empty.getvalue(), "xl/worksheets/sheet1.xml", {}, {}, dict(enumerate(rows, 1)))
 
 
-def _rows(sheet: Any, most: int) -> list[Row]:
+def _cells(sheet: Any, most: int) -> list[tuple[Any, ...]]:
     sheet.reset_dimensions()  # some programs state them wrongly
-    return [[_text(value) for value in row] for row in islice(sheet.iter_rows(values_only=True), most)]
+    return list(islice(sheet.iter_rows(), most))
 
 
-def _text(value: object) -> str:
-    return "" if value is None else str(value).removesuffix(".0") if isinstance(value, float) else str(value).strip()
+def _text(cell: Any) -> str:
+    value = int(cell.value) if isinstance(cell.value, float) and cell.value.is_integer() else cell.value
+    if type(value) is int and set(cell.number_format) == {"0"}:  # an ID that is shown with leading zeros
+        return str(value).zfill(len(cell.number_format))
+    return "" if value is None else str(value).strip()
 
 
-def _edited(data: bytes, sheet_path: str, old: dict[int, Row], edits: RowEdits) -> bytes:
+def _merged_down(root: etree._Element) -> Iterator[tuple[etree._Element, int, int, int]]:
+    """Each merged range with its position in a row, its first row and its last."""
+    from openpyxl.utils import range_boundaries
+
+    for merge in list(root.iter(_SHEET + "mergeCell")):
+        left, top, _, bottom = range_boundaries(merge.get("ref", ""))
+        if left and top and bottom and top < bottom:
+            yield merge, left - 1, top, bottom
+
+
+def _edited(data: bytes, sheet_path: str, old: dict[int, Row], read: dict[int, Row], edits: RowEdits) -> bytes:
     """Sets cells in the sheet's XML. Saving through openpyxl would lose charts, and the values of formulas."""
     from openpyxl.utils import get_column_letter
 
     source, output = ZipFile(BytesIO(data)), BytesIO()
-    root = etree.fromstring(source.read(sheet_path), etree.XMLParser(resolve_entities=False))
+    root = etree.fromstring(source.read(sheet_path))
     etree.strip_elements(root, _SHEET + "dimension")
+    for merge, _, first, last in _merged_down(root):
+        # Its rows may now differ, so each gets the value itself.
+        if (
+            edits.keys() & (spanned := read.keys() & range(first, last + 1))
+            and (ranges := merge.getparent()) is not None
+        ):
+            edits = {**{number: read[number] for number in spanned}, **edits}
+            ranges.remove(merge)
+            ranges.attrib.pop("count", "")
+    for empty in [ranges for ranges in root.iter(_SHEET + "mergeCells") if not len(ranges)]:
+        root.remove(empty)
     grid = root.find(_SHEET + "sheetData")
     assert grid is not None
     rows = _numbered(grid)

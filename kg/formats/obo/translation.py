@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from kg.formats.obo import mapping
 from kg.formats.obo.mapping import CHARACTERISTICS, CITED_TAGS, COMBINATIONS, FLAGS, ID_TAGS, TEXT_TAGS, Identifiers
 from kg.formats.obo.syntax import QUOTED, Clause, Stanza, unescape, xref_ids
+from kg.formats.parsed import BASE
 from kg.model import vocabulary as v
 from kg.model.axioms import TRUE, Axiom, Combination, Items, Some, Statements, Text, Value, expression
 
@@ -92,8 +93,8 @@ class Translation:
             if scope.lower() in v.OBO_SYNONYMS:
                 yield Axiom(iri, v.OIO + "hasScope", v.OBO_SYNONYMS[scope.lower()])
         elif tag == "import":
-            name = value if "." in value else value + ".owl"
-            yield Axiom(ontology, v.IMPORTS, self._iri(value if ":" in value else v.OBO + name))
+            relative = BASE + value if "." in value else f"{v.OBO}{value}.owl"
+            yield Axiom(ontology, v.IMPORTS, self.ids.iri(unescape(value if ":" in value else relative)))
         elif tag == "data-version":
             version = f"{ontology.removesuffix('.owl')}/{unescape(value)}/{v.local_name(ontology)}"
             yield Axiom(ontology, v.VERSION_IRI, self.ids.iri(value if "://" in value else version))

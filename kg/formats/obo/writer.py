@@ -9,7 +9,7 @@ from kg.formats.obo.mapping import Identifiers
 from kg.formats.obo.syntax import escape, quote
 from kg.formats.owl.functional import Speller
 from kg.formats.owl.writing import Writer
-from kg.formats.parsed import Written
+from kg.formats.parsed import BASE, Written
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Text, instances
 from kg.model.declarations import ENTITY_TYPES, missing_declarations
@@ -70,7 +70,7 @@ def _header_order(line: str) -> tuple[int, str]:
 def _header_lines(axiom: Axiom, writer: Clauses) -> Iterator[str]:
     ontology, predicate, value, _ = axiom
     if predicate == v.IMPORTS:
-        yield f"import: {value}"
+        yield f"import: {str(value).removeprefix(BASE)}"
     elif predicate == v.VERSION_IRI:
         start, end = str(ontology).removesuffix(".owl") + "/", "/" + v.local_name(str(ontology))
         short = re.fullmatch(f"{re.escape(start)}(.+){re.escape(end)}", str(value))

@@ -1,7 +1,7 @@
 """Functional syntax: reading it, and spelling constructs in it."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from itertools import chain
 
 from kg.errors import ContentError
@@ -11,6 +11,7 @@ from kg.formats.owl.structure import ENTITY_TYPES, Argument, Form
 from kg.formats.parsed import BASE, Parsed
 from kg.formats.rdf.layout import Abbreviations
 from kg.formats.repairs import Repairs
+from kg.formats.spelling import UNIFORM, Spelling
 from kg.formats.text import decode, line_at
 from kg.model import vocabulary as v
 from kg.model.axioms import Blank, Text
@@ -117,7 +118,7 @@ class Document:
 
 
 class Speller:
-    def __init__(self, prefixes: Mapping[str, str], spelling: Callable[[str], str] = str, typed: bool = False) -> None:
+    def __init__(self, prefixes: Mapping[str, str], spelling: Spelling = UNIFORM, typed: bool = False) -> None:
         """With `typed`, a plain string is marked as xsd:string, as older releases of the OWL API did."""
         self._short = Abbreviations(prefixes)
         self._spelling = spelling
@@ -126,8 +127,9 @@ class Speller:
     def __call__(self, argument: Argument, parent: str = "") -> str:
         match argument:
             case str():
-                return self._short.get(argument) or f"<{self._spelling(argument)}>"
-            case Text(text, language, datatype):
+                return self._short.get(argument) or f"<{self._spelling.iri(argument)}>"
+            case Text():
+                text, language, datatype = self._spelling.text(argument)
                 kind = datatype or self._plain
                 suffix = f"@{language}" if language else kind and "^^" + self(kind)
                 return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"' + suffix

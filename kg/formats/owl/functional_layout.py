@@ -10,6 +10,7 @@ from kg.formats.owl.removing import removals
 from kg.formats.owl.structure import Form
 from kg.formats.owl.writing import Writer, order, subject_of
 from kg.formats.parsed import Parsed, Written
+from kg.formats.spelling import Spelling
 from kg.formats.text import Edit, decode, edited, lines_before
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Delta, Text
@@ -27,8 +28,10 @@ _BLOCK_HEADING = re.compile(rf"^# (?:{'|'.join(h for h, _ in _HEADINGS.values())
 _RULE = "#" * 28
 
 
-def write(axioms: Sequence[Axiom], context: Sequence[Axiom], prefixes: Mapping[str, str]) -> Written:
-    writer, spell = Writer([*axioms, *context]), Speller(prefixes)
+def write(
+    axioms: Sequence[Axiom], context: Sequence[Axiom], prefixes: Mapping[str, str], spelling: Spelling
+) -> Written:
+    writer, spell = Writer([*axioms, *context]), Speller(prefixes, spelling)
     iris, forms = writer.ontology(axioms)
     blocks = _Blocks(writer, spell, axioms)
     filed, loose = blocks.file(forms)
@@ -46,7 +49,7 @@ def write(axioms: Sequence[Axiom], context: Sequence[Axiom], prefixes: Mapping[s
     return Written("\n".join(lines).encode())
 
 
-def patch(content: bytes, parsed: Parsed, delta: Delta, context: Sequence[Axiom]) -> Written:
+def patch(content: bytes, parsed: Parsed, delta: Delta, context: Sequence[Axiom], spelling: Spelling) -> Written:
     text = decode(content)
     document = Document(text)
     entries = list(document.entries())
@@ -55,7 +58,7 @@ def patch(content: bytes, parsed: Parsed, delta: Delta, context: Sequence[Axiom]
     typed = 2 * text.count('"^^xsd:string') > sum(isinstance(a.value, Text) for a in parsed.axioms)
     # A file that has a prefix and still writes IRIs in full is followed in that.
     prefixes = {p: iri for p, iri in document.prefixes.items() if text.count(f"<{iri}") <= text.count(f" {p}:") + 1}
-    spell = Speller(prefixes, parsed.spelling, typed)
+    spell = Speller(prefixes, spelling, typed)
     cuts = dict(removals(text, entries, delta.removed, writer, spell))
     forms, unheld = writer.forms(delta.added)
     places = _Places(text, document, entries, _Blocks(writer, spell, everything))

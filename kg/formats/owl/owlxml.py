@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from lxml import etree
 
@@ -14,6 +15,7 @@ from kg.formats.owl.structure import Argument, Form
 from kg.formats.owl.writing import Writer
 from kg.formats.parsed import BASE, Parsed, Written
 from kg.formats.repairs import Repairs
+from kg.formats.spelling import Spelling
 from kg.formats.text import lines_before
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Blank, Delta, Text
@@ -92,21 +94,23 @@ class _Document:
         return self.repairs.iri(namespace + local)
 
 
-def write(axioms: Sequence[Axiom], context: Sequence[Axiom], prefixes: Mapping[str, str]) -> Written:
+def write(
+    axioms: Sequence[Axiom], context: Sequence[Axiom], prefixes: Mapping[str, str], spelling: Spelling
+) -> Written:
     iris, forms = Writer([*axioms, *context]).ontology(axioms)
     names = "".join(map(xml.attribute, ("ontologyIRI", "versionIRI"), iris))
     lines = ['<?xml version="1.0" encoding="UTF-8"?>', f'<Ontology xmlns="{v.OWL}"{names}>']
     lines += [f"{_INDENT}<Prefix{xml.attribute('name', p)}{xml.attribute('IRI', iri)}/>" for p, iri in prefixes.items()]
-    lines += [text for text in map(_Speller("", str), forms) if not xml.ILLEGAL_CHARACTERS.search(text)]
+    lines += [text for text in map(_Speller("", spelling), forms) if not xml.ILLEGAL_CHARACTERS.search(text)]
     return Written("\n".join([*lines, "</Ontology>", ""]).encode())
 
 
-def patch(content: bytes, parsed: Parsed, delta: Delta, context: Sequence[Axiom]) -> Written | None:
+def patch(content: bytes, parsed: Parsed, delta: Delta, context: Sequence[Axiom], spelling: Spelling) -> Written | None:
     layout, document = xml.Document.of(content), _Document(content)
     if layout.end is None:
         return None
     writer = Writer([*parsed.axioms, *delta.added, *context])
-    spell = _Speller(f"{document.root.prefix}:" if document.root.prefix else "", parsed.spelling)
+    spell = _Speller(f"{document.root.prefix}:" if document.root.prefix else "", replace(spelling, base=""))
     placed = zip(document.entries(), layout.children, strict=True)
     entries = (entry._replace(start=start, end=end) for entry, (start, end) in placed if entry)
     edits = [edit for _, edit in removals(layout.text, entries, delta.removed, writer, spell)]
@@ -120,15 +124,16 @@ def patch(content: bytes, parsed: Parsed, delta: Delta, context: Sequence[Axiom]
 
 
 class _Speller:
-    def __init__(self, prefix: str, spelling: Callable[[str], str]) -> None:
+    def __init__(self, prefix: str, spelling: Spelling) -> None:
         self._prefix = prefix
         self._spelling = spelling
 
     def __call__(self, argument: Argument, indent: str = _INDENT) -> str:
         match argument:
             case str():
-                return self._element("IRI", "", xml.text(self._spelling(argument)), indent)
-            case Text(text, language, datatype):
+                return self._element("IRI", "", xml.text(self._spelling.iri(argument)), indent)
+            case Text():
+                text, language, datatype = self._spelling.text(argument)
                 marks = {"xml:lang": language, "datatypeIRI": datatype}
                 attributes = "".join(xml.attribute(key, mark) for key, mark in marks.items() if mark)
                 return self._element("Literal", attributes, xml.text(text), indent)
@@ -146,7 +151,7 @@ class _Speller:
         attributes = ""
         if arguments and isinstance(first := arguments[0], str | int):
             key = "cardinality" if isinstance(first, int) else "facet" if name == "FacetRestriction" else "IRI"
-            attributes, arguments = xml.attribute(key, self._spelling(str(first))), arguments[1:]
+            attributes, arguments = xml.attribute(key, self._spelling.iri(str(first))), arguments[1:]
         parts = [p for a in arguments for p in (a.arguments if isinstance(a, Form) and not a.name else [a])]
         inner = "".join([f"\n{self(part, indent + _INDENT)}" for part in parts])
         return self._element(name, attributes, inner and f"{inner}\n{indent}", indent)

@@ -40,4 +40,8 @@ def removals(
 
 def rewriting_notice(edits: Sequence[Edit]) -> list[str]:
     rewritten = sum(bool(edit.text) for edit in edits)
-    return [f"Rewrote the blocks that lost a statement ({rewritten}), without their comments."] if rewritten else []
+    return (
+        [f"Rewrote the blocks that lost a statement ({rewritten}), without their layout and comments."]
+        if rewritten
+        else []
+    )

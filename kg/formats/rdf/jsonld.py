@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from textwrap import indent
 from typing import Any
 
@@ -15,6 +15,7 @@ from kg.formats.parsed import BASE, Parsed, Written
 from kg.formats.rdf.layout import Abbreviations, Description, Object, describe, output_prefixes
 from kg.formats.rdf.reading import Collector
 from kg.formats.rdf.triples import Triple, is_blank, to_triples
+from kg.formats.spelling import Spelling
 from kg.formats.text import decode, edited, line_at, lines_before
 from kg.model import vocabulary as v
 from kg.model.axioms import Delta, Text
@@ -59,14 +60,14 @@ def _structure(text: str) -> Iterator[tuple[int, re.Match[str]]]:
         yield depth, token
 
 
-def write(graphs: Mapping[str, list[Triple]], prefixes: Mapping[str, str]) -> Written:
+def write(graphs: Mapping[str, list[Triple]], prefixes: Mapping[str, str], spelling: Spelling) -> Written:
     triples = [triple for graph in graphs.values() for triple in graph]
     prefixes = {prefix: iri for prefix, iri in output_prefixes(prefixes, triples).items() if prefix}
     # A prefix that is also a scheme in use would capture those IRIs.
     iris = (t if isinstance(t, str) else t.datatype for terms in (*triples, prefixes.values()) for t in terms)
     schemes = {iri.partition(":")[0] for iri in iris}
     prefixes = {prefix: iri for prefix, iri in prefixes.items() if prefix not in schemes}
-    writer = _Writer(prefixes, str)
+    writer = _Writer(prefixes, spelling)
     nodes: list[object] = []
     shared = {term for triple in triples for term in triple if len(graphs) > 1 and is_blank(term)}
     for name, graph in graphs.items():
@@ -76,7 +77,7 @@ def write(graphs: Mapping[str, list[Triple]], prefixes: Mapping[str, str]) -> Wr
     return Written((_dumps({"@context": context, "@graph": nodes}) + "\n").encode())
 
 
-def patch(content: bytes, parsed: Parsed, delta: Delta) -> Written | None:
+def patch(content: bytes, parsed: Parsed, delta: Delta, spelling: Spelling) -> Written | None:
     """New nodes go first in the list, where no other line needs a comma for them."""
     text = decode(content)
     tokens = _structure(text)
@@ -92,9 +93,7 @@ def patch(content: bytes, parsed: Parsed, delta: Delta) -> Written | None:
         return None
     context = document.get("@context") if isinstance(document, dict) else None
     usable = {p: iri for p, iri in parsed.prefixes.items() if isinstance(context, dict) and context.get(p) == iri}
-    writer = _Writer(
-        {p: iri for p, iri in usable.items() if iri[-1] in "/#:"}, lambda iri: parsed.spellings.get(iri, iri)
-    )
+    writer = _Writer({p: iri for p, iri in usable.items() if iri[-1] in "/#:"}, spelling)
     nodes = "".join(
         _dumps(writer.node(about)) + ",\n" for about in describe(to_triples(delta.added, repr(delta.added)))
     )
@@ -108,7 +107,7 @@ def _dumps(value: object) -> str:
 class _Writer:
     """Writes every value in full, so that no default of a context applies to it."""
 
-    def __init__(self, prefixes: Mapping[str, str], spelling: Callable[[str], str]) -> None:
+    def __init__(self, prefixes: Mapping[str, str], spelling: Spelling) -> None:
         self._short = Abbreviations(prefixes)
         self._spelling = spelling
 
@@ -124,6 +123,7 @@ class _Writer:
 
     def _object(self, value: Object) -> dict[str, Any]:
         if isinstance(value, Text):
+            value = self._spelling.text(value)
             marks = {"@language": value.language, "@type": value.datatype and self._name(value.datatype)}
             return {"@value": value.value} | {key: mark for key, mark in marks.items() if mark}
         if isinstance(value, str):
@@ -131,4 +131,4 @@ class _Writer:
         return {"@list": list(map(self._object, value))} if isinstance(value, list) else self.node(value)
 
     def _name(self, iri: str) -> str:
-        return self._short.get(iri) or self._spelling(iri)
+        return self._short.get(iri) or self._spelling.iri(iri)

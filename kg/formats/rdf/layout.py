@@ -9,7 +9,7 @@ from kg.formats.rdf.triples import Term, Triple, is_blank
 from kg.model import vocabulary as v
 
 _DEEPEST = 40  # Below this a blank node gets a label, so that the output stays within the readers' limits.
-_LOCAL_NAME = re.compile(r"(\w([\w.-]*[\w-])?)?", re.ASCII)
+_LOCAL_NAME = re.compile(r"\w([\w.-]*[\w-])?", re.ASCII)
 
 
 @dataclass
@@ -81,6 +81,6 @@ def output_prefixes(own: Mapping[str, str], triples: Iterable[Triple]) -> dict[s
     usual = {
         prefix: namespace
         for prefix, namespace in (v.STANDARD_PREFIXES | {"obo": v.OBO}).items()
-        if namespace not in own.values() and any(iri.startswith(namespace) for iri in iris)
+        if namespace not in own.values() and any(iri.startswith(namespace) for iri in (v.XSD, *iris))
     }
     return {p: ns for p, ns in sorted((usual | dict(own)).items()) if re.fullmatch(r"([^\W\d_]([\w.-]*[\w-])?)?", p)}

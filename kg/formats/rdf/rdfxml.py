@@ -1,8 +1,9 @@
 """RDF/XML."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import count
+from typing import Any
 
 import pyoxigraph
 from lxml import etree
@@ -15,6 +16,7 @@ from kg.formats.rdf.blocks import Block, removals, rewriting_notice
 from kg.formats.rdf.layout import Description, Object, describe, output_prefixes
 from kg.formats.rdf.reading import Collector
 from kg.formats.rdf.triples import Triple, is_blank, to_triples
+from kg.formats.spelling import Spelling
 from kg.formats.text import Edit, lines_before
 from kg.model import vocabulary as v
 from kg.model.axioms import Delta, Text
@@ -22,6 +24,7 @@ from kg.model.axioms import Delta, Text
 _ROOT = f"{{{v.RDF}}}RDF"
 _LANGUAGE = f"{{{xml.NAMESPACE}}}lang"
 _NAME_AT_END = re.compile(r"[A-Za-z_][A-Za-z0-9_.-]*\Z")
+_XML_LITERALS: Any = etree.XPath(".//*[@rdf:parseType='Literal']", namespaces={"rdf": v.RDF})
 _INDENT = "    "
 
 
@@ -45,6 +48,8 @@ def _nodes(content: bytes, collector: Collector) -> Iterator[tuple[etree._Elemen
         all(True for _ in elements)
         elements = iter([etree.fromstring(content)])
     for element in elements:
+        for markup in _XML_LITERALS(element):
+            _as_text(markup)
         document = opening + etree.tostring(element, encoding="utf-8", with_tail=False) + b"</RDF>"
         try:
             yield element, collector.add(pyoxigraph.parse(document, RdfFormat.RDF_XML, base_iri=BASE, lenient=True))
@@ -54,13 +59,24 @@ def _nodes(content: bytes, collector: Collector) -> Iterator[tuple[etree._Elemen
             raise ContentError(error.problem, xml.line_of(element)) from error
 
 
+def _as_text(markup: etree._Element) -> None:
+    """An XML literal is its canonical form. Oxigraph would add every namespace in scope to it."""
+    parts = [xml.text(markup.text or "")]
+    for child in list(markup):
+        parts += etree.tostring(child, method="c14n", exclusive=True).decode(), xml.text(child.tail or "")
+    markup[:] = []
+    markup.attrib.clear()
+    markup.text = "".join(parts)
+    markup.set(f"{{{v.RDF}}}datatype", v.RDF + "XMLLiteral")
+
+
 def holds(triple: Triple) -> bool:
     """A property must end in an XML name, and XML has no control characters."""
     _, predicate, value = triple
     return bool(_NAME_AT_END.search(predicate)) and not xml.ILLEGAL_CHARACTERS.search(value[0])
 
 
-def write(triples: list[Triple], prefixes: Mapping[str, str]) -> Written:
+def write(triples: list[Triple], prefixes: Mapping[str, str], spelling: Spelling) -> Written:
     triples = list(filter(holds, triples))
     prefixes = {p: ns for p, ns in output_prefixes(prefixes, triples).items() if xml.NAMESPACE not in ns} | {
         "rdf": v.RDF
@@ -69,15 +85,15 @@ def write(triples: list[Triple], prefixes: Mapping[str, str]) -> Written:
     spare = (name for number in count(1) if (name := f"ns{number}") not in prefixes)
     prefixes |= {next(spare): namespace for namespace in sorted(namespaces - set(prefixes.values()))}
     declarations = "\n    ".join(xml.attribute(f"xmlns:{p}".rstrip(":"), iri) for p, iri in prefixes.items())
-    body = _Writer(prefixes, str).nodes(describe(triples))
+    body = _Writer(prefixes, spelling).nodes(describe(triples))
     return Written(f'<?xml version="1.0" encoding="UTF-8"?>\n<rdf:RDF{declarations}>\n{body}</rdf:RDF>\n'.encode())
 
 
-def patch(content: bytes, parsed: Parsed, delta: Delta) -> Written | None:
+def patch(content: bytes, delta: Delta, spelling: Spelling) -> Written | None:
     document, root = xml.Document.of(content), next(xml.elements(content))
     if root.tag != _ROOT or document.end is None:
         return None
-    writer = _Writer({p or "": iri for p, iri in root.nsmap.items()}, parsed.spelling, bool(root.get(_LANGUAGE)))
+    writer = _Writer({p or "": iri for p, iri in root.nsmap.items()}, spelling, bool(root.get(_LANGUAGE)))
     edits: list[Edit] = []
     if delta.removed:
         nodes = zip(document.children, _nodes(content, Collector(keep_labels=True)), strict=True)
@@ -93,7 +109,7 @@ def patch(content: bytes, parsed: Parsed, delta: Delta) -> Written | None:
 class _Writer:
     """Lays elements out as the OWL API does."""
 
-    def __init__(self, prefixes: Mapping[str, str], spelling: Callable[[str], str], has_language: bool = False) -> None:
+    def __init__(self, prefixes: Mapping[str, str], spelling: Spelling, has_language: bool = False) -> None:
         self._prefixes = {namespace: prefix for prefix, namespace in sorted(prefixes.items(), key=lambda p: bool(p[0]))}
         self._spelling = spelling
         self._has_language = has_language  # which plain literals would inherit from the root
@@ -116,7 +132,7 @@ class _Writer:
 
     def _property(self, predicate: str, value: Object, indent: str) -> Iterator[str]:
         if isinstance(value, Text):
-            name, attributes = self._name(predicate)
+            (name, attributes), value = self._name(predicate), self._spelling.text(value)
             if value.datatype:
                 attributes += xml.attribute(f"{self._rdf}:datatype", value.datatype)
             elif value.language or self._has_language:
@@ -152,4 +168,4 @@ class _Writer:
     def _reference(self, attribute: str, term: str) -> str:
         if is_blank(term):
             return xml.attribute(f"{self._rdf}:nodeID", term[2:])
-        return xml.attribute(f"{self._rdf}:{attribute}", self._spelling(term))
+        return xml.attribute(f"{self._rdf}:{attribute}", self._spelling.iri(term))

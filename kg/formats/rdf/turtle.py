@@ -1,7 +1,8 @@
 """Turtle and its family: N-Triples, N-Quads and TriG."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 import pyoxigraph
 from pyoxigraph import RdfFormat
@@ -14,6 +15,7 @@ from kg.formats.rdf.layout import Abbreviations, Description, Object, describe, 
 from kg.formats.rdf.reading import TRIPLE_TERMS, Collector
 from kg.formats.rdf.triples import Triple, is_blank, n_triples, quoted, to_triples
 from kg.formats.repairs import Repairs
+from kg.formats.spelling import Spelling
 from kg.formats.text import Edit, decode, edited, line_at, plain
 from kg.model import vocabulary as v
 from kg.model.axioms import Delta, Text
@@ -69,18 +71,22 @@ def _mended(text: str, repairs: Repairs) -> str:
     return _TOKEN.sub(mend, text)
 
 
-def write(graphs: Mapping[str, list[Triple]], prefixes: Mapping[str, str], form: RdfFormat) -> Written:
+def write(
+    graphs: Mapping[str, list[Triple]], prefixes: Mapping[str, str], spelling: Spelling, form: RdfFormat
+) -> Written:
     if form in _LINE_BASED:
-        return Written("".join(line for name, triples in graphs.items() for line in n_triples(triples, name)).encode())
+        return Written(
+            "".join(line for name, triples in graphs.items() for line in _lines(triples, name, spelling)).encode()
+        )
     prefixes = output_prefixes(prefixes, (triple for triples in graphs.values() for triple in triples))
-    writer = _Writer(prefixes, str)
+    writer = _Writer(prefixes, spelling)
     # A blank node may span graphs.
     shared = {t for triples in graphs.values() for triple in triples for t in triple if len(graphs) > 1 and is_blank(t)}
     header = "".join(f"@prefix {prefix}: <{namespace}> .\n" for prefix, namespace in prefixes.items())
     return Written((header + "".join(writer.graph(name, describe(t, shared)) for name, t in graphs.items())).encode())
 
 
-def patch(content: bytes, parsed: Parsed, delta: Delta, form: RdfFormat) -> Written:
+def patch(content: bytes, parsed: Parsed, delta: Delta, spelling: Spelling, form: RdfFormat) -> Written:
     text, triples = decode(content), to_triples(delta.added, repr(delta.added))
     edits: list[Edit] = []
     if delta.removed:
@@ -89,16 +95,20 @@ def patch(content: bytes, parsed: Parsed, delta: Delta, form: RdfFormat) -> Writ
         constant = {
             prefix: iri for prefix, iri in parsed.prefixes.items() if sum(p == prefix for p, _ in bindings) == 1
         }
-        render = _Writer(constant, parsed.spelling).statements
+        render = _Writer(constant, spelling).statements
         edits += removals(text, list(_blocks(text, form)), delta.removed, render, form not in _LINE_BASED)
     if form in _LINE_BASED:
-        spelt = [(parsed.spelling(s), p, parsed.spelling(o) if isinstance(o, str) else o) for s, p, o in triples]
-        added = "".join(n_triples(spelt, parsed.main_graph))
+        added = "".join(_lines(triples, parsed.main_graph, replace(spelling, base="")))
     else:
-        added = _Writer(parsed.prefixes, parsed.spelling).graph(parsed.main_graph, describe(triples)) if triples else ""
+        added = _Writer(parsed.prefixes, spelling).graph(parsed.main_graph, describe(triples)) if triples else ""
     opening = "\n" if added and not text.endswith(("\n", "\r")) else ""
     output = edited(text, [*edits, Edit(len(text), len(text), opening + added)])
     return Written(output.encode(), warnings=rewriting_notice(edits))
+
+
+def _lines(triples: list[Triple], graph: str, spelling: Spelling) -> Iterator[str]:
+    spelt = ((spelling.iri(s), p, spelling.iri(o) if isinstance(o, str) else spelling.text(o)) for s, p, o in triples)
+    return n_triples(spelt, graph)
 
 
 def _blocks(text: str, form: RdfFormat) -> Iterator[Block]:
@@ -126,7 +136,7 @@ def _statement_spans(text: str) -> Iterator[tuple[int, int]]:
 
 
 class _Writer:
-    def __init__(self, prefixes: Mapping[str, str], spelling: Callable[[str], str]) -> None:
+    def __init__(self, prefixes: Mapping[str, str], spelling: Spelling) -> None:
         self._short = Abbreviations(prefixes)
         self._spelling = spelling
 
@@ -146,12 +156,13 @@ class _Writer:
 
     def _object(self, value: Object, indent: str) -> str:
         if isinstance(value, Text):
+            value = self._spelling.text(value)
             suffix = (
                 f"@{value.language}" if value.language else value.datatype and "^^" + self._object(value.datatype, "")
             )
             return quoted(value.value) + suffix
         if isinstance(value, str):
-            return value if is_blank(value) else self._short.get(value) or f"<{self._spelling(value)}>"
+            return value if is_blank(value) else self._short.get(value) or f"<{self._spelling.iri(value)}>"
         if isinstance(value, list):
             return f"( {' '.join(self._object(member, indent) for member in value)} )"
         flat = all(isinstance(part, str | Text) for _, part in value.statements)

@@ -21,21 +21,28 @@ HEADINGS = {
         "parent, parents, parent s, parent id, parent ids, parent term, is a, isa, broader, subclass of, subclassof",
         "part of, partof, is part of",
         "synonyms, synonym, synonym s, exact synonyms, alternative labels, alt labels, altlabel",
-        "definition, def, description",
+        "definition, definitions, def, description",
         "related to, related",
         "change notes, change note",
+        "obsolete, deprecated, retired, is obsolete",
     )
 }
 TEXTS = {"label": v.LABEL, "definition": v.OBO_DEFINITION, "synonyms": v.EXACT_SYNONYM, "change notes": v.CHANGE_NOTE}
 REFERENCES = ("parent", "part of", "related to")
-SINGLE = ("id", "label", "definition")
+SINGLE = ("id", "label", "definition", "obsolete")
 LACK = "a term table needs a column “label”"
 _PREFIXES = Prefixes({})
 
 
+def column_of(heading: str) -> str | None:
+    """“Synonym 2” is a column of synonyms too."""
+    name = re.sub(r" ?\d+$", "", normalise(heading))
+    return next((column for column, headings in HEADINGS.items() if name in headings), None)
+
+
 def suits_as_header(cells: list[str]) -> int:
-    known = {column for cell in cells for column, headings in HEADINGS.items() if normalise(cell) in headings}
-    return len(known) if "label" in known else 0
+    labelled = any(normalise(cell) in HEADINGS["label"] for cell in cells)
+    return len(set(filter(None, map(column_of, cells)))) if labelled else 0
 
 
 def iri_of(identifier: str) -> str:

@@ -1,7 +1,9 @@
 """A term table as axioms."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 
 from rapidfuzz import process
 
@@ -9,14 +11,18 @@ from kg.errors import ContentError
 from kg.formats.parsed import Parsed
 from kg.formats.repairs import at_most
 from kg.formats.table import columns
-from kg.formats.table.columns import HEADINGS, REFERENCES, SINGLE, Lists
+from kg.formats.table.columns import HEADINGS, NAMESPACE, REFERENCES, SINGLE, Lists
 from kg.model import vocabulary as v
-from kg.model.axioms import Axiom, instances
+from kg.model.axioms import TRUE, Axiom, instances
 from kg.model.declarations import missing_declarations
-from kg.model.names import identifier_from, normalise
+from kg.model.id_patterns import local_name_for
+from kg.model.names import normalise
 from kg.tables.delimited import read_delimited
 from kg.tables.table import Row
 from kg.tables.workbook import ZIP_MAGIC, read_workbook
+
+_NO_CONCEPT = {"", "0", "none", "null", "n a", "na", "root", "top", "thing", "owl thing"}  # unless a row is called so
+_SPREADSHEET_ERROR = re.compile(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NULL!|NUM!)")
 
 
 class TermTable:
@@ -25,76 +31,102 @@ class TermTable:
             self.table = read_workbook(content, columns.suits_as_header, columns.LACK)
         else:
             self.table = read_delimited(content, extension, columns.suits_as_header, columns.LACK)
-        found = {column: self.table.position(*headings) for column, headings in HEADINGS.items()}
-        self.positions = {column: position for column, position in found.items() if position is not None}
-        self.lists = {
-            column: Lists.of(self.cell(row, column) for row in self.table.rows.values()) for column in HEADINGS
-        }
+        self.positions = {column: found for column in HEADINGS if (found := self._find(column))}
+        self.lists = {column: Lists.of(self._cells(column)) for column in HEADINGS}
         self.subjects: dict[int, str] = {}  # by row number
         self.labels: dict[str, str] = {}
         self._identified: dict[str, set[str]] = defaultdict(set)
         self._labelled: dict[str, set[str]] = defaultdict(set)
-        self._warnings: list[str] = []
+        self._warnings = list(self.table.warnings)
         for number, row in self.table.rows.items():
-            if sum(map(bool, row)) == 1 and not self.cell(row, "label"):
+            self._refuse_faulty_cells(number, row)
+            identifier, label = self._single(row, "id"), " ".join(self._single(row, "label").split())
+            if sum(map(bool, row)) == 1 and not label:
                 self._warnings.append(f"row {number} has one cell and no label, so it is taken for a remark.")
-            elif any(self.cell(row, key) != self.cell(self.table.header, key) for key in SINGLE):  # no second header
-                self._add(number, self.cell(row, "id"), " ".join(self.cell(row, "label").split()))
-
-    def cell(self, row: Row, column: str) -> str:
-        return row[self.positions[column]].replace("\r\n", "\n") if column in self.positions else ""
+            elif not self._is_heading(row):
+                self._add(number, identifier, label)
 
     def parsed(self) -> Parsed:
         axioms = [Axiom(iri, v.TYPE, v.CLASS) for iri in self.subjects.values()]
         for number, iri in self.subjects.items():
-            for column in [column for column in self.positions if column != "id"]:
-                axioms += [columns.axiom_of(iri, column, value) for _, value in self.values(number, column)]
-        used = {p for row in self.table.rows.values() for p, cell in enumerate(row) if cell} - {
-            *self.positions.values()
-        }
-        if unread := ", ".join(repr(self.table.header[position]) for position in sorted(used)):
-            self._warnings.insert(0, f"these columns are not read, and are kept for export: {unread}.")
-        implied = missing_declarations(axioms, instances(axioms, v.CLASS), obo=False)
-        warnings = at_most(self._warnings, "rows have such faults.")
-        prefixes = {"": columns.NAMESPACE} if any(i.startswith(columns.NAMESPACE) for i in self.labels) else {}
+            row = self.table.rows[number]
+            for column in (column for column in self.positions if column in (*columns.TEXTS, *REFERENCES)):
+                meant = (
+                    value for place in self.positions[column] for _, value in self.values(row[place], column, number)
+                )
+                axioms += [columns.axiom_of(iri, column, value) for value in meant]
+            if normalise(self._single(row, "obsolete")) in ("true", "yes", "y", "1", "x"):
+                axioms.append(Axiom(iri, v.DEPRECATED, TRUE))
+        filled = {place for row in self.table.rows.values() for place, cell in enumerate(row) if cell}
+        unread = sorted(filled.difference(*self.positions.values()))
+        if listing := ", ".join(repr(self.table.header[place]) for place in unread):
+            self._warnings.insert(0, f"these columns are not read, and are kept for export: {listing}.")
+        habits = {"provenance": "notes" if "change notes" in self.positions else "none"}
+        if "id" not in self.positions:
+            habits |= {"id_prefix": NAMESPACE, "id_style": "label"}
         return Parsed(
             list(dict.fromkeys(axioms)),
-            prefixes,
-            warnings,
-            implied=implied,
-            complete=len(self.subjects) == len(self.table.rows) and not unread,
+            {"": NAMESPACE} if any(iri.startswith(NAMESPACE) for iri in self.labels) else {},
+            at_most(self._warnings, "rows have such faults."),
+            implied=missing_declarations(axioms, instances(axioms, v.CLASS), obo=False),
+            complete=len(self.subjects) == len(self.table.rows) and not unread and not self.table.warnings,
+            habits=habits,
         )
 
-    def values(self, number: int, column: str) -> Iterator[tuple[str, str]]:
+    def values(self, cell: str, column: str, number: int) -> Iterator[tuple[str, str]]:
         """Each value of a cell as it is written, and as it is meant."""
-        cell = self.cell(self.table.rows[number], column)
         if column in SINGLE:
-            yield from [(cell, " ".join(cell.split()) if column == "label" else cell)] if cell else []
+            yield from [(cell, " ".join(cell.split()) if column == "label" else cell.replace("\r\n", "\n"))] * bool(
+                cell
+            )
             return
         for value in self.lists[column].split(cell):
             if column not in REFERENCES:
                 yield value, value
             elif not self.candidates(value) and all(map(self.candidates, parts := value.split(","))):
                 yield from ((part.strip(), self._resolve(part.strip(), number)) for part in parts)
-            else:
+            elif self.candidates(value) or normalise(value) not in _NO_CONCEPT:
                 yield value, self._resolve(value, number)
 
     def candidates(self, reference: str) -> set[str]:
         """The concepts that have this ID or else this label, by preference in the same letter case."""
         keys = (reference.strip(), reference.strip().casefold())
-        return next((names[key] for key in keys for names in (self._identified, self._labelled) if key in names), set())
+        found = (names[key] for key in keys for names in (self._identified, self._labelled) if key in names)
+        return next(found, set())
+
+    def _find(self, column: str) -> list[int]:
+        """A list may spread over several columns. Of two that could hold a single value, the plainer heading wins."""
+        if column not in SINGLE:
+            return [place for place, cell in enumerate(self.table.header) if columns.column_of(cell) == column]
+        return [place for heading in HEADINGS[column] if (place := self.table.position(heading)) is not None][:1]
+
+    def _cells(self, column: str) -> Iterator[str]:
+        return (row[place] for row in self.table.rows.values() for place in self.positions.get(column, ()))
+
+    def _single(self, row: Row, column: str) -> str:
+        return row[self.positions[column][0]] if column in self.positions else ""
+
+    def _is_heading(self, row: Row) -> bool:
+        """The header again, or the second row of a ROBOT template."""
+        repeated = all(self._single(row, column) == self._single(self.table.header, column) for column in SINGLE)
+        return repeated or (self._single(row, "id") == "ID" and self._single(row, "label").startswith(("LABEL", "A")))
+
+    def _refuse_faulty_cells(self, number: int, row: Row) -> None:
+        for place in (place for places in self.positions.values() for place in places):
+            fault = f"holds the error {row[place]}" if _SPREADSHEET_ERROR.fullmatch(row[place]) else None
+            if fault := self.table.doubts.get((number, place), fault):
+                raise ContentError(f"row {number}: the cell under {self.table.header[place]!r} {fault}.")
 
     def _add(self, number: int, identifier: str, label: str) -> None:
         if not (identifier if "id" in self.positions else label):
             raise ContentError(f"row {number} has no {'id' if 'id' in self.positions else 'label'}.")
         try:
-            iri = columns.iri_of(identifier or identifier_from(label, "UpperCamel"))
+            iri = columns.iri_of(identifier) if identifier else NAMESPACE + local_name_for(label, "label")
         except ValueError as error:
             raise ContentError(f"row {number}: “{identifier}” is no usable id.") from error
         known = self.labels.get(iri)
         if known and label and known != label:
-            advice = "Give each an id of its own." if identifier else "Add a column “id”."
-            raise ContentError(f"row {number}: “{label}” would have the same id as “{known}”. {advice}")
+            raise ContentError(f"row {number}: “{label}” would have the same id as “{known}”. Give each its own.")
         self.subjects[number], self.labels[iri] = iri, known or label
         for names, name in ((self._identified, identifier), (self._identified, iri), (self._labelled, label)):
             for key in {name, name.casefold()} - {""}:
@@ -106,12 +138,10 @@ class TermTable:
             return next(iter(found))
         if found:
             raise ContentError(f"row {number}: “{reference}” is the label of {len(found)} rows. Give the id.")
-        try:
-            if " " not in reference and not (iri := columns.iri_of(reference)).startswith(columns.NAMESPACE):
-                self._warnings += [f"row {number} refers to {reference}, which has no row."] * (iri != v.THING)
+        with suppress(ValueError):
+            if " " not in reference and not (iri := columns.iri_of(reference)).startswith(NAMESPACE):
+                self._warnings.append(f"row {number} refers to {reference}, which has no row.")
                 return iri
-        except ValueError:
-            pass
         near = process.extractOne(reference, list(self.labels.values()), processor=normalise, score_cutoff=85)
         advice = f" Did you mean “{near[0]}”?" if near else ""
         raise ContentError(f"row {number}: no row has the id or label “{reference}”.{advice}")

@@ -24,7 +24,12 @@ def patch(content: bytes, extension: str, delta: Delta) -> Written:
     editor = _Editor(TermTable(content, extension))
     steps = [*((editor.remove, a) for a in delta.removed), *((editor.add, a) for a in delta.added)]
     unheld = [a for step, a in steps if not (a.predicate == v.TYPE and a.value in PROPERTY_TYPES) and not step(a)]
-    return Written(editor.terms.table.edited(editor.edits), unheld)
+    table = editor.terms.table
+    if not (new := editor.header[len(table.header) :]):
+        return Written(table.edited(editor.edits), unheld)
+    rows = {table.header_row: editor.header, **table.rows, **editor.edits}
+    widened = {number: row and padded(row, len(editor.header)) for number, row in rows.items()}
+    return Written(table.edited(widened), unheld, [f"Every row is longer by the new columns: {', '.join(new)}."])
 
 
 class _Editor:
@@ -32,22 +37,28 @@ class _Editor:
 
     def __init__(self, terms: TermTable) -> None:
         self.terms = terms
+        self.header = list(terms.table.header)
         self.edits: dict[int, Row | None] = {}
-        self._header = list(terms.table.header)
         self._positions = dict(terms.positions)
         self._rows: dict[object, list[int]] = defaultdict(list)
         for number, iri in terms.subjects.items():
             self._rows[iri].append(number)
-        written = (pair for n in terms.subjects for column in REFERENCES for pair in terms.values(n, column))
-        as_labels = [text.casefold() == terms.labels.get(iri, "").casefold() for text, iri in written]
+        as_labels = [
+            text.casefold() == terms.labels.get(iri, "").casefold()
+            for number in terms.subjects
+            for column in REFERENCES
+            for place in terms.positions.get(column, ())
+            for text, iri in terms.values(terms.table.rows[number][place], column, number)
+        ]
         self._by_label = "id" not in self._positions or 2 * sum(as_labels) > len(as_labels)
 
     def add(self, axiom: Axiom) -> bool:
         subject = str(axiom.subject)
         if axiom.statement[1:] == (v.TYPE, v.CLASS):
-            self._rows[subject] = [max([self.terms.table.last_row, *self.edits]) + 1]
-            if "id" in self._positions:
-                self._set(self._rows[subject][0], "id", columns.identifier_of(subject))
+            self._rows[subject] = [number := max([self.terms.table.last_row, *self.edits]) + 1]
+            self.edits[number] = row = self._row(number)
+            for place in self._positions.get("id", ()):
+                row[place] = columns.identifier_of(subject)
             return True
         if not (cell := columns.cell_of(axiom)) or not self._rows[subject]:
             return False
@@ -58,10 +69,15 @@ class _Editor:
             label = self.terms.labels.get(value, "")
             unique = self.terms.candidates(label) <= {value} and list(self.terms.labels.values()).count(label) == 1
             value = label if self._by_label and label and unique else columns.identifier_of(value)
-        present = self._get(number, column)
-        if column in SINGLE and present:
+        if column not in self._positions:
+            self._positions[column] = [len(self.header)]
+            self.header.append(column)
+        row = self._row(number)
+        place = min(self._positions[column], key=lambda place: bool(row[place]))
+        if column in SINGLE and row[place]:
             return False
-        self._set(number, column, value if column in SINGLE else self.terms.lists[column].join([value], present))
+        row[place] = value if column in SINGLE else self.terms.lists[column].join([value], row[place])
+        self.edits[number] = row
         return True
 
     def remove(self, axiom: Axiom) -> bool:
@@ -72,29 +88,15 @@ class _Editor:
             return False
         column, value = cell
         for number in (number for number in self._rows[axiom.subject] if self.edits.get(number, True)):
-            gone = {text for text, meant in self.terms.values(number, column) if meant == value}
-            present = self._get(number, column)
-            rest = [text for text, _ in self.terms.values(number, column) if text not in gone]
-            if gone:
-                lists = self.terms.lists[column]
-                self._set(
-                    number, column, lists.join(t for t in rest if any(t in part for part in lists.split(present)))
-                )
+            row = self._row(number)
+            for place in self._positions.get(column, ()):
+                present = list(self.terms.values(row[place], column, number))
+                if len(rest := [text for text, meant in present if meant != value]) < len(present):
+                    row[place], self.edits[number] = self.terms.lists[column].join(rest), row
         return True
 
     def _row(self, number: int) -> Row:
-        return padded(self.edits.get(number) or self.terms.table.rows.get(number, []), len(self._header))
-
-    def _get(self, number: int, column: str) -> str:
-        return self._row(number)[self._positions[column]] if column in self._positions else ""
-
-    def _set(self, number: int, column: str, text: str) -> None:
-        if column not in self._positions:
-            self._positions[column] = len(self._header)
-            self._header.append(column)
-            self.edits[self.terms.table.header_row] = self._header
-        row = self.edits[number] = self._row(number)
-        row[self._positions[column]] = text
+        return padded(self.edits.get(number) or self.terms.table.rows.get(number, []), len(self.header))
 
 
 def write(axioms: Sequence[Axiom], profile: Profile, extension: str) -> Written:
@@ -112,7 +114,7 @@ def write(axioms: Sequence[Axiom], profile: Profile, extension: str) -> Written:
         if axiom.predicate == v.CHANGE_NOTE and isinstance(axiom.value, Text):
             values[str(axiom.subject), "change notes"].append(axiom.value.value)
     definitions = {d.concept: d.text for d in reversed(facts.definitions) if primary_language(d.language) in languages}
-    rows = [list(columns.HEADINGS)]
+    rows = [[column for column in columns.HEADINGS if column != "obsolete"]]
     for iri in (iri for iri in facts.concepts if iri not in facts.retired):
         single = {
             "id": columns.identifier_of(iri),

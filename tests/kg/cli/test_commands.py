@@ -58,6 +58,7 @@ def test_a_refusal_exits_with_1_and_says_why(run):
         ("export", "zoo.pdf"),
         ("export", "zoo.ttl", "--format", "manchester"),
         ("export", "zoo.ttl", "--format", "markdown"),
+        ("export", "zoo.ttl", "--format", "obo"),
         ("undo", 1),
         ("undo", 10**30),
         ("export", "no/folder/zoo.ttl"),
@@ -85,6 +86,10 @@ BAD_FILES = {
     "cut.obo.gz": (gzip.compress(ZOO_OBO.encode())[:-20], "cut off"),
     "malformed.ttl": (ZOO.replace(":Pet a", "oops:Pet a").encode(), "line 15"),
     "malformed.owl": (ZOO_XML.replace('about="&zoo;Paw', 'nodeID="1').encode(), "line 11"),
+    "conflict.obo": (
+        ZOO_OBO.replace("name: paw", "<<<<<<< HEAD\n=======\n>>>>>>> main").encode(),
+        "line 23: it holds a merge",
+    ),
     "cut.ofn": (ZOO_FUNCTIONAL.encode()[:-3], "cut off"),
     "cut.owx": (ZOO_OWL_XML.encode()[:-12], "cut off"),
     "cut.jsonld": (b'{"@graph": [\n{"@id": "a:b"', "line 2"),

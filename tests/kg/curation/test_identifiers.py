@@ -1,6 +1,8 @@
+import re
+
 import pytest
 
-from kg import InputError, Workspace
+from kg import Workspace
 from kg.model.proposal import Claim, Outcome
 from tests.support import OBO, accept, exported, import_again, set_setting
 from tests.zoo import PREFIXES, ZOO_OBO
@@ -58,9 +60,32 @@ def test_another_editors_range_is_used_only_when_the_settings_say_so(with_ranges
     assert new(workspace, "collie") == "ZOO:000010"
 
 
-def test_unreadable_ranges_are_an_error(with_ranges):
-    with pytest.raises(InputError, match=r"zoo-idranges\.owl: .* bounds"):
-        with_ranges(RANGES.replace(", <= 5999", ""))
+@pytest.mark.parametrize(
+    ("old", "new_text", "outcome"),
+    [
+        (", <= 5999", "", "ZOO:000100"),
+        (OBO + "ZOO_", "ZOO:", "ZOO:000100"),
+        ("< 102", "< 2", "the range of “Tester” are unreadable or reversed"),
+        ("iddigits: 6", "iddigits: 600", "iddigits “600”"),
+    ],
+)
+def test_a_fault_in_the_ranges_stops_only_the_ids_that_depend_on_it(with_ranges, old, new_text, outcome):
+    assert outcome in new(with_ranges(RANGES.replace(old, new_text)), "pug")
+
+
+@pytest.mark.parametrize(
+    ("example", "pattern"),
+    [
+        ("OWLClass_0a1b2c3d_1111_4abc_9def_0123456789a1", "OWLClass_[0-9a-f_]{36}"),
+        ("R7bBxvUq3mTzLw9Kd2HsYp", "R[0-9a-f]{21}"),
+        ("c_1a2b3c4d", "c_[0-9a-f]{8}"),
+    ],
+)
+def test_random_ids_are_made_at_random(load, example, pattern):
+    text = f'{PREFIXES} :{example} a owl:Class ; rdfs:label "dog" .'
+    one, other = (new(load(text), "pug") for _ in range(2))
+    assert one != other
+    assert re.fullmatch(":" + pattern, one)
 
 
 def test_an_id_is_never_used_twice(load):

@@ -107,3 +107,39 @@ def test_another_ontology_needs_replace(zoo):
     assert zoo.concepts.profile.dialect == "obo"
     assert (len(zoo.queue.find()), len(zoo.queue.find(Status.ARCHIVED))) == (0, 1)
     assert not ask(zoo, f"<{EX}Dog> ?p ?o")
+
+
+def test_an_undo_is_applied_again_when_the_file_got_the_change_meanwhile(load):
+    workspace = load(ZOO_OBO, "zoo.obo")
+    revisions = [
+        accept(workspace, c).revision
+        for c in (Claim.of_concept("pug", OBO + "ZOO_0002", "en"), ("pug", "synonym", "mops"))
+    ]
+    branch = exported(workspace, "zoo.obo").decode()
+    for revision in reversed(revisions):
+        workspace.undo(revision, "tester")
+    assert import_again(workspace, branch.replace("paw", "foot")).applied_again == [1, 2]
+    assert exported(workspace, "zoo.obo").decode() == ZOO_OBO.replace("paw", "foot")
+
+
+@pytest.mark.parametrize(("label", "merged"), [("pug dog", [1, 2]), ("fern", [])])
+def test_a_concept_whose_label_a_reviewer_touched_up_is_merged(load, label, merged):
+    workspace = load(ZOO_OBO, "zoo.obo")
+    accept(workspace, Claim.of_concept("pug", OBO + "ZOO_0002", "en"))
+    accept(workspace, ("pug", "is-a", "animal"))
+    assert import_again(workspace, exported(workspace, "zoo.obo").replace(b"pug", label.encode())).merged == merged
+
+
+def test_a_label_that_a_colleague_has_used_elsewhere_is_named(zoo):
+    accept(zoo, Claim.of_concept("cat", EX + "Pet", "en"))
+    result = import_again(zoo, ZOO + CAT.replace(":Cat", ":Felis"))
+    assert (result.applied_again, "“cat” is already a name of" in result.warnings[0]) == ([1], True)
+
+
+def test_a_returned_change_is_merged_when_the_file_has_it_once_more(zoo):
+    accept(zoo, Claim.of_concept("puppy", EX + "Dog", "en"))
+    accept(zoo, ("puppy", "synonym", "pup"))
+    branch = exported(zoo, "zoo.ttl")
+    import_again(zoo, branch)
+    assert import_again(zoo, ZOO).returned == [1, 2]
+    assert (import_again(zoo, branch).merged, zoo.queue.find()) == ([1, 2], [])

@@ -43,11 +43,11 @@ def test_obo_cites_in_xrefs_and_qualifiers(load):
 
 def test_owl_annotates_the_axiom_or_the_new_class(zoo):
     accept_from_documents(zoo, ("claw", "part-of", "paw"), Claim.of_concept("puppy", zoo.show("dog").iri, "en"))
-    credit = (
-        'dc:contributor "tester" ; dc:date "2030-01-02T03:04:05Z"^^xsd:dateTime ; dc:source "PMID:1", "DOI:10.1/a,b", "notes.txt"'
-    )
+    credit = """dc:contributor "tester" ; dc:date "2030-01-02T03:04:05Z"^^xsd:dateTime ;
+        dc:source "PMID:1", "DOI:10.1/a,b", "notes.txt" """
     added = f"""
-        dc:contributor a owl:AnnotationProperty . dc:date a owl:AnnotationProperty . dc:source a owl:AnnotationProperty .
+        dc:contributor a owl:AnnotationProperty . dc:date a owl:AnnotationProperty .
+        dc:source a owl:AnnotationProperty .
         :Claw rdfs:subClassOf _:r . _:r a owl:Restriction ; owl:onProperty :partOf ; owl:someValuesFrom :Paw .
         [] a owl:Axiom ; owl:annotatedSource :Claw ; owl:annotatedProperty rdfs:subClassOf ; owl:annotatedTarget _:r ;
             {credit} .
@@ -59,10 +59,11 @@ def test_skos_gets_change_notes(load):
     workspace = load(THESAURUS)
     terriers = Claim.of_concept("Terriers", workspace.show("Dogs").iri, "en")
     accept_from_documents(workspace, ("Cats", "is-a", "Animals"), ("Cats", "synonym", "Felines"), terriers)
-    note = 'skos:changeNote "2030-01-02, tester: {} (source: DOI:10.1/a,b, PMID:1, notes.txt)"@en'.format
+    note = 'skos:changeNote "2030-01-02, tester added: {} (source: DOI:10.1/a,b, PMID:1, notes.txt)"@en'.format
     added = f"""
-        :c03 skos:broader :c01 ; {note("added is-a c01")} . :c01 skos:narrower :c03 .
-        :c03 skos:altLabel "Felines"@en ; {note("added synonym 'Felines'")} .
-        :c05 a skos:Concept ; skos:prefLabel "Terriers"@en ; skos:inScheme :scheme ; skos:broader :c02 ; {note("created")} .
+        :c03 skos:broader :c01 ; {note("“Cats” is narrower than “Animals”")} . :c01 skos:narrower :c03 .
+        :c03 skos:altLabel "Felines"@en ; {note("“Cats” is also called “Felines”")} .
+        :c05 a skos:Concept ; skos:prefLabel "Terriers"@en ; skos:inScheme :scheme ; skos:broader :c02 ;
+            {note("“Terriers” is narrower than “Dogs”")} .
         :c02 skos:narrower :c05 ."""
     assert holds(workspace, THESAURUS + added)

@@ -83,7 +83,8 @@ def test_tbx_has_the_terms_of_each_live_concept_by_language(zoo):
 
 def test_sssom_has_each_mapping_as_curies_that_expand_again(load, tmp_path):
     links = f""":Dog skos:exactMatch <{OBO}NCBITaxon_9615>, <https://a.example/taxa/dog>, <https://b.example/taxa/dog> ;
-        <http://www.geneontology.org/formats/oboInOwl#hasDbXref> "MESH:D004285", "see the book" ; owl:equivalentClass :Pet .
+        <http://www.geneontology.org/formats/oboInOwl#hasDbXref> "MESH:D004285", "see the book" ;
+        owl:equivalentClass :Pet .
         :Beast skos:closeMatch <https://a.example/taxa/beast> ."""
     result = load(ZOO + links).export(tmp_path / "zoo.sssom.tsv")
     meta = yaml.safe_load("\n".join(line[1:] for line in result.data.decode().splitlines() if line[0] == "#"))

@@ -37,19 +37,23 @@ EquivalentClasses(:A ObjectUnionOf(:B :C)) DisjointClasses(:A :B) DisjointUnion(
 DisjointClasses(Annotation(:note "all three") :A :B :C)
 SubObjectPropertyOf(:p :q) SubObjectPropertyOf(ObjectPropertyChain(:r :p :q) :r)
 SubObjectPropertyOf(ObjectPropertyChain(:q :p) :r) EquivalentObjectProperties(:p :r) InverseObjectProperties(:p :q)
-DisjointObjectProperties(:p :q) DisjointObjectProperties(:p :q :r) ObjectPropertyDomain(:p :A) ObjectPropertyRange(:p :B)
+DisjointObjectProperties(:p :q) DisjointObjectProperties(:p :q :r)
+ObjectPropertyDomain(:p :A) ObjectPropertyRange(:p :B)
 FunctionalObjectProperty(:p) InverseFunctionalObjectProperty(:p) ReflexiveObjectProperty(:p)
 IrreflexiveObjectProperty(:q) SymmetricObjectProperty(:p) AsymmetricObjectProperty(:q) TransitiveObjectProperty(:r)
 SubDataPropertyOf(:d :e) EquivalentDataProperties(:d :f) DisjointDataProperties(:d :e) DisjointDataProperties(:d :e :f)
 DataPropertyDomain(:d :A) DataPropertyRange(:d xsd:integer) FunctionalDataProperty(:d) HasKey(:A (:p) (:d))
-DatatypeDefinition(:small DatatypeRestriction(xsd:integer xsd:minInclusive "01"^^xsd:integer xsd:maxExclusive "9"^^xsd:int))
+DatatypeDefinition(:small DatatypeRestriction(xsd:integer xsd:minInclusive "01"^^xsd:integer
+    xsd:maxExclusive "9"^^xsd:int))
 SameIndividual(:i :j) DifferentIndividuals(:i :k) DifferentIndividuals(:i :j :k) ClassAssertion(:A :i)
 ClassAssertion(ObjectSomeValuesFrom(:p :A) _:someone) ObjectPropertyAssertion(:p :i _:someone)
 NegativeObjectPropertyAssertion(:p :i :j) DataPropertyAssertion(:d :i "x"@de) NegativeDataPropertyAssertion(:d :i "y")
 AnnotationAssertion(:note :A "1"^^xsd:nonNegativeInteger) AnnotationAssertion(:note :A :B)
 SubAnnotationPropertyOf(:remark :note) AnnotationPropertyDomain(:note :A) AnnotationPropertyRange(:note xsd:string)
-DLSafeRule(Body(ClassAtom(:A Variable(:x)) ObjectPropertyAtom(:p Variable(:x) :i) DataPropertyAtom(:d Variable(:x) Variable(:y))
-    BuiltInAtom(<http://www.w3.org/2003/11/swrlb#lessThan> Variable(:y) "3"^^xsd:integer)) Head(ClassAtom(:B Variable(:x))))
+DLSafeRule(Body(ClassAtom(:A Variable(:x)) ObjectPropertyAtom(:p Variable(:x) :i)
+    DataPropertyAtom(:d Variable(:x) Variable(:y))
+    BuiltInAtom(<http://www.w3.org/2003/11/swrlb#lessThan> Variable(:y) "3"^^xsd:integer))
+    Head(ClassAtom(:B Variable(:x))))
 )
 """
 ONTOLOGY_FILES = [name for name in SYNTAXES if not name.endswith((".csv", ".tsv"))]
@@ -95,7 +99,8 @@ def test_the_rdf_of_owl_axioms_is_the_standard_one(load):
     )
     expected = """<https://example.org/zoo> a owl:Ontology . :A a owl:Class . :B a owl:Class . :C a owl:Class .
         :p a owl:ObjectProperty . [] a owl:AllDisjointClasses ; owl:members ( :A :B :C ) . :A rdfs:subClassOf _:r .
-        _:r a owl:Restriction ; owl:onProperty :p ; owl:onClass :B ; owl:minQualifiedCardinality "1"^^xsd:nonNegativeInteger .
+        _:r a owl:Restriction ; owl:onProperty :p ; owl:onClass :B ;
+            owl:minQualifiedCardinality "1"^^xsd:nonNegativeInteger .
         [] a owl:Axiom ; owl:annotatedSource :A ; owl:annotatedProperty rdfs:subClassOf ; owl:annotatedTarget _:r ;
             rdfs:comment "x" ."""
     assert canonical_graph(exported(workspace, "out.nt")) == canonical_graph(PREFIXES + expected, RdfFormat.TURTLE)
@@ -104,7 +109,8 @@ def test_the_rdf_of_owl_axioms_is_the_standard_one(load):
 @pytest.mark.parametrize(("target", "form"), [("ttl", "turtle"), ("rdf", "xml"), ("nt", "nt"), ("jsonld", "json-ld")])
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
 def test_rdf_that_is_no_owl_survives_too(load, target, form):
-    odd = """:a :p _:x , ( 1 "two" ( :b ) [] ) , () , "  a\\r\\n\\tb "@en-gb , "" . _:x :p _:y . _:y :p _:x . _:z :p _:z .
+    odd = """:a :p _:x , ( 1 "two" ( :b ) [] ) , () , "  a\\r\\n\\tb "@en-gb , "" .
+        _:x :p _:y . _:y :p _:x . _:z :p _:z .
         :b <https://example.org/other/p.1> _:y , <https://example.org/zoo/a/b?c=d&e> ; a [ :p [ :p [] ] ] ."""
     output = exported(load(exported(load(PREFIXES + odd), "odd.nq"), "odd.nq"), f"out.{target}")
     assert isomorphic(rdflib.Graph().parse(data=output, format=form), rdflib.Graph().parse(data=PREFIXES + odd))
@@ -120,6 +126,19 @@ def test_conversion_keeps_concepts_and_is_deterministic(load, name):
         converted = load(exported(workspace, "out-" + target), target)
         assert converted.concepts.iris(retired=False) == workspace.concepts.iris(retired=False), target
         assert set(converted.concepts.all_edges()) == set(workspace.concepts.all_edges()), target
+
+
+@pytest.mark.parametrize("name", [name for name in ONTOLOGY_FILES if name != "zoo.obo"])
+def test_literals_stay_as_they_were_typed(load, name):
+    workspace = load(PREFIXES + ':A rdfs:label "marked"^^xsd:string, "bare", "colour"@en-GB .')
+    back = exported(load(exported(workspace, "out-" + name), name), "back.ttl").decode()
+    assert sorted(re.findall(r'"\w+"[^\s,]*', back)) == ['"bare"', '"colour"@en-GB', '"marked"^^xsd:string']
+
+
+def test_an_xml_literal_keeps_its_markup(load):
+    markup = 'A <b xmlns="http://www.w3.org/1999/xhtml">big</b> &amp; <i>tame</i> wolf'
+    text = SYNTAXES["zoo.owl"].replace("<rdfs:comment>Hündchen", '<rdfs:comment rdf:parseType="Literal">' + markup)
+    assert load(text, "zoo.owl").show("dog").definition == markup
 
 
 def test_conversion_keeps_prefixes_and_graph_names(load, tmp_path):

@@ -207,6 +207,30 @@ def test_the_source_stays_protected_when_the_checkout_moves(zoo, tmp_path):
         Workspace(moved / "workspace").export(moved / "zoo.ttl")
 
 
+def test_a_source_stays_protected_after_a_copy_of_it_was_imported(zoo, tmp_path):
+    source = zoo.source_path
+    Workspace.import_file(shutil.copy(source, tmp_path / "copy.ttl"), zoo.path)
+    source.write_text(ZOO + ":Cat a owl:Class .\n")
+    with pytest.raises(InputError, match="has changed since"):
+        zoo.export(source)
+
+
+def test_new_names_follow_the_files_tag_and_skos_xl(load):
+    source = PREFIXES + "@prefix xl: <http://www.w3.org/2008/05/skos-xl#> .\n"
+    source += ':c1 a skos:Concept ; xl:prefLabel :l1 . :l1 xl:literalForm "Dogs"@en-US .\n'
+    workspace = load(source)
+    revisions = [
+        accept(workspace, c).revision for c in (Claim.of_concept("Pugs", EX + "c1", "en"), ("Pugs", "synonym", "Mops"))
+    ]
+    output = exported(workspace, "zoo.ttl")
+    assert (b'xl:literalForm "Mops"@en-US' in output, b"skos:prefLabel" in output) == (True, False)
+    assert content(load(output)) == content(workspace)
+    import_again(workspace, output)
+    for revision in reversed(revisions):
+        workspace.undo(revision, "tester")
+    assert exported(workspace, "zoo.ttl").decode() == source
+
+
 def test_a_file_is_replaced_whole_and_keeps_its_mode(zoo):
     zoo.source_path.chmod(0o640)
     accept(zoo, ("dog", "synonym", "cur"))

@@ -22,7 +22,8 @@ def pets(core=CORE):
 
 def core(iri=CORE):
     return f"""{PREFIXES} <{iri}> a owl:Ontology ; owl:imports <https://example.org/pets> .
-        :Animal a owl:Class ; rdfs:label "animal" ; owl:disjointWith :Plant . :Plant a owl:Class ; rdfs:label "plant" ."""
+        :Animal a owl:Class ; rdfs:label "animal" ; owl:disjointWith :Plant .
+        :Plant a owl:Class ; rdfs:label "plant" ."""
 
 
 @pytest.fixture
@@ -87,7 +88,7 @@ def test_imported_terms_are_checked_against_and_read_only(project, tmp_path):
     [
         ({}, "--fetch-imports"),
         ({"core.ttl": core("https://elsewhere.example/other")}, "--fetch-imports"),
-        ({"core.owl": core()[:-20]}, "core.owl, line 7"),
+        ({"core.owl": core()[:-20]}, "core.owl, line 8"),
         ({"core.owl": core(), "catalog-v001.xml": "<catalog>"}, "catalog-v001.xml, line 1"),
     ],
 )
@@ -99,6 +100,14 @@ def test_a_missing_import_is_named_by_import_and_by_verdicts(project, tmp_path, 
     for claim in (("cat", "is-a", "dog"), ("cat", "synonym", "puss")):
         assert propose(workspace, *claim).verdict.reasons == (warning,)
     assert workspace.check().verdict.unchecked
+
+
+def test_a_term_that_both_files_describe_belongs_to_its_id_prefix(tmp_path):
+    terms = "[Term]\nid: ZOO:1\nname: dog\n{}\n[Term]\nid: CL:1\nname: cell\n"
+    (tmp_path / "module.obo").write_text("ontology: other\n" + terms.format("xref: A:1"))
+    (tmp_path / "zoo.obo").write_text("ontology: zoo\nimport: module.obo\n" + terms.format(""))
+    Workspace.import_file(tmp_path / "zoo.obo", tmp_path / "workspace")
+    assert [Workspace(tmp_path / "workspace").show(name).imported for name in ("dog", "cell")] == [False, True]
 
 
 def test_a_change_to_an_import_counts_as_a_new_version(project):

@@ -89,7 +89,7 @@ def nested(depth):
         "a.ttl": PREFIXES + f":A rdfs:subClassOf {around('[ owl:complementOf ', ':B', ' ]')} .",
         "list.ttl": PREFIXES + f":A :p {around('( ', ':B', ' )')} .",
         "a.ofn": f"Ontology(SubClassOf(<a:A> {around('ObjectUnionOf(<a:C> ', '<a:B>', ')')}))",
-        "a.obo": f"ontology: a\nowl-axioms: Ontology(SubClassOf(<a:A> {around('ObjectComplementOf(', '<a:B>', ')')}))\n",
+        "a.obo": f"ontology: a\nowl-axioms: Ontology(SubClassOf(<a:A>{around('ObjectComplementOf(', '<a:B>', ')')}))\n",
         "a.owl": ZOO_XML.replace("<rdfs:label>paw</rdfs:label>", complement),
         "a.owx": SYNTAXES["zoo.owx"].replace(
             '<Class IRI="Animal"/>', around("<ObjectComplementOf>", '<Class IRI="A"/>', "</ObjectComplementOf>")

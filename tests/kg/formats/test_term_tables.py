@@ -1,5 +1,6 @@
 import csv
 import io
+from datetime import date
 
 import openpyxl
 import pytest
@@ -7,7 +8,7 @@ from openpyxl.chart import BarChart
 
 from kg import InputError, Workspace
 from kg.model.proposal import Claim
-from tests.support import OBO, accept, content, difference, exported, set_setting
+from tests.support import OBO, accept, content, difference, exported
 from tests.zoo import ZOO_ROWS, delimited, workbook
 
 CLEAN = delimited(ZOO_ROWS)
@@ -31,6 +32,16 @@ def test_a_table_gives_concepts(load):
         ("zoo.csv", delimited([row[::-1] for row in ZOO_ROWS])),
         ("zoo.csv", CLEAN.replace(",Z1,", ", Animal ,").replace("hound; ", "hound|")),
         ("zoo.csv", CLEAN.replace("hound; ", "hound\n") + CLEAN),
+        ("zoo.csv", CLEAN.replace("\n", "\nID,LABEL,SC %,,,\n", 1).replace("animal,", "animal,-")),
+        (
+            "zoo.csv",
+            delimited(
+                [
+                    [*row[:4], *([*row[4].split("; "), ""] if n else ["Synonym 1", "Synonym 2"])[:2], row[5]]
+                    for n, row in enumerate(ZOO_ROWS)
+                ]
+            ),
+        ),
         ("zoo.txt", delimited(ZOO_ROWS, "\t").encode("utf-16")),
         ("zoo.xlsx", workbook([["Read me"], ["name", "of the editor"]], TITLED)),
     ],
@@ -51,8 +62,12 @@ def test_a_table_reads_the_same_however_it_was_saved_and_takes_changes(load, nam
         (CLEAN.replace(",Z1,", ",paw,").replace("tail", "paw"), "row 3: “paw” is the label of 2 rows"),
         (CLEAN.replace("Z3", "Z2"), "row 4: “paw” would have the same id as “dog”"),
         (CLEAN.replace("Z3", ""), "row 4 has no id"),
-        (CLEAN.replace("definition", "name"), "'label' and 'name' mean the same"),
+        (CLEAN.replace("definition", "Label"), "two columns are called 'label'"),
+        (CLEAN.replace("hound; Köter", "#N/A"), "row 3: the cell under 'synonyms' holds the error #N/A"),
+        (workbook([*ZOO_ROWS, ["Z5", "pug", "=A3"]]), "row 6: the cell under 'parent' is a formula without a value"),
+        (workbook([*ZOO_ROWS, ["Z5", date(2024, 9, 2)]]), "row 6: the cell under 'label' has become a date"),
     ],
+    ids=lambda value: value[-20:] if isinstance(value, str) else "xlsx",
 )
 def test_an_ambiguous_table_is_refused_with_its_row(load, text, message):
     with pytest.raises(InputError) as raised:
@@ -66,7 +81,6 @@ def test_a_change_touches_its_own_row_and_follows_the_tables_habits(load, tmp_pa
     unread, dangling = Workspace.import_file(tmp_path / "zoo.csv", tmp_path / "workspace").warnings
     assert ("'owner'" in unread, "OTHER:1" in dangling) == (True, True)
     workspace = Workspace(tmp_path / "workspace")
-    set_setting(workspace, "ontology", provenance="none")
     assert workspace.show("cat").parents == [OBO + "GO_01", OBO + "GO_03"]
     accept(workspace, ("dog", "is-a", "pet"))
     accept(workspace, Claim.of_concept("puppy", OBO + "GO_02", "en"))
@@ -75,9 +89,33 @@ def test_a_change_touches_its_own_row_and_follows_the_tables_habits(load, tmp_pa
 
 
 def test_a_table_without_ids_names_concepts_by_their_labels(load):
-    workspace = load("term,parent\nanimal,\nguide dog,animal\n", "zoo.csv")
-    accept(workspace, Claim.of_concept("old guide dog", workspace.show("guide dog").iri, "en"))
+    workspace = load("term,parent\nanimal,\nguide dog,animal\nC,\nC++,C\n", "zoo.csv")
+    for label in ("CD4+ dog", "CD4- dog"):
+        accept(workspace, Claim.of_concept(label, workspace.show("guide dog").iri, "en"))
     assert content(load(exported(workspace, "zoo.csv"), "zoo.csv")) == content(workspace)
+
+
+def test_a_new_column_lengthens_every_row_and_notes_need_their_column(load):
+    workspace = load("id,label,change notes,Obsolete\n1,dog,,\n2,cur,,TRUE\n", "zoo.csv")
+    accept(workspace, ("dog", "synonym", "hound"))
+    header, dog, cur = csv.reader(io.StringIO(exported(workspace, "zoo.csv").decode()))
+    assert (header[4], dog[4], cur[4], workspace.show("cur").retired) == ("synonyms", "hound", "", True)
+    assert dog[2].endswith("tester added: “dog” is also called “hound”")
+
+
+def test_a_workbook_is_read_as_it_is_shown(load, tmp_path):
+    rows = [["id", "label", "parent"], [1, "animal"], [2, "dog", "animal"], [3, "cat"], [4, "pet"]]
+    book = openpyxl.load_workbook(io.BytesIO(workbook(rows, ZOO_ROWS[:1])))
+    book.worksheets[1].delete_cols(3, 4)
+    book.active.merge_cells("C3:C4")
+    book.active["A2"].number_format = "000"
+    book.save(tmp_path / "zoo.xlsx")
+    assert "not 'Sheet1'" in Workspace.import_file(tmp_path / "zoo.xlsx", tmp_path / "workspace").warnings[0]
+    workspace = Workspace(tmp_path / "workspace")
+    assert workspace.show("cat").parents == workspace.show("dog").parents == [workspace.show("001").iri]
+    accept(workspace, ("cat", "is-a", "pet"))
+    sheet = openpyxl.load_workbook(io.BytesIO(exported(workspace, "out.xlsx"))).active
+    assert (sheet["C3"].value, sheet["C4"].value) == ("animal", "animal; pet")
 
 
 def test_text_in_a_cell_stays_text(load):

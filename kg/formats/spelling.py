@@ -1,0 +1,26 @@
+"""How a file spells what its readers make uniform."""
+
+from collections.abc import Mapping, Set
+from dataclasses import dataclass, field
+
+from kg.model import vocabulary as v
+from kg.model.axioms import Text
+
+
+@dataclass(frozen=True)
+class Spelling:
+    iris: Mapping[str, str] = field(default_factory=dict)  # from a mended IRI to the file's own
+    base: str = ""  # IRIs under it are written as relative ones
+    tags: Mapping[str, str] = field(default_factory=dict)  # from a lower-case language tag
+    typed: Set[str] = frozenset()  # the strings that are marked as xsd:string
+
+    def iri(self, iri: str) -> str:
+        return self.iris.get(iri, iri).removeprefix(self.base)
+
+    def text(self, text: Text) -> Text:
+        if text.language:
+            return text._replace(language=self.tags.get(text.language, text.language))
+        return text._replace(datatype=v.XSD + "string") if not text.datatype and text.value in self.typed else text
+
+
+UNIFORM = Spelling()
