@@ -9,9 +9,9 @@ from kg.curation.undoing import mentions, record_undo, unused_declarations
 from kg.curation.view import View
 from kg.formats.closure import Closure
 from kg.model import vocabulary as v
-from kg.model.axioms import Axiom, Text, instances
+from kg.model.axioms import Axiom, Text
 from kg.model.concept import Facts
-from kg.model.declarations import PROPERTY_TYPES, without_declarations
+from kg.model.declarations import without_declarations
 from kg.model.names import normalise
 from kg.model.profile import Profile
 from kg.model.proposal import Kind, Outcome, Status
@@ -99,7 +99,7 @@ class Merge:
                 f"Revision {undo.revision} ({undo.summary}) is dropped, as the file now uses the concept."
             )
             return axioms
-        unused = unused_declarations(instances(undo.delta.removed, *PROPERTY_TYPES), remaining)
+        unused = unused_declarations(undo.delta.removed, remaining)
         record_undo(self._view.folder, undo, removed + unused, undo.author)
         self.applied_again.append(undo.proposal)
         return [axiom for axiom in remaining if axiom not in unused]

@@ -1,6 +1,6 @@
 """Taking a change back, as a new change."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from kg.curation.decisions import Decisions
@@ -20,6 +20,7 @@ def undo(view: View, revision: int, curator: str) -> Change:
     folder, decisions = view.folder, Decisions(view)
     journal, ledger = folder.journal, folder.ledger
     decisions.settle()
+    folder.catch_up()
     with folder.write_lock, folder.database.transaction():
         change = journal.change(revision)
         if change.proposal is None:
@@ -35,6 +36,8 @@ def undo(view: View, revision: int, curator: str) -> Change:
             )
         latest = history[-1]
         if is_undo:
+            if latest.concept and folder.index.has_identifier(latest.concept):
+                raise RefusedError(f"The file now uses its ID. `ontograft accept {proposal.id}` gives it a new one.")
             if latest.concept:
                 ledger.set_identifier(proposal.id, latest.concept)
             decision = decisions.repeat(latest, curator)
@@ -68,9 +71,10 @@ def mentions(axiom: Axiom, iri: str) -> bool:
     return iri in iris_in(axiom.subject, axiom.value)
 
 
-def unused_declarations(candidates: Iterable[str], remaining: Sequence[Axiom]) -> list[Axiom]:
-    """What is said of those of these properties that nothing else uses."""
-    about = {iri: [axiom for axiom in remaining if axiom.subject == iri] for iri in candidates}
+def unused_declarations(ours: Sequence[Axiom], remaining: Sequence[Axiom]) -> list[Axiom]:
+    """The declarations among `ours` of properties that nothing uses, and that nobody else has said anything about."""
+    said = {iri: [axiom for axiom in remaining if axiom.subject == iri] for iri in instances(ours, *PROPERTY_TYPES)}
+    about = {iri: axioms for iri, axioms in said.items() if all(axiom in ours for axiom in axioms)}
     needed = used_iris(axiom for axiom in remaining if axiom.subject not in about)
     while more := used_iris(axiom for iri in about.keys() & needed for axiom in about[iri]) - needed:
         needed |= more
@@ -90,8 +94,7 @@ def _axioms_to_remove(view: View, change: Change, claim: Claim) -> list[Axiom]:
         names = "; ".join(f"{other.revision}, {other.summary}" for other in {c.proposal: c for c in later}.values())
         reason = f"Undo these revisions first: {names}." if later else "The file has since said more about it."
         raise RefusedError(f"“{claim.text}” is in use. {reason}")
-    introduced = instances((axiom for other in journal.changes() for axiom in other.delta.added), *PROPERTY_TYPES)
-    return own + unused_declarations(introduced, remaining)
+    return own + unused_declarations([axiom for other in journal.changes() for axiom in other.delta.added], remaining)
 
 
 def _as_the_file_states_it(

@@ -7,7 +7,7 @@ from functools import partial
 from io import BytesIO
 from itertools import islice
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
 from lxml import etree
 
@@ -26,6 +26,8 @@ def read_workbook(data: bytes, score: Score, lack: str) -> Table:
         archive = ZipFile(BytesIO(data))
         if sum(part.file_size for part in archive.infolist()) > MAX_BYTES:
             raise ContentError("the workbook unpacks to more than the limit of 2 GiB.")
+        if archive.testzip():
+            raise BadZipFile
         with warnings.catch_warnings(action="ignore"):  # on styles and extensions, which are not read
             return _read(data, archive, score, lack)
     except OntograftError:

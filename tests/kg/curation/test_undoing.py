@@ -82,3 +82,17 @@ def test_removals_are_replayed_into_a_new_store_and_index(zoo):
     shutil.rmtree(zoo.cache)
     assert (graph(rebuilt := Workspace(zoo.path)), content(rebuilt)) == before
     assert rebuilt.lookup("cur") == []
+
+
+def test_undo_leaves_what_a_colleague_has_said_about_a_property(zoo):
+    revision = accept(zoo, ("dog", "related-to", "tree")).revision
+    import_again(zoo, exported(zoo, "zoo.ttl") + b'skos:related rdfs:comment "Use sparingly." .\n')
+    zoo.undo(revision, "tester")
+    assert ask(zoo, 'skos:related a owl:AnnotationProperty ; rdfs:comment "Use sparingly."')
+
+
+def test_an_undone_concept_does_not_come_back_under_an_id_that_is_taken(zoo):
+    undone = zoo.undo(accept(zoo, Claim.of_concept("puppy", EX + "Dog", "en")).revision, "tester")
+    import_again(zoo, ZOO + ':Puppy a owl:Class ; rdfs:label "hush puppy"@en .')
+    with pytest.raises(RefusedError, match="now uses its ID"):
+        zoo.undo(undone.revision, "tester")
