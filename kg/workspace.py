@@ -50,15 +50,15 @@ class Workspace:
         self.decisions = Decisions(self._view)
 
     @staticmethod
+    @without_collection()
     def import_file(
         file: StrPath, path: StrPath = "workspace", *, replace: bool = False, fetch_imports: bool = False
     ) -> ImportResult:
         """Load an ontology and its imports into the workspace at `path`, which is created if need be."""
         fetched = downloads(Folder(Path(path))) if (Path(path) / JOURNAL).exists() else {}
-        with without_collection():
-            # A bad file must fail before anything is written.
-            closure = resolve(SourceFile.read(Path(file)), fetched, fetch=fetch_imports)
-            return import_closure(View(Folder(Path(path))), closure, local_user(), replace=replace)
+        # A bad file must fail before anything is written.
+        closure = resolve(SourceFile.read(Path(file)), fetched, fetch=fetch_imports)
+        return import_closure(View(Folder(Path(path))), closure, local_user(), replace=replace)
 
     @property
     def revision(self) -> int:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 from kg.errors import ContentError, naming
@@ -104,6 +105,7 @@ class SourceFile:
     def check(self) -> None:
         """Raises now whatever would keep the file out of the store."""
         with naming(self.path):
-            terms = (term for triple in self.parsed.triples for term in triple)
-            if max(len(term if isinstance(term, str) else max(term, key=len)) for term in terms) > MAX_TERM_CHARACTERS:
+            triples = self.parsed.triples
+            texts = [value for _, _, value in triples if isinstance(value, Text)]
+            if max(map(len, chain.from_iterable(triples + texts))) > MAX_TERM_CHARACTERS:
                 raise ContentError(TOO_LONG)

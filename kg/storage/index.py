@@ -23,11 +23,10 @@ _TABLES = {
     "identifiers": "(iri TEXT PRIMARY KEY)",
     "meta": "(key TEXT PRIMARY KEY, value TEXT)",
 }
-_SEARCH = """
+_INDEXES = """
 CREATE INDEX concepts_by_local ON concepts (local COLLATE NOCASE);
 CREATE INDEX names_by_key ON names (key);
 CREATE INDEX edges_by_object ON edges (object, relation);
-CREATE VIRTUAL TABLE name_words USING fts5(key, content=names);
 """
 
 
@@ -45,9 +44,10 @@ class Index:
             self.db.execute("DROP TABLE IF EXISTS name_words")
             for table, columns in _TABLES.items():
                 self.db.run_script(f"DROP TABLE IF EXISTS {table};\nCREATE TABLE {table} {columns}")
-            self.db.run_script(_SEARCH)
+            self.db.execute("CREATE VIRTUAL TABLE name_words USING fts5(key, content=names)")
             self.db.execute(f"PRAGMA user_version = {INDEX_VERSION}")
             self.extend(facts, **meta)
+            self.db.run_script(_INDEXES)  # quicker after the rows than with them
 
     def extend(self, facts: Facts, **meta: object) -> None:
         rows: dict[str, list[Any]] = {
