@@ -13,7 +13,9 @@ from kg.model.names import WORD, fold
 
 IdStyle = Literal["number", "UpperCamel", "lowerCamel", "snake_case", "kebab-case", "label", "uuid", "uuid_", "hex"]
 DEFAULT_PREFIX = "https://example.org/"
-_NUMBERED = re.compile(r"(.*?\D)(\d+)(?:-[\dX])?")  # perhaps with a check digit
+_SAMPLE = 5000
+_LONGEST = 500  # characters. A longer IRI is no pattern, and would make the expressions below slow.
+_NUMBERED = re.compile(r"(.*?\D)(?<!%)(?<!%[A-F])(\d+)(?:-[\dX])?", re.ASCII)  # perhaps with a check digit
 _UUID = "[0-9a-f]{8}(?:SEP[0-9a-f]{4}){3}SEP[0-9a-f]{12}"
 # As Protégé, WebProtégé and VocBench make them.
 _RANDOM: dict[IdStyle, re.Pattern[str]] = {
@@ -44,6 +46,7 @@ def detect_pattern(concepts: Sequence[str], ontology: str) -> tuple[str, IdStyle
     # A release may hold more terms of other ontologies than of its own.
     own = (f"{v.OBO}{space}_" if space else ontology.removesuffix(".owl").rstrip("/#")).lower()
     concepts = [iri for iri in concepts if iri.lower().startswith(own)] or concepts
+    concepts = [iri for iri in concepts[:: len(concepts) // _SAMPLE + 1] if len(iri) < _LONGEST]
     if not concepts:
         return (f"{v.OBO}{space.upper()}_", "number", 7) if space else (DEFAULT_PREFIX, "UpperCamel", 1)
     for style, pattern in (*_RANDOM.items(), ("number", _NUMBERED)):

@@ -14,7 +14,7 @@ from kg.model.id_patterns import DEFAULT_PREFIX, IdStyle, detect_pattern
 from kg.model.names import LANGUAGE_TAG, is_language_tag, normalise, primary_language, words_of_identifier
 from kg.model.outline import ontology_iri
 
-Iri = Annotated[str, Field(pattern=r'^[A-Za-z][A-Za-z0-9+.-]*:[^\s<>"{}|\\^`]*$')]
+Iri = Annotated[str, Field(pattern=r'^[A-Za-z][A-Za-z0-9+.-]*:[^\x00-\x20<>"{}|\\^`]*$')]
 
 
 class Dialect(StrEnum):

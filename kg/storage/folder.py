@@ -1,15 +1,12 @@
 """A workspace folder: the journal, and the store and index that are kept level with it."""
 
-import shutil
 import sqlite3
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from filelock import FileLock
 
 from kg.errors import FileError, InputError
 from kg.formats.closure import Closure
-from kg.formats.rdf.triples import n_triples
 from kg.formats.source import without_collection
 from kg.model.axioms import instances
 from kg.model.outline import Outline
@@ -90,23 +87,16 @@ class Folder:
         return int(self.index.meta("revision")) if self.index.meta("profile") == self.profile.model_dump() else 0
 
     def _rebuild(self, closure: Closure, revision: int, store: bool, index: bool) -> None:
-        scratch = self.derived / "loading"
-        scratch.mkdir(exist_ok=True)
-        try:
-            with ThreadPoolExecutor(1) as background:
-                files = [scratch / f"{number}.nt" for number in range(len(closure.files))] if store else []
-                for path, file in zip(files, closure.files, strict=False):
-                    with path.open("w", encoding="utf-8", newline="") as stream:
-                        stream.writelines(n_triples(file.parsed.triples))
-                loading = background.submit(self.store.rebuild, files, revision) if store else None
-                if index:
-                    profile = self.profile
-                    meta = {"profile": profile.model_dump(), "outline": vars(closure.outline())}
-                    self.index.rebuild(closure.facts(profile), revision=revision, **meta)
-                if loading:
-                    loading.result()
-        finally:
-            shutil.rmtree(scratch)
+        def rebuild_index() -> None:
+            if index:
+                profile = self.profile
+                meta = {"profile": profile.model_dump(), "outline": vars(closure.outline())}
+                self.index.rebuild(closure.facts(profile), revision=revision, **meta)
+
+        if store:
+            self.store.rebuild([file.parsed.triples for file in closure.files], revision, meanwhile=rebuild_index)
+        else:
+            rebuild_index()
 
     def _replay(self, revision: int) -> None:
         if self.store.published_revision != revision:

@@ -4,12 +4,15 @@ import fcntl
 import shutil
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from itertools import product
 from pathlib import Path
 
 from pyoxigraph import RdfFormat, Store
 
 from kg.files import write_atomically
+from kg.formats.rdf.triples import Triple, is_blank, n_triples
 from kg.model.axioms import Delta
 from kg.storage import edits
 
@@ -21,6 +24,7 @@ class GraphStore:
     def __init__(self, folder: Path) -> None:
         self._store = folder / "store"
         self._snapshots = folder / "snapshots"
+        self._staged = folder / "staged"
 
     @property
     def revision(self) -> int:
@@ -32,18 +36,37 @@ class GraphStore:
     def published_revision(self) -> int:
         return max(self._published(), default=0)
 
-    def rebuild(self, files: Iterable[Path], revision: int) -> None:
-        """Loads files of N-Triples that are known to be valid. Other threads run meanwhile."""
+    def rebuild(self, graphs: Iterable[Sequence[Triple]], revision: int, meanwhile: Callable[[], None]) -> None:
+        """Each graph has blank nodes of its own. Oxigraph loads them on other threads, while `meanwhile` runs."""
         (self._store / _REVISION).unlink(missing_ok=True)
-        shutil.rmtree(self._store, ignore_errors=True)
+        for folder in (self._store, self._staged):
+            shutil.rmtree(folder, ignore_errors=True)
         for later in (number for number in self._published() if number >= revision):
             shutil.rmtree(self._snapshots / str(later))
 
         def load(store: Store) -> None:
-            for file in files:
-                store.bulk_load(path=file, format=RdfFormat.N_TRIPLES, lenient=True)
+            with ThreadPoolExecutor(2) as background:
+                loads = [
+                    background.submit(store.bulk_load, path=file, format=RdfFormat.N_TRIPLES, lenient=True)
+                    for file in self._stage(graphs)
+                ]
+                meanwhile()
+                for one in loads:
+                    one.result()
 
-        self._write(load, revision)
+        try:
+            self._write(load, revision)
+        finally:
+            shutil.rmtree(self._staged, ignore_errors=True)
+
+    def _stage(self, graphs: Iterable[Sequence[Triple]]) -> Iterator[Path]:
+        """Two files for each graph, so that one loads while the next is written. A load names blank nodes anew."""
+        self._staged.mkdir()
+        for number, (triples, with_blanks) in enumerate(product(graphs, (True, False))):
+            part = (t for t in triples if (t[0][0] == "_" or is_blank(t[2])) == with_blanks)
+            with (file := self._staged / f"{number}.nt").open("w", 1 << 20, "utf-8", newline="") as stream:
+                stream.writelines(n_triples(part))
+            yield file
 
     def apply(self, steps: Sequence[Delta], revision: int) -> None:
         if any(step.removed for step in steps):

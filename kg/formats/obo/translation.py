@@ -21,6 +21,7 @@ _BOUNDS = {
 }
 _LOGICAL_QUALIFIERS = {"gci_relation", "gci_filler", "all_some", "all_only", *_BOUNDS}
 _QUALIFIER_TAGS = TEXT_TAGS | {"xref": v.XREF, "def": v.OBO_DEFINITION}
+_SYNONYM_TAGS = {"synonym": "related", **{f"{scope}_synonym": scope for scope in v.OBO_SYNONYMS}}
 _CHAINS = ("holds_over_chain", "equivalent_to_chain", "transitive_over")
 
 
@@ -123,9 +124,9 @@ class Translation:
         elif tag in CITED_TAGS:
             text, xrefs = _groups(_CITED, value)
             yield Axiom(iri, CITED_TAGS[tag], Text(unescape(text)), _xref_notes(xrefs) + notes)
-        elif tag == "synonym" or tag.removesuffix("_synonym") in v.OBO_SYNONYMS:
+        elif tag in _SYNONYM_TAGS:
             text, scope, synonym_type, xrefs = _groups(_SYNONYM, value)
-            predicate = v.OBO_SYNONYMS.get(scope.lower() or tag.removesuffix("_synonym"), v.OBO_SYNONYMS["related"])
+            predicate = v.OBO_SYNONYMS[scope.lower() or _SYNONYM_TAGS[tag]]
             typed = ((v.SYNONYM_TYPE, self._iri(synonym_type)),) if synonym_type else ()
             yield Axiom(iri, predicate, Text(unescape(text)), _xref_notes(xrefs) + typed + notes)
         elif tag in ("xref", "xref_analog", "xref_unknown"):
@@ -166,6 +167,8 @@ class Translation:
         if len(words) == 1:
             return self._iri(words[0])
         relation, target = map(self._iri, words)
+        if not qualifiers and relation not in self._class_level:
+            return Some(relation, target)
 
         def restriction(**parts: Value) -> Value:
             named = ((v.OWL + name, part) for name, part in parts.items())
@@ -185,8 +188,11 @@ class Translation:
 
     def _subject(self, iri: str, clause: Clause) -> Value:
         """With the gci qualifiers, a clause holds only for the part of the class that has that relation."""
-        qualifiers = dict(clause.qualifiers)
-        if "gci_relation" in qualifiers and "gci_filler" in qualifiers:
+        if (
+            clause.qualifiers
+            and "gci_relation" in (qualifiers := dict(clause.qualifiers))
+            and "gci_filler" in qualifiers
+        ):
             condition = Some(self._iri(qualifiers["gci_relation"]), self._iri(qualifiers["gci_filler"]))
             return Combination(v.INTERSECTION_OF, (iri, condition))
         return iri

@@ -1,12 +1,12 @@
 """From axioms to OWL 2's constructs, in the order in which the OWL API writes them."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from kg.formats.owl import structure as owl
 from kg.formats.owl.structure import Argument, Form, Shape
+from kg.formats.rdf.layout import namespace_of
 from kg.model import vocabulary as v
 from kg.model.axioms import (
     Annotated,
@@ -48,7 +48,6 @@ _ORDER = {
 _ANNOTATING = {
     v.OWL + name for name in ("deprecated", "versionInfo", "priorVersion", "backwardCompatibleWith", "incompatibleWith")
 }
-_LAST_PART = re.compile(r"[^\W\d][\w.-]*\Z")
 
 
 def without_annotations(form: Form) -> list[Argument]:
@@ -71,7 +70,7 @@ def subject_of(form: Form) -> str | None:
 
 def order(argument: Argument) -> tuple[object, ...]:
     if iri := iri_of(argument):
-        return 0, _LAST_PART.sub("", iri), iri
+        return 0, namespace_of(iri), iri
     if isinstance(argument, Form):
         parts = without_annotations(argument)
         kind = _ORDER[parts[0].name] if argument.name == "Declaration" and isinstance(parts[0], Form) else 0

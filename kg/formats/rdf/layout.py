@@ -1,6 +1,7 @@
 """Triples arranged as people write them: by subject, with blank nodes and lists in place."""
 
 import re
+import string
 from collections import Counter
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from kg.formats.rdf.triples import Term, Triple, is_blank
 from kg.model import vocabulary as v
 
 _DEEPEST = 40  # Below this a blank node gets a label, so that the output stays within the readers' limits.
+_NAME_START, _NAME_REST = string.ascii_letters + "_", string.digits + ".-"
 _LOCAL_NAME = re.compile(r"\w([\w.-]*[\w-])?", re.ASCII)
 
 
@@ -55,6 +57,12 @@ def describe(triples: Sequence[Triple], shared: Container[Term] = ()) -> list[De
             unused = is_blank(node) and not uses[node] and node not in shared
             descriptions.append(Description(None if unused else str(node), statements(node, 0)))
     return descriptions
+
+
+def namespace_of(iri: str) -> str:
+    """The IRI without the longest XML name at its end."""
+    start = len(iri.rstrip(_NAME_START + _NAME_REST))
+    return iri[: len(iri) - len(iri[start:].lstrip(_NAME_REST))]
 
 
 class Abbreviations:

@@ -1,6 +1,5 @@
 """RDF/XML."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import count
 from typing import Any
@@ -13,7 +12,7 @@ from kg.errors import ContentError
 from kg.formats import xml
 from kg.formats.parsed import BASE, Parsed, Written
 from kg.formats.rdf.blocks import Block, removals, rewriting_notice
-from kg.formats.rdf.layout import Description, Object, describe, output_prefixes
+from kg.formats.rdf.layout import Description, Object, describe, namespace_of, output_prefixes
 from kg.formats.rdf.reading import Collector
 from kg.formats.rdf.triples import Triple, is_blank, to_triples
 from kg.formats.spelling import Spelling
@@ -23,7 +22,6 @@ from kg.model.axioms import Delta, Text
 
 _ROOT = f"{{{v.RDF}}}RDF"
 _LANGUAGE = f"{{{xml.NAMESPACE}}}lang"
-_NAME_AT_END = re.compile(r"[A-Za-z_][A-Za-z0-9_.-]*\Z")
 _XML_LITERALS: Any = etree.XPath(".//*[@rdf:parseType='Literal']", namespaces={"rdf": v.RDF})
 _INDENT = "    "
 
@@ -73,7 +71,7 @@ def _as_text(markup: etree._Element) -> None:
 def holds(triple: Triple) -> bool:
     """A property must end in an XML name, and XML has no control characters."""
     _, predicate, value = triple
-    return bool(_NAME_AT_END.search(predicate)) and not xml.ILLEGAL_CHARACTERS.search(value[0])
+    return namespace_of(predicate) != predicate and not xml.ILLEGAL_CHARACTERS.search(value[0])
 
 
 def write(triples: list[Triple], prefixes: Mapping[str, str], spelling: Spelling) -> Written:
@@ -81,7 +79,7 @@ def write(triples: list[Triple], prefixes: Mapping[str, str], spelling: Spelling
     prefixes = {p: ns for p, ns in output_prefixes(prefixes, triples).items() if xml.NAMESPACE not in ns} | {
         "rdf": v.RDF
     }
-    namespaces = {_NAME_AT_END.sub("", predicate) for predicate in {triple[1] for triple in triples}}
+    namespaces = {namespace_of(predicate) for predicate in {triple[1] for triple in triples}}
     spare = (name for number in count(1) if (name := f"ns{number}") not in prefixes)
     prefixes |= {next(spare): namespace for namespace in sorted(namespaces - set(prefixes.values()))}
     declarations = "\n    ".join(xml.attribute(f"xmlns:{p}".rstrip(":"), iri) for p, iri in prefixes.items())
@@ -123,7 +121,7 @@ class _Writer:
     def _node(self, about: Description, indent: str, attributes: str = "") -> Iterator[str]:
         kind, statements = v.RDF + "Description", about.statements
         first = statements[0][1] if statements and statements[0][0] == v.TYPE else None
-        if isinstance(first, str) and first not in self._prefixes and _NAME_AT_END.sub("", first) in self._prefixes:
+        if isinstance(first, str) and first not in self._prefixes and namespace_of(first) in self._prefixes:
             kind, statements = first, statements[1:]
         if about.subject:
             attributes += self._reference("about", about.subject)
@@ -158,7 +156,7 @@ class _Writer:
 
     def _name(self, iri: str) -> tuple[str, str]:
         """A qualified name, and the declaration that its prefix needs."""
-        namespace = _NAME_AT_END.sub("", iri)
+        namespace = namespace_of(iri)
         local = iri.removeprefix(namespace)
         if namespace in self._prefixes:
             return f"{self._prefixes[namespace]}:{local}".lstrip(":"), ""

@@ -18,6 +18,8 @@ NODE_AXIOMS = {
     *(v.OWL + name for name in ("AllDisjointClasses", "AllDisjointProperties", "AllDifferent")),
     *(v.OWL + "NegativePropertyAssertion", v.SWRL + "Imp"),
 }
+_TERMS = (str, Text)
+_AXIOM, _ANNOTATION = v.OWL + "Axiom", v.OWL + "Annotation"
 _UNWRITTEN_DATATYPES = {v.XSD + "string", v.RDF + "langString", v.RDF + "dirLangString"}
 
 
@@ -41,15 +43,15 @@ def quoted(text: str) -> str:
 
 def n_triples(triples: Iterable[Triple], graph: str = "") -> Iterator[str]:
     """Lines of N-Triples, or of N-Quads in a named graph."""
-    end = f" {_term(graph)} .\n" if graph else " .\n"
-    return (f"{_term(subject)} <{predicate}> {_term(value)}{end}" for subject, predicate, value in triples)
-
-
-def _term(term: Term) -> str:
-    if isinstance(term, str):
-        return term if term[0] == "_" else f"<{term}>"
-    text, language, datatype = term
-    return quoted(text) + (f"@{language}" if language else f"^^<{datatype}>" if datatype else "")
+    end = " .\n" if not graph else f" {graph} .\n" if is_blank(graph) else f" <{graph}> .\n"
+    for subject, predicate, value in triples:
+        # Spelt out, as this runs for every triple of an import.
+        start = f"{subject} <{predicate}> " if subject[0] == "_" else f"<{subject}> <{predicate}> "
+        if isinstance(value, str):
+            yield start + value + end if value[0] == "_" else f"{start}<{value}>{end}"
+        else:
+            text, language, datatype = value
+            yield f"{start}{quoted(text)}{f'@{language}' if language else datatype and f'^^<{datatype}>'}{end}"
 
 
 def to_triples(axioms: Iterable[Axiom], scope: str = "") -> list[Triple]:
@@ -70,32 +72,32 @@ class _Writer:
 
     def axiom(self, axiom: Axiom) -> None:
         subject, predicate, value, annotations = axiom
-        if isinstance(subject, str) and isinstance(value, str | Text):
+        if isinstance(subject, str) and isinstance(value, _TERMS):
             triple = (subject, predicate, value)
         elif not (triple := self._stated.get(axiom.statement)):  # type: ignore[assignment]
             triple = self._stated[axiom.statement] = (str(self._term(subject)), predicate, self._term(value))
         self.triples.append(triple)
         if annotations:
             on_itself = predicate == v.TYPE and value in NODE_AXIOMS
-            self._describe(triple[0] if on_itself else self._reify(triple, "Axiom"), annotations)
+            self._describe(triple[0] if on_itself else self._reify(triple, _AXIOM), annotations)
 
     def _reify(self, triple: Triple, kind: str) -> str:
         node = next(self._blanks)
         source, predicate, target = REIFICATION
-        self.triples += (node, v.TYPE, v.OWL + kind), (node, source, triple[0])
+        self.triples += (node, v.TYPE, kind), (node, source, triple[0])
         self.triples += (node, predicate, triple[1]), (node, target, triple[2])
         return node
 
     def _describe(self, node: str, statements: Statements) -> str:
         for predicate, value in statements:
-            triple = (node, predicate, self._term(value))
+            triple = (node, predicate, value if isinstance(value, _TERMS) else self._term(value))
             self.triples.append(triple)
             if isinstance(value, Annotated):
-                self._describe(self._reify(triple, "Annotation"), value.annotations)
+                self._describe(self._reify(triple, _ANNOTATION), value.annotations)
         return node
 
     def _term(self, value: Value) -> Term:
-        if isinstance(value, str | Text):
+        if isinstance(value, _TERMS):
             return value
         if isinstance(value, Annotated):
             return self._term(value.value)

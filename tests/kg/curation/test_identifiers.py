@@ -100,6 +100,7 @@ def test_an_id_is_never_used_twice(load):
     ("iris", "expected"),
     [
         ([OBO + name for name in ("ZOO_0000007", "GO_0000001", "GO_0000002")], OBO + "ZOO_0000008"),
+        (["a:b/T%201", "a:b/犬\u2028"], "a:b/SeaLion"),
         (["a:b/guide_dog", "a:b/cat"], "a:b/sea_lion"),
         (["a:b#GuideDog", "a:b#SeaLion"], "a:b#SeaLion2"),
         (["a:term/10001-5", "a:term/10007-X", "a:group/7"], "a:term/10008"),
