@@ -31,6 +31,10 @@ _SKOS_EDGES = {
     v.BROADER_PARTITIVE: (PART_OF, False),
     v.NARROWER_PARTITIVE: (PART_OF, True),
 }
+_REPLACING = (v.REPLACED_BY, v.DCTERMS + "isReplacedBy")
+_GROUPING = (v.OBO_NAMESPACE, v.SKOS + "inScheme")
+_TELLING = {v.TYPE, v.SUBCLASS_OF, v.EQUIVALENT_CLASS, v.DISJOINT_WITH, v.DEPRECATED, v.RELATED}
+_TELLING |= {*_SKOS_EDGES, *_REPLACING, *_GROUPING}
 _DATATYPES = (v.XSD, v.RDF, v.RDFS)
 # OBO files have no language tags, so some name a synonym's language as its type.
 _SYNONYM_TYPE_LANGUAGES = {
@@ -58,7 +62,8 @@ def read_facts(axioms: Sequence[Axiom], profile: Profile, known: Container[str] 
             texts[axiom.subject].append(axiom.value)
 
     replacements: dict[str, str] = {}
-    for axiom in axioms:
+    telling = {*_TELLING, *scopes, profile.definition, profile.part_of}
+    for axiom in (axiom for axiom in axioms if axiom.predicate in telling):
         subject, predicate, value, _ = axiom
         if predicate == v.DISJOINT_WITH or value == v.ALL_DISJOINT:
             facts.disjoint += combinations([iri for iri in disjoint_classes(axiom) if isinstance(iri, str)], 2)
@@ -77,11 +82,11 @@ def read_facts(axioms: Sequence[Axiom], profile: Profile, known: Container[str] 
             facts.definitions.append(Definition(subject, value.value, value.language))
         elif predicate == v.DEPRECATED and isinstance(value, Text) and value.value.lower() in ("true", "1"):
             facts.retired[subject] = None
-        elif predicate in (v.REPLACED_BY, v.DCTERMS + "isReplacedBy") and isinstance(value, str):
+        elif predicate in _REPLACING and isinstance(value, str):
             replacements[subject] = value
-        elif predicate in (v.OBO_NAMESPACE, v.SKOS + "inScheme") and isinstance(value, str | Text):
+        elif predicate in _GROUPING and isinstance(value, (str, Text)):
             facts.groupings.append(Grouping(subject, predicate, value if isinstance(value, str) else value.value))
-        else:
+        elif predicate != v.TYPE:
             facts.edges.extend(_edges(subject, predicate, value, profile))
 
     mentioned = {iri for axiom in axioms for iri in (axiom.subject, axiom.value) if isinstance(iri, str)}

@@ -12,6 +12,7 @@ from kg.storage.database import Database
 # Raise it whenever the tables or what is read into them change: the index is then made again.
 INDEX_VERSION = 2
 
+_CACHE_KB = 256 * 1024  # With less, a large rebuild writes the same pages again and again.
 _TABLES = {
     "concepts": "(iri TEXT PRIMARY KEY, local TEXT, label TEXT, retired INTEGER, replaced_by TEXT, imported INTEGER)",
     "properties": "(iri TEXT PRIMARY KEY, label TEXT)",
@@ -40,6 +41,7 @@ class Index:
         return json.loads(self.db.value("SELECT value FROM meta WHERE key = ?", key) or "null")
 
     def rebuild(self, facts: Facts, **meta: object) -> None:
+        self.db.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
         with self.db.transaction():
             self.db.execute("DROP TABLE IF EXISTS name_words")
             for table, columns in _TABLES.items():
