@@ -26,6 +26,7 @@ print(time.perf_counter() - start, len(store))"""
 
 def run(*command: object) -> tuple[float, float, str]:
     """Seconds, peak gigabytes and output."""
+    os.sync()  # so that no step pays for the writes of the one before
     start = time.perf_counter()
     process = subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True)
     assert process.stdout
