@@ -29,8 +29,7 @@ def round_trip(source: Path, scratch: Path) -> str:
     Workspace.import_file(source, scratch / "first")
     workspace, copy, original = Workspace(scratch / "first"), scratch / source.name, source.read_bytes()
     assert workspace.export(copy).data == original, "the export differs"
-    concepts = workspace.concepts
-    if not (own := [iri for iri in concepts.iris(retired=False) if not concepts.is_imported(iri)]):
+    if not (own := workspace.concepts.own_iris()):
         return "exported byte-identically, with no concept to change"
     proposal = workspace.queue.propose(workspace.queue.claim(own[0], "synonym", "a new name"), "benchmark")
     [decision] = workspace.decisions.accept([proposal.id], "benchmark")

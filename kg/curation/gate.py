@@ -1,9 +1,10 @@
 """The one gate that every change passes. A Gate belongs to one revision."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from kg.formats.closure import Closure
 from kg.lookup.concepts import Concepts
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Delta, instances
@@ -56,7 +57,7 @@ class Gate:
         return Report(verdict, consistent, sorted(self.checks.unsatisfiable_with(claim)))
 
     def audit(self) -> Report:
-        return audit(self.checks, self._outline, lambda: self._ask_hermit([]))
+        return audit(self.checks, self._outline, lambda: self._ask_hermit(*self._folder.journal.current()))
 
     def axioms(self, claim: Claim, provenance: Provenance | None = None) -> list[Axiom]:
         """The axioms that state the claim. A new concept must have its IRI by now."""
@@ -80,11 +81,14 @@ class Gate:
         if not self._needs_hermit(claim, verdict):
             return verdict, None
         claim = replace(claim, subject=claim.subject or claim.placeholder)
+        # From the source, since the store rewrites the datatypes of cardinalities.
+        closure, delta = self._folder.journal.current()
+        changed = Delta.combine([delta, Delta(tuple(self.axioms(claim)))])
         try:
-            if probing and self._passes_probes(claim):
+            if probing and self._passes_probes(claim, closure, changed):
                 return verdict, None
-            after = self._ask_hermit(self.axioms(claim))
-            return verdict + self._compare(claim, after), after
+            after = self._ask_hermit(closure, changed)
+            return verdict + self._compare(claim, after, lambda: self._ask_hermit(closure, delta)), after
         except HermitFailedError as error:
             return verdict + hermit_missed(error, self._outline.beyond_structure), None
 
@@ -102,20 +106,18 @@ class Gate:
         undecided = so_far.level is not Level.CONFLICT and not self.checks.is_stated(claim)
         return undecided and self._is_logical(claim) and self._outline.beyond_structure > 0
 
-    def _passes_probes(self, claim: Claim) -> bool:
+    def _passes_probes(self, claim: Claim, closure: Closure, delta: Delta) -> bool:
         """True if the change can reach only a few classes, and HermiT finds those still satisfiable."""
-        closure, delta = self._folder.journal.current()
-        delta = Delta.combine([delta, Delta(tuple(self.axioms(claim)))])
         axioms = [*delta.apply(closure.source.parsed.axioms), *closure.imported_axioms]
         classes = affected_classes(axioms, claim.subject or "", _MOST_PROBES)
         seconds = self._folder.settings.limits.reasoner_seconds
         return classes is not None and hermit.can_have_members(closure.triples(delta), classes, seconds)
 
-    def _compare(self, claim: Claim, after: Satisfiability) -> Verdict:
+    def _compare(self, claim: Claim, after: Satisfiability, ask_before: Callable[[], Satisfiability]) -> Verdict:
         """Faults that the ontology already has block nothing."""
         if after.consistent and not after.unsatisfiable:
             return Verdict()
-        before = self._ask_hermit([])
+        before = ask_before()
         if not before.consistent:
             reason = "The ontology is already inconsistent, which hides what this would break."
             return Verdict.warning(reason, self._outline.beyond_structure)
@@ -133,8 +135,5 @@ class Gate:
             return self.checks.already_unsatisfiable(claim.subject)
         return Verdict()
 
-    def _ask_hermit(self, extra: list[Axiom]) -> Satisfiability:
-        seconds = self._folder.settings.limits.reasoner_seconds
-        # From the source, since the store rewrites the datatypes of cardinalities.
-        closure, delta = self._folder.journal.current()
-        return hermit.satisfiability(closure.triples(Delta.combine([delta, Delta(tuple(extra))])), seconds)
+    def _ask_hermit(self, closure: Closure, delta: Delta) -> Satisfiability:
+        return hermit.satisfiability(closure.triples(delta), self._folder.settings.limits.reasoner_seconds)

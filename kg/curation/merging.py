@@ -36,17 +36,17 @@ class Merge:
         self, recent: list[Change], unmerged: list[Change], closure: Closure, facts: Facts, profile: Profile
     ) -> None:
         """Runs in the import's own transaction, so that a crash loses none of it."""
-        stated, waiting = Stated(facts, profile), {change.proposal for change in unmerged}
-        gone = [
-            p for p in self._ledger.find(Status.ACCEPTED, None, None) if p.id not in waiting and p.claim not in stated
-        ]
+        waiting = {change.proposal for change in unmerged}
+        merged = [p for p in self._ledger.find(Status.ACCEPTED, None, None) if p.id not in waiting]
+        stated = Stated(facts, profile) if merged else ()
+        gone = [proposal for proposal in merged if proposal.claim not in stated]
         for proposal in gone:
             self._ledger.set_status(proposal.id, Status.PENDING)
             self._ledger.set_returned(proposal.id, f"It was merged, and {closure.source.path.name} no longer has it.")
             self.returned.append(proposal.id)
             if proposal.claim.kind is Kind.CONCEPT:
                 self._ledger.set_identifier(proposal.id, None)
-        axioms = [*closure.source.parsed.axioms, *closure.source.parsed.implied]
+        axioms = closure.source.parsed.with_implied()
         statements = {axiom.statement for axiom in axioms} if recent else set()
         for change in recent:
             assert change.proposal

@@ -86,7 +86,7 @@ def _axioms_to_remove(view: View, change: Change, claim: Claim) -> list[Axiom]:
     own, current = without_declarations(change.delta.added), list(journal.delta().added)
     if not set(own) <= set(current):  # the imported file holds it
         closure, delta = journal.current()
-        current = delta.apply([*closure.source.parsed.axioms, *closure.source.parsed.implied])
+        current = delta.apply(closure.source.parsed.with_implied())
         own = _as_the_file_states_it(view, own, claim, current, closure.imported_axioms)
     remaining = [axiom for axiom in current if axiom not in own]
     if change.concept and (dependents := {axiom for axiom in remaining if mentions(axiom, change.concept)}):

@@ -21,7 +21,7 @@ def write(folder: Folder, concepts: Concepts, _: Path) -> Written:
     """SKOS matches, xrefs, and equivalences to classes of other ontologies."""
     closure, delta = folder.journal.current()
     axioms, ontology = delta.apply(closure.source.parsed.axioms), folder.outline.iri
-    own = {iri for iri in concepts.iris(retired=False) if not concepts.is_imported(iri)}
+    own = set(concepts.own_iris())
     curies, rows, skipped = _Curies(concepts), set(), 0
     for subject, predicate, value, _notes in axioms:
         equivalent = predicate == v.EQUIVALENT_CLASS and isinstance(value, str) and value not in own

@@ -15,7 +15,6 @@ from kg.storage.folder import Folder
 
 # A broader, narrower or related synonym is no term for the concept itself.
 _STATUS = {"label": "preferredTerm-admn-sts", "exact": "admittedTerm-admn-sts"}
-_LANGUAGE = f"{{{xml.NAMESPACE}}}lang"
 
 
 def write_table(_: Folder, concepts: Concepts, target: Path) -> Written:
@@ -28,7 +27,7 @@ def write_table(_: Folder, concepts: Concepts, target: Path) -> Written:
 def write_tbx(folder: Folder, concepts: Concepts, _: Path) -> Written:
     """TBX-Basic in the form of ISO 30042:2008, which translation tools read most widely."""
     main = concepts.profile.language
-    root = etree.Element("martif", {"type": "TBX-Basic", _LANGUAGE: main})
+    root = etree.Element("martif", {"type": "TBX-Basic", xml.LANGUAGE: main})
     _add(root, "martifHeader/fileDesc/sourceDesc/p", folder.imported.path.name)
     body = _add(root, "text/body")
     definitions = {(d.concept, d.language or main): d.text for d in reversed(concepts.all_definitions())}
@@ -38,7 +37,7 @@ def write_tbx(folder: Folder, concepts: Concepts, _: Path) -> Written:
         entry = _add(body, "termEntry", id=f"c{number}")
         _add(entry, "xref", concepts.prefixes.shorten(iri), type="externalCrossReference", target=iri)
         for language, group in groupby(terms, key=lambda name: name.language):
-            section = _add(entry, "langSet", **{_LANGUAGE: language})
+            section = _add(entry, "langSet", **{xml.LANGUAGE: language})
             if definition := definitions.get((iri, language)):
                 _add(section, "descrip", definition, type="definition")
             statuses: dict[str, str] = {}
@@ -54,13 +53,9 @@ def write_tbx(folder: Folder, concepts: Concepts, _: Path) -> Written:
 def _by_concept(concepts: Concepts) -> Iterator[tuple[str, list[Name]]]:
     """The main language comes first, and in each language the label."""
     main = concepts.profile.language
-    for iri in concepts.iris(retired=False):
-        if not concepts.is_imported(iri):
-            names = {name._replace(language=name.language or main) for name in concepts.names_of(iri)}
-            yield (
-                iri,
-                sorted(names, key=lambda n: (n.language != main, n.language, n.scope != "label", n.text, n.scope)),
-            )
+    for iri in concepts.own_iris():
+        names = {name._replace(language=name.language or main) for name in concepts.names_of(iri)}
+        yield iri, sorted(names, key=lambda n: (n.language != main, n.language, n.scope != "label", n.text, n.scope))
 
 
 def _add(parent: etree._Element, path: str, text: str | None = None, **attributes: str) -> etree._Element:

@@ -79,7 +79,7 @@ class Closure:
 
     def outline(self) -> Outline:
         parsed = self.source.parsed
-        axioms = [*parsed.axioms, *parsed.implied, *self.imported_axioms]
+        axioms = [*parsed.with_implied(), *self.imported_axioms]
         gaps = [gap for file in self.files for gap in file.parsed.gaps]
         gaps += [
             f"The import {iri} is missing, so its axioms are not checked: {why}" for iri, why in self.missing.items()

@@ -62,7 +62,7 @@ def _patch(closure: Closure, delta: Delta) -> Written | None:
 def _rewrite(closure: Closure, delta: Delta, syntax: Syntax, profile: Profile) -> Written:
     source, context = closure.source, closure.imported_axioms
     parsed, spelling = source.parsed, source.spelling(in_place=False, strings=True)
-    axioms, graphs = delta.apply([*parsed.axioms, *parsed.implied]), closure.graphs(delta)
+    axioms, graphs = delta.apply(parsed.with_implied()), closure.graphs(delta)
     triples = list(dict.fromkeys(triple for graph in graphs.values() for triple in graph))
     if syntax is Syntax.OBO and profile.dialect is Dialect.SKOS:
         raise ContentError("OBO holds classes, not SKOS concepts. Export to .ttl or .rdf.")
@@ -90,8 +90,7 @@ def _rewrite(closure: Closure, delta: Delta, syntax: Syntax, profile: Profile) -
         written.warnings.append(f"The source's graphs are merged and lose their names, as {syntax} has none.")
     if syntax not in _LOSSLESS:
         # Reading the output back lets no loss go unnamed.
-        output = parse(written.data, syntax)
-        read = [*output.axioms, *output.implied]
+        read = parse(written.data, syntax).with_implied()
         if losses := _losses(axioms, read):
             written.warnings.append(f"These statements are left out, or changed to fit {syntax}: {losses}.")
         written.unheld = _unheld(

@@ -26,7 +26,9 @@ def find_id_policy(source: SourceFile) -> IdPolicy | None:
     paths = sorted(path for path in folder.glob("*") if path.name.lower().endswith(_SUFFIX) and path.is_file())
     own = [path for path in paths if path.name.lower() == project + _SUFFIX]
     policies = [_read(path) for path in own or paths if not path.samefile(source.path)]
-    subjects = {str(axiom.subject) for axiom in source.parsed.axioms if policies and axiom.predicate == v.TYPE}
+    if not policies:
+        return None
+    subjects = {str(axiom.subject) for axiom in source.parsed.axioms if axiom.predicate == v.TYPE}
     # A file of another name counts only if it is for IDs like this ontology's.
     fitting = [p for p in policies if own or any(i.startswith(str(p.pattern.get("id_prefix", ""))) for i in subjects)]
     if len(fitting) > 1:

@@ -99,11 +99,11 @@ def _same_name(iri: str, file: SourceFile) -> bool:
 
 
 def _catalog_entries(catalog: Path, iri: str, visited: set[Path]) -> Iterator[Path]:
-    if not catalog.is_file() or not read_bytes(catalog).strip() or catalog.resolve() in visited:
+    if not catalog.is_file() or catalog.resolve() in visited or not (data := read_bytes(catalog)).strip():
         return
     visited.add(catalog.resolve())
     try:
-        root = etree.fromstring(read_bytes(catalog))
+        root = etree.fromstring(data)
     except etree.XMLSyntaxError as error:
         raise FileError(catalog, "the XML is cut off or malformed.", error.lineno) from error
     for entry in root.iter("{*}uri", "{*}rewriteURI", "{*}nextCatalog"):

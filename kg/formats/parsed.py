@@ -27,10 +27,13 @@ class Parsed:
         # A prefix that is declared wrongly and never used must not break queries and conversions.
         self.prefixes = {prefix: namespace for prefix, namespace in self.prefixes.items() if is_iri(namespace)}
 
+    def with_implied(self) -> list[Axiom]:
+        return [*self.axioms, *self.implied]
+
     @cached_property
     def triples(self) -> list[Triple]:
         if self.graphs is None:
-            return to_triples([*self.axioms, *self.implied])
+            return to_triples(self.with_implied())
         return list(dict.fromkeys(triple for graph in self.graphs.values() for triple in graph))
 
     @property

@@ -54,8 +54,13 @@ def cut(text: str, start: int, end: int, *, with_gap: bool = False) -> Edit:
     rest = re.compile(r"[ \t]*(?:\r?\n|\Z)").match(text, end)
     if not rest or text[line_start:start].strip():
         return Edit(start, end)
-    gap = re.search(r"(?<=\n)\r?\n\Z", text[max(line_start - 3, 0) : line_start]) if with_gap else None
-    return Edit(line_start - (len(gap[0]) if gap else 0), rest.end())
+    return Edit(above_gap(text, line_start) if with_gap else line_start, rest.end())
+
+
+def above_gap(text: str, line_start: int) -> int:
+    """The start of the empty line above this one, if there is one."""
+    gap = re.search(r"(?<=\n)\r?\n\Z", text[max(line_start - 3, 0) : line_start])
+    return line_start - (len(gap[0]) if gap else 0)
 
 
 def lines_before(text: str, position: int, lines: str) -> Edit:

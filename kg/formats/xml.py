@@ -14,6 +14,7 @@ from kg.formats.limits import TOO_DEEP, TOO_LONG
 from kg.formats.text import Edit, edited
 
 NAMESPACE = "http://www.w3.org/XML/1998/namespace"
+LANGUAGE = f"{{{NAMESPACE}}}lang"
 ILLEGAL_CHARACTERS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _QUOTED = r"""(?:"[^"]*+"|'[^']*+')"""
 _MARKUP = re.compile(

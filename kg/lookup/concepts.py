@@ -166,6 +166,10 @@ class Concepts:
     def iris(self, *, retired: bool) -> list[str]:
         return self._db.column("SELECT iri FROM concepts WHERE retired = ? ORDER BY iri", retired)
 
+    def own_iris(self) -> list[str]:
+        """The live concepts that come from no import."""
+        return self._db.column("SELECT iri FROM concepts WHERE NOT retired AND NOT imported ORDER BY iri")
+
     def all_names(self, language: str, *, retired: bool = False) -> list[Name]:
         """Names without a language tag count as being in the ontology's main language."""
         rows = self._db.execute(

@@ -132,6 +132,11 @@ def statements_of(value: Some | Combination | Node) -> Statements:
     return value.statements
 
 
+def unwrapped(value: Value) -> tuple[Value, Statements]:
+    """An annotation's value, and the annotations on it."""
+    return (value.value, value.annotations) if isinstance(value, Annotated) else (value, ())
+
+
 def iris_in(*values: Value) -> Iterator[str]:
     """The IRIs that the values refer to, at any depth."""
     for value in values:

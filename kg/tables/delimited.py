@@ -22,10 +22,14 @@ def is_formula(cell: str) -> bool:
     return bool(_FORMULA.match(cell))
 
 
+def _as_text(row: Row) -> Row:
+    return [f"'{cell}" if is_formula(cell) else cell for cell in row]
+
+
 def write_delimited(rows: Iterable[Row], separator: str, ending: str = "\n") -> str:
     output = io.StringIO()
     writer = csv.writer(output, delimiter=separator, lineterminator=ending)
-    writer.writerows([f"'{cell}" if is_formula(cell) else cell for cell in row] for row in rows)
+    writer.writerows(map(_as_text, rows))
     return output.getvalue()
 
 
@@ -61,7 +65,7 @@ def read_delimited(data: bytes, extension: str, score: Score, lack: str) -> Tabl
                 output.append(records[number])
             elif row := edits[number]:
                 output += [ending] if output and not output[-1].endswith(("\n", "\r")) else []
-                unquoted = separator.join(f"'{cell}" if is_formula(cell) else cell for cell in row) + ending
+                unquoted = separator.join(_as_text(row)) + ending
                 output.append(unquoted if quoting == csv.QUOTE_NONE else write_delimited([row], separator, ending))
         try:
             return "".join(output).encode(encoding)

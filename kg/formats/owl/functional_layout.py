@@ -11,7 +11,7 @@ from kg.formats.owl.structure import Form
 from kg.formats.owl.writing import Writer, order, subject_of
 from kg.formats.parsed import Parsed, Written
 from kg.formats.spelling import Spelling
-from kg.formats.text import Edit, decode, edited, lines_before
+from kg.formats.text import Edit, above_gap, decode, edited, lines_before
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Delta, Text
 
@@ -132,9 +132,7 @@ class _Places:
         """A block that loses all its axioms loses its heading too."""
         for iri in self._headings.keys() - set(map(self._blocks.owner, additions)):
             if gone.issuperset(self._runs[iri]):
-                start = self._headings[iri]
-                gap = re.search(r"(?<=\n)\r?\n\Z", self._text[max(start - 3, 0) : start])
-                yield Edit(start - len(gap[0] if gap else ""), self._runs[iri][0].start)
+                yield Edit(above_gap(self._text, self._headings[iri]), self._runs[iri][0].start)
 
     def _among(self, entries: Sequence[Entry], form: Form) -> Edit:
         line, key = self._blocks.spell(form), order(form)

@@ -71,7 +71,7 @@ class _Document:
                 datatype = self._iri(iri) if (iri := element.get("datatypeIRI")) else ""
                 if datatype == v.RDF + "PlainLiteral":  # here the language is never part of the text
                     datatype = ""
-                return literal(text, element.get(f"{{{xml.NAMESPACE}}}lang", ""), datatype, self.repairs)
+                return literal(text, element.get(xml.LANGUAGE, ""), datatype, self.repairs)
         readers: dict[str, Callable[[str], Argument]] = {
             "IRI": self._iri,
             "facet": self._iri,

@@ -10,7 +10,7 @@ from kg.formats.owl.structure import Argument, Form, Shape
 from kg.formats.parsed import Parsed
 from kg.formats.repairs import Repairs
 from kg.model import vocabulary as v
-from kg.model.axioms import TRUE, Annotated, Axiom, Blank, Items, Node, Statements, Text, Value, expression
+from kg.model.axioms import TRUE, Annotated, Axiom, Blank, Items, Node, Statements, Text, Value, expression, unwrapped
 
 _ANONYMOUS = Blank("ontology")
 
@@ -53,7 +53,7 @@ class Reader:
         try:
             if name == "Annotation":
                 predicate, value = self._annotation(entry.form)
-                return [Axiom(self.ontology, predicate, *_unwrapped(value))]
+                return [Axiom(self.ontology, predicate, *unwrapped(value))]
             notes, rest = self._split(arguments)
             return [Axiom(*statement, notes) for statement in self._statements(name, rest)]
         except ValueError as error:
@@ -152,7 +152,3 @@ class Reader:
         if not iri.startswith(v.BUILT_IN):
             self.used[iri, kind] = None
         return iri
-
-
-def _unwrapped(value: Value) -> tuple[Value, Statements]:
-    return (value.value, value.annotations) if isinstance(value, Annotated) else (value, ())

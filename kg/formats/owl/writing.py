@@ -20,6 +20,7 @@ from kg.model.axioms import (
     Text,
     Value,
     statements_of,
+    unwrapped,
 )
 from kg.model.outline import ontology_iri
 
@@ -126,7 +127,7 @@ class Writer:
     def _annotations(self, notes: Statements) -> list[Form]:
         forms = []
         for predicate, note in notes:
-            value, inner = (note.value, note.annotations) if isinstance(note, Annotated) else (note, ())
+            value, inner = unwrapped(note)
             parts = (*self._annotations(inner), self._argument(predicate, "A"), self._argument(value, "X"))
             forms.append(Form("Annotation", parts))
         return sorted(forms, key=order)

@@ -21,7 +21,6 @@ from kg.model import vocabulary as v
 from kg.model.axioms import Delta, Text
 
 _ROOT = f"{{{v.RDF}}}RDF"
-_LANGUAGE = f"{{{xml.NAMESPACE}}}lang"
 _XML_LITERALS: Any = etree.XPath(".//*[@rdf:parseType='Literal']", namespaces={"rdf": v.RDF})
 _INDENT = "    "
 
@@ -91,7 +90,7 @@ def patch(content: bytes, delta: Delta, spelling: Spelling) -> Written | None:
     document, root = xml.Document.of(content), next(xml.elements(content))
     if root.tag != _ROOT or document.end is None:
         return None
-    writer = _Writer({p or "": iri for p, iri in root.nsmap.items()}, spelling, bool(root.get(_LANGUAGE)))
+    writer = _Writer({p or "": iri for p, iri in root.nsmap.items()}, spelling, bool(root.get(xml.LANGUAGE)))
     edits: list[Edit] = []
     if delta.removed:
         nodes = zip(document.children, _nodes(content, Collector(keep_labels=True)), strict=True)
