@@ -2,10 +2,13 @@
 
 import getpass
 import os
+from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 
 from kg.curation.decisions import Decisions
 from kg.curation.importing import ImportResult, downloads, import_closure
+from kg.curation.inspection import check_ontology, explain_edge
 from kg.curation.queue import Queue
 from kg.curation.undoing import undo
 from kg.curation.view import View
@@ -15,10 +18,12 @@ from kg.formats.imports import resolve
 from kg.formats.source import SourceFile, without_collection
 from kg.lookup.concepts import Concepts
 from kg.lookup.search import Match
-from kg.model.concept import Concept
-from kg.model.proposal import Claim
-from kg.model.vocabulary import OBO, STANDARD_PREFIXES
-from kg.reasoning.audit import Report
+from kg.model.concept import IS_A, SYNONYM, Concept, Edge
+from kg.model.names import normalise
+from kg.model.proposal import Claim, Consequences, Level
+from kg.model.vocabulary import NOTHING, OBO, STANDARD_PREFIXES
+from kg.reasoning.report import Check, Report
+from kg.reasoning.why import EQUIVALENT_TO, Explanation
 from kg.settings import Settings
 from kg.sparql.messages import GRAPH_TYPES, JSON_RESULTS, Answer, Request
 from kg.sparql.pool import QueryPool
@@ -89,12 +94,27 @@ class Workspace:
     def undo(self, revision: int, curator: str) -> Change:
         return undo(self._view, revision, curator)
 
-    def check(self) -> Report:
-        return self._view.gate.audit()
+    def check(self, skip: Collection[Check] = ()) -> Report:
+        return check_ontology(self._folder, self._view.gate, skip)
 
     def check_claim(self, claim: Claim) -> Report:
-        """The gate's full verdict on a change, without making it."""
-        return self._view.gate.report(claim)
+        """The gate's full verdict on a change, and its consequences, without making it."""
+        outlook = self._view.outlook
+        report, pending = outlook.gate.report(claim), self._folder.ledger.pending_relations()
+        is_refused = report.verdict.level is Level.CONFLICT
+        return replace(report, consequences=Consequences() if is_refused else outlook.of(claim, pending))
+
+    def explain(self, subject: str, relation: str | None = None, target: str | None = None) -> Explanation:
+        """Why this follows or, for a concept alone, why it is unsatisfiable."""
+        gate = self._view.gate
+        concepts, iri = gate.concepts, gate.concepts.resolve(subject)
+        if relation is None and target is None:
+            return explain_edge(gate, Edge(iri, IS_A, NOTHING))
+        if relation is None or target is None:
+            raise InputError("Give a concept alone, or a subject, a relation and an object.")
+        is_equivalence = normalise(relation) == normalise(EQUIVALENT_TO)
+        relation = EQUIVALENT_TO if is_equivalence else concepts.resolve_relation(relation)
+        return explain_edge(gate, Edge(iri, relation, target if relation == SYNONYM else concepts.resolve(target)))
 
     def query(self, text: str, table_type: str = JSON_RESULTS, graph_type: str = GRAPH_TYPES[0]) -> Answer:
         """SPARQL over the latest revision. The ontology's prefixes and the standard ones are declared."""

@@ -1,4 +1,5 @@
 import shutil
+from contextlib import contextmanager
 from itertools import count
 
 import pytest
@@ -7,7 +8,9 @@ from typer.testing import CliRunner
 
 from kg import Workspace
 from kg.cli.main import app
-from tests.support import require, serving
+from kg.curation.gate import Gate
+from kg.reasoning.dl.hermit import Hermit
+from tests.support import require, require_java, serving
 from tests.zoo import ZOO
 
 
@@ -29,6 +32,32 @@ def load(tmp_path):
 @pytest.fixture
 def zoo(load):
     return load(ZOO)
+
+
+@pytest.fixture(scope="session")
+def _shared_hermit():
+    with Hermit(60) as hermit:
+        yield hermit
+
+
+@pytest.fixture
+def hermit(_shared_hermit):
+    """For a test's own questions."""
+    require_java()
+    _shared_hermit.restart_clock()
+    return _shared_hermit
+
+
+@pytest.fixture
+def one_java(hermit, monkeypatch):
+    """Gates use the same HermiT from one command to the next, which spares a second for each."""
+
+    @contextmanager
+    def lent(_):
+        hermit.restart_clock()
+        yield hermit
+
+    monkeypatch.setattr(Gate, "hermit", lent)
 
 
 @pytest.fixture

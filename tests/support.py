@@ -29,6 +29,10 @@ def require_java():
     require(shutil.which("java"), "Java")
 
 
+def lines(reasons):
+    return "\n".join(reasons).splitlines()
+
+
 def real_data(name):
     if not (DATA / name).exists():
         pytest.skip(f"no {name} in the test data")

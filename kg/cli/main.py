@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from kg.cli import ontology, reading, review
+from kg.cli import checking, ontology, reading, review
 from kg.cli.common import ANSWER_IS_NO, BAD_INPUT, note, say
 from kg.errors import OntograftError, RefusedError
 
@@ -61,7 +61,7 @@ def ontograft(
 
 app.command("import")(ontology.import_file)
 for _command in (
-    *(ontology.export, ontology.check, ontology.history, ontology.undo),
+    *(ontology.export, checking.check, checking.explain, ontology.history, ontology.undo),
     *(review.proposals, review.propose, review.accept, review.reject, review.reopen),
     *(reading.lookup, reading.show, reading.query),
 ):

@@ -5,10 +5,9 @@ from typing import Annotated
 
 import typer
 
-from kg.cli.common import ANSWER_IS_NO, JsonOption, TerminalProgress, WorkspaceOption, answer, note
+from kg.cli.common import JsonOption, TerminalProgress, WorkspaceOption, answer
 from kg.exporting.export import FORMATS
 from kg.model.prefixes import Prefixes
-from kg.model.proposal import Level
 from kg.storage.journal import Change
 from kg.workspace import Workspace, local_user
 
@@ -60,25 +59,6 @@ def export(
         TerminalProgress().warn(warning)
     value = {"file": str(file), "format": result.format, "revision": opened.revision, "warnings": result.warnings}
     answer(as_json, value, [f"Wrote {file} ({result.format}) at revision {opened.revision}."])
-
-
-def check(
-    workspace: WorkspaceOption,
-    add: Annotated[
-        tuple[str, str, str] | None,
-        typer.Option(metavar="SUBJECT REL OBJECT", help="Check this change, and make none."),
-    ] = None,
-    as_json: JsonOption = False,
-) -> None:
-    """Check the ontology for cycles, retired targets and, with HermiT, contradictions."""
-    opened = Workspace(workspace)
-    if not add:
-        note("Running the structural checks and HermiT…")
-    report = opened.check_claim(opened.queue.claim(*add)) if add else opened.check()
-    verdict = report.verdict
-    answer(as_json, report.as_json(), [f"Verdict: {verdict.level}", *(f"- {reason}" for reason in verdict.reasons)])
-    if verdict.level is Level.CONFLICT or verdict.unchecked:
-        raise typer.Exit(ANSWER_IS_NO)
 
 
 def history(workspace: WorkspaceOption, as_json: JsonOption = False) -> None:

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from kg.cli.checking import consequence_lines, reason_lines
 from kg.cli.common import ANSWER_IS_NO, JsonOption, LanguageOption, WorkspaceOption, answer, note
 from kg.lookup.concepts import Concepts
 from kg.model.proposal import Decision, Kind, Outcome, Proposal, Status
@@ -80,7 +81,8 @@ def _describe(proposal: Proposal, concepts: Concepts) -> Iterator[str]:
     claim, verdict = proposal.claim, proposal.verdict
     sentence = concepts.sentence(claim)
     yield f"{proposal.id:>5}  {proposal.confidence:.2f}  {verdict.level:<8}  {claim.kind:<8}  {sentence}"
-    yield from (f"{'':7}! {reason}" for reason in verdict.reasons)
+    yield from reason_lines(verdict.reasons, f"{'':7}! ")
+    yield from (f"{'':7}+ {line}" for line in consequence_lines(proposal.consequences, concepts, most=2))
     for item in proposal.evidence[:1]:
         yield f"{'':7}> {' '.join(item.quote.split())} ({item.document})"
 
@@ -90,7 +92,7 @@ def _report(workspace: Workspace, decisions: list[Decision], as_json: bool) -> N
     for decision in decisions:
         sentence = workspace.concepts.sentence(workspace.queue.claim_of(decision.proposal))
         lines.append(f"{decision.outcome.wording} ({decision.proposal}): {sentence}")
-        lines += [f"  {reason}" for reason in decision.reasons]
+        lines += reason_lines(decision.reasons, "  ")
         if decision.outcome is Outcome.UNCONFIRMED:
             lines.append(f"  To accept it all the same: ontograft accept {decision.proposal} --confirm-unchecked")
     answer(as_json, {"revision": workspace.revision, "decisions": [vars(decision) for decision in decisions]}, lines)

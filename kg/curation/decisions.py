@@ -14,6 +14,7 @@ from kg.model.declarations import without_declarations
 from kg.model.proposal import Decision, Kind, Level, Outcome, Proposal, Status, Verdict
 from kg.model.provenance import Provenance
 from kg.model.stating import states
+from kg.reasoning.dl.hermit import Hermit
 from kg.storage.journal import Change
 
 
@@ -68,15 +69,9 @@ class Decisions:
 
     def settle(self) -> None:
         """Check and commit the waiting decisions, oldest first, whichever process stored them."""
-        with self._turn:
+        with self._turn, self._view.gate.hermit() as hermit:
             while waiting := self.waiting():
-                decision, gate = waiting[0], self._view.gate
-                verdict = gate.verify(self._ledger.get(decision.proposal).claim)
-                with self._folder.write_lock:
-                    # If an import moved the revision meanwhile, the next round checks again.
-                    if self._folder.journal.revision == gate.revision:
-                        self._conclude(decision, verdict, gate)
-                        self._folder.catch_up()
+                self._settle_batch(waiting, hermit)
 
     def repeat(self, change: Change, curator: str) -> int:
         """Store the decision to make a change again, or to bring back what an undo removed."""
@@ -86,13 +81,33 @@ class Decisions:
             change.proposal, curator, Outcome.CHECKING, bool(change.unchecked), change.revision
         )
 
+    def _settle_batch(self, batch: list[Decision], hermit: Hermit) -> None:
+        """Stops if an import or an undo moves the revision meanwhile. The rest is then checked again."""
+        gate = self._view.gate
+        revision, claims = gate.revision, [self._ledger.get(decision.proposal).claim for decision in batch]
+        cleared = gate.cleared(claims, hermit) if len(batch) > 1 else set()
+        for decision in batch:
+            gate, claim = self._view.gate, self._ledger.get(decision.proposal).claim
+            if gate.revision != revision:
+                return
+            verdict = gate.judge(claim) if claim in cleared else gate.verify(claim, hermit)
+            with self._folder.write_lock:
+                if self._folder.journal.revision != revision:
+                    return
+                self._conclude(decision, verdict, gate)
+                revision = self._folder.catch_up()
+            if claim not in cleared and revision != gate.revision:  # HermiT has not seen the rest together with it
+                cleared = set()
+
     def _conclude(self, decision: Decision, verdict: Verdict, gate: Gate) -> None:
         proposal = self._ledger.get(decision.proposal)
         claim, revision = proposal.claim, None
         with self._folder.database.transaction():
             if not gate.checks.is_stated(claim) and (twin := gate.checks.twin(claim)):
                 claim = replace(claim, subject=twin)
-            if gate.checks.is_stated(claim):
+            # A synonym that the file has since made the label has arrived. One that a curator adds beside it clashes.
+            is_new_name = claim.kind is Kind.SYNONYM and not decision.repeats and not proposal.returned
+            if gate.checks.is_stated(claim) and not (is_new_name and verdict.level is Level.CONFLICT):
                 outcome, verdict = Outcome.ALREADY_STATED, Verdict()
             elif verdict.level is Level.CONFLICT:
                 outcome = Outcome.REFUSED

@@ -1,63 +1,107 @@
 """The one gate that every change passes. A Gate belongs to one revision."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence, Set
+from contextlib import AbstractContextManager
 from functools import cached_property
 
-from kg.formats.closure import Closure
+from kg.errors import LimitError
 from kg.lookup.concepts import Concepts
 from kg.model import vocabulary as v
-from kg.model.axioms import Axiom, Delta, instances
-from kg.model.concept import RELATED_TO, SYNONYM, Grouping
+from kg.model.axioms import Axiom, instances
+from kg.model.concept import Grouping
 from kg.model.declarations import PROPERTY_TYPES
 from kg.model.profile import Dialect
 from kg.model.proposal import Claim, Kind, Level, Verdict
 from kg.model.provenance import Provenance
 from kg.model.writing import declarations_needed, write_claim
-from kg.reasoning import hermit
-from kg.reasoning.affected import affected_classes
-from kg.reasoning.audit import Report, audit, hermit_missed
-from kg.reasoning.hermit import HermitFailedError, Satisfiability
+from kg.reasoning.dl.hermit import NO_JAVA, Hermit, HermitFailedError, has_java
+from kg.reasoning.dl.questions import about_change, about_ontology
+from kg.reasoning.dl.verdicts import Hearing, unchecked
+from kg.reasoning.el import atoms
+from kg.reasoning.el.causes import root_causes
+from kg.reasoning.el.explaining import follows
+from kg.reasoning.formulas import Formula, formula_of
+from kg.reasoning.keeper import Keeper
+from kg.reasoning.logic import Logic
+from kg.reasoning.logical import ALREADY_INCONSISTENT, LogicalChecks, must_have_members
+from kg.reasoning.report import Report
+from kg.reasoning.sentences import Sentences
+from kg.reasoning.skos import SkosChecks
 from kg.reasoning.structural import StructuralChecks
 from kg.storage.folder import Folder
 
-_MOST_CLASSES_NAMED = 5
-_MOST_PROBES = 50
-
 
 class Gate:
-    def __init__(self, folder: Folder, concepts: Concepts, revision: int) -> None:
+    def __init__(self, folder: Folder, concepts: Concepts, revision: int, keeper: Keeper) -> None:
         self.concepts = concepts
         self.revision = revision
+        self.say = Sentences(concepts)
+        self.checks = StructuralChecks(concepts, self.say)
         self._folder = folder
         self._outline = folder.outline
+        self._keeper = keeper
 
-    @cached_property
-    def checks(self) -> StructuralChecks:
-        return StructuralChecks(self.concepts)
+    def logic(self) -> AbstractContextManager[Logic]:
+        """Other threads wait meanwhile, so do not ask HermiT inside."""
+        return self._keeper.using(self.revision, self.concepts.profile)
+
+    def hermit(self) -> Hermit:
+        return Hermit(self._folder.settings.limits.reasoner_seconds)
+
+    def formula(self, claim: Claim) -> Formula | None:
+        return None if claim.kind is Kind.SYNONYM else formula_of(claim.edge, self.concepts.profile)
+
+    def judge(self, claim: Claim) -> Verdict:
+        """The verdict without HermiT's part."""
+        verdict = self.checks.obstacle(claim) or self.checks.namesakes(claim) + self._logical_verdict(claim)
+        iri = claim.subject if claim.kind is Kind.CONCEPT else None
+        if iri and self._folder.index.has_identifier(iri) and not self.checks.is_stated(claim):
+            verdict += Verdict.conflict(f"The file now uses {self.concepts.prefixes.shorten(iri)} for something else.")
+        return sum(map(Verdict.warning, self._outline.gaps), verdict)
 
     def preview(self, claim: Claim) -> Verdict:
         """The quick verdict that the queue shows. It says what is left for `verify`."""
-        verdict = self._structural_verdict(claim)
-        if self._needs_hermit(claim, verdict):
-            axioms = self._outline.beyond_structure
-            verdict += Verdict(reasons=(f"HermiT checks it against {axioms:,} further axioms when you accept.",))
-        return verdict
+        verdict = self.judge(claim)
+        if not _is_open(verdict) or not (hearing := self._hearing([claim])):
+            return verdict
+        if not has_java():
+            return verdict + unchecked(NO_JAVA, hearing.question.outside)
+        return verdict + Verdict(reasons=("HermiT checks it against the axioms outside OWL 2 EL when you accept.",))
 
-    def verify(self, claim: Claim) -> Verdict:
+    def verify(self, claim: Claim, hermit: Hermit) -> Verdict:
         """The full verdict, which may take HermiT's time. Do not hold the write lock."""
-        return self._examine(claim, probing=True)[0]
+        return self._examine(claim, hermit)[0]
+
+    def cleared(self, claims: Sequence[Claim], hermit: Hermit) -> set[Claim]:
+        """Those that HermiT need not hear one by one, as it finds nothing wrong with all of them together."""
+        claims = [claim for claim in claims if _is_open(self.judge(claim))]
+        hermit.restart_clock()
+        hearing = self._hearing(claims)
+        return set(claims) if not hearing or hearing.finds_nothing(hermit) else set()
 
     def report(self, claim: Claim) -> Report:
         """The full verdict, with the state that the change would leave the ontology in."""
-        verdict, after = self._examine(claim, probing=False)
-        if after:
-            return Report(verdict, after.consistent, sorted(after.unsatisfiable))
-        consistent = None if self._outline.beyond_structure else True
-        return Report(verdict, consistent, sorted(self.checks.unsatisfiable_with(claim)))
-
-    def audit(self) -> Report:
-        return audit(self.checks, self._outline, lambda: self._ask_hermit(*self._folder.journal.current()))
+        with self.hermit() as hermit:
+            verdict, hearing = self._examine(claim, hermit)
+            change = [formula] if (formula := self.formula(claim)) else []
+            try:
+                with self.logic() as logic:
+                    question = about_ontology(logic, change, classes=False)
+                    empty = logic.reasoner.empty()
+                    with logic.reasoner.supposing(change):
+                        empty |= logic.reasoner.empty()
+                if any(map(must_have_members, empty)) or (hearing and hearing.consistent is False):
+                    consistent: bool | None = False
+                elif question and (verdict.unchecked or self.concepts.profile.dialect is Dialect.SKOS):
+                    consistent = None
+                else:
+                    consistent = not question or hermit.assume([*question.module, *change])
+            except HermitFailedError:
+                consistent = None
+            except LimitError:
+                return Report(verdict, None, [])
+        classes = set(filter(atoms.is_named, empty)) - {v.THING, claim.placeholder}
+        return Report(verdict, consistent, sorted(classes | (hearing.unsatisfiable if hearing else set())))
 
     def axioms(self, claim: Claim, provenance: Provenance | None = None) -> list[Axiom]:
         """The axioms that state the claim. A new concept must have its IRI by now."""
@@ -75,65 +119,52 @@ class Gate:
         declared |= instances(delta.added, *PROPERTY_TYPES)
         return [*declarations_needed(axioms, declared, self.concepts.profile, self._outline), *axioms]
 
-    def _examine(self, claim: Claim, *, probing: bool) -> tuple[Verdict, Satisfiability | None]:
-        """The verdict, and HermiT's answer if it gave one."""
-        verdict = self._structural_verdict(claim)
-        if not self._needs_hermit(claim, verdict):
-            return verdict, None
-        claim = replace(claim, subject=claim.subject or claim.placeholder)
-        # From the source, since the store rewrites the datatypes of cardinalities.
-        closure, delta = self._folder.journal.current()
-        changed = Delta.combine([delta, Delta(tuple(self.axioms(claim)))])
-        try:
-            if probing and self._passes_probes(claim, closure, changed):
-                return verdict, None
-            after = self._ask_hermit(closure, changed)
-            return verdict + self._compare(claim, after, lambda: self._ask_hermit(closure, delta)), after
-        except HermitFailedError as error:
-            return verdict + hermit_missed(error, self._outline.beyond_structure), None
-
-    def _structural_verdict(self, claim: Claim) -> Verdict:
-        verdict = self.checks.check(claim)
-        iri = claim.subject if claim.kind is Kind.CONCEPT else None
-        if iri and self._folder.index.has_identifier(iri) and not self.checks.is_stated(claim):
-            verdict += Verdict.conflict(f"The file now uses {self.concepts.prefixes.shorten(iri)} for something else.")
-        return sum(map(Verdict.warning, self._outline.gaps), verdict)
-
-    def _is_logical(self, claim: Claim) -> bool:
-        return self.concepts.profile.dialect is not Dialect.SKOS and claim.relation not in (SYNONYM, RELATED_TO)
-
-    def _needs_hermit(self, claim: Claim, so_far: Verdict) -> bool:
-        undecided = so_far.level is not Level.CONFLICT and not self.checks.is_stated(claim)
-        return undecided and self._is_logical(claim) and self._outline.beyond_structure > 0
-
-    def _passes_probes(self, claim: Claim, closure: Closure, delta: Delta) -> bool:
-        """True if the change can reach only a few classes, and HermiT finds those still satisfiable."""
-        axioms = [*delta.apply(closure.source.parsed.axioms), *closure.imported_axioms]
-        classes = affected_classes(axioms, claim.subject or "", _MOST_PROBES)
-        seconds = self._folder.settings.limits.reasoner_seconds
-        return classes is not None and hermit.can_have_members(closure.triples(delta), classes, seconds)
-
-    def _compare(self, claim: Claim, after: Satisfiability, ask_before: Callable[[], Satisfiability]) -> Verdict:
-        """Faults that the ontology already has block nothing."""
-        if after.consistent and not after.unsatisfiable:
+    def _logical_verdict(self, claim: Claim) -> Verdict:
+        formula, is_skos = self.formula(claim), self.concepts.profile.dialect is Dialect.SKOS
+        if not formula and not (is_skos and claim.kind is Kind.RELATION):
             return Verdict()
-        before = ask_before()
-        if not before.consistent:
-            reason = "The ontology is already inconsistent, which hides what this would break."
-            return Verdict.warning(reason, self._outline.beyond_structure)
-        if not after.consistent:
-            return Verdict.conflict("HermiT finds that this would make the ontology inconsistent.")
-        if broken := sorted(after.unsatisfiable - before.unsatisfiable):
-            names = [
-                f"“{claim.text}”" if iri not in self.concepts and claim.text else self.checks.quoted(iri)
-                for iri in broken
-            ]
-            more = f" and {len(names) - _MOST_CLASSES_NAMED} more" if len(names) > _MOST_CLASSES_NAMED else ""
-            listing = ", ".join(names[:_MOST_CLASSES_NAMED]) + more
-            return Verdict.conflict(f"HermiT finds that {listing} would become unsatisfiable.")
-        if claim.subject in before.unsatisfiable - self.checks.hierarchy.unsatisfiable:
-            return self.checks.already_unsatisfiable(claim.subject)
-        return Verdict()
+        try:
+            with self.logic() as logic:
+                checks, verdict = LogicalChecks(logic.reasoner, self.say), Verdict()
+                if formula:
+                    is_new = claim.kind is Kind.CONCEPT
+                    verdict = checks.check_new_child(claim.edge.object) if is_new else checks.check(claim.edge, formula)
+                if is_skos and claim.kind is Kind.RELATION and verdict.level is not Level.CONFLICT:
+                    objection = SkosChecks(self.concepts, logic.reasoner, self.say).objection(claim.edge, formula)
+                    verdict += Verdict.conflict(objection) if objection else Verdict()
+                return verdict + Verdict.warning(ALREADY_INCONSISTENT) if self._is_inconsistent else verdict
+        except LimitError as error:
+            return Verdict.warning(f"{error}, so the logic of this change went unchecked.", unchecked=1)
 
-    def _ask_hermit(self, closure: Closure, delta: Delta) -> Satisfiability:
-        return hermit.satisfiability(closure.triples(delta), self._folder.settings.limits.reasoner_seconds)
+    @cached_property
+    def _is_inconsistent(self) -> bool:
+        with self.logic() as logic:
+            return any(map(must_have_members, logic.reasoner.empty()))
+
+    def _examine(self, claim: Claim, hermit: Hermit) -> tuple[Verdict, Hearing | None]:
+        verdict = self.judge(claim)
+        if not _is_open(verdict) or not (hearing := self._hearing([claim])):
+            return verdict, None
+        hermit.restart_clock()
+        return verdict + hearing.verdict(hermit, self.say, self._root_causes), hearing
+
+    def _hearing(self, claims: Sequence[Claim]) -> Hearing | None:
+        """None if no axiom outside EL could bear on the claims."""
+        if not (logical := [(claim, formula) for claim in claims if (formula := self.formula(claim))]):
+            return None
+        with self.logic() as logic:
+            if not logic.modules:
+                return None
+            # What follows already changes nothing, and neither does a new concept if its parent is satisfiable.
+            parents = [claim.edge.object for claim, _ in logical if claim.kind is Kind.CONCEPT]
+            change = [f for claim, f in logical if claim.kind is Kind.RELATION and not follows(logic.reasoner, f)]
+            question = about_change(logic, change, parents) if change or parents else None
+        return Hearing(question, change, parents) if question else None
+
+    def _root_causes(self, unsatisfiable: Set[str]) -> dict[str, list[str]]:
+        with self.logic() as logic:
+            return root_causes(logic.reasoner, unsatisfiable)
+
+
+def _is_open(verdict: Verdict) -> bool:
+    return verdict.level is not Level.CONFLICT and not verdict.unchecked

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from kg.curation.identifiers import NoIdentifierError, ranges_for
 from kg.curation.merging import Merge
 from kg.curation.view import View
-from kg.errors import FileError
+from kg.errors import FileError, LimitError
 from kg.formats.closure import Closure
 from kg.formats.source import SourceFile
 from kg.model.concept import Facts
@@ -51,10 +51,14 @@ def import_closure(view: View, closure: Closure, author: str, *, replace: bool) 
         else:
             folder.journal.record_location(closure)
         folder.catch_up(closure)
+    warnings = [f"{file.path.name}: {warning}" for file in closure.files for warning in file.parsed.warnings]
+    try:
+        view.keeper.prepare(view.gate.revision, view.gate.concepts.profile, closure)
+    except LimitError as error:
+        warnings.append(f"{error}, so its logic cannot be checked.")
     merge.finish()
 
     gate, outline = view.gate, folder.outline
-    warnings = [f"{file.path.name}: {warning}" for file in closure.files for warning in file.parsed.warnings]
     warnings += [*merge.warnings, *outline.gaps]
     imported = gate.concepts.count_imported()
     if not len(gate.concepts):

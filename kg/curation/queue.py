@@ -12,7 +12,7 @@ from kg.errors import InputError
 from kg.formats.syntaxes import TABLES, Syntax
 from kg.model.concept import SYNONYM
 from kg.model.names import WORD, is_language_tag
-from kg.model.proposal import Claim, Finding, Kind, Proposal, Status, Verdict
+from kg.model.proposal import Claim, Finding, Kind, Level, Proposal, Status, Verdict
 
 MAX_NAME_CHARACTERS = 500
 
@@ -82,15 +82,25 @@ class Queue:
         return self._ledger.counts(status, about)
 
     def _with_current_verdicts(self, proposals: list[Proposal]) -> list[Proposal]:
-        gate = self._view.gate
-        return [_renewed(proposal, gate) for proposal in proposals]
+        outlook, pending, renewed = self._view.outlook, self._ledger.pending_relations(), []
+        for proposal in proposals:
+            if proposal.status is not Status.ACCEPTED:
+                verdict = self._verdict(proposal, outlook.gate)
+                proposal = replace(proposal, verdict=verdict, verdict_revision=outlook.gate.revision)
+            if proposal.status is Status.PENDING and proposal.verdict.level is not Level.CONFLICT:
+                proposal = replace(proposal, consequences=outlook.of(proposal.claim, pending))
+            renewed.append(proposal)
+        return renewed
 
-
-def _renewed(proposal: Proposal, gate: Gate) -> Proposal:
-    if proposal.status is Status.ACCEPTED:
-        return proposal
-    verdict = proposal.verdict if proposal.verdict_revision == gate.revision else gate.preview(proposal.claim)
-    if proposal.returned:
-        new = tuple(reason for reason in verdict.reasons if reason not in proposal.returned)
-        verdict = Verdict.warning(proposal.returned) + replace(verdict, reasons=new)
-    return replace(proposal, verdict=verdict, verdict_revision=gate.revision)
+    def _verdict(self, proposal: Proposal, gate: Gate) -> Verdict:
+        verdict, since = proposal.verdict, proposal.verdict_revision
+        if since != gate.revision:
+            # Further axioms mend no contradiction, so one that HermiT found still stands.
+            stands = verdict.level is Level.CONFLICT and proposal.claim.kind is Kind.RELATION and since
+            preview = gate.preview(proposal.claim)
+            if preview.level is Level.CONFLICT or not (stands and self._view.folder.journal.only_adds(since)):
+                verdict = preview
+        if proposal.returned:
+            new = tuple(reason for reason in verdict.reasons if reason not in proposal.returned)
+            verdict = Verdict.warning(proposal.returned) + replace(verdict, reasons=new)
+        return verdict

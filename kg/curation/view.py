@@ -1,20 +1,31 @@
 """The ontology as of the latest revision, for everything that reads it."""
 
 from kg.curation.gate import Gate
+from kg.curation.outlook import Outlook
 from kg.lookup.concepts import Concepts
 from kg.model.prefixes import Prefixes
+from kg.reasoning.keeper import Keeper
 from kg.storage.folder import Folder
 
 
 class View:
     def __init__(self, folder: Folder) -> None:
         self.folder = folder
+        self.keeper = Keeper(folder)
         self._gate: Gate | None = None
+        self._outlook: Outlook | None = None
 
     @property
     def gate(self) -> Gate:
         revision, profile, gate = self.folder.catch_up(), self.folder.profile, self._gate
         if gate is None or (gate.revision, gate.concepts.profile) != (revision, profile):
             concepts = Concepts(self.folder.index, profile, Prefixes(self.folder.outline.prefixes))
-            gate = self._gate = Gate(self.folder, concepts, revision)
+            gate = self._gate = Gate(self.folder, concepts, revision, self.keeper)
         return gate
+
+    @property
+    def outlook(self) -> Outlook:
+        gate, outlook = self.gate, self._outlook
+        if outlook is None or outlook.gate is not gate:
+            outlook = self._outlook = Outlook(gate)
+        return outlook

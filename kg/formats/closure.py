@@ -13,7 +13,7 @@ from kg.model.axioms import Axiom, Delta, instances
 from kg.model.concept import Facts
 from kg.model.declarations import PROPERTY_TYPES
 from kg.model.id_ranges import IdPolicy
-from kg.model.outline import Outline, count_beyond_structure, default_namespace, ontology_iri
+from kg.model.outline import Outline, default_namespace, ontology_iri
 from kg.model.profile import Profile, detect_profile
 from kg.model.reading import read_facts
 
@@ -92,7 +92,6 @@ class Closure:
             gaps=gaps,
             declared_properties=sorted(instances(axioms, *PROPERTY_TYPES) | {axiom.predicate for axiom in axioms}),
             default_namespace=default_namespace(parsed.axioms),
-            beyond_structure=count_beyond_structure(axioms),
         )
 
 

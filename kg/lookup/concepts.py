@@ -35,6 +35,11 @@ class Concepts:
     def is_imported(self, iri: str | None) -> bool:
         return bool(self._db.value("SELECT imported FROM concepts WHERE iri = ?", iri))
 
+    def is_retired(self, iri: str) -> bool | None:
+        """None for what is no concept."""
+        retired = self._db.value("SELECT retired FROM concepts WHERE iri = ?", iri)
+        return None if retired is None else bool(retired)
+
     def search(self, text: str, language: str = "", limit: int = 20) -> list[Match]:
         return search(self._db, text, language, self.profile.language, limit, self.prefixes.expand(text.strip()))
 
@@ -100,7 +105,8 @@ class Concepts:
     def label(self, iri: str) -> str:
         if iri.startswith(AWAITED):
             return unquote(iri.removeprefix(AWAITED))
-        return self._db.value("SELECT label FROM concepts WHERE iri = ?", iri) or self.prefixes.shorten(iri)
+        query = "SELECT label FROM concepts WHERE iri = ?1 UNION ALL SELECT label FROM others WHERE iri = ?1 LIMIT 1"
+        return self._db.value(query, iri) or self.prefixes.shorten(iri)
 
     def definition(self, iri: str) -> str | None:
         query = "SELECT text FROM definitions WHERE concept = ? ORDER BY language NOT LIKE ?, language != '', rowid"
@@ -111,7 +117,7 @@ class Concepts:
         if relation == IS_A and self.profile.dialect is Dialect.SKOS:
             return "is narrower than"
         label = _PHRASES.get(relation) or self.property_label(relation)
-        return (label or self.prefixes.shorten(relation)).replace("_", " ")
+        return (label or self.label(relation)).replace("_", " ")
 
     def property_label(self, iri: str) -> str | None:
         return self._db.value("SELECT label FROM properties WHERE iri = ?", iri)  # type: ignore[no-any-return]
@@ -138,6 +144,16 @@ class Concepts:
             "SELECT edges.* FROM edges JOIN concepts ON iri = subject WHERE object = ? ORDER BY label COLLATE NOCASE"
         )
         return [Edge(*row) for row in self._db.execute(query, iri)]
+
+    def states(self, edge: Edge) -> bool:
+        query = "SELECT 1 FROM edges WHERE subject = ? AND relation = ? AND object = ?"
+        return any(self._db.value(query, *way) for way in (edge, edge[::-1])[: 1 + (edge.relation == RELATED_TO)])
+
+    def related(self, iri: str) -> list[Edge]:
+        """The concept's `related-to` edges, whichever end states them."""
+        query = "SELECT object FROM edges WHERE subject = ?1 AND relation = ?2"
+        query += " UNION SELECT subject FROM edges WHERE object = ?1 AND relation = ?2"
+        return [Edge(iri, RELATED_TO, other) for other in self._db.column(query, iri, RELATED_TO)]
 
     def ancestry(self, iri: str) -> list[str]:
         """One way down from a root to the concept's parent."""
@@ -180,11 +196,17 @@ class Concepts:
         wanted = primary_language(language)
         return [Name(*row) for row in rows if primary_language(row[2] or self.profile.language) == wanted]
 
+    def unlabelled(self) -> list[str]:
+        """The concepts that are known only by their IRIs."""
+        return self._db.column("SELECT iri FROM unlabelled")
+
+    def live_names(self) -> list[Name]:
+        """In all languages."""
+        query = f"SELECT concept, text, language, scope FROM names WHERE {_LIVE} ORDER BY rowid"
+        return [Name(*row) for row in self._db.execute(query)]
+
     def all_definitions(self) -> list[Definition]:
         return [Definition(*row) for row in self._db.execute(f"SELECT * FROM definitions WHERE {_LIVE}")]
 
     def all_edges(self) -> list[Edge]:
         return [Edge(*row) for row in self._db.execute("SELECT * FROM edges ORDER BY rowid")]
-
-    def all_disjoint(self) -> list[tuple[str, str]]:
-        return [(one, other) for one, other in self._db.execute("SELECT * FROM disjoint ORDER BY rowid")]

@@ -42,8 +42,10 @@ class Facts:
 
     concepts: dict[str, str] = field(default_factory=dict)  # IRI to display label
     retired: dict[str, str | None] = field(default_factory=dict)  # IRI to its replacement
+    unlabelled: set[str] = field(default_factory=set)
     imported: set[str] = field(default_factory=set)  # concepts that belong to another ontology
     properties: dict[str, str] = field(default_factory=dict)  # IRI to display label
+    others: dict[str, str] = field(default_factory=dict)  # the labels of individuals and whatever else has one
     names: list[Name] = field(default_factory=list)
     definitions: list[Definition] = field(default_factory=list)
     edges: list[Edge] = field(default_factory=list)

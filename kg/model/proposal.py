@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Any
 from urllib.parse import quote
 
-from kg.model.concept import IS_A, RELATED_TO, SYNONYM
+from kg.model.concept import IS_A, RELATED_TO, SYNONYM, Edge
 from kg.model.names import normalise, primary_language
 
 AWAITED = "urn:ontograft:awaited:"
@@ -93,6 +93,13 @@ class Claim:
         return AWAITED + quote(self.text or "")
 
     @property
+    def edge(self) -> Edge:
+        """What a relation or a new concept adds to the graph."""
+        return Edge(
+            self.placeholder if self.kind is Kind.CONCEPT else self.subject or "", self.relation, self.object or ""
+        )
+
+    @property
     def concepts(self) -> list[str]:
         """The concepts that must exist before the claim can hold."""
         ends = [self.object] if self.kind is Kind.CONCEPT else [self.subject, self.object]
@@ -121,7 +128,7 @@ class Finding:
 @dataclass(frozen=True)
 class Verdict:
     level: Level = Level.OK
-    reasons: tuple[str, ...] = ()
+    reasons: tuple[str, ...] = ()  # each a sentence, perhaps with a line below it for each axiom that explains it
     unchecked: int = 0  # axioms that could bear on the change, and that nothing examined
 
     def __add__(self, other: "Verdict") -> "Verdict":
@@ -138,6 +145,18 @@ class Verdict:
 
 
 @dataclass(frozen=True)
+class Consequences:
+    implied: tuple[Edge, ...] = ()  # the nearest of the new is-a and part-of pairs
+    implied_count: int = 0
+    redundant: tuple[Edge, ...] = ()  # asserted edges that would follow from others
+    contradicts: tuple[int, ...] = ()  # pending proposals that could then not be accepted
+
+    def as_json(self) -> dict[str, Any]:
+        implied, redundant = ([edge._asdict() for edge in edges] for edges in (self.implied, self.redundant))
+        return {**vars(self), "implied": implied, "redundant": redundant, "contradicts": list(self.contradicts)}
+
+
+@dataclass(frozen=True)
 class Proposal:
     id: int
     claim: Claim
@@ -148,6 +167,7 @@ class Proposal:
     verdict_revision: int
     evidence: list[Evidence] = field(default_factory=list)
     returned: str = ""  # why an import put it back in the queue
+    consequences: Consequences = Consequences()
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -157,6 +177,7 @@ class Proposal:
             "confidence": self.confidence,
             "verdict": self.verdict.level,
             "reasons": list(self.verdict.reasons),
+            "consequences": self.consequences.as_json(),
             "learner": self.learner,
             "evidence": [
                 {"document": e.document, "citation": e.citation or None, "quote": e.quote} for e in self.evidence

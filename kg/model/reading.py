@@ -87,17 +87,22 @@ def read_facts(axioms: Sequence[Axiom], profile: Profile, known: Container[str] 
         elif predicate in _GROUPING and isinstance(value, (str, Text)):
             facts.groupings.append(Grouping(subject, predicate, value if isinstance(value, str) else value.value))
         elif predicate != v.TYPE:
-            facts.edges.extend(_edges(subject, predicate, value, profile))
+            facts.edges.extend(edges_stated(subject, predicate, value, profile))
 
     mentioned = {iri for axiom in axioms for iri in (axiom.subject, axiom.value) if isinstance(iri, str)}
     mentioned.update(edge.object for edge in facts.edges)
     facts.identifiers = {iri for iri in mentioned if iri.startswith(profile.id_prefix)}
+    others = {a.subject for a in axioms if a.predicate == v.LABEL and a.subject not in declared}
+    for iri in sorted(iri for iri in others if isinstance(iri, str) and iri not in known and iri in texts):
+        facts.others[iri] = _display_label(iri, texts[iri], profile)
     facts.retired = {iri: replacements.get(iri) for iri in facts.retired}
     labels = defaultdict(list)
     for name in facts.names:
         if name.scope == "label":
             labels[name.concept].append(Text(name.text, name.language))
     for iri in sorted(declared):
+        if not labels[iri]:
+            facts.unlabelled.add(iri)
         label = facts.concepts[iri] = _display_label(iri, labels[iri], profile)
         if not any(_in_main_language(text, profile) for text in labels[iri]) and _is_wordy(iri):
             facts.names.append(Name(iri, label, "", "label"))
@@ -115,7 +120,7 @@ def _declared_concepts(axioms: Sequence[Axiom], profile: Profile) -> set[str]:
     return found - {v.THING, v.NOTHING}
 
 
-def _edges(subject: str, predicate: str, value: Value, profile: Profile) -> Iterator[Edge]:
+def edges_stated(subject: str, predicate: str, value: Value, profile: Profile) -> Iterator[Edge]:
     if predicate == v.RELATED and isinstance(value, str):
         yield Edge(subject, RELATED_TO, value)
     elif profile.dialect is Dialect.SKOS:
@@ -127,7 +132,7 @@ def _edges(subject: str, predicate: str, value: Value, profile: Profile) -> Iter
     elif predicate in (v.SUBCLASS_OF, v.EQUIVALENT_CLASS):
         if isinstance(value, Combination) and value.operator == v.INTERSECTION_OF:
             for member in value.members:
-                yield from _edges(subject, v.SUBCLASS_OF, member, profile)
+                yield from edges_stated(subject, v.SUBCLASS_OF, member, profile)
         elif isinstance(value, Some) and isinstance(value.filler, str) and not value.filler.startswith(_DATATYPES):
             yield Edge(subject, PART_OF if value.property == profile.part_of else value.property, value.filler)
         elif isinstance(value, str) and predicate == v.SUBCLASS_OF and value not in (v.THING, subject):

@@ -1,1 +1,1 @@
-"""Structural checks with explanations, and HermiT."""
+"""The reasoners, and the checks that are built on them."""

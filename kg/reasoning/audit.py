@@ -1,60 +1,99 @@
-"""The check of a whole ontology."""
+"""The logical faults of a whole ontology."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterator, Mapping, Set
 
-from kg.model.concept import IS_A, PART_OF
-from kg.model.outline import Outline
-from kg.model.proposal import Verdict
-from kg.reasoning.hermit import HermitFailedError, Satisfiability
-from kg.reasoning.structural import StructuralChecks
+import networkx as nx
 
+from kg.model.profile import Profile
+from kg.model.vocabulary import NOTHING
+from kg.reasoning.consequences import asserted_edges
+from kg.reasoning.dl.hermit import Hermit
+from kg.reasoning.dl.questions import Question
+from kg.reasoning.el import atoms
+from kg.reasoning.el.explaining import explain
+from kg.reasoning.el.reasoner import Reasoner
+from kg.reasoning.formulas import EQUIVALENT, SOME, SUBCLASS, Formula
+from kg.reasoning.logical import must_have_members
+from kg.reasoning.report import Check, Fault
+from kg.reasoning.sentences import Sentences
 
-@dataclass(frozen=True)
-class Report:
-    verdict: Verdict
-    consistent: bool | None  # None when nothing could tell
-    unsatisfiable: list[str]
-
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "verdict": self.verdict.level,
-            "reasons": list(self.verdict.reasons),
-            "consistent": self.consistent,
-            "unsatisfiable": self.unsatisfiable,
-            "unchecked": self.verdict.unchecked,
-        }
+_INCONSISTENT = "The ontology is inconsistent"
+_MOST_EXPLAINED_BY_HERMIT = 10
 
 
-def audit(checks: StructuralChecks, outline: Outline, ask_hermit: Callable[[], Satisfiability]) -> Report:
-    verdict = sum(_structural_faults(checks), Verdict())
-    unsatisfiable = set(checks.hierarchy.unsatisfiable)
-    consistent: bool | None = True
-    try:
-        answer = ask_hermit()
-        consistent = answer.consistent
-        unsatisfiable |= answer.unsatisfiable
-    except HermitFailedError as error:
-        consistent = None if outline.beyond_structure else True
-        verdict += hermit_missed(error, outline.beyond_structure)
-    if consistent is False:
-        verdict += Verdict.conflict("HermiT finds the ontology inconsistent.")
-    for iri in sorted(unsatisfiable):
-        verdict += Verdict.conflict(f"{checks.quoted(iri)} is unsatisfiable. {checks.explain_clash(iri) or ''}".strip())
-    for gap in outline.gaps:
-        verdict += Verdict.warning(gap, unchecked=1)
-    return Report(verdict, consistent, sorted(unsatisfiable))
+def inconsistency(reasoner: Reasoner, say: Sentences) -> Fault | None:
+    if witness := min(filter(must_have_members, reasoner.empty()), default=None):
+        return Fault(Check.INCONSISTENT, say.because(_INCONSISTENT, explain(reasoner, (SUBCLASS, witness, NOTHING))))
+    return None
 
 
-def hermit_missed(error: HermitFailedError, axioms: int) -> Verdict:
-    consequence = f"{axioms:,} axioms went unchecked" if axioms else "The structural checks cover this ontology"
-    return Verdict.warning(f"{error}. {consequence}.", axioms)
+def inconsistency_beyond_el(question: Question, hermit: Hermit, say: Sentences) -> Fault:
+    formulas, excuse = question.explain_if_possible(hermit, [])
+    return Fault(Check.INCONSISTENT, say.because(_INCONSISTENT, formulas) + excuse)
 
 
-def _structural_faults(checks: StructuralChecks) -> Iterator[Verdict]:
-    for cycle in checks.hierarchy.cycles():
-        yield Verdict.conflict(f"There is a cycle: {checks.narrate(cycle)}.")
-    for edge in checks.hierarchy.edges:
-        if edge.relation in (IS_A, PART_OF) and edge.object in checks.retired and edge.subject not in checks.retired:
-            yield Verdict.conflict(f"{checks.narrate([edge])}, which is retired.")
+def explained_in_el(reasoner: Reasoner, causes: Mapping[str, list[str]]) -> dict[str, list[Formula]]:
+    known = (root for root in causes if reasoner.entails(root, NOTHING))
+    return {root: explain(reasoner, (SUBCLASS, root, NOTHING)) for root in known}
+
+
+def unsatisfiable_classes(
+    causes: Mapping[str, list[str]],
+    explained: Mapping[str, list[Formula]],
+    question: Question | None,
+    hermit: Hermit,
+    say: Sentences,
+) -> Iterator[Fault]:
+    """The root causes first. HermiT explains those that EL has not."""
+    asked = 0
+    for root, derived in causes.items():
+        formulas, excuse = explained.get(root, []), ""
+        if not formulas and question and (asked := asked + 1) <= _MOST_EXPLAINED_BY_HERMIT:
+            formulas, excuse = question.explain_if_possible(hermit, [(SUBCLASS, root, NOTHING)])
+        elif not formulas:
+            excuse = " `ontograft explain` says why."
+        reach = f", and is the root cause for {len(derived):,} more" * bool(derived)
+        reason = say.because(f"{say.identified(root)} is unsatisfiable{reach}", formulas) + excuse
+        yield Fault(Check.UNSATISFIABLE, reason, [root])
+    for root, derived in causes.items():
+        for iri in derived:
+            yield Fault(Check.UNSATISFIABLE, f"{say.identified(iri)} is unsatisfiable, as {say.name(root)} is.", [iri])
+
+
+def loops(reasoner: Reasoner, in_cycles: Set[str], say: Sentences) -> Iterator[Fault]:
+    """Equivalences that nobody asserted, and parts of themselves. `in_cycles` have been reported already."""
+    state = reasoner.state
+    inner = [iri for iri in reasoner.classify() if state.heirs.get(iri) or state.users.get(iri)]
+    seen: set[str] = set()
+    for iri in (iri for iri in inner if NOTHING not in state.subsumers[iri] and iri not in seen):
+        equals = {other for other in reasoner.kinds(iri) if iri in state.subsumers[other]}
+        seen |= equals
+        meant: nx.Graph[str] = nx.Graph()
+        meant.add_nodes_from(equals)
+        stated = (formula for one in equals for _, formula in state.inclusions.get(one, ()))
+        meant.add_edges_from(f[1:] for f in stated if f[0] == EQUIVALENT and equals.issuperset(f[1:]))
+        for other in sorted(min(group) for group in nx.connected_components(meant) if iri not in group):
+            if not in_cycles >= {iri, other}:
+                conclusion = f"{say.name(iri)} and {say.name(other)} are equivalent, though no axiom states it"
+                why = explain(reasoner, (SUBCLASS, iri, other), (SUBCLASS, other, iri))
+                yield Fault(Check.EQUIVALENCE, say.because(conclusion, why), [iri, other])
+        own_parts = (other for other in reasoner.wholes(state.subsumers[iri]) if other in in_cycles or other in seen)
+        if atoms.exists(state.part_of, iri) in state.subsumers[iri] and not any(
+            other in in_cycles or (other < iri and iri in reasoner.wholes(state.of(other))) for other in own_parts
+        ):
+            why = explain(reasoner, (SUBCLASS, iri, (SOME, state.part_of, iri)))
+            yield Fault(Check.CYCLE, say.because(f"There is a cycle, as {say.name(iri)} is part of itself", why), [iri])
+
+
+def redundant_edges(reasoner: Reasoner, own: Set[str], profile: Profile, say: Sentences) -> Iterator[Fault]:
+    """Those that follow from another edge. One that repeats a part of the class's definition is good OBO practice."""
+    state = reasoner.state
+    for iri in (iri for iri in reasoner.classify() if iri in own and NOTHING not in state.subsumers[iri]):
+        edges = list(asserted_edges(reasoner, iri, profile))
+        for formula, target in edges:
+            for other, above in edges:
+                higher = state.subsumers[above]
+                if target in higher and iri not in higher and above not in state.subsumers[target]:
+                    text = f"{say.formula(formula)}. That already follows, as {say.formula(other)}."
+                    yield Fault(Check.REDUNDANT, text, [iri])
+                    break

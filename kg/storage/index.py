@@ -10,12 +10,14 @@ from kg.model.vocabulary import local_name
 from kg.storage.database import Database
 
 # Raise it whenever the tables or what is read into them change: the index is then made again.
-INDEX_VERSION = 2
+INDEX_VERSION = 3
 
 _CACHE_KB = 256 * 1024  # With less, a large rebuild writes the same pages again and again.
 _TABLES = {
     "concepts": "(iri TEXT PRIMARY KEY, local TEXT, label TEXT, retired INTEGER, replaced_by TEXT, imported INTEGER)",
     "properties": "(iri TEXT PRIMARY KEY, label TEXT)",
+    "unlabelled": "(iri TEXT PRIMARY KEY)",
+    "others": "(iri TEXT PRIMARY KEY, label TEXT)",
     "names": "(concept TEXT, text TEXT, language TEXT, scope TEXT, key TEXT, UNIQUE (concept, text, language, scope))",
     "definitions": "(concept TEXT, text TEXT, language TEXT, UNIQUE (concept, text, language))",
     "edges": "(subject TEXT, relation TEXT, object TEXT, UNIQUE (subject, relation, object))",
@@ -58,6 +60,8 @@ class Index:
                 for iri, label in facts.concepts.items()
             ],
             "properties": list(facts.properties.items()),
+            "unlabelled": list(zip(facts.unlabelled)),
+            "others": list(facts.others.items()),
             "names": [(*name, normalise(name.text)) for name in facts.names],
             "definitions": facts.definitions,
             "edges": facts.edges,
@@ -90,6 +94,8 @@ class Index:
             "DELETE FROM edges WHERE subject = ? AND relation = ? AND object = ?": facts.edges,
             "DELETE FROM groupings WHERE concept = ? AND predicate = ? AND value = ?": facts.groupings,
             "DELETE FROM properties WHERE iri = ?": zip(facts.properties),
+            "DELETE FROM others WHERE iri = ?": zip(facts.others),
+            "DELETE FROM unlabelled WHERE iri = ?": zip(concepts),
             "DELETE FROM concepts WHERE iri = ?": zip(concepts),
             "DELETE FROM identifiers WHERE iri = ?": zip(concepts),
         }

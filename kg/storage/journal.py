@@ -135,11 +135,20 @@ class Journal:
 
     def current(self) -> tuple[Closure, Delta]:
         """The imported files, and what has changed since."""
+        imported, delta = self.latest()
+        return self.closure(imported), delta
+
+    def latest(self) -> tuple[Import, Delta]:
         while True:
             imported, delta = self.latest_import(), self.delta()
             assert imported
             if imported == self.latest_import():
-                return self.closure(imported), delta
+                return imported, delta
+
+    def only_adds(self, after: int) -> bool:
+        """Whether nothing has been removed or imported since this revision."""
+        condition = "revision > ? AND (removed != '[]' OR revision IN (SELECT revision FROM imports))"
+        return not self._db.value(f"SELECT 1 FROM changes WHERE {condition}", after)
 
     def record_import(self, closure: Closure, profile: Profile, author: str) -> None:
         self._sources.mkdir(exist_ok=True)

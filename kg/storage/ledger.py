@@ -65,6 +65,10 @@ class Ledger:
         )
         return [self._proposal(row) for row in rows.fetchall()]
 
+    def pending_relations(self) -> dict[int, Claim]:
+        query = "SELECT id, subject, relation, object FROM proposals WHERE status = 'pending' AND kind = 'relation'"
+        return {number: Claim.of_relation(*edge) for number, *edge in self._db.execute(f"{query} ORDER BY id")}
+
     def counts(self, status: Status, about: str | None) -> dict[Kind, int]:
         query = f"SELECT kind, count(*) FROM proposals WHERE {_FILTER} GROUP BY kind"
         found = dict(self._db.connection.execute(query, {"status": status, "kind": None, "about": about}))

@@ -1,0 +1,95 @@
+"""What a change implies beyond what it says."""
+
+from collections.abc import Iterator, Mapping
+from heapq import nsmallest
+from itertools import islice
+from typing import NamedTuple
+
+from kg.model.concept import IS_A, PART_OF, Edge
+from kg.model.profile import Profile
+from kg.model.proposal import Consequences
+from kg.model.vocabulary import NOTHING, THING
+from kg.reasoning.el import atoms
+from kg.reasoning.el.reasoner import Reasoner
+from kg.reasoning.formulas import Formula, edge_of
+
+MOST_LISTED = 50
+
+
+class Footprint(NamedTuple):
+    """Two changes can conflict only if one reaches what the other reaches or brings in."""
+
+    reached: set[str]
+    brought: set[str]
+
+    def meets(self, other: "Footprint") -> bool:
+        pairs = ((self.reached, other.reached), (self.reached, other.brought), (self.brought, other.reached))
+        return not all(one.isdisjoint(two) for one, two in pairs)
+
+
+def footprint(reasoner: Reasoner, edge: Edge, formula: Formula | None) -> Footprint:
+    if formula is None:
+        return Footprint(set(), {edge.subject, edge.object})
+    reached, state = reasoner.dependents([edge.subject]), reasoner.state
+    state.of(edge.subject)  # only what is open before a trial has gains
+    with reasoner.supposing([formula]) as gains:
+        gained = set().union(*gains.values())
+        fillers = {atoms.split_narrowed(state.roles.filler(atom))[0] for atom in gained if atom[0] == atoms.EXISTS}
+    return Footprint(reached, gained | fillers)
+
+
+def consequences(reasoner: Reasoner, edge: Edge, formula: Formula, profile: Profile) -> Consequences:
+    state = reasoner.state
+    if NOTHING in state.of(edge.subject):
+        return Consequences()
+    with reasoner.supposing([formula]) as gains:
+        changed = {atom: new for atom, new in gains.items() if atoms.is_named(atom) and NOTHING not in state.of(atom)}
+        count = sum(len(targets) for new in changed.values() for targets in _targets(reasoner, new).values())
+        nearest = nsmallest(MOST_LISTED, changed, key=lambda iri: (iri != edge.subject, len(state.of(iri)), iri))
+        pairs = list(islice(_pairs(reasoner, {iri: changed[iri] for iri in nearest}), MOST_LISTED + 1))
+        follow = [doubt for doubt in _doubtful(reasoner, gains, formula, profile) if reasoner.entails_without(*doubt)]
+    redundant = (edge_of(doubt[0], profile) for doubt in follow if not reasoner.entails_without(*doubt))
+    stated = edge.relation in (IS_A, PART_OF) and edge in pairs
+    return Consequences(
+        tuple(pair for pair in pairs if pair != edge)[:MOST_LISTED], count - stated, tuple(filter(None, redundant))
+    )
+
+
+def asserted_edges(reasoner: Reasoner, iri: str, profile: Profile) -> Iterator[tuple[Formula, str]]:
+    """The open class's plain is-a and part-of axioms, each with the atom that it puts the class under."""
+    for above, formula in dict.fromkeys(reasoner.state.inclusions.get(iri, ())):
+        if (edge := edge_of(formula, profile)) and edge.relation in (IS_A, PART_OF) and edge.object != THING:
+            yield formula, above
+
+
+def _targets(reasoner: Reasoner, subsumers: set[str]) -> dict[str, set[str]]:
+    return {IS_A: set(filter(atoms.is_named, subsumers)) - {THING}, PART_OF: reasoner.wholes(subsumers)}
+
+
+def _pairs(reasoner: Reasoner, gains: Mapping[str, set[str]]) -> Iterator[Edge]:
+    """For each class, the most specific targets come first."""
+    for iri, new in gains.items():
+        for relation, targets in _targets(reasoner, new).items():
+            for target in sorted(targets, key=lambda other: (-len(reasoner.state.of(other)), other)):
+                yield Edge(iri, relation, target)
+
+
+def _doubtful(
+    reasoner: Reasoner, gains: Mapping[str, set[str]], new: Formula, profile: Profile
+) -> list[tuple[Formula, str, str]]:
+    """The asserted edges that may now follow from others: another way up has gained their target, or a part of it."""
+    state, doubts = reasoner.state, []
+    for iri in sorted(filter(atoms.is_named, state.below([new[1], *gains]))):
+        rules = state.inclusions.get(iri, ())
+        if len(rules) < 2 or NOTHING in state.subsumers[iri]:
+            continue
+        brought = {
+            above: state.subsumers[above] if formula == new else gains.get(above, set()) for above, formula in rules
+        }
+        for formula, target in asserted_edges(reasoner, iri, profile):
+            defined = any(not atoms.is_named(atom) and target in state.of(atom) for atom in state.steps[target])
+            wanted = state.subsumers[target] if defined else {target}
+            others = (gained for above, gained in brought.items() if above != target)
+            if formula != new and not all(map(wanted.isdisjoint, others)):
+                doubts.append((formula, iri, target))
+    return doubts

@@ -1,0 +1,1 @@
+"""The rest of OWL 2 DL: modules, and HermiT."""

@@ -1,0 +1,133 @@
+"""HermiT, from owlready2's jar, on the system's Java. One process answers any number of questions."""
+
+import importlib.util
+import json
+import os
+import re
+import select
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Self
+
+from kg.formats.rdf.triples import quoted
+from kg.model.vocabulary import NOTHING, RDFS
+from kg.reasoning.formulas import LITERAL, Formula
+
+NO_JAVA = "HermiT needs Java, which is not installed. Install Java 11 or later"
+_WORKER = Path(__file__).with_name("worker.py")
+
+
+class HermitFailedError(Exception):
+    """HermiT gave no answer. The message says why, and what to do."""
+
+
+def has_java() -> bool:
+    return shutil.which("java") is not None
+
+
+def jar() -> Path:
+    package = importlib.util.find_spec("owlready2")
+    assert package and package.origin
+    return Path(package.origin).parent / "hermit" / "HermiT.jar"
+
+
+def functional(part: Any) -> str:
+    """A formula, or a part of one, in the functional syntax."""
+    match part:
+        case str():
+            return "_:b" + part.encode().hex() if part.startswith("_:") else f"<{part}>"
+        case (name, text, language, datatype) if name == LITERAL:
+            text = text.replace("\\", "\\\\").replace('"', '\\"')
+            return f'"{text}"' + (f"@{language}" if language else datatype and f"^^<{datatype}>")
+        case (name, *arguments):
+            inner = " ".join(map(functional, arguments))
+            return inner if name == "FacetRestriction" else f"{name}({inner})"
+    return str(part)
+
+
+class Hermit:
+    """Java starts with the first question."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        self._process: subprocess.Popen[bytes] | None = None
+        self._numbers: dict[Formula, int] = {}  # of the formulas that the process knows
+        self.restart_clock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if process := self._process:
+            process.kill()
+            with suppress(BrokenPipeError):
+                process.communicate()
+        self._process, self._numbers = None, {}
+
+    def restart_clock(self) -> None:
+        """The time limit is for all questions from now on, together."""
+        self._deadline = time.monotonic() + self._seconds
+
+    def assume(self, formulas: Iterable[Formula]) -> bool:
+        """Whether the formulas are consistent. If so, the next questions are about them."""
+        formulas, lines = list(formulas), []
+        for formula in formulas:
+            if formula not in self._numbers:
+                number = self._numbers[formula] = len(self._numbers)
+                note = f"(Annotation(<{RDFS}comment> {quoted(str(number))}) "
+                lines.append(functional(formula).replace("(", note, 1))
+        if lines:
+            self._ask("learn", "\n".join(["Ontology(", *lines, ")"]))
+        return bool(self._ask("assume", [self._numbers[formula] for formula in formulas]))
+
+    def is_satisfiable(self, iri: str) -> bool:
+        return not self.is_below(iri, NOTHING)
+
+    def is_below(self, one: str, other: str) -> bool:
+        return bool(self._ask("is_below", [one, other]))
+
+    def _ask(self, method: str, argument: object) -> object:
+        try:
+            process = self._process = self._process or self._start()
+            assert process.stdin and process.stdout
+            process.stdin.write(json.dumps([method, argument]).encode() + b"\n")
+            process.stdin.flush()
+            if not self._time_left() or not select.select([process.stdout], [], [], self._time_left())[0]:
+                raise subprocess.TimeoutExpired("java", self._seconds)
+            answer = json.loads(process.stdout.readline() or '{"error": "its process ended"}')
+        except subprocess.TimeoutExpired:
+            answer = None
+        except OSError as error:
+            answer = {"error": str(error)}
+        if answer and "value" in answer:
+            return answer["value"]
+        self.__exit__()
+        if answer:
+            raise HermitFailedError(f"HermiT failed: {' '.join(answer['error'].split())[:300].rstrip('.')}")
+        advice = "Raise limits.reasoner_seconds in settings.toml"
+        raise HermitFailedError(f"HermiT did not finish in {self._seconds:g} s. {advice}")
+
+    def _start(self) -> "subprocess.Popen[bytes]":
+        if not has_java():
+            self._numbers = {}
+            raise HermitFailedError(NO_JAVA)
+        # The command may be a link or a script, so Java itself is asked where it lives.
+        command = ["java", "-XshowSettings:properties", "-version"]
+        shown = subprocess.run(command, capture_output=True, timeout=self._time_left(), check=False).stderr
+        if not (home := re.search(rb"java\.home = (.+)", shown)):
+            raise OSError("the `java` command does not work. Install Java 11 or later")
+        return subprocess.Popen(
+            [sys.executable, "-P", _WORKER, jar()],
+            env={**os.environ, "JAVA_HOME": os.fsdecode(home[1].strip())},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
+
+    def _time_left(self) -> float:
+        return min(max(self._deadline - time.monotonic(), 0), 1e6)

@@ -1,0 +1,92 @@
+"""HermiT's verdict on a change. Faults that the ontology already has block nothing."""
+
+from collections.abc import Callable, Iterator, Sequence, Set
+from dataclasses import dataclass, field
+
+from kg.model.proposal import Verdict
+from kg.model.vocabulary import NOTHING, local_name
+from kg.reasoning.dl.hermit import Hermit, HermitFailedError
+from kg.reasoning.dl.questions import Question
+from kg.reasoning.formulas import SUBCLASS, Formula
+from kg.reasoning.logical import ALREADY_INCONSISTENT, MOST_EXPLAINED, already_unsatisfiable, becoming_unsatisfiable
+from kg.reasoning.sentences import Sentences
+
+Causes = Callable[[Set[str]], dict[str, list[str]]]
+
+
+def unchecked(why: object, axioms: int) -> Verdict:
+    return Verdict.warning(f"{axioms:,} axiom{'s' * (axioms != 1)} outside OWL 2 EL went unchecked. {why}.", axioms)
+
+
+def unreadable(say: Sentences, formula: Formula) -> Verdict:
+    _, subject, predicate = formula
+    problem = f"A statement with {local_name(predicate)} about {say.name(subject)} is not valid in OWL 2 DL"
+    return Verdict.warning(f"{problem}, and went unchecked. Correct it in the file.", unchecked=1)
+
+
+@dataclass
+class Hearing:
+    """One change or batch before HermiT."""
+
+    question: Question
+    change: Sequence[Formula]
+    parents: Sequence[str]  # of new concepts
+    consistent: bool | None = None  # of the question's module, with the change
+    unsatisfiable: set[str] = field(default_factory=set)
+
+    def finds_nothing(self, hermit: Hermit) -> bool:
+        """If so, it would find nothing in any part of the change either."""
+        try:
+            return not self.question.unreadable and self._faults(hermit) == (set(), set(), [])
+        except HermitFailedError:
+            return False
+
+    def verdict(self, hermit: Hermit, say: Sentences, causes: Causes) -> Verdict:
+        try:
+            verdict = sum(self._findings(hermit, say, causes), Verdict())
+        except HermitFailedError as error:
+            return unchecked(error, self.question.outside)
+        return sum((unreadable(say, formula) for formula in self.question.unreadable), verdict)
+
+    def _faults(self, hermit: Hermit) -> tuple[set[str], set[str], list[tuple[str, str]]] | None:
+        """Newly unsatisfiable classes, named ones that were so before, and new equivalences. None if inconsistent."""
+        question = self.question
+        self.consistent = hermit.assume([*question.module, *self.change])
+        if not self.consistent:
+            return None
+        self.unsatisfiable = empty = question.unsatisfiable(hermit)
+        pairs = [(a, b) for a in question.twins if a not in empty for b in question.equivalents(hermit, a)]
+        if not empty and not pairs:
+            return set(), set(), []
+        hermit.assume(question.module)
+        before = question.unsatisfiable(hermit, empty)
+        named = {*self.parents, *(formula[1] for formula in self.change)}
+        pairs = [pair for pair in pairs if not (hermit.is_below(*pair) and hermit.is_below(*pair[::-1]))]
+        return empty - before, before & named, pairs
+
+    def _findings(self, hermit: Hermit, say: Sentences, causes: Causes) -> Iterator[Verdict]:
+        def conflict(text: str, *conclusions: Formula) -> Verdict:
+            formulas, excuse = self.question.explain_if_possible(hermit, conclusions, self.change)
+            return Verdict.conflict(say.because(text, formulas, self.change) + excuse)
+
+        if (faults := self._faults(hermit)) is None:
+            if hermit.assume(self.question.module):
+                yield conflict("The ontology would become inconsistent")
+            else:
+                yield Verdict.warning(ALREADY_INCONSISTENT, self.question.outside)
+            return
+        broken, broken_before, pairs = faults
+        roots = list(causes(broken).items())
+        for root, derived in roots[:MOST_EXPLAINED]:
+            yield conflict(becoming_unsatisfiable(say, root, derived), (SUBCLASS, root, NOTHING))
+        if rest := [iri for root, derived in roots[MOST_EXPLAINED:] for iri in (root, *derived)]:
+            yield Verdict.conflict(f"{say.names(rest)} would become unsatisfiable too.")
+        for iri in sorted(broken_before):
+            if iri in self.parents:
+                text = f"{say.name(iri)} is unsatisfiable, so the new concept would be too"
+                yield conflict(text, (SUBCLASS, iri, NOTHING))
+            else:
+                yield already_unsatisfiable(say, iri)
+        for one, other in [] if broken else pairs[:MOST_EXPLAINED]:
+            text = f"{say.name(one)} and {say.name(other)} would become equivalent"
+            yield conflict(text, (SUBCLASS, one, other), (SUBCLASS, other, one))

@@ -1,0 +1,1 @@
+"""An incremental reasoner for OWL 2 EL."""

@@ -1,0 +1,200 @@
+"""The reasoner: formulas come and go, for good or on trial, and the saturation follows."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from kg.model.vocabulary import BFO_PART_OF, NOTHING, THING
+from kg.reasoning.el import atoms
+from kg.reasoning.el.roles import Roles
+from kg.reasoning.el.rules import Rules
+from kg.reasoning.el.saturation import Saturation
+from kg.reasoning.formulas import Formula
+
+# An atom's inclusions, joins and sought roles, and the atoms that depend on it directly.
+Row = tuple[Any, Any, Any, list[str]]
+
+
+class Reasoner:
+    """A formula that is added twice must be removed twice."""
+
+    def __init__(
+        self,
+        part_of: str = BFO_PART_OF,
+        roles: Sequence[Formula] = (),
+        stored: Callable[[str], Row | None] | None = None,
+    ) -> None:
+        """To go on from an earlier reasoner, give its role formulas and its `rows`, of which few will be read."""
+        self.state = Saturation(Roles(roles), part_of, self._load if stored else None)
+        self._stored = stored
+        self._dependents: dict[str, list[str]] = {}  # as stored, for the atoms that have been loaded
+        self._awake: set[str] = set()  # atoms whose stored dependents are all open
+        self.state.of(THING)
+
+    def add(self, formulas: Iterable[Formula]) -> bool:
+        """Returns whether they all lie within EL."""
+        state, roles, subjects = self.state, [], []
+        normalised = [(formula, Rules(formula)) for formula in formulas]
+        self._wake_for([rules for _, rules in normalised])
+        for formula, rules in normalised:
+            if rules.concern_roles:
+                roles.append(formula)
+            self._file(formula, rules, self._insert)
+            for below, above in rules.inclusions:
+                subjects.append(below)
+                if below in state.subsumers:
+                    state.step(below, above, (formula, "", ()))
+            for one, other, result in rules.joins:
+                subjects += one, other
+                for atom in sorted(self._under_both(one, other)):
+                    state.step(atom, result, (formula, atom, (one, other)))
+            for _, filler in rules.sought:
+                state.seek(filler)
+        state.run()
+        if roles:
+            subjects += self._change_roles([*state.roles.formulas, *roles])
+        self._open(subjects)
+        return not state.roles.inexact and all(rules.exact for _, rules in normalised)
+
+    def remove(self, formulas: Iterable[Formula]) -> None:
+        self._open(self._retract(formulas))
+
+    @contextmanager
+    def supposing(self, formulas: Sequence[Formula]) -> Iterator[dict[str, set[str]]]:
+        """Adds the formulas for a while. Yields the new subsumers of each atom that has any."""
+        self._wake_for(list(map(Rules, formulas)))  # outside the trial, so that this work is kept
+        with self.state.trial():
+            self.add(formulas)
+            yield self.state.gains
+
+    def entails(self, atom: str, above: str) -> bool:
+        subsumers = self.state.of(atom)
+        return above in subsumers or NOTHING in subsumers
+
+    def entails_without(self, formula: Formula, atom: str, above: str) -> bool:
+        """Without any of the formula's occurrences."""
+        self.wake([atom])
+        occurrences = sum(source == formula for _, source in self.state.inclusions.get(atom, ()))
+        with self.state.trial():
+            self._retract([formula] * occurrences)
+            return self.entails(atom, above)
+
+    def kinds(self, atom: str) -> set[str]:
+        """The named classes above the atom, itself included."""
+        return set(filter(atoms.is_named, self.state.of(atom))) - {THING}
+
+    def wholes(self, subsumers: Iterable[str]) -> set[str]:
+        """The named classes that these subsumers make something a part of."""
+        start = atoms.exists(self.state.part_of, "")
+        return set(filter(atoms.is_named, (a[len(start) :] for a in subsumers if a.startswith(start)))) - {THING}
+
+    def dependents(self, starts: Sequence[str]) -> set[str]:
+        """All that a new superclass of one of these atoms could change."""
+        self.wake(starts)
+        return self.state.below(starts, through_fillers=True) | set(starts)
+
+    def empty(self) -> set[str]:
+        """The atoms that can have no members."""
+        self.wake([NOTHING])
+        return self.state.below([NOTHING]) - {NOTHING}
+
+    def classify(self) -> list[str]:
+        """Opens every named class that a rule starts from, and returns them."""
+        self.wake([THING])
+        return sorted(set(filter(atoms.is_named, self.state.subsumers)) - {THING, NOTHING})
+
+    def rows(self) -> Iterator[tuple[str, Row]]:
+        """All that a later reasoner needs. This one must not be going on from another."""
+        state = self.state
+        for atom in {*state.subsumers, *state.inclusions, *state.joins, *state.sought}:
+            dependents = sorted([*state.heirs.get(atom, ()), *state.users.get(atom, ())])
+            yield atom, (state.inclusions.get(atom), state.joins.get(atom), state.sought.get(atom), dependents)
+
+    def wake(self, starts: Iterable[str]) -> None:
+        """Opens all that depends on these atoms. An atom that stays closed is as it was stored."""
+        waiting = list(starts) if self._stored else []
+        for atom in waiting:
+            if atom not in self._awake:
+                self._load(atom)
+                self._awake.add(atom)
+                self.state.on_undo(self._awake.remove, atom)
+                for dependent in self._dependents[atom]:
+                    self.state.of(dependent)
+                waiting += self._dependents[atom]
+                if self._dependents[atom] or atom in self.state.inclusions or atom in self.state.joins:
+                    self.state.of(atom)
+
+    def _wake_for(self, changes: Sequence[Rules]) -> None:
+        for rules in changes if self._stored else ():
+            for one, _, _ in rules.joins:
+                self._load(one)
+            self.wake([THING] * rules.concern_roles)
+            self.wake([*(below for below, _ in rules.inclusions), *(rule[1] for rule in (*rules.joins, *rules.sought))])
+
+    def _load(self, atom: str) -> None:
+        if atom not in self._dependents and self._stored:
+            *entries, self._dependents[atom] = self._stored(atom) or (None, None, None, [])
+            state = self.state
+            tables: list[dict[str, Any]] = [state.inclusions, state.joins, state.sought]
+            for table, entry in zip(tables, entries, strict=True):
+                if entry:
+                    table[atom] = entry
+
+    def _retract(self, formulas: Iterable[Formula]) -> list[str]:
+        """Closes all that may rest on the formulas, and returns it."""
+        state, roles = self.state, list(self.state.roles.formulas)
+        normalised = [(formula, Rules(formula)) for formula in formulas]
+        self._wake_for([rules for _, rules in normalised])
+        starts: list[str] = []
+        for formula, rules in normalised:
+            if rules.concern_roles:
+                roles.remove(formula)
+            self._file(formula, rules, self._delete)
+            starts += [below for below, _ in rules.inclusions]
+            starts += [atom for one, other, _ in rules.joins for atom in self._under_both(one, other)]
+            starts += [user for _, f in rules.sought for atom in state.below([f]) for user in state.users.get(atom, ())]
+        if len(roles) < len(state.roles.formulas):
+            return self._change_roles(roles)
+        state.forget(region := state.below(starts, through_fillers=True))
+        return sorted(region)
+
+    def _change_roles(self, formulas: Sequence[Formula]) -> list[str]:
+        """Axioms on properties bear on every existential, so all atoms are closed. Returns them."""
+        state = self.state
+        state.forget(region := set(state.subsumers))
+        state.on_undo(setattr, state, "roles", state.roles)
+        state.roles = Roles(formulas)
+        return sorted(region)
+
+    def _open(self, subjects: Iterable[str]) -> None:
+        for atom in subjects:
+            if atoms.is_named(atom) or atom[0] == atoms.INDIVIDUAL:
+                self.state.of(atom)
+
+    def _under_both(self, one: str, other: str) -> list[str]:
+        subsumers = self.state.subsumers
+        return [atom for atom in self.state.below([other]) if one in subsumers[atom]] if one in subsumers else []
+
+    def _file(self, formula: Formula, rules: Rules, edit: Callable[[dict[str, Any], str, object], None]) -> None:
+        state = self.state
+        for below, above in rules.inclusions:
+            edit(state.inclusions, below, (above, formula))
+        for one, other, result in rules.joins:
+            edit(state.joins.setdefault(one, {}), other, (result, formula))
+            edit(state.joins.setdefault(other, {}), one, (result, formula))
+        for role, filler in rules.sought:
+            edit(state.sought, filler, role)
+
+    def _insert(self, table: dict[str, Any], key: str, entry: object) -> None:
+        if key not in table:
+            table[key] = []
+            self.state.on_undo(table.pop, key)
+        table[key].append(entry)
+        self.state.on_undo(table[key].pop)
+
+    def _delete(self, table: dict[str, Any], key: str, entry: object) -> None:
+        rest = list(table[key])
+        rest.remove(entry)
+        self.state.on_undo(table.__setitem__, key, table.pop(key))
+        if rest:
+            table[key] = rest

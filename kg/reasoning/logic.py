@@ -1,0 +1,85 @@
+"""An ontology's logic, ready for questions: the EL reasoner, and the modules for what lies outside EL."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import Any
+
+from kg.formats.closure import Closure
+from kg.model import vocabulary as v
+from kg.model.axioms import Axiom, Delta
+from kg.model.profile import Dialect, Profile
+from kg.reasoning.dl.modules import Modules
+from kg.reasoning.el.reasoner import Reasoner
+from kg.reasoning.el.rules import Rules
+from kg.reasoning.formulas import Formula, Translator, declarations_in
+from kg.reasoning.kept import Kept
+
+
+class Logic:
+    def __init__(
+        self, profile: Profile, declarations: Sequence[Axiom], reasoner: Reasoner, modules: Modules | None
+    ) -> None:
+        self.reasoner = reasoner
+        self.modules = modules  # None if every formula lies in EL
+        self._profile = profile
+        self._declarations = declarations
+        self._changes: Counter[Formula] = Counter()  # how much more often than in the imported files each one occurs
+
+    @classmethod
+    def of(cls, closure: Closure, delta: Delta, profile: Profile) -> "Logic":
+        """Classifies the ontology."""
+        files = [file.parsed.with_implied() for file in closure.files]
+        declarations = declarations_in([axiom for axioms in files for axiom in axioms])
+        translate = Translator(declarations, profile)
+        formulas = [formula for number, axioms in enumerate(files) for formula in translate(axioms, number)]
+        if profile.dialect is Dialect.SKOS:
+            formulas.append(("TransitiveObjectProperty", profile.part_of))
+        of_properties = [axiom for axiom in declarations if axiom.value not in (v.CLASS, v.INDIVIDUAL)]
+        logic = cls(profile, of_properties, Reasoner(profile.part_of), None)
+        if changes := logic._changes_in(delta):
+            counts = Counter(formulas)
+            counts.update(changes)
+            formulas, logic._changes = list(counts.elements()), changes
+        if not logic.reasoner.add(formulas):
+            logic.modules = Modules()
+            logic.modules.add(formulas)
+        return logic
+
+    @classmethod
+    def read(cls, kept: Kept, profile: Profile) -> "Logic":
+        declarations, roles, changes, has_modules = kept.row("meta", "logic")
+        reasoner = Reasoner(profile.part_of, roles, partial(kept.row, "atoms"))
+        modules = Modules(partial(kept.row, "symbols")) if has_modules else None
+        logic = cls(profile, [Axiom(iri, v.TYPE, kind) for iri, kind in declarations], reasoner, modules)
+        logic._changes = Counter(changes)
+        return logic
+
+    def tables(self) -> dict[str, Iterable[tuple[str, Any]]]:
+        """What `read` needs. Only a logic that has been classified in this process has it all."""
+        declarations = [(a.subject, a.value) for a in self._declarations if isinstance(a.subject, str)]
+        summary = declarations, self.reasoner.state.roles.formulas, dict(self._changes), self.modules is not None
+        symbols = self.modules.rows() if self.modules else ()
+        return {"meta": [("logic", summary)], "atoms": self.reasoner.rows(), "symbols": symbols}
+
+    def follow(self, delta: Delta) -> bool:
+        """Moves to the imported files with these changes. False if that takes a new logic."""
+        changes = self._changes_in(delta)
+        added, removed = list((changes - self._changes).elements()), list((self._changes - changes).elements())
+        self.reasoner.remove(removed)
+        within_el = self.reasoner.add(added)
+        if self.modules:
+            self.modules.remove(removed)
+            self.modules.add(added)
+        self._changes = changes
+        return within_el or self.modules is not None
+
+    def outside_el(self, formulas: Iterable[Formula]) -> list[Formula]:
+        chains = self.reasoner.state.roles.inexact
+        return [formula for formula in formulas if formula in chains or not Rules(formula).exact]
+
+    def _changes_in(self, delta: Delta) -> Counter[Formula]:
+        translate = Translator([*self._declarations, *declarations_in(delta.added)], self._profile)
+        changes = Counter(translate(delta.added))
+        changes.subtract(translate(delta.removed))
+        return changes

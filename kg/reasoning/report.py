@@ -1,0 +1,70 @@
+"""What a check finds."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from kg.model.proposal import Consequences, Level, Verdict
+
+_MOST_SHOWN = {Level.CONFLICT: 25, Level.WARNING: 5}  # of each check
+
+
+class Check(StrEnum):
+    """The conflicts come first."""
+
+    INCONSISTENT = "inconsistent"
+    UNSATISFIABLE = "unsatisfiable"
+    CYCLE = "cycle"
+    EQUIVALENCE = "equivalence"
+    RETIRED_TARGET = "retired-target"
+    SKOS = "skos"
+    REDUNDANT = "redundant"
+    SHARED_NAME = "shared-name"
+    SYNONYM_SCOPES = "synonym-scopes"
+    MISSING_LABEL = "missing-label"
+    MISSING_DEFINITION = "missing-definition"
+
+    @property
+    def level(self) -> Level:
+        order = list(Check)
+        return Level.CONFLICT if order.index(self) <= order.index(Check.SKOS) else Level.WARNING
+
+
+class Fault(NamedTuple):
+    check: Check
+    reason: str
+    concepts: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Report:
+    verdict: Verdict
+    consistent: bool | None  # None when nothing could tell
+    unsatisfiable: list[str]
+    faults: Sequence[Fault] = ()  # of a whole ontology; the verdict gives only the first of each check
+    consequences: Consequences | None = None  # of a change
+
+    def as_json(self) -> dict[str, Any]:
+        findings = [{**fault._asdict(), "level": fault.check.level} for fault in self.faults]
+        return {
+            "verdict": self.verdict.level,
+            "reasons": list(self.verdict.reasons),
+            "consistent": self.consistent,
+            "unsatisfiable": self.unsatisfiable,
+            "unchecked": self.verdict.unchecked,
+            **({"consequences": self.consequences.as_json()} if self.consequences else {"findings": findings}),
+        }
+
+
+def summed_up(faults: Iterable[Fault], level: Level) -> Verdict:
+    by_check: dict[Check, list[str]] = defaultdict(list)
+    for fault in faults:
+        by_check[fault.check].append(fault.reason)
+    reasons = []
+    for check in (check for check in Check if check.level is level):
+        reasons += by_check[check][: _MOST_SHOWN[level]]
+        if (more := len(by_check[check]) - _MOST_SHOWN[level]) > 0:
+            reasons.append(f"The check “{check}” has {more:,} more. `check --json` lists them all.")
+    return Verdict(level, tuple(reasons)) if reasons else Verdict()
