@@ -31,6 +31,7 @@ format: setup
 bench: setup
 	$(BIN)/python benchmarks/import_speed.py --data $(DATA_FOLDER)
 	$(BIN)/python benchmarks/round_trip.py --data $(DATA_FOLDER)
+	$(BIN)/python benchmarks/reasoning.py --data $(DATA_FOLDER)
 	$(BIN)/python benchmarks/part_of.py --data $(DATA_FOLDER)
 
 fuzz: setup

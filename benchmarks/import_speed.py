@@ -3,37 +3,23 @@
 import argparse
 import gzip
 import json
-import os
 import re
 import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
+
+from processes import COMMAND, run
 
 from kg.storage.folder import Folder
 
 ROUNDS = 3
-COMMAND = str(Path(sys.executable).with_name("ontograft"))
 DUMP = "import sys, pyoxigraph as o; o.Store.read_only(sys.argv[1]).dump(sys.argv[2], o.RdfFormat.N_QUADS)"
 BULK_LOAD = """import sys, time, pyoxigraph as o
 store, start = o.Store(sys.argv[1]), time.perf_counter()
 store.bulk_load(path=sys.argv[2], format=o.RdfFormat.N_TRIPLES)
 print(time.perf_counter() - start, len(store))"""
-
-
-def run(*command: object) -> tuple[float, float, str]:
-    """Seconds, peak gigabytes and output."""
-    os.sync()  # so that no step pays for the writes of the one before
-    start = time.perf_counter()
-    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True)
-    assert process.stdout
-    output = process.stdout.read()
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, command
-    return time.perf_counter() - start, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9, output
 
 
 def import_until_ready(file: Path, workspace: Path) -> float:

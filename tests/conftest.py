@@ -53,10 +53,12 @@ def one_java(hermit, monkeypatch):
     """Gates use the same HermiT from one command to the next, which spares a second for each."""
 
     @contextmanager
-    def lent(_):
+    def lent(gate):
+        monkeypatch.setattr(hermit, "seconds", own(gate).seconds)
         hermit.restart_clock()
         yield hermit
 
+    own = Gate.hermit
     monkeypatch.setattr(Gate, "hermit", lent)
 
 

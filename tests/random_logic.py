@@ -52,7 +52,10 @@ def formula(rng, beyond=False):
         (1.5, ("DisjointClasses", *rng.sample(CLASSES, rng.choice([2, 2, 3, 5])))),
         (1, ("SubObjectPropertyOf", low, high)),
         (1, ("TransitiveObjectProperty", high)),
-        (1, ("SubObjectPropertyOf", ("ObjectPropertyChain", *rng.choice([(low, high), (high, low), (low,) * 3])), high)),
+        (
+            1,
+            ("SubObjectPropertyOf", ("ObjectPropertyChain", *rng.choice([(low, high), (high, low), (low,) * 3])), high),
+        ),
         (0.7, ("ObjectPropertyDomain", low, one)),
         (0.7, ("ObjectPropertyRange", low, one)),
         (0.7, ("ClassAssertion", expression(rng, beyond), source)),

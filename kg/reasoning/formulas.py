@@ -141,7 +141,10 @@ class Translator:
 def _construct(name: str, arguments: Sequence[Any]) -> Any:
     """RDF allows lists that are too short for the functional syntax. An axiom that then says nothing gives None."""
     match name, *arguments:
-        case "ObjectIntersectionOf" | "ObjectUnionOf" | "DataIntersectionOf" | "DataUnionOf" | "ObjectPropertyChain", one:
+        case (
+            "ObjectIntersectionOf" | "ObjectUnionOf" | "DataIntersectionOf" | "DataUnionOf" | "ObjectPropertyChain",
+            one,
+        ):
             return one
         case ["ObjectIntersectionOf" | "ObjectUnionOf" | "ObjectOneOf"]:
             return v.THING if name == "ObjectIntersectionOf" else v.NOTHING

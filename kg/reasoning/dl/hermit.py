@@ -54,7 +54,7 @@ class Hermit:
     """Java starts with the first question."""
 
     def __init__(self, seconds: float) -> None:
-        self._seconds = seconds
+        self.seconds = seconds
         self._process: subprocess.Popen[bytes] | None = None
         self._numbers: dict[Formula, int] = {}  # of the formulas that the process knows
         self.restart_clock()
@@ -71,7 +71,7 @@ class Hermit:
 
     def restart_clock(self) -> None:
         """The time limit is for all questions from now on, together."""
-        self._deadline = time.monotonic() + self._seconds
+        self._deadline = time.monotonic() + self.seconds
 
     def assume(self, formulas: Iterable[Formula]) -> bool:
         """Whether the formulas are consistent. If so, the next questions are about them."""
@@ -98,7 +98,7 @@ class Hermit:
             process.stdin.write(json.dumps([method, argument]).encode() + b"\n")
             process.stdin.flush()
             if not self._time_left() or not select.select([process.stdout], [], [], self._time_left())[0]:
-                raise subprocess.TimeoutExpired("java", self._seconds)
+                raise subprocess.TimeoutExpired("java", self.seconds)
             answer = json.loads(process.stdout.readline() or '{"error": "its process ended"}')
         except subprocess.TimeoutExpired:
             answer = None
@@ -110,7 +110,7 @@ class Hermit:
         if answer:
             raise HermitFailedError(f"HermiT failed: {' '.join(answer['error'].split())[:300].rstrip('.')}")
         advice = "Raise limits.reasoner_seconds in settings.toml"
-        raise HermitFailedError(f"HermiT did not finish in {self._seconds:g} s. {advice}")
+        raise HermitFailedError(f"HermiT did not finish in {self.seconds:g} s. {advice}")
 
     def _start(self) -> "subprocess.Popen[bytes]":
         if not has_java():

@@ -2,8 +2,8 @@
 
 import gzip
 import tarfile
-from collections import defaultdict
 
+import networkx as nx
 import pytest
 import rdflib
 
@@ -12,14 +12,26 @@ from kg.formats.closure import Closure
 from kg.formats.source import SourceFile
 from kg.model import vocabulary as v
 from kg.model.axioms import Delta, instances
-from kg.reasoning.el.explaining import follows
-from kg.reasoning.formulas import Translator, declarations_in
 from kg.reasoning.logic import Logic
 from kg.reasoning.logical import must_have_members
-from tests.support import real_data
+from tests.support import real_data, set_setting
 
-ELK_EXEMPT = {}
-W3C_UNANSWERED = {}
+REFLEXIVE = "it rests on a reflexive property, which is left to HermiT"
+ELK_EXEMPT = {
+    "CompositionReflexivity": REFLEXIVE,
+    "CompositionReflexivityComplex": REFLEXIVE,
+    "PropertyRangesChainsReflexivity": REFLEXIVE,
+    "PropertyRangesReflexivity": REFLEXIVE,
+    "PropertyRangesReflexivityComplex": REFLEXIVE,
+    "ReflexivePropertyDomains": REFLEXIVE,
+    "ReflexivePropertyRanges": REFLEXIVE,
+    "ReflexiveRole": REFLEXIVE,
+    "TopObjectProperty": "it rests on owl:topObjectProperty, which is left to HermiT",
+}
+# HermiT takes minutes or more on these. They get a short limit, and must end in a warning.
+W3C_TOO_HARD = {"WebOnt-description-logic-208", "WebOnt-description-logic-209"}
+# Here it soon knows that they are consistent, and then takes long over their classes.
+W3C_SLOW = {"WebOnt-description-logic-661"}
 TEST = rdflib.Namespace("http://www.w3.org/2007/OWL/testOntology#")
 
 
@@ -35,18 +47,23 @@ def taxonomy(reasoner, classes):
     return {iri: {v.NOTHING} if reasoner.entails(iri, v.NOTHING) else reasoner.kinds(iri) for iri in classes}
 
 
-def closure_of(path):
-    """ELK's expected taxonomy, worked out without the reasoner."""
-    axioms, above = SourceFile.read(path).parsed.axioms, defaultdict(set)
-    for subject, predicate, value, _ in axioms:
+def subclass_graph(path):
+    """Between named classes."""
+    axioms, graph = SourceFile.read(path).parsed.axioms, nx.DiGraph()
+    graph.add_nodes_from(instances(axioms, v.CLASS))
+    for subject, predicate, value, _ in (a for a in axioms if isinstance(a.subject, str) and isinstance(a.value, str)):
         if predicate in (v.SUBCLASS_OF, v.EQUIVALENT_CLASS):
-            above[subject].add(value)
+            graph.add_edge(subject, value)
         if predicate == v.EQUIVALENT_CLASS:
-            above[value].add(subject)
-    found = {iri: {iri, v.THING} for iri in instances(axioms, v.CLASS) | {v.THING}}
-    for kinds in found.values():
-        while more := set().union(*map(above.__getitem__, kinds)) - kinds:
-            kinds |= more
+            graph.add_edge(value, subject)
+    return graph
+
+
+def closure_of(path):
+    """An expected taxonomy, worked out without the reasoner."""
+    graph = subclass_graph(path)
+    graph.add_edges_from((iri, v.THING) for iri in {*graph, v.THING})
+    found = {iri: {iri, *nx.descendants(graph, iri)} for iri in graph if iri != v.NOTHING}
     if v.NOTHING in found[v.THING]:
         return None
     return {iri: {v.NOTHING} if v.NOTHING in kinds else kinds - {v.THING} for iri, kinds in found.items()}
@@ -71,29 +88,21 @@ def test_elks_class_taxonomies(tmp_path, one_java):
 
 @pytest.mark.parametrize("name", ["go-extract", "skeletons"])
 def test_whelks_inferences(name):
-    def subclass_axioms(kind):
-        path = folder / f"{name}-{kind}.owx"
-        closure = Closure(SourceFile.read(path))
-        axioms = closure.source.parsed.axioms if path.exists() else []
-        formulas = Translator(declarations_in(axioms), closure.profile())(axioms)
-        return {f for f in formulas if f[0] == "SubClassOf" and all(isinstance(end, str) for end in f)}
-
     folder = real_data("ontologies/reasoner/whelk-rs")
-    reasoner, entailed = classified(folder / f"{name}-asserted.owx").reasoner, subclass_axioms("entailed")
-    assert entailed > subclass_axioms("asserted")
-    assert all(follows(reasoner, formula) for formula in entailed)
-    # The file lists direct superclasses only.
-    above = defaultdict(set)
-    for _, low, high in entailed:
-        above[low] |= reasoner.kinds(high)
-    assert [iri for iri in reasoner.classify() if reasoner.kinds(iri) != {iri, *above[iri]}] == []
+    reasoner, expected = (
+        classified(folder / f"{name}-asserted.owx").reasoner,
+        closure_of(folder / f"{name}-entailed.owx"),
+    )
+    assert taxonomy(reasoner, expected) == expected != closure_of(folder / f"{name}-asserted.owx")
     if name == "skeletons":
-        assert {follows(reasoner, formula) for formula in subclass_axioms("invalid")} == {False}
+        assert {reasoner.entails(*pair) for pair in subclass_graph(folder / "skeletons-invalid.owx").edges} == {False}
 
 
 def w3c_cases(folder):
     """Writes each approved OWL 2 DL test with its imports, and yields its name, file and whether it is consistent."""
-    graph = rdflib.Graph().parse(data=gzip.decompress(real_data("ontologies/w3c-owl2/all.rdf.gz").read_bytes()), format="xml")
+    graph = rdflib.Graph().parse(
+        data=gzip.decompress(real_data("ontologies/w3c-owl2/all.rdf.gz").read_bytes()), format="xml"
+    )
     premises = {TEST.rdfXmlPremiseOntology: "rdf", TEST.fsPremiseOntology: "ofn", TEST.owlXmlPremiseOntology: "owx"}
     for number, case in enumerate(sorted(graph.subjects(TEST.status, TEST.Approved))):
         kinds = set(graph.objects(case, rdflib.RDF.type)) & {TEST.ConsistencyTest, TEST.InconsistencyTest}
@@ -108,3 +117,18 @@ def w3c_cases(folder):
             catalog = f'<catalog xmlns="urn:oasis:names:tc:entity:xmlns:xml:catalog">{"".join(entries)}</catalog>'
             (place / "catalog-v001.xml").write_text(catalog)
             yield str(graph.value(case, TEST.identifier)), file, TEST.ConsistencyTest in kinds
+
+
+def test_the_w3c_consistency_tests(tmp_path, one_java):
+    wrong, unanswered, cases = set(), set(), list(w3c_cases(tmp_path))
+    for name, file, is_consistent in cases:
+        Workspace.import_file(file, file.parent / "workspace")
+        workspace = Workspace(file.parent / "workspace")
+        set_setting(workspace, "limits", reasoner_seconds=1 if name in W3C_TOO_HARD else 5 if name in W3C_SLOW else 60)
+        report = workspace.check()
+        if report.consistent is None:
+            assert report.verdict.unchecked
+            unanswered.add(name)
+        elif report.consistent != is_consistent:
+            wrong.add(name)
+    assert (len(cases), wrong, unanswered) == (266, set(), W3C_TOO_HARD)

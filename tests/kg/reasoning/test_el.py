@@ -24,7 +24,9 @@ def reopened(formulas):
     """As the next command finds it."""
     first = fresh(formulas)
     rows = {atom: marshal.dumps(row) for atom, row in first.rows()}
-    return Reasoner(PART_OF, first.state.roles.formulas, lambda atom: marshal.loads(rows.get(atom, marshal.dumps(None))))
+    return Reasoner(
+        PART_OF, first.state.roles.formulas, lambda atom: marshal.loads(rows.get(atom, marshal.dumps(None)))
+    )
 
 
 def is_consistent(reasoner):
