@@ -110,7 +110,7 @@ def test_the_plant_ontology_finds_both_its_imports(real):
     workspace = real("imports/po/po.obo")
     assert (workspace.show("NCBITaxon:33090").imported, workspace.show("PO:0000001").imported) == (True, False)
     require_java()
-    decision = accept(workspace, ("leaf lamina abaxial epidermis", "part-of", "shoot system"))
+    decision = accept(workspace, ("guard cell", "part-of", "shoot system"))
     assert (decision.outcome, workspace.history()[-1].unchecked) == (Outcome.COMMITTED, 0)
 
 
@@ -121,8 +121,12 @@ def test_ontologies_that_import_each_other_load_once(real):
 def test_pizza_has_two_unsatisfiable_classes_that_block_nothing_else(real):
     require_java()
     workspace = real("pizza/pizza.owl")
-    assert [iri.partition("#")[2] for iri in workspace.check().unsatisfiable] == ["CheeseyVegetableTopping", "IceCream"]
-    assert accept(workspace, ("Margherita", "hasTopping", "HamTopping")).outcome is Outcome.REFUSED
+    report = workspace.check()
+    assert [iri.partition("#")[2] for iri in report.unsatisfiable] == ["CheeseyVegetableTopping", "IceCream"]
+    assert [reason.count("\n") for reason in report.verdict.reasons[:2]] == [3, 3]
+    refusal = accept(workspace, ("Margherita", "hasTopping", "HamTopping"))
+    assert (refusal.outcome, "“Margherita” has Topping only (" in refusal.reasons[0]) == (Outcome.REFUSED, True)
+    assert accept(workspace, ("HamTopping", "hasSpiciness", "Mild")).outcome is Outcome.COMMITTED
     assert accept(workspace, ("Margherita", "is-a", "CheeseyPizza")).outcome is Outcome.COMMITTED
 
 

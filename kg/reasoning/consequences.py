@@ -23,8 +23,8 @@ class Footprint(NamedTuple):
     brought: set[str]
 
     def meets(self, other: "Footprint") -> bool:
-        pairs = ((self.reached, other.reached), (self.reached, other.brought), (self.brought, other.reached))
-        return not all(one.isdisjoint(two) for one, two in pairs)
+        apart = self.reached.isdisjoint(other.reached) and self.reached.isdisjoint(other.brought)
+        return not (apart and self.brought.isdisjoint(other.reached))
 
 
 def footprint(reasoner: Reasoner, edge: Edge, formula: Formula | None) -> Footprint:
@@ -47,7 +47,7 @@ def consequences(reasoner: Reasoner, edge: Edge, formula: Formula, profile: Prof
         count = sum(len(targets) for new in changed.values() for targets in _targets(reasoner, new).values())
         nearest = nsmallest(MOST_LISTED, changed, key=lambda iri: (iri != edge.subject, len(state.of(iri)), iri))
         pairs = list(islice(_pairs(reasoner, {iri: changed[iri] for iri in nearest}), MOST_LISTED + 1))
-        follow = [doubt for doubt in _doubtful(reasoner, gains, formula, profile) if reasoner.entails_without(*doubt)]
+        follow = [doubt for doubt in _doubtful(reasoner, formula, profile) if reasoner.entails_without(*doubt)]
     redundant = (edge_of(doubt[0], profile) for doubt in follow if not reasoner.entails_without(*doubt))
     stated = edge.relation in (IS_A, PART_OF) and edge in pairs
     return Consequences(
@@ -74,22 +74,15 @@ def _pairs(reasoner: Reasoner, gains: Mapping[str, set[str]]) -> Iterator[Edge]:
                 yield Edge(iri, relation, target)
 
 
-def _doubtful(
-    reasoner: Reasoner, gains: Mapping[str, set[str]], new: Formula, profile: Profile
-) -> list[tuple[Formula, str, str]]:
-    """The asserted edges that may now follow from others: another way up has gained their target, or a part of it."""
+def _doubtful(reasoner: Reasoner, new: Formula, profile: Profile) -> list[tuple[Formula, str, str]]:
+    """The asserted edges within the change's reach whose target lies on another way up as well."""
     state, doubts = reasoner.state, []
-    for iri in sorted(filter(atoms.is_named, state.below([new[1], *gains]))):
-        rules = state.inclusions.get(iri, ())
-        if len(rules) < 2 or NOTHING in state.subsumers[iri]:
-            continue
-        brought = {
-            above: state.subsumers[above] if formula == new else gains.get(above, set()) for above, formula in rules
-        }
-        for formula, target in asserted_edges(reasoner, iri, profile):
-            defined = any(not atoms.is_named(atom) and target in state.of(atom) for atom in state.steps[target])
-            wanted = state.subsumers[target] if defined else {target}
-            others = (gained for above, gained in brought.items() if above != target)
-            if formula != new and not all(map(wanted.isdisjoint, others)):
+    for iri in sorted(filter(atoms.is_named, reasoner.dependents([new[1]]))):
+        known = state.subsumers[iri]
+        ways = [*state.inclusions.get(iri, ()), (THING, None)]
+        for one in state.joins.keys() & known:
+            ways += [way for other in state.joins[one].keys() & known for way in state.joins[one][other]]
+        for formula, target in asserted_edges(reasoner, iri, profile) if NOTHING not in known else ():
+            if formula != new and any(source != formula and target in state.of(above) for above, source in ways):
                 doubts.append((formula, iri, target))
     return doubts

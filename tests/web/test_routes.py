@@ -56,12 +56,12 @@ def test_the_second_curator_is_told(client, zoo):
 def test_an_unchecked_change_needs_its_own_button(load, monkeypatch):
     monkeypatch.setenv("PATH", "")
     workspace = load(ZOO_WITH_DIETS)
-    propose(workspace, "sheep", "eats", "tree")
+    propose(workspace, "sheep", "eats", "paw")
     client = create_app(workspace, "token").test_client()
-    assert 'value="confirm"' not in client.get("/login?token=token", follow_redirects=True).text
+    assert 'value="confirm"' in client.get("/login?token=token", follow_redirects=True).text
     press(client, 1, "accept")
     workspace.decisions.settle()
-    assert 'value="confirm"' in client.get("/review").text
+    assert workspace.revision == 1
     press(client, 1, "confirm")
     workspace.decisions.settle()
     assert workspace.history()[-1].unchecked

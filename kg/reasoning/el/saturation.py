@@ -121,8 +121,6 @@ class Saturation:
                 self._spread(atom, subsumers[above])
 
     def _open(self, atom: str) -> None:
-        if self._size > MAX_SUBSUMPTIONS:
-            raise LimitError(f"The ontology implies more than the limit of {MAX_SUBSUMPTIONS:,} subsumptions")
         if self._load:
             self._load(atom)
         self.subsumers[atom], self.steps[atom] = {atom}, {}
@@ -148,6 +146,8 @@ class Saturation:
             known = self.subsumers[atom]
             if not (new := found - known):
                 continue
+            if self._size > MAX_SUBSUMPTIONS:
+                raise LimitError(f"The ontology implies more than the limit of {MAX_SUBSUMPTIONS:,} subsumptions")
             known |= new
             self._size += len(new)
             if self._undo is not None and atom not in self._fresh:

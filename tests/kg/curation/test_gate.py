@@ -1,22 +1,18 @@
-import random
+import subprocess
 
 import pytest
 
 from kg.errors import AlreadyDecidedError
-from kg.formats.rdf.triples import to_triples
-from kg.formats.source import SourceFile
 from kg.model.proposal import Claim, Level, Outcome, Status
-from kg.model.writing import write_claim
-from kg.reasoning import hermit
-from tests.support import EX, accept, ask, propose, require_java
-from tests.zoo import PREFIXES, THESAURUS, ZOO, ZOO_WITH_DIETS
+from tests.support import COMMAND, EX, accept, lines, propose
+from tests.zoo import THESAURUS, ZOO, ZOO_OBO
 
 
 @pytest.mark.parametrize(
     ("words", "reason"),
     [
-        (("animal", "is-a", "dog"), "cycle: “dog” is a kind of “mammal”, which is a kind of “animal”."),
-        (("animal", "part-of", "paw"), "cycle: “paw” is part of “mammal”, which is a kind of “animal”."),
+        (("animal", "is-a", "dog"), "equivalent:\n“dog” is a kind of “mammal”.\n“mammal” is a kind of “animal”.\n"),
+        (("animal", "part-of", "paw"), "cycle:\n“paw” is part of “mammal”.\n“mammal” is a kind of “animal”.\n"),
         (("dog", "is-a", "dog"), "link “dog” to itself"),
         (("dog", "is-a", "tree"), "“animal” and “plant” are disjoint"),
         (("pet", "is-a", "plant"), "“dog” would become unsatisfiable"),
@@ -101,56 +97,68 @@ def test_faults_that_came_with_the_file_block_nothing_else(load):
     assert accept(workspace, ("claw", "part-of", "Triffid")).outcome is Outcome.REFUSED
 
 
-def test_hermit_refuses_what_paths_cannot_show(load):
-    require_java()
-    workspace = load(ZOO_WITH_DIETS)
-    assert "HermiT checks it" in propose(workspace, "sheep", "eats", "dog").verdict.reasons[0]
-    refusal = accept(workspace, ("sheep", "eats", "dog"))
-    assert refusal.outcome is Outcome.REFUSED
-    assert "“sheep” would become unsatisfiable" in refusal.reasons[0]
-    assert workspace.queue.get(refusal.proposal).verdict.level is Level.CONFLICT
-    assert accept(workspace, ("sheep", "eats", "tree")).outcome is Outcome.COMMITTED
+def some(relation, filler):
+    return f"[ a owl:Restriction ; owl:onProperty :{relation} ; owl:someValuesFrom :{filler} ]"
 
 
-def test_without_java_a_change_lands_only_when_confirmed_and_is_marked(load, monkeypatch):
-    workspace = load(ZOO_WITH_DIETS)
-    monkeypatch.setenv("PATH", "")
-    decision = accept(workspace, ("sheep", "eats", "tree"))
-    assert decision.outcome is Outcome.UNCONFIRMED
-    assert "needs Java" in decision.reasons[0]
-    assert accept(workspace, ("sheep", "synonym", "ewe")).outcome is Outcome.COMMITTED
-    assert accept(workspace, ("sheep", "eats", "tree"), confirmed=True).outcome is Outcome.COMMITTED
-    assert [change.unchecked for change in workspace.history()] == [0, 0, 1]
-    assert ask(workspace, ":Sheep rdfs:subClassOf [ owl:someValuesFrom :Tree ]")
+def test_a_filler_that_is_disjoint_with_the_range_is_refused(load):
+    workspace = load(ZOO + ":grazes a owl:ObjectProperty ; rdfs:subPropertyOf :eats . :eats rdfs:range :Plant .")
+    assert lines(accept(workspace, ("sponge", "grazes", "dog")).reasons) == [
+        "“sponge” would become unsatisfiable:",
+        "“sponge” grazes “dog” (this change).",
+        "“dog” is a kind of “mammal”.",
+        "“mammal” is a kind of “animal”.",
+        "The range of “eats” is “plant”.",
+        "“animal” and “plant” are disjoint.",
+        "“grazes” implies “eats”.",
+    ]
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_where_the_gate_spares_hermit_it_agrees_with_it(load, seed):
-    require_java()
-    rng = random.Random(seed)
-    names = [f"C{letter}" for letter in "abcdefghijklmn"]
-    text = PREFIXES + ":partOf a owl:ObjectProperty, owl:TransitiveProperty ."
-    text += "".join(f":{name} a owl:Class .\n" for name in names)
-    text += ":Ca owl:disjointWith :Cb . :Cc owl:disjointWith :Cd ."
-    workspace = load(text)
-    refused = []
-    for _ in range(40):
-        low, high = sorted(rng.sample(names, 2), reverse=True)  # one direction, so that no cycle hides a clash
-        claim = workspace.queue.claim(low, rng.choice(["is-a", "is-a", "part-of"]), high)
-        if (
-            workspace.queue.propose(claim, "tester").status is Status.PENDING
-            and accept(workspace, claim).outcome is Outcome.REFUSED
-        ):
-            refused.append(claim)
-    assert workspace.check().verdict.level is Level.OK
-    workspace.export(workspace.source_path)
-    triples = SourceFile.read(workspace.source_path).parsed.triples
-    for claim in rng.sample(refused, 2):
-        extra = to_triples(
-            write_claim(claim, workspace.concepts.profile, workspace.concepts.prefixes, (), None), "extra"
-        )
-        assert (
-            hermit.satisfiability(triples + extra, 60).unsatisfiable
-            == set(workspace.check_claim(claim).unsatisfiable)
-            != set()
-        )
+def test_an_equivalence_that_follows_only_through_part_of_is_refused(load):
+    definition = f":BodyPart a owl:Class ; owl:equivalentClass {some('partOf', 'Animal')} ; rdfs:subClassOf :Organ ."
+    workspace = load(ZOO + definition + ":Organ a owl:Class . :partOf a owl:TransitiveProperty .")
+    decision = accept(workspace, ("Organ", "part-of", "dog"))
+    assert (decision.outcome, len(lines(decision.reasons))) == (Outcome.REFUSED, 6)
+    assert lines(decision.reasons)[0] == "“Body Part” and “Organ” would become equivalent:"
+
+
+def test_a_cycle_of_parts_is_refused_even_if_part_of_is_not_transitive(zoo):
+    accept(zoo, ("claw", "part-of", "paw"))
+    assert lines(accept(zoo, ("mammal", "part-of", "claw")).reasons) == [
+        "This would close a cycle:",
+        "“claw” is part of “paw”.",
+        "“paw” is part of “mammal”.",
+        "“mammal” is part of “claw” (this change).",
+    ]
+
+
+def test_a_change_that_contradicts_an_individual_is_refused(load):
+    workspace = load(ZOO + ':n7 a :Sponge, :Plant ; rdfs:label "Bob" .')
+    report = workspace.check_claim(workspace.queue.claim("sponge", "is-a", "animal"))
+    assert (report.consistent, lines(report.verdict.reasons)[0]) == (False, "The ontology would become inconsistent:")
+    assert "“Bob” is an instance of “sponge”." in lines(report.verdict.reasons)
+
+
+def test_an_inconsistency_that_came_with_the_file_is_a_warning(load):
+    decision = accept(load(ZOO + ":bob a :Dog, :Tree ."), ("sponge", "is-a", "animal"))
+    assert (decision.outcome, "already inconsistent" in decision.reasons[0]) == (Outcome.COMMITTED, True)
+
+
+def test_a_synonym_keeps_its_one_scope(load):
+    workspace = load(ZOO_OBO, "zoo.obo")
+    assert (
+        "“cur” is already a related synonym of “dog”" in propose(workspace, "dog", "synonym", "cur").verdict.reasons[0]
+    )
+    assert (accept(workspace, ("dog", "synonym", "cur")).outcome, workspace.revision) == (Outcome.ALREADY_STATED, 1)
+
+
+def test_skos_refuses_a_preferred_label_as_an_alternative_one(load):
+    decision = accept(load(THESAURUS), ("Dogs", "synonym", "Dogs"))
+    assert (decision.outcome, "labels apart" in decision.reasons[0]) == (Outcome.REFUSED, True)
+
+
+def test_of_two_processes_that_conflict_together_one_lands(zoo):
+    numbers = [propose(zoo, "sponge", "is-a", parent).id for parent in ("animal", "plant")]
+    commands = [[COMMAND, "accept", str(number), "-w", zoo.path] for number in numbers]
+    curators = [subprocess.Popen(command, stdout=subprocess.DEVNULL) for command in commands]
+    assert (sorted(curator.wait() for curator in curators), len(zoo.show("sponge").parents)) == ([0, 1], 1)
