@@ -82,7 +82,7 @@ class Decisions:
         )
 
     def _settle_batch(self, batch: list[Decision], hermit: Hermit) -> None:
-        """Stops if an import or an undo moves the revision meanwhile. The rest is then checked again."""
+        """Stops if the ontology changes in a way that the batch did not foresee. The rest is then checked again."""
         gate = self._view.gate
         revision, claims = gate.revision, [self._ledger.get(decision.proposal).claim for decision in batch]
         cleared = gate.cleared(claims, hermit) if len(batch) > 1 else set()
@@ -96,8 +96,8 @@ class Decisions:
                     return
                 self._conclude(decision, verdict, gate)
                 revision = self._folder.catch_up()
-            if claim not in cleared and revision != gate.revision:  # HermiT has not seen the rest together with it
-                cleared = set()
+            if cleared and claim not in cleared and claim.kind is Kind.RELATION and revision != gate.revision:
+                return  # HermiT has not seen the rest together with it
 
     def _conclude(self, decision: Decision, verdict: Verdict, gate: Gate) -> None:
         proposal = self._ledger.get(decision.proposal)

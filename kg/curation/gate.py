@@ -150,7 +150,8 @@ class Gate:
 
     def _hearing(self, claims: Sequence[Claim]) -> Hearing | None:
         """None if no axiom outside EL could bear on the claims."""
-        if not (logical := [(claim, formula) for claim in claims if (formula := self.formula(claim))]):
+        logical = [(claim, f) for claim in claims if (f := self.formula(claim)) and not self.checks.is_stated(claim)]
+        if not logical:
             return None
         with self.logic() as logic:
             if not logic.modules:

@@ -50,16 +50,13 @@ def import_closure(view: View, closure: Closure, author: str, *, replace: bool) 
             _record(folder, closure, previous, author, replace, merge)
         else:
             folder.journal.record_location(closure)
-        folder.catch_up(closure)
-    warnings = [f"{file.path.name}: {warning}" for file in closure.files for warning in file.parsed.warnings]
-    try:
-        view.keeper.prepare(view.gate.revision, view.gate.concepts.profile, closure)
-    except LimitError as error:
-        warnings.append(f"{error}, so its logic cannot be checked.")
+        folder.catch_up(closure, meanwhile=lambda: _classify(view, closure))
+    unclassified = _classify(view, closure)
     merge.finish()
 
     gate, outline = view.gate, folder.outline
-    warnings += [*merge.warnings, *outline.gaps]
+    warnings = [f"{file.path.name}: {warning}" for file in closure.files for warning in file.parsed.warnings]
+    warnings += [*unclassified, *merge.warnings, *outline.gaps]
     imported = gate.concepts.count_imported()
     if not len(gate.concepts):
         warnings.append(f"{closure.source.path} declares no classes or SKOS concepts.")
@@ -77,6 +74,15 @@ def import_closure(view: View, closure: Closure, author: str, *, replace: bool) 
         profile=gate.concepts.profile,
         warnings=warnings,
     )
+
+
+def _classify(view: View, closure: Closure) -> list[str]:
+    """So that no later command has to. Returns a warning if it cannot be done."""
+    try:
+        view.keeper.prepare(view.folder.journal.revision, view.folder.profile, closure)
+    except LimitError as error:
+        return [f"{error}, so its logic cannot be checked."]
+    return []
 
 
 def _record(

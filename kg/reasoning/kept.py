@@ -6,7 +6,8 @@ from collections.abc import Iterable, Mapping
 from contextlib import closing
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
+
+from filelock import FileLock
 
 
 class Kept:
@@ -22,8 +23,9 @@ class Kept:
 
 
 def keep(path: Path, tables: Mapping[str, Iterable[tuple[str, Any]]]) -> None:
-    draft = path.with_name(f".{uuid4().hex}.tmp")
-    try:
+    draft = path.with_suffix(".draft")
+    with FileLock(path.with_suffix(".lock")):
+        draft.unlink(missing_ok=True)  # left by a crash
         with closing(sqlite3.connect(draft)) as connection:
             connection.execute("PRAGMA journal_mode = OFF")
             for table, rows in tables.items():
@@ -33,5 +35,3 @@ def keep(path: Path, tables: Mapping[str, Iterable[tuple[str, Any]]]) -> None:
                 connection.execute(f"CREATE INDEX {table}_by_key ON {table} (key)")
             connection.commit()
         draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

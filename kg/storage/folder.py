@@ -1,6 +1,7 @@
 """A workspace folder: the journal, and the store and index that are kept level with it."""
 
 import sqlite3
+from collections.abc import Callable
 from pathlib import Path
 
 from filelock import FileLock
@@ -63,8 +64,11 @@ class Folder:
     def outline(self) -> Outline:
         return Outline(**self.index.meta("outline"))
 
-    def catch_up(self, closure: Closure | None = None) -> int:
-        """Replay what the store and index lack, and return the revision. `closure` spares parsing it again."""
+    def catch_up(self, closure: Closure | None = None, meanwhile: Callable[[], object] = lambda: None) -> int:
+        """Replay what the store and index lack, and return the revision.
+
+        `closure` spares parsing it again. If the store must be loaded anew, `meanwhile` fills the wait.
+        """
         revision = self.journal.revision
         if self._index_revision() == self.store.published_revision == revision:
             return revision
@@ -76,9 +80,8 @@ class Folder:
             stale_index |= self._index_revision() > revision
             if stale_store or stale_index:
                 with without_collection():
-                    self._rebuild(
-                        closure or self.journal.closure(imported), imported.revision, stale_store, stale_index
-                    )
+                    closure = closure or self.journal.closure(imported)
+                    self._rebuild(closure, imported.revision, stale_store, stale_index, meanwhile)
             self._replay(revision)
         return revision
 
@@ -86,7 +89,9 @@ class Folder:
         """An index that was read under other settings counts as absent."""
         return int(self.index.meta("revision")) if self.index.meta("profile") == self.profile.model_dump() else 0
 
-    def _rebuild(self, closure: Closure, revision: int, store: bool, index: bool) -> None:
+    def _rebuild(
+        self, closure: Closure, revision: int, store: bool, index: bool, meanwhile: Callable[[], object]
+    ) -> None:
         def rebuild_index() -> None:
             if index:
                 profile = self.profile
@@ -94,7 +99,8 @@ class Folder:
                 self.index.rebuild(closure.facts(profile), revision=revision, **meta)
 
         if store:
-            self.store.rebuild([file.parsed.triples for file in closure.files], revision, meanwhile=rebuild_index)
+            graphs = [file.parsed.triples for file in closure.files]
+            self.store.rebuild(graphs, revision, rebuild_index, meanwhile)
         else:
             rebuild_index()
 

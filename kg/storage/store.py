@@ -36,8 +36,8 @@ class GraphStore:
     def published_revision(self) -> int:
         return max(self._published(), default=0)
 
-    def rebuild(self, graphs: Iterable[Sequence[Triple]], revision: int, meanwhile: Callable[[], None]) -> None:
-        """Each graph has blank nodes of its own. Oxigraph loads them on other threads, while `meanwhile` runs."""
+    def rebuild(self, graphs: Iterable[Sequence[Triple]], revision: int, *meanwhile: Callable[[], object]) -> None:
+        """Each graph has blank nodes of its own. Oxigraph loads them on other threads, while the tasks run."""
         (self._store / _REVISION).unlink(missing_ok=True)
         for folder in (self._store, self._staged):
             shutil.rmtree(folder, ignore_errors=True)
@@ -50,7 +50,8 @@ class GraphStore:
                     background.submit(store.bulk_load, path=file, format=RdfFormat.N_TRIPLES, lenient=True)
                     for file in self._stage(graphs)
                 ]
-                meanwhile()
+                for task in meanwhile:
+                    task()
                 for one in loads:
                     one.result()
 

@@ -4,13 +4,13 @@ import importlib.util
 import json
 import os
 import re
-import select
 import shutil
 import subprocess
 import sys
 import time
 from collections.abc import Iterable
 from contextlib import suppress
+from multiprocessing.connection import wait
 from pathlib import Path
 from typing import Any, Self
 
@@ -97,7 +97,7 @@ class Hermit:
             assert process.stdin and process.stdout
             process.stdin.write(json.dumps([method, argument]).encode() + b"\n")
             process.stdin.flush()
-            if not self._time_left() or not select.select([process.stdout], [], [], self._time_left())[0]:
+            if not self._time_left() or not wait([process.stdout.fileno()], self._time_left()):
                 raise subprocess.TimeoutExpired("java", self.seconds)
             answer = json.loads(process.stdout.readline() or '{"error": "its process ended"}')
         except subprocess.TimeoutExpired:

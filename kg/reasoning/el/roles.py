@@ -38,6 +38,8 @@ class Roles:
 
     def composed(self, role: str, last: str) -> str:
         """The existential that a chain into `role` gives, when it ends with the existential `last`."""
+        if not self._ranges:
+            return atoms.exists(role, atoms.split_exists(last)[1])
         core, ranged = atoms.split_narrowed(self.filler(last))
         return atoms.exists(role, atoms.narrowed(core, ranged - self._ranged(role)))
 

@@ -131,7 +131,7 @@ class Saturation:
         waiting = self._waiting
         waiting.append((atom, THING, _UNLESS_INHERITED))
         if atom in self.joins:
-            self._join(atom, {atom})
+            self._join(atom, {atom}, {atom})
         if atom[0] == atoms.EXISTS:
             waiting.append((atom, self.roles.filler(atom), None))
         elif atom[0] == atoms.NARROWED:
@@ -148,25 +148,27 @@ class Saturation:
                 continue
             if self._size > MAX_SUBSUMPTIONS:
                 raise LimitError(f"The ontology implies more than the limit of {MAX_SUBSUMPTIONS:,} subsumptions")
+            # Two subsumers that come together have been joined where they come from.
+            old = known - found if self.joins else None
             known |= new
             self._size += len(new)
             if self._undo is not None and atom not in self._fresh:
                 self._undo.append((known.difference_update, new))
                 self.gains.setdefault(atom, set()).update(new)
-            if self.joins:
-                self._join(atom, new)
+            if old:
+                self._join(atom, *((old, new) if len(old) < len(new) else (new, old)))
             if atom in self.heirs:
                 work += [(heir, new) for heir in sorted(self.heirs[atom])]
             if atom in self.users:
                 for user in sorted(self.users[atom]):
                     self._follow(user, atom, new)
 
-    def _join(self, atom: str, new: set[str]) -> None:
+    def _join(self, atom: str, few: set[str], many: set[str]) -> None:
         known, joins = self.subsumers[atom], self.joins
         found: list[tuple[str, Reason]] = [
             (result, (formula, atom, (one, other)))
-            for one in joins.keys() & new
-            for other in joins[one].keys() & known
+            for one in joins.keys() & few
+            for other in joins[one].keys() & many
             for result, formula in joins[one][other]
             if result not in known
         ]
