@@ -7,6 +7,7 @@ THING, NOTHING = ("http://www.w3.org/2002/07/owl#" + name for name in ("Thing", 
 CLASSES = [NAMESPACE + letter for letter in "ABCDEFGHIJKL"]
 PART_OF, *_ = ROLES = [NAMESPACE + name for name in ("partOf", "r", "s", "t")]
 SIMPLE = NAMESPACE + "simple"  # OWL 2 DL counts only properties that no chain leads to
+AGE, XSD = NAMESPACE + "age", "http://www.w3.org/2001/XMLSchema#"
 INDIVIDUALS = [NAMESPACE + name for name in ("x", "y", "z")]
 SOME = "ObjectSomeValuesFrom"
 
@@ -23,6 +24,8 @@ def expression(rng, beyond=False, depth=2):
         makers = [
             lambda: ("ObjectAllValuesFrom", role, inner()),
             lambda: ("ObjectAllValuesFrom", ("ObjectInverseOf", role), inner()),
+            lambda: ("ObjectHasSelf", SIMPLE),
+            lambda: (rng.choice(["DataSomeValuesFrom", "DataAllValuesFrom"]), AGE, XSD + rng.choice(["string", "int"])),
             lambda: ("ObjectUnionOf", *distinct(inner, 2)),
             lambda: ("ObjectComplementOf", inner()),
             lambda: (f"Object{rng.choice(['Min', 'Max', 'Exact'])}Cardinality", rng.randrange(3), SIMPLE, inner()),
@@ -62,12 +65,18 @@ def formula(rng, beyond=False):
         (0.7, ("ObjectPropertyAssertion", low, source, target)),
         (0.3, (rng.choice(["SameIndividual", "DifferentIndividuals"]), source, target)),
         (beyond, (rng.choice(["Functional", "InverseFunctional", "Symmetric"]) + "ObjectProperty", SIMPLE)),
-        (beyond, ("SubObjectPropertyOf", SIMPLE, high)),
+        (beyond, (rng.choice(["Reflexive", "Irreflexive", "Asymmetric"]) + "ObjectProperty", SIMPLE)),
+        (beyond, ("SubObjectPropertyOf", rng.choice([SIMPLE, ("ObjectInverseOf", SIMPLE)]), high)),
+        (beyond, rng.choice([("DataPropertyDomain", AGE, one), ("DataPropertyRange", AGE, XSD + "string")])),
+        (beyond / 2, ("DataPropertyAssertion", AGE, source, ("Literal", "7", "", XSD + "int"))),
+        (beyond / 2, ("HasKey", one, ("",), ("", AGE))),
+        (beyond / 2, ("NegativeObjectPropertyAssertion", low, source, target)),
+        (beyond / 2, ("DisjointUnion", *rng.sample(CLASSES, 3))),
     ]
     return rng.choices([made for _, made in weighted], [weight for weight, _ in weighted])[0]
 
 
 def document(formulas):
-    declared = [("Class", CLASSES), ("ObjectProperty", [*ROLES, SIMPLE])]
+    declared = [("Class", CLASSES), ("ObjectProperty", [*ROLES, SIMPLE]), ("DataProperty", [AGE])]
     lines = [f"Declaration({kind}(<{iri}>))" for kind, iris in declared for iri in iris]
     return "\n".join([f"Ontology(<{NAMESPACE}>", *lines, *map(functional, formulas), ")"])

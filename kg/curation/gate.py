@@ -1,7 +1,7 @@
 """The one gate that every change passes. A Gate belongs to one revision."""
 
 from collections.abc import Sequence, Set
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from functools import cached_property
 
 from kg.errors import LimitError
@@ -15,7 +15,7 @@ from kg.model.proposal import Claim, Kind, Level, Verdict
 from kg.model.provenance import Provenance
 from kg.model.writing import declarations_needed, write_claim
 from kg.reasoning.dl.hermit import NO_JAVA, Hermit, HermitFailedError, has_java
-from kg.reasoning.dl.questions import about_change, about_ontology
+from kg.reasoning.dl.questions import about_change, about_members, about_ontology
 from kg.reasoning.dl.verdicts import Hearing, unchecked
 from kg.reasoning.el import atoms
 from kg.reasoning.el.causes import root_causes
@@ -51,9 +51,9 @@ class Gate:
     def formula(self, claim: Claim) -> Formula | None:
         return None if claim.kind is Kind.SYNONYM else formula_of(claim.edge, self.concepts.profile)
 
-    def judge(self, claim: Claim) -> Verdict:
+    def judge(self, claim: Claim, pardoned: Set[str] = frozenset()) -> Verdict:
         """The verdict without HermiT's part."""
-        verdict = self.checks.obstacle(claim) or self.checks.namesakes(claim) + self._logical_verdict(claim)
+        verdict = self.checks.obstacle(claim) or self.checks.namesakes(claim) + self._logical_verdict(claim, pardoned)
         iri = claim.subject if claim.kind is Kind.CONCEPT else None
         if iri and self._folder.index.has_identifier(iri) and not self.checks.is_stated(claim):
             verdict += Verdict.conflict(f"The file now uses {self.concepts.prefixes.shorten(iri)} for something else.")
@@ -119,13 +119,13 @@ class Gate:
         declared |= instances(delta.added, *PROPERTY_TYPES)
         return [*declarations_needed(axioms, declared, self.concepts.profile, self._outline), *axioms]
 
-    def _logical_verdict(self, claim: Claim) -> Verdict:
+    def _logical_verdict(self, claim: Claim, pardoned: Set[str]) -> Verdict:
         formula, is_skos = self.formula(claim), self.concepts.profile.dialect is Dialect.SKOS
         if not formula and not (is_skos and claim.kind is Kind.RELATION):
             return Verdict()
         try:
             with self.logic() as logic:
-                checks, verdict = LogicalChecks(logic.reasoner, self.say), Verdict()
+                checks, verdict = LogicalChecks(logic.reasoner, self.say, pardoned), Verdict()
                 if formula:
                     is_new = claim.kind is Kind.CONCEPT
                     verdict = checks.check_new_child(claim.edge.object) if is_new else checks.check(claim.edge, formula)
@@ -143,10 +143,27 @@ class Gate:
 
     def _examine(self, claim: Claim, hermit: Hermit) -> tuple[Verdict, Hearing | None]:
         verdict = self.judge(claim)
+        hermit.restart_clock()
+        if verdict.level is Level.CONFLICT and (pardoned := self._broken_before(claim, hermit)):
+            verdict = self.judge(claim, pardoned)
         if not _is_open(verdict) or not (hearing := self._hearing([claim])):
             return verdict, None
-        hermit.restart_clock()
         return verdict + hearing.verdict(hermit, self.say, self._root_causes), hearing
+
+    def _broken_before(self, claim: Claim, hermit: Hermit) -> set[str]:
+        """What the claim would empty, if HermiT finds all of it empty already. The claim then only shows a fault."""
+        if claim.kind is not Kind.RELATION or self.checks.obstacle(claim) or not (formula := self.formula(claim)):
+            return set()
+        with self.logic() as logic:
+            emptied = LogicalChecks(logic.reasoner, self.say).emptied_by(formula) if logic.modules else set()
+            question = about_members(logic, emptied)
+        with suppress(HermitFailedError):
+            if question and (
+                not hermit.assume(question.module)
+                or not (question.about_individuals or any(map(hermit.is_satisfiable, sorted(emptied))))
+            ):
+                return emptied
+        return set()
 
     def _hearing(self, claims: Sequence[Claim]) -> Hearing | None:
         """None if no axiom outside EL could bear on the claims."""

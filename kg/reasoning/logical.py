@@ -1,6 +1,6 @@
 """What an edge would break in OWL 2 EL, and why."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 
 from kg.model.concept import IS_A, PART_OF, Edge
 from kg.model.proposal import Verdict
@@ -29,8 +29,10 @@ def becoming_unsatisfiable(say: Sentences, root: str, derived: Sequence[str]) ->
 
 
 class LogicalChecks:
-    def __init__(self, reasoner: Reasoner, say: Sentences) -> None:
+    def __init__(self, reasoner: Reasoner, say: Sentences, pardoned: Set[str] = frozenset()) -> None:
+        """`pardoned` atoms are known to be empty already, by axioms outside EL."""
         self._reasoner = reasoner
+        self._pardoned = pardoned
         self._say = say
 
     def check_new_child(self, parent: str) -> Verdict:
@@ -44,7 +46,7 @@ class LogicalChecks:
         is_empty = NOTHING in reasoner.state.of(subject)
         if not is_empty and follows(reasoner, formula):
             return Verdict.warning(self._because("This already follows", [formula]))
-        if edge.relation in (IS_A, PART_OF) and (way := self.way_up(edge.object, subject)):
+        if edge.relation in (IS_A, PART_OF) and (way := self._way_up(edge.object, subject)):
             effect = ", and make the two equivalent" * (edge.relation == IS_A and way == [(SUBCLASS, edge[2], subject)])
             why = [*explain(reasoner, *way), formula]
             return Verdict.conflict(self._say.because(f"This would close a cycle{effect}", why, [formula]))
@@ -53,7 +55,12 @@ class LogicalChecks:
         with reasoner.supposing([formula]) as gains:
             return sum(map(Verdict.conflict, self._damage(gains, formula)), Verdict())
 
-    def way_up(self, start: str, end: str) -> list[Formula]:
+    def emptied_by(self, formula: Formula) -> set[str]:
+        """The classes and individuals that could no longer exist."""
+        with self._reasoner.supposing([formula]) as gains:
+            return _emptied(gains)
+
+    def _way_up(self, start: str, end: str) -> list[Formula]:
         """Conclusions that lead from one concept to the other by is-a and part-of, even if that is not transitive."""
         state = self._reasoner.state
         ways: list[tuple[str, list[Formula]]] = [(start, [])]
@@ -69,11 +76,11 @@ class LogicalChecks:
 
     def _damage(self, gains: Mapping[str, set[str]], new: Formula) -> Iterator[str]:
         say, state = self._say, self._reasoner.state
-        emptied = [atom for atom, gained in gains.items() if NOTHING in gained]
+        emptied = _emptied(gains) - self._pardoned
         if witness := min(filter(must_have_members, emptied), default=None):
             yield self._because("The ontology would become inconsistent", [(SUBCLASS, witness, NOTHING)], new)
-        elif broken := set(filter(atoms.is_named, emptied)):
-            roots = list(root_causes(self._reasoner, broken).items())
+        elif emptied:
+            roots = list(root_causes(self._reasoner, emptied).items())
             for root, derived in roots[:MOST_EXPLAINED]:
                 yield self._because(becoming_unsatisfiable(say, root, derived), [(SUBCLASS, root, NOTHING)], new)
             if rest := [iri for root, derived in roots[MOST_EXPLAINED:] for iri in (root, *derived)]:
@@ -97,3 +104,7 @@ class LogicalChecks:
 
     def _because(self, text: str, conclusions: Sequence[Formula], *new: Formula) -> str:
         return self._say.because(text, explain(self._reasoner, *conclusions), new)
+
+
+def _emptied(gains: Mapping[str, set[str]]) -> set[str]:
+    return {a for a, new in gains.items() if NOTHING in new and (atoms.is_named(a) or must_have_members(a))}

@@ -131,7 +131,7 @@ class Sentences:
     def _phrase(self, role: Expression) -> str:
         if not isinstance(role, str):
             return f"is the target of {self._property(role[1])} from"
-        return self._concepts.phrase(PART_OF if role == self._concepts.profile.part_of else role)
+        return self._concepts.phrase(PART_OF if role == self._concepts.profile.part_of else role).removeprefix(":")
 
     def _property(self, role: Expression) -> str:
         if isinstance(role, str):

@@ -9,6 +9,7 @@ from kg.reasoning.dl.locality import INDIVIDUALS, classes_in, is_class, may_nega
 from kg.reasoning.dl.modules import Modules
 from kg.reasoning.formulas import UNREADABLE, Formula
 from kg.reasoning.logic import Logic
+from kg.reasoning.logical import must_have_members
 from kg.reasoning.minimal import minimal
 
 
@@ -89,6 +90,12 @@ def about_ontology(logic: Logic, change: Sequence[Formula] = (), *, classes: boo
         return None
     seeds = {INDIVIDUALS, *(modules.classes() if classes else ())}
     return _question(logic, modules.module(seeds, change), seeds, {})
+
+
+def about_members(logic: Logic, atoms: Iterable[str]) -> Question | None:
+    """Whether these classes and individuals of the EL reasoner can exist."""
+    seeds = {INDIVIDUALS if must_have_members(atom) else atom for atom in atoms}
+    return _question(logic, logic.modules.module(seeds), seeds, {}) if logic.modules and seeds else None
 
 
 def about_conclusions(logic: Logic, subjects: Sequence[str], extra: Sequence[Formula]) -> Question | None:

@@ -1,6 +1,5 @@
 """Whether a conclusion follows, and why: a minimal set of formulas."""
 
-from collections import Counter
 from math import inf
 
 from kg.model.vocabulary import NOTHING, THING
@@ -25,7 +24,7 @@ def explain(reasoner: Reasoner, *conclusions: Formula) -> list[Formula]:
         for filler, kind in rest:
             found += [*state.roles.support(atoms.split_exists(above)[0]), *_proof(state, filler, kind)]
     formulas = list(dict.fromkeys(found))
-    if len(conclusions) == 1 and _is_a_fork(formulas):
+    if len(conclusions) == 1 and _is_a_fork(formulas, conclusions[0][1]):
         return formulas
 
     def suffice(some: list[Formula]) -> bool:
@@ -50,13 +49,13 @@ def _witness(state: Saturation, conclusion: Formula) -> list[tuple[str, str]] | 
     return [(atom, NOTHING)] if NOTHING in subsumers else None
 
 
-def _is_a_fork(formulas: list[Formula]) -> bool:
+def _is_a_fork(formulas: list[Formula], start: str) -> bool:
     """A path of is-a edges, or two that part and end at one disjointness, is minimal as it is."""
     edges = [formula for formula in formulas if formula[0] == SUBCLASS]
     others = [formula for formula in formulas if formula[0] != SUBCLASS]
     if not all(isinstance(end, str) and end != THING for formula in formulas for end in formula):
         return False
-    is_tree = max(Counter(edge[2] for edge in edges).values(), default=0) < 2
+    is_tree = len({start, *(edge[2] for edge in edges)}) == len(edges) + 1
     return is_tree and [(formula[0], len(formula)) for formula in others] in ([], [("DisjointClasses", 3)])
 
 

@@ -81,6 +81,8 @@ def test_a_class_that_only_hermit_finds_unsatisfiable_blocks_its_children_alone(
     assert accept(workspace, ("sheep", "is-a", "mammal")).outcome is Outcome.COMMITTED
     assert "already unsatisfiable" in accept(workspace, ("Ram", "is-a", "pet")).reasons[0]
     assert "so the new concept" in accept(workspace, Claim.of_concept("tup", EX + "Ram", "en")).reasons[0]
+    assert accept(workspace, ("Ram", "is-a", "tree")).outcome is Outcome.COMMITTED  # EL alone would blame this change
+    assert accept(workspace, ("sheep", "is-a", "tree")).outcome is Outcome.REFUSED
 
 
 def test_hermit_is_spared_where_no_axiom_outside_el_bears_on_the_change(diets, asked):

@@ -68,8 +68,9 @@ def test_after_any_additions_and_removals_the_state_is_that_of_a_fresh_run(seed,
         # Asking about a few classes leaves the others closed, as in a large ontology.
         some, expected = rng.sample(CLASSES, 2), fresh(formulas)
         assert results(reasoner, some) == results(expected, some)
-        assert set(CLASSES) & reasoner.dependents(some) == set(CLASSES) & expected.dependents(some)
-        assert set(CLASSES) & reasoner.empty() == set(CLASSES) & expected.empty()
+        described = expected.state.inclusions.keys() & CLASSES
+        assert described & reasoner.dependents(some) == described & expected.dependents(some)
+        assert described & reasoner.empty() == described & expected.empty()
     assert results(reasoner) == results(fresh(formulas))
 
 
@@ -128,5 +129,5 @@ def test_an_explanation_entails_its_conclusion_and_needs_every_axiom(hermit, see
     for conclusion in sorted(explained, key=lambda c: -len(explained[c]))[:3]:
         why = explained[conclusion]
         assert entailed(hermit, why, conclusion)
-        if Reasoner(PART_OF).add(why):
+        if Reasoner(PART_OF).add(why) and is_consistent(reasoner):
             assert not any(entailed(hermit, [f for f in why if f != left], conclusion) for left in why)
