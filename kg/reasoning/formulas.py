@@ -29,6 +29,7 @@ _LOGICAL = {v.TYPE, v.PROPERTY_CHAIN, owl.HAS_KEY, *(predicate for predicate, _,
 _LOGICAL |= {key for shape in (*owl.EXPRESSIONS, *owl.NODE_AXIOMS) for key, _ in shape.slots}
 _LOGICAL_TYPES = {v.THING, v.NOTHING, *NODE_AXIOMS, *(kind for kind, _ in owl.CHARACTERISTICS.values())}
 _BUILT_IN_PROPERTIES = {f"{v.OWL}{end}{kind}Property" for end in ("top", "bottom") for kind in ("Object", "Data")}
+_VOCABULARIES = (*v.BUILT_IN, v.SWRL)
 _DATA_RANGES = (v.XSD, v.RDF, v.RDFS + "Literal")
 _NO_CLASSES = (v.RDFS + "Resource", v.RDFS + "Class", v.CLASS)
 
@@ -64,7 +65,7 @@ def parts_of(expression: Expression) -> Iterator[Any]:
 def declarations_in(axioms: Sequence[Axiom]) -> list[Axiom]:
     """What tells the kinds of entities. A restriction tells that of a property which is not declared."""
     stated = [
-        a for a in axioms if a.predicate == v.TYPE and isinstance(a.value, str) and a.value.startswith(v.BUILT_IN)
+        a for a in axioms if a.predicate == v.TYPE and isinstance(a.value, str) and a.value.startswith(_VOCABULARIES)
     ]
     declared = instances(stated, v.OBJECT_PROPERTY, v.DATA_PROPERTY)
     used = dict(use for a in axioms if not isinstance(a.value, (str, Text)) for use in _restricted(a.value))
@@ -113,7 +114,7 @@ class Translator:
     def _formula(self, statement: tuple[Value, str, Value], scope: int) -> Formula | None:
         subject, predicate, value = statement
         if predicate == v.TYPE:
-            if isinstance(value, str) and value.startswith((*v.BUILT_IN, v.SWRL)) and value not in _LOGICAL_TYPES:
+            if isinstance(value, str) and value.startswith(_VOCABULARIES) and value not in _LOGICAL_TYPES:
                 return None
         elif predicate in (v.SUBCLASS_OF, v.EQUIVALENT_CLASS) and isinstance(subject, str):
             # Nearly all axioms of a large ontology are of this kind, and the general way is ten times slower.

@@ -106,6 +106,20 @@ def test_a_late_refusal_appears_without_a_reload(page, load):
         expect(page.get_by_role("status")).to_contain_text("would become unsatisfiable")
 
 
+def test_a_proposal_shows_what_follows_and_its_rival_then_shows_why_it_conflicts(page, zoo):
+    propose(zoo, "sponge", "is-a", "mammal"), propose(zoo, "sponge", "is-a", "tree")
+    with browsing(page, zoo) as server:
+        page.goto(server["login"])
+        first = card(page, "sponge is a kind of mammal")
+        expect(first.get_by_role("listitem")).to_have_text(["sponge is a kind of tree (no. 2)"])
+        first.get_by_text("Implies 1 more").click()
+        expect(first.get_by_role("listitem").last).to_have_text("sponge is a kind of animal")
+        expect(decide(page, "sponge is a kind of mammal", "Accept")).to_contain_text("Accepted")
+        axioms = card(page, "sponge is a kind of tree").get_by_role("listitem")
+        expect(axioms).to_have_count(5)
+        expect(axioms.last).to_have_text("“animal” and “plant” are disjoint.")
+
+
 def test_markup_stays_text(page, zoo):
     markup = "<img src=x onerror=alert(1)>"
     document = Document(f"<b>{markup}.txt", f"See {markup} here.")

@@ -34,9 +34,8 @@ def is_consistent(reasoner):
 
 
 def results(reasoner, classes=CLASSES):
-    empty = reasoner.empty()
     taxonomy = {c: (reasoner.kinds(c), reasoner.wholes(reasoner.state.of(c))) for c in classes}
-    return {atom for atom in empty if must_have_members(atom) or NOTHING in taxonomy.get(atom, [()])[0]}, taxonomy
+    return is_consistent(reasoner), taxonomy
 
 
 def conclusions():
