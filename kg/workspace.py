@@ -3,12 +3,11 @@
 import getpass
 import os
 from collections.abc import Collection
-from dataclasses import replace
 from pathlib import Path
 
 from kg.curation.decisions import Decisions
 from kg.curation.importing import ImportResult, downloads, import_closure
-from kg.curation.inspection import check_ontology, explain_edge
+from kg.curation.inspection import check_change, check_ontology, explain_edge
 from kg.curation.queue import Queue
 from kg.curation.undoing import undo
 from kg.curation.view import View
@@ -20,7 +19,7 @@ from kg.lookup.concepts import Concepts
 from kg.lookup.search import Match
 from kg.model.concept import IS_A, SYNONYM, Concept, Edge
 from kg.model.names import normalise
-from kg.model.proposal import Claim, Consequences, Level
+from kg.model.proposal import Claim
 from kg.model.vocabulary import NOTHING, OBO, STANDARD_PREFIXES
 from kg.reasoning.report import Check, Report
 from kg.reasoning.why import EQUIVALENT_TO, Explanation
@@ -99,10 +98,7 @@ class Workspace:
 
     def check_claim(self, claim: Claim) -> Report:
         """The gate's full verdict on a change, and its consequences, without making it."""
-        outlook = self._view.outlook
-        report, pending = outlook.gate.report(claim), self._folder.ledger.pending_relations()
-        is_refused = report.verdict.level is Level.CONFLICT
-        return replace(report, consequences=Consequences() if is_refused else outlook.of(claim, pending))
+        return check_change(self._view.outlook, claim, self._folder.ledger.pending_relations())
 
     def explain(self, subject: str, relation: str | None = None, target: str | None = None) -> Explanation:
         """Why this follows or, for a concept alone, why it is unsatisfiable."""

@@ -90,7 +90,8 @@ class Decisions:
             gate, claim = self._view.gate, self._ledger.get(decision.proposal).claim
             if gate.revision != revision:
                 return
-            verdict = gate.judge(claim) if claim in cleared else gate.verify(claim, hermit)
+            if claim not in cleared or (verdict := gate.judge(claim)).level is Level.CONFLICT:
+                verdict, _ = gate.verify(claim, hermit)
             with self._folder.write_lock:
                 if self._folder.journal.revision != revision:
                     return

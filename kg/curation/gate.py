@@ -15,16 +15,14 @@ from kg.model.proposal import Claim, Kind, Level, Verdict
 from kg.model.provenance import Provenance
 from kg.model.writing import declarations_needed, write_claim
 from kg.reasoning.dl.hermit import NO_JAVA, Hermit, HermitFailedError, has_java
-from kg.reasoning.dl.questions import about_change, about_members, about_ontology
+from kg.reasoning.dl.questions import about_change, about_members
 from kg.reasoning.dl.verdicts import Hearing, unchecked
-from kg.reasoning.el import atoms
 from kg.reasoning.el.causes import root_causes
 from kg.reasoning.el.explaining import follows
 from kg.reasoning.formulas import Formula, formula_of
 from kg.reasoning.keeper import Keeper
 from kg.reasoning.logic import Logic
 from kg.reasoning.logical import ALREADY_INCONSISTENT, LogicalChecks, must_have_members
-from kg.reasoning.report import Report
 from kg.reasoning.sentences import Sentences
 from kg.reasoning.skos import SkosChecks
 from kg.reasoning.structural import StructuralChecks
@@ -68,9 +66,15 @@ class Gate:
             return verdict + unchecked(NO_JAVA, hearing.question.outside)
         return verdict + Verdict(reasons=("HermiT checks it against the axioms outside OWL 2 EL when you accept.",))
 
-    def verify(self, claim: Claim, hermit: Hermit) -> Verdict:
-        """The full verdict, which may take HermiT's time. Do not hold the write lock."""
-        return self._examine(claim, hermit)[0]
+    def verify(self, claim: Claim, hermit: Hermit) -> tuple[Verdict, Hearing | None]:
+        """The full verdict, and HermiT's hearing if there was one. Do not hold the write lock."""
+        verdict = self.judge(claim)
+        hermit.restart_clock()
+        if verdict.level is Level.CONFLICT and (pardoned := self._broken_before(claim, hermit)):
+            verdict = self.judge(claim, pardoned)
+        if not _is_open(verdict) or not (hearing := self._hearing([claim])):
+            return verdict, None
+        return verdict + hearing.verdict(hermit, self.say, self._root_causes), hearing
 
     def cleared(self, claims: Sequence[Claim], hermit: Hermit) -> set[Claim]:
         """Those that HermiT need not hear one by one, as it finds nothing wrong with all of them together."""
@@ -78,30 +82,6 @@ class Gate:
         hermit.restart_clock()
         hearing = self._hearing(claims)
         return set(claims) if not hearing or hearing.finds_nothing(hermit) else set()
-
-    def report(self, claim: Claim) -> Report:
-        """The full verdict, with the state that the change would leave the ontology in."""
-        with self.hermit() as hermit:
-            verdict, hearing = self._examine(claim, hermit)
-            change = [formula] if (formula := self.formula(claim)) else []
-            try:
-                with self.logic() as logic:
-                    question = about_ontology(logic, change, classes=False)
-                    empty = logic.reasoner.empty()
-                    with logic.reasoner.supposing(change):
-                        empty |= logic.reasoner.empty()
-                if any(map(must_have_members, empty)) or (hearing and hearing.consistent is False):
-                    consistent: bool | None = False
-                elif question and (verdict.unchecked or self.concepts.profile.dialect is Dialect.SKOS):
-                    consistent = None
-                else:
-                    consistent = not question or hermit.assume([*question.module, *change])
-            except HermitFailedError:
-                consistent = None
-            except LimitError:
-                return Report(verdict, None, [])
-        classes = set(filter(atoms.is_named, empty)) - {v.THING, claim.placeholder}
-        return Report(verdict, consistent, sorted(classes | (hearing.unsatisfiable if hearing else set())))
 
     def axioms(self, claim: Claim, provenance: Provenance | None = None) -> list[Axiom]:
         """The axioms that state the claim. A new concept must have its IRI by now."""
@@ -140,15 +120,6 @@ class Gate:
     def _is_inconsistent(self) -> bool:
         with self.logic() as logic:
             return any(map(must_have_members, logic.reasoner.empty()))
-
-    def _examine(self, claim: Claim, hermit: Hermit) -> tuple[Verdict, Hearing | None]:
-        verdict = self.judge(claim)
-        hermit.restart_clock()
-        if verdict.level is Level.CONFLICT and (pardoned := self._broken_before(claim, hermit)):
-            verdict = self.judge(claim, pardoned)
-        if not _is_open(verdict) or not (hearing := self._hearing([claim])):
-            return verdict, None
-        return verdict + hearing.verdict(hermit, self.say, self._root_causes), hearing
 
     def _broken_before(self, claim: Claim, hermit: Hermit) -> set[str]:
         """What the claim would empty, if HermiT finds all of it empty already. The claim then only shows a fault."""

@@ -1,13 +1,15 @@
-"""Questions about the ontology as it stands: what is wrong with it, and why something follows."""
+"""Questions that change nothing: what is wrong with the ontology or with a change, and why something follows."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from kg.curation.gate import Gate
+from kg.curation.outlook import Outlook
 from kg.errors import LimitError
 from kg.model.concept import Edge
 from kg.model.profile import Dialect
-from kg.model.proposal import Level, Verdict
+from kg.model.proposal import Claim, Consequences, Level, Verdict
 from kg.model.vocabulary import NOTHING, THING
 from kg.reasoning import audit
 from kg.reasoning.dl.hermit import HermitFailedError
@@ -17,6 +19,7 @@ from kg.reasoning.el import atoms
 from kg.reasoning.el.causes import root_causes
 from kg.reasoning.el.explaining import explain, follows
 from kg.reasoning.lint import lint
+from kg.reasoning.logical import must_have_members
 from kg.reasoning.report import Check, Fault, Report, summed_up
 from kg.reasoning.skos import SkosChecks
 from kg.reasoning.why import Doubt, Explanation
@@ -37,6 +40,29 @@ def check_ontology(folder: Folder, gate: Gate, skip: Collection[Check] = ()) -> 
     verdict = summed_up(faults, Level.CONFLICT) + missed + summed_up(faults, Level.WARNING)
     consistent = None if logic.consistent and folder.outline.gaps else logic.consistent
     return Report(verdict, consistent, sorted(logic.unsatisfiable), faults)
+
+
+def check_change(outlook: Outlook, claim: Claim, pending: Mapping[int, Claim]) -> Report:
+    """The gate's full verdict, with the state that the change would leave the ontology in."""
+    gate, consistent, empty = outlook.gate, None, set()
+    change = [formula] if (formula := gate.formula(claim)) else []
+    with gate.hermit() as hermit:
+        verdict, hearing = gate.verify(claim, hermit)
+        with suppress(HermitFailedError, LimitError):
+            with gate.logic() as logic:
+                question = about_ontology(logic, change, classes=False)
+                with logic.reasoner.supposing(change):
+                    empty = logic.reasoner.empty()
+            if any(map(must_have_members, empty)) or (hearing and hearing.consistent is False):
+                consistent = False
+            elif not question:
+                consistent = True
+            # To HermiT all of a thesaurus is individuals, which takes long and which the change does not touch.
+            elif not verdict.unchecked and gate.concepts.profile.dialect is not Dialect.SKOS:
+                consistent = hermit.assume([*question.module, *change])
+    unsatisfiable = {*filter(atoms.is_named, empty), *(hearing.unsatisfiable if hearing else ())}
+    consequences = Consequences() if verdict.level is Level.CONFLICT else outlook.of(claim, pending)
+    return Report(verdict, consistent, sorted(unsatisfiable - {THING, claim.placeholder}), consequences=consequences)
 
 
 def explain_edge(gate: Gate, edge: Edge) -> Explanation:

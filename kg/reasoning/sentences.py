@@ -1,14 +1,15 @@
 """Formulas as sentences with labels."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from kg.lookup.concepts import Concepts
 from kg.model.concept import IS_A, PART_OF, Edge
 from kg.model.names import words_of_identifier
 from kg.model.vocabulary import NOTHING, THING, local_name
-from kg.reasoning.formulas import LITERAL, Expression, Formula
+from kg.reasoning.formulas import LITERAL, Expression, Formula, parts_of
 
 _MOST_LISTED = 5
 _BOUNDS = {"Min": "at least", "Max": "at most", "Exact": "exactly"}
@@ -35,9 +36,9 @@ class Sentences:
     def edge(self, edge: Edge) -> str:
         return f"{self.name(edge.subject)} {self._concepts.phrase(edge.relation)} {self.name(edge.object)}"
 
-    def because(self, conclusion: str, formulas: Iterable[Formula], new: Collection[Formula] = ()) -> str:
+    def because(self, conclusion: str, formulas: Sequence[Formula], new: Collection[Formula] = ()) -> str:
         """The conclusion, and below it a line for each formula."""
-        lines = [self.formula(formula) + " (this change)" * (formula in new) + "." for formula in formulas]
+        lines = [self.formula(formula) + " (this change)" * (formula in new) + "." for formula in _trimmed(formulas)]
         return "\n".join([f"{conclusion}:", *lines]) if lines else f"{conclusion}."
 
     def formula(self, formula: Formula) -> str:
@@ -145,6 +146,16 @@ class Sentences:
             return f"{self._noun(rest[0])} {self._phrase(first)} {self._noun(rest[1])}"
         verb = {"BuiltInAtom": "holds of", "SameIndividualAtom": "is", "DifferentIndividualsAtom": "is not"}
         return f"{self._bracketed(first)} {verb.get(name, 'includes')} {_listed(list(map(self._noun, rest)))}"
+
+
+def _trimmed(formulas: Sequence[Formula]) -> Iterator[Formula]:
+    """Of many disjoint classes, only those that the other formulas mention."""
+    for formula in formulas:
+        if formula[0] == "DisjointClasses" and len(formula) > 1 + _MOST_LISTED:
+            uses = Counter(part for other in formulas for part in parts_of(other))
+            members = [member for member in formula[1:] if uses[member] > 1]
+            formula = (formula[0], *members) if len(members) > 1 else formula
+        yield formula
 
 
 def _listed(words: Sequence[str]) -> str:

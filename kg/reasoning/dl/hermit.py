@@ -50,6 +50,13 @@ def functional(part: Any) -> str:
     return str(part)
 
 
+def _without_repeats(formula: Formula) -> Formula:
+    """A class that is disjoint with itself is empty, but the OWL API would drop its second mention."""
+    if formula[0] not in ("DisjointClasses", "DisjointUnion") or len(set(formula)) == len(formula):
+        return formula
+    return tuple(("ObjectUnionOf", part, NOTHING) if part in formula[:n] else part for n, part in enumerate(formula))
+
+
 class Hermit:
     """Java starts with the first question."""
 
@@ -80,7 +87,7 @@ class Hermit:
             if formula not in self._numbers:
                 number = self._numbers[formula] = len(self._numbers)
                 note = f"(Annotation(<{RDFS}comment> {quoted(str(number))}) "
-                lines.append(functional(formula).replace("(", note, 1))
+                lines.append(functional(_without_repeats(formula)).replace("(", note, 1))
         if lines:
             self._ask("learn", "\n".join(["Ontology(", *lines, ")"]))
         return bool(self._ask("assume", [self._numbers[formula] for formula in formulas]))

@@ -6,7 +6,7 @@ from kg.model.vocabulary import NOTHING, THING
 from kg.reasoning.el import atoms
 from kg.reasoning.el.reasoner import Reasoner
 from kg.reasoning.el.saturation import Saturation
-from kg.reasoning.formulas import SUBCLASS, Formula
+from kg.reasoning.formulas import BOTTOM_ROLE, Formula, parts_of
 from kg.reasoning.minimal import minimal
 
 
@@ -24,15 +24,16 @@ def explain(reasoner: Reasoner, *conclusions: Formula) -> list[Formula]:
         for filler, kind in rest:
             found += [*state.roles.support(atoms.split_exists(above)[0]), *_proof(state, filler, kind)]
     formulas = list(dict.fromkeys(found))
-    if len(conclusions) == 1 and _is_a_fork(formulas, conclusions[0][1]):
-        return formulas
+    doubtful = _doubtful(formulas, conclusions[0][1])
+    certain = [formula for formula in formulas if formula not in doubtful]
 
     def suffice(some: list[Formula]) -> bool:
         trial = Reasoner(state.part_of)
-        trial.add(some)
+        trial.add([*certain, *some])
         return all(follows(trial, conclusion) for conclusion in conclusions)
 
-    return minimal(formulas, suffice)
+    needed = {*certain, *(minimal(doubtful, suffice) if doubtful else ())}
+    return [formula for formula in formulas if formula in needed]
 
 
 def _witness(state: Saturation, conclusion: Formula) -> list[tuple[str, str]] | None:
@@ -49,14 +50,25 @@ def _witness(state: Saturation, conclusion: Formula) -> list[tuple[str, str]] | 
     return [(atom, NOTHING)] if NOTHING in subsumers else None
 
 
-def _is_a_fork(formulas: list[Formula], start: str) -> bool:
-    """A path of is-a edges, or two that part and end at one disjointness, is minimal as it is."""
-    edges = [formula for formula in formulas if formula[0] == SUBCLASS]
-    others = [formula for formula in formulas if formula[0] != SUBCLASS]
-    if not all(isinstance(end, str) and end != THING for formula in formulas for end in formula):
-        return False
-    is_tree = len({start, *(edge[2] for edge in edges)}) == len(edges) + 1
-    return is_tree and [(formula[0], len(formula)) for formula in others] in ([], [("DisjointClasses", 3)])
+def _doubtful(formulas: list[Formula], start: str) -> list[Formula]:
+    """The formulas of a proof that it may do without.
+
+    Most proofs are a path of edges, or two that part and end at one disjointness. Then every edge is needed.
+    """
+    about_roles, heads, disjoint = [], [start], 0
+    for formula in formulas:
+        match formula:
+            case ("SubClassOf", str(tail), str(head) | ("ObjectSomeValuesFrom", str(), str(head))) if tail != THING:
+                heads.append(head)
+            case "DisjointClasses", str(), str() if THING not in formula:
+                disjoint += 1
+            case "TransitiveObjectProperty" | "SubObjectPropertyOf", *_:
+                about_roles.append(formula)
+            case _:
+                return formulas
+    endings = disjoint + (NOTHING in heads)
+    is_plain = len(set(heads)) == len(heads) and endings < 2 and not any(BOTTOM_ROLE in parts_of(f) for f in formulas)
+    return about_roles if is_plain else formulas
 
 
 def _proof(state: Saturation, atom: str, above: str) -> list[Formula]:

@@ -106,6 +106,11 @@ def test_hermit_finds_unsatisfiable_classes_and_inconsistency(load):
     assert (report.consistent, "“dolly” is an instance of “Böser”." in lines(report.verdict.reasons)) == (False, True)
 
 
+def test_hermit_takes_a_class_that_is_disjoint_with_itself(load):
+    text = ZOO + ":Claw owl:disjointWith :Claw . :Sponge rdfs:subClassOf [ owl:unionOf (:Claw owl:Nothing) ] ."
+    assert load(text).check().unsatisfiable == [EX + "Claw", EX + "Sponge"]
+
+
 def test_a_timeout_is_never_ok(load):
     workspace = load(ZOO_WITH_DIETS + ":dolly :eats :rex .")
     (workspace.path / "settings.toml").write_text("[limits]\nreasoner_seconds = 1e-6\n")

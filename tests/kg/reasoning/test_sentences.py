@@ -48,3 +48,9 @@ def test_random_formulas_come_back_from_a_file_and_have_words(zoo, seed):
     formulas = list(dict.fromkeys(random_logic.formula(rng, beyond=True) for _ in range(300)))
     assert formulas_in(random_logic.document(formulas)) == formulas
     assert not any("Object" in Sentences(zoo.concepts).formula(formula) for formula in formulas)
+
+
+def test_a_long_disjointness_names_only_the_classes_that_matter(zoo):
+    disjoint = ("DisjointClasses", *(EX + name for name in ("Dog", "Paw", "Pet", "Claw", "Tree", "Sponge")))
+    text = Sentences(zoo.concepts).because("So", [("SubClassOf", EX + "Paw", EX + "Tree"), disjoint])
+    assert text == "So:\n“paw” is a kind of “tree”.\n“paw” and “tree” are disjoint."
