@@ -99,9 +99,8 @@ def classify(logic: Path, konclude: str) -> tuple[float, float]:
     assert pairs == subsumptions(taxonomy), (pairs, subsumptions(taxonomy))
     reasoning = statistics.median(float(result[2].split()[0]) for result in runs["Ontograft"])
     print(f"  {pairs:,} subsumptions, as Konclude finds; reasoning alone {reasoning:.2f} s")
-    print(
-        f"  {seconds['HermiT'] / ours:.1f} times as fast as HermiT; {ours / seconds['Konclude']:.2f} times Konclude's time"
-    )
+    hermit, peer = seconds["HermiT"] / ours, ours / seconds["Konclude"]
+    print(f"  {hermit:.1f} times as fast as HermiT; {peer:.2f} times Konclude's time")
     return ours, reasoning
 
 
@@ -149,11 +148,19 @@ def measure(source: Path, konclude: str) -> None:
 
 def measure_plant_ontology(data: Path, path: Path) -> None:
     run(COMMAND, "import", data / "ontologies/imports/po/po.obo", "-w", path)
-    changes = [("leaf lamina abaxial epidermis", "shoot system"), ("stomatal complex", "shoot system")]
-    for number, (part, whole) in enumerate([*changes, ("plant cell", "whole plant")], 1):
-        run(COMMAND, "propose", part, PART_OF, whole, "-w", path)
-        print(f"po.obo, `accept` {part} part-of {whole}: {run(COMMAND, 'accept', number, '-w', path)[0]:.1f} s")
-    seconds, _, output = run(COMMAND, "check", "--json", "--skip", "cycle", "-w", path)
+    workspace, seconds = Workspace(path), []
+    for claim in (claim for claim in proposals(workspace, PROPOSALS) if claim.relation == PART_OF):
+        proposal = workspace.queue.propose(claim, "benchmark")
+        if proposal.verdict.level == "ok" and proposal.verdict.reasons:  # it is left for HermiT
+            seconds.append(run(COMMAND, "accept", proposal.id, "-w", path)[0])
+        if len(seconds) == 20:
+            break
+    print(
+        f"po.obo, `accept` of 20 part-of edges: median {statistics.median(seconds):.1f} s, at most {max(seconds):.1f} s"
+    )
+    wide = workspace.queue.propose(workspace.queue.claim("plant cell", PART_OF, "whole plant"), "benchmark")
+    print(f"po.obo, `accept` of plant cell part-of whole plant: {run(COMMAND, 'accept', wide.id, '-w', path)[0]:.1f} s")
+    seconds, _, output = run(COMMAND, "check", "--json", "-w", path)
     print(f"po.obo, `check`: {seconds:.1f} s, {json.loads(output)['unchecked']} axioms unchecked")
 
 

@@ -29,7 +29,7 @@ def expression(rng, beyond=False, depth=2):
             lambda: ("ObjectUnionOf", *distinct(inner, 2)),
             lambda: ("ObjectComplementOf", inner()),
             lambda: (f"Object{rng.choice(['Min', 'Max', 'Exact'])}Cardinality", rng.randrange(3), SIMPLE, inner()),
-            lambda: rng.choice([("ObjectHasValue", role), ("ObjectOneOf",)]) + (rng.choice(INDIVIDUALS),),
+            lambda: (*rng.choice([("ObjectHasValue", role), ("ObjectOneOf",)]), rng.choice(INDIVIDUALS)),
         ]
     return rng.choice(makers)()
 

@@ -16,7 +16,7 @@ from kg.model import vocabulary as v
 from kg.model.axioms import Delta, Node, instances
 from kg.model.proposal import Outcome
 from learners.learning import learn
-from tests.support import accept, difference, exported, real_data, require_java
+from tests.support import accept, difference, exported, propose, real_data, require_java
 
 
 @pytest.fixture
@@ -110,7 +110,8 @@ def test_the_plant_ontology_finds_both_its_imports(real):
     workspace = real("imports/po/po.obo")
     assert (workspace.show("NCBITaxon:33090").imported, workspace.show("PO:0000001").imported) == (True, False)
     require_java()
-    decision = accept(workspace, ("guard cell", "part-of", "shoot system"))
+    assert "HermiT checks it" in propose(workspace, "aleurone layer", "part-of", "fruit").verdict.reasons[0]
+    decision = accept(workspace, ("aleurone layer", "part-of", "fruit"))
     assert (decision.outcome, workspace.history()[-1].unchecked) == (Outcome.COMMITTED, 0)
 
 

@@ -106,9 +106,9 @@ def test_a_filler_that_is_disjoint_with_the_range_is_refused(load):
     assert lines(accept(workspace, ("sponge", "grazes", "dog")).reasons) == [
         "“sponge” would become unsatisfiable:",
         "“sponge” grazes “dog” (this change).",
+        "The range of “eats” is “plant”.",
         "“dog” is a kind of “mammal”.",
         "“mammal” is a kind of “animal”.",
-        "The range of “eats” is “plant”.",
         "“animal” and “plant” are disjoint.",
         "“grazes” implies “eats”.",
     ]
