@@ -90,7 +90,7 @@ def classify(logic: Path, konclude: str) -> tuple[float, float]:
     runs: dict[str, list[tuple[float, float, str]]] = {name: [] for name in commands}
     for number in range(ROUNDS):
         for name, command in commands.items():
-            if name != "HermiT" or not number:  # it takes minutes
+            if name != "HermiT" or not number:  # it takes over a minute on GO
                 runs[name].append(run(*command))
     seconds = {name: statistics.median(result[0] for result in results) for name, results in runs.items()}
     for name, results in runs.items():
@@ -122,12 +122,11 @@ def proposals(workspace: Workspace, count: int) -> list[Claim]:
 def time_proposals(path: Path) -> None:
     """In a new process, which starts with nothing in memory. Each is the queue's verdict, with its sentences."""
     claims, gate = proposals(Workspace(path), PROPOSALS), View(Folder(path)).gate
-    seconds, levels = [], Counter[str]()
+    timed = []
     for claim in claims:
         start = time.perf_counter()
-        levels[gate.preview(claim).level] += 1
-        seconds.append(time.perf_counter() - start)
-    print(json.dumps([statistics.median(seconds), statistics.quantiles(seconds, n=20)[-1], levels]))
+        timed.append((gate.preview(claim).level, time.perf_counter() - start))
+    print(json.dumps(timed))
 
 
 def measure(source: Path, konclude: str) -> None:
@@ -136,13 +135,20 @@ def measure(source: Path, konclude: str) -> None:
     whole, reasoning = classify(logic, konclude)
     run(COMMAND, "import", source, "-w", path := source.with_suffix(""))
     _, gigabytes, output = run(sys.executable, __file__, "--time-proposals", path)
-    median, p95, levels = json.loads(output)
-    print(f"  {PROPOSALS:,} proposals, {levels}, {gigabytes:.2f} GB")
-    for name, seconds in (("median", median), ("p95", p95)):
-        shares = f"1/{whole / seconds:,.0f} of classifying, 1/{reasoning / seconds:,.0f} of the reasoning alone"
-        print(f"  {name} {seconds * 1000:.2f} ms: {shares}")
-    [claim] = proposals(Workspace(path), 1)
-    run(COMMAND, "propose", *claim.edge, "-w", path)
+    levels, seconds = zip(*json.loads(output), strict=True)
+    print(f"  {PROPOSALS:,} proposals, {dict(Counter(levels))}, {gigabytes:.2f} GB")
+    figures = {
+        "median": statistics.median(seconds),
+        "p95": statistics.quantiles(seconds, n=20)[-1],
+        "median of conflicts": statistics.median(
+            s for s, level in zip(seconds, levels, strict=True) if level == "conflict"
+        ),
+    }
+    for name, one in figures.items():
+        print(
+            f"  {name} {one * 1000:.2f} ms: 1/{whole / one:,.0f} of classifying, 1/{reasoning / one:,.0f} of reasoning"
+        )
+    run(COMMAND, "propose", *proposals(Workspace(path), PROPOSALS)[levels.index("ok")].edge, "-w", path)
     print(f"  `accept`: {run(COMMAND, 'accept', 1, '-w', path)[0]:.2f} s")
 
 
