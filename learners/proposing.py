@@ -116,8 +116,7 @@ class Proposer:
         """Whether one already lies above the other, or an edge joins them."""
         lexicon, hierarchy = self.lexicon, self.hierarchy
         return any(
-            hierarchy.path(low, high, parts=True) is not None
-            or lexicon.numbers[high] in lexicon.targets[RELATED_TO][lexicon.numbers[low]]
+            hierarchy.leads_up(low, high) or lexicon.numbers[high] in lexicon.targets[RELATED_TO][lexicon.numbers[low]]
             for low, high in ((one, other), (other, one))
         )
 

@@ -1,6 +1,6 @@
 """The logical faults of a whole ontology."""
 
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 
 import networkx as nx
 
@@ -64,8 +64,10 @@ def loops(reasoner: Reasoner, in_cycles: Set[str], say: Sentences) -> Iterator[F
     """Equivalences that nobody asserted, and parts of themselves. `in_cycles` have been reported already."""
     state = reasoner.state
     inner = [iri for iri in reasoner.classify() if state.heirs.get(iri) or state.users.get(iri)]
+    inner = [iri for iri in inner if NOTHING not in state.subsumers[iri]]
+    yield from _own_parts(reasoner, inner, in_cycles, say)
     seen: set[str] = set()
-    for iri in (iri for iri in inner if NOTHING not in state.subsumers[iri] and iri not in seen):
+    for iri in (iri for iri in inner if iri not in seen):
         equals = {other for other in reasoner.kinds(iri) if iri in state.subsumers[other]}
         seen |= equals
         meant: nx.Graph[str] = nx.Graph()
@@ -77,12 +79,19 @@ def loops(reasoner: Reasoner, in_cycles: Set[str], say: Sentences) -> Iterator[F
                 conclusion = f"{say.name(iri)} and {say.name(other)} are equivalent, though no axiom states it"
                 why = explain(reasoner, (SUBCLASS, iri, other), (SUBCLASS, other, iri))
                 yield Fault(Check.EQUIVALENCE, say.because(conclusion, why), [iri, other])
-        own_parts = (other for other in reasoner.wholes(state.subsumers[iri]) if other in in_cycles or other in seen)
-        if atoms.exists(state.part_of, iri) in state.subsumers[iri] and not any(
-            other in in_cycles or (other < iri and iri in reasoner.wholes(state.of(other))) for other in own_parts
-        ):
-            why = explain(reasoner, (SUBCLASS, iri, (SOME, state.part_of, iri)))
-            yield Fault(Check.CYCLE, say.because(f"There is a cycle, as {say.name(iri)} is part of itself", why), [iri])
+
+
+def _own_parts(reasoner: Reasoner, classes: Sequence[str], in_cycles: Set[str], say: Sentences) -> Iterator[Fault]:
+    state, reported = reasoner.state, set(in_cycles)
+    for iri in classes:
+        if (whole := atoms.exists(state.part_of, iri)) in state.subsumers[iri]:
+            knot = {other for other in reasoner.wholes(state.subsumers[iri]) if whole in state.of(other)}
+            if knot.isdisjoint(reported):
+                why = explain(reasoner, (SUBCLASS, iri, (SOME, state.part_of, iri)))
+                yield Fault(
+                    Check.CYCLE, say.because(f"There is a cycle, as {say.name(iri)} is part of itself", why), [iri]
+                )
+            reported |= knot
 
 
 def redundant_edges(reasoner: Reasoner, own: Set[str], profile: Profile, say: Sentences) -> Iterator[Fault]:

@@ -21,14 +21,9 @@ class Hierarchy:
         """The concepts and all their is-a ancestors."""
         return _reach(self.is_a, concepts)
 
-    def path(self, start: str, end: str, *, parts: bool = False) -> list[Edge] | None:
-        """The shortest way up by is-a edges, or by part-of edges too."""
-        if start == end:
-            return []
-        try:
-            return self.edges_along(nx.shortest_path(self.above if parts else self.is_a, start, end))
-        except (nx.NetworkXNoPath, nx.NodeNotFound):
-            return None
+    def leads_up(self, start: str, end: str) -> bool:
+        """By is-a and part-of edges."""
+        return start == end or (start in self.above and end in self.above and nx.has_path(self.above, start, end))
 
     def edges_along(self, concepts: Iterable[str]) -> list[Edge]:
         return [Edge(low, IS_A if self.is_a.has_edge(low, high) else PART_OF, high) for low, high in pairwise(concepts)]

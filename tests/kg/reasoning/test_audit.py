@@ -34,6 +34,13 @@ def test_only_an_equivalence_that_nobody_stated_is_a_conflict(load):
     assert (reason.count("\n"), "“claw” and “sponge” are equivalent" in reason) == (2, True)
 
 
+def test_a_cycle_that_only_a_definition_closes_is_reported(load):
+    in_a_paw = "[ a owl:Restriction ; owl:onProperty :partOf ; owl:someValuesFrom :Paw ]"
+    text = f"{ZOO} :partOf a owl:TransitiveProperty . [ owl:unionOf (:Mammal :Claw) ] rdfs:subClassOf {in_a_paw} ."
+    [reason] = found(load(text), "cycle")
+    assert (reason.startswith("There is a cycle, as “mammal” is part of itself:"), reason.count("\n")) == (True, 3)
+
+
 def test_root_causes_come_first(load):
     text = ZOO + ":Zoophyte rdfs:subClassOf :Animal, :Plant . :Mammal rdfs:subClassOf :Zoophyte ."
     assert lines(found(load(text), "unsatisfiable")) == [
