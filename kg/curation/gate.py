@@ -22,7 +22,8 @@ from kg.reasoning.el.explaining import follows
 from kg.reasoning.formulas import Formula, formula_of
 from kg.reasoning.keeper import Keeper
 from kg.reasoning.logic import Logic
-from kg.reasoning.logical import ALREADY_INCONSISTENT, LogicalChecks, must_have_members
+from kg.reasoning.logical import LogicalChecks
+from kg.reasoning.objections import ALREADY_INCONSISTENT
 from kg.reasoning.sentences import Sentences
 from kg.reasoning.skos import SkosChecks
 from kg.reasoning.structural import StructuralChecks
@@ -119,7 +120,7 @@ class Gate:
     @cached_property
     def _is_inconsistent(self) -> bool:
         with self.logic() as logic:
-            return any(map(must_have_members, logic.reasoner.empty()))
+            return not logic.reasoner.is_consistent()
 
     def _broken_before(self, claim: Claim, hermit: Hermit) -> set[str]:
         """What the claim would empty, if HermiT finds all of it empty already. The claim then only shows a fault."""

@@ -10,7 +10,7 @@ from kg.errors import LimitError
 from kg.model.concept import Edge
 from kg.model.profile import Dialect
 from kg.model.proposal import Claim, Consequences, Level, Verdict
-from kg.model.vocabulary import NOTHING, THING
+from kg.model.vocabulary import NOTHING
 from kg.reasoning import audit
 from kg.reasoning.dl.hermit import HermitFailedError
 from kg.reasoning.dl.questions import about_conclusions, about_ontology
@@ -19,7 +19,6 @@ from kg.reasoning.el import atoms
 from kg.reasoning.el.causes import root_causes
 from kg.reasoning.el.explaining import explain, follows
 from kg.reasoning.lint import lint
-from kg.reasoning.logical import must_have_members
 from kg.reasoning.report import Check, Fault, Report, summed_up
 from kg.reasoning.skos import SkosChecks
 from kg.reasoning.why import Doubt, Explanation
@@ -53,16 +52,16 @@ def check_change(outlook: Outlook, claim: Claim, pending: Mapping[int, Claim]) -
                 question = about_ontology(logic, change, classes=False)
                 with logic.reasoner.supposing(change):
                     empty = logic.reasoner.empty()
-            if any(map(must_have_members, empty)) or (hearing and hearing.consistent is False):
+            if any(map(atoms.must_have_members, empty)) or (hearing and hearing.consistent is False):
                 consistent = False
             elif not question:
                 consistent = True
             # To HermiT all of a thesaurus is individuals, which takes long and which the change does not touch.
             elif not verdict.unchecked and gate.concepts.profile.dialect is not Dialect.SKOS:
                 consistent = hermit.assume([*question.module, *change])
-    unsatisfiable = {*filter(atoms.is_named, empty), *(hearing.unsatisfiable if hearing else ())}
+    unsatisfiable = atoms.classes_among(empty).union(hearing.unsatisfiable if hearing else ())
     consequences = Consequences() if verdict.level is Level.CONFLICT else outlook.of(claim, pending)
-    return Report(verdict, consistent, sorted(unsatisfiable - {THING, claim.placeholder}), consequences=consequences)
+    return Report(verdict, consistent, sorted(unsatisfiable - {claim.placeholder}), consequences=consequences)
 
 
 def explain_edge(gate: Gate, edge: Edge) -> Explanation:
@@ -98,7 +97,7 @@ class _LogicalAudit:
         concepts, say = self.gate.concepts, self.gate.say
         with self.gate.logic() as logic:
             reasoner = logic.reasoner
-            self.unsatisfiable = set(filter(atoms.is_named, reasoner.empty())) - {THING}
+            self.unsatisfiable = atoms.classes_among(reasoner.empty())
             if fault := audit.inconsistency(reasoner, say):
                 self.consistent = False
                 yield fault

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from kg.formats.rdf.graph import Graph
-from kg.formats.rdf.triples import Triple, is_blank, to_triples
+from kg.formats.rdf.triples import Triple, to_triples
 from kg.formats.source import SourceFile
 from kg.formats.syntaxes import TABLES, Syntax
 from kg.model import vocabulary as v
@@ -44,15 +44,6 @@ class Closure:
             graphs = {name: [triple for triple in triples if triple in kept] for name, triples in graphs.items()}
         graphs[parsed.main_graph] = [*graphs[parsed.main_graph], *to_triples(delta.added, "additions")]
         return graphs
-
-    def triples(self, delta: Delta) -> list[Triple]:
-        """Those of the changed source and of its imports, whose blank nodes are kept apart."""
-        triples = [triple for graph in self.graphs(delta).values() for triple in graph]
-        for number, file in enumerate(self.imports.values()):
-            for subject, predicate, value in file.parsed.triples:
-                subject, value = (f"{end}i{number}" if is_blank(end) else end for end in (subject, value))  # type: ignore[assignment]
-                triples.append((subject, predicate, value))
-        return triples
 
     def profile(self) -> Profile:
         syntax = self.source.syntax

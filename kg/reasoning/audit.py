@@ -13,7 +13,6 @@ from kg.reasoning.el import atoms
 from kg.reasoning.el.explaining import explain
 from kg.reasoning.el.reasoner import Reasoner
 from kg.reasoning.formulas import EQUIVALENT, SOME, SUBCLASS, Formula
-from kg.reasoning.logical import must_have_members
 from kg.reasoning.report import Check, Fault
 from kg.reasoning.sentences import Sentences
 
@@ -22,7 +21,7 @@ _MOST_EXPLAINED_BY_HERMIT = 10
 
 
 def inconsistency(reasoner: Reasoner, say: Sentences) -> Fault | None:
-    if witness := min(filter(must_have_members, reasoner.empty()), default=None):
+    if witness := min(filter(atoms.must_have_members, reasoner.empty()), default=None):
         return Fault(Check.INCONSISTENT, say.because(_INCONSISTENT, explain(reasoner, (SUBCLASS, witness, NOTHING))))
     return None
 
@@ -63,8 +62,7 @@ def unsatisfiable_classes(
 def loops(reasoner: Reasoner, in_cycles: Set[str], say: Sentences) -> Iterator[Fault]:
     """Equivalences that nobody asserted, and parts of themselves. `in_cycles` have been reported already."""
     state = reasoner.state
-    inner = [iri for iri in reasoner.classify() if state.heirs.get(iri) or state.users.get(iri)]
-    inner = [iri for iri in inner if NOTHING not in state.subsumers[iri]]
+    inner = reasoner.inner(reasoner.classify())
     yield from _own_parts(reasoner, inner, in_cycles, say)
     seen: set[str] = set()
     for iri in (iri for iri in inner if iri not in seen):

@@ -63,7 +63,7 @@ def asserted_edges(reasoner: Reasoner, iri: str, profile: Profile) -> Iterator[t
 
 
 def _targets(reasoner: Reasoner, subsumers: set[str]) -> dict[str, set[str]]:
-    return {IS_A: set(filter(atoms.is_named, subsumers)) - {THING}, PART_OF: reasoner.wholes(subsumers)}
+    return {IS_A: atoms.classes_among(subsumers), PART_OF: reasoner.wholes(subsumers)}
 
 
 def _pairs(reasoner: Reasoner, gains: Mapping[str, set[str]]) -> Iterator[Edge]:

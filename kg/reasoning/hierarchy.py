@@ -19,7 +19,7 @@ class Hierarchy:
 
     def kinds_above(self, *concepts: str) -> set[str]:
         """The concepts and all their is-a ancestors."""
-        return _reach(self.is_a, concepts)
+        return set(concepts).union(*nx.bfs_layers(self.is_a, [iri for iri in set(concepts) if iri in self.is_a]))
 
     def leads_up(self, start: str, end: str) -> bool:
         """By is-a and part-of edges."""
@@ -34,8 +34,3 @@ class Hierarchy:
         cycles = [nx.find_cycle(self.above.subgraph(knot), min(knot)) for knot in knots]
         cycles += [[loop] for loop in nx.selfloop_edges(self.above)]
         return sorted(self.edges_along([*(step[0] for step in cycle), cycle[0][0]]) for cycle in cycles)
-
-
-def _reach(graph: "nx.DiGraph[str]", starts: Iterable[str]) -> set[str]:
-    starts = set(starts)
-    return starts.union(*nx.bfs_layers(graph, [start for start in starts if start in graph]))

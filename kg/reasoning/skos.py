@@ -29,8 +29,7 @@ class SkosChecks:
         """Why the edge would leave two concepts both related and one above the other."""
         if formula is None:
             return self._against(edge, " (this change)")
-        state = self._reasoner.state
-        tops = self._reasoner.kinds(edge.object) | self._reasoner.wholes(state.of(edge.object))
+        tops = self._reasoner.kinds_and_wholes(edge.object)
         for link in (link for top in sorted(tops) for link in self._concepts.related(top)):
             if self._conclusion(link.object, edge.subject) and not self._against(link):
                 with self._reasoner.supposing([formula]):

@@ -54,11 +54,13 @@ class Doubt:
 
     def put_to(self, hermit: Hermit, question: Question | None) -> Explanation:
         """For what does not follow in EL."""
+        if not question:
+            return Explanation(self._statement, False)
         goals = [(SUBCLASS, self.conclusions[0][1], _GOAL)] if self.naming else self.conclusions
         try:
-            if not question or (hermit.assume(question.module) and not all(hermit.is_below(*g[1:]) for g in goals)):
+            if hermit.assume(question.module) and not all(hermit.is_below(*goal[1:]) for goal in goals):
                 return Explanation(self._statement, False)
         except HermitFailedError as error:
-            return Explanation(self._statement, None, caveat=unchecked(error, question.outside).reasons[0])  # type: ignore[union-attr]
+            return Explanation(self._statement, None, caveat=unchecked(error, question.outside).reasons[0])
         formulas, excuse = question.explain_if_possible(hermit, goals)
         return self.shown_by([formula for formula in formulas if formula not in self.naming], excuse.strip())

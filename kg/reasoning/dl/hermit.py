@@ -14,8 +14,7 @@ from multiprocessing.connection import wait
 from pathlib import Path
 from typing import Any, Self
 
-from kg.formats.rdf.triples import quoted
-from kg.model.vocabulary import NOTHING, RDFS
+from kg.model.vocabulary import COMMENT, NOTHING
 from kg.reasoning.formulas import LITERAL, Formula
 
 NO_JAVA = "HermiT needs Java, which is not installed. Install Java 11 or later"
@@ -86,7 +85,7 @@ class Hermit:
         for formula in formulas:
             if formula not in self._numbers:
                 number = self._numbers[formula] = len(self._numbers)
-                note = f"(Annotation(<{RDFS}comment> {quoted(str(number))}) "
+                note = f'(Annotation(<{COMMENT}> "{number}") '
                 lines.append(functional(_without_repeats(formula)).replace("(", note, 1))
         if lines:
             self._ask("learn", "\n".join(["Ontology(", *lines, ")"]))

@@ -1,15 +1,15 @@
 """What HermiT must be asked about a change or a whole ontology, and how little of the ontology that takes."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from kg.model.vocabulary import NOTHING
 from kg.reasoning.dl.hermit import Hermit, HermitFailedError
 from kg.reasoning.dl.locality import INDIVIDUALS, classes_in, is_class, may_negate
 from kg.reasoning.dl.modules import Modules
+from kg.reasoning.el.atoms import must_have_members
 from kg.reasoning.formulas import UNREADABLE, Formula
 from kg.reasoning.logic import Logic
-from kg.reasoning.logical import must_have_members
 from kg.reasoning.minimal import minimal
 
 
@@ -22,9 +22,7 @@ class Question:
     unreadable: list[Formula]  # these are not in the module
     classes: dict[str, set[str]]  # to probe, the most specific first, each with others that have members if it has
     about_individuals: bool
-    twins: dict[str, dict[str, set[str]]] = field(
-        default_factory=dict
-    )  # what a class may come to equal, with its kinds
+    twins: dict[str, dict[str, set[str]]]  # what a class may come to equal, each with its kinds
 
     def unsatisfiable(self, hermit: Hermit, among: Iterable[str] | None = None) -> set[str]:
         """Under what HermiT now assumes."""
@@ -112,7 +110,7 @@ def _question(
     if not outside or not (may_clash or twins):
         return None
     probed = [iri for iri in seeds if may_clash and is_class(iri) and NOTHING not in reasoner.state.of(iri)]
-    vouched = {iri: {iri, *reasoner.kinds(iri), *reasoner.wholes(reasoner.state.of(iri))} for iri in probed}
+    vouched = {iri: reasoner.kinds_and_wholes(iri) for iri in probed}
     return Question(
         module=[formula for formula in module if formula[0] != UNREADABLE],
         outside=len(outside),

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
 
 from kg.model.proposal import Verdict
-from kg.model.vocabulary import NOTHING, local_name
+from kg.model.vocabulary import local_name
+from kg.reasoning import objections
 from kg.reasoning.dl.hermit import Hermit, HermitFailedError
 from kg.reasoning.dl.questions import Question
-from kg.reasoning.formulas import SUBCLASS, Formula
-from kg.reasoning.logical import ALREADY_INCONSISTENT, MOST_EXPLAINED, already_unsatisfiable, becoming_unsatisfiable
+from kg.reasoning.formulas import Formula
+from kg.reasoning.objections import Objection
 from kg.reasoning.sentences import Sentences
 
 Causes = Callable[[Set[str]], dict[str, list[str]]]
@@ -65,28 +66,25 @@ class Hearing:
         return empty - before, before & named, pairs
 
     def _findings(self, hermit: Hermit, say: Sentences, causes: Causes) -> Iterator[Verdict]:
-        def conflict(text: str, *conclusions: Formula) -> Verdict:
+        def explained(text: str, conclusions: Sequence[Formula]) -> Verdict:
             formulas, excuse = self.question.explain_if_possible(hermit, conclusions, self.change)
             return Verdict.conflict(say.because(text, formulas, self.change) + excuse)
 
+        def conflict(objection: Objection) -> Verdict:
+            return explained(*objection) if objection.conclusions else Verdict.conflict(say.because(objection.text, []))
+
         if (faults := self._faults(hermit)) is None:
             if hermit.assume(self.question.module):
-                yield conflict("The ontology would become inconsistent")
+                yield explained(objections.BECOMING_INCONSISTENT, [])
             else:
-                yield Verdict.warning(ALREADY_INCONSISTENT, self.question.outside)
+                yield Verdict.warning(objections.ALREADY_INCONSISTENT, self.question.outside)
             return
         broken, broken_before, pairs = faults
-        roots = list(causes(broken).items())
-        for root, derived in roots[:MOST_EXPLAINED]:
-            yield conflict(becoming_unsatisfiable(say, root, derived), (SUBCLASS, root, NOTHING))
-        if rest := [iri for root, derived in roots[MOST_EXPLAINED:] for iri in (root, *derived)]:
-            yield Verdict.conflict(f"{say.names(rest)} would become unsatisfiable too.")
+        yield from map(conflict, objections.to_emptying(say, causes(broken)))
         for iri in sorted(broken_before):
             if iri in self.parents:
-                text = f"{say.name(iri)} is unsatisfiable, so the new concept would be too"
-                yield conflict(text, (SUBCLASS, iri, NOTHING))
+                yield conflict(objections.to_parent(say, iri))
             else:
-                yield already_unsatisfiable(say, iri)
-        for one, other in [] if broken else pairs[:MOST_EXPLAINED]:
-            text = f"{say.name(one)} and {say.name(other)} would become equivalent"
-            yield conflict(text, (SUBCLASS, one, other), (SUBCLASS, other, one))
+                yield objections.already_unsatisfiable(say, iri)
+        if not broken:
+            yield from map(conflict, objections.to_equating(say, pairs))

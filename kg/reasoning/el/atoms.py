@@ -6,6 +6,8 @@ with a sign that no IRI starts with.
 
 from collections.abc import Iterable
 
+from kg.model.vocabulary import THING
+
 EXISTS = "∃"
 INDIVIDUAL = "●"
 NARROWED = "↓"
@@ -16,6 +18,19 @@ _OPAQUE = "≈"
 
 def is_named(atom: str) -> bool:
     return atom[0].isascii()
+
+
+def must_have_members(atom: str) -> bool:
+    return atom == THING or atom[0] == INDIVIDUAL
+
+
+def is_entity(atom: str) -> bool:
+    """A named class or an individual, and no expression."""
+    return is_named(atom) or atom[0] == INDIVIDUAL
+
+
+def classes_among(atoms: Iterable[str]) -> set[str]:
+    return set(filter(is_named, atoms)) - {THING}
 
 
 def exists(role: str, filler: str) -> str:

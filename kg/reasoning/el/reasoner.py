@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from kg.model.vocabulary import BFO_PART_OF, NOTHING, THING
+from kg.model.vocabulary import NOTHING, THING
 from kg.reasoning.el import atoms
 from kg.reasoning.el.roles import Roles
 from kg.reasoning.el.rules import Rules
@@ -20,7 +20,7 @@ class Reasoner:
 
     def __init__(
         self,
-        part_of: str = BFO_PART_OF,
+        part_of: str,
         roles: Sequence[Formula] = (),
         stored: Callable[[str], Row | None] | None = None,
     ) -> None:
@@ -81,12 +81,21 @@ class Reasoner:
 
     def kinds(self, atom: str) -> set[str]:
         """The named classes above the atom, itself included."""
-        return set(filter(atoms.is_named, self.state.of(atom))) - {THING}
+        return atoms.classes_among(self.state.of(atom))
 
     def wholes(self, subsumers: Iterable[str]) -> set[str]:
         """The named classes that these subsumers make something a part of."""
         start = atoms.exists(self.state.part_of, "")
-        return set(filter(atoms.is_named, (a[len(start) :] for a in subsumers if a.startswith(start)))) - {THING}
+        return atoms.classes_among(a[len(start) :] for a in subsumers if a.startswith(start))
+
+    def kinds_and_wholes(self, atom: str) -> set[str]:
+        return self.kinds(atom) | self.wholes(self.state.of(atom))
+
+    def inner(self, among: Iterable[str]) -> list[str]:
+        """The satisfiable classes that an open atom depends on. No other can come round to itself."""
+        state = self.state
+        needed = (a for a in among if (state.heirs.get(a) or state.users.get(a)) and atoms.is_named(a))
+        return sorted(iri for iri in needed if NOTHING not in state.subsumers[iri])
 
     def dependents(self, starts: Sequence[str]) -> set[str]:
         """All that a new superclass of one of these atoms could change."""
@@ -98,10 +107,13 @@ class Reasoner:
         self.wake([NOTHING])
         return self.state.below([NOTHING]) - {NOTHING}
 
+    def is_consistent(self) -> bool:
+        return not any(map(atoms.must_have_members, self.empty()))
+
     def classify(self) -> list[str]:
         """Opens every named class that a rule starts from, and returns them."""
         self.wake([THING])
-        return sorted(set(filter(atoms.is_named, self.state.subsumers)) - {THING, NOTHING})
+        return sorted(atoms.classes_among(self.state.subsumers) - {NOTHING})
 
     def rows(self) -> Iterator[tuple[str, Row]]:
         """All that a later reasoner needs. This one must not be going on from another."""
@@ -168,7 +180,7 @@ class Reasoner:
 
     def _open(self, subjects: Iterable[str]) -> None:
         for atom in subjects:
-            if atoms.is_named(atom) or atom[0] == atoms.INDIVIDUAL:
+            if atoms.is_entity(atom):
                 self.state.of(atom)
 
     def _under_both(self, one: str, other: str) -> list[str]:

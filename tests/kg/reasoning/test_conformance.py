@@ -13,7 +13,6 @@ from kg.formats.source import SourceFile
 from kg.model import vocabulary as v
 from kg.model.axioms import Delta, instances
 from kg.reasoning.logic import Logic
-from kg.reasoning.logical import must_have_members
 from tests.support import real_data, set_setting
 
 REFLEXIVE = "it rests on a reflexive property, which is left to HermiT"
@@ -42,7 +41,7 @@ def classified(path):
 
 def taxonomy(reasoner, classes):
     """None for an inconsistent ontology. An unsatisfiable class has only owl:Nothing above it."""
-    if any(map(must_have_members, reasoner.empty())):
+    if not reasoner.is_consistent():
         return None
     return {iri: {v.NOTHING} if reasoner.entails(iri, v.NOTHING) else reasoner.kinds(iri) for iri in classes}
 

@@ -8,7 +8,6 @@ import pytest
 
 from kg.reasoning.el.explaining import explain, follows
 from kg.reasoning.el.reasoner import Reasoner
-from kg.reasoning.logical import must_have_members
 from tests.random_logic import CLASSES, NOTHING, PART_OF, ROLES, SOME, formula
 
 GOAL = "urn:goal"
@@ -29,13 +28,9 @@ def reopened(formulas):
     )
 
 
-def is_consistent(reasoner):
-    return not any(map(must_have_members, reasoner.empty()))
-
-
 def results(reasoner, classes=CLASSES):
     taxonomy = {c: (reasoner.kinds(c), reasoner.wholes(reasoner.state.of(c))) for c in classes}
-    return is_consistent(reasoner), taxonomy
+    return reasoner.is_consistent(), taxonomy
 
 
 def conclusions():
@@ -108,11 +103,11 @@ def test_it_finds_nothing_that_hermit_does_not_and_within_el_all_that_it_does(he
     is_exact = reasoner.add(formulas)
     goals = {above: f"{GOAL}{number}" for number, above in enumerate({conclusion[2] for conclusion in conclusions()})}
     if not hermit.assume([*formulas, *(("SubClassOf", above, goal) for above, goal in goals.items())]):
-        assert not is_exact or not is_consistent(reasoner)
+        assert not is_exact or not reasoner.is_consistent()
         return
     ours = {conclusion for conclusion in conclusions() if follows(reasoner, conclusion)}
     theirs = {c for c in (conclusions() if is_exact else ours) if hermit.is_below(c[1], goals[c[2]])}
-    assert (is_consistent(reasoner), ours) == (True, theirs)
+    assert (reasoner.is_consistent(), ours) == (True, theirs)
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -128,5 +123,5 @@ def test_an_explanation_entails_its_conclusion_and_needs_every_axiom(hermit, see
     for conclusion in sorted(explained, key=lambda c: -len(explained[c]))[:3]:
         why = explained[conclusion]
         assert entailed(hermit, why, conclusion)
-        if Reasoner(PART_OF).add(why) and is_consistent(reasoner):
+        if Reasoner(PART_OF).add(why) and reasoner.is_consistent():
             assert not any(entailed(hermit, [f for f in why if f != left], conclusion) for left in why)
