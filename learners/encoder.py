@@ -13,6 +13,7 @@ from kg.errors import OntograftError
 from kg.model.names import primary_language
 from kg.progress import SILENT, Progress
 from kg.storage.database import Database
+from learners.hardware import device, low_precision
 
 if TYPE_CHECKING:
     from sentence_transformers import SentenceTransformer
@@ -25,12 +26,6 @@ _CHUNK = 512
 
 def default_encoder(language: str) -> str:
     return _ENGLISH if primary_language(language) == "en" else _MULTILINGUAL
-
-
-def low_precision() -> torch.autocast:
-    """bfloat16 where the CPU computes in it natively, which is about three times as fast."""
-    capabilities = torch.cpu.get_capabilities()
-    return torch.autocast("cpu", enabled=any(capabilities.get(flag) for flag in ("avx512_bf16", "amx_bf16")))
 
 
 class Encoder:
@@ -64,18 +59,23 @@ class Encoder:
 
     @cached_property
     def _model(self) -> "SentenceTransformer":
-        import transformers
-        from sentence_transformers import SentenceTransformer
+        return load_transformer(self._name, self._progress)
 
-        transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-        try:
-            try:  # a model that is already here needs no network
-                return SentenceTransformer(self._name, local_files_only=True)
-            except OSError:
-                self._progress.warn(f"Downloading the encoder {self._name}, once.")
-                return SentenceTransformer(self._name)
-        except (OSError, ValueError) as error:
-            raise OntograftError(
-                f"The encoder {self._name} cannot be loaded. Connect to the network once, or set learning.encoder "
-                f"in settings.toml to a folder that holds it. ({str(error).splitlines()[0]})"
-            ) from error
+
+def load_transformer(name: str, progress: Progress = SILENT) -> "SentenceTransformer":
+    """`name` is a model on the Hugging Face hub, or a folder."""
+    import transformers
+    from sentence_transformers import SentenceTransformer
+
+    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    try:
+        try:  # a model that is already here needs no network
+            return SentenceTransformer(name, device=str(device()), local_files_only=True)
+        except OSError:
+            progress.warn(f"Downloading the encoder {name}, once.")
+            return SentenceTransformer(name, device=str(device()))
+    except (OSError, ValueError) as error:
+        raise OntograftError(
+            f"The encoder {name} cannot be loaded. Connect to the network once, or set learning.encoder "
+            f"in settings.toml to a folder that holds it. ({str(error).splitlines()[0]})"
+        ) from error

@@ -20,7 +20,9 @@ class Ledger:
 
     def add_documents(self, documents: Iterable[Document]) -> None:
         rows = ((document.digest, document.name, document.citation, document.text) for document in documents)
-        self._db.connection.executemany("INSERT OR IGNORE INTO documents VALUES (NULL, ?, ?, ?, ?)", rows)
+        self._db.connection.executemany(
+            "INSERT OR IGNORE INTO documents (digest, name, citation, text) VALUES (?, ?, ?, ?)", rows
+        )
 
     def add(self, finding: Finding) -> tuple[int, bool]:
         """The proposal's ID, and whether it is new. A known one keeps its status and gains the evidence."""
@@ -39,7 +41,7 @@ class Ledger:
         )
         for item in finding.evidence:
             self._db.execute(
-                "INSERT OR IGNORE INTO evidence SELECT ?, id, ?, ? FROM documents WHERE digest = ?",
+                "INSERT OR IGNORE INTO evidence SELECT ?, id, ?, ?, NULL FROM documents WHERE digest = ?",
                 *(number, item.quote, json.dumps(item.marks), item.digest),
             )
         return number, not known

@@ -56,13 +56,15 @@ CREATE TABLE documents (
     digest TEXT NOT NULL UNIQUE,
     name TEXT NOT NULL,
     citation TEXT NOT NULL,
-    text TEXT NOT NULL
+    text TEXT NOT NULL,
+    title TEXT NOT NULL DEFAULT ''
 );
 CREATE TABLE evidence (
     proposal INTEGER NOT NULL REFERENCES proposals,
     document INTEGER NOT NULL REFERENCES documents,
     quote TEXT NOT NULL,
     marks TEXT NOT NULL,
+    page INTEGER,
     UNIQUE (proposal, document, quote)
 );
 CREATE TABLE decisions (

@@ -30,7 +30,7 @@ class RelationLearner:
         self._seen = set(labels.tolist())
         self.trained = int((labels != _NONE).sum()) >= FEWEST_EDGES
         if self.trained:
-            self._network = ReDDBN(features, labels, len(RELATIONS) + 1, seed, progress)
+            self._network = ReDDBN.trained(features, labels, len(RELATIONS) + 1, seed, progress=progress)
         else:
             progress.warn(
                 f"Re-DDBN needs {FEWEST_EDGES} edges to learn from. Relations rest on the documents' wording alone."

@@ -1,6 +1,7 @@
 """Re-DDBN: a deep belief network, pre-trained as RBMs and fine-tuned with ReLU and dropout (Al-Aswadi et al.)."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from itertools import islice, pairwise
 
 import numpy as np
@@ -9,20 +10,32 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from kg.progress import SILENT, Progress
-from learners.encoder import Floats, low_precision
+from learners.hardware import device, low_precision, seeded
 
+Floats = NDArray[np.float32]
+Loss = Callable[[Tensor, Tensor], Tensor]  # of a batch's logits and targets
 HIDDEN_UNITS = (800, 600, 500)
-DROPOUT = 0.4
-LEARNING_RATE = 0.2
-BATCH = 200
-EPOCHS = 50
-# A large ontology gives so many pairs that a few passes are enough.
-MOST_STEPS = 4000
-_RBM_EPOCHS, _MOST_RBM_STEPS = 5, 200
+_RBM_BATCH, _RBM_EPOCHS, _MOST_RBM_STEPS = 200, 5, 100
+_ROWS_AT_ONCE = 4096
 
 
-def _batches(rows: int, epochs: int, most: int) -> list[Tensor]:
-    every: Iterator[Tensor] = (batch for _ in range(epochs) for batch in torch.randperm(rows).split(BATCH))
+@dataclass(frozen=True)
+class Recipe:
+    """The defaults are the paper's. Sigmoid units, or no dropout, give the networks that it compares with."""
+
+    relu: bool = True
+    dropout: float = 0.4
+    learning_rate: float = 0.2
+    batch: int = 200
+    epochs: int = 50
+    most_steps: int = 4000  # a large ontology gives so many pairs that a few passes are enough
+
+
+PAPER = Recipe()
+
+
+def _batches(rows: int, size: int, epochs: int, most: int) -> list[Tensor]:
+    every: Iterator[Tensor] = (batch for _ in range(epochs) for batch in torch.randperm(rows).split(size))
     return list(islice(every, most))
 
 
@@ -30,8 +43,8 @@ class RBM:
     """A restricted Boltzmann machine with binary hidden units. The first of a stack sees real values."""
 
     def __init__(self, visible: int, hidden: int, *, gaussian: bool) -> None:
-        self.weights = torch.randn(hidden, visible) / visible**0.5
-        self.visible_bias, self.hidden_bias = torch.zeros(visible), torch.zeros(hidden)
+        self.weights = (torch.randn(hidden, visible) / visible**0.5).to(device())
+        self.visible_bias, self.hidden_bias = self.weights.new_zeros(visible), self.weights.new_zeros(hidden)
         self._gaussian = gaussian
 
     def hidden(self, visible: Tensor) -> Tensor:
@@ -46,61 +59,107 @@ class RBM:
         """One step of contrastive divergence, CD-1."""
         rate = (0.005 if self._gaussian else 0.05) / len(data)
         hidden = self.hidden(data)
-        dream = self.visible(torch.bernoulli(hidden))
+        dream = self.visible((torch.rand_like(hidden) < hidden).float())
         dream_hidden = self.hidden(dream)
         self.weights += rate * ((hidden - 0.5).T @ data - (dream_hidden - 0.5).T @ dream)
         self.visible_bias += rate * (data - dream).sum(0)
         self.hidden_bias += rate * (hidden - dream_hidden).sum(0)
 
 
-class ReDDBN:
-    def __init__(
-        self, features: Floats, labels: NDArray[np.int64], classes: int, seed: int = 0, progress: Progress = SILENT
-    ) -> None:
-        """Trains at once."""
-        self._mean, self._spread = features.mean(0), features.std(0) + 1e-3
-        inputs = self._standardised(features)
-        with torch.random.fork_rng(devices=[]):
-            torch.manual_seed(seed)
-            layers: list[nn.Module] = []
-            for machine in self._pretrain(inputs, progress):
-                linear = nn.Linear(*reversed(machine.weights.shape))
-                linear.weight.data, linear.bias.data = machine.weights, machine.hidden_bias
-                layers += [linear, nn.ReLU(), nn.Dropout(DROPOUT)]
-            self._network = nn.Sequential(*layers, nn.Linear(HIDDEN_UNITS[-1], classes))
-            self._fine_tune(inputs, torch.from_numpy(labels), progress)
+class _Dropout(nn.Module):
+    """Takes its masks from a pool: on a CPU, drawing them anew costs more than the layers do."""
+
+    def __init__(self, share: float) -> None:
+        super().__init__()
+        self._share, self._pool = share, torch.empty(0)
+
+    def forward(self, values: Tensor) -> Tensor:
+        if not self.training or not self._share:
+            return values
+        if len(self._pool) < 4 * values.numel():
+            kept = torch.rand(8 * values.numel(), device=values.device) >= self._share
+            self._pool = (kept / (1 - self._share)).to(values.dtype)
+        start = int(torch.randint(len(self._pool) - values.numel(), ()))
+        return values * self._pool[start : start + values.numel()].view_as(values)
+
+
+class ReDDBN(nn.Module):
+    """Its whole state is in `state_dict`. The last axis of its input holds the features."""
+
+    mean: Tensor
+    spread: Tensor
+
+    def __init__(self, inputs: int, outputs: int, recipe: Recipe = PAPER) -> None:
+        super().__init__()
+        self.recipe = recipe
+        self.register_buffer("mean", torch.zeros(inputs))
+        self.register_buffer("spread", torch.ones(inputs))
+        layers: list[nn.Module] = []
+        for below, above in pairwise((inputs, *HIDDEN_UNITS)):
+            layers += [nn.Linear(below, above), nn.ReLU() if recipe.relu else nn.Sigmoid()]
+            layers.append(_Dropout(recipe.dropout))
+        self.layers = nn.Sequential(*layers, nn.Linear(HIDDEN_UNITS[-1], outputs))
+        self.to(device()).eval()
+
+    @classmethod
+    def trained(
+        cls,
+        features: Floats,
+        targets: NDArray[np.generic],
+        outputs: int,
+        seed: int = 0,
+        recipe: Recipe = PAPER,
+        loss: Loss = nn.functional.cross_entropy,
+        progress: Progress = SILENT,
+    ) -> "ReDDBN":
+        with seeded(seed):
+            network = cls(features.shape[-1], outputs, recipe)
+            rows = torch.from_numpy(features).flatten(end_dim=-2)
+            network.mean.copy_(rows.mean(0))
+            network.spread.copy_(rows.std(0, correction=0) + 1e-3)
+            inputs = network._standardised(torch.from_numpy(features))
+            network._pretrain(inputs.flatten(end_dim=-2), progress)
+            network._fine_tune(inputs, torch.from_numpy(targets).to(device()), loss, progress)
+        return network
+
+    def logits(self, features: Floats) -> Floats:
+        rows = torch.from_numpy(features).flatten(end_dim=-2)
+        with torch.no_grad():
+            parts = [self.layers(self._standardised(part)).cpu() for part in rows.split(_ROWS_AT_ONCE)]
+        return torch.cat(parts).unflatten(0, features.shape[:-1]).numpy()
 
     def probabilities(self, features: Floats) -> Floats:
-        with torch.no_grad():
-            return self._network(self._standardised(features)).softmax(1).numpy()  # type: ignore[no-any-return]
+        return torch.from_numpy(self.logits(features)).softmax(-1).numpy()
 
-    def _standardised(self, features: Floats) -> Tensor:
-        return torch.from_numpy((features - self._mean) / self._spread).clamp(-6, 6)
+    def _standardised(self, features: Tensor) -> Tensor:
+        return ((features.to(device()) - self.mean) / self.spread).clamp(-6, 6)
 
-    @staticmethod
-    def _pretrain(inputs: Tensor, progress: Progress) -> list[RBM]:
+    def _pretrain(self, inputs: Tensor, progress: Progress) -> None:
         stack: list[RBM] = []
-        sizes = list(pairwise((inputs.shape[1], *HIDDEN_UNITS)))
-        for visible, hidden in progress.track(sizes, "Pre-training Re-DDBN"):
-            machine = RBM(visible, hidden, gaussian=not stack)
-            for batch in _batches(len(inputs), _RBM_EPOCHS, _MOST_RBM_STEPS):
+        linears = [layer for layer in self.layers if isinstance(layer, nn.Linear)][:-1]
+        for linear in progress.track(linears, "Pre-training Re-DDBN"):
+            machine = RBM(linear.in_features, linear.out_features, gaussian=not stack)
+            for batch in _batches(len(inputs), _RBM_BATCH, _RBM_EPOCHS, _MOST_RBM_STEPS):
                 data = inputs[batch]
                 for lower in stack:
                     data = lower.hidden(data) - 0.5
                 machine.contrast(data)
+            # The machine saw its input centred. Sigmoid units hand it on as it is.
+            shift = 0.5 * machine.weights.sum(1) if stack and not self.recipe.relu else 0
+            linear.weight.data, linear.bias.data = machine.weights.clone(), machine.hidden_bias - shift
             stack.append(machine)
-        return stack
 
-    def _fine_tune(self, inputs: Tensor, labels: Tensor, progress: Progress) -> None:
-        batches = _batches(len(inputs), EPOCHS, MOST_STEPS)
-        optimiser = torch.optim.SGD(self._network.parameters(), lr=LEARNING_RATE)
+    def _fine_tune(self, inputs: Tensor, targets: Tensor, loss: Loss, progress: Progress) -> None:
+        batches = _batches(len(inputs), self.recipe.batch, self.recipe.epochs, self.recipe.most_steps)
+        optimiser = torch.optim.SGD(self.parameters(), lr=self.recipe.learning_rate)
         schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, len(batches))
+        self.train()
         for batch in progress.track(batches, "Training Re-DDBN"):
             optimiser.zero_grad()
             with low_precision():
-                loss = nn.functional.cross_entropy(self._network(inputs[batch]), labels[batch])
-            loss.backward()
-            nn.utils.clip_grad_norm_(self._network.parameters(), 1.0)
+                logits = self.layers(inputs[batch])
+            loss(logits.float(), targets[batch]).backward()
+            nn.utils.clip_grad_norm_(self.parameters(), 1.0)
             optimiser.step()
             schedule.step()
-        self._network.eval()
+        self.eval()

@@ -24,7 +24,7 @@ def test_contrastive_divergence_lowers_the_reconstruction_error():
 def test_re_ddbn_learns_what_no_line_separates():
     features, labels = exclusive_or(600, 0)
     unseen, expected = exclusive_or(500, 1)
-    network = ReDDBN(features, labels.astype(np.int64), classes=2)
+    network = ReDDBN.trained(features, labels.astype(np.int64), outputs=2)
     assert (network.probabilities(unseen).argmax(1) == expected).mean() > 0.9
 
 
