@@ -73,7 +73,8 @@ def learn(
     terms = [term for term in terms if _recurs(term, len(documents))]
     findings = [*proposer.for_terms(terms), *proposer.for_pairs(corpus)]
     findings.sort(key=lambda finding: (-finding.confidence, finding.claim.key))
-    kinds = workspace.queue.submit(findings, documents)
+    workspace.queue.add_documents(documents)
+    kinds = workspace.queue.submit(findings)
     return LearnResult(len(documents), kinds.total(), {kind: kinds[kind] for kind in Kind})
 
 

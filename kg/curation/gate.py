@@ -8,7 +8,7 @@ from kg.errors import LimitError
 from kg.lookup.concepts import Concepts
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, instances
-from kg.model.concept import Grouping
+from kg.model.concept import Edge, Grouping
 from kg.model.declarations import PROPERTY_TYPES
 from kg.model.profile import Dialect
 from kg.model.proposal import Claim, Kind, Level, Verdict
@@ -48,7 +48,21 @@ class Gate:
         return Hermit(self._folder.settings.limits.reasoner_seconds)
 
     def formula(self, claim: Claim) -> Formula | None:
-        return None if claim.kind is Kind.SYNONYM else formula_of(claim.edge, self.concepts.profile)
+        return formula_of(claim.edge, self.concepts.profile) if claim.kind in (Kind.RELATION, Kind.CONCEPT) else None
+
+    def is_entailed(self, edge: Edge) -> bool:
+        """Whether the ontology states the edge, or the EL reasoner derives it."""
+        if formula := formula_of(edge, self.concepts.profile):
+            with suppress(LimitError), self.logic() as logic:
+                if follows(logic.reasoner, formula):
+                    return True
+        return self.concepts.states(edge)
+
+    def is_worth_proposing(self, claim: Claim) -> bool:
+        """Whether the claim can be made, and would add something."""
+        if self.checks.obstacle(claim) or (claim.kind is Kind.CONCEPT and self.checks.twin(claim)):
+            return False
+        return claim.kind is not Kind.RELATION or not self.is_entailed(claim.edge)
 
     def judge(self, claim: Claim, pardoned: Set[str] = frozenset()) -> Verdict:
         """The verdict without HermiT's part."""

@@ -13,6 +13,7 @@ from kg.model.axioms import Axiom, Text
 from kg.model.concept import Facts
 from kg.model.declarations import without_declarations
 from kg.model.names import normalise
+from kg.model.prefixes import Prefixes
 from kg.model.profile import Profile
 from kg.model.proposal import Kind, Outcome, Status
 from kg.model.stating import Stated
@@ -38,7 +39,7 @@ class Merge:
         """Runs in the import's own transaction, so that a crash loses none of it."""
         waiting = {change.proposal for change in unmerged}
         merged = [p for p in self._ledger.find(Status.ACCEPTED, None, None) if p.id not in waiting]
-        stated = Stated(facts, profile) if merged else ()
+        stated = Stated(facts, profile, Prefixes(closure.prefixes)) if merged else ()
         gone = [proposal for proposal in merged if proposal.claim not in stated]
         for proposal in gone:
             self._ledger.set_status(proposal.id, Status.PENDING)

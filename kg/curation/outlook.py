@@ -21,7 +21,7 @@ class Outlook:
 
     def of(self, claim: Claim, pending: Mapping[int, Claim]) -> Consequences:
         """The claim must have no conflict. `pending` are the proposed relations, by their IDs."""
-        if claim.kind is Kind.SYNONYM or self.gate.checks.obstacle(claim):
+        if claim.kind in (Kind.SYNONYM, Kind.MAPPING) or self.gate.checks.obstacle(claim):
             return Consequences()
         try:
             with self.gate.logic() as logic:

@@ -1,4 +1,4 @@
-"""The proposals that wait for a curator, always with a current verdict."""
+"""The proposals that wait for a curator, always with a current verdict and confidence."""
 
 import unicodedata
 from collections import Counter
@@ -6,13 +6,16 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from kg.curation.gate import Gate
+from kg.curation.intake import Intake
+from kg.curation.offers import live_wholes, open_alternatives
 from kg.curation.view import View
 from kg.documents.document import Document
 from kg.errors import InputError
 from kg.formats.syntaxes import TABLES, Syntax
-from kg.model.concept import SYNONYM
+from kg.model.concept import EXACT, SYNONYM, Edge
 from kg.model.names import WORD, is_language_tag
 from kg.model.proposal import Claim, Finding, Kind, Level, Proposal, Status, Verdict
+from kg.model.writing import as_written
 
 MAX_NAME_CHARACTERS = 500
 
@@ -21,20 +24,25 @@ class Queue:
     def __init__(self, view: View) -> None:
         self._view = view
         self._ledger = view.folder.ledger
+        self._intake = Intake(self._ledger)
         self._transaction = view.folder.database.transaction
 
-    def claim(self, subject: str, relation: str, target: str, language: str | None = None) -> Claim:
+    def claim(
+        self, subject: str, relation: str, target: str, language: str | None = None, scope: str | None = None
+    ) -> Claim:
         """A claim from the names that a user types."""
         concepts = self._view.gate.concepts
         iri, relation = concepts.resolve(subject), concepts.resolve_relation(relation)
         if relation != SYNONYM:
+            if scope:
+                raise InputError("Only a synonym has a scope.")
             return Claim.of_relation(iri, relation, concepts.resolve(target))
         text = " ".join(target.split())
         if not WORD.search(text) or any(unicodedata.category(character) in ("Cc", "Cs", "Cn") for character in text):
             raise InputError("A synonym needs a letter or digit, and no control characters.")
         if len(text) > MAX_NAME_CHARACTERS:
             raise InputError(f"A synonym may have at most {MAX_NAME_CHARACTERS} characters.")
-        return Claim.of_synonym(iri, text, self.language(language))
+        return Claim.of_synonym(iri, text, self.language(language), scope.lower() if scope else EXACT)
 
     def language(self, tag: str | None) -> str:
         """The tag for new names: the one given, else the ontology's."""
@@ -47,24 +55,36 @@ class Queue:
         return tag
 
     def propose(self, claim: Claim, curator: str) -> Proposal:
+        claim = as_written(claim, self._view.gate.concepts.profile)
         with self._transaction():
-            number, _ = self._ledger.add(Finding(claim, 1.0, f"curator:{curator}"))
+            number = self._intake.file_own(claim, curator)
         return self.get(number)
 
-    def submit(self, findings: Iterable[Finding], documents: Iterable[Document]) -> Counter[Kind]:
-        """Queue a learner's findings, and count the new ones. A decided proposal stays decided."""
-        concepts = self._view.gate.concepts
-        writable = (finding for finding in findings if not concepts.is_imported(finding.claim.subject))
+    def add_documents(self, documents: Iterable[Document]) -> None:
+        """Evidence is kept only if its document is."""
         with self._transaction():
             self._ledger.add_documents(documents)
-            return Counter(finding.claim.kind for finding in writable if self._ledger.add(finding)[1])
+
+    def submit(self, findings: Iterable[Finding], least_confidence: float = 0.0) -> Counter[Kind]:
+        """Queue a learner's findings, and count the new ones. Those below `least_confidence` only update others."""
+        screened = self._intake.screen(findings, self._view.gate, least_confidence)
+        with self._transaction():
+            return self._intake.file(screened, least_confidence)
+
+    def is_entailed(self, edge: Edge) -> bool:
+        """Whether the ontology states the edge, or it follows in OWL 2 EL or along a thesaurus's paths."""
+        return self._view.recent_gate.is_entailed(edge)
 
     def get(self, number: int) -> Proposal:
-        return self._with_current_verdicts([self._ledger.get(number)])[0]
+        return self.get_all([number])[0]
 
-    def claim_of(self, number: int) -> Claim:
-        """What a proposal says, without the cost of a current verdict."""
-        return self._ledger.get(number).claim
+    def get_all(self, numbers: Iterable[int]) -> list[Proposal]:
+        self._rank()
+        return self._current(list(map(self._ledger.get, numbers)))
+
+    def claim_of(self, number: int, alternative: int | None = None) -> Claim:
+        """What a proposal or one of its alternatives says, without the cost of a current verdict."""
+        return self._ledger.claim(number, alternative)
 
     def find(
         self,
@@ -76,14 +96,45 @@ class Queue:
         offset: int = 0,
     ) -> list[Proposal]:
         """Most confident first."""
-        return self._with_current_verdicts(self._ledger.find(status, kind, about, limit, offset))
+        self._rank()
+        return self._current(self._ledger.find(status, kind, about, limit, offset))
+
+    def order(
+        self, status: Status = Status.PENDING, kind: Kind | None = None, *, about: str | None = None
+    ) -> list[int]:
+        """The IDs of all that `find` would give."""
+        self._rank()
+        return self._ledger.order(status, kind, about)
+
+    def rejected(self) -> list[Claim]:
+        return self._ledger.claims(Status.REJECTED)
 
     def counts(self, status: Status = Status.PENDING, about: str | None = None) -> dict[Kind, int]:
         return self._ledger.counts(status, about)
 
-    def _with_current_verdicts(self, proposals: list[Proposal]) -> list[Proposal]:
+    def _rank(self) -> None:
+        """Lets the confidences follow the decisions. Deciding only marks them as stale, and so stays quick."""
+        scores = self._ledger.scores
+        if not scores.are_stale:
+            return
+        with self._transaction():
+            if decided := scores.decided():
+                from kg.curation.ranking import confidences  # numpy is slow to load
+
+                pending = scores.pending()
+                scores.renew(zip(pending, confidences(decided, list(pending.values())), strict=True))
+            else:
+                scores.reset()
+
+    def _current(self, proposals: list[Proposal]) -> list[Proposal]:
         outlook, pending, renewed = self._view.outlook, self._ledger.pending_relations(), []
         for proposal in proposals:
+            proposal = replace(
+                proposal,
+                claim=as_written(proposal.claim, outlook.gate.concepts.profile),
+                alternatives=open_alternatives(proposal, outlook.gate, self._ledger),
+                wholes=live_wholes(proposal, outlook.gate),
+            )
             if proposal.status is not Status.ACCEPTED:
                 verdict = self._verdict(proposal, outlook.gate)
                 proposal = replace(proposal, verdict=verdict, verdict_revision=outlook.gate.revision)

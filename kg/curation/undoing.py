@@ -102,10 +102,13 @@ def _as_the_file_states_it(
 ) -> list[Axiom]:
     """Colleagues may have added sources to the change's axioms, or stated its claim in other ways."""
     concepts, statements = view.gate.concepts, {axiom.statement for axiom in own}
+    ends = (claim.subject, claim.object)
 
     def stating(axioms: list[Axiom]) -> list[Axiom]:
-        near = (axiom for axiom in axioms if claim.kind is not Kind.CONCEPT and axiom.subject in claim.concepts)
-        return [axiom for axiom in near if states([axiom], claim, concepts.profile)]
+        near = (axiom for axiom in axioms if claim.kind is not Kind.CONCEPT and axiom.subject in ends)
+        # A looser match says something else, and is a colleague's to take back.
+        same = (axiom for axiom in near if axiom.predicate not in v.LOOSE_MATCHES)
+        return [axiom for axiom in same if states([axiom], claim, concepts.profile, concepts.prefixes)]
 
     found = stating(current)
     if stating(imported):
@@ -115,6 +118,6 @@ def _as_the_file_states_it(
             part = "label" if axiom.predicate == concepts.profile.label else "logical definition"
             raise RefusedError(f"It now comes from the {part} of “{concepts.label(str(axiom.subject))}”.")
     found = list(dict.fromkeys([*found, *(axiom for axiom in current if axiom.statement in statements)]))
-    if not states(found, claim, concepts.profile):
+    if not states(found, claim, concepts.profile, concepts.prefixes):
         raise RefusedError("The file now states it in another way. Change it there.")
     return found

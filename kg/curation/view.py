@@ -24,6 +24,12 @@ class View:
         return gate
 
     @property
+    def recent_gate(self) -> Gate:
+        """For questions that come in thousands. It follows the revision, and does not look for edited settings."""
+        gate = self._gate
+        return gate if gate and gate.revision == self.folder.journal.revision else self.gate
+
+    @property
     def outlook(self) -> Outlook:
         gate, outlook = self.gate, self._outlook
         if outlook is None or outlook.gate is not gate:

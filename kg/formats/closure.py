@@ -31,6 +31,10 @@ class Closure:
     def files(self) -> list[SourceFile]:
         return [self.source, *self.imports.values()]
 
+    @property
+    def prefixes(self) -> dict[str, str]:
+        return {prefix: iri for file in reversed(self.files) for prefix, iri in file.parsed.prefixes.items()}
+
     @cached_property
     def imported_axioms(self) -> list[Axiom]:
         return [axiom for file in self.imports.values() for axiom in _stated(file)]
@@ -78,7 +82,7 @@ class Closure:
         return Outline(
             iri=ontology_iri(parsed.axioms),
             syntax=self.source.syntax,
-            prefixes={p: iri for file in reversed(self.files) for p, iri in file.parsed.prefixes.items()},
+            prefixes=self.prefixes,
             triples=len(parsed.triples),
             gaps=gaps,
             declared_properties=sorted(instances(axioms, *PROPERTY_TYPES) | {axiom.predicate for axiom in axioms}),

@@ -4,12 +4,14 @@ from urllib.parse import unquote
 
 from kg.errors import InputError, NotFoundError
 from kg.lookup.search import Match, search
-from kg.model.concept import IS_A, PART_OF, RELATED_TO, SYNONYM, Concept, Definition, Edge, Grouping, Name
+from kg.model.concept import EXACT, IS_A, PART_OF, RELATED_TO, SYNONYM, Concept, Definition, Edge, Grouping, Link, Name
 from kg.model.names import normalise, primary_language, words_of_identifier
 from kg.model.prefixes import Prefixes
 from kg.model.profile import Dialect, Profile
 from kg.model.proposal import AWAITED, Claim, Kind
-from kg.model.vocabulary import local_name
+from kg.model.vocabulary import EXACT_MATCH, local_name
+from kg.model.writing import as_written
+from kg.model.xrefs import refers_to
 from kg.storage.index import Index
 
 _PHRASES = {IS_A: "is a kind of", PART_OF: "is part of", RELATED_TO: "is related to", SYNONYM: "is also called"}
@@ -116,6 +118,8 @@ class Concepts:
         """A relation as the verb of a sentence."""
         if relation == IS_A and self.profile.dialect is Dialect.SKOS:
             return "is narrower than"
+        if relation == EXACT_MATCH:
+            return "exactly matches"
         label = _PHRASES.get(relation) or self.property_label(relation)
         return (label or self.label(relation)).replace("_", " ")
 
@@ -124,8 +128,16 @@ class Concepts:
 
     def sentence(self, claim: Claim) -> str:
         subject = claim.text if claim.kind is Kind.CONCEPT else self.label(claim.subject or "")
-        target = claim.text if claim.kind is Kind.SYNONYM else self.label(claim.object or "")
-        return f"“{subject}” {self.phrase(claim.relation)} “{target}”"
+        target = claim.text if claim.kind is Kind.SYNONYM else claim.object_label or self.label(claim.object or "")
+        remark = self.remark(claim)
+        return f"“{subject}” {self.phrase(claim.relation)} “{target}”" + f" ({remark})" * bool(remark)
+
+    def remark(self, claim: Claim) -> str:
+        """What follows a claim's sentence in brackets: a scope, or the ID behind another ontology's label."""
+        if claim.object_label:
+            return self.prefixes.shorten(claim.object or "")
+        scope = as_written(claim, self.profile).scope
+        return "" if scope in (None, EXACT) else f"{scope} synonym"
 
     def names_of(self, iri: str) -> list[Name]:
         query = "SELECT concept, text, language, scope FROM names WHERE concept = ? ORDER BY rowid"
@@ -148,6 +160,11 @@ class Concepts:
     def states(self, edge: Edge) -> bool:
         query = "SELECT 1 FROM edges WHERE subject = ? AND relation = ? AND object = ?"
         return any(self._db.value(query, *way) for way in (edge, edge[::-1])[: 1 + (edge.relation == RELATED_TO)])
+
+    def links(self, iri: str, target: str) -> list[Link]:
+        """The concept's SKOS matches, xrefs and equivalences to this IRI."""
+        rows = self._db.execute("SELECT * FROM links WHERE concept = ?", iri)
+        return [Link(*row) for row in rows if refers_to(row["target"], target, self.prefixes)]
 
     def related(self, iri: str) -> list[Edge]:
         """The concept's `related-to` edges, whichever end states them."""

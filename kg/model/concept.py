@@ -7,6 +7,8 @@ IS_A = "is-a"
 PART_OF = "part-of"
 RELATED_TO = "related-to"
 SYNONYM = "synonym"
+EXACT = "exact"
+SCOPES = (EXACT, "broad", "narrow", "related")  # of a synonym
 
 
 class Name(NamedTuple):
@@ -26,6 +28,14 @@ class Definition(NamedTuple):
     concept: str
     text: str
     language: str
+
+
+class Link(NamedTuple):
+    """A SKOS match, xref or equivalence."""
+
+    concept: str
+    predicate: str
+    target: str  # an IRI, or an xref as it is written
 
 
 class Grouping(NamedTuple):
@@ -49,6 +59,7 @@ class Facts:
     names: list[Name] = field(default_factory=list)
     definitions: list[Definition] = field(default_factory=list)
     edges: list[Edge] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
     disjoint: list[tuple[str, str]] = field(default_factory=list)
     groupings: list[Grouping] = field(default_factory=list)
     identifiers: set[str] = field(default_factory=set)  # every IRI in use that a new concept might be given

@@ -14,7 +14,8 @@ from kg.model.id_patterns import DEFAULT_PREFIX, IdStyle, detect_pattern
 from kg.model.names import LANGUAGE_TAG, is_language_tag, normalise, primary_language, words_of_identifier
 from kg.model.outline import ontology_iri
 
-Iri = Annotated[str, Field(pattern=r'^[A-Za-z][A-Za-z0-9+.-]*:[^\x00-\x20<>"{}|\\^`]*$')]
+IRI_PATTERN = r'^[A-Za-z][A-Za-z0-9+.-]*:[^\x00-\x20<>"{}|\\^`]*$'
+Iri = Annotated[str, Field(pattern=IRI_PATTERN)]
 
 
 class Dialect(StrEnum):
@@ -36,6 +37,8 @@ class Profile(BaseModel):
     capitalised: bool = False  # whether labels start with a capital
     label: Iri = v.LABEL
     synonym: Iri = v.ALT_LABEL
+    synonym_scopes: bool = False  # whether a synonym can be broad, narrow or related
+    mapping: Iri = v.EXACT_MATCH
     definition: Iri = v.COMMENT
     part_of: Iri = v.BFO_PART_OF
     concept_type: Iri = v.CLASS
@@ -75,6 +78,9 @@ def detect_profile(axioms: Sequence[Axiom], imported: Sequence[Axiom], syntax: s
         synonym = most_used(v.ALT_LABEL, v.EXACT_SYNONYM, v.OBO + "IAO_0000118", v.OBO_SYNONYMS["related"])
         definition = most_used(v.COMMENT, v.SKOS + "definition", v.OBO_DEFINITION)
 
+    is_scoped = dialect is Dialect.OBO or (dialect is Dialect.OWL and any(use[p] for p in v.OBO_SYNONYMS.values()))
+    mapping = most_used(v.XREF, v.EXACT_MATCH) if dialect is Dialect.OBO else most_used(v.EXACT_MATCH, v.XREF)
+
     labels = [a.value for a in about_concepts if a.predicate == label and isinstance(a.value, Text)]
     if not labels:
         labels = [a.value for a in axioms if a.predicate == v.XL_LITERAL_FORM and isinstance(a.value, Text)]
@@ -92,6 +98,8 @@ def detect_profile(axioms: Sequence[Axiom], imported: Sequence[Axiom], syntax: s
         capitalised=2 * sum(text.value[:1].isupper() for text in own_labels) > len(own_labels),
         label=label,
         synonym=synonym,
+        synonym_scopes=is_scoped and syntax != "table",
+        mapping=v.EXACT_MATCH if dialect is Dialect.SKOS else mapping,
         definition=definition,
         part_of=v.BROADER_PARTITIVE if dialect is Dialect.SKOS else _part_of_property([*axioms, *imported]),
         concept_type=v.SKOS_CONCEPT if dialect is Dialect.SKOS else class_type,

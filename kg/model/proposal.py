@@ -1,21 +1,26 @@
 """Proposals, their evidence, and the verdicts and decisions on them."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 from urllib.parse import quote
 
-from kg.model.concept import IS_A, RELATED_TO, SYNONYM, Edge
+from kg.errors import InputError
+from kg.model.concept import EXACT, IS_A, PART_OF, RELATED_TO, SCOPES, SYNONYM, Edge
 from kg.model.names import normalise, primary_language
+from kg.model.vocabulary import EXACT_MATCH
 
 AWAITED = "urn:ontograft:awaited:"
+CURATOR = "curator:"  # stands before the login, in place of a learner's name
 
 
 class Kind(StrEnum):
     RELATION = "relation"
     SYNONYM = "synonym"
     CONCEPT = "concept"
+    MAPPING = "mapping"
 
 
 class Status(StrEnum):
@@ -23,7 +28,7 @@ class Status(StrEnum):
     CHECKING = "checking"  # accepted by a curator, and waiting for the gate
     ACCEPTED = "accepted"
     REJECTED = "rejected"
-    ARCHIVED = "archived"  # about an ontology or a concept that has been replaced
+    ARCHIVED = "archived"  # its ontology has been replaced, or another reading has taken its place
 
 
 class Level(StrEnum):
@@ -62,30 +67,50 @@ class Claim:
     object: str | None
     text: str | None = None
     language: str = ""
+    scope: str | None = None  # of a synonym
+    object_label: str | None = field(default=None, compare=False)  # of a mapping's concept in the other ontology
 
     @classmethod
     def of_relation(cls, subject: str, relation: str, target: str) -> "Claim":
         return cls(Kind.RELATION, subject, relation, target)
 
     @classmethod
-    def of_synonym(cls, concept: str, text: str, language: str) -> "Claim":
-        return cls(Kind.SYNONYM, concept, SYNONYM, None, text, language)
+    def of_synonym(cls, concept: str, text: str, language: str, scope: str = EXACT) -> "Claim":
+        if scope not in SCOPES:
+            raise InputError(f"“{scope}” is no scope of a synonym. Choose from: {', '.join(SCOPES)}.")
+        return cls(Kind.SYNONYM, concept, SYNONYM, None, text, language, scope)
 
     @classmethod
     def of_concept(cls, label: str, parent: str, language: str) -> "Claim":
         return cls(Kind.CONCEPT, None, IS_A, parent, label, language)
 
+    @classmethod
+    def of_mapping(cls, subject: str, target: str, label: str | None = None) -> "Claim":
+        return cls(Kind.MAPPING, subject, EXACT_MATCH, target, object_label=label)
+
     @property
     def key(self) -> str:
-        """Equal for claims that say the same. A new concept is the same under any parent."""
+        """Equal for claims that say the same. A new concept is the same under any parent, a synonym in any scope."""
         name = [normalise(self.text or ""), primary_language(self.language)]
         ends = [self.subject or "", self.object or ""]
         content = {
             Kind.CONCEPT: name,
             Kind.SYNONYM: [self.subject, *name],
             Kind.RELATION: [self.relation, *(sorted(ends) if self.relation == RELATED_TO else ends)],
+            Kind.MAPPING: ends,
         }
         return json.dumps([self.kind, content[self.kind]], ensure_ascii=False)
+
+    @property
+    def topic(self) -> str:
+        """Equal for the readings of one term, and for those of one pair of concepts."""
+        if self.text is not None:
+            return f"term {primary_language(self.language)} {normalise(self.text)}"
+        return " ".join([self.kind, *sorted([self.subject or "", self.object or ""])])
+
+    @property
+    def is_association(self) -> bool:
+        return self.kind is Kind.RELATION and self.relation not in (IS_A, PART_OF)
 
     @property
     def placeholder(self) -> str:
@@ -102,7 +127,7 @@ class Claim:
     @property
     def concepts(self) -> list[str]:
         """The concepts that must exist before the claim can hold."""
-        ends = [self.object] if self.kind is Kind.CONCEPT else [self.subject, self.object]
+        ends = {Kind.CONCEPT: [self.object], Kind.MAPPING: [self.subject]}.get(self.kind, [self.subject, self.object])
         return [iri for iri in ends if iri]
 
 
@@ -113,6 +138,30 @@ class Evidence:
     quote: str
     marks: tuple[tuple[int, int], ...] = ()  # where the terms stand in the quote
     citation: str = ""  # the document's PMID or DOI
+    page: int | None = None
+    title: str = ""  # the document's
+
+    @property
+    def source(self) -> str:
+        """Where the quote stands, in words."""
+        document = f"{self.title}, {self.document}" if self.title and self.title != self.document else self.document
+        return document if self.page is None else f"{document}, p. {self.page}"
+
+    def as_json(self) -> dict[str, Any]:
+        named = {"document": self.document, "title": self.title or None, "citation": self.citation or None}
+        return {**named, "page": self.page, "quote": self.quote}
+
+
+@dataclass(frozen=True)
+class Alternative:
+    """Another reading, which a curator may accept in place of the proposal's."""
+
+    claim: Claim
+    confidence: float
+    number: int = field(default=0, compare=False)  # The queue gives it, and never to another reading of the proposal.
+
+    def as_json(self) -> dict[str, Any]:
+        return {"number": self.number, **vars(self.claim), "confidence": self.confidence}
 
 
 @dataclass(frozen=True)
@@ -123,6 +172,10 @@ class Finding:
     confidence: float
     learner: str
     evidence: tuple[Evidence, ...] = ()
+    alternatives: tuple[Alternative, ...] = ()
+    wholes: tuple[tuple[str, float], ...] = ()  # what a new concept may be part of, with confidences, best first
+    signals: Mapping[str, float] = field(default_factory=dict, hash=False)  # what decisions teach the ranking about
+    object_label: str | None = None  # of a mapping's concept in the other ontology
 
 
 @dataclass(frozen=True)
@@ -168,6 +221,9 @@ class Proposal:
     evidence: list[Evidence] = field(default_factory=list)
     returned: str = ""  # why an import put it back in the queue
     consequences: Consequences = Consequences()
+    alternatives: tuple[Alternative, ...] = ()
+    wholes: tuple[tuple[str, float], ...] = ()
+    successor: int | None = None  # the proposal that took the place of this archived one
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -179,9 +235,10 @@ class Proposal:
             "reasons": list(self.verdict.reasons),
             "consequences": self.consequences.as_json(),
             "learner": self.learner,
-            "evidence": [
-                {"document": e.document, "citation": e.citation or None, "quote": e.quote} for e in self.evidence
-            ],
+            "evidence": [item.as_json() for item in self.evidence],
+            "alternatives": [alternative.as_json() for alternative in self.alternatives],
+            "wholes": [{"iri": iri, "confidence": confidence} for iri, confidence in self.wholes],
+            "successor": self.successor,
         }
 
 
@@ -193,6 +250,7 @@ class Decision:
     time: str
     confirmed: bool  # the curator lets it land even if it cannot be fully checked
     repeats: int | None  # the revision of an earlier change that is to be made again
+    alternative: int | None  # the number of the reading that is, or was, to be accepted in place of the proposal's
     outcome: Outcome
     reasons: tuple[str, ...]
     revision: int | None  # of the change that it made

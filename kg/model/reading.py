@@ -1,12 +1,12 @@
 """From axioms, in any dialect, to facts about concepts."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from itertools import combinations
 
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Combination, Some, Text, Value, instances
-from kg.model.concept import IS_A, PART_OF, RELATED_TO, Definition, Edge, Facts, Grouping, Name
+from kg.model.concept import IS_A, PART_OF, RELATED_TO, Definition, Edge, Facts, Grouping, Link, Name
 from kg.model.names import primary_language, words_of_identifier
 from kg.model.outline import disjoint_classes
 from kg.model.profile import Dialect, Profile
@@ -35,6 +35,7 @@ _REPLACING = (v.REPLACED_BY, v.DCTERMS + "isReplacedBy")
 _GROUPING = (v.OBO_NAMESPACE, v.SKOS + "inScheme")
 _TELLING = {v.TYPE, v.SUBCLASS_OF, v.EQUIVALENT_CLASS, v.DISJOINT_WITH, v.DEPRECATED, v.RELATED}
 _TELLING |= {*_SKOS_EDGES, *_REPLACING, *_GROUPING}
+_LINKING = {v.EXACT_MATCH, *v.LOOSE_MATCHES, v.XREF, v.EQUIVALENT_CLASS}
 _DATATYPES = (v.XSD, v.RDF, v.RDFS)
 # OBO files have no language tags, so some name a synonym's language as its type.
 _SYNONYM_TYPE_LANGUAGES = {
@@ -89,6 +90,7 @@ def read_facts(axioms: Sequence[Axiom], profile: Profile, known: Container[str] 
         elif predicate != v.TYPE:
             facts.edges.extend(edges_stated(subject, predicate, value, profile))
 
+    facts.links = list(_links(axioms, profile, lambda iri: iri in declared or iri in known))
     mentioned = {iri for axiom in axioms for iri in (axiom.subject, axiom.value) if isinstance(iri, str)}
     mentioned.update(edge.object for edge in facts.edges)
     facts.identifiers = {iri for iri in mentioned if iri.startswith(profile.id_prefix)}
@@ -118,6 +120,16 @@ def _declared_concepts(axioms: Sequence[Axiom], profile: Profile) -> set[str]:
     implied = {a.subject for a in subclassing} | ({a.value for a in subclassing} & labelled)
     found = instances(axioms, v.CLASS, v.RDFS + "Class") | {iri for iri in implied if isinstance(iri, str)}
     return found - {v.THING, v.NOTHING}
+
+
+def _links(axioms: Sequence[Axiom], profile: Profile, is_concept: Callable[[str], bool]) -> Iterator[Link]:
+    linking = {*_LINKING, profile.mapping}
+    for subject, predicate, value, _ in (axiom for axiom in axioms if axiom.predicate in linking):
+        if isinstance(subject, str) and isinstance(value, str | Text):
+            if is_concept(subject):
+                yield Link(subject, predicate, value if isinstance(value, str) else value.value.strip())
+            if isinstance(value, str) and is_concept(value):
+                yield Link(value, predicate, subject)
 
 
 def edges_stated(subject: str, predicate: str, value: Value, profile: Profile) -> Iterator[Edge]:

@@ -2,19 +2,26 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence, Set
+from dataclasses import replace
 
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Some, Text
-from kg.model.concept import IS_A, PART_OF, RELATED_TO, Grouping
+from kg.model.concept import EXACT, IS_A, PART_OF, RELATED_TO, Grouping
 from kg.model.declarations import PROPERTY_TYPES, missing_declarations
 from kg.model.outline import Outline
 from kg.model.prefixes import Prefixes
 from kg.model.profile import Dialect, Profile
 from kg.model.proposal import Claim, Kind
 from kg.model.provenance import Provenance
+from kg.model.xrefs import xref_for
 
 _INVERSES = {v.BROADER: v.NARROWER, v.BROADER_PARTITIVE: v.NARROWER_PARTITIVE, v.RELATED: v.RELATED}
 _PART_OF_TYPEDEF = {v.OBO_ID: "part_of", v.SHORTHAND: "part_of", v.LABEL: "part of", v.XREF: "BFO:0000050"}
+
+
+def as_written(claim: Claim, profile: Profile) -> Claim:
+    """Without a scope that the ontology has no way to state."""
+    return claim if profile.synonym_scopes or claim.scope in (None, EXACT) else replace(claim, scope=EXACT)
 
 
 def write_claim(
@@ -24,7 +31,11 @@ def write_claim(
     subject = claim.subject
     assert subject
     if claim.kind is Kind.SYNONYM:
-        main, *rest = _naming(subject, profile.synonym, claim, profile)
+        main, *rest = _naming(subject, _synonym_property(claim.scope or EXACT, profile), claim, profile)
+    elif claim.kind is Kind.MAPPING:
+        target = claim.object or ""
+        value = Text(xref_for(target, prefixes)) if profile.mapping == v.XREF else target
+        main, rest = Axiom(subject, profile.mapping, value), []
     else:
         main, *rest = _edge(subject, claim.relation, claim.object or "", profile)
     new = []
@@ -59,6 +70,11 @@ def declarations_needed(axioms: Sequence[Axiom], declared: Set[str], profile: Pr
         typedef = [Axiom(v.BFO_PART_OF, predicate, Text(text)) for predicate, text in texts.items()]
     needed = missing_declarations([*axioms, *typedef], declared, obo=in_obo)
     return [axiom for axiom in needed if axiom.predicate != v.TYPE or axiom.value in PROPERTY_TYPES] + typedef
+
+
+def _synonym_property(scope: str, profile: Profile) -> str:
+    has_own_property = scope == EXACT and profile.synonym not in v.OBO_SYNONYMS.values()
+    return v.OBO_SYNONYMS[scope] if profile.synonym_scopes and not has_own_property else profile.synonym
 
 
 def _naming(subject: str, predicate: str, claim: Claim, profile: Profile) -> list[Axiom]:

@@ -1,12 +1,15 @@
 """What is wrong with a claim, as far as the concepts and their names show it."""
 
+import re
 from collections.abc import Iterator
 
 from kg.lookup.concepts import Concepts
-from kg.model.concept import IS_A, PART_OF, RELATED_TO, Edge, Name
+from kg.model.concept import EXACT, IS_A, PART_OF, RELATED_TO, Edge, Name
 from kg.model.names import primary_language
-from kg.model.profile import Dialect
+from kg.model.profile import IRI_PATTERN, Dialect
 from kg.model.proposal import AWAITED, Claim, Kind, Verdict
+from kg.model.vocabulary import LOOSE_MATCHES, local_name
+from kg.model.writing import as_written
 from kg.reasoning.sentences import Sentences
 
 
@@ -31,7 +34,7 @@ class StructuralChecks:
             and claim.relation in (IS_A, PART_OF, RELATED_TO)
         ):
             return Verdict.conflict(f"This would link {self._say.name(claim.subject or '')} to itself.")
-        return None
+        return self._unusable_target(claim) if claim.kind is Kind.MAPPING else None
 
     def namesakes(self, claim: Claim) -> Verdict:
         bearers = sorted({name.concept for name in self._names(claim)})
@@ -41,6 +44,8 @@ class StructuralChecks:
     def is_stated(self, claim: Claim) -> bool:
         if claim.kind is Kind.RELATION:
             return self._concepts.states(claim.edge)
+        if claim.kind is Kind.MAPPING:
+            return bool(self._concepts.links(claim.edge.subject, claim.edge.object))
         return any(name.concept == claim.subject for name in self._names(claim))
 
     def twin(self, claim: Claim) -> str | None:
@@ -55,14 +60,30 @@ class StructuralChecks:
         return [name for name in names if primary_language(name.language or main) == language]
 
     def _stated_already(self, claim: Claim) -> Verdict:
+        links = self._concepts.links(claim.edge.subject, claim.edge.object) if claim.kind is Kind.MAPPING else []
+        if links and all(link.predicate in LOOSE_MATCHES for link in links):
+            match = local_name(links[0].predicate)
+            return Verdict.warning(
+                f"The ontology already links them by skos:{match}, so accepting this changes nothing."
+            )
         own = [name for name in self._names(claim) if name.concept == claim.subject and claim.kind is Kind.SYNONYM]
-        if not own or any(name.scope == "exact" for name in own):
+        if not own or any(name.scope == as_written(claim, self._concepts.profile).scope for name in own):
             return Verdict.warning("The ontology already states this.")
-        role = "the label" if own[0].scope == "label" else f"a {own[0].scope} synonym"
+        role = {"label": "the label", EXACT: "an exact synonym"}.get(own[0].scope, f"a {own[0].scope} synonym")
         finding = f"“{own[0].text}” is already {role} of {self._say.name(own[0].concept)}"
         if self._concepts.profile.dialect is Dialect.SKOS and own[0].text == claim.text:
             return Verdict.conflict(f"{finding}. SKOS keeps preferred, alternative and hidden labels apart.")
         return Verdict.warning(f"{finding}. A name has one scope, so accepting this changes nothing.")
+
+    def _unusable_target(self, mapping: Claim) -> Verdict | None:
+        target = mapping.object or ""
+        if not re.fullmatch(IRI_PATTERN, target):
+            return Verdict.conflict(f"“{target}” is no IRI.")
+        if target in self._concepts and not self._concepts.is_imported(target):
+            return Verdict.conflict(
+                f"{self._say.name(target)} belongs to this ontology, and a mapping leads to another."
+            )
+        return None
 
     def _unusable_concepts(self, claim: Claim) -> Iterator[Verdict]:
         name = self._say.name

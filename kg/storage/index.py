@@ -10,7 +10,7 @@ from kg.model.vocabulary import local_name
 from kg.storage.database import Database
 
 # Raise it whenever the tables or what is read into them change: the index is then made again.
-INDEX_VERSION = 3
+INDEX_VERSION = 4
 
 _CACHE_KB = 256 * 1024  # With less, a large rebuild writes the same pages again and again.
 _TABLES = {
@@ -21,6 +21,7 @@ _TABLES = {
     "names": "(concept TEXT, text TEXT, language TEXT, scope TEXT, key TEXT, UNIQUE (concept, text, language, scope))",
     "definitions": "(concept TEXT, text TEXT, language TEXT, UNIQUE (concept, text, language))",
     "edges": "(subject TEXT, relation TEXT, object TEXT, UNIQUE (subject, relation, object))",
+    "links": "(concept TEXT, predicate TEXT, target TEXT, PRIMARY KEY (concept, predicate, target)) WITHOUT ROWID",
     "disjoint": "(one TEXT, other TEXT, UNIQUE (one, other))",
     "groupings": "(concept TEXT, predicate TEXT, value TEXT, UNIQUE (concept, predicate, value))",
     "identifiers": "(iri TEXT PRIMARY KEY)",
@@ -65,6 +66,7 @@ class Index:
             "names": [(*name, normalise(name.text)) for name in facts.names],
             "definitions": facts.definitions,
             "edges": facts.edges,
+            "links": facts.links,
             "disjoint": facts.disjoint + [(other, one) for one, other in facts.disjoint],
             "groupings": facts.groupings,
             "identifiers": [(iri,) for iri in facts.identifiers],
@@ -92,6 +94,7 @@ class Index:
             "DELETE FROM names WHERE concept = ?": zip(concepts),
             "DELETE FROM definitions WHERE concept = ? AND text = ? AND language = ?": facts.definitions,
             "DELETE FROM edges WHERE subject = ? AND relation = ? AND object = ?": facts.edges,
+            "DELETE FROM links WHERE concept = ? AND predicate = ? AND target = ?": facts.links,
             "DELETE FROM groupings WHERE concept = ? AND predicate = ? AND value = ?": facts.groupings,
             "DELETE FROM properties WHERE iri = ?": zip(facts.properties),
             "DELETE FROM others WHERE iri = ?": zip(facts.others),

@@ -3,13 +3,16 @@
 import json
 import sqlite3
 from collections.abc import Iterable
-from dataclasses import replace
 
 from kg.documents.document import Document
 from kg.errors import NotFoundError
-from kg.model.proposal import Claim, Decision, Evidence, Finding, Kind, Level, Outcome, Proposal, Status, Verdict
+from kg.model.proposal import Claim, Decision, Evidence, Kind, Level, Outcome, Proposal, Status, Verdict
+from kg.storage.claims import COLUMNS, claim_from, renamed
 from kg.storage.database import Database
+from kg.storage.filing import Filing
 from kg.storage.journal import LARGEST_ID, now
+from kg.storage.options import Options
+from kg.storage.scores import Scores
 
 _FILTER = "status = :status AND (:kind IS NULL OR kind = :kind) AND (:about IS NULL OR :about IN (subject, object))"
 
@@ -17,34 +20,15 @@ _FILTER = "status = :status AND (:kind IS NULL OR kind = :kind) AND (:about IS N
 class Ledger:
     def __init__(self, database: Database) -> None:
         self._db = database
+        self.options = Options(database)
+        self.scores = Scores(database)
+        self.filing = Filing(database, self.options, self.scores)
 
     def add_documents(self, documents: Iterable[Document]) -> None:
         rows = ((document.digest, document.name, document.citation, document.text) for document in documents)
         self._db.connection.executemany(
             "INSERT OR IGNORE INTO documents (digest, name, citation, text) VALUES (?, ?, ?, ?)", rows
         )
-
-    def add(self, finding: Finding) -> tuple[int, bool]:
-        """The proposal's ID, and whether it is new. A known one keeps its status and gains the evidence."""
-        claim = finding.claim
-        known = self._db.value("SELECT id FROM proposals WHERE key = ?", claim.key)
-        if known:
-            self._db.execute(
-                "UPDATE proposals SET confidence = ?1, object = iif(kind = 'concept', ?2, object), verdict_revision = 0"
-                " WHERE id = ?3 AND status = 'pending' AND confidence < ?1",
-                *(finding.confidence, claim.object, known),
-            )
-        number = known or self._db.value(
-            "INSERT INTO proposals (key, kind, subject, relation, object, text, language, status, confidence, learner)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, 'pending', ?, ?) RETURNING id",
-            *(claim.key, *vars(claim).values(), finding.confidence, finding.learner),
-        )
-        for item in finding.evidence:
-            self._db.execute(
-                "INSERT OR IGNORE INTO evidence SELECT ?, id, ?, ?, NULL FROM documents WHERE digest = ?",
-                *(number, item.quote, json.dumps(item.marks), item.digest),
-            )
-        return number, not known
 
     def get(self, number: int) -> Proposal:
         row = self._db.execute("SELECT * FROM proposals WHERE id = ?", min(abs(number), LARGEST_ID)).fetchone()
@@ -67,6 +51,18 @@ class Ledger:
         )
         return [self._proposal(row) for row in rows.fetchall()]
 
+    def order(self, status: Status, kind: Kind | None, about: str | None) -> list[int]:
+        query = f"SELECT id FROM proposals WHERE {_FILTER} ORDER BY confidence DESC, id"
+        return [row[0] for row in self._db.connection.execute(query, {"status": status, "kind": kind, "about": about})]
+
+    def claims(self, status: Status, kind: Kind | None = None) -> list[Claim]:
+        query = f"SELECT {COLUMNS} FROM proposals WHERE {_FILTER} ORDER BY id"
+        rows = self._db.connection.execute(query, {"status": status, "kind": kind, "about": None})
+        return list(map(claim_from, rows))
+
+    def claim(self, number: int, alternative: int | None = None) -> Claim:
+        return self.options.reading(number, alternative) if alternative is not None else self.get(number).claim
+
     def pending_relations(self) -> dict[int, Claim]:
         query = "SELECT id, subject, relation, object FROM proposals WHERE status = 'pending' AND kind = 'relation'"
         return {number: Claim.of_relation(*edge) for number, *edge in self._db.execute(f"{query} ORDER BY id")}
@@ -78,6 +74,7 @@ class Ledger:
 
     def set_status(self, number: int, status: Status) -> None:
         self._db.execute("UPDATE proposals SET status = ? WHERE id = ?", status, number)
+        self.scores.mark_stale()
 
     def returned(self) -> list[int]:
         """The pending proposals that an import put back."""
@@ -91,13 +88,15 @@ class Ledger:
         claim = self.get(number).claim
         old, new = claim.subject or claim.placeholder, iri or claim.placeholder
         self._db.execute("UPDATE proposals SET subject = ? WHERE id = ?", iri, number)
-        query = "SELECT id FROM proposals WHERE ?1 IN (subject, object) AND id != ?2 AND key IS NOT NULL"
+        query = "SELECT id FROM proposals WHERE ?1 IN (subject, object) AND id != ?2 AND topic IS NOT NULL"
         for other in self._db.column(query, old, number) if old != new else ():
-            about = self.get(other).claim
-            subject, target = (new if end == old else end for end in (about.subject, about.object))
-            self._db.execute("UPDATE proposals SET subject = ?, object = ? WHERE id = ?", subject, target, other)
-            key = replace(about, subject=subject, object=target).key
-            self._db.execute("UPDATE OR IGNORE proposals SET key = ?, verdict_revision = 0 WHERE id = ?", key, other)
+            about = renamed(self.get(other).claim, old, new)
+            self._db.execute(
+                "UPDATE proposals SET subject = ?, object = ?, topic = ?, verdict_revision = 0 WHERE id = ?",
+                *(about.subject, about.object, about.topic, other),
+            )
+            self._db.execute("UPDATE OR IGNORE proposals SET key = ? WHERE id = ? AND NOT overruled", about.key, other)
+            self.options.rename(other, old, new)
 
     def set_verdict(self, number: int, verdict: Verdict, revision: int) -> None:
         self._db.execute(
@@ -107,20 +106,30 @@ class Ledger:
 
     def archive(self) -> None:
         """Set every proposal aside. Their claims may be proposed anew."""
-        self._db.execute("UPDATE proposals SET status = 'archived', key = NULL")
+        self._db.execute("UPDATE proposals SET status = 'archived', key = NULL, topic = NULL, overruled = 0")
         reasons = json.dumps(["The ontology has been replaced."])
         self._db.execute("UPDATE decisions SET outcome = 'refused', reasons = ? WHERE outcome = 'checking'", reasons)
 
     def add_decision(
-        self, proposal: int, curator: str, outcome: Outcome, confirmed: bool = False, repeats: int | None = None
+        self,
+        proposal: int,
+        curator: str,
+        outcome: Outcome,
+        confirmed: bool = False,
+        repeats: int | None = None,
+        alternative: int | None = None,
     ) -> int:
         return int(
             self._db.value(
-                "INSERT INTO decisions (proposal, curator, time, confirmed, repeats, outcome)"
-                " VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
-                *(proposal, curator, now(), confirmed, repeats, outcome),
+                "INSERT INTO decisions (proposal, curator, time, confirmed, repeats, alternative, outcome)"
+                " VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id",
+                *(proposal, curator, now(), confirmed, repeats, alternative, outcome),
             )
         )
+
+    def move_decision(self, number: int, proposal: int) -> None:
+        """To the proposal that its alternative has become."""
+        self._db.execute("UPDATE decisions SET proposal = ?, alternative = NULL WHERE id = ?", proposal, number)
 
     def close_decision(self, number: int, outcome: Outcome, verdict: Verdict, revision: int | None) -> None:
         self._db.execute(
@@ -157,21 +166,25 @@ class Ledger:
 
     def _proposal(self, row: sqlite3.Row) -> Proposal:
         quotes = self._db.execute(
-            "SELECT name, digest, quote, marks, citation FROM evidence JOIN documents ON documents.id = document"
-            " WHERE proposal = ? ORDER BY evidence.rowid",
+            "SELECT name, digest, quote, marks, citation, page, title FROM evidence"
+            " JOIN documents ON documents.id = document WHERE proposal = ? ORDER BY evidence.rowid",
             row["id"],
         )
+        alternatives, wholes = self.options.of(row["id"])
         return Proposal(
             row["id"],
-            Claim(Kind(row["kind"]), row["subject"], row["relation"], row["object"], row["text"], row["language"]),
+            claim_from([row[column] for column in COLUMNS.split(", ")]),
             Status(row["status"]),
             row["confidence"],
             row["learner"],
             Verdict(Level(row["verdict"]), tuple(json.loads(row["reasons"])), row["unchecked"]),
             row["verdict_revision"],
             [
-                Evidence(name, digest, quote, tuple(map(tuple, json.loads(marks))), citation)
-                for name, digest, quote, marks, citation in quotes
+                Evidence(name, digest, quote, tuple(map(tuple, json.loads(marks))), *details)
+                for name, digest, quote, marks, *details in quotes
             ],
             row["returned"],
+            alternatives=alternatives,
+            wholes=wholes,
+            successor=row["successor"],
         )

@@ -33,15 +33,21 @@ CREATE TABLE spent (iri TEXT PRIMARY KEY);
 CREATE TABLE proposals (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     key TEXT UNIQUE,
+    topic TEXT,
     kind TEXT NOT NULL,
     subject TEXT,
     relation TEXT NOT NULL,
     object TEXT,
     text TEXT,
     language TEXT NOT NULL,
+    scope TEXT,
+    object_label TEXT,
     status TEXT NOT NULL,
+    prior REAL NOT NULL,
     confidence REAL NOT NULL,
     learner TEXT NOT NULL,
+    successor INTEGER REFERENCES proposals,
+    overruled INTEGER NOT NULL DEFAULT 0,
     verdict TEXT NOT NULL DEFAULT 'ok',
     reasons TEXT NOT NULL DEFAULT '[]',
     unchecked INTEGER NOT NULL DEFAULT 0,
@@ -51,6 +57,15 @@ CREATE TABLE proposals (
 CREATE INDEX proposals_in_order ON proposals (status, confidence DESC, id);
 CREATE INDEX proposals_by_subject ON proposals (subject);
 CREATE INDEX proposals_by_object ON proposals (object);
+CREATE INDEX proposals_by_topic ON proposals (topic);
+CREATE TABLE options (
+    proposal INTEGER PRIMARY KEY REFERENCES proposals,
+    alternatives TEXT NOT NULL,
+    wholes TEXT NOT NULL
+);
+CREATE TABLE signals (proposal INTEGER PRIMARY KEY REFERENCES proposals, names TEXT NOT NULL, strengths BLOB NOT NULL);
+CREATE TABLE ranking (stale INTEGER NOT NULL);
+INSERT INTO ranking VALUES (0);
 CREATE TABLE documents (
     id INTEGER PRIMARY KEY,
     digest TEXT NOT NULL UNIQUE,
@@ -74,10 +89,12 @@ CREATE TABLE decisions (
     time TEXT NOT NULL,
     confirmed INTEGER NOT NULL,
     repeats INTEGER REFERENCES changes,
+    alternative INTEGER,
     outcome TEXT NOT NULL,
     reasons TEXT NOT NULL DEFAULT '[]',
     revision INTEGER REFERENCES changes
 );
+CREATE INDEX decisions_by_proposal ON decisions (proposal);
 CREATE INDEX decisions_by_outcome ON decisions (outcome, id);
 """
 
