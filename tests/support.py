@@ -14,6 +14,9 @@ import pyoxigraph
 import pytest
 import tomli_w
 
+from kg.documents.document import Document
+from kg.model.proposal import Alternative, Evidence, Finding
+
 COMMAND = str(Path(sys.executable).with_name("ontograft"))
 DATA = Path(os.environ.get("ONTOGRAFT_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
 OBO = "http://purl.obolibrary.org/obo/"
@@ -47,6 +50,23 @@ def accept(workspace, claim, **options):
     """A claim is either a Claim or the three words that a user types."""
     claim = workspace.queue.claim(*claim) if isinstance(claim, tuple) else claim
     return workspace.decisions.accept([workspace.queue.propose(claim, "tester").id], "tester", **options)[0]
+
+
+def found(claim, confidence=0.5, *others, evidence=(), **details):
+    """A learner's finding. Its alternatives are ever less confident."""
+    alternatives = tuple(Alternative(other, 0.4 / rank) for rank, other in enumerate(others, 1))
+    return Finding(claim, confidence, details.pop("learner", "abi"), tuple(evidence), alternatives, **details)
+
+
+def quotes(workspace, *texts, page=None):
+    """Evidence, each from a document of its own."""
+    documents = [Document(f"{text[:3]}.txt", text) for text in texts]
+    workspace.queue.add_documents(documents)
+    return [Evidence(document.name, document.digest, document.text, page=page) for document in documents]
+
+
+def sentences(workspace, *filters):
+    return [workspace.concepts.sentence(proposal.claim) for proposal in workspace.queue.find(*filters)]
 
 
 def ask(workspace, pattern):

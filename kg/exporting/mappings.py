@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import defaultdict
 from pathlib import Path
 
 from kg.exporting.sheets import write_sheet
@@ -9,11 +10,12 @@ from kg.formats.parsed import Written
 from kg.lookup.concepts import Concepts
 from kg.model import vocabulary as v
 from kg.model.axioms import Text, Value
+from kg.model.proposal import Claim, Kind, Status
+from kg.model.xrefs import refers_to
 from kg.storage.folder import Folder
 
-_MATCHES = {f"{v.SKOS}{kind}Match" for kind in ("exact", "close", "broad", "narrow", "related")}
 _LICENCES = (v.DCTERMS + "license", "http://creativecommons.org/ns#license")
-_HEADER = ["subject_id", "subject_label", "predicate_id", "object_id", "mapping_justification"]
+_HEADER = ["subject_id", "subject_label", "predicate_id", "object_id", "object_label", "mapping_justification"]
 _CURIE = re.compile(r"([A-Za-z_][\w.-]*):(?!//)(\S+)")
 
 
@@ -23,11 +25,22 @@ def write(folder: Folder, concepts: Concepts, _: Path) -> Written:
     axioms, ontology = delta.apply(closure.source.parsed.axioms), folder.outline.iri
     own = set(concepts.own_iris())
     curies, rows, skipped = _Curies(concepts), set(), 0
+    accepted: dict[str | None, list[Claim]] = defaultdict(list)
+    for claim in folder.ledger.claims(Status.ACCEPTED, Kind.MAPPING):
+        accepted[claim.subject].append(claim)
+    linking = {v.EXACT_MATCH, *v.LOOSE_MATCHES, v.XREF, concepts.profile.mapping}
     for subject, predicate, value, _notes in axioms:
         equivalent = predicate == v.EQUIVALENT_CLASS and isinstance(value, str) and value not in own
-        if isinstance(subject, str) and subject in own and (predicate in _MATCHES or predicate == v.XREF or equivalent):
-            if target := curies.of_value(value):
-                rows.add((curies.of_iri(subject), concepts.label(subject), curies.of_iri(predicate), target))
+        if isinstance(subject, str) and subject in own and (predicate in linking or equivalent):
+            # An xref says neither how close the match is nor what its prefix stands for. The accepted proposal does.
+            same = (c for c in accepted[subject] if refers_to(_text(value), c.edge.object, concepts.prefixes))
+            curated = next(same, None) if predicate in (concepts.profile.mapping, v.XREF, v.EXACT_MATCH) else None
+            if target := curies.of_value(curated.edge.object if curated else value):
+                link = curies.of_iri(curated.relation if curated else predicate)
+                label, how = (
+                    (curated.object_label or "", "ManualMappingCuration") if curated else ("", "UnspecifiedMatching")
+                )
+                rows.add((curies.of_iri(subject), concepts.label(subject), link, target, label, f"semapv:{how}"))
             else:
                 skipped += 1
     licences = (a.value for a in axioms if a.subject == ontology and a.predicate in _LICENCES)
@@ -37,12 +50,16 @@ def write(folder: Folder, concepts: Concepts, _: Path) -> Written:
     lines += [
         f"mapping_set_id: {json.dumps((ontology or concepts.profile.id_prefix).rstrip('/#') + '/mappings.sssom.tsv')}"
     ]
-    table = [_HEADER, *([*row, "semapv:UnspecifiedMatching"] for row in sorted(rows))]
+    table = [_HEADER, *map(list, sorted(rows))]
     written = write_sheet(table, Path(".sssom.tsv"), default="\t", for_program="An SSSOM tool")
     written.data = "".join(f"#{line}\n" for line in lines).encode() + written.data
     if skipped:
         written.warnings.append(f"Xrefs that are neither a CURIE nor an IRI are left out ({skipped:,}).")
     return written
+
+
+def _text(value: Value) -> str:
+    return value.value if isinstance(value, Text) else value if isinstance(value, str) else ""
 
 
 class _Curies:
@@ -54,7 +71,7 @@ class _Curies:
         self._by_namespace: dict[str, str] = {}
 
     def of_value(self, value: Value) -> str | None:
-        text = value.value if isinstance(value, Text) else value if isinstance(value, str) else ""
+        text = _text(value)
         if isinstance(value, str) or re.fullmatch(r"https?://\S+", text):
             return self.of_iri(text)
         if not (match := _CURIE.fullmatch(text)):

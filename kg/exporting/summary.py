@@ -16,6 +16,7 @@ _HEADINGS = {
     Kind.CONCEPT: "New concepts",
     Kind.RELATION: "New relations",
     Kind.SYNONYM: "New synonyms",
+    Kind.MAPPING: "New mappings",
     None: "Removed",
 }
 _RESOLVERS = {"PMID": "https://pubmed.ncbi.nlm.nih.gov/", "DOI": "https://doi.org/"}
@@ -44,7 +45,11 @@ def _entry(change: Change, proposal: Proposal, concepts: Concepts) -> Iterator[s
         return f"**{_escaped(label or concepts.label(iri or ''))}**{identifier}"
 
     subject = concept(change.concept, claim.text) if claim.kind is Kind.CONCEPT else concept(claim.subject)
-    target = f"“{_escaped(claim.text or '')}”" if claim.kind is Kind.SYNONYM else concept(claim.object)
+    if claim.kind is Kind.SYNONYM:
+        scope = concepts.remark(claim)
+        target = f"“{_escaped(claim.text or '')}”" + f" ({scope})" * bool(scope)
+    else:
+        target = concept(claim.object, claim.object_label)
     action = "Undone" if change.delta.removed else "Accepted"
     caveat = " **Not fully checked by the reasoner.**" if change.unchecked else ""
     credit = f"{action} by {_escaped(change.author)} on {change.time[:10]}."
@@ -55,7 +60,7 @@ def _entry(change: Change, proposal: Proposal, concepts: Concepts) -> Iterator[s
 
 def _source(item: Evidence) -> str:
     space, _, identifier = item.citation.partition(":")
-    return f"[{_escaped(item.citation)}]({_RESOLVERS[space]}{quote(identifier)})" if space else _escaped(item.document)
+    return f"[{_escaped(item.citation)}]({_RESOLVERS[space]}{quote(identifier)})" if space else _escaped(item.source)
 
 
 def _escaped(text: str) -> str:

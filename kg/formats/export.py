@@ -112,10 +112,10 @@ def _losses(wanted: Sequence[Axiom], read: Sequence[Axiom]) -> str:
 
 
 def _unheld(delta: Delta, profile: Profile, read: Sequence[Axiom], read_as: Profile) -> list[Axiom]:
-    """The added names and edges that the output does not state in any way."""
+    """The added names, edges and mappings that the output does not state in any way."""
 
     def claims(facts: Facts) -> set[object]:
-        return {*facts.edges, *((name.concept, name.text) for name in facts.names)}
+        return {*facts.edges, *facts.links, *((name.concept, name.text) for name in facts.names)}
 
     held = claims(read_facts(read, read_as, {str(axiom.subject) for axiom in delta.added})) if delta.added else set()
     return [a for a in delta.added if not claims(read_facts([a], profile, {str(a.subject)})) <= held]

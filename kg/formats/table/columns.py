@@ -23,12 +23,15 @@ HEADINGS = {
         "synonyms, synonym, synonym s, exact synonyms, alternative labels, alt labels, altlabel",
         "definition, definitions, def, description",
         "related to, related",
+        "exact matches, exact match, exactmatch",
         "change notes, change note",
         "obsolete, deprecated, retired, is obsolete",
     )
 }
 TEXTS = {"label": v.LABEL, "definition": v.OBO_DEFINITION, "synonyms": v.EXACT_SYNONYM, "change notes": v.CHANGE_NOTE}
 REFERENCES = ("parent", "part of", "related to")
+MATCHES = "exact matches"  # IRIs or CURIEs of other ontologies
+STATING = (*TEXTS, *REFERENCES, MATCHES)
 SINGLE = ("id", "label", "definition", "obsolete")
 LACK = "a term table needs a column “label”"
 _PREFIXES = Prefixes({})
@@ -56,12 +59,21 @@ def identifier_of(iri: str) -> str:
     return unquote(iri.removeprefix(NAMESPACE)) if iri.startswith(NAMESPACE) else _PREFIXES.shorten(iri)
 
 
+def is_match(reference: str) -> bool:
+    return bool(re.fullmatch(r"[A-Za-z][\w.+-]*:\S+", reference))
+
+
+def match_of(iri: str) -> str:
+    """Unlike an ID, it always has a prefix."""
+    return _PREFIXES.shorten(iri)
+
+
 def axiom_of(subject: str, column: str, value: str) -> Axiom:
-    """`value` is a text or, in a column of references, an IRI."""
+    """`value` is a text or, in a column of references or matches, an IRI."""
     if column in TEXTS:
         return Axiom(subject, TEXTS[column], Text(value))
-    if column == "related to":
-        return Axiom(subject, v.RELATED, value)
+    if column in ("related to", MATCHES):
+        return Axiom(subject, v.EXACT_MATCH if column == MATCHES else v.RELATED, value)
     return Axiom(subject, v.SUBCLASS_OF, Some(v.BFO_PART_OF, value) if column == "part of" else value)
 
 
@@ -69,7 +81,7 @@ def cell_of(axiom: Axiom) -> tuple[str, str] | None:
     """The column and the value that state the axiom, if any do."""
     value = axiom.value.filler if isinstance(axiom.value, Some) else axiom.value
     text = value.value if isinstance(value, Text) else str(value)
-    columns = (c for c in (*TEXTS, *REFERENCES) if axiom_of(str(axiom.subject), c, text).statement == axiom.statement)
+    columns = (c for c in STATING if axiom_of(str(axiom.subject), c, text).statement == axiom.statement)
     return next(((column, text) for column in columns), None)
 
 

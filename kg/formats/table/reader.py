@@ -50,7 +50,7 @@ class TermTable:
         axioms = [Axiom(iri, v.TYPE, v.CLASS) for iri in self.subjects.values()]
         for number, iri in self.subjects.items():
             row = self.table.rows[number]
-            for column in (column for column in self.positions if column in (*columns.TEXTS, *REFERENCES)):
+            for column in (column for column in self.positions if column in columns.STATING):
                 meant = (
                     value for place in self.positions[column] for _, value in self.values(row[place], column, number)
                 )
@@ -81,7 +81,9 @@ class TermTable:
             )
             return
         for value in self.lists[column].split(cell):
-            if column not in REFERENCES:
+            if column == columns.MATCHES:
+                yield value, self._foreign(value, number)
+            elif column not in REFERENCES:
                 yield value, value
             elif not self.candidates(value) and all(map(self.candidates, parts := value.split(","))):
                 yield from ((part.strip(), self._resolve(part.strip(), number)) for part in parts)
@@ -131,6 +133,12 @@ class TermTable:
         for names, name in ((self._identified, identifier), (self._identified, iri), (self._labelled, label)):
             for key in {name, name.casefold()} - {""}:
                 names[key].add(iri)
+
+    def _foreign(self, reference: str, number: int) -> str:
+        with suppress(ValueError):
+            if columns.is_match(reference):
+                return columns.iri_of(reference)
+        raise ContentError(f"row {number}: the exact match “{reference}” is no IRI or CURIE.")
 
     def _resolve(self, reference: str, number: int) -> str:
         found = self.candidates(reference)

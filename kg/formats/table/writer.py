@@ -69,6 +69,8 @@ class _Editor:
             label = self.terms.labels.get(value, "")
             unique = self.terms.candidates(label) <= {value} and list(self.terms.labels.values()).count(label) == 1
             value = label if self._by_label and label and unique else columns.identifier_of(value)
+        elif column == columns.MATCHES:
+            value = columns.match_of(value)
         if column not in self._positions:
             self._positions[column] = [len(self.header)]
             self.header.append(column)
@@ -113,8 +115,11 @@ def write(axioms: Sequence[Axiom], profile: Profile, extension: str) -> Written:
     for axiom in axioms:
         if axiom.predicate == v.CHANGE_NOTE and isinstance(axiom.value, Text):
             values[str(axiom.subject), "change notes"].append(axiom.value.value)
+    matches = [link for link in facts.links if link.predicate == v.EXACT_MATCH and columns.is_match(link.target)]
+    for link in matches:
+        values[link.concept, columns.MATCHES].append(columns.match_of(link.target))
     definitions = {d.concept: d.text for d in reversed(facts.definitions) if primary_language(d.language) in languages}
-    rows = [[column for column in columns.HEADINGS if column != "obsolete"]]
+    rows = [[column for column in columns.HEADINGS if column != "obsolete" and (matches or column != columns.MATCHES)]]
     for iri in (iri for iri in facts.concepts if iri not in facts.retired):
         single = {
             "id": columns.identifier_of(iri),

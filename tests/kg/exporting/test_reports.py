@@ -94,7 +94,14 @@ def test_sssom_has_each_mapping_as_curies_that_expand_again(load, tmp_path):
     def expand(curie):
         return meta["curie_map"][curie.partition(":")[0]] + curie.partition(":")[2]
 
-    assert header == ["subject_id", "subject_label", "predicate_id", "object_id", "mapping_justification"]
+    assert header == [
+        "subject_id",
+        "subject_label",
+        "predicate_id",
+        "object_id",
+        "object_label",
+        "mapping_justification",
+    ]
     assert {(expand(row[0]), row[1]) for row in mappings} == {("https://example.org/zoo/Dog", "dog")}
     assert sorted((row[2], expand(row[3])) for row in mappings) == [
         ("oboInOwl:hasDbXref", "https://bioregistry.io/MESH:D004285"),
