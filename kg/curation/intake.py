@@ -56,7 +56,7 @@ class Intake:
         for proposal in filed:
             if proposal.status is not Status.PENDING and not proposal.overruled:
                 self._add_evidence(proposal, findings)
-        if not (findings := [finding for finding in findings if not is_settled(finding.claim, filed)]):
+        if not (findings := [finding for finding in findings if not _is_settled(finding.claim, filed)]):
             return None
         best = max(findings, key=lambda finding: finding.confidence)
         if agreeing := [other for other in findings if other is not best and other.claim.key == best.claim.key]:
@@ -84,11 +84,11 @@ class Intake:
         self._filing.add_evidence(proposal.id, (item for finding in agreeing for item in finding.evidence))
 
 
-def is_settled(claim: Claim, on_topic: Sequence[Filed]) -> bool:
-    """Whether curators have had their say on the claim, or on its term in any reading."""
+def _is_settled(claim: Claim, on_topic: Sequence[Filed]) -> bool:
+    """Whether curators have had their say on the claim or its term, or a reading of it is being checked."""
     for decided in (proposal for proposal in on_topic if proposal.status is not Status.PENDING):
         turned_down = decided.status is Status.REJECTED or decided.overruled
-        if claim.text is not None or decided.claim.key == claim.key:
+        if claim.text is not None or decided.claim.key == claim.key or decided.status is Status.CHECKING:
             return True
         if turned_down and decided.claim.is_association and claim.is_association:
             return True
