@@ -1,14 +1,14 @@
 """The review queue."""
 
+import secrets
 from collections.abc import Iterator
-from math import ceil
 from typing import Any
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 from flask_login import current_user
 
-from kg.errors import AlreadyDecidedError
+from kg.errors import AlreadyDecidedError, RefusedError
 from kg.model.proposal import Evidence, Kind, Status
 from web.auth import require_login
 from web.parameters import choice, number
@@ -16,7 +16,6 @@ from web.state import state, workspace
 
 blueprint = Blueprint("review", __name__)
 blueprint.before_request(require_login)
-PAGE_SIZE = 25
 _RECENT_DECISIONS = 8
 _WAIT_SECONDS = 1.0  # after that the page moves on, and shows the outcome when it comes
 
@@ -26,18 +25,18 @@ def queue() -> str:
     status, kind = choice("status", Status) or Status.PENDING, choice("kind", Kind)
     about = request.args.get("about")
     counts = workspace().queue.counts(status, about)
-    pages = max(1, ceil((counts[kind] if kind else sum(counts.values())) / PAGE_SIZE))
-    page = min(number("page", 1), pages)
+    reader = session.setdefault("reader", secrets.token_hex(8)), status, kind, about
+    page = state().trails.page(reader, workspace().queue.order(status, kind, about=about), number("page", 1))
     latest = session.pop("decision", None)
     return render_template(
         "review.html",
-        proposals=workspace().queue.find(status, kind, about=about, limit=PAGE_SIZE, offset=(page - 1) * PAGE_SIZE),
+        proposals=workspace().queue.get_all(page.items),
         status=status,
         kind=kind,
         about=about,
         counts=counts,
-        page=page,
-        pages=pages,
+        page=page.number,
+        pages=page.last,
         latest=workspace().decisions.get(latest) if latest else None,
         recent=workspace().decisions.recent(_RECENT_DECISIONS),
     )
@@ -53,9 +52,7 @@ def decide(proposal: int) -> ResponseReturnValue:
     decisions, action = workspace().decisions, request.form.get("action")
     try:
         if action in ("accept", "confirm"):
-            [session["decision"]] = decisions.begin_accepting(
-                [proposal], current_user.id, confirmed=action == "confirm"
-            )
+            session["decision"] = _begin_accepting(proposal, confirmed=action == "confirm")
             state().settle_in_background().join(_WAIT_SECONDS)
         elif action == "reject":
             session["decision"] = decisions.reject([proposal], current_user.id)[0].id
@@ -65,9 +62,22 @@ def decide(proposal: int) -> ResponseReturnValue:
         else:
             abort(400, "action must be accept, confirm, reject or reopen.")
     except AlreadyDecidedError:
-        flash(f"Proposal {proposal} was decided elsewhere first. It is {workspace().queue.get(proposal).status}.")
+        found = workspace().queue.get(proposal)
+        if found.successor:
+            flash(f"Another reading has taken the place of proposal {proposal}, as no. {found.successor}.")
+        else:
+            flash(f"Proposal {proposal} was decided elsewhere first. It is {found.status}.")
+    except RefusedError as error:
+        flash(str(error))
     place: dict[str, Any] = {name: request.args.get(name) for name in ("status", "kind", "about", "page")}
     return redirect(url_for(".queue", _anchor=f"row-{number('row', 1)}", **place), 303)
+
+
+def _begin_accepting(proposal: int, *, confirmed: bool) -> int:
+    decisions, curator = workspace().decisions, current_user.id
+    if request.args.get("alternative"):
+        return decisions.begin_accepting_alternative(proposal, number("alternative", 1), curator, confirmed=confirmed)
+    return decisions.begin_accepting([proposal], curator, confirmed=confirmed)[0]
 
 
 @blueprint.app_template_filter()

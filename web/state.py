@@ -1,17 +1,19 @@
 """What the routes share."""
 
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from flask import current_app
 
 from kg.workspace import Workspace
+from web.paging import Trails
 
 
 @dataclass(frozen=True)
 class State:
     workspace: Workspace
     token: str
+    trails: Trails = field(default_factory=Trails)
 
     def settle_in_background(self) -> threading.Thread:
         """Let waiting decisions through the gate. If the server stops first, they wait for its next start."""

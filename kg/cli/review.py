@@ -7,8 +7,11 @@ import typer
 
 from kg.cli.checking import consequence_lines, reason_lines
 from kg.cli.common import ANSWER_IS_NO, JsonOption, LanguageOption, WorkspaceOption, answer, note
+from kg.errors import InputError
 from kg.lookup.concepts import Concepts
+from kg.model.concept import SCOPES
 from kg.model.proposal import Decision, Kind, Outcome, Proposal, Status
+from kg.model.writing import as_written
 from kg.workspace import Workspace, local_user
 
 IdsArgument = Annotated[list[int], typer.Argument(metavar="ID...")]
@@ -37,11 +40,17 @@ def propose(
     target: Annotated[str, typer.Argument(metavar="OBJECT", help="A concept, or the text of a synonym.")],
     workspace: WorkspaceOption,
     language: LanguageOption = None,
+    scope: Annotated[
+        str | None, typer.Option("--scope", metavar="SCOPE", help=f"A synonym's: {', '.join(SCOPES)}.")
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Queue a proposal of your own, whatever its verdict."""
     opened = Workspace(workspace)
-    proposal = opened.queue.propose(opened.queue.claim(subject, relation, target, language), local_user())
+    claim = opened.queue.claim(subject, relation, target, language, scope)
+    proposal = opened.queue.propose(claim, local_user())
+    if as_written(claim, opened.concepts.profile) != claim:
+        note("This ontology's synonyms have no scopes, so it is proposed as a plain synonym.")
     if proposal.status is Status.REJECTED:
         note(f"This was rejected before. `ontograft reopen {proposal.id}` puts it back in the queue.")
     elif proposal.status is not Status.PENDING:
@@ -53,11 +62,19 @@ def accept(
     ids: IdsArgument,
     workspace: WorkspaceOption,
     confirm: Annotated[bool, typer.Option("--confirm-unchecked", help="Accept even if HermiT cannot finish.")] = False,
+    alternative: Annotated[
+        int | None, typer.Option(metavar="N", help="Accept this alternative of the proposal instead.")
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Put proposals through the gate, in order, and add those that pass."""
     opened = Workspace(workspace)
-    decisions = opened.decisions.accept(ids, local_user(), confirmed=confirm)
+    if alternative is None:
+        decisions = opened.decisions.accept(ids, local_user(), confirmed=confirm)
+    elif len(ids) == 1:
+        decisions = [opened.decisions.accept_alternative(ids[0], alternative, local_user(), confirmed=confirm)]
+    else:
+        raise InputError("--alternative goes with one proposal at a time.")
     _report(opened, decisions, as_json)
     if any(decision.outcome in (Outcome.REFUSED, Outcome.UNCONFIRMED) for decision in decisions):
         raise typer.Exit(ANSWER_IS_NO)
@@ -73,7 +90,7 @@ def reopen(ids: IdsArgument, workspace: WorkspaceOption, as_json: JsonOption = F
     """Put rejected proposals back in the queue."""
     opened = Workspace(workspace)
     opened.decisions.reopen(ids)
-    found = [opened.queue.get(number) for number in ids]
+    found = opened.queue.get_all(ids)
     answer(as_json, [p.as_json() for p in found], (line for p in found for line in _describe(p, opened.concepts)))
 
 
@@ -83,16 +100,23 @@ def _describe(proposal: Proposal, concepts: Concepts) -> Iterator[str]:
     yield f"{proposal.id:>5}  {proposal.confidence:.2f}  {verdict.level:<8}  {claim.kind:<8}  {sentence}"
     yield from reason_lines(verdict.reasons, f"{'':7}! ")
     yield from (f"{'':7}+ {line}" for line in consequence_lines(proposal.consequences, concepts, most=2))
+    if proposal.successor:
+        yield f"{'':7}Proposal {proposal.successor} has taken its place."
+    if wholes := ", ".join(f"“{concepts.label(iri)}” {confidence:.2f}" for iri, confidence in proposal.wholes):
+        yield f"{'':7}perhaps part of {wholes}"
+    for other in proposal.alternatives:
+        yield f"{'':7}or {other.number}:  {other.confidence:.2f}  {concepts.sentence(other.claim)}"
     for item in proposal.evidence[:1]:
-        yield f"{'':7}> {' '.join(item.quote.split())} ({item.document})"
+        yield f"{'':7}> {' '.join(item.quote.split())} ({item.source})"
 
 
 def _report(workspace: Workspace, decisions: list[Decision], as_json: bool) -> None:
     lines = []
     for decision in decisions:
-        sentence = workspace.concepts.sentence(workspace.queue.claim_of(decision.proposal))
+        sentence = workspace.concepts.sentence(workspace.queue.claim_of(decision.proposal, decision.alternative))
         lines.append(f"{decision.outcome.wording} ({decision.proposal}): {sentence}")
         lines += reason_lines(decision.reasons, "  ")
         if decision.outcome is Outcome.UNCONFIRMED:
-            lines.append(f"  To accept it all the same: ontograft accept {decision.proposal} --confirm-unchecked")
+            which = f"{decision.proposal}" + f" --alternative {decision.alternative}" * bool(decision.alternative)
+            lines.append(f"  To accept it all the same: ontograft accept {which} --confirm-unchecked")
     answer(as_json, {"revision": workspace.revision, "decisions": [vars(decision) for decision in decisions]}, lines)
