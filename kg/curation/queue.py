@@ -11,6 +11,7 @@ from kg.curation.offers import live_wholes, open_alternatives
 from kg.curation.view import View
 from kg.documents.document import Document
 from kg.errors import InputError
+from kg.formats.source import without_collection
 from kg.formats.syntaxes import TABLES, Syntax
 from kg.model.concept import EXACT, SYNONYM, Edge
 from kg.model.names import WORD, is_language_tag
@@ -65,6 +66,7 @@ class Queue:
         with self._transaction():
             self._ledger.add_documents(documents)
 
+    @without_collection()
     def submit(self, findings: Iterable[Finding], least_confidence: float = 0.0) -> Counter[Kind]:
         """Queue a learner's findings, and count the new ones. Those below `least_confidence` only update others."""
         screened = self._intake.screen(findings, self._view.gate, least_confidence)
@@ -117,7 +119,7 @@ class Queue:
         scores = self._ledger.scores
         if not scores.are_stale:
             return
-        with self._transaction():
+        with self._transaction(), without_collection():
             if decided := scores.decided():
                 from kg.curation.ranking import confidences  # numpy is slow to load
 

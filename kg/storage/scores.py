@@ -1,6 +1,5 @@
 """The learners' signals, and whether the queue's confidences still reflect all decisions."""
 
-import json
 from array import array
 from collections.abc import Iterable, Mapping
 
@@ -26,7 +25,8 @@ class Scores:
 
     def set_signals(self, proposal: int, signals: Mapping[str, float]) -> None:
         if signals:
-            values = json.dumps(list(signals)), array("f", signals.values()).tobytes()
+            names = "\n".join(name.replace("\n", " ") for name in signals)  # quicker to read than JSON
+            values = names, array("f", signals.values()).tobytes()
             self._db.execute("INSERT OR REPLACE INTO signals VALUES (?, ?, ?)", proposal, *values)
         else:
             self._db.execute("DELETE FROM signals WHERE proposal = ?", proposal)
@@ -52,4 +52,4 @@ class Scores:
 
 
 def _signals(prior: float, names: str, strengths: bytes) -> Signals:
-    return Signals(prior, json.loads(names), array("f", strengths))
+    return Signals(prior, names.split("\n"), array("f", strengths))
