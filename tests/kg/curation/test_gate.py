@@ -83,9 +83,10 @@ def test_a_proposal_is_decided_once_and_a_batch_whole_or_not_at_all(zoo):
     assert accept(zoo, other.claim).outcome is Outcome.COMMITTED
 
 
-def test_a_new_concept_is_the_same_proposal_under_any_parent_and_gets_a_free_iri(zoo):
+def test_a_new_concept_has_one_proposal_under_any_parent_and_gets_a_free_iri(zoo):
+    earlier = zoo.queue.propose(Claim.of_concept("beast", EX + "Dog", "en"), "tester")
     first = zoo.queue.propose(Claim.of_concept("Beast", EX + "Pet", "en"), "tester")
-    assert zoo.queue.propose(Claim.of_concept("beast", EX + "Dog", "en"), "tester").id == first.id
+    assert (zoo.queue.order(), zoo.queue.get(earlier.id).successor) == ([first.id], first.id)
     accept(zoo, first.claim)
     assert zoo.queue.get(first.id).claim.subject == EX + "Beast2"
 

@@ -1,5 +1,6 @@
 import pytest
 
+from kg.errors import FileError
 from kg.model.proposal import Claim, Kind, Outcome, Status
 from tests.support import EX, OBO, accept, difference, exported, found, graph, import_again, quotes, sentences
 from tests.zoo import FILES, THESAURUS, ZOO, ZOO_OBO
@@ -110,3 +111,9 @@ def test_undo_leaves_a_colleagues_looser_match(zoo):
     zoo.undo(revision, "tester")
     assert [link.predicate[-10:] for link in zoo.concepts.links(EX + "Dog", TAXON)] == ["closeMatch"]
     assert "skos:closeMatch" in zoo.queue.get(1).verdict.reasons[0]
+
+
+def test_a_tables_exact_match_must_be_an_identifier(load):
+    assert not submit(load("label,exact match\ndog,NCBITaxon:9615\n", "zoo.csv"))
+    with pytest.raises(FileError, match="row 2: the exact match “the dog” is no IRI or CURIE"):
+        load("label,exact match\ndog,the dog\n", "zoo.csv")
