@@ -26,16 +26,17 @@ def read_bytes(path: Path) -> bytes:
         raise FileError(path, f"cannot be read: {error.strerror}.") from error
 
 
-def unpack(data: bytes, name: object) -> bytes:
+def unpack(data: bytes, name: object, limit: int | None = None) -> bytes:
     """The content of a file, gzipped or not. An empty one is an error."""
     if data.startswith(_GZIP_MAGIC):
+        limit = limit or MAX_BYTES
         try:
             with gzip.open(BytesIO(data)) as stream:
-                data = stream.read(MAX_BYTES + 1)
+                data = stream.read(limit + 1)
         except (EOFError, OSError, zlib.error) as error:
             raise FileError(name, "the gzip data is cut off or damaged.") from error
-        if len(data) > MAX_BYTES:
-            raise FileError(name, "the file unpacks to more than the limit of 2 GiB.")
+        if len(data) > limit:
+            raise FileError(name, f"the file unpacks to more than the limit of {limit / 1024**3:g} GiB.")
     if not data.strip():
         raise FileError(name, "the file is empty.")
     return data

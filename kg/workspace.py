@@ -50,6 +50,7 @@ class Workspace:
         self._queries = QueryPool()
         self.path = self._folder.path
         self.cache = self._folder.derived
+        self.library = self._folder.library
         self.queue = Queue(self._view)
         self.decisions = Decisions(self._view)
 

@@ -18,6 +18,7 @@ from kg.storage.database import Database
 from kg.storage.index import Index
 from kg.storage.journal import Import, Journal
 from kg.storage.ledger import Ledger
+from kg.storage.library import Library
 from kg.storage.schema import migrate
 from kg.storage.store import GraphStore
 
@@ -42,6 +43,7 @@ class Folder:
             raise FileError(path, f"cannot be used as a workspace: {error}.") from error
         self.journal = Journal(self.database, self.path)
         self.ledger = Ledger(self.database)
+        self.library = Library(self.database)
         self.store = GraphStore(self.derived)
         self.index = Index(Database(self.derived / "index.sqlite"))
         self.write_lock = FileLock(self.path / "write.lock")

@@ -56,9 +56,27 @@ CREATE TABLE documents (
     digest TEXT NOT NULL UNIQUE,
     name TEXT NOT NULL,
     citation TEXT NOT NULL,
+    other_citations TEXT NOT NULL DEFAULT '[]',
+    is_row INTEGER NOT NULL DEFAULT 0,
+    is_current INTEGER NOT NULL DEFAULT 1,
+    repeats INTEGER REFERENCES documents,
+    pages TEXT NOT NULL DEFAULT '[]',
     text TEXT NOT NULL,
     title TEXT NOT NULL DEFAULT ''
 );
+CREATE INDEX documents_by_repeats ON documents (repeats) WHERE repeats IS NOT NULL;
+CREATE TABLE files (path BLOB NOT NULL, content TEXT NOT NULL, manner TEXT NOT NULL, UNIQUE (path, manner));
+CREATE INDEX files_by_content ON files (content, manner);
+CREATE TABLE readings (
+    content TEXT NOT NULL,
+    manner TEXT NOT NULL,
+    document INTEGER NOT NULL REFERENCES documents,
+    UNIQUE (content, manner, document)
+);
+CREATE INDEX readings_by_document ON readings (document);
+CREATE TABLE papers (key TEXT NOT NULL, wording INTEGER, document INTEGER NOT NULL REFERENCES documents);
+CREATE INDEX papers_by_key ON papers (key, wording);
+CREATE INDEX papers_by_document ON papers (document);
 CREATE TABLE evidence (
     proposal INTEGER NOT NULL REFERENCES proposals,
     document INTEGER NOT NULL REFERENCES documents,

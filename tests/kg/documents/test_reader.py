@@ -1,10 +1,13 @@
 import gzip
+import json
+from zipfile import ZipFile
 
 import pytest
 
 from kg import InputError
 from kg.documents.reader import read_documents
 from kg.progress import Progress
+from tests.papers import workbook
 
 TEXTS = ['A café, "closed"; for now.', "Two\nlines."]
 CLEAN = 'id,Body text\n1,"A café, ""closed""; for now."\n2,"Two\nlines."\n'
@@ -52,7 +55,16 @@ def test_rows_are_named_as_a_spreadsheet_numbers_them_and_copies_count_once(tmp_
         ("t.txt", b" \n", None, "empty"),
         ("t.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0", None, "not text"),
         ("t.pdf", b"%PDF-1.4 and no more", None, "damaged"),
-        ("t.docx", b"PK", None, "must be text"),
+        ("t.docx", b"PK", None, "no .docx file"),
+        ("t.xlsx", b"PK", None, "no .xlsx workbook"),
+        ("t.odt", b"PK", None, "must be text"),
+        ("t.xml", b"<rss/>", None, "no PubMed or JATS article"),
+        ("t.xml", b"<article>\n<body>", None, "line 2: the XML is cut off"),
+        ("t.html", b"<title>App</title><script>start()</script>", None, "holds no text"),
+        ("t.jsonl", b'{"text": "One."}\n{"text": "Tw', None, "line 2: the JSON is cut off"),
+        ("t.jsonl", b'{"text": ["One."]}', None, "line 1: the field 'text' is not a string"),
+        ("t.jsonl", b'{"id": 1, "body": "One."}', None, "The columns are: id, body"),
+        ("t.jsonl", b'["One."]', None, "one object"),
     ],
 )
 def test_a_bad_file_is_named_with_the_cause(tmp_path, name, data, column, message):
@@ -73,15 +85,66 @@ def test_a_folder_gives_its_good_files_and_names_the_others(tmp_path):
     assert "empty.txt" in warnings[0]
 
 
-def test_a_pdf_gives_its_text(tmp_path):
-    pdf = (
-        b"%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n"
-        b"3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 300 100]/Contents 4 0 R"
-        b"/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>endobj\n"
-        b"4 0 obj<</Length 45>>stream\nBT /F 12 Tf 10 50 Td (A pug is a dog.) Tj ET \nendstream endobj\n"
-        b"trailer<</Root 1 0 R>>"
-    )
-    assert read(tmp_path, "paper.pdf", pdf)[0].text == "A pug is a dog."
+def test_a_bad_file_among_several_is_skipped_until_nothing_is_left(tmp_path):
+    good, bad, missing = (tmp_path / name for name in ("good.txt", "bad.pdf", "missing.txt"))
+    good.write_text("One.")
+    bad.write_text("No PDF.")
+    progress, warnings = Progress(), []
+    progress.warn = warnings.append
+    assert [document.text for document in read_documents([bad, good], progress=progress)] == ["One."]
+    assert warnings == [f"Skipped {bad}: the PDF is damaged, cut off or locked."]
+    with pytest.raises(InputError, match="None of the 2 paths"):
+        read_documents([bad, missing])
+
+
+def test_a_row_has_its_title_and_citations_in_every_kind_of_table(tmp_path):
+    rows = [["Title", "Abstract", "PMID", "DOI"], ["Pugs", "Pugs are dogs.", 12, "10.1000/a"]]
+    files = {
+        "t.csv": "\n".join(",".join(map(str, row)) for row in rows).encode(),
+        "t.xlsx": workbook(rows),
+        "t.jsonl": json.dumps(dict(zip(*rows, strict=True))).encode(),
+    }
+    for name, data in files.items():
+        (row,) = read(tmp_path, name, data)
+        assert (row.title, row.text, row.citations) == ("Pugs", "Pugs\n\nPugs are dogs.", ("PMID:12", "DOI:10.1000/a"))
+
+
+@pytest.mark.parametrize("heading", ["text\n", "Remarks\n", ""])
+def test_the_only_column_is_the_text(tmp_path, heading):
+    data = f'{heading}A pug, a dog.\n"A ""cat""."\nAn owl.\n'.encode()
+    assert [document.text for document in read(tmp_path, "t.csv", data)] == ["A pug, a dog.", 'A "cat".', "An owl."]
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "message"),
+    [
+        ("t.txt", b"word " * 1_000_001, "5,000,000 characters"),
+        ("t.html", b"<div>" * 5000 + b"Deep.", "256 levels"),
+        ("t.xml", b"<article>" + b"<sec>" * 5000, "256 levels"),
+        ("t.md", b">" * 5000 + b" Deep.", "100 levels"),
+        ("t.jsonl", b"[" * 100_000, "nested too deeply"),
+        (
+            "t.xml",
+            b'<!DOCTYPE article [<!ENTITY e0 "ha">'
+            + b"".join(b'<!ENTITY e%d "%s">' % (n + 1, b"&e%d;" % n * 10) for n in range(9))
+            + b"]><article><body><p>&e9;</p></body></article>",
+            "entities expand",
+        ),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_limit_is_named(tmp_path, name, data, message):
+    with pytest.raises(InputError, match=message):
+        read(tmp_path, name, data)
+
+
+@pytest.mark.parametrize("name", ["t.docx", "t.xlsx"])
+def test_an_archive_that_swells_is_refused_unread(tmp_path, name):
+    with ZipFile(tmp_path / name, "w") as archive:
+        archive.writestr("part.xml", "<a/>")
+        archive.getinfo("part.xml").file_size = 2**28
+    with pytest.raises(InputError, match="128 MiB"):
+        read_documents([tmp_path / name])
 
 
 @pytest.mark.parametrize(

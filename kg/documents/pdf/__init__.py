@@ -1,0 +1,1 @@
+"""PDFs, from glyphs on pages back to running prose."""

@@ -1,0 +1,98 @@
+"""Tables with a document in each row."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from io import StringIO
+
+from kg.documents.citation import citation_of
+from kg.documents.document import Document
+from kg.documents.prose import Paragraph, compose, legible
+from kg.documents.sheet import filled_rows, read_table
+from kg.errors import ContentError
+from kg.model.names import normalise
+from kg.tables.table import Row, Score
+
+_USUAL_COLUMNS = ["text", "abstract", "abstract note", "full text"]
+_TITLES = ("title", "article title", "document title")
+_IDENTIFIERS = {"pmid": "pmid", "pubmed id": "pmid", "doi": "doi"}
+_ASK = "say which column holds the text with --text-column"
+
+
+def read_rows(data: bytes, kind: str, name: str, column: str | None) -> Iterator[Document]:
+    wanted = _wanted(column)
+
+    def score(row: Row) -> int:
+        return any(len(cell) < 200 and normalise(cell) in wanted for cell in row)
+
+    try:
+        table = read_table(data, kind, score, f"there is no column {column!r}" if column else _ASK)
+    except ContentError:
+        texts = _only_column(filled_rows(data, kind, score), score, is_named=bool(column))
+        if texts is None:
+            raise
+        yield from (_document(f"{name}, row {number}", text, {}) for number, text in texts.items())
+        return
+    position = next(found for heading in wanted if (found := table.position(heading)) is not None)
+    beside = {h: p for h in (*_TITLES, *_IDENTIFIERS) if (p := table.position(h)) is not None}
+    for number, cells in table.rows.items():
+        if cells[position] not in ("", table.header[position]):
+            fields = {heading: cells[place] for heading, place in beside.items()}
+            yield _document(f"{name}, row {number}", cells[position], fields)
+
+
+def read_json_lines(text: str, name: str, column: str | None) -> Iterator[Document]:
+    keys: dict[str, str] = {}
+    wanted, has_text = _wanted(column), False
+    for number, record in _records(text):
+        keys |= {key: normalise(key) for key in record if key not in keys}
+        fields = {keys[key]: value for key, value in record.items() if value not in (None, "")}
+        heading = next((heading for heading in wanted if heading in fields), None)
+        if not column and len(record) == len(keys) == 1:
+            heading = next(iter(fields), None)
+        if heading is None:
+            continue
+        if not isinstance(body := fields[heading], str):
+            raise ContentError(f"the field {heading!r} is not a string. Choose another with --text-column.", number)
+        has_text = True
+        beside = {key: str(value) for key, value in fields.items() if isinstance(value, str | int | float)}
+        yield _document(f"{name}, line {number}", body, beside)
+    if not has_text and set(wanted).isdisjoint(keys.values()):
+        lack = f"there is no column {column!r}" if column else _ASK
+        raise ContentError(f"{lack}. The columns are: {', '.join(key[:40] for key in list(keys)[:20])}.")
+
+
+def _records(text: str) -> Iterator[tuple[int, dict[str, object]]]:
+    for number, line in enumerate(StringIO(text, newline=None), 1):
+        try:
+            record = json.loads(line, strict=False) if line.strip() else {}
+        except RecursionError as error:
+            raise ContentError("the JSON is nested too deeply.", number) from error
+        except ValueError as error:
+            raise ContentError("the JSON is cut off or malformed. Each line must hold one object.", number) from error
+        if not isinstance(record, dict):
+            raise ContentError('each line must hold one object, such as {"text": "…"}.', number)
+        yield number, record
+
+
+def _wanted(column: str | None) -> list[str]:
+    return [normalise(column)] if column else _USUAL_COLUMNS
+
+
+def _only_column(rows: dict[int, Row], score: Score, is_named: bool) -> dict[int, str] | None:
+    """The texts of a table with one column. Its first cell is a heading unless it reads as a text."""
+    if len({position for row in rows.values() for position, cell in enumerate(row) if cell}) != 1:
+        return None
+    texts = {number: "".join(row) for number, row in rows.items()}
+    header = next((number for number, row in rows.items() if score(row)), None)
+    if header is None and is_named:
+        return None
+    first = next(iter(texts))
+    header = header or (first if re.fullmatch(r"\S+( \S+){0,2}(?<![.?!])", texts[first]) else 0)
+    return {number: text for number, text in texts.items() if number > header}
+
+
+def _document(name: str, text: str, fields: Mapping[str, str]) -> Document:
+    title = next((fields[heading] for heading in _TITLES if fields.get(heading)), "")
+    citations = [citation_of(kind, fields.get(heading, "")) for heading, kind in _IDENTIFIERS.items()]
+    return compose(name, [Paragraph(legible(text).strip())], title, citations, is_row=True)
