@@ -1,8 +1,10 @@
 """XML files of one article or many."""
 
-import re
 from collections.abc import Iterator
+from html import unescape
+from html.entities import html5
 from io import BytesIO
+from typing import Any
 
 from lxml import etree
 
@@ -27,18 +29,31 @@ _LIMITS = {
 def read_articles(data: bytes, name: str) -> Iterator[Document]:
     """One article is in memory at a time. No DTD or entity is loaded, from the disk or the network."""
     tags = [f"{{*}}{tag}" for tag in _READERS]
+    events: Any = etree.iterparse(BytesIO(data), tag=tags, resolve_entities=False, remove_comments=True)
     number = 0
     try:
-        for _, article in etree.iterparse(BytesIO(data), tag=tags, resolve_entities=False, remove_comments=True):
-            number += 1
-            for element in article.iter(f"{{{article.nsmap.get(None)}}}*") if None in article.nsmap else ():
-                element.tag = tag_of(element)
+        for number, (_, article) in enumerate(events, 1):
+            _simplify(article)
             is_alone = article.getparent() is None
             yield _READERS[tag_of(article)](article, name if is_alone else f"{name}, article {number}")
             article.clear()
     except etree.XMLSyntaxError as error:
-        problem = re.sub(r",? line \d+, column \d+.*", "", error.msg, flags=re.DOTALL)
+        faults = [(fault.message.strip(), fault.line) for fault in events.error_log.filter_from_fatals()]
+        problem, line = faults[0] if faults else (error.msg, error.lineno)
         limit = next((message for sign, message in _LIMITS.items() if sign in problem), None)
-        raise ContentError(limit or f"the XML is cut off or malformed: {problem}.", error.lineno) from error
+        raise ContentError(limit or f"the XML is cut off or malformed: {problem}.", line) from error
     if not number:
         raise ContentError("the XML holds no PubMed or JATS article.")
+
+
+def _simplify(article: Any) -> None:
+    """Takes away a default namespace, and spells out entities. Those of publishers' DTDs have HTML's names."""
+    if None in article.nsmap:
+        for element in article.iter(f"{{{article.nsmap[None]}}}*"):
+            element.tag = tag_of(element)
+    if entities := list(article.iter(etree.Entity)):
+        doctype = article.getroottree().docinfo.internalDTD
+        own = {entity.name: entity.content for entity in (doctype.iterentities() if doctype else ())}
+        for entity in entities:
+            entity.tail = unescape(own.get(entity.name) or html5.get(f"{entity.name};", " ")) + (entity.tail or "")
+        etree.strip_elements(article, etree.Entity, with_tail=False)

@@ -58,7 +58,8 @@ def parse_html(text: str) -> Element:
     if len(text) > MAX_MARKUP_BYTES:
         raise ContentError(TOO_MUCH_MARKUP)
     parser = etree.HTMLParser(encoding="utf-8")
-    root = etree.fromstring(text.encode(), parser)
+    # Browsers show what follows the closing tags, and libxml2 would drop it.
+    root = etree.fromstring(re.sub(r"(?i)</(?:body|html)>", "", text).encode(), parser)
     # At a limit the parser gives what it has so far.
     for error in parser.error_log:
         if error.type_name in ("ERR_RESOURCE_LIMIT", "ERR_NO_MEMORY"):

@@ -29,6 +29,10 @@ def read_markdown(text: str, name: str) -> Document:
     tokens = parser.parse(_NOTE_MARK.sub("", text))
     if any(token.level >= _DEEPEST - 1 for token in tokens):
         raise ContentError(f"it is nested deeper than the limit of {_DEEPEST} levels.")
+    for child in (child for token in tokens for child in token.children or ()):
+        # A sentence that mentions <script> or <title> would lose all that follows it.
+        if child.type == "html_inline" and not re.match(r"(?i)</?(?:sup|br)\b", child.content):
+            child.content = ""
     paragraphs = PROSE.paragraphs(parse_html(parser.renderer.render(tokens, parser.options, {})))
     title = fields.get("title") or next((paragraph.text for paragraph in paragraphs[:1] if paragraph.level), "")
     citations = [citation_of(kind, fields.get(kind, "")) for kind in ("pmid", "doi")]

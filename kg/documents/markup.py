@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from html.entities import html5
 
 from lxml import etree
 
@@ -12,7 +11,7 @@ Element = etree._Element
 
 
 def tag_of(element: Element) -> str:
-    """Without its namespace. Comments and entities have none."""
+    """Without its namespace. Comments have none."""
     return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
 
 
@@ -38,9 +37,7 @@ class Markup:
             is_block = tag in self.blocks
             if is_block:
                 close(level)
-            if isinstance(element, etree._Entity):  # of a DTD, which is never loaded; publishers use HTML's names
-                pieces.append(html5.get(f"{element.name};", " "))
-            elif tag == "sup" and not self.is_dropped(element):
+            if tag == "sup" and not self.is_dropped(element):
                 pieces.append(superscript("".join(pieces[-4:]), self._inside(element)))
             elif tag in ("br", "break"):
                 if pieces[-1:] == ["\n"]:  # two in a row stand for a paragraph

@@ -13,7 +13,8 @@ from kg.model.names import normalise
 
 CAPTION = re.compile(r"(?:Supplementary )?(?:Fig(?:ure|\.)?|FIG(?:URE|\.)?|Table|TABLE|Box) ?[A-Z]?[\dIVX]+ ?[.:|]")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
+_SPACES = re.compile("[\xa0\u2000-\u200a\u202f]")
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
 _TITLE_WITHIN = 30  # paragraphs
 _CITATION_MARK = re.compile(r"[\[(]?(?:\d{1,3}|[*∗†‡§¶]+)(?:[\s,;–−\-\[\]*∗†‡§¶]+\d{0,3}){0,40}+[\])]?|[,–]|\[[a-z ]+]")
 _POWER_OF = re.compile(r"(?<!\w)(?:[\d.]*\d|\d*[kcdmnµμ]?m|ft|[a-zRχ])$")
@@ -28,9 +29,9 @@ class Paragraph:
 
 
 def legible(text: str) -> str:
-    """Without ligatures and invisible characters, which hide a word from every search."""
+    """Without ligatures, odd spaces and invisible characters, which hide a word from every search."""
     spelt_out = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), _INVISIBLE.sub("", text))
-    return unicodedata.normalize("NFC", spelt_out.replace("\r\n", "\n").replace("\r", "\n"))
+    return unicodedata.normalize("NFC", _SPACES.sub(" ", spelt_out).replace("\r\n", "\n").replace("\r", "\n"))
 
 
 def one_line(text: str) -> str:

@@ -36,7 +36,7 @@ def read_each(
     skipped, has_read = [], False
     total = sum(1 for path in given for _ in _sources(path, text_column, without))
     sources = (source for path in given for source in _sources(path, text_column, without))
-    for source in progress.track(sources, "Reading files", total):
+    for source in progress.track(sources, "Reading files", total) if total > 1 else sources:
         try:
             read(source)
             has_read = True

@@ -25,7 +25,7 @@ def read_table(data: bytes, kind: str, score: Score, lack: str) -> Table:
         return read_delimited(data, kind, score, lack)
     try:
         check_archive(data)
-    except BadZipFile as error:
+    except (BadZipFile, NotImplementedError, ValueError) as error:
         raise ContentError("this is no .xlsx workbook, or it is cut off or damaged.") from error
     return read_workbook(data, score, lack)
 

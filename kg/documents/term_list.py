@@ -38,7 +38,7 @@ def read_terms(path: Path, column: str | None = None) -> list[ListedTerm]:
         is_table = column or is_workbook(data, kind) or kind in (".csv", ".tsv")
         cells = _column(data, kind, column) if is_table else _lines(data)
         for line, cell in cells.items():
-            if text := _checked(cell, line):
+            if any(map(str.isalnum, text := _checked(cell, line))):
                 terms.setdefault(text.casefold(), ListedTerm(text, line))
     if not terms:
         raise FileError(path, "it holds no terms.")

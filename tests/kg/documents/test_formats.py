@@ -29,6 +29,18 @@ def test_text_loses_its_reference_list_and_keeps_the_appendix(read):
     assert document.page_at(0) is None
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.txt", "\x1b[32mA\x1b[0m\xa0p\xadug.\n\nA cat."),
+        ("a.html", "<html><body><p>A pug.</p></body></html><p>A cat."),
+        ("a.md", "A <title> pug.\n\nA cat."),
+    ],
+)
+def test_stray_codes_and_tags_cost_no_text(read, name, text):
+    assert paragraphs(read(name, text)[0]) == ["A pug.", "A cat."]
+
+
 def test_form_feeds_give_pages(read):
     (document,) = read("a.txt", "One.\f\fThree.")
     assert [document.page_at(document.text.index(word)) for word in ("One", "Three")] == [1, 3]
@@ -138,11 +150,12 @@ def test_jats_gives_its_prose_and_loads_no_other_file(read, tmp_path, wrapping, 
         <article-meta><article-id pub-id-type="doi">10.1000/a</article-id>
         <title-group><article-title>Pugs</article-title></title-group><abstract><p>In short.</p></abstract>
         </article-meta></front><body><sec><title>Breed</title>
-        <p>An &alpha; pug<sup><xref ref-type="bibr">1</xref>,<xref ref-type="bibr">2</xref></sup> is a dog
+        <p>An &alpha; pug<sup><xref ref-type="bibr">1</xref>,<xref ref-type="bibr">2</xref></sup> is a &own;
         [<xref ref-type="bibr">3</xref>–<xref ref-type="bibr">5</xref>].&other;</p>
         <fig><label>Figure 1</label><caption><p>A pug.</p></caption></fig></sec></body>
         <back><ref-list><ref>{ENTRY}</ref></ref-list><app-group><app><p>More.</p></app></app-group></back></article>"""
-    doctype = f'<!DOCTYPE article SYSTEM "{tmp_path}/broken.dtd" [<!ENTITY other SYSTEM "{tmp_path}/other.txt">]>'
+    doctype = f'<!DOCTYPE article SYSTEM "{tmp_path}/broken.dtd" [<!ENTITY other SYSTEM "{tmp_path}/other.txt">'
+    doctype += '<!ENTITY own "dog">]>'
     (document,) = read("a.nxml", doctype + wrapping.format(article))
     assert (document.title, document.citation) == ("Pugs", "DOI:10.1000/a")
     assert paragraphs(document) == ["Pugs", "In short.", "Breed", "An α pug is a dog.", "A pug.", "More."]

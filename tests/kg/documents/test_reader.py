@@ -60,6 +60,7 @@ def test_rows_are_named_as_a_spreadsheet_numbers_them_and_copies_count_once(tmp_
         ("t.odt", b"PK", None, "must be text"),
         ("t.xml", b"<rss/>", None, "no PubMed or JATS article"),
         ("t.xml", b"<article>\n<body>", None, "line 2: the XML is cut off"),
+        ("t.xml", b"<article>\n&nbsp;</article>", None, "line 2: the XML is cut off or malformed: Entity 'nbsp'"),
         ("t.html", b"<title>App</title><script>start()</script>", None, "holds no text"),
         ("t.jsonl", b'{"text": "One."}\n{"text": "Tw', None, "line 2: the JSON is cut off"),
         ("t.jsonl", b'{"text": ["One."]}', None, "line 1: the field 'text' is not a string"),

@@ -21,6 +21,7 @@ def read(tmp_path, name, data, column=None):
         ("t.txt", PLAIN.replace("\n", " \r\n").encode("utf-8-sig")),
         ("t.txt", QUOTED.replace("\n", "\tnote\r\n").encode("utf-16")),
         ("t.txt", "Term\n" + QUOTED),
+        ("t.txt", "---\n" + PLAIN),
         ("t.csv", PLAIN),
         ("t.csv", QUOTED.encode("cp1252")),
         ("t.csv", "Label\n" + PLAIN),
