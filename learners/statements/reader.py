@@ -1,0 +1,80 @@
+"""Reads what sentences state, as a workspace's labelled sentences and the seed set teach."""
+
+import hashlib
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from safetensors import SafetensorError
+
+from kg.progress import SILENT, Progress
+from kg.workspace import Workspace
+from learners.encoder import default_encoder
+from learners.relations.network import Floats
+from learners.statements.classifier import PairClassifier
+from learners.statements.labelled import LabelledSentences
+from learners.statements.pair import NONE, READINGS, Example, Pair
+from learners.statements.seed import SEED, seed_examples
+
+FEWEST_FOR_ENCODER = 500
+_VERSION = 1  # raise it when the features or the training change, and saved models are made again
+_NONE_FACTOR = 4.0  # pairs that state nothing are this much commoner in running text than among the examples
+
+
+@dataclass(frozen=True)
+class StatementReader:
+    classifier: PairClassifier
+    fingerprint: str  # of all that it learnt from
+
+    @classmethod
+    def of(cls, workspace: Workspace, progress: Progress = SILENT) -> "StatementReader":
+        """The saved reader, which is trained first if there is none for the workspace's sentences."""
+        examples = LabelledSentences(workspace.path).examples()
+        encoder = encoder_for(workspace, len(examples))
+        fingerprint = _fingerprint(examples, encoder)
+        path = workspace.cache / f"statements-{fingerprint}.safetensors"
+        with suppress(FileNotFoundError, SafetensorError):
+            return cls(PairClassifier.load(path, progress), fingerprint)
+        reader = cls.trained(examples, encoder, progress=progress)
+        reader._replace_saved(path)
+        return reader
+
+    @classmethod
+    def trained(
+        cls, examples: Sequence[Example] = (), encoder: str | None = None, seed: int = 0, progress: Progress = SILENT
+    ) -> "StatementReader":
+        """On these examples together with the seed set."""
+        pairs, readings = zip(*seed_examples(), *examples, strict=True)
+        classifier = PairClassifier.trained(pairs, list(map(str, readings)), encoder, seed, progress)
+        return cls(classifier, _fingerprint(examples, encoder))
+
+    def read(self, pairs: Sequence[Pair], progress: Progress = SILENT, *, running_text: bool = True) -> Floats:
+        """For each pair, the chance of each of READINGS.
+
+        Of all the near pairs in running text, nearly none state anything. Pairs that were picked, as those of a
+        labelled set are, need no such caution.
+        """
+        columns = [self.classifier.labels.index(str(reading)) for reading in READINGS]
+        chances = self.classifier.probabilities(pairs, progress)[:, columns]
+        if running_text:
+            chances *= np.array([_NONE_FACTOR if reading.relation == NONE else 1 for reading in READINGS], np.float32)
+            chances /= chances.sum(1, keepdims=True)
+        return chances
+
+    def _replace_saved(self, path: Path) -> None:
+        self.classifier.save(path)
+        for other in set(path.parent.glob("statements-*.safetensors")) - {path}:
+            other.unlink(missing_ok=True)
+
+
+def encoder_for(workspace: Workspace, examples: int) -> str | None:
+    """The encoder to fine-tune, if the user's examples are enough for that."""
+    if examples < FEWEST_FOR_ENCODER:
+        return None
+    return workspace.settings.learning.encoder or default_encoder(workspace.concepts.profile.language)
+
+
+def _fingerprint(examples: Sequence[Example], encoder: str | None) -> str:
+    return hashlib.sha256(SEED.read_bytes() + repr((_VERSION, encoder, list(examples))).encode()).hexdigest()[:16]
