@@ -1,33 +1,53 @@
-"""The `learn` command."""
+"""The learners' commands. Each loads torch and spaCy only after its input is known to be good, as that takes seconds."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from kg.cli.common import JsonOption, LanguageOption, TerminalProgress, WorkspaceOption, answer
-from kg.documents.reader import read_documents
+from kg.documents.term_list import read_terms
+from kg.errors import InputError
 from kg.workspace import Workspace
+
+if TYPE_CHECKING:
+    from learners.learning import LearnResult
 
 
 def learn(
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", readable=False)],
     workspace: WorkspaceOption,
+    paths: Annotated[list[Path] | None, typer.Argument(metavar="PATH...", readable=False)] = None,
+    terms: Annotated[
+        Path | None, typer.Option(metavar="FILE", readable=False, help="A list of terms to place, one a line.")
+    ] = None,
     text_column: Annotated[
         str | None, typer.Option(metavar="NAME", help="The column of a table that holds the text.")
     ] = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Parse on this Dask cluster.")] = None,
     language: LanguageOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Propose relations, synonyms and new concepts from documents and folders."""
+    """Propose relations, synonyms and new concepts from documents and folders, or from a list of terms."""
     opened, progress = Workspace(workspace), TerminalProgress()
-    documents = read_documents(paths, text_column, progress)
-    from learners import learning  # after the input is known to be good: torch and spaCy take seconds to load
+    if bool(paths) == bool(terms):
+        raise InputError("Give documents and folders, or else --terms FILE.")
+    opened.queue.language(language)
+    if terms:
+        listed = [term.text for term in read_terms(terms, text_column)]
+        from learners.learning import learn_terms
 
-    result = learning.learn(opened, documents, language, progress)
-    kinds = ", ".join(f"{kind}s: {count:,}" for kind, count in result.kinds.items())
-    lines = [
-        f"Documents read: {result.documents:,}. New proposals: {result.proposals:,} ({kinds}).",
-        "Review them with `ontograft serve` or `ontograft proposals`.",
-    ]
-    answer(as_json, vars(result), lines)
+        _report(learn_terms(opened, terms.name, listed, language, progress), f"Terms: {len(listed):,}.", as_json)
+    else:
+        added = opened.library.add(paths or [], text_column, progress)
+        from learners import learning
+
+        result = learning.learn(opened, added.digests, language, progress, scheduler)
+        read = f"Documents: {result.documents:,}, of which {added.new:,} are new."
+        _report(result, read, as_json, new_documents=added.new, skipped=added.skipped)
+
+
+def _report(result: "LearnResult", opening: str, as_json: bool, **more: object) -> None:
+    kinds = ", ".join(f"{kind}s: {count:,}" for kind, count in result.kinds.items() if count)
+    lines = [f"{opening} New proposals: {result.proposals:,}" + (f" ({kinds})." if kinds else ".")]
+    lines += ["Review them with `ontograft serve` or `ontograft proposals`."] if kinds else []
+    answer(as_json, vars(result) | more, lines)

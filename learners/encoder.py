@@ -30,17 +30,17 @@ def default_encoder(language: str) -> str:
 
 class Encoder:
     def __init__(self, name: str, cache_folder: Path, progress: Progress = SILENT) -> None:
-        self._name = name
+        self.name = name
         self._progress = progress
+        self._vectors: dict[str, bytes] = {}
         self._cache = Database(cache_folder / "embeddings.sqlite")
         self._cache.execute("CREATE TABLE IF NOT EXISTS vectors (model, text, vector, UNIQUE (model, text))")
 
     def encode(self, texts: Sequence[str], step: str) -> Floats:
         """Unit vectors, one row for each text. There must be at least one."""
-        stored = {text: self._cached(text) for text in set(texts)}
-        missing = sorted(
-            (text for text, vector in stored.items() if vector is None), key=lambda text: (len(text), text)
-        )
+        stored = self._vectors
+        stored.update({text: self._cached(text) for text in set(texts) - stored.keys()})
+        missing = sorted({text for text in texts if stored[text] is None}, key=lambda text: (len(text), text))
         for start in self._progress.track(range(0, len(missing), _CHUNK), step) if missing else ():
             chunk = missing[start : start + _CHUNK]
             with low_precision():
@@ -50,16 +50,16 @@ class Encoder:
             with self._cache.transaction():
                 for text in chunk:
                     self._cache.execute(
-                        "INSERT OR IGNORE INTO vectors VALUES (?, ?, ?)", self._name, text, stored[text]
+                        "INSERT OR IGNORE INTO vectors VALUES (?, ?, ?)", self.name, text, stored[text]
                     )
-        return np.stack([np.frombuffer(stored[text], np.float16) for text in texts]).astype(np.float32)
+        return torch.frombuffer(bytearray().join(map(stored.__getitem__, texts)), dtype=torch.half).view(len(texts), -1).float().numpy()
 
     def _cached(self, text: str) -> bytes:
-        return self._cache.value("SELECT vector FROM vectors WHERE model = ? AND text = ?", self._name, text)  # type: ignore[no-any-return]
+        return self._cache.value("SELECT vector FROM vectors WHERE model = ? AND text = ?", self.name, text)  # type: ignore[no-any-return]
 
     @cached_property
     def _model(self) -> "SentenceTransformer":
-        return load_transformer(self._name, self._progress)
+        return load_transformer(self.name, self._progress)
 
 
 def load_transformer(name: str, progress: Progress = SILENT) -> "SentenceTransformer":

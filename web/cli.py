@@ -7,7 +7,6 @@ from typing import Annotated
 import typer
 
 from kg.cli.common import JsonOption, TerminalProgress, WorkspaceOption, answer, note
-from kg.documents.reader import read_documents
 from kg.model.proposal import Status
 from kg.workspace import Workspace
 from ontologies import EXAMPLE_DOCUMENTS, EXAMPLE_ONTOLOGY
@@ -42,7 +41,7 @@ def demo(
     if not any(workspace.queue.find(status, limit=1) for status in Status):
         from learners.learning import learn
 
-        result = learn(workspace, read_documents([EXAMPLE_DOCUMENTS]), progress=TerminalProgress())
+        result = learn(workspace, workspace.library.add([EXAMPLE_DOCUMENTS]).digests, progress=TerminalProgress())
         note(f"Learnt {result.proposals} proposals from {result.documents} documents.")
     note(f"Other commands reach it with --workspace {folder}.")
     _serve(workspace, server.listen(host, port), as_json)

@@ -1,102 +1,196 @@
-"""What Re-DDBN sees of a term and a concept: their names, and the graph around the term's neighbours."""
-
-from collections import defaultdict
-from collections.abc import Iterable
-from math import exp, log1p
+"""What Re-DDBN sees of a term and a concept: their names, the graph around them, and the company the term keeps."""
 
 import numpy as np
 
-from kg.model.concept import IS_A
-from learners.encoder import Floats
-from learners.lexicon import RELATIONS, Lexicon, Neighbourhood
-from learners.substitutions import Substitutions
+from kg.model.concept import IS_A, PART_OF, RELATED_TO
+from learners.arrays import Flags, Floats, Integers, Sparse, best_of, members, pick, scaled_rows
+from learners.knowledge.contrasts import contradicts
+from learners.knowledge.nearness import COMPANIES, Nearness
+from learners.knowledge.ontology import RELATIONS
+from learners.knowledge.pairs import Pairs, ahead, shortlist
+from learners.knowledge.wording import Features, compare
 
-_NEAREST_CANDIDATES = 8
-_VOTED_CANDIDATES = 8
-_VOTE_SHARPNESS = 10
-_MOST_SOURCES = 60
+CANDIDATES = 48
+_TABLES = ("same share", "parent share", "whole share", "same pairs", "parent pairs", "above pairs", "other pairs")
+_OF_PEER = ("share extra", "share lacking", "same head", "other pairs, extra", "same share, of term", "word meaning, lacking")
+_COMPARED = ("is-a lens", "meaning", "contained", "fit", "is-a votes", "is-a centre", "is-a peer", "definition")
 
 
-class PairFeatures:
-    """The features of one term with any concept."""
+def relation_pairs(near: Nearness) -> Pairs:
+    graph = near.lexicon.graph
+    votes = {relation: near.voters @ graph.targets[relation] for relation in RELATIONS}
+    around = _around(near) | _paths(near) | _company(near)
+    rankings: list[tuple[Floats | Sparse, float]] = [(near.meaning, 2), (near.contained, 1.5), (near.spelling, 1)]
+    rankings += [(near.definition, 0.7), (around["list, below"], 0.7), (around["sentence, below"], 0.4)]
+    rankings += [(around[name], 0.6) for name in ("over contained", "within contained", "parents of definers")]
+    rankings += [(around[name], 1.5) for name in ("two steps", "associates of kin", "in own definition")]
+    rankings.append((around["three steps"], 1))
+    for relation in near.lexicon.towards:
+        # When nothing else is known, the concepts with most edges are the best guess.
+        popular = np.log1p(np.diff(graph.sources[relation].indptr), dtype=np.float32)
+        rankings += [(near.towards[relation], 1.5), (votes[relation], 1.2)]
+        rankings.append(((near.towards[relation] + 0.12 * popular) * (popular > 0), 0.8))
+    linked = near.own + near.own @ (graph.neighbours + graph.ancestors)
+    concepts, usable = shortlist(rankings, CANDIDATES, linked)
 
-    def __init__(self, lexicon: Lexicon, substitutions: Substitutions, near: Neighbourhood) -> None:
-        self._lexicon, self._substitutions, self._near = lexicon, substitutions, near
-        self._hidden = near.query.hidden_concepts
-        self._best = float(near.meaning[near.nearest[0]]) if near.nearest else 0.0
-        # Near concepts vote for their own parents, wholes and associates.
-        weights = {c: exp(_VOTE_SHARPNESS * (float(near.meaning[c]) - self._best)) for c in near.nearest}
-        total = sum(weights.values())
-        self._votes: dict[str, dict[int, float]] = {relation: defaultdict(float) for relation in RELATIONS}
-        self._second_votes: dict[int, float] = defaultdict(float)
-        for neighbour, weight in weights.items():
-            for relation in RELATIONS:
-                for target in lexicon.targets[relation][neighbour]:
-                    self._votes[relation][target] += weight / total
-        for parent, vote in self._votes[IS_A].items():
-            for grandparent in lexicon.targets[IS_A][parent]:
-                self._second_votes[grandparent] += vote
-        self._above_contained = {parent for c in near.contained for parent in lexicon.targets[IS_A][c]}
+    features = _of_names(near, concepts)
+    features |= {name: np.sqrt(pick(values, concepts)) for name, values in around.items()}
+    for relation in RELATIONS:
+        features[f"{relation} votes"] = np.sqrt(pick(votes[relation], concepts))
+        features[f"{relation} lens"] = pick(near.towards[relation], concepts)
+        features[f"{relation} lens, best"] = near.towards[relation].max(1)
+        features |= _of_peers(near, concepts, relation)
+    features |= _of_place(near, concepts, usable, features)
+    features["in the graph"] = near.selves >= 0
+    features |= {f"{name}, ahead": ahead(features[name], usable) for name in _COMPARED}
+    return Pairs.of(near, concepts, usable, features)
 
-    def candidates(self) -> list[int]:
-        found = [*self._near.nearest[:_NEAREST_CANDIDATES], *self._near.contained]
-        for votes in self._votes.values():
-            found += sorted(votes, key=votes.__getitem__, reverse=True)[:_VOTED_CANDIDATES]
-        return [concept for concept in dict.fromkeys(found) if concept not in self._hidden]
 
-    def rows(self, concepts: Iterable[int]) -> Floats:
-        return np.array([self._of_names(c) + self._of_graph(c) for c in concepts], np.float32)
+def _of_names(near: Nearness, concepts: Integers) -> Features:
+    lexicon, terms = near.lexicon, near.terms
+    cells, rows, names = near.names_of(concepts)
+    wording = compare(near, rows, names, _TABLES)
+    covered = np.maximum(wording["parent share, of name"], wording["same share, of name"])
+    fit = covered + 0.5 * wording["parent share, of term"]
+    closest = best_of(cells, fit, concepts.size)
+    weights, flat = terms.weighted_bags[rows[closest]] ** 2, concepts.ravel()
+    opposed = map(contradicts, (terms.texts[row] for row in rows[closest]), (lexicon.names.texts[n] for n in names[closest]))
+    return {
+        "opposed": np.array(list(opposed)),
+        "meaning": pick(near.meaning, concepts),
+        "label meaning": pick(near.name_meaning, lexicon.graph.labels[concepts]),
+        "frozen meaning": np.einsum("id,ikd->ik", terms.vectors, lexicon.label_vectors[concepts]),
+        "best meaning": near.meaning.max(1),
+        "spelling": pick(near.spelling, concepts),
+        "contained": pick(near.contained, concepts),
+        "definition": pick(near.definition, concepts),
+        "own words": (weights * lexicon.own_words[flat]).sum(1),
+        "defining words": (weights * lexicon.defining_words[flat]).sum(1),
+        "children's words": (weights * lexicon.children_words[flat]).sum(1),
+        "length": terms.lengths.clip(0, 6),
+        "by label": names[closest] == lexicon.graph.labels[flat],
+        "exact name": lexicon.graph.is_exact[names[closest]],
+        "fit": fit[closest],
+        **{name: values[closest] for name, values in wording.items()},
+    }
 
-    def _of_names(self, concept: int) -> list[float]:
-        lexicon, near = self._lexicon, self._near
-        names = lexicon.names_of(concept)
-        closest = max(names, key=lambda name: len(near.bag & lexicon.bags[name]) / len(near.bag | lexicon.bags[name]))
-        bag, words = lexicon.bags[closest], lexicon.words[closest]
-        shared = len(near.bag & bag)
-        return [
-            near.meaning[concept],
-            near.meaning[concept] - self._best,
-            near.name_meaning[names.start],
-            log1p(near.nearest.index(concept) if concept in near.nearest else len(near.nearest) + 10),
-            near.name_spelling[names.start : names.stop].max(),
-            shared / len(bag),
-            shared / max(len(near.bag), 1),
-            min(len(near.bag - bag), 4),
-            min(len(bag - near.bag), 4),
-            any(near.words[-len(lexicon.words[name]) :] == lexicon.words[name] for name in names),
-            near.words[: len(words)] == words,
-            near.words[-1] == words[-1],
-            near.bag < bag,
-            concept in near.contained,
-            near.contained.get(concept) == max(near.contained.values(), default=0),
-            concept in self._above_contained,
-            self._best,
-            min(len(near.bag), 6),
-            *self._substitutions.effects(near.bag, bag, self._hidden),
-        ]
 
-    def _of_graph(self, concept: int) -> list[float]:
-        lexicon, near = self._lexicon, self._near
-        row = [
-            self._second_votes.get(concept, 0.0),
-            max((near.meaning[parent] for parent in lexicon.targets[IS_A][concept]), default=0.0),
-        ]
-        for relation in RELATIONS:
-            # The concepts that already stand in this relation to it: would the term fit among them?
-            peers = [peer for peer in lexicon.sources[relation][concept] if peer not in self._hidden]
-            row += [self._votes[relation].get(concept, 0.0), log1p(len(peers)), *self._likeness(peers[:_MOST_SOURCES])]
-        return row
+def _of_peers(near: Nearness, concepts: Integers, relation: str) -> Features:
+    """The concepts that already stand in this relation to the candidate: would the term fit among them?"""
+    lexicon, terms = near.lexicon, near.terms
+    graph = lexicon.graph
+    cells, peers = members(graph.sources[relation], concepts.ravel())
+    rows, labels = cells // concepts.shape[1], graph.labels[peers]
+    counts = np.bincount(cells, minlength=concepts.size)
+    meanings, spellings = near.meaning[rows, peers], near.name_spelling[rows, labels]
+    closest = best_of(cells, meanings + 0.5 * spellings, concepts.size)
+    our_words = terms.in_vocabulary[terms.words[:, 0]], terms.in_vocabulary[terms.heads]
 
-    def _likeness(self, peers: list[int]) -> list[float]:
-        if not peers:
-            return [0.0] * 5
-        lexicon, near = self._lexicon, self._near
-        meanings = near.meaning[peers].tolist()
-        labels = [lexicon.starts[peer] for peer in peers]
-        return [
-            max(meanings),
-            sum(meanings) / len(peers),
-            max(len(near.bag & lexicon.bags[label]) / len(near.bag | lexicon.bags[label]) for label in labels),
-            sum(near.words[-1] == lexicon.words[label][-1] for label in labels) / len(peers),
-            sum(near.words[0] == lexicon.words[label][0] for label in labels) / len(peers),
-        ]
+    def mean(values: Floats | Flags) -> Floats:
+        return (np.bincount(cells, values, concepts.size) / counts.clip(1)).astype(np.float32)
+
+    def of_closest(values: Floats) -> Floats:
+        return np.append(values, 0)[closest]
+
+    features = {
+        "peers": np.log1p(counts),
+        "no peers": counts == 0,
+        "centre": np.einsum("id,ikd->ik", near.vectors, lexicon.centres[relation][concepts]),
+        "peer": of_closest(meanings),
+        "peer spelling": of_closest(spellings),
+        "peers' meaning": mean(meanings),
+        "peers' spelling": mean(spellings),
+        "peers' first word": mean(our_words[0][rows] == lexicon.names.words[labels, 0]),
+        "peers' head": mean(our_words[1][rows] == lexicon.names.heads[labels]),
+    }
+    if relation != RELATED_TO:
+        found = closest[closest >= 0]
+        wording = compare(near, rows[found], labels[found], ("same share", "other pairs")) if len(found) else {}
+        for name in _OF_PEER:
+            features[f"peer's {name}"] = np.zeros(concepts.size, np.float32)
+            features[f"peer's {name}"][closest >= 0] = wording.get(name, 0)
+    return {f"{relation} {name}": values for name, values in features.items()}
+
+
+def _of_place(near: Nearness, concepts: Integers, usable: Flags, features: Features) -> Features:
+    """Where the candidate lies among the others. A better one below it is the more specific place."""
+    graph, count = near.lexicon.graph, concepts.shape[1]
+    low, high = np.repeat(concepts, count, 1).ravel(), np.tile(concepts, count).ravel()
+
+    def links(matrix: Sparse) -> Flags:
+        return (matrix[low, high] > 0).reshape(len(concepts), count, count) & usable[:, :, None] & usable[:, None, :]
+
+    above, parents = links(graph.ancestors), links(graph.targets[IS_A])
+    place = {
+        "depth": np.log1p(np.diff(graph.ancestors.indptr)[concepts]),
+        "is a part": np.diff(graph.targets[PART_OF].indptr)[concepts] > 0,
+        "associations": np.log1p(np.diff(graph.associates.indptr)[concepts]),
+        "candidates below": np.log1p(above.sum(1)),
+    }
+    for name in ("is-a lens", "contained", "fit", "is-a centre"):
+        values = features[name].reshape(concepts.shape)
+        place[f"{name} below"] = (above * values[:, :, None]).max(1)
+        place[f"{name} above"] = (parents * values[:, None, :]).max(2)
+    return place
+
+
+def _around(near: Nearness) -> dict[str, Sparse]:
+    """One step from the concepts that are like the term, that it names, or that name it."""
+    graph, contained = near.lexicon.graph, Sparse(near.contained)
+    parents, wholes = graph.targets[IS_A], graph.targets[PART_OF]
+    return {
+        "ancestor votes": near.voters @ graph.ancestors,
+        "inherited whole votes": near.voters @ graph.ancestors @ wholes,
+        "over contained": contained @ parents,
+        "around contained": contained @ wholes,
+        "under contained": Sparse(contained @ graph.sources[IS_A] * near.meaning.clip(0)),
+        "within contained": Sparse(contained @ graph.sources[PART_OF] * near.meaning.clip(0)),
+        "parents of definers": near.definers @ parents,
+        "wholes of definers": near.definers @ wholes,
+    }
+
+
+def _paths(near: Nearness) -> dict[str, Sparse]:
+    """Short ways through the graph from a concept that is already in it."""
+    graph, own = near.lexicon.graph, near.own
+    parents, children, associates = graph.targets[IS_A], graph.sources[IS_A], graph.associates
+
+    def walk(start: Sparse, *steps: Sparse) -> Sparse:
+        for step in steps:
+            start = start @ _damped(step)
+        return start
+
+    siblings = walk(own, parents, children)
+    kin = own @ (parents + children) + siblings
+    lexicon = near.lexicon
+    named = lexicon.names.weighted_bags[graph.labels] ** 2
+    return {
+        "in own definition": (own @ lexicon.defining_words @ named.T) ** 4,
+        "siblings": siblings,
+        "shared associates": walk(own, associates, associates),
+        "shared wholes": walk(own, graph.targets[PART_OF], graph.sources[PART_OF]),
+        "associates of kin": walk(kin, graph.targets[RELATED_TO]),
+        "kin of associates": walk(own, associates, parents + children) + walk(own, associates, parents, children),
+        "wholes of kin": walk(kin, graph.targets[PART_OF]),
+        "parents of siblings": walk(siblings, parents),
+        "below parents' associates": walk(own, parents, graph.targets[RELATED_TO] + graph.targets[PART_OF], children),
+        "two steps": walk(own, graph.neighbours, graph.neighbours),
+        "three steps": walk(own, graph.neighbours, graph.neighbours, graph.neighbours),
+    }
+
+
+def _damped(step: Sparse) -> Sparse:
+    """A way through a hub says less."""
+    return scaled_rows(step, np.diff(step.indptr).clip(1) ** -0.5)
+
+
+def _company(near: Nearness) -> dict[str, Sparse]:
+    graph, features = near.lexicon.graph, {}
+    for place in COMPANIES:
+        met = near.company(place)
+        shares = scaled_rows(met, 1 / (met.sum(1) + 1))
+        features[place] = shares
+        features[f"{place}, below"] = (shares @ graph.targets[IS_A])
+        features[f"{place}, far below"] = (shares @ graph.ancestors)
+        features[f"{place}, beside"] = (shares @ graph.targets[IS_A] @ _damped(graph.sources[IS_A]))
+    return features

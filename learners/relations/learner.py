@@ -1,80 +1,109 @@
-"""Re-DDBN, trained on the ontology's own edges: each concept in turn is treated as a term to place."""
+"""Re-DDBN, trained on the ontology's own edges. A linear first pass narrows each term's candidates for it."""
 
-import random
-from collections.abc import Iterable
-from itertools import zip_longest
+from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
+import torch
+from scipy.special import log_softmax
+from torch import Tensor, nn
 
 from kg.progress import SILENT, Progress
-from learners.encoder import Floats
-from learners.lexicon import RELATIONS, Lexicon, Neighbourhood
-from learners.relations.features import PairFeatures
-from learners.relations.network import ReDDBN
-from learners.substitutions import Substitutions
+from learners.arrays import Flags, Floats, logit, top
+from learners.knowledge.ontology import RELATIONS
+from learners.knowledge.pairs import Pairs, ahead
+from learners.linear import Logistic
+from learners.relations.network import Recipe, ReDDBN
+from learners.saving import State
 
 FEWEST_EDGES = 10
-_MOST_SUBJECTS = 5000
-_MOST_HIDDEN = 15
-_RANDOM_NEGATIVES = 3
-_NONE = len(RELATIONS)
+FINALISTS = 16
+_RECIPE = Recipe(batch=12, most_steps=1400)  # 12 terms with their finalists make the paper's batch of about 200
+_MOST_EPOCHS = 6
+_RANKING_WEIGHT = 0.3
+_HELD_OUT = 0.12
+_NONE, _UNJUDGED = len(RELATIONS), -1
+_CALIBRATED_BY = 4
 
 
-class RelationLearner:
-    def __init__(
-        self, lexicon: Lexicon, substitutions: Substitutions, seed: int = 0, progress: Progress = SILENT
-    ) -> None:
-        self._lexicon, self._substitutions = lexicon, substitutions
-        features, labels = self.examples(random.Random(seed), progress)
-        self._seen = set(labels.tolist())
-        self.trained = int((labels != _NONE).sum()) >= FEWEST_EDGES
-        if self.trained:
-            self._network = ReDDBN.trained(features, labels, len(RELATIONS) + 1, seed, progress=progress)
-        else:
-            progress.warn(
-                f"Re-DDBN needs {FEWEST_EDGES} edges to learn from. Relations rest on the documents' wording alone."
-            )
+@dataclass(frozen=True)
+class Relatedness:
+    pairs: Pairs  # the finalists
+    chances: Floats  # for each of them, of each of RELATIONS
 
-    def name(self, relation: str) -> str:
-        """Who to credit: the network knows only the relations that the ontology has examples of."""
-        return "re-ddbn" if self.trained and RELATIONS.index(relation) in self._seen else "wording"
 
-    def score(self, near: Neighbourhood, also: Iterable[int] = ()) -> dict[tuple[str, int], float]:
-        """The chance of each relation from the term to each likely concept, and to those in `also`."""
-        if not self.trained:
-            return {}
-        pairs = PairFeatures(self._lexicon, self._substitutions, near)
-        concepts = [c for c in dict.fromkeys([*pairs.candidates(), *also]) if c not in near.query.hidden_concepts]
-        rows = self._network.probabilities(pairs.rows(concepts)).tolist() if concepts else []
-        return {
-            (relation, concept): row[column]
-            for concept, row in zip(concepts, rows, strict=True)
-            for column, relation in enumerate(RELATIONS)
-        }
+def _loss(logits: Tensor, labels: Tensor) -> Tensor:
+    """Each pair's own softmax, and each term's choice among its candidates."""
+    classifying = nn.functional.cross_entropy(logits.flatten(0, 1), labels.flatten(), ignore_index=_UNJUDGED)
+    odds = (logits[..., :_NONE] - logits[..., _NONE:]).masked_fill((labels == _UNJUDGED)[..., None], -1e4)
+    right = labels[..., None] == torch.arange(_NONE, device=labels.device)
+    choosing = -odds.log_softmax(1).masked_fill(~right, -1e4).logsumexp(1) * right.any(1)
+    return classifying + _RANKING_WEIGHT * choosing.sum() / len(labels)
 
-    def examples(self, rng: random.Random, progress: Progress = SILENT) -> tuple[Floats, NDArray[np.int64]]:
-        lexicon = self._lexicon
-        everyone = range(len(lexicon.iris))
-        linked = (concept for concept in everyone if any(lexicon.targets[relation][concept] for relation in RELATIONS))
-        subjects = [(concept, query) for concept in linked if (query := lexicon.as_if_new(concept, _MOST_HIDDEN))]
-        subjects = rng.sample(subjects, min(len(subjects), _MOST_SUBJECTS))
-        queries = [query for _, query in subjects] + lexicon.fragments(len(subjects) // 3, rng)
-        blocks, labels = [], []
-        nearby = progress.track(lexicon.neighbourhoods(queries), "Studying the ontology's edges", len(queries))
-        for near, subject in zip_longest(nearby, (subject for subject, _ in subjects)):
-            # is-a comes last, so that it wins where a pair has two relations.
-            truth = {
-                target: column
-                for column, relation in reversed(list(enumerate(RELATIONS)))
-                for target in (lexicon.targets[relation][subject] if subject is not None else ())
-            }
-            pairs = PairFeatures(lexicon, self._substitutions, near)
-            # A sentence may pair a term with any concept, so far ones are examples too.
-            concepts = [*pairs.candidates(), *truth, *rng.choices(everyone, k=_RANDOM_NEGATIVES)]
-            if concepts := [
-                concept for concept in dict.fromkeys(concepts) if concept not in near.query.hidden_concepts
-            ]:
-                blocks.append(pairs.rows(concepts))
-                labels += [truth.get(concept, _NONE) for concept in concepts]
-        return np.concatenate(blocks) if blocks else np.empty((0, 0), np.float32), np.array(labels, np.int64)
+
+class RelationLearner(nn.Module):
+    examples: Tensor  # for each of RELATIONS
+
+    def __init__(self, inputs: int) -> None:
+        super().__init__()
+        self.first_pass = Logistic(inputs, len(RELATIONS))
+        self.network = ReDDBN(inputs + 3 * len(RELATIONS), len(RELATIONS) + 1)
+        self.calibration = Logistic(_CALIBRATED_BY)
+        self.register_buffer("examples", torch.zeros(len(RELATIONS)))
+
+    @classmethod
+    def loaded(cls, state: State) -> "RelationLearner":
+        learner = cls(len(state["first_pass.weights"]))
+        learner.load_state_dict(state)
+        return learner
+
+    @classmethod
+    def trained(
+        cls, pairs: Pairs, truth: Flags, judged: Flags, seed: int = 0, progress: Progress = SILENT
+    ) -> "RelationLearner | None":
+        """`truth` has a flag for each pair and each of RELATIONS. It is known only for the pairs that are `judged`."""
+        if truth.sum() < FEWEST_EDGES:
+            return None
+        learner = cls(pairs.features.shape[-1])
+        learner.examples = torch.from_numpy(truth.sum((0, 1))).float()
+        learner.first_pass = Logistic.fitted(pairs.features[judged], truth[judged], penalty=10, steps=40)
+        finalists, places = learner._narrowed(pairs)
+        truth, judged = truth[places], judged[places]
+        labels = np.where(judged, np.where(truth.any(-1), truth.argmax(-1), _NONE), _UNJUDGED)
+        order = np.random.default_rng(seed).permutation(np.flatnonzero(judged.any(1)))
+        held, taught = np.split(order, [max(1, round(_HELD_OUT * len(order)))])
+        recipe = replace(_RECIPE, epochs=_MOST_EPOCHS)
+        learner.network = ReDDBN.trained(
+            finalists.features[taught], labels[taught], _NONE + 1, seed, recipe, _loss, progress
+        )
+        known = judged[held][..., None] & learner._is_taught
+        learner.calibration = Logistic.fitted(learner._signs(finalists[held])[known], truth[held][known])
+        return learner
+
+    def knows(self, relation: str) -> bool:
+        return bool(self._is_taught[RELATIONS.index(relation)])
+
+    def judge(self, pairs: Pairs) -> Relatedness:
+        finalists, _ = self._narrowed(pairs)
+        chances = self.calibration.chances(self._signs(finalists))[..., 0]
+        return Relatedness(finalists, chances * finalists.usable[..., None] * self._is_taught)
+
+    @property
+    def _is_taught(self) -> Flags:
+        return self.examples.numpy() >= FEWEST_EDGES / len(RELATIONS)  # type: ignore[no-any-return]
+
+    def _narrowed(self, pairs: Pairs) -> tuple[Pairs, tuple[np.ndarray, np.ndarray]]:
+        odds = np.where(pairs.usable[..., None] & self._is_taught, self.first_pass.logits(pairs.features), -30)
+        shares = log_softmax(odds, 1)
+        merit = np.where(self._is_taught, shares + 0.3 * odds.max(1, keepdims=True), -np.inf).max(-1)
+        places = np.arange(len(pairs))[:, None], top(merit.astype(np.float32), FINALISTS)
+        added = odds[places].clip(-12), shares[places].clip(-12), np.exp(shares[places])
+        features = np.concatenate([pairs.features[places], *added], -1, dtype=np.float32)
+        names = [f"{relation} {sign}" for sign in ("odds", "log share", "share") for relation in RELATIONS]
+        return Pairs(pairs.concepts[places], pairs.usable[places], features, pairs.feature_names + names), places
+
+    def _signs(self, finalists: Pairs) -> Floats:
+        chances = self.network.probabilities(finalists.features)[..., :_NONE] * finalists.usable[..., None]
+        odds = logit(chances)
+        leads = np.stack([ahead(odds[..., column], finalists.usable) for column in range(_NONE)], -1)
+        first_odds = np.stack([finalists.feature(f"{relation} odds") for relation in RELATIONS], -1)
+        return np.stack([odds, leads.clip(0, 4), leads.clip(-4, 0), first_odds], -1)

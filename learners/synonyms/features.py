@@ -1,70 +1,62 @@
 """What ABI sees of a term and a concept."""
 
-from collections.abc import Iterable
-
 import numpy as np
-from rapidfuzz import fuzz
+from rapidfuzz import fuzz, process
 
 from kg.lookup.words import is_acronym
 from kg.model.concept import IS_A
-from learners.encoder import Floats
-from learners.lexicon import Bag, Lexicon, Neighbourhood, top
-from learners.substitutions import EFFECTS, Substitutions
+from learners.arrays import best_of, pick
+from learners.knowledge.contrasts import contradicts
+from learners.knowledge.nearness import Nearness
+from learners.knowledge.pairs import Pairs, ahead, shortlist
+from learners.knowledge.wording import Features, compare
 from learners.terms.abbreviations import abbreviates
 
-_BY_MEANING = 6
-_BY_SPELLING = 3
-_NEGATIONS = {"non", "no", "not", "without"}
+CANDIDATES = 7
+_TABLES = ("same share", "same pairs", "parent pairs", "other pairs")
+_UNTELLING = ("has head", "holds head", "same last word", "same first word", "rarest extra", "rarest lacking")
 
 
-def candidates(lexicon: Lexicon, near: Neighbourhood) -> list[int]:
-    spelt_alike = [
-        lexicon.owners[name] for name in top(near.name_spelling, _BY_SPELLING) if near.name_spelling[name] > 0
+def synonym_pairs(near: Nearness) -> Pairs:
+    lexicon, terms = near.lexicon, near.terms
+    graph = lexicon.graph
+    blend = near.meaning + 0.25 * near.spelling + 0.15 * near.definition
+    concepts, usable = shortlist([(blend + 1, 1)], CANDIDATES, near.own)
+    cells, rows, names = near.names_of(concepts)
+    meanings = near.name_meaning[rows, names]
+    wording = compare(near, rows, names, _TABLES)
+    fit = wording["same share, of term"] + wording["same share, of name"]
+    closest = best_of(cells, fit + meanings, concepts.size)
+    counts = np.bincount(cells)
+    row_of, flat = rows[closest], concepts.ravel()
+    texts = [terms.texts[row] for row in row_of], [lexicon.names.texts[name] for name in names[closest]]
+    acronyms = np.array([is_acronym(text) for text in terms.texts])
+    spelt_out = [
+        bool(acronyms[row]) and abbreviates(terms.texts[row], lexicon.names.texts[name])
+        for row, name in zip(rows, names, strict=True)
     ]
-    return list(dict.fromkeys([*near.nearest[:_BY_MEANING], *spelt_alike]))
-
-
-def rows(lexicon: Lexicon, substitutions: Substitutions, near: Neighbourhood, concepts: Iterable[int]) -> Floats:
-    return np.array([_row(lexicon, substitutions, near, concept) for concept in concepts], np.float32)
-
-
-def _row(lexicon: Lexicon, substitutions: Substitutions, near: Neighbourhood, concept: int) -> list[float]:
-    query = near.query
-    names = [name for name in lexicon.names_of(concept) if name != query.hidden_name]
-    meanings = near.name_meaning[names].tolist()
-    rival = next((float(near.meaning[other]) for other in near.nearest if other != concept), 0.0)
-    closest = max(names, key=lambda name: (_overlap(near.bag, lexicon.bags[name]), near.name_meaning[name]))
-    bag = lexicon.bags[closest]
-    extra, lacking = near.bag - bag, bag - near.bag
-    own_words = frozenset().union(*(lexicon.bags[name] for name in names))
-    # A hidden name's own concept must not vouch for it. The candidate is left out too, in use as in training.
-    leaving_out = (
-        query.hidden_concepts | {concept} | ({lexicon.owners[query.hidden_name]} if query.hidden_name >= 0 else set())
-    )
-    effects = [substitutions.effects(near.bag, lexicon.bags[name], leaving_out) for name in names]
-    return [
-        max(meanings),
-        sum(meanings) / len(meanings),
-        max(meanings) - rival,
-        near.name_spelling[names].max(),
-        np.log(len(names)),
-        _overlap(near.bag, bag),
-        len(near.bag & own_words) / max(len(near.bag), 1),
-        near.bag == bag,
-        bool(extra) and not lacking,
-        bool(lacking) and not extra,
-        fuzz.ratio("".join(sorted(extra)), "".join(sorted(lacking))) / 100,
-        max(fuzz.ratio("".join(near.words), "".join(lexicon.words[name])) for name in names) / 100,
-        any(word in _NEGATIONS or len(word) == 1 or not word.isalpha() for word in extra | lacking),
-        is_acronym(query.text),
-        is_acronym(query.text) and any(abbreviates(query.text, lexicon.texts[name]) for name in names),
-        min(len(near.bag), 6),
-        max(effect[0] for effect in effects),
-        *effects[names.index(closest)],
-        # Whether the term looks like the concept's parent.
-        substitutions.effects(bag, near.bag, leaving_out)[EFFECTS.index(IS_A)],
-    ]
-
-
-def _overlap(one: Bag, other: Bag) -> float:
-    return len(one & other) / len(one | other)
+    usable &= ~np.array(list(map(contradicts, *texts))).reshape(usable.shape)
+    weights = terms.weighted_bags[row_of] ** 2
+    features: Features = {
+        "meaning": pick(near.meaning, concepts),
+        "mean meaning": np.bincount(cells, meanings) / counts,
+        "frozen meaning": np.einsum("ij,ij->i", terms.vectors[row_of], lexicon.names.vectors[names[closest]]),
+        "spelling": pick(near.spelling, concepts),
+        "letters": process.cpdist(*texts, scorer=fuzz.ratio, processor=lambda t: t.lower().replace(" ", "")) / 100,
+        "definition": pick(near.definition, concepts),
+        "own words": (weights * lexicon.own_words[flat]).sum(1),
+        "defining words": (weights * (lexicon.own_words[flat] + lexicon.defining_words[flat]).sign()).sum(1),
+        "as parent": pick(near.towards[IS_A], concepts) - near.towards[IS_A].max(1, keepdims=True),
+        "names": np.log(counts),
+        "children": np.log1p(np.diff(graph.sources[IS_A].indptr)[concepts]),
+        "exact name": graph.is_exact[names[closest]],
+        "fit": fit[closest],
+        "same documents": np.log1p(pick(near.company("document"), concepts)),
+        "same lists": pick(near.company("list"), concepts) > 0,
+        "acronym": acronyms,
+        "abbreviates": np.bincount(cells, spelt_out) > 0,
+        "length": terms.lengths.clip(0, 6),
+        **{name: values[closest] for name, values in wording.items() if name not in _UNTELLING},
+    }
+    features |= {f"{name}, ahead": ahead(features[name], usable) for name in ("meaning", "mean meaning", "fit", "own words")}
+    return Pairs.of(near, concepts, usable, features)

@@ -7,8 +7,6 @@ from typing import NamedTuple
 
 from kg.lookup.words import FUNCTION_WORDS, TOKEN, is_acronym
 
-BRACKETED = re.compile(r"\s*\((?P<short>[^\W\d_][\w-]{1,9})\)")
-
 _INSIDE = r"(?:[^()\[\]]|\([^()]{0,20}\)|\[[^\[\]]{0,20}\]){1,200}"
 _BRACKET = re.compile(rf"(?<![\s(\[-])(?=(?P<space>\s{{0,3}})(?:\((?P<round>{_INSIDE})\)|\[(?P<square>{_INSIDE})\]))")
 _REMARK = re.compile(r"[;,:]\s")

@@ -1,104 +1,179 @@
-"""What a set of documents says: its new terms, and the pairs that share a sentence."""
+"""What the documents say together: how each term is used, in whose company, and what is stated about it."""
 
 from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import permutations
+from itertools import combinations
+from typing import NamedTuple
 
-from kg.lookup.recogniser import Recogniser
-from kg.lookup.words import stems
+from kg.lookup.words import is_acronym
 from kg.model.concept import IS_A, SYNONYM
 from kg.model.proposal import Evidence
-from learners.terms.cues import Cue, CueFinder
-from learners.terms.phrases import Phrase
-from learners.terms.sentences import Sentence
+from learners.knowledge.nearness import Company
+from learners.knowledge.ontology import key_of
+from learners.terms.notes import Notes
+from learners.terms.parsing import Parse
+from learners.terms.phrases import Use
+from learners.terms.reading import Reading, Unit
 
 MOST_QUOTES = 5
-_SHARED_SENTENCE = 0.5  # the weight of the weakest cue
+_MOST_PLACES = 40  # that are kept for a term
+_WHOLE = int(Use.WHOLE | Use.JOINED)
 
 
-@dataclass
+class Place(NamedTuple):
+    document: int
+    sentence: int
+    marks: tuple[tuple[int, int], ...]
+
+
+@dataclass(slots=True)
 class Support:
-    """The places that speak for one thing. Only the first sentence of a few documents is kept."""
+    """The documents that speak for one thing, with a place in some of them."""
 
-    weight: float = 0.0  # of the strongest cue
     documents: int = 0
-    quotes: list[Evidence] = field(default_factory=list)
-    _last_document: str = ""
+    chance: float = 0.0  # of the plainest statement, whose place comes first
+    places: list[Place] = field(default_factory=list)
+    last_document: int = -1
 
-    def add(self, sentence: Sentence, *phrases: Phrase, weight: float = 0.0) -> None:
-        document = sentence.document
-        stronger, another = weight > self.weight, document.digest != self._last_document
-        self.weight, self._last_document = max(weight, self.weight), document.digest
+    def add(self, place: Place, chance: float = 0.0) -> None:
+        another, self.last_document = place.document != self.last_document, place.document
         self.documents += another
-        if stronger or (another and len(self.quotes) < MOST_QUOTES):
-            marks = sorted({(p.start - sentence.start, p.end - sentence.start) for p in phrases if p.end > p.start})
-            quote = Evidence(document.name, document.digest, document.text[sentence.start : sentence.end], tuple(marks))
-            self.quotes.insert(0 if stronger else len(self.quotes), quote)
+        if chance > self.chance:
+            self.chance = chance
+            self.places.insert(0, place)
+        elif another and len(self.places) < MOST_QUOTES:
+            self.places.append(place)
+
+
+@dataclass(slots=True)
+class Term:
+    support: Support = field(default_factory=Support)
+    places: list[Place] = field(default_factory=list)
+    spellings: dict[tuple[str, str], int] = field(default_factory=dict)  # with the singular, if it is a plural
+    uses: dict[int, int] = field(default_factory=dict)
+    abbreviated: int = 0  # times that an author gave it an abbreviation
+    openings: int = 0  # uses in a title or first sentence
+
+    @property
+    def count(self) -> int:
+        return sum(self.uses.values())
+
+    def times(self, use: Use) -> int:
+        wanted = int(use)
+        return sum(count for own, count in self.uses.items() if own & wanted)
 
 
 Links = dict[tuple[str, str], Support]  # by relation and concept
 
 
-@dataclass
-class Term:
-    spellings: Counter[str] = field(default_factory=Counter)
-    support: Support = field(default_factory=Support)
-    cues: Links = field(default_factory=lambda: defaultdict(Support))
-    relevance: float = 1.0
-    abbreviated: bool = False  # some author gave it an abbreviation
-
-    @property
-    def text(self) -> str:
-        """The spelling with fewest capitals, since sentences and titles add them. Then the singular."""
-        return min(
-            self.spellings, key=lambda text: (sum(map(str.isupper, text)), len(text), -self.spellings[text], text)
-        )
-
-
 class Corpus:
-    def __init__(self, recogniser: Recogniser, cues: CueFinder) -> None:
-        self._recogniser, self._cues = recogniser, cues
-        self.terms: dict[tuple[str, ...], Term] = defaultdict(Term)
-        self.known: dict[tuple[str, ...], str] = {}  # the ontology's names, as the documents spell them
-        self.cues: dict[str, Links] = defaultdict(lambda: defaultdict(Support))  # between known concepts
-        self.together: dict[str, dict[str, Support]] = defaultdict(lambda: defaultdict(Support))
+    def __init__(self, notes: Notes, digests: Sequence[str]) -> None:
+        self.digests, self._notes = digests, notes
+        self.terms: dict[str, Term] = {}  # those that occur twice or are spoken of, known or not
+        self.about_terms: dict[str, Links] = defaultdict(lambda: defaultdict(Support))
+        self.about_concepts: dict[str, Links] = defaultdict(lambda: defaultdict(Support))
+        self.together: dict[tuple[str, str], Support] = defaultdict(Support)  # concepts in one sentence
+        self.short_forms: dict[str, dict[str, Support]] = defaultdict(lambda: defaultdict(Support))  # by long form
+        self._spans: list[list[tuple[int, int]]] = []
+        self._known: list[dict[int, list[Unit]]] = []  # for each document, by sentence
+        self._series: list[dict[int, int]] = []  # for each document, of the units in lists, by where they end
+        self._once: dict[str, tuple[Place, int, str, str]] = {}
+        for number, digest in enumerate(digests):
+            text, parse, reading = notes.document(digest).text, notes.parse_of(digest), notes.reading_of(digest)
+            self._add_phrases(number, text, parse)
+            self._add_abbreviations(number, text, parse)
+            self._add_reading(number, reading)
+        self._once.clear()
 
-    def add(self, sentence: Sentence) -> None:
-        for phrase in sentence.phrases:
-            if not phrase.concept:
-                self._term(phrase, sentence)
-            elif phrase.text:
-                self.known.setdefault(stems(phrase.text), phrase.text)
-        for one, other in permutations([phrase for phrase in sentence.phrases if phrase.concept], 2):
-            if one.concept and other.concept and one.concept != other.concept:
-                self.together[one.concept][other.concept].add(sentence, one, other, weight=_SHARED_SENTENCE)
-        for cue in self._cues.find(sentence):
-            self._add_cue(cue, sentence)
+    def company_of(self, text: str) -> Company:
+        """How often the term meets each concept. Empty if it is not in use."""
+        if (term := self.terms.get(key_of(text))) is None:
+            return {}
+        company: dict[str, Counter[str]] = {"sentence": Counter(), "list": Counter(), "document": Counter()}
+        for document, sentence, ((start, end),) in term.places:
+            series = self._series[document].get(end)
+            for unit in self._known[document].get(sentence, ()):
+                if unit.head and (unit.end <= start or end <= unit.start) and unit.key != key_of(text):
+                    company["sentence"][unit.head] += 1
+                    company["list"][unit.head] += unit.series == series
+        for document in {place.document for place in term.places}:
+            named = (u for units in self._known[document].values() for u in units if u.concept)
+            company["document"].update({unit.concept or "" for unit in named if unit.key != key_of(text)})
+        return {place: +met for place, met in company.items()}
 
-    def _term(self, phrase: Phrase, sentence: Sentence) -> Term:
-        term = self.terms[stems(phrase.singular)]
-        term.spellings[phrase.singular] += 1
-        term.support.add(sentence, phrase)
-        return term
+    def quotes(self, *supports: Support | None) -> tuple[Evidence, ...]:
+        places = {place[:2]: place for support in reversed(supports) if support for place in support.places[::-1]}
+        order = dict.fromkeys(place[:2] for support in supports if support for place in support.places)
+        return tuple(self._quote(places[key]) for key in list(order)[:MOST_QUOTES])
 
-    def _add_cue(self, cue: Cue, sentence: Sentence) -> None:
-        subject, target = cue.subject, cue.object
-        if cue.relation == SYNONYM:
-            if subject.concept:
+    def _quote(self, place: Place) -> Evidence:
+        document = self._notes.document(self.digests[place.document])
+        start, end = self._spans[place.document][place.sentence]
+        marks = tuple(sorted((first - start, last - start) for first, last in place.marks))
+        return Evidence(document.name, document.digest, document.text[start:end], marks, page=document.page_at(start))
+
+    def _term(self, key: str) -> Term | None:
+        """Most phrases occur once, and are kept in a smaller form until they prove otherwise."""
+        if key in self._once:
+            self._count(self.terms.setdefault(key, Term()), *self._once.pop(key))
+        return self.terms.get(key)
+
+    @staticmethod
+    def _count(term: Term, place: Place, use: int, spelling: str, singular: str) -> None:
+        term.support.add(place, 0.5 if use & _WHOLE else 0.0)
+        term.uses[use] = term.uses.get(use, 0) + 1
+        term.spellings[spelling, singular] = term.spellings.get((spelling, singular), 0) + 1
+        term.openings += place.sentence == 0
+        if len(term.places) < _MOST_PLACES and (use & _WHOLE or len(term.places) < _MOST_PLACES / 4):
+            term.places.append(place)
+
+    def _add_phrases(self, number: int, text: str, parse: Parse) -> None:
+        self._spans.append([sentence[:2] for sentence in parse.sentences])
+        for position, sentence in enumerate(parse.sentences):
+            for start, end, use, singular in sentence.phrases:
+                spelling = " ".join(text[start:end].split())
+                key, seen = key_of(spelling), (Place(number, position, ((start, end),)), use, spelling, singular)
+                if term := self._term(key):
+                    self._count(term, *seen)
+                elif key:
+                    self._once[key] = seen
+
+    def _add_abbreviations(
+        self, number: int, text: str, parse: Parse
+    ) -> None:
+        for a, b, c, d in parse.abbreviations:
+            holding = (n for n, s in enumerate(parse.sentences) if s.start <= min(a, c) and max(b, d) <= s.end)
+            if (sentence := next(holding, None)) is not None and is_acronym(short := text[a:b]):
+                key = key_of(text[c:d])
+                self.short_forms[short.removesuffix("s")][key].add(Place(number, sentence, ((a, b), (c, d))))
+                if term := self._term(key):
+                    term.abbreviated += 1
+
+    def _add_reading(
+        self, number: int, reading: Reading
+    ) -> None:
+        known = {n: own for n, units in enumerate(reading.units) if (own := [unit for unit in units if unit.head])}
+        self._known.append(known)
+        self._series.append({unit.end: unit.series for n in known for unit in _listed(reading.units[n])})
+        for sentence, units in known.items():
+            for one, other in combinations(sorted((u for u in units if u.concept), key=lambda u: u.concept or ""), 2):
+                if one.concept != other.concept:
+                    place = Place(number, sentence, (one[:2], other[:2]))
+                    self.together[one.concept or "", other.concept or ""].add(place)
+        for sentence, first, relation, second, chance in reading.statements:
+            subject, target = reading.units[sentence][first], reading.units[sentence][second]
+            if relation == SYNONYM and not target.concept:
                 subject, target = target, subject
-            elif not target.concept and subject not in sentence.phrases:
-                self.terms[stems(target.singular)].abbreviated = True
-        # What is a small cymbal is a cymbal.
-        concept = target.head if cue.relation == IS_A else target.concept
-        if concept is None or concept == subject.concept:
-            return
-        if subject.concept:
-            links = self.cues[subject.concept] if cue.relation != SYNONYM else None
-        elif self._recogniser.concept_named(subject.text):
-            links = None
-        else:
-            links = (
-                self.terms[stems(subject.singular)] if subject in sentence.phrases else self._term(subject, sentence)
-            ).cues
-        if links is not None:
-            links[cue.relation, concept].add(sentence, subject, target, weight=cue.weight)
+            # What is a small cymbal is a cymbal.
+            concept = target.head if relation == IS_A else target.concept
+            place = Place(number, sentence, (subject[:2], target[:2]))
+            if concept and concept != subject.concept and self._term(subject.key):
+                self.about_terms[subject.key][relation, concept].add(place, chance)
+            if concept and subject.concept and concept != subject.concept and relation != SYNONYM:
+                self.about_concepts[subject.concept][relation, concept].add(place, chance)
+
+
+def _listed(units: Collection[Unit]) -> Iterator[Unit]:
+    sizes = Counter(unit.series for unit in units)
+    return (unit for unit in units if sizes[unit.series] > 1)

@@ -27,3 +27,5 @@ VAGUE_NOUNS = frozenset(
     value variety way week year
     """.split()
 )
+# Without a tagger, these would pass for parts of terms.
+CUE_WORDS = frozenset("associated called comprises consists contains including known related".split())

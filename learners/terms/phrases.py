@@ -1,81 +1,104 @@
-"""The phrases of a sentence that name something: known concepts, and terms that may be new."""
+"""The noun phrases of a parsed sentence, and the shorter ones inside them."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from enum import IntFlag, auto
+from typing import NamedTuple
 
 from spacy.tokens import Span, Token
 
-from kg.lookup.recogniser import Mention, Recogniser
 from kg.lookup.words import FUNCTION_WORDS, TOKEN, stem
-from learners.terms.english import QUALIFIERS, VAGUE_NOUNS
+from learners.terms.english import CUE_WORDS, QUALIFIERS
 
 _MOST_WORDS = 6
-_MODIFIERS = {"ADJ", "NOUN", "PROPN"}
-_CUE_WORDS = {"called", "known", "including", "consists", "comprises", "contains", "associated", "related"}
-_NEVER_LAST = VAGUE_NOUNS | FUNCTION_WORDS | QUALIFIERS
+_MODIFIERS, _NOUNS = {"ADJ", "NOUN", "PROPN"}, {"NOUN", "PROPN"}
 _WELL_FORMED = re.compile(r"[^\W\d_][\w'’ -]*\w")
 
 
-@dataclass(frozen=True)
-class Phrase:
+class Use(IntFlag):
+    """How a phrase stands in its sentence."""
+
+    WHOLE = auto()  # with at most qualifiers before it
+    NARROWED = auto()  # by a word before it
+    MODIFYING = auto()  # a noun after it
+    QUALIFIED = auto()
+    WITH_OF = auto()  # "rate of …"
+    PLURAL = auto()
+    DEFINITE = auto()
+    COORDINATED = auto()  # the second half of "brass and wind instruments"
+    JOINED = auto()  # from two phrases: "keys of the piano"
+
+
+class Phrase(NamedTuple):
     start: int
     end: int
-    text: str
-    concept: str | None = None  # that the whole phrase names
-    head: str | None = None  # that its last words name: "cymbal" in "splash cymbal"
-    singular: str = ""  # of a new term
+    use: int
+    singular: str
 
 
-def find_phrases(sentence: Span, recogniser: Recogniser) -> list[Phrase]:
-    """In order and without overlap. Offsets are those of the parsed text."""
-    base = sentence.start_char
-    mentions = [replace(m, start=base + m.start, end=base + m.end) for m in recogniser.find(sentence.text)]
-    phrases = []
-    for span in _term_spans(sentence):
-        start, end = span.start_char, span.end_char
-        overlapping = [m for m in mentions if m.start < end and start < m.end]
-        if all(start <= m.start and m.end <= end and (m.start, m.end) != (start, end) for m in overlapping):
-            head = next((m.iri for m in overlapping if m.end == end and not _negated(m, span.text, start)), None)
-            phrases.append(Phrase(start, end, span.text, None, head, _singular(span, recogniser)))
-            mentions = [mention for mention in mentions if mention not in overlapping]
-    phrases += [Phrase(m.start, m.end, m.text, m.iri, m.iri) for m in mentions if not _only_modifies(m, sentence)]
-    return sorted(phrases, key=lambda phrase: phrase.start)
-
-
-def _only_modifies(mention: Mention, sentence: Span) -> bool:
-    """A concept called "severe" is not what a sentence about severe weather speaks of."""
-    span = sentence.doc.char_span(mention.start, mention.end, alignment_mode="expand")
-    return span is not None and len(span) == 1 and (span[0].dep_ in ("amod", "advmod") or span[0].lower_ in QUALIFIERS)
-
-
-def _negated(mention: Mention, text: str, start: int) -> bool:
-    return bool(re.search(r"\bnon[- ]?$", text[: mention.start - start], re.IGNORECASE))
-
-
-def _term_spans(sentence: Span) -> Iterator[Span]:
+def find_phrases(sentence: Span) -> list[Phrase]:
+    """In order of their beginnings. Offsets are those of the parsed text."""
     parsed = sentence.doc.has_annotation("DEP") and sentence.vocab.get_noun_chunks is not None
-    for span in map(_core, sentence.noun_chunks) if parsed else _between_stop_words(sentence):
-        while len(span) and span[0].lower_ in QUALIFIERS and span[0].whitespace_:
-            span = span[1:]
-        words = TOKEN.findall(span.text)
-        if (
-            _WELL_FORMED.fullmatch(span.text)
-            and len(span.text) > 2
-            and len(words) <= _MOST_WORDS
-            and stem(words[-1]) not in _NEVER_LAST
-        ):
-            yield span
+    cores = [core for core in (map(_core, sentence.noun_chunks) if parsed else _between_stop_words(sentence)) if core]
+    phrases = [phrase for core in cores for phrase in _within(core, parsed)]
+    for one, other in zip(cores, cores[1:], strict=False):
+        between = sentence.doc[one.end : other.start].text.lower()
+        if between in ("of", "of the") and (phrase := _phrase(sentence.doc[_unqualified(one) : other.end], Use.JOINED)):
+            phrases.append(phrase)
+    return sorted(phrases)
+
+
+def adjectives(sentence: Span) -> list[int]:
+    """Where the words begin that only describe another."""
+    return [token.idx for token in sentence if token.pos_ in ("ADJ", "ADV", "VERB") or token.lower_ in QUALIFIERS]
+
+
+def _within(core: Span, parsed: bool) -> Iterator[Phrase]:
+    doc, plain = core.doc, _unqualified(core)
+    before = [token.lower_ for token in doc[max(0, core.start - 2) : core.start]]
+    halved = len(before) == 2 and before[1] in ("and", "or") and doc[core.start - 2].pos_ == "ADJ"
+    # A hyphen or a "non" binds its words together.
+    starts = [i for i in range(core.start, core.end) if i == core.start or _is_gap(doc[i - 1])]
+    ends = [i + 1 for i in range(core.start, core.end - 1) if _is_gap(doc[i]) and (doc[i].pos_ in _NOUNS or not parsed)]
+    for end in (*ends, core.end):
+        for start in (start for start in starts if start < end):
+            use = Use.NARROWED if start > plain else Use(0)
+            use |= Use.QUALIFIED if start == plain > core.start else 0
+            use |= Use.COORDINATED if halved and start <= plain and end - start > 1 else 0
+            use |= Use.DEFINITE if before[-1:] == ["the"] else 0
+            if end < core.end:
+                use |= Use.MODIFYING
+            else:
+                use |= Use.WHOLE if start <= plain else 0
+                use |= Use.WITH_OF if end < len(doc) and doc[end].lower_ == "of" else 0
+            if phrase := _phrase(doc[start:end], use):
+                yield phrase
+
+
+def _is_gap(before: Token) -> bool:
+    return bool(before.whitespace_) and before.lower_ != "non" and before.tag_ != "POS"
+
+
+def _phrase(span: Span, use: Use) -> Phrase | None:
+    text, last = span.text, span[-1]
+    words = TOKEN.findall(text)
+    if not _WELL_FORMED.fullmatch(text) or len(words) > _MOST_WORDS or words[-1].lower() in FUNCTION_WORDS:
+        return None
+    if "Plur" in last.morph.get("Number", []) and stem(last.lemma_) == stem(last.text) and Use.JOINED not in use:
+        return Phrase(span.start_char, span.end_char, int(use | Use.PLURAL), text.removesuffix(last.text) + last.lemma_)
+    return Phrase(span.start_char, span.end_char, int(use), "")
+
+
+def _unqualified(core: Span) -> int:
+    return next((t.i for t in core[:-1] if t.lower_ not in QUALIFIERS or not t.whitespace_), core.end - 1)
 
 
 def _core(chunk: Span) -> Span:
-    """The chunk's noun with the modifiers directly before it. Empty for half of a coordination."""
+    """The chunk's noun with the modifiers directly before it."""
     first = len(chunk)
     while first and _continues_term(chunk[first - 1]):
         first -= 1
-    if chunk[-1].pos_ not in ("NOUN", "PROPN") or (first and chunk[first - 1].pos_ == "CCONJ"):
-        return chunk[0:0]
-    return chunk[first:]
+    return chunk[first:] if chunk[-1].pos_ in _NOUNS else chunk[0:0]
 
 
 def _continues_term(token: Token) -> bool:
@@ -91,14 +114,7 @@ def _between_stop_words(sentence: Span) -> Iterator[Span]:
     first = 0
     for position, token in enumerate([*sentence, None]):
         inner_hyphen = token is not None and token.text == "-" and not token.whitespace_
-        if token is None or (not inner_hyphen and (token.is_stop or not token.is_alpha or token.lower_ in _CUE_WORDS)):
+        if token is None or (not inner_hyphen and (token.is_stop or not token.is_alpha or token.lower_ in CUE_WORDS)):
             if position > first:
                 yield sentence[first:position]
             first = position + 1
-
-
-def _singular(span: Span, recogniser: Recogniser) -> str:
-    """Only where the ontology has that word: the tagger takes "pancreas" for a plural."""
-    last = span[-1]
-    plural = "Plur" in last.morph.get("Number", []) and stem(last.lemma_) == stem(last.text)
-    return span.text.removesuffix(last.text) + last.lemma_ if plural and recogniser.has_word(last.lemma_) else span.text

@@ -1,0 +1,72 @@
+"""Array types, and the few operations that the learners share."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+Floats = NDArray[np.float32]
+Integers = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+Sparse = csr_array
+
+
+def indicator(rows: Sequence[Iterable[int]], width: int) -> Sparse:
+    """Counts how often each row names each column."""
+    lists = [list(row) for row in rows]
+    columns = np.fromiter(chain.from_iterable(lists), np.int64)
+    starts = np.cumsum([0, *map(len, lists)])
+    matrix = csr_array((np.ones(len(columns), np.float32), columns, starts), (len(lists), width))
+    matrix.sum_duplicates()
+    return matrix
+
+
+def scaled_rows(matrix: Sparse, factors: NDArray[np.floating]) -> Sparse:
+    return csr_array(matrix * factors.astype(np.float32)[:, None])
+
+
+def unit_rows(matrix: Sparse) -> Sparse:
+    return scaled_rows(matrix, 1 / np.sqrt((matrix * matrix).sum(1)).clip(1e-6))
+
+
+def unit(vectors: Floats) -> Floats:
+    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-6)  # type: ignore[no-any-return]
+
+
+def top(values: Floats, count: int) -> Integers:
+    """For each row, the columns of its largest values, largest first."""
+    return torch.from_numpy(values).topk(min(count, values.shape[-1])).indices.numpy()
+
+
+def pick(values: Floats | Sparse, columns: Integers) -> Floats:
+    """From each row, its own columns."""
+    if isinstance(values, np.ndarray):
+        return np.take_along_axis(values, columns, 1)
+    values.sum_duplicates()  # sorted rows are searched, not scanned
+    rows = np.repeat(np.arange(len(columns)), columns.shape[1])
+    return values[rows, columns.ravel()].reshape(columns.shape)  # type: ignore[no-any-return]
+
+
+def members(matrix: Sparse, rows: Integers) -> tuple[Integers, Integers]:
+    """Each filled column of these rows, after its row's position among them."""
+    chosen = matrix[rows]
+    return np.repeat(np.arange(len(rows)), np.diff(chosen.indptr)), chosen.indices.astype(np.int64)
+
+
+def best_of(groups: Integers, values: Floats, count: int) -> Integers:
+    """For each of `count` groups, the position of its largest value, or -1. The groups come in order."""
+    best = np.full(count, -1)
+    if len(groups):
+        starts = np.flatnonzero(np.diff(groups, prepend=-1))
+        largest = np.repeat(np.maximum.reduceat(values, starts), np.diff(starts, append=len(groups)))
+        positions = np.flatnonzero(values >= largest)[::-1]
+        best[groups[positions]] = positions
+    return best
+
+
+def logit(chances: NDArray[np.floating], least: float = 1e-4) -> Floats:
+    held = np.clip(chances, least, 1 - least)
+    return np.log(held / (1 - held)).astype(np.float32)  # type: ignore[no-any-return]

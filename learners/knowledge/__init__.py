@@ -1,0 +1,1 @@
+"""What an ontology's own names and edges teach, before any network is trained."""

@@ -1,0 +1,59 @@
+"""All that is known of an ontology before a term is put to it."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from torch import Tensor, nn
+
+from kg.model.concept import IS_A
+from learners.arrays import Sparse, best_of, members, unit, unit_rows
+from learners.encoder import Encoder
+from learners.knowledge.graph import Graph
+from learners.knowledge.lens import Lens
+from learners.knowledge.ontology import RELATIONS, Ontology
+from learners.knowledge.substitutions import learn_substitutions
+from learners.knowledge.vocabulary import Vocabulary
+
+
+class Lexicon:
+    def __init__(
+        self, ontology: Ontology, encoder: Encoder, seed: int = 0, lenses: Mapping[str, Tensor] | None = None
+    ) -> None:
+        """`lenses` spares tuning them again."""
+        texts = [name.text for name in ontology.names]
+        self.ontology = ontology
+        self.graph = graph = Graph(ontology)
+        self.vocabulary = Vocabulary(texts, encoder)
+        self.names = names = self.vocabulary.read(texts)
+        self.substitutions = learn_substitutions(names, graph)
+        self.same = Lens(names, sides=1)
+        self.towards = {relation: Lens(names, sides=2) for relation in RELATIONS if graph.targets[relation].nnz}
+        self.lenses = nn.ModuleList([self.same, *self.towards.values()])
+        if lenses is None:
+            self._tune(seed)
+        else:
+            self.lenses.load_state_dict(lenses)
+
+        self.meanings = self.same.view(names)
+        self.as_targets = {relation: lens.view(names, -1, graph.labels) for relation, lens in self.towards.items()}
+        self.label_meanings = self.meanings[graph.labels]
+        self.label_vectors = names.vectors[graph.labels]
+        self.centres = {relation: unit(graph.sources[relation] @ self.label_meanings) for relation in RELATIONS}
+        self.spellings = Sparse(names.spellings.T)
+        self.own_words = Sparse((graph.names @ names.bags).sign())
+        self.defining_words = self.vocabulary.bags([ontology.definitions.get(iri, "") for iri in graph.iris])
+        rarity = np.log((graph.size + 1) / (self.defining_words.sum(0) + 1)).astype(np.float32)
+        self.definitions = Sparse(unit_rows(Sparse(self.defining_words * rarity)).T)
+        self.children_words = Sparse((graph.sources[IS_A] @ self.own_words).sign())
+        self.holders = Sparse(names.bags.T)
+
+    def _tune(self, seed: int) -> None:
+        graph, rng = self.graph, np.random.default_rng(seed)
+        one, other = members(graph.names, graph.owners)
+        one, other = one[one != other], other[one != other]
+        chosen = best_of(one, rng.random(len(one), np.float32), len(graph.owners))
+        chosen = chosen[chosen >= 0]
+        self.same.tune(self.names, one[chosen], other[chosen], graph.owners, seed)
+        for relation, lens in self.towards.items():
+            sources, targets = members(graph.targets[relation], graph.owners)
+            lens.tune(self.names, sources, graph.labels[targets], graph.owners, seed)

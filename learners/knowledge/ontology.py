@@ -1,0 +1,132 @@
+"""The part of an ontology that the learners see: one language's names and definitions, and the edges."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from kg.lookup.concepts import Concepts
+from kg.lookup.words import stems
+from kg.model.concept import IS_A, PART_OF, RELATED_TO, Edge, Name
+from kg.model.names import primary_language, unqualified
+
+RELATIONS = (IS_A, PART_OF, RELATED_TO)  # the last stands for every association
+SAME_MEANING = ("label", "exact")  # what is said of a broad or related synonym need not hold for the concept
+_SKIPPED_WORDS = frozenset(("a", "an", "the", "of", "in", "to"))
+
+
+@lru_cache(maxsize=200_000)
+def words_of(text: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(word for word in stems(text) if word not in _SKIPPED_WORDS))
+
+
+def bag_of(text: str) -> frozenset[str]:
+    """Equal for the inflected and reordered forms of a name."""
+    return frozenset(words_of(text))
+
+
+@lru_cache(maxsize=200_000)
+def key_of(text: str) -> str:
+    return " ".join(sorted(words_of(text)))
+
+
+def broadly(relation: str) -> str:
+    """Which of RELATIONS it is."""
+    return relation if relation in RELATIONS else RELATED_TO
+
+
+@dataclass(frozen=True)
+class Ontology:
+    names: list[Name]  # a concept's lie together, the label first
+    edges: list[Edge]  # between concepts that have a name
+    definitions: dict[str, str]
+
+    @classmethod
+    def of(cls, concepts: Concepts, language: str) -> "Ontology":
+        wanted, main = primary_language(language), concepts.profile.language
+        definitions = {
+            definition.concept: definition.text
+            for definition in concepts.all_definitions()
+            if primary_language(definition.language or main) == wanted
+        }
+        return cls.tidied(concepts.all_names(language), concepts.all_edges(), definitions)
+
+    @classmethod
+    def tidied(cls, names: list[Name], edges: list[Edge], definitions: dict[str, str]) -> "Ontology":
+        """With one name for each wording of a concept, and each edge once."""
+        distinct: dict[tuple[str, frozenset[str]], Name] = {}
+        for name in sorted(names, key=lambda name: (name.concept, name.scope != "label", name.scope != "exact")):
+            text = unqualified(name.text).replace("_", " ")
+            if bag := bag_of(text):
+                distinct.setdefault((name.concept, bag), name._replace(text=text))
+        named = {concept for concept, _ in distinct}
+        kept = {
+            Edge(min(subject, target), relation, max(subject, target))
+            if relation == RELATED_TO
+            else Edge(subject, relation, target)
+            for subject, relation, target in edges
+            if subject in named and target in named and subject != target
+        }
+        return cls(list(distinct.values()), sorted(kept), definitions)
+
+    @cached_property
+    def names_of(self) -> dict[str, list[Name]]:
+        grouped = defaultdict(list)
+        for name in self.names:
+            grouped[name.concept].append(name)
+        return dict(grouped)
+
+    @cached_property
+    def edges_from(self) -> dict[str, list[Edge]]:
+        """An unnamed association leads from both its ends."""
+        grouped: dict[str, list[Edge]] = {iri: [] for iri in self.names_of}
+        for edge in self.edges:
+            grouped[edge.subject].append(edge)
+            if edge.relation == RELATED_TO:
+                grouped[edge.object].append(Edge(*edge[::-1]))
+        return grouped
+
+    @cached_property
+    def leaves(self) -> list[str]:
+        """The concepts that have a parent or a whole, and no children."""
+        parents = {edge.object for edge in self.edges if edge.relation == IS_A}
+        return sorted({edge.subject for edge in self.edges if edge.relation in (IS_A, PART_OF)} - parents)
+
+    @cached_property
+    def synonyms(self) -> list[Name]:
+        return [name for names in self.names_of.values() for name in names[1:]]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(repr((self.names, self.edges, sorted(self.definitions.items()))).encode()).hexdigest()
+
+    def label(self, iri: str) -> str:
+        return self.names_of[iri][0].text
+
+    def targets(self, iri: str, relation: str, passing: Collection[str] = ()) -> set[str]:
+        """The concept's parents, wholes or associates. A parent in `passing` gives way to its own parents."""
+        found, waiting, seen = set(), [iri], {iri}
+        while waiting:
+            for edge in self.edges_from[waiting.pop()]:
+                if broadly(edge.relation) == relation and edge.object not in seen:
+                    seen.add(edge.object)
+                    if edge.object not in passing:
+                        found.add(edge.object)
+                    elif relation == IS_A:
+                        waiting.append(edge.object)
+        return found
+
+    def without(
+        self, concepts: Collection[str] = (), names: Collection[Name] = (), edges: Collection[Edge] = ()
+    ) -> "Ontology":
+        """As if these had never been added. The children of a concept that goes move up."""
+        concepts, names, edges = set(concepts), set(names), set(edges)
+        kept = {edge for edge in self.edges if concepts.isdisjoint((edge.subject, edge.object))}
+        orphans = {e.subject for e in self.edges if e.relation == IS_A and e.object in concepts} - concepts
+        kept |= {Edge(child, IS_A, parent) for child in orphans for parent in self.targets(child, IS_A, concepts)}
+        return Ontology(
+            [name for name in self.names if name.concept not in concepts and name not in names],
+            sorted(kept - edges),
+            {iri: text for iri, text in self.definitions.items() if iri not in concepts},
+        )

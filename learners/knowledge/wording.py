@@ -1,0 +1,85 @@
+"""A term beside a name, word by word: what they share, and what the rest means elsewhere in the ontology."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from learners.arrays import Flags, Floats, Integers
+from learners.knowledge.nearness import Nearness
+from learners.knowledge.vocabulary import MOST_WORDS
+
+Features = dict[str, Floats]
+NEGATIONS = frozenset(("non", "no", "not", "without", "absent", "absence", "lack"))
+
+
+def _mean(values: Floats, chosen: Flags, weights: Floats, empty: float) -> Floats:
+    total = (chosen * weights).sum(1)
+    return np.where(total > 0, (values * chosen * weights).sum(1) / total.clip(1e-6), empty)
+
+
+def _least(values: Floats, chosen: Flags, empty: float) -> Floats:
+    return np.where(chosen.any(1), np.where(chosen, values, np.inf).min(1), empty)
+
+
+def _is_marker(word: str) -> bool:
+    """Numbers, letters and negations tell two things apart however alike the rest is."""
+    return word in NEGATIONS or len(word) == 1 or not word.isalpha() or set(word) <= set("ivx")
+
+
+def compare(near: Nearness, rows: Integers, names: Integers, tables: Iterable[str]) -> Features:
+    """One value for each pair of a query and a name. `tables` are those of `learn_substitutions`."""
+    lexicon, terms = near.lexicon, near.terms
+    known = lexicon.names
+    width = min(MOST_WORDS, max(terms.lengths.max(), known.lengths[names].max()))
+    used, theirs = np.unique(np.column_stack([np.zeros_like(names), known.words[names, :width]]), return_inverse=True)
+    theirs, ours = theirs.reshape(len(names), -1)[:, 1:], terms.words[rows, :width]
+    our_words, their_words = terms.in_vocabulary[ours], used[theirs]
+    equal = (our_words[:, :, None] == their_words[:, None, :]) & (ours > 0)[:, :, None]
+    extra, lacking = (ours > 0) & ~equal.any(2), (theirs > 0) & ~equal.any(1)
+    our_rarity, their_rarity = (lexicon.vocabulary.rarity[words] for words in (our_words, their_words))
+    extra_count, lacking_count = extra.sum(1), lacking.sum(1)
+    markers = np.array([False, *map(_is_marker, lexicon.vocabulary.words[1:]), False])
+    first, last = np.zeros_like(rows), terms.lengths[rows] - 1
+    pairs = np.arange(len(rows))
+    our_heads, their_heads = terms.in_vocabulary[terms.heads[rows]], known.heads[names]
+    features: Features = {
+        "extra words": extra_count.clip(0, 4),
+        "lacking words": lacking_count.clip(0, 4),
+        "none extra": extra_count == 0,
+        "none lacking": lacking_count == 0,
+        "share extra": _mean(extra, ours > 0, our_rarity + 1, 0),
+        "share lacking": _mean(lacking, theirs > 0, their_rarity + 1, 0),
+        "rarest extra": (our_rarity * extra).max(1),
+        "rarest lacking": (their_rarity * lacking).max(1),
+        "extra marker": (markers[our_words] & extra).any(1),
+        "lacking marker": (markers[their_words] & lacking).any(1),
+        "same head": our_heads == their_heads,
+        "has head": (their_words == our_heads[:, None]).any(1),
+        "holds head": (our_words == their_heads[:, None]).any(1),
+        "same last word": equal[pairs, last, known.lengths[names] - 1],
+        "same first word": equal[pairs, first, first],
+    }
+
+    # Only the words that differ are looked up.
+    cells, places, others = np.nonzero(extra[:, :, None] & lacking[:, None, :])
+    grids = {
+        "word meaning": terms.word_vectors @ known.word_vectors[used].T,
+        "word spelling": (terms.word_spellings @ known.word_spellings[used].T).toarray(),
+    }
+    for grid in grids.values():
+        grid[0], grid[:, 0] = 0, 0
+    grids |= {table: lexicon.substitutions[table][terms.in_vocabulary][:, used].toarray() for table in tables}
+    for table, grid in grids.items():
+        values = grid[ours[cells, places], theirs[cells, others]]
+        going, coming = grid[ours, 0], grid[0, theirs]
+        if table.endswith("pairs"):  # a word is dropped only where none takes its place
+            going, coming = going * (extra_count > lacking_count)[:, None], coming * (lacking_count > extra_count)[:, None]
+        np.maximum.at(going, (cells, places), values)
+        np.maximum.at(coming, (cells, others), values)
+        full = 0 if table.endswith("pairs") else 1
+        features[f"{table}, extra"] = _least(going, extra, full)
+        features[f"{table}, lacking"] = _least(coming, lacking, full)
+        if full:
+            features[f"{table}, of term"] = _mean(np.where(extra, going, 1), ours > 0, our_rarity + 1, 0)
+            features[f"{table}, of name"] = _mean(np.where(lacking, coming, 1), theirs > 0, their_rarity + 1, 0)
+    return {name: values.astype(np.float32) for name, values in features.items()}

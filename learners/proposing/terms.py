@@ -1,0 +1,93 @@
+"""Each term becomes a synonym or a new concept, with its other readings as alternatives."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from scipy.special import expit
+
+from kg.model.concept import IS_A, PART_OF, SYNONYM
+from kg.model.proposal import Alternative, Claim, Evidence, Finding, Kind
+from learners.knowledge.contrasts import contradicts
+from learners.knowledge.ontology import bag_of, key_of
+from learners.models import Models
+from learners.placing import Placement
+from learners.proposing.signals import signals_of
+from learners.terms.candidates import Candidate
+
+MOST_ALTERNATIVES = 4
+LEAST_ALTERNATIVE = 0.03  # as a share of the term's worth
+_LEAST_WHOLE = 0.2
+_UNTAUGHT = 0.02  # the chance of the nearest concept as a parent, when nothing speaks for any
+
+
+@dataclass(frozen=True)
+class Style:
+    language: str
+    capitalised: bool
+
+    def name(self, text: str) -> str:
+        return text[0].upper() + text[1:] if self.capitalised and text.split()[0].islower() else text
+
+
+def from_documents(models: Models, candidates: Sequence[Candidate], style: Style) -> Iterator[Finding]:
+    promising = models.promising(candidates)
+    texts = [candidate.text for candidate, _ in promising]
+    plain = models.place([(text, None) for text in texts])
+    for (candidate, score), own, placement in zip(promising, plain, models.place_terms(texts), strict=True):
+        worth = float(expit(models.termhood.worth(score, own)))
+        if readings := _readings(candidate.text, placement, models, style):
+            yield _finding(candidate.text, readings, placement, worth, models, "documents")
+
+
+def from_list(models: Models, listed: Sequence[tuple[str, Evidence]], style: Style) -> Iterator[Finding]:
+    """A curator has chosen these, so each gets a finding, and only its place is in doubt."""
+    texts = [text for text, _ in listed]
+    for (text, line), placement in zip(listed, models.place_terms(texts), strict=True):
+        readings = _readings(text, placement, models, style)
+        readings = readings or [(Claim.of_concept(style.name(text), placement.nearest, style.language), _UNTAUGHT)]
+        yield _finding(text, readings, placement, 1.0, models, "list", line)
+
+
+def _readings(text: str, placement: Placement, models: Models, style: Style) -> list[tuple[Claim, float]]:
+    """The likeliest first."""
+    name, label = style.name(text), models.lexicon.ontology.label
+    readings = [
+        (Claim.of_synonym(concept, name, style.language, placement.scope(concept)), chance)
+        for concept, chance in placement.ranked(SYNONYM)[:MOST_ALTERNATIVES]
+        if not contradicts(text, label(concept))
+    ]
+    readings += [
+        (Claim.of_concept(name, parent, style.language), chance * (1 - placement.known))
+        for parent, chance in placement.ranked(IS_A)[: 2 * MOST_ALTERNATIVES]
+        # "Instrument" is no kind of "musical instrument".
+        if not bag_of(text) < bag_of(label(parent)) and not contradicts(text, label(parent))
+    ]
+    return sorted(readings, key=lambda reading: -reading[1])
+
+
+def _finding(
+    text: str,
+    readings: list[tuple[Claim, float]],
+    placement: Placement,
+    worth: float,
+    models: Models,
+    origin: str,
+    *evidence: Evidence,
+) -> Finding:
+    (claim, chance), *others = readings
+    corpus, graph, key = models.material.corpus, models.lexicon.graph, key_of(text)
+    term, stated = corpus.terms.get(key), corpus.about_terms.get(key, {}).get((claim.relation, claim.concepts[0]))
+    is_concept = claim.kind is Kind.CONCEPT
+    taught = bool(models.relations and models.relations.knows(IS_A) if is_concept else models.synonyms)
+    wholes = [(whole, round(own, 3)) for whole, own in placement.ranked(PART_OF)[:3] if whole != claim.object]
+    vector = models.material.encoder.encode([text], "Encoding terms")[0]
+    documents = term.support.documents if term else 1
+    return Finding(
+        claim,
+        round(worth * chance, 4),
+        ("re-ddbn" if is_concept else "abi") if taught else "wording",
+        (*corpus.quotes(stated, term.support if term else None), *evidence),
+        tuple(Alternative(c, round(worth * p, 4)) for c, p in others[:MOST_ALTERNATIVES] if p >= LEAST_ALTERNATIVE),
+        tuple(wholes) if is_concept and wholes and wholes[0][1] >= _LEAST_WHOLE else (),
+        signals_of(claim, f"{origin} {claim.kind}", graph, vector, documents, worth=worth, place=chance),
+    )

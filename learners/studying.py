@@ -1,0 +1,117 @@
+"""A workspace as the learners take it: its ontology in one language, its documents, and the models kept for them."""
+
+import hashlib
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import torch
+
+from kg.errors import InputError
+from kg.lookup.recogniser import Recogniser
+from kg.model.names import primary_language
+from kg.progress import SILENT, Progress
+from kg.workspace import Workspace
+from learners import saving
+from learners.encoder import Encoder, default_encoder
+from learners.knowledge.ontology import RELATIONS, SAME_MEANING, Ontology
+from learners.models import Material, Models
+from learners.proposing.terms import Style
+from learners.statements.reader import StatementReader
+from learners.terms.candidates import KnownNames, candidates
+from learners.terms.corpus import Corpus
+from learners.terms.notes import Notes
+from learners.terms.parsing import pipeline_for, version_of
+from learners.terms.reading import Reader
+
+_VERSION = 1  # raise it when features or training change, and saved models are made again
+_GROWTH = 1.25  # of the documents, past which the models are trained again
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+
+@dataclass
+class Study:
+    workspace: Workspace
+    language: str
+    progress: Progress = SILENT
+
+    @classmethod
+    def of(cls, workspace: Workspace, language: str | None = None, progress: Progress = SILENT) -> "Study":
+        study = cls(workspace, workspace.queue.language(language), progress)
+        if not study.ontology.names:
+            raise InputError(
+                f"The ontology has no labels in “{study.language}” to learn from. Choose the language with --lang."
+            )
+        return study
+
+    @cached_property
+    def ontology(self) -> Ontology:
+        return Ontology.of(self.workspace.concepts, self.language)
+
+    @cached_property
+    def encoder(self) -> Encoder:
+        name = self.workspace.settings.learning.encoder or default_encoder(self.language)
+        return Encoder(name, self.workspace.cache, self.progress)
+
+    @cached_property
+    def notes(self) -> Notes:
+        return Notes(self.workspace.library, self.workspace.cache, self.language, self.progress)
+
+    @property
+    def style(self) -> Style:
+        return Style(self.language, self.workspace.concepts.profile.capitalised)
+
+    def known_names(self, ontology: Ontology) -> KnownNames:
+        retired = self.workspace.concepts.all_names(self.language, retired=True)
+        return KnownNames(name.text for name in (*ontology.names, *retired))
+
+    def parse(self, digests: Iterable[str], scheduler: str | None = None) -> None:
+        """From now on they count as documents in this language."""
+        self.notes.parse(list(digests), self._pipeline, scheduler)
+
+    def material(self, ontology: Ontology) -> Material:
+        """With all the documents that have been parsed in this language."""
+        if digests := self.notes.parsed(self.workspace.library.digests()):
+            self.parse(digests)  # the pipeline may be a new one
+            version = _digest(ontology.fingerprint, version_of(self._pipeline), self._statements_fingerprint)
+            self.notes.read(digests, self._reader_for(ontology), version)
+        corpus = Corpus(self.notes, digests)
+        return Material(ontology, self.encoder, corpus, candidates(corpus), self.known_names(ontology), self.progress)
+
+    def models(self, seed: int = 0) -> tuple[Models, str]:
+        """The saved ones while the ontology, the rejections and most of the documents are the same. And their name."""
+        material, rejected = self.material(self.ontology), self.workspace.queue.rejected()
+        documents = len(material.corpus.digests)
+        basis = (self.ontology.fingerprint, self.encoder.name, sorted(claim.key for claim in rejected), seed)
+        version = _digest(_VERSION, basis, documents and self._statements_fingerprint)
+        path = self.workspace.cache / f"models-{primary_language(self.language)}.safetensors"
+        state = saving.load(path)
+        before = int(state.get(f"documents {version}", torch.tensor(-1)))
+        if before / _GROWTH <= documents <= before * _GROWTH:
+            return Models.loaded(material, state), f"{version} {before}"
+        models = Models.trained(material, rejected, seed)
+        saving.save(path, models.state() | {f"documents {version}": torch.tensor(documents)})
+        return models, f"{version} {documents}"
+
+    @cached_property
+    def _pipeline(self) -> str:
+        return pipeline_for(self.language, self.progress)
+
+    @cached_property
+    def _statements(self) -> StatementReader:
+        return StatementReader.of(self.workspace, self.progress)
+
+    @property
+    def _statements_fingerprint(self) -> str:
+        return self._statements.fingerprint
+
+    def _reader_for(self, ontology: Ontology) -> Callable[[], Reader]:
+        def reader() -> Reader:
+            recogniser = Recogniser(name for name in ontology.names if name.scope in SAME_MEANING)
+            relations = sorted({edge.relation for edge in ontology.edges} - set(RELATIONS))
+            return Reader(recogniser, self._statements, {iri: self.workspace.concepts.phrase(iri) for iri in relations})
+
+        return reader

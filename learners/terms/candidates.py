@@ -1,0 +1,85 @@
+"""Which of the documents' phrases could be terms at all, and how to spell them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from kg.lookup.words import TOKEN, is_acronym, stems
+from kg.model.concept import IS_A, SYNONYM
+from kg.model.names import unqualified
+from learners.knowledge.ontology import key_of
+from learners.knowledge.vocabulary import head_of
+from learners.terms.corpus import Corpus, Term
+from learners.terms.english import QUALIFIERS, VAGUE_NOUNS
+from learners.terms.phrases import Use
+
+SMALL_CORPUS = 100  # documents. In a larger one, a real term turns up in two of them.
+_VAGUE = frozenset(stems(" ".join(VAGUE_NOUNS | QUALIFIERS)))
+_RETIRED_MARKS = ("obsolete ", "deprecated ")
+
+
+class KnownNames:
+    """An inflected, reordered or differently hyphenated name is nothing new."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        texts = {_unmarked(unqualified(name).replace("_", " ")) for name in names}
+        self._forms = {form for text in texts for form in (key_of(text), "".join(stems(text)))}
+
+    def __contains__(self, text: str) -> bool:
+        return key_of(text) in self._forms or "".join(stems(text)) in self._forms
+
+
+def _unmarked(name: str) -> str:
+    return next((name[len(mark) :] for mark in _RETIRED_MARKS if name.lower().startswith(mark)), name)
+
+
+@dataclass(frozen=True)
+class Candidate:
+    key: str
+    text: str
+    term: Term
+    stated: float  # the chance that a sentence says what it is
+
+
+def candidates(corpus: Corpus) -> list[Candidate]:
+    """The known names among them serve as examples of what a term is like."""
+    found = []
+    for key, term in corpus.terms.items():
+        links = corpus.about_terms.get(key, {})
+        stated = max((s.chance for (relation, _), s in links.items() if relation in (IS_A, SYNONYM)), default=0.0)
+        recurs = (term.count if len(corpus.digests) < SMALL_CORPUS else term.support.documents) >= 2
+        stands_alone = term.times(Use.WHOLE | Use.JOINED) or term.abbreviated or term.support.documents >= 3
+        if (recurs or stated or term.abbreviated) and stands_alone and 2 * term.times(Use.COORDINATED) <= term.count:
+            text = _spelling(term, corpus)
+            if _is_well_made(text, term, corpus):
+                found.append(Candidate(key, text, term, stated))
+    return found
+
+
+def _is_well_made(text: str, term: Term, corpus: Corpus) -> bool:
+    if len(text) < 3 or is_acronym(text):  # nothing but its definition says what an acronym stands for
+        return False
+    if term.abbreviated:
+        return True
+    if head_of(text) in _VAGUE or stems(text)[-1] in _VAGUE:
+        return False
+    first, _, rest = text.partition(" ")
+    if first.lower() in QUALIFIERS and rest:
+        # "Minor third" is a term if thirds are hardly spoken of otherwise.
+        plain = corpus.terms.get(key_of(rest))
+        return term.support.documents >= 3 and plain is not None and 2 * term.count > plain.count
+    # A phrase around an author's abbreviation means nothing outside that paper.
+    return not any(word.removesuffix("s") in corpus.short_forms for word in TOKEN.findall(text) if is_acronym(word))
+
+
+def _spelling(term: Term, corpus: Corpus) -> str:
+    """The commonest, with the fewest capitals, since sentences and titles add them. The singular if there is one."""
+    counts: dict[str, int] = {}
+    for (spelling, _), count in term.spellings.items():
+        counts[spelling.lower()] = counts.get(spelling.lower(), 0) + count
+    text, singular = min(
+        term.spellings, key=lambda s: (bool(s[1]), -counts[s[0].lower()], sum(map(str.isupper, s[0])), s[0])
+    )
+    # The tagger takes "pancreas" for a plural, so the word must have been seen without its ending.
+    word = TOKEN.findall(singular)[-1].lower() if singular else ""
+    alone = corpus.terms.get(key_of(word))
+    return singular if alone and any(spelling.lower() == word for spelling, _ in alone.spellings) else text
