@@ -1,4 +1,4 @@
-"""The learners' commands. Each loads torch and spaCy only after its input is known to be good, as that takes seconds."""
+"""The `learn` command. torch and spaCy take seconds to load, so the input is checked first."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -36,17 +36,17 @@ def learn(
         listed = [term.text for term in read_terms(terms, text_column)]
         from learners.learning import learn_terms
 
-        _report(learn_terms(opened, terms.name, listed, language, progress), f"Terms: {len(listed):,}.", as_json)
+        report(learn_terms(opened, terms.name, listed, language, progress), f"Terms: {len(listed):,}.", as_json)
     else:
         added = opened.library.add(paths or [], text_column, progress)
         from learners import learning
 
         result = learning.learn(opened, added.digests, language, progress, scheduler)
         read = f"Documents: {result.documents:,}, of which {added.new:,} are new."
-        _report(result, read, as_json, new_documents=added.new, skipped=added.skipped)
+        report(result, read, as_json, new_documents=added.new, skipped=added.skipped)
 
 
-def _report(result: "LearnResult", opening: str, as_json: bool, **more: object) -> None:
+def report(result: "LearnResult", opening: str, as_json: bool, **more: object) -> None:
     kinds = ", ".join(f"{kind}s: {count:,}" for kind, count in result.kinds.items() if count)
     lines = [f"{opening} New proposals: {result.proposals:,}" + (f" ({kinds})." if kinds else ".")]
     lines += ["Review them with `ontograft serve` or `ontograft proposals`."] if kinds else []

@@ -39,7 +39,7 @@ class Encoder:
     def encode(self, texts: Sequence[str], step: str) -> Floats:
         """Unit vectors, one row for each text. There must be at least one."""
         stored = self._vectors
-        stored.update({text: self._cached(text) for text in set(texts) - stored.keys()})
+        stored.update({text: self._cached(text) for text in texts if text not in stored})
         missing = sorted({text for text in texts if stored[text] is None}, key=lambda text: (len(text), text))
         for start in self._progress.track(range(0, len(missing), _CHUNK), step) if missing else ():
             chunk = missing[start : start + _CHUNK]
@@ -49,10 +49,13 @@ class Encoder:
             stored.update(zip(chunk, (row.tobytes() for row in rows), strict=True))
             with self._cache.transaction():
                 for text in chunk:
-                    self._cache.execute(
-                        "INSERT OR IGNORE INTO vectors VALUES (?, ?, ?)", self.name, text, stored[text]
-                    )
-        return torch.frombuffer(bytearray().join(map(stored.__getitem__, texts)), dtype=torch.half).view(len(texts), -1).float().numpy()
+                    self._cache.execute("INSERT OR IGNORE INTO vectors VALUES (?, ?, ?)", self.name, text, stored[text])
+        return (
+            torch.frombuffer(bytearray().join(map(stored.__getitem__, texts)), dtype=torch.half)
+            .view(len(texts), -1)
+            .float()
+            .numpy()
+        )
 
     def _cached(self, text: str) -> bytes:
         return self._cache.value("SELECT vector FROM vectors WHERE model = ? AND text = ?", self.name, text)  # type: ignore[no-any-return]

@@ -53,12 +53,9 @@ def learn(
     return LearnResult.of(len(digests), kinds)
 
 
-def findings_in(
-    models: Models, style: Style, is_entailed: Callable[[Edge], bool], since: int = 0
-) -> list[Finding]:
+def findings_in(models: Models, style: Style, is_entailed: Callable[[Edge], bool], since: int = 0) -> list[Finding]:
     """On whatever the documents from number `since` on speak of, most confident first."""
-    material = models.material
-    new = [c for c in material.candidates if c.term.support.last_document >= since and c.text not in material.known]
+    new = [candidate for candidate in models.material.unknown if candidate.term.support.last_document >= since]
     findings = [
         *from_documents(models, new, style),
         *from_short_forms(models, style.language, since),

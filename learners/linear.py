@@ -29,7 +29,14 @@ class Logistic(nn.Module):
         return model
 
     @classmethod
-    def fitted(cls, features: Floats, targets: NDArray[np.generic], penalty: float = 1.0, steps: int = 100, offset: Floats | None = None) -> "Logistic":
+    def fitted(
+        cls,
+        features: Floats,
+        targets: NDArray[np.generic],
+        penalty: float = 1.0,
+        steps: int = 100,
+        offset: Floats | None = None,
+    ) -> "Logistic":
         """`offset` is added to each row's log-odds. Whoever uses the result must add it too."""
         wanted = targets.reshape(len(features), -1).astype(np.float32)
         mean, spread = features.mean(0), features.std(0) + 1e-3

@@ -25,6 +25,8 @@ from learners.terms.candidates import Candidate, KnownNames
 from learners.terms.corpus import Corpus
 from learners.terms.termhood import Sight, Termhood
 
+_MOST_BELOW = 5
+
 
 @dataclass(frozen=True)
 class Material:
@@ -34,6 +36,10 @@ class Material:
     candidates: list[Candidate]
     known: KnownNames  # with the retired ones
     progress: Progress = SILENT
+
+    @cached_property
+    def unknown(self) -> list[Candidate]:
+        return [candidate for candidate in self.candidates if candidate.text not in self.known]
 
 
 @dataclass
@@ -48,15 +54,22 @@ class Models:
 
     @classmethod
     def trained(cls, material: Material, rejected: Sequence[Claim] = (), seed: int = 0) -> "Models":
-        encoder, progress = material.encoder, material.progress
-        lexicon = Lexicon(material.ontology, encoder, seed)
-        rehearsal = Rehearsal.held(lexicon, encoder, material.corpus.company_of, rejected, seed, progress)
+        lexicon, company_of = Lexicon(material.ontology, material.encoder, seed), material.corpus.company_of
+        strangers = [candidate.text for candidate in material.unknown]
+        rehearsal = Rehearsal.held(lexicon, material.encoder, company_of, strangers, rejected, seed, material.progress)
+        return cls.taught(material, lexicon, rehearsal, seed)
+
+    @classmethod
+    def taught(cls, material: Material, lexicon: Lexicon, rehearsal: Rehearsal | None, seed: int) -> "Models":
+        progress = material.progress
         relations = rehearsal.relation_learner(seed, progress) if rehearsal else None
         synonyms = rehearsal.synonym_learner(seed, progress) if rehearsal else None
         if not relations:
             progress.warn(f"Re-DDBN needs about {FEWEST_EDGES} edges to learn from. Relations rest on sentences alone.")
         if not synonyms:
-            progress.warn(f"ABI needs about {FEWEST_SYNONYMS} synonyms to learn from. Synonyms rest on sentences alone.")
+            progress.warn(
+                f"ABI needs about {FEWEST_SYNONYMS} synonyms to learn from. Synonyms rest on sentences alone."
+            )
         models = cls(material, lexicon, relations, synonyms, Termhood(lexicon.meanings.shape[1]), dict(USUAL_TRUST))
         models._learn_from_documents(rehearsal, seed)
         return models
@@ -112,12 +125,14 @@ class Models:
 
     def _learn_from_documents(self, rehearsal: Rehearsal | None, seed: int) -> None:
         material, graph = self.material, self.lexicon.graph
-        live = {key_of(name.text) for name in material.ontology.names}
+        # What is missing is mostly specific, so the names of broad concepts would mislead.
+        specific = graph.ancestors.sum(0) <= max(_MOST_BELOW, graph.size / 1000)
+        live = {key_of(name.text) for name in material.ontology.names if specific[graph.numbers[name.concept]]}
         known = [candidate for candidate in material.candidates if candidate.key in live]
-        unknown = [candidate for candidate in material.candidates if candidate.text not in material.known]
-        self.termhood.learn_usage(known, unknown, self.sight, seed)
-        if not rehearsal or not (used := rehearsal.where(lambda q: q.query.company and not q.refused)).questions:
+        self.termhood.learn_usage(known, material.unknown, self.sight, seed)
+        if not rehearsal or not material.candidates:
             return
+        used = rehearsal.where(lambda question: not (question.refused or question.is_stray))
         found = placements(used.relations, used.synonyms, self.relations, self.synonyms)
         cases = [(q, key_of(q.query.text), placement) for q, placement in zip(used.questions, found, strict=True)]
         stated = material.corpus.about_terms
@@ -132,6 +147,8 @@ class Models:
 
         scores = {candidate.key: score for candidate, score in self.promising(known)}
         hidden = [(scores[key], placement) for q, key, placement in cases if key in scores and not q.query.concept]
-        promising = self.promising(unknown)
+        unused = [placement for q, _, placement in cases if not q.query.company and not q.query.concept]
+        promising = self.promising(material.unknown)
         placed = self.place([(candidate.text, None) for candidate, _ in promising])
-        self.termhood.learn_fit(hidden, [(score, one) for (_, score), one in zip(promising, placed, strict=True)])
+        others = [(score, placement) for (_, score), placement in zip(promising, placed, strict=True)]
+        self.termhood.learn_fit(hidden, unused, others, seed)

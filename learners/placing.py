@@ -1,7 +1,7 @@
 """Both networks' opinion on a term, with what sentences state about it weighed in."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import product
 from math import exp, log
 from typing import NamedTuple
@@ -9,14 +9,18 @@ from typing import NamedTuple
 import numpy as np
 
 from kg.model.concept import EXACT, IS_A, PART_OF, RELATED_TO, SYNONYM
+from learners.arrays import Floats, logit
 from learners.knowledge.graph import Graph
 from learners.knowledge.ontology import RELATIONS, broadly
 from learners.knowledge.pairs import Pairs
-from learners.relations.learner import RelationLearner
-from learners.synonyms.learner import SynonymLearner
+from learners.relations.learner import Relatedness, RelationLearner
+from learners.synonyms.learner import Sameness, SynonymLearner
 from learners.terms.corpus import Links
 
 Chances = dict[str, float]  # by concept
+_OF_SYNONYM = ("frozen meaning", "same head", "share extra", "share lacking", "same share, of term", "defining words")
+_OF_PARENT = ("frozen meaning", "same head", "none lacking", "is-a peers' head", "is-a peer spelling", "children's words")
+SIGNS = 5 + len(_OF_SYNONYM) + len(_OF_PARENT)
 _LEAST_KEPT = 0.002
 _FLOOR = 0.02  # so that a plain statement gets through when the network has seen nothing like it
 
@@ -29,13 +33,10 @@ class Placement:
     known: float = 0.0  # that it names a concept that exists
     scopes: Mapping[str, str] | None = None
     nearest: str = ""  # in meaning
-    nearness: float = 0.0
+    signs: Floats = field(default_factory=lambda: np.zeros(SIGNS, np.float32))  # of how well its best reading fits
 
     def ranked(self, relation: str) -> list[tuple[str, float]]:
         return sorted(self.chances[relation].items(), key=lambda item: (-item[1], item[0]))
-
-    def best(self, relation: str) -> float:
-        return max(self.chances[relation].values(), default=0.0)
 
     def scope(self, concept: str) -> str:
         return (self.scopes or {}).get(concept, EXACT)
@@ -46,7 +47,7 @@ def placements(
 ) -> Iterator[Placement]:
     related = relations.judge(relation_pairs) if relations else None
     same = synonyms.judge(synonym_pairs) if synonyms else None
-    nearness = synonym_pairs.feature("meaning").max(1).tolist()
+    signs = _signs(synonym_pairs, same, related)
     for row, candidates in enumerate(synonym_pairs.concepts):
         chances = {
             relation: _kept(related.pairs.concepts[row], related.chances[row, :, column]) if related else {}
@@ -54,7 +55,23 @@ def placements(
         }
         chances[SYNONYM] = _kept(candidates, same.chances[row]) if same else {}
         scopes = dict(zip(candidates, same.scopes[row].tolist(), strict=True)) if same else None
-        yield Placement(chances, float(same.known[row]) if same else 0.0, scopes, candidates[0], nearness[row])
+        yield Placement(chances, float(same.known[row]) if same else 0.0, scopes, candidates[0], signs[row])
+
+
+def _signs(synonym_pairs: Pairs, same: Sameness | None, related: Relatedness | None) -> Floats:
+    """The first is how near the nearest concept lies, the second the chance of the best reading."""
+    rows, nothing = np.arange(len(synonym_pairs)), np.zeros((len(synonym_pairs), 1), np.float32)
+    known = same.known if same else nothing[:, 0]
+    as_synonym = same.chances if same else nothing
+    as_child = related.chances[..., RELATIONS.index(IS_A)] * (1 - known[:, None]) if related else nothing
+    is_synonym, chance = as_synonym.max(1) > as_child.max(1), np.maximum(as_synonym.max(1), as_child.max(1))
+    signs = [synonym_pairs.feature("meaning").max(1) - 0.7, chance, logit(chance, 0.01), logit(known, 0.01), is_synonym]
+    signs += [synonym_pairs.feature(name)[rows, as_synonym.argmax(1)] * is_synonym for name in _OF_SYNONYM]
+    signs += [
+        related.pairs.feature(name)[rows, as_child.argmax(1)] * ~is_synonym if related else nothing[:, 0]
+        for name in _OF_PARENT
+    ]
+    return np.column_stack(signs).astype(np.float32)
 
 
 def _kept(concepts: np.ndarray, chances: np.ndarray) -> Chances:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from random import Random
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from kg.model.proposal import Claim, Kind
 from kg.progress import SILENT, Progress
 from learners.arrays import Flags
 from learners.encoder import Encoder
-from learners.knowledge.hiding import Question, rehearsals
+from learners.knowledge.hiding import Question, fragments, rehearsals
 from learners.knowledge.lexicon import Lexicon
 from learners.knowledge.nearness import Company, Nearness, Query
 from learners.knowledge.ontology import RELATIONS
@@ -21,6 +22,7 @@ from learners.synonyms.features import synonym_pairs
 from learners.synonyms.learner import SynonymLearner
 
 CompanyOf = Callable[[str], Company]  # empty for a name that the documents do not use
+_STRANGERS = 1200
 
 
 @dataclass(frozen=True)
@@ -41,17 +43,25 @@ class Rehearsal:
         lexicon: Lexicon,
         encoder: Encoder,
         company_of: CompanyOf = lambda _: {},
+        strangers: Sequence[str] = (),
         rejected: Sequence[Claim] = (),
         seed: int = 0,
         progress: Progress = SILENT,
     ) -> "Rehearsal | None":
-        """None if the ontology has nothing to hide."""
-        ontology, parts = lexicon.ontology, []
+        """None if the ontology has nothing to hide.
+
+        `strangers` are phrases of the documents. So few of them are synonyms that they serve as negative examples.
+        """
+        ontology, parts, rng = lexicon.ontology, [], Random(seed)
         rounds = list(rehearsals(ontology, lambda text: bool(company_of(text)), seed))
         for hidden in progress.track(rounds, "Studying the ontology"):
             questions = hidden.questions(ontology, lambda name: name.scope == "exact" and bool(company_of(name.text)))
             if questions and (rest := hidden.rest_of(ontology)).names:
-                parts.append(cls.of(Lexicon(rest, encoder, seed), _in_company(questions, company_of)))
+                questions += fragments(ontology, len(hidden.concepts) // 4, rng)
+                # Without their company, or ABI would learn that no phrase of the documents is a synonym.
+                some = rng.sample(strangers, min(len(strangers), _STRANGERS // len(rounds)))
+                questions = _in_company(questions, company_of) + [Question(Query(text), is_stray=True) for text in some]
+                parts.append(cls.of(Lexicon(rest, encoder, seed), questions))
         if parts and (refusals := [question for claim in rejected if (question := _refusal(claim, lexicon))]):
             parts.append(cls.of(lexicon, _in_company(refusals, company_of)))
         if not parts:
@@ -71,12 +81,12 @@ class Rehearsal:
         return self.synonyms.among([question.answers(SYNONYM) for question in self.questions])
 
     def relation_learner(self, seed: int = 0, progress: Progress = SILENT) -> RelationLearner | None:
-        part = self.where(lambda q: not q.synonym and not (q.refused and q.refused.kind is Kind.SYNONYM))
+        part = self.where(lambda q: not (q.synonym or q.is_stray) and not (q.refused and q.refused.kind is Kind.SYNONYM))
         judged = part._judged(part.relations, lambda claim: claim.object)
         return RelationLearner.trained(part.relations, part.true_relations(part.relations), judged, seed, progress)
 
     def synonym_learner(self, seed: int = 0, progress: Progress = SILENT) -> SynonymLearner | None:
-        part = self.where(lambda q: not q.query.concept and (not q.refused or q.refused.kind is Kind.SYNONYM))
+        part = self.where(lambda q: not (q.query.concept or q.by_other_name or (q.refused and q.refused.object)))
         pairs = replace(part.synonyms, usable=part._judged(part.synonyms, lambda claim: claim.subject))
         scopes = np.array([_scope(question) for question in part.questions])
         return SynonymLearner.trained(pairs, part.true_synonyms(), scopes, seed, progress)

@@ -9,12 +9,12 @@ import torch
 
 from kg.errors import InputError
 from kg.lookup.recogniser import Recogniser
-from kg.model.names import primary_language
+from kg.model.names import primary_language, unqualified
 from kg.progress import SILENT, Progress
 from kg.workspace import Workspace
 from learners import saving
 from learners.encoder import Encoder, default_encoder
-from learners.knowledge.ontology import RELATIONS, SAME_MEANING, Ontology
+from learners.knowledge.ontology import RELATIONS, SAME_MEANING, Ontology, key_of
 from learners.models import Material, Models
 from learners.proposing.terms import Style
 from learners.statements.reader import StatementReader
@@ -68,18 +68,28 @@ class Study:
         retired = self.workspace.concepts.all_names(self.language, retired=True)
         return KnownNames(name.text for name in (*ontology.names, *retired))
 
+    def recogniser(self, ontology: Ontology) -> Recogniser:
+        """With each word order of the names, of which the learners keep one."""
+        kept = {(name.concept, key_of(name.text)) for name in ontology.names if name.scope in SAME_MEANING}
+        names = self.workspace.concepts.all_names(self.language)
+        return Recogniser(name for name in names if (name.concept, key_of(unqualified(name.text))) in kept)
+
     def parse(self, digests: Iterable[str], scheduler: str | None = None) -> None:
         """From now on they count as documents in this language."""
         self.notes.parse(list(digests), self._pipeline, scheduler)
 
-    def material(self, ontology: Ontology) -> Material:
+    def digests(self) -> list[str]:
+        return self.notes.parsed(self.workspace.library.digests())
+
+    def material(self, ontology: Ontology, *, with_documents: bool = True) -> Material:
         """With all the documents that have been parsed in this language."""
-        if digests := self.notes.parsed(self.workspace.library.digests()):
+        if digests := self.digests() if with_documents else []:
             self.parse(digests)  # the pipeline may be a new one
             version = _digest(ontology.fingerprint, version_of(self._pipeline), self._statements_fingerprint)
             self.notes.read(digests, self._reader_for(ontology), version)
         corpus = Corpus(self.notes, digests)
-        return Material(ontology, self.encoder, corpus, candidates(corpus), self.known_names(ontology), self.progress)
+        terms = candidates(corpus, (name.text for name in ontology.names))
+        return Material(ontology, self.encoder, corpus, terms, self.known_names(ontology), self.progress)
 
     def models(self, seed: int = 0) -> tuple[Models, str]:
         """The saved ones while the ontology, the rejections and most of the documents are the same. And their name."""
@@ -110,8 +120,7 @@ class Study:
 
     def _reader_for(self, ontology: Ontology) -> Callable[[], Reader]:
         def reader() -> Reader:
-            recogniser = Recogniser(name for name in ontology.names if name.scope in SAME_MEANING)
             relations = sorted({edge.relation for edge in ontology.edges} - set(RELATIONS))
-            return Reader(recogniser, self._statements, {iri: self.workspace.concepts.phrase(iri) for iri in relations})
+            return Reader(self.recogniser(ontology), self._statements, {iri: self.workspace.concepts.phrase(iri) for iri in relations})
 
         return reader

@@ -58,14 +58,20 @@ def answer(as_json: bool, value: object, lines: Iterable[str]) -> None:
 
 
 class TerminalProgress(Progress):
+    def __init__(self) -> None:
+        self._steps: list[str] = []
+
     def track(self, items: Iterable[T], step: str, total: int | None = None) -> Iterator[T]:
+        is_new = step not in self._steps
+        self._steps.append(step)
         if sys.stderr.isatty():
             from rich.console import Console
             from rich.progress import track
 
-            yield from track(items, f"{step:<28}", total, console=Console(stderr=True))
+            yield from track(items, f"{step:<28}", total, console=Console(stderr=True), transient=not is_new)
         else:
-            note(f"{step}…")
+            if is_new:
+                note(f"{step}…")
             yield from items
 
     def warn(self, message: str) -> None:

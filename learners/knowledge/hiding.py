@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import TypeVar
 
+from kg.lookup.words import FUNCTION_WORDS
 from kg.model.concept import IS_A, RELATED_TO, SYNONYM, Edge, Name
 from kg.model.proposal import Claim
 from learners.knowledge.nearness import Query
-from learners.knowledge.ontology import RELATIONS, Ontology, broadly
+from learners.knowledge.ontology import RELATIONS, Ontology, broadly, key_of
 
 T = TypeVar("T")
 _SHARE = 0.17  # that one round hides
@@ -22,11 +23,13 @@ class Question:
     query: Query
     targets: Mapping[str, set[str]] = field(default_factory=dict)  # of a concept, for each of RELATIONS
     synonym: Name | None = None
+    is_stray: bool = False  # no synonym, and not known to be a concept
+    by_other_name: bool = False  # than the label of the hidden concept
     refused: Claim | None = None  # by a curator, which is all that is known
 
     @property
     def is_new_concept(self) -> bool:
-        return not (self.synonym or self.query.concept or self.refused)
+        return not (self.synonym or self.query.concept or self.refused or self.is_stray)
 
     def bears_on(self, relation: str) -> bool:
         """Whether all its answers for SYNONYM, or for one of RELATIONS, are known."""
@@ -51,7 +54,8 @@ class Hidden:
         for iri in self.concepts:
             label, *synonyms = ontology.names_of[iri]
             targets = {relation: ontology.targets(iri, relation, gone) for relation in RELATIONS}
-            questions += [Question(Query(name.text), targets) for name in (label, *filter(also_asked, synonyms))]
+            questions.append(Question(Query(label.text), targets))
+            questions += [Question(Query(n.text), targets, by_other_name=True) for n in filter(also_asked, synonyms)]
         questions += [Question(Query(name.text), synonym=name) for name in self.synonyms if name.concept not in gone]
         lacking: dict[str, dict[str, set[str]]] = {}
         for subject, relation, target in self.edges:
@@ -75,7 +79,13 @@ def rehearsals(ontology: Ontology, is_in_use: Callable[[str], bool], seed: int) 
     edges = [edge for edge in ontology.edges if edge.relation != IS_A]
     further_parents = [e for e in ontology.edges if e.relation == IS_A and len(ontology.targets(e.subject, IS_A)) > 1]
     hands = zip(
-        _deal(concepts, lambda iri: any(is_in_use(name.text) for name in ontology.names_of[iri]), rounds, _MOST_CONCEPTS, rng),
+        _deal(
+            concepts,
+            lambda iri: any(is_in_use(name.text) for name in ontology.names_of[iri]),
+            rounds,
+            _MOST_CONCEPTS,
+            rng,
+        ),
         _deal(ontology.synonyms, lambda name: is_in_use(name.text), rounds, _MOST_SYNONYMS, rng),
         _deal(edges, lambda _: False, rounds, _MOST_EDGES, rng),
         _deal(further_parents, lambda _: False, rounds, _MOST_EDGES // 2, rng),
@@ -85,12 +95,24 @@ def rehearsals(ontology: Ontology, is_in_use: Callable[[str], bool], seed: int) 
         yield Hidden(some_concepts, synonyms, [*some_edges, *{edge.subject: edge for edge in parents}.values()])
 
 
+def fragments(ontology: Ontology, count: int, rng: Random) -> list[Question]:
+    """Parts of names that name nothing themselves: "bass" of "bass drum"."""
+    keys, found = {"", *(key_of(name.text) for name in ontology.names)}, []
+    for name in rng.sample(ontology.names, min(len(ontology.names), 2 * count)):
+        words = name.text.split()
+        size = rng.randint(1, max(1, min(3, len(words) - 1)))
+        part = words[:size] if rng.random() < 0.5 else words[-size:]
+        if key_of(" ".join(part)) not in keys and FUNCTION_WORDS.isdisjoint(map(str.lower, part)):
+            found.append(" ".join(part))
+    return [Question(Query(text), is_stray=True) for text in list(dict.fromkeys(found))[:count]]
+
+
 def _deal(items: Sequence[T], is_wanted: Callable[[T], bool], rounds: int, most: int, rng: Random) -> list[list[T]]:
-    """No item comes again before all have had their turn. Those that are wanted come twice as often."""
+    """No item comes again before all have had their turn. Those that are wanted come more often."""
     hands: list[list[T]] = [[] for _ in range(rounds)]
     for wanted in (True, False):
         pool = [item for item in items if is_wanted(item) == wanted]
-        size = min(round(len(pool) * _SHARE * (1 + wanted) + 0.49), most // (1 + wanted))
+        size = min(round(len(pool) * (max(2 * _SHARE, 1 / rounds) if wanted else _SHARE) + 0.49), most // (1 + wanted))
         deck: list[T] = []
         for hand in hands:
             if len(deck) < size:

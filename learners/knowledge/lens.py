@@ -40,7 +40,9 @@ class Lens(nn.Module):
             return
         parts = _parts(names)
         steps = int(np.clip(_EPOCHS * len(sources) / _BATCH, _FEWEST_STEPS, _MOST_STEPS))
-        groups = [{"params": [weights], "lr": rate} for weights, rate in zip((self.maps, self.parts), _RATES, strict=True)]
+        groups = [
+            {"params": [weights], "lr": rate} for weights, rate in zip((self.maps, self.parts), _RATES, strict=True)
+        ]
         optimiser = torch.optim.Adam(groups, fused=True)
         schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0.05, steps)
         rng, size = np.random.default_rng(seed), min(_BATCH, len(sources))

@@ -1,18 +1,21 @@
 """All that is known of an ontology before a term is put to it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
+from sklearn.feature_extraction.text import TfidfVectorizer
 from torch import Tensor, nn
 
 from kg.model.concept import IS_A
-from learners.arrays import Sparse, best_of, members, unit, unit_rows
+from learners.arrays import Floats, Sparse, best_of, members, unit
 from learners.encoder import Encoder
 from learners.knowledge.graph import Graph
 from learners.knowledge.lens import Lens
-from learners.knowledge.ontology import RELATIONS, Ontology
+from learners.knowledge.ontology import RELATIONS, Ontology, words_of
 from learners.knowledge.substitutions import learn_substitutions
 from learners.knowledge.vocabulary import Vocabulary
+
+_NO_WORD = "0x0"  # keeps the vocabulary of definitions from being empty
 
 
 class Lexicon:
@@ -41,11 +44,15 @@ class Lexicon:
         self.centres = {relation: unit(graph.sources[relation] @ self.label_meanings) for relation in RELATIONS}
         self.spellings = Sparse(names.spellings.T)
         self.own_words = Sparse((graph.names @ names.bags).sign())
-        self.defining_words = self.vocabulary.bags([ontology.definitions.get(iri, "") for iri in graph.iris])
-        rarity = np.log((graph.size + 1) / (self.defining_words.sum(0) + 1)).astype(np.float32)
-        self.definitions = Sparse(unit_rows(Sparse(self.defining_words * rarity)).T)
+        definitions = [ontology.definitions.get(iri, "") for iri in graph.iris]
+        self.defining_words = self.vocabulary.bags(definitions)
+        self._in_definitions = TfidfVectorizer(analyzer=words_of, dtype=np.float32)  # which have words that no name has
+        self._definitions = self._in_definitions.fit_transform([*definitions, _NO_WORD]).T.tocsr()[:, :-1]
         self.children_words = Sparse((graph.sources[IS_A] @ self.own_words).sign())
         self.holders = Sparse(names.bags.T)
+
+    def likeness_to_definitions(self, texts: Sequence[str]) -> Floats:
+        return (self._in_definitions.transform(texts) @ self._definitions).toarray()  # type: ignore[no-any-return]
 
     def _tune(self, seed: int) -> None:
         graph, rng = self.graph, np.random.default_rng(seed)

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from scipy.sparse import coo_array
 
-from learners.arrays import Floats, Integers, Sparse, members, pick, top
+from learners.arrays import Floats, Integers, Sparse, members, pick, top, unit
 from learners.hardware import low_precision
 from learners.knowledge.lexicon import Lexicon
 from learners.knowledge.ontology import RELATIONS
@@ -28,12 +28,13 @@ class Query:
     company: Company = field(default_factory=dict)
 
 
-def _cosines(one: Floats, other: Floats) -> Floats:
+def cosines(one: Floats, other: Floats) -> Floats:
     with low_precision():
         return (torch.from_numpy(one) @ torch.from_numpy(other).T).float().numpy()
 
 
-def _softened(likeness: Floats) -> Sparse:
+def softened(likeness: Floats) -> Sparse:
+    """For each row, its nearest concepts with weights that sum to 1."""
     nearest = top(likeness, _VOTERS)
     values = pick(likeness, nearest)
     weights = np.exp(_VOTE_SHARPNESS * (values - values[:, :1]))
@@ -44,40 +45,44 @@ def _softened(likeness: Floats) -> Sparse:
 class Nearness:
     """Each array has a row for each query, and a column for each concept."""
 
-    def __init__(self, lexicon: Lexicon, queries: Sequence[Query]) -> None:
+    def __init__(self, lexicon: Lexicon, queries: Sequence[Query], barred: Integers | None = None) -> None:
+        """No query comes near the `barred` concepts."""
         graph = lexicon.graph
         self.lexicon, self.queries = lexicon, queries
         self.terms = lexicon.vocabulary.read([query.text for query in queries])
         self.vectors = lexicon.same.view(self.terms)
         self.selves = np.array([graph.numbers.get(query.concept or "", -1) for query in queries])
-        self.name_meaning = _cosines(self.vectors, lexicon.meanings)
+        self.name_meaning = cosines(self.vectors, lexicon.meanings)
         self.name_spelling = (self.terms.spellings @ lexicon.spellings).toarray()
         self.meaning, self.spelling = self._best_name(self.name_meaning), self._best_name(self.name_spelling)
-        self.definition = (self.terms.weighted_bags @ lexicon.definitions).toarray()
+        self.definition = lexicon.likeness_to_definitions(self.terms.texts)
+        if barred is not None:
+            self.meaning[:, barred], self.spelling[:, barred], self.definition[:, barred] = -1, -1, 0
 
     @classmethod
-    def in_batches(cls, lexicon: Lexicon, queries: Sequence[Query]) -> Iterator["Nearness"]:
+    def in_batches(
+        cls, lexicon: Lexicon, queries: Sequence[Query], barred: Integers | None = None
+    ) -> Iterator["Nearness"]:
         if queries:
             lexicon.vocabulary.read([query.text for query in queries])  # the encoder is quicker with all at once
         for first in range(0, len(queries), _BATCH):
-            yield cls(lexicon, queries[first : first + _BATCH])
+            yield cls(lexicon, queries[first : first + _BATCH], barred)
 
     @cached_property
     def towards(self) -> dict[str, Floats]:
         """How much each concept looks like the term's parent, its whole, and its associate."""
         lexicon, nothing = self.lexicon, np.zeros_like(self.meaning)
-        found = {r: _cosines(lens.view(self.terms), lexicon.as_targets[r]) for r, lens in lexicon.towards.items()}
+        found = {r: cosines(lens.view(self.terms), lexicon.as_targets[r]) for r, lens in lexicon.towards.items()}
         return {relation: found.get(relation, nothing) for relation in RELATIONS}
 
     @cached_property
     def voters(self) -> Sparse:
-        """The nearest concepts, with weights that sum to 1."""
-        return _softened(self.meaning)
+        return softened(self.meaning)
 
     @cached_property
     def definers(self) -> Sparse:
         """The concepts whose definitions use the term's words."""
-        return Sparse(_softened(self.definition) * self.definition)
+        return Sparse(softened(self.definition) * self.definition)
 
     @cached_property
     def contained(self) -> Floats:
@@ -97,6 +102,17 @@ class Nearness:
         """The concept that each query is the label of, if any."""
         rows = np.flatnonzero(self.selves >= 0)
         return Sparse((np.ones(len(rows), np.float32), (rows, self.selves[rows])), self.meaning.shape)
+
+    @cached_property
+    def linked(self) -> Sparse:
+        """That concept, its neighbours and its ancestors."""
+        return self.own + self.own @ (self.lexicon.graph.neighbours + self.lexicon.graph.ancestors)
+
+    @cached_property
+    def context(self) -> Floats:
+        """The mean meaning of the concepts that each term is found with."""
+        sentence, document = (self.company(place) @ self.lexicon.label_meanings for place in ("sentence", "document"))
+        return unit(unit(sentence) + unit(document))
 
     def company(self, place: str) -> Sparse:
         numbers = self.lexicon.graph.numbers

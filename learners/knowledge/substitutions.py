@@ -47,7 +47,9 @@ def _shares(names: Texts, graph: Graph, sources: Integers, targets: Integers) ->
     from_word, to_word = (np.insert(side.T @ weights, 0, 0) for side in (before, after))
     rows, columns = counts.coords
     # The rarer word tells more: all cellos are instruments, though few instruments are cellos.
-    occasions = np.where((rows == 0) | (columns == 0), from_word[rows] + to_word[columns], np.minimum(from_word[rows], to_word[columns]))
+    occasions = np.where(
+        (rows == 0) | (columns == 0), from_word[rows] + to_word[columns], np.minimum(from_word[rows], to_word[columns])
+    )
     return Sparse((np.sqrt(counts.data / (occasions + 1)).astype(np.float32), (rows, columns)), counts.shape)
 
 

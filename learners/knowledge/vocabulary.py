@@ -49,6 +49,8 @@ class Vocabulary:
         self._encoder = encoder
         self.words = ["", *sorted({word for name in names for word in words_of(name)})]
         self.numbers = {word: number for number, word in enumerate(self.words)}
+        tokens = sorted({token for name in names for token in TOKEN.findall(name.lower())}, key=lambda t: (-len(t), t))
+        self._spelt = {stem(token): token for token in tokens} | {"": "-"}  # a stem need not be a word
         self.size = len(self.words) + 1
         self._trigrams = {gram: n for n, gram in enumerate(sorted({g for w in self.words for g in _trigrams(w)}))}
         bags = self.bags(names)
@@ -61,9 +63,6 @@ class Vocabulary:
         return indicator([{numbers.get(word, unknown) for word in words_of(text)} for text in texts], self.size)
 
     def read(self, texts: Sequence[str]) -> Texts:
-        spelt = {"": "-"}
-        for token in sorted({token for text in texts for token in TOKEN.findall(text.lower())}, key=lambda t: (len(t), t)):
-            spelt.setdefault(stem(token), token)
         own = {word: number for number, word in enumerate(["", *sorted({w for t in texts for w in words_of(t)})])}
         rows = [[own[word] for word in words_of(text)] for text in texts]
         words = np.array([(row + [0] * MOST_WORDS)[:MOST_WORDS] for row in rows])
@@ -78,7 +77,7 @@ class Vocabulary:
             heads=np.array([own[head_of(text)] for text in texts]),
             lengths=(words > 0).sum(1),
             in_vocabulary=np.array([self.numbers.get(word, self.size - 1) for word in own]),
-            word_vectors=self._encoder.encode([spelt.get(word, word) for word in own], "Encoding words"),
+            word_vectors=self._encoder.encode([self._spelt.get(word, word) for word in own], "Encoding words"),
             word_spellings=unit_rows(word_spellings),
         )
 

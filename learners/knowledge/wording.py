@@ -73,7 +73,10 @@ def compare(near: Nearness, rows: Integers, names: Integers, tables: Iterable[st
         values = grid[ours[cells, places], theirs[cells, others]]
         going, coming = grid[ours, 0], grid[0, theirs]
         if table.endswith("pairs"):  # a word is dropped only where none takes its place
-            going, coming = going * (extra_count > lacking_count)[:, None], coming * (lacking_count > extra_count)[:, None]
+            going, coming = (
+                going * (extra_count > lacking_count)[:, None],
+                coming * (lacking_count > extra_count)[:, None],
+            )
         np.maximum.at(going, (cells, places), values)
         np.maximum.at(coming, (cells, others), values)
         full = 0 if table.endswith("pairs") else 1

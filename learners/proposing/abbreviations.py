@@ -10,7 +10,7 @@ from learners.proposing.signals import signals_of
 from learners.terms.corpus import Support
 
 # An author may coin a short form for one paper. Two letters stand for too many things to be sure of.
-_COINED, _COINED_IF_SHORT = 1.2, 5.0
+_COINED, _COINED_IF_SHORT = 0.7, 4.0
 
 
 def from_short_forms(models: Models, language: str, since: int) -> Iterator[Finding]:
@@ -20,7 +20,11 @@ def from_short_forms(models: Models, language: str, since: int) -> Iterator[Find
         meanings: dict[str, list[Support]] = defaultdict(list)
         for key in sorted(long_forms.keys() & owners.keys()):
             meanings[owners[key]].append(long_forms[key])
-        if not meanings or short in models.material.known or not any(s.last_document >= since for s in long_forms.values()):
+        if (
+            not meanings
+            or short in models.material.known
+            or not any(s.last_document >= since for s in long_forms.values())
+        ):
             continue
         concept, supports = max(meanings.items(), key=lambda meaning: sum(s.documents for s in meaning[1]))
         documents, everywhere = (sum(s.documents for s in own) for own in (supports, long_forms.values()))

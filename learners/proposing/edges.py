@@ -13,7 +13,6 @@ from learners.knowledge.ontology import RELATIONS, bag_of, broadly
 from learners.models import Models
 from learners.placing import Placement, with_statements
 from learners.proposing.signals import signals_of
-from learners.terms.candidates import SMALL_CORPUS
 from learners.terms.corpus import Support
 
 _LACKING = 0.2  # The networks are taught with concepts that lack an edge. Most lack none.
@@ -56,7 +55,7 @@ def from_pairs(models: Models, is_entailed: Callable[[Edge], bool], since: int) 
 
 def _partners(models: Models, since: int) -> dict[str, dict[str, Support]]:
     corpus, numbers = models.material.corpus, models.lexicon.graph.numbers
-    fewest = 1 if len(corpus.digests) < SMALL_CORPUS else 2
+    fewest = 1 if corpus.is_small else 2
     stated = {(subject, other) for subject, links in corpus.about_concepts.items() for _, other in links}
     partners: dict[str, dict[str, Support]] = defaultdict(dict)
     for pair, together in corpus.together.items():
@@ -67,7 +66,9 @@ def _partners(models: Models, since: int) -> dict[str, dict[str, Support]]:
         support = next(s for (_, own), s in corpus.about_concepts[one].items() if own == other)
         if support.last_document >= since:
             partners[one].setdefault(other, support)
-    return {one: {o: s for o, s in others.items() if o in numbers} for one, others in partners.items() if one in numbers}
+    return {
+        one: {o: s for o, s in others.items() if o in numbers} for one, others in partners.items() if one in numbers
+    }
 
 
 def _is_sound(edge: Edge, lexicon: Lexicon) -> bool:

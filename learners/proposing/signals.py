@@ -36,5 +36,7 @@ def signals_of(
         signals |= {f"word:{word}": 0.8 for word in words} | {f"head:{head_of(claim.text)}": 0.8}
         signals[f"length:{min(len(words), 4)}"] = 0.5
     if vector is not None:
-        signals |= {f"meaning:{n}": round(value, 3) for n, value in enumerate((vector @ _projection(len(vector))).tolist())}
+        signals |= {
+            f"meaning:{n}": round(value, 3) for n, value in enumerate((vector @ _projection(len(vector))).tolist())
+        }
     return signals

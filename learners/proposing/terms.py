@@ -34,8 +34,8 @@ def from_documents(models: Models, candidates: Sequence[Candidate], style: Style
     texts = [candidate.text for candidate, _ in promising]
     plain = models.place([(text, None) for text in texts])
     for (candidate, score), own, placement in zip(promising, plain, models.place_terms(texts), strict=True):
-        worth = float(expit(models.termhood.worth(score, own)))
-        if readings := _readings(candidate.text, placement, models, style):
+        worth = float(expit(models.termhood.worth(score, own, models.sight.vagueness(candidate.text))))
+        if readings := readings_of(candidate.text, placement, models, style):
             yield _finding(candidate.text, readings, placement, worth, models, "documents")
 
 
@@ -43,12 +43,12 @@ def from_list(models: Models, listed: Sequence[tuple[str, Evidence]], style: Sty
     """A curator has chosen these, so each gets a finding, and only its place is in doubt."""
     texts = [text for text, _ in listed]
     for (text, line), placement in zip(listed, models.place_terms(texts), strict=True):
-        readings = _readings(text, placement, models, style)
+        readings = readings_of(text, placement, models, style)
         readings = readings or [(Claim.of_concept(style.name(text), placement.nearest, style.language), _UNTAUGHT)]
         yield _finding(text, readings, placement, 1.0, models, "list", line)
 
 
-def _readings(text: str, placement: Placement, models: Models, style: Style) -> list[tuple[Claim, float]]:
+def readings_of(text: str, placement: Placement, models: Models, style: Style) -> list[tuple[Claim, float]]:
     """The likeliest first."""
     name, label = style.name(text), models.lexicon.ontology.label
     readings = [

@@ -5,15 +5,22 @@ import numpy as np
 from kg.model.concept import IS_A, PART_OF, RELATED_TO
 from learners.arrays import Flags, Floats, Integers, Sparse, best_of, members, pick, scaled_rows
 from learners.knowledge.contrasts import contradicts
-from learners.knowledge.nearness import COMPANIES, Nearness
+from learners.knowledge.nearness import COMPANIES, Nearness, cosines
 from learners.knowledge.ontology import RELATIONS
 from learners.knowledge.pairs import Pairs, ahead, shortlist
 from learners.knowledge.wording import Features, compare
 
 CANDIDATES = 48
 _TABLES = ("same share", "parent share", "whole share", "same pairs", "parent pairs", "above pairs", "other pairs")
-_OF_PEER = ("share extra", "share lacking", "same head", "other pairs, extra", "same share, of term", "word meaning, lacking")
-_COMPARED = ("is-a lens", "meaning", "contained", "fit", "is-a votes", "is-a centre", "is-a peer", "definition")
+_OF_PEER = (
+    "share extra",
+    "share lacking",
+    "same head",
+    "other pairs, extra",
+    "same share, of term",
+    "word meaning, lacking",
+)
+_COMPARED = ("is-a lens", "meaning", "contained", "fit", "is-a votes", "is-a centre", "is-a peer", "definition", "context", "children's context")
 
 
 def relation_pairs(near: Nearness) -> Pairs:
@@ -30,11 +37,15 @@ def relation_pairs(near: Nearness) -> Pairs:
         popular = np.log1p(np.diff(graph.sources[relation].indptr), dtype=np.float32)
         rankings += [(near.towards[relation], 1.5), (votes[relation], 1.2)]
         rankings.append(((near.towards[relation] + 0.12 * popular) * (popular > 0), 0.8))
-    linked = near.own + near.own @ (graph.neighbours + graph.ancestors)
-    concepts, usable = shortlist(rankings, CANDIDATES, linked)
+    in_context = cosines(near.context, near.lexicon.centres[IS_A])
+    rankings.append((in_context * (near.towards[IS_A] + 0.5).clip(0), 1.5))
+    concepts, usable = shortlist(rankings, CANDIDATES, near.linked)
 
     features = _of_names(near, concepts)
     features |= {name: np.sqrt(pick(values, concepts)) for name, values in around.items()}
+    features["in use"] = near.context.any(1)
+    features["context"] = np.einsum("id,ikd->ik", near.context, near.lexicon.label_meanings[concepts])
+    features["children's context"] = pick(in_context, concepts)
     for relation in RELATIONS:
         features[f"{relation} votes"] = np.sqrt(pick(votes[relation], concepts))
         features[f"{relation} lens"] = pick(near.towards[relation], concepts)
@@ -54,7 +65,9 @@ def _of_names(near: Nearness, concepts: Integers) -> Features:
     fit = covered + 0.5 * wording["parent share, of term"]
     closest = best_of(cells, fit, concepts.size)
     weights, flat = terms.weighted_bags[rows[closest]] ** 2, concepts.ravel()
-    opposed = map(contradicts, (terms.texts[row] for row in rows[closest]), (lexicon.names.texts[n] for n in names[closest]))
+    opposed = map(
+        contradicts, (terms.texts[row] for row in rows[closest]), (lexicon.names.texts[n] for n in names[closest])
+    )
     return {
         "opposed": np.array(list(opposed)),
         "meaning": pick(near.meaning, concepts),
@@ -190,7 +203,7 @@ def _company(near: Nearness) -> dict[str, Sparse]:
         met = near.company(place)
         shares = scaled_rows(met, 1 / (met.sum(1) + 1))
         features[place] = shares
-        features[f"{place}, below"] = (shares @ graph.targets[IS_A])
-        features[f"{place}, far below"] = (shares @ graph.ancestors)
-        features[f"{place}, beside"] = (shares @ graph.targets[IS_A] @ _damped(graph.sources[IS_A]))
+        features[f"{place}, below"] = shares @ graph.targets[IS_A]
+        features[f"{place}, far below"] = shares @ graph.ancestors
+        features[f"{place}, beside"] = shares @ graph.targets[IS_A] @ _damped(graph.sources[IS_A])
     return features

@@ -52,11 +52,15 @@ def synonym_pairs(near: Nearness) -> Pairs:
         "exact name": graph.is_exact[names[closest]],
         "fit": fit[closest],
         "same documents": np.log1p(pick(near.company("document"), concepts)),
+        "context": ahead(np.einsum("id,ikd->ik", near.context, lexicon.label_meanings[concepts]), usable),
+        "in use": near.context.any(1),
         "same lists": pick(near.company("list"), concepts) > 0,
         "acronym": acronyms,
         "abbreviates": np.bincount(cells, spelt_out) > 0,
         "length": terms.lengths.clip(0, 6),
         **{name: values[closest] for name, values in wording.items() if name not in _UNTELLING},
     }
-    features |= {f"{name}, ahead": ahead(features[name], usable) for name in ("meaning", "mean meaning", "fit", "own words")}
+    features |= {
+        f"{name}, ahead": ahead(features[name], usable) for name in ("meaning", "mean meaning", "fit", "own words")
+    }
     return Pairs.of(near, concepts, usable, features)

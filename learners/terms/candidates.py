@@ -1,9 +1,10 @@
 """Which of the documents' phrases could be terms at all, and how to spell them."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from kg.lookup.words import TOKEN, is_acronym, stems
+from kg.lookup.words import TOKEN, is_acronym, stem, stems
 from kg.model.concept import IS_A, SYNONYM
 from kg.model.names import unqualified
 from learners.knowledge.ontology import key_of
@@ -12,7 +13,8 @@ from learners.terms.corpus import Corpus, Term
 from learners.terms.english import QUALIFIERS, VAGUE_NOUNS
 from learners.terms.phrases import Use
 
-SMALL_CORPUS = 100  # documents. In a larger one, a real term turns up in two of them.
+_ONLY_INSIDE = 0.7  # of its uses in one longer phrase, which makes it a fragment of that
+_OWN_HEAD = 10  # names that end in a vague noun, which show that it is none in this field
 _VAGUE = frozenset(stems(" ".join(VAGUE_NOUNS | QUALIFIERS)))
 _RETIRED_MARKS = ("obsolete ", "deprecated ")
 
@@ -40,27 +42,30 @@ class Candidate:
     stated: float  # the chance that a sentence says what it is
 
 
-def candidates(corpus: Corpus) -> list[Candidate]:
+def candidates(corpus: Corpus, names: Iterable[str]) -> list[Candidate]:
     """The known names among them serve as examples of what a term is like."""
-    found = []
+    heads, found = Counter(map(head_of, names)), []
+    vague = {word for word in _VAGUE if heads[word] < _OWN_HEAD or word in QUALIFIERS}
     for key, term in corpus.terms.items():
         links = corpus.about_terms.get(key, {})
         stated = max((s.chance for (relation, _), s in links.items() if relation in (IS_A, SYNONYM)), default=0.0)
-        recurs = (term.count if len(corpus.digests) < SMALL_CORPUS else term.support.documents) >= 2
-        stands_alone = term.times(Use.WHOLE | Use.JOINED) or term.abbreviated or term.support.documents >= 3
-        if (recurs or stated or term.abbreviated) and stands_alone and 2 * term.times(Use.COORDINATED) <= term.count:
+        recurs = corpus.is_small or term.support.documents >= 2
+        stands_alone = term.times(Use.WHOLE | Use.JOINED) or term.abbreviated or corpus.share_inside(key) < _ONLY_INSIDE
+        if (recurs or stated or term.abbreviated) and stands_alone and term.times(Use.COORDINATED) < 0.7 * term.count:
             text = _spelling(term, corpus)
-            if _is_well_made(text, term, corpus):
+            if _is_well_made(text, term, corpus, vague):
                 found.append(Candidate(key, text, term, stated))
     return found
 
 
-def _is_well_made(text: str, term: Term, corpus: Corpus) -> bool:
+def _is_well_made(text: str, term: Term, corpus: Corpus, vague: set[str]) -> bool:
     if len(text) < 3 or is_acronym(text):  # nothing but its definition says what an acronym stands for
+        return False
+    if any(_is_broken(word, corpus) for word in text.split() if "-" in word):
         return False
     if term.abbreviated:
         return True
-    if head_of(text) in _VAGUE or stems(text)[-1] in _VAGUE:
+    if head_of(text) in vague or stems(text)[-1] in vague or key_of(text) in _VAGUE:
         return False
     first, _, rest = text.partition(" ")
     if first.lower() in QUALIFIERS and rest:
@@ -69,6 +74,11 @@ def _is_well_made(text: str, term: Term, corpus: Corpus) -> bool:
         return term.support.documents >= 3 and plain is not None and 2 * term.count > plain.count
     # A phrase around an author's abbreviation means nothing outside that paper.
     return not any(word.removesuffix("s") in corpus.short_forms for word in TOKEN.findall(text) if is_acronym(word))
+
+
+def _is_broken(word: str, corpus: Corpus) -> bool:
+    """As "instru-ment" is, by the end of a line."""
+    return corpus.word_counts[stem(word.replace("-", ""))] > min(corpus.word_counts[part] for part in stems(word))
 
 
 def _spelling(term: Term, corpus: Corpus) -> str:

@@ -4,19 +4,21 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
+from math import log
 from typing import NamedTuple
 
 from kg.lookup.words import is_acronym
 from kg.model.concept import IS_A, SYNONYM
 from kg.model.proposal import Evidence
 from learners.knowledge.nearness import Company
-from learners.knowledge.ontology import key_of
+from learners.knowledge.ontology import key_of, words_of
 from learners.terms.notes import Notes
 from learners.terms.parsing import Parse
 from learners.terms.phrases import Use
 from learners.terms.reading import Reading, Unit
 
 MOST_QUOTES = 5
+_SMALL = 1000  # documents. In more, a real term turns up in two of them.
 _MOST_PLACES = 40  # that are kept for a term
 _WHOLE = int(Use.WHOLE | Use.JOINED)
 
@@ -70,7 +72,8 @@ Links = dict[tuple[str, str], Support]  # by relation and concept
 class Corpus:
     def __init__(self, notes: Notes, digests: Sequence[str]) -> None:
         self.digests, self._notes = digests, notes
-        self.terms: dict[str, Term] = {}  # those that occur twice or are spoken of, known or not
+        self.is_small = len(digests) < _SMALL
+        self.terms: dict[str, Term] = {}  # those that recur, are spoken of, or end in a name; known or not
         self.about_terms: dict[str, Links] = defaultdict(lambda: defaultdict(Support))
         self.about_concepts: dict[str, Links] = defaultdict(lambda: defaultdict(Support))
         self.together: dict[tuple[str, str], Support] = defaultdict(Support)  # concepts in one sentence
@@ -85,22 +88,37 @@ class Corpus:
             self._add_abbreviations(number, text, parse)
             self._add_reading(number, reading)
         self._once.clear()
+        self._inside: Counter[str] = Counter()
+        self.word_counts: Counter[str] = Counter()
+        for term in self.terms.values():
+            words = words_of(next(iter(term.spellings))[0])
+            self.word_counts.update(dict.fromkeys(words, term.count))
+            for key in (" ".join(sorted(part)) for part in (words[1:], words[:-1])):
+                self._inside[key] = max(self._inside[key], term.count)
+        spread = Counter(head for own in self._known for head in {u.head for units in own.values() for u in units})
+        self._rarity = {concept: log((len(digests) + 1) / count) for concept, count in spread.items()}
+
+    def share_inside(self, key: str) -> float:
+        """The largest share of a term's uses that any one longer phrase accounts for."""
+        return min(self._inside[key] / self.terms[key].count, 1)
 
     def company_of(self, text: str) -> Company:
-        """How often the term meets each concept. Empty if it is not in use."""
+        """How often the term meets each concept, times how rare that is. Empty if it is not in use."""
         if (term := self.terms.get(key_of(text))) is None:
             return {}
+        words = set(words_of(text))
         company: dict[str, Counter[str]] = {"sentence": Counter(), "list": Counter(), "document": Counter()}
         for document, sentence, ((start, end),) in term.places:
             series = self._series[document].get(end)
             for unit in self._known[document].get(sentence, ()):
-                if unit.head and (unit.end <= start or end <= unit.start) and unit.key != key_of(text):
+                if unit.head and (unit.end <= start or end <= unit.start) and not words.issubset(unit.key.split()):
                     company["sentence"][unit.head] += 1
                     company["list"][unit.head] += unit.series == series
         for document in {place.document for place in term.places}:
-            named = (u for units in self._known[document].values() for u in units if u.concept)
-            company["document"].update({unit.concept or "" for unit in named if unit.key != key_of(text)})
-        return {place: +met for place, met in company.items()}
+            # A phrase around the term would name the term's own concept, if it has one.
+            named = (u for units in self._known[document].values() for u in units if not words.issubset(u.key.split()))
+            company["document"].update(dict.fromkeys((unit.head or "" for unit in named), 1))
+        return {place: {iri: n * self._rarity[iri] for iri, n in (+met).items()} for place, met in company.items()}
 
     def quotes(self, *supports: Support | None) -> tuple[Evidence, ...]:
         places = {place[:2]: place for support in reversed(supports) if support for place in support.places[::-1]}
@@ -139,9 +157,7 @@ class Corpus:
                 elif key:
                     self._once[key] = seen
 
-    def _add_abbreviations(
-        self, number: int, text: str, parse: Parse
-    ) -> None:
+    def _add_abbreviations(self, number: int, text: str, parse: Parse) -> None:
         for a, b, c, d in parse.abbreviations:
             holding = (n for n, s in enumerate(parse.sentences) if s.start <= min(a, c) and max(b, d) <= s.end)
             if (sentence := next(holding, None)) is not None and is_acronym(short := text[a:b]):
@@ -150,13 +166,13 @@ class Corpus:
                 if term := self._term(key):
                     term.abbreviated += 1
 
-    def _add_reading(
-        self, number: int, reading: Reading
-    ) -> None:
+    def _add_reading(self, number: int, reading: Reading) -> None:
         known = {n: own for n, units in enumerate(reading.units) if (own := [unit for unit in units if unit.head])}
         self._known.append(known)
         self._series.append({unit.end: unit.series for n in known for unit in _listed(reading.units[n])})
         for sentence, units in known.items():
+            for unit in units if self.is_small else ():
+                self._term(unit.key)  # one use of "splash cymbal" is then enough
             for one, other in combinations(sorted((u for u in units if u.concept), key=lambda u: u.concept or ""), 2):
                 if one.concept != other.concept:
                     place = Place(number, sentence, (one[:2], other[:2]))

@@ -3,6 +3,7 @@
 # They say which, how much or how sure, and not what kind: "a significant increase", "severe weather".
 QUALIFIERS = frozenset(
     """
+    accurate automated automatic easy efficient novel proposed
     absent actual additional adequate advanced apparent appropriate associated available average bad basic best better
     big certain characteristic cheap classic clear coexistent coexisting common comparable complete concomitant
     concurrent confirmed considerable continued conventional corresponding current definite detectable different
@@ -21,7 +22,7 @@ QUALIFIERS = frozenset(
 # Nouns that frame a statement. A phrase that ends in one names no concept.
 VAGUE_NOUNS = frozenset(
     """
-    amount approach aspect case cause change component day degree difference effect evidence example fact factor feature
+    accuracy al method performance process technique amount approach aspect case cause change component day degree difference effect evidence example fact factor feature
     finding form group hour increase kind lot majority member minute month number one outcome part people percent
     period person portion presence problem reason report result role series sort study subject term thing time type use
     value variety way week year

@@ -17,7 +17,7 @@ from kg.progress import Progress
 from learners.terms.abbreviations import find_abbreviations
 from learners.terms.phrases import Phrase, adjectives, find_phrases
 
-_VERSION = 1  # raise it when parses change, and stored ones are made again
+_VERSION = 3  # raise it when parses change, and stored ones are made again
 _PARAGRAPH = re.compile(r"\S(?:.|\n(?![ \t\r]*(?:\n|[-*•][ \t]|$))){0,20000}")
 # Bullets, links, and identifiers in brackets mislead the parser.
 _NOISE = re.compile(r"^[-•*] |\([A-Za-z_]+: ?\d+\)|https?://\S+")
@@ -74,7 +74,7 @@ def parse_texts(texts: Sequence[str], pipeline: str) -> list[str]:
 
 @cache
 def _load(name: str) -> Language:
-    pipeline = spacy.load(name, exclude=["ner"]) if "_" in name else spacy.blank(name)
+    pipeline = spacy.load(name, exclude=["ner", "parser"]) if "_" in name else spacy.blank(name)
     pipeline.add_pipe("sentencizer", first=True)
     return pipeline
 

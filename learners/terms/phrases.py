@@ -1,8 +1,9 @@
 """The noun phrases of a parsed sentence, and the shorter ones inside them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import IntFlag, auto
+from itertools import pairwise
 from typing import NamedTuple
 
 from spacy.tokens import Span, Token
@@ -11,7 +12,9 @@ from kg.lookup.words import FUNCTION_WORDS, TOKEN, stem
 from learners.terms.english import CUE_WORDS, QUALIFIERS
 
 _MOST_WORDS = 6
-_MODIFIERS, _NOUNS = {"ADJ", "NOUN", "PROPN"}, {"NOUN", "PROPN"}
+_MODIFIERS, _NOUNS = {"ADJ", "NOUN", "PROPN", "X"}, {"NOUN", "PROPN", "X"}
+_HEAD_LAST = ("en", "de", "nl", "sv", "da", "nb", "fi")  # elsewhere an adjective may follow its noun
+_NUMBERING = re.compile(r"[A-Z]|[IVX]{2,4}")
 _WELL_FORMED = re.compile(r"[^\W\d_][\w'’ -]*\w")
 
 
@@ -26,6 +29,7 @@ class Use(IntFlag):
     PLURAL = auto()
     DEFINITE = auto()
     COORDINATED = auto()  # the second half of "brass and wind instruments"
+    NOUNLESS = auto()  # an adjective, or a noun that the tagger took for one
     JOINED = auto()  # from two phrases: "keys of the piano"
 
 
@@ -38,10 +42,10 @@ class Phrase(NamedTuple):
 
 def find_phrases(sentence: Span) -> list[Phrase]:
     """In order of their beginnings. Offsets are those of the parsed text."""
-    parsed = sentence.doc.has_annotation("DEP") and sentence.vocab.get_noun_chunks is not None
-    cores = [core for core in (map(_core, sentence.noun_chunks) if parsed else _between_stop_words(sentence)) if core]
-    phrases = [phrase for core in cores for phrase in _within(core, parsed)]
-    for one, other in zip(cores, cores[1:], strict=False):
+    tagged = sentence.doc.has_annotation("POS")
+    cores = list(_runs(sentence, _is_nominal if tagged else _is_no_stop_word))
+    phrases = [phrase for core in cores for phrase in _within(core, tagged)]
+    for one, other in pairwise(cores):
         between = sentence.doc[one.end : other.start].text.lower()
         if between in ("of", "of the") and (phrase := _phrase(sentence.doc[_unqualified(one) : other.end], Use.JOINED)):
             phrases.append(phrase)
@@ -53,13 +57,13 @@ def adjectives(sentence: Span) -> list[int]:
     return [token.idx for token in sentence if token.pos_ in ("ADJ", "ADV", "VERB") or token.lower_ in QUALIFIERS]
 
 
-def _within(core: Span, parsed: bool) -> Iterator[Phrase]:
+def _within(core: Span, tagged: bool) -> Iterator[Phrase]:
     doc, plain = core.doc, _unqualified(core)
     before = [token.lower_ for token in doc[max(0, core.start - 2) : core.start]]
     halved = len(before) == 2 and before[1] in ("and", "or") and doc[core.start - 2].pos_ == "ADJ"
     # A hyphen or a "non" binds its words together.
     starts = [i for i in range(core.start, core.end) if i == core.start or _is_gap(doc[i - 1])]
-    ends = [i + 1 for i in range(core.start, core.end - 1) if _is_gap(doc[i]) and (doc[i].pos_ in _NOUNS or not parsed)]
+    ends = [i + 1 for i in range(core.start, core.end - 1) if _is_gap(doc[i]) and (doc[i].pos_ in _NOUNS or not tagged)]
     for end in (*ends, core.end):
         for start in (start for start in starts if start < end):
             use = Use.NARROWED if start > plain else Use(0)
@@ -69,6 +73,7 @@ def _within(core: Span, parsed: bool) -> Iterator[Phrase]:
             if end < core.end:
                 use |= Use.MODIFYING
             else:
+                use |= Use.NOUNLESS if tagged and all(token.pos_ not in _NOUNS for token in core) else 0
                 use |= Use.WHOLE if start <= plain else 0
                 use |= Use.WITH_OF if end < len(doc) and doc[end].lower_ == "of" else 0
             if phrase := _phrase(doc[start:end], use):
@@ -93,28 +98,43 @@ def _unqualified(core: Span) -> int:
     return next((t.i for t in core[:-1] if t.lower_ not in QUALIFIERS or not t.whitespace_), core.end - 1)
 
 
-def _core(chunk: Span) -> Span:
-    """The chunk's noun with the modifiers directly before it."""
-    first = len(chunk)
-    while first and _continues_term(chunk[first - 1]):
-        first -= 1
-    return chunk[first:] if chunk[-1].pos_ in _NOUNS else chunk[0:0]
-
-
-def _continues_term(token: Token) -> bool:
-    if token.tag_ == "POS":  # in a name, as in "Pan's pipes", and not in "the player's lip"
-        return token.i > 0 and token.nbor(-1).is_title
-    before_hyphen = not token.whitespace_ and token.i + 1 < len(token.doc) and token.nbor().text == "-"
-    participle = token.pos_ == "VERB" and token.dep_ in ("amod", "compound")
-    return token.pos_ in _MODIFIERS or participle or before_hyphen or token.text == "-"
-
-
-def _between_stop_words(sentence: Span) -> Iterator[Span]:
-    """What is left when there is only a tokenizer."""
-    first = 0
-    for position, token in enumerate([*sentence, None]):
-        inner_hyphen = token is not None and token.text == "-" and not token.whitespace_
-        if token is None or (not inner_hyphen and (token.is_stop or not token.is_alpha or token.lower_ in CUE_WORDS)):
-            if position > first:
-                yield sentence[first:position]
+def _runs(sentence: Span, belongs: Callable[[Token], bool]) -> Iterator[Span]:
+    """Tags alone find more terms than a parse does: one wrong attachment loses a whole noun chunk."""
+    doc, first = sentence.doc, sentence.start
+    for position in range(sentence.start, sentence.end + 1):
+        if position == sentence.end or not (_is_hyphenated(doc[position]) or belongs(doc[position])):
+            last = position
+            if any(token.pos_ in _NOUNS for token in doc[first:last]) and doc.lang_ in _HEAD_LAST:
+                while doc[last - 1].pos_ not in _NOUNS and not _is_numbering(doc[last - 1]):
+                    last -= 1
+            if last > first:
+                yield doc[first:last]
             first = position + 1
+
+
+def _is_hyphenated(token: Token) -> bool:
+    doc, at = token.doc, token.i
+    hyphens = (doc[near] for near in (at - 1, at, at + 1) if 0 < near < len(doc) - 1 and doc[near].text == "-")
+    return any(not hyphen.whitespace_ and not hyphen.nbor(-1).whitespace_ for hyphen in hyphens)
+
+
+def _is_numbering(token: Token) -> bool:
+    """As in "type II" and "vitamin A"."""
+    return bool(_NUMBERING.fullmatch(token.text)) and token.i > 0 and token.nbor(-1).pos_ in _NOUNS
+
+
+def _is_nominal(token: Token) -> bool:
+    before = token.nbor(-1) if token.i and not token.is_sent_start else None
+    if token.tag_ == "POS":  # in a name, as in "Pan's pipes", and not in "the player's lip"
+        return before is not None and before.is_title
+    if token.tag_ in ("VBN", "VBG") and token.lower_ not in CUE_WORDS:  # "a bowed instrument"
+        modifies = token.i + 1 < len(token.doc) and token.nbor().pos_ in _MODIFIERS
+        if before is None or before.pos_ in ("ADP", "CCONJ", "PUNCT"):  # "by reducing costs"
+            return modifies and (token.tag_ == "VBN" or (before is not None and before.lower_ == "with"))
+        return modifies and before.pos_ in ("DET", "ADJ", "NUM")
+    return _is_numbering(token) or (token.pos_ in _MODIFIERS and any(map(str.isalpha, token.text)))
+
+
+def _is_no_stop_word(token: Token) -> bool:
+    """What is left when there is only a tokenizer."""
+    return token.is_alpha and not token.is_stop and token.lower_ not in CUE_WORDS

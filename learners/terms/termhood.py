@@ -6,6 +6,7 @@ the documents use are the positive examples here. Most other phrases do not belo
 
 import zlib
 from collections.abc import Sequence
+from functools import reduce
 from math import log
 from random import Random
 
@@ -14,23 +15,32 @@ import torch
 from torch import Tensor, nn
 
 from kg.lookup.words import TOKEN
-from kg.model.concept import IS_A, SYNONYM
-from learners.arrays import Floats, logit
+from learners.arrays import Floats, Sparse
 from learners.encoder import Encoder
 from learners.knowledge.lexicon import Lexicon
 from learners.knowledge.ontology import key_of, words_of
 from learners.knowledge.vocabulary import head_of
 from learners.linear import Logistic
-from learners.placing import Placement
+from learners.placing import SIGNS, Placement
 from learners.saving import State
 from learners.terms.candidates import Candidate
 from learners.terms.corpus import Corpus
 from learners.terms.phrases import Use
 
+Scored = tuple[float, Placement]  # a term's plausibility, and where the networks put it
 _FOLDS = 3
 _FEWEST_EXAMPLES, _ENOUGH_EXAMPLES = 15, 600
-_USAGE_SIGNS, _PLACEMENT_SIGNS = 21, 6
-_TYPICAL = 0.9  # the log-odds of an unknown phrase that scores like the median known name
+# Log-odds for each sign where there are no examples. Examples correct them.
+_GUESSED_WEIGHTS = {
+    **{"likeness": 0.7, "spread": 0.3, "abbreviated": 0.8, "stated": 1.5, "whole": 0.8, "narrowed": 0.3},
+    **{"modifying": -1.0, "qualified": 0.5, "with_of": -1.0, "plural": 0.0, "definite": -0.8, "coordinated": -1.0},
+    **{"nounless": -2.0, "joined": 0.0, "repeated": 0.5, "in openings": 0.5, "in lists": 1.5, "inside another": -1.0},
+    **{"share of its tail": 0.1, "share of its first word": 0.15, "one word": -0.8, "words": -0.1},
+    **{"ends in a name": 0.7, "inside names": -0.3},
+}
+_GUESSED_BIAS = -0.5
+_TYPICAL, _TYPICAL_FIT = 0.9, 1.5  # the log-odds of an unknown phrase that scores like the median known name
+_VAGUENESS = 0.7
 _LET_GO = 0.04  # the share of known names that score as low as the phrases that are not even placed
 
 
@@ -42,8 +52,8 @@ class Termhood(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
         self.likeness = nn.ModuleList([Logistic(3 * width) for _ in range(_FOLDS)])
-        self.usage = Logistic(_USAGE_SIGNS)
-        self.fit = Logistic(_PLACEMENT_SIGNS)
+        self.usage = Logistic(len(_GUESSED_WEIGHTS))
+        self.fit = Logistic(SIGNS)
         self.register_buffer("anchors", torch.tensor([0.0, -torch.inf, 0.0]))
 
     @classmethod
@@ -74,13 +84,18 @@ class Termhood(nn.Module):
             shift = _TYPICAL - np.median(scores)
             self.anchors[:2] = torch.tensor([shift, np.quantile(scores, _LET_GO) + shift])
 
-    def learn_fit(self, known: Sequence[tuple[float, Placement]], unknown: Sequence[tuple[float, Placement]]) -> None:
-        """Each comes with its plausibility. The known names were placed while they were hidden."""
+    def learn_fit(
+        self, known: Sequence[Scored], unused: Sequence[Placement], unknown: Sequence[Scored], seed: int
+    ) -> None:
+        """The known names were placed while hidden. Where they are few, those that no document uses help out."""
+        rng, scores = Random(seed), [score for score, _ in known] or [_TYPICAL]
+        wanted = min(max(0, _ENOUGH_EXAMPLES // 2 - len(known)), len(unused))
+        known = [*known, *((rng.choice(scores), placement) for placement in rng.sample(unused, wanted))]
         if min(len(known), len(unknown)) >= _FEWEST_EXAMPLES:
-            scores = np.array([score for score, _ in (*known, *unknown)], np.float32)
-            signs = _placement_signs([placement for _, placement in (*known, *unknown)])
-            self.fit = Logistic.fitted(signs, np.arange(len(signs)) < len(known), penalty=15, offset=scores)
-            self.anchors[2] = _TYPICAL - float(np.median((scores + self.fit.logits(signs)[:, 0])[: len(known)]))
+            offsets = np.array([score for score, _ in (*known, *unknown)], np.float32)
+            signs = np.array([placement.signs for _, placement in (*known, *unknown)])
+            self.fit = Logistic.fitted(signs, np.arange(len(signs)) < len(known), penalty=5, offset=offsets)
+            self.anchors[2] = _TYPICAL_FIT - float(np.median((offsets + self.fit.logits(signs)[:, 0])[: len(known)]))
 
     def plausibility(self, candidates: Sequence[Candidate], sight: "Sight") -> Floats:
         """Log-odds, from how a phrase looks and how it is used."""
@@ -92,9 +107,9 @@ class Termhood(nn.Module):
     def is_promising(self, candidate: Candidate, plausibility: float) -> bool:
         return plausibility >= float(self.anchors[1]) or candidate.stated > 0.5
 
-    def worth(self, plausibility: float, placement: Placement) -> float:
+    def worth(self, plausibility: float, placement: Placement, vagueness: float) -> float:
         """Log-odds, now also from how well the ontology takes the term."""
-        return plausibility + float(self.fit.logits(_placement_signs([placement]))[0, 0] + self.anchors[2])
+        return plausibility + float(self.fit.logits(placement.signs)[0] + self.anchors[2]) - _VAGUENESS * vagueness
 
     def _usage_signs(self, candidates: Sequence[Candidate], sight: "Sight") -> tuple[Floats, Floats]:
         """The signs, and the log-odds that one would guess from them with no examples."""
@@ -102,10 +117,9 @@ class Termhood(nn.Module):
         looks, folds = sight.looks(texts), _folds(texts)
         # A phrase is judged by the model that has not seen it.
         likeness = np.choose(folds, [model.logits(looks)[:, 0] for model in self.likeness])  # type: ignore[operator]
-        rows = [[own, *sight.usage(candidate)] for own, candidate in zip(likeness, candidates, strict=True)]
-        signs = np.array(rows, np.float32)
-        guesses = signs[:, :5] @ np.array([0.7, 0.5, 1.0, 2.5, 1.0], np.float32) - 1.5
-        return signs, guesses
+        rows = [{"likeness": own, **sight.usage(one)} for own, one in zip(likeness, candidates, strict=True)]
+        signs = np.array([[row[name] for name in _GUESSED_WEIGHTS] for row in rows], np.float32)
+        return signs, signs @ np.array(list(_GUESSED_WEIGHTS.values()), np.float32) + _GUESSED_BIAS
 
 
 class Sight:
@@ -114,41 +128,44 @@ class Sight:
     def __init__(self, corpus: Corpus, lexicon: Lexicon, encoder: Encoder) -> None:
         self.lexicon, self._corpus, self._encoder = lexicon, corpus, encoder
         self._names = {key_of(name.text) for name in lexicon.ontology.names}
-        # For each phrase, the most uses that any one longer phrase around it accounts for.
-        self._inside: dict[str, int] = {}
-        for term in corpus.terms.values():
-            words = words_of(next(iter(term.spellings))[0])
-            for part in (words[1:], words[:-1]):
-                key = " ".join(sorted(part))
-                self._inside[key] = max(self._inside.get(key, 0), term.count)
+        self._naming = Sparse(lexicon.own_words.T)  # for each word, the concepts that have it in a name
 
     def looks(self, texts: Sequence[str]) -> Floats:
         """The meanings of the whole, of its head and of its first other word."""
         heads, others = zip(*map(_head_and_modifier, texts), strict=True)
         return np.hstack([self._encoder.encode(part, "Encoding terms") for part in (texts, heads, others)])
 
-    def usage(self, candidate: Candidate) -> list[float]:
+    def usage(self, candidate: Candidate) -> dict[str, float]:
         term, words = candidate.term, words_of(candidate.text)
         count, company = term.count, self._corpus.company_of(candidate.text)
         parts = [self._corpus.terms.get(" ".join(sorted(part))) for part in (words[1:], words[:1])]
         tail, first = (log(count / max(part.count, count)) if part and len(words) > 1 else 0 for part in parts)
-        uses = (Use.NARROWED, Use.MODIFYING, Use.QUALIFIED, Use.WITH_OF, Use.PLURAL, Use.DEFINITE, Use.JOINED)
-        return [
-            log(term.support.documents),
-            bool(term.abbreviated),
-            candidate.stated,
-            term.times(Use.WHOLE | Use.JOINED) / (count + 0.5),
-            *(term.times(use) / (count + 1) for use in uses),
-            log(count / term.support.documents),
-            term.openings / (count + 1),
-            min(sum(company["list"].values()) / (len(term.places) + 1), 2),
-            min(self._inside.get(candidate.key, 0) / (count + 1), 1),
-            tail,
-            first,
-            len(words) == 1,
-            min(len(words), 5),
-            any(" ".join(sorted(words[cut:])) in self._names for cut in range(1, len(words))),
-        ]
+        return {
+            "spread": log(term.support.documents),
+            "abbreviated": bool(term.abbreviated),
+            "stated": candidate.stated,
+            **{str(use.name).lower(): term.times(use) / (count + 0.5) for use in Use},
+            "repeated": log(count / term.support.documents),
+            "in openings": term.openings / (count + 1),
+            "in lists": min(len(company["list"]) / (len(term.places) + 1), 1),
+            "inside another": self._corpus.share_inside(candidate.key),
+            "share of its tail": tail,
+            "share of its first word": first,
+            "one word": len(words) == 1,
+            "words": min(len(words), 5),
+            "ends in a name": any(" ".join(sorted(words[cut:])) in self._names for cut in range(1, len(words))),
+            "inside names": log(1 + max(0, self._concepts_with(words) - (candidate.key in self._names))),
+        }
+
+    def vagueness(self, text: str) -> float:
+        """A word that many names use, and that is no name itself, has been passed over on purpose."""
+        words = words_of(text)
+        return max(0.0, log((1 + self._concepts_with(words)) / 3)) if len(words) == 1 else 0.0
+
+    def _concepts_with(self, words: Sequence[str]) -> int:
+        vocabulary, (columns, starts) = self.lexicon.vocabulary, (self._naming.indices, self._naming.indptr)
+        numbers = [vocabulary.numbers.get(word, 0) for word in words]
+        return len(reduce(np.intersect1d, (columns[starts[n] : starts[n + 1]] for n in numbers)))
 
 
 def _head_and_modifier(text: str) -> tuple[str, str]:
@@ -159,10 +176,3 @@ def _head_and_modifier(text: str) -> tuple[str, str]:
 
 def _folds(texts: Sequence[str]) -> np.ndarray:
     return np.array([zlib.crc32(key_of(text).encode()) % _FOLDS for text in texts])
-
-
-def _placement_signs(placements: Sequence[Placement]) -> Floats:
-    same, parent = (np.array([p.best(relation) for p in placements]) for relation in (SYNONYM, IS_A))
-    known, nearness = np.array([(p.known, p.nearness) for p in placements]).T
-    signs = [logit(same, 0.01), logit(parent, 0.01), logit(known, 0.01), nearness, same, parent * (1 - known)]
-    return np.column_stack(signs).astype(np.float32)

@@ -1,0 +1,70 @@
+"""`align` on OAEI Anatomy, beside simpler matchers. Only this file reads the reference."""
+
+from pathlib import Path
+from statistics import fmean
+
+import numpy as np
+from lxml import etree
+from workspaces import fresh, parser
+
+from kg.formats.imports import resolve
+from kg.formats.source import SourceFile
+from learners.aligning import other_ontology, propose_mappings
+from learners.knowledge.ontology import key_of
+from learners.linear import Logistic
+from learners.studying import Study
+from learners.synonyms import learner
+from learners.synonyms.network import ABI
+
+
+class Linear(ABI):
+    """Logistic regression in ABI's place, with all else the same."""
+
+    @classmethod
+    def trained(cls, features: np.ndarray, same: np.ndarray, *_: object) -> "Linear":
+        network, taught = cls(features.shape[1]), slice(round(learner.TRAINING_SHARE * len(same)))
+        network.regression = Logistic.fitted(features[taught], same[taught])
+        return network
+
+    def scores(self, features: np.ndarray) -> np.ndarray:
+        return self.regression.chances(features)[..., 0]
+
+
+def reference(path: Path) -> set[tuple[str, str]]:
+    ends = [[next(iter(end.attrib.values())) for end in etree.parse(path).iter(f"{{*}}entity{n}")] for n in (1, 2)]
+    return set(zip(*ends, strict=True))
+
+
+def scores(found: set[tuple[str, str]], right: set[tuple[str, str]]) -> tuple[float, float, float]:
+    hits = len(found & right)
+    return hits / len(found), hits / len(right), 2 * hits / (len(found) + len(right))
+
+
+def main() -> None:
+    given = parser(__doc__).parse_args()
+    folder = given.data / "ontologies/oaei-anatomy"
+    human, right = resolve(SourceFile.read(folder / "human.owl.gz"), {}, fetch=False), reference(folder / "reference.rdf")
+
+    def show(name: str, runs: list[set[tuple[str, str]]]) -> None:
+        means = (fmean(column) for column in zip(*(scores(found, right) for found in runs), strict=True))
+        print(f"{name:<22}" + "".join(f"{mean:>11.3f}" for mean in means), flush=True)
+
+    print(f"{'':<22}{'precision':>11}{'recall':>11}{'F1':>11}")
+    with fresh("mouse", given.data, given.keep) as workspace:
+        ours, theirs = Study.of(workspace).ontology, other_ontology(human, "en", ())[0]
+        for name, scopes in (("equal labels", {"label"}), ("equal names", {"label", "exact", "related"})):
+            bearers = {key_of(n.text): n.concept for n in theirs.names if n.scope in scopes}
+            named = ((n.concept, bearers.get(key_of(n.text))) for n in ours.names if n.scope in scopes)
+            show(name, [{(own, other) for own, other in named if other}])
+    for name, network in (("ABI", ABI), ("logistic regression", Linear)):
+        learner.ABI, runs = network, []
+        for seed in range(given.seeds):
+            with fresh("mouse", given.data, given.keep) as workspace:
+                propose_mappings(workspace, human, seed=seed)
+                claims = map(workspace.queue.claim_of, workspace.queue.order())
+                runs.append({(claim.subject, claim.object) for claim in claims})
+        show(name, runs)
+
+
+if __name__ == "__main__":
+    main()

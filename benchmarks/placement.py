@@ -1,0 +1,25 @@
+"""`evaluate` on public ontologies: hidden parents, wholes, associations and synonyms, and the run from documents."""
+
+from workspaces import documents_for, fresh, parser
+
+from learners.evaluation.report import PARTS, Report
+from learners.studying import Study
+
+
+def main() -> None:
+    options = parser(__doc__)
+    options.add_argument("--ontologies", nargs="+", default=["po", "hpo", "stw"])
+    options.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
+    options.add_argument("--development", action="store_true", help="hide from the half that settings are chosen on")
+    given = options.parse_args()
+    for name in given.ontologies:
+        with fresh(name, given.data, given.keep) as workspace:
+            study = Study.of(workspace)
+            if "documents" in given.parts:
+                study.parse(workspace.library.add_documents(documents_for(name, given.data)).digests)
+            report = Report.of(study, given.seeds, given.parts, development=given.development)
+            print(f"== {name}, means of {given.seeds} seeds", *report.lines(), sep="\n", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""How well the learners find again what is hidden from them."""

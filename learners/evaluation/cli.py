@@ -1,0 +1,36 @@
+"""The `evaluate` command."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kg.cli.common import JsonOption, LanguageOption, TerminalProgress, WorkspaceOption, answer
+from kg.errors import FileError
+from kg.files import write_atomically
+from kg.workspace import Workspace
+
+_FORMATS = ("png", "svg", "pdf")
+
+
+def evaluate(
+    workspace: WorkspaceOption,
+    seeds: Annotated[int, typer.Option(min=1, max=100, help="Report the means of this many runs.")] = 1,
+    plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Else evaluation.png in the workspace.")] = None,
+    language: LanguageOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Hide part of the ontology, and report how well the learners find it again. Nothing is changed."""
+    opened = Workspace(workspace)
+    plot = plot or opened.path / "evaluation.png"
+    if (format := plot.suffix.lower().removeprefix(".")) not in _FORMATS:
+        raise FileError(plot, "a plot must end in .png, .svg or .pdf.")
+    if not plot.parent.is_dir():
+        raise FileError(plot, "cannot be written: its folder does not exist.")
+    from learners.evaluation.plot import draw
+    from learners.evaluation.report import Report
+    from learners.studying import Study
+
+    report = Report.of(Study.of(opened, language, TerminalProgress()), seeds)
+    write_atomically(plot, draw(report, format))
+    answer(as_json, report.as_json() | {"plot": str(plot)}, [*report.lines(), f"The plot is in {plot}."])
