@@ -43,7 +43,10 @@ def scores(found: set[tuple[str, str]], right: set[tuple[str, str]]) -> tuple[fl
 def main() -> None:
     given = parser(__doc__).parse_args()
     folder = given.data / "ontologies/oaei-anatomy"
-    human, right = resolve(SourceFile.read(folder / "human.owl.gz"), {}, fetch=False), reference(folder / "reference.rdf")
+    human, right = (
+        resolve(SourceFile.read(folder / "human.owl.gz"), {}, fetch=False),
+        reference(folder / "reference.rdf"),
+    )
 
     def show(name: str, runs: list[set[tuple[str, str]]]) -> None:
         means = (fmean(column) for column in zip(*(scores(found, right) for found in runs), strict=True))

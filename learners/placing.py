@@ -19,7 +19,14 @@ from learners.terms.corpus import Links
 
 Chances = dict[str, float]  # by concept
 _OF_SYNONYM = ("frozen meaning", "same head", "share extra", "share lacking", "same share, of term", "defining words")
-_OF_PARENT = ("frozen meaning", "same head", "none lacking", "is-a peers' head", "is-a peer spelling", "children's words")
+_OF_PARENT = (
+    "frozen meaning",
+    "same head",
+    "none lacking",
+    "is-a peers' head",
+    "is-a peer spelling",
+    "children's words",
+)
 SIGNS = 5 + len(_OF_SYNONYM) + len(_OF_PARENT)
 _LEAST_KEPT = 0.002
 _FLOOR = 0.02  # so that a plain statement gets through when the network has seen nothing like it

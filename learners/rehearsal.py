@@ -81,7 +81,9 @@ class Rehearsal:
         return self.synonyms.among([question.answers(SYNONYM) for question in self.questions])
 
     def relation_learner(self, seed: int = 0, progress: Progress = SILENT) -> RelationLearner | None:
-        part = self.where(lambda q: not (q.synonym or q.is_stray) and not (q.refused and q.refused.kind is Kind.SYNONYM))
+        part = self.where(
+            lambda q: not (q.synonym or q.is_stray) and not (q.refused and q.refused.kind is Kind.SYNONYM)
+        )
         judged = part._judged(part.relations, lambda claim: claim.object)
         return RelationLearner.trained(part.relations, part.true_relations(part.relations), judged, seed, progress)
 

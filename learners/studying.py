@@ -121,6 +121,10 @@ class Study:
     def _reader_for(self, ontology: Ontology) -> Callable[[], Reader]:
         def reader() -> Reader:
             relations = sorted({edge.relation for edge in ontology.edges} - set(RELATIONS))
-            return Reader(self.recogniser(ontology), self._statements, {iri: self.workspace.concepts.phrase(iri) for iri in relations})
+            return Reader(
+                self.recogniser(ontology),
+                self._statements,
+                {iri: self.workspace.concepts.phrase(iri) for iri in relations},
+            )
 
         return reader

@@ -25,7 +25,7 @@ from learners.studying import Study
 Ranked = list[tuple[str, float]]
 LOGISTIC = "logistic regression"
 _CHOICES = 5
-_FEWEST_ITEMS = 5
+_FEWEST_ITEMS = 10
 
 
 @dataclass

@@ -22,7 +22,6 @@ PARTS = ("placement", "wholes", "documents")
 class Report:
     tasks: dict[str, dict[str, list[Figures]]] = field(default_factory=lambda: defaultdict(lambda: defaultdict(list)))
     confidences: dict[str, list[Answer]] = field(default_factory=lambda: defaultdict(list))
-    errors: dict[str, list[Figures]] = field(default_factory=lambda: defaultdict(list))
     recovery: dict[str, list[Figures]] = field(default_factory=lambda: defaultdict(list))
     decisions: list[Figures] = field(default_factory=list)
 
@@ -36,9 +35,14 @@ class Report:
         return report
 
     def as_json(self) -> dict[str, Any]:
+        everything = [answer for answers in self.confidences.values() for answer in answers]
         return {
             "tasks": {task: _means(methods) for task, methods in self.tasks.items()},
-            "calibration": _means(self.errors),
+            "calibration": {
+                kind: {"items": len(answers), "error": round(calibration_error(answers), 4)}
+                for kind, answers in (self.confidences | {"all": everything}).items()
+                if answers
+            },
             "end_to_end": _means(self.recovery),
             "decisions": _mean(self.decisions) if self.decisions else None,
         }
@@ -61,11 +65,8 @@ class Report:
         if "placement" in parts:
             outcome = place_hidden(study, draw.leaves_synonyms_and_associations(), draw.seed)
             self._add_tasks({task: methods for task, methods in outcome.answers.items() if task != "whole"})
-            kinds = {kind: answers for kind, answers in outcome.confidences.items() if answers}
-            for kind, answers in kinds.items():
+            for kind, answers in outcome.confidences.items():
                 self.confidences[kind] += answers
-            for kind, answers in (kinds and kinds | {"all": [a for own in kinds.values() for a in own]}).items():
-                self.errors[kind].append({"items": len(answers), "error": calibration_error(answers)})
         if "wholes" in parts:  # parts are few among the leaves, so they are hidden in a round of their own
             answers_by_task = place_hidden(study, draw.parts(), draw.seed).answers
             self._add_tasks({task: methods for task, methods in answers_by_task.items() if task == "whole"})

@@ -53,7 +53,7 @@ class Hidden:
         gone, questions = set(self.concepts), []
         for iri in self.concepts:
             label, *synonyms = ontology.names_of[iri]
-            targets = {relation: ontology.targets(iri, relation, gone) for relation in RELATIONS}
+            targets = {relation: ontology.targets(iri, relation) - gone for relation in RELATIONS}
             questions.append(Question(Query(label.text), targets))
             questions += [Question(Query(n.text), targets, by_other_name=True) for n in filter(also_asked, synonyms)]
         questions += [Question(Query(name.text), synonym=name) for name in self.synonyms if name.concept not in gone]
@@ -66,26 +66,20 @@ class Hidden:
 
 
 def rehearsals(ontology: Ontology, is_in_use: Callable[[str], bool], seed: int) -> Iterator[Hidden]:
-    """Rounds that each hide a small share, so that what is left is much like the whole."""
+    """Rounds that each hide a small share, so that what is left is much like the whole.
+
+    Only leaves are hidden: the children of any other concept would give its place away.
+    """
     rng = Random(seed)
     rounds = max(2, min(_MOST_ROUNDS, round(_CONCEPTS_IN_ALL / (_SHARE * len(ontology.names_of)))))
-    leaves = set(ontology.leaves)
-    # A term from the documents may well belong above other concepts.
-    concepts = [
-        iri
-        for iri, names in ontology.names_of.items()
-        if iri in leaves or (ontology.targets(iri, IS_A) and is_in_use(names[0].text))
-    ]
     edges = [edge for edge in ontology.edges if edge.relation != IS_A]
     further_parents = [e for e in ontology.edges if e.relation == IS_A and len(ontology.targets(e.subject, IS_A)) > 1]
+
+    def is_named_in_documents(iri: str) -> bool:
+        return any(is_in_use(name.text) for name in ontology.names_of[iri])
+
     hands = zip(
-        _deal(
-            concepts,
-            lambda iri: any(is_in_use(name.text) for name in ontology.names_of[iri]),
-            rounds,
-            _MOST_CONCEPTS,
-            rng,
-        ),
+        _deal(ontology.leaves, is_named_in_documents, rounds, _MOST_CONCEPTS, rng),
         _deal(ontology.synonyms, lambda name: is_in_use(name.text), rounds, _MOST_SYNONYMS, rng),
         _deal(edges, lambda _: False, rounds, _MOST_EDGES, rng),
         _deal(further_parents, lambda _: False, rounds, _MOST_EDGES // 2, rng),

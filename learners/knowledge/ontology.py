@@ -104,27 +104,16 @@ class Ontology:
     def label(self, iri: str) -> str:
         return self.names_of[iri][0].text
 
-    def targets(self, iri: str, relation: str, passing: Collection[str] = ()) -> set[str]:
-        """The concept's parents, wholes or associates. A parent in `passing` gives way to its own parents."""
-        found, waiting, seen = set(), [iri], {iri}
-        while waiting:
-            for edge in self.edges_from[waiting.pop()]:
-                if broadly(edge.relation) == relation and edge.object not in seen:
-                    seen.add(edge.object)
-                    if edge.object not in passing:
-                        found.add(edge.object)
-                    elif relation == IS_A:
-                        waiting.append(edge.object)
-        return found
+    def targets(self, iri: str, relation: str) -> set[str]:
+        """The concept's parents, wholes or associates."""
+        return {edge.object for edge in self.edges_from[iri] if broadly(edge.relation) == relation}
 
     def without(
         self, concepts: Collection[str] = (), names: Collection[Name] = (), edges: Collection[Edge] = ()
     ) -> "Ontology":
-        """As if these had never been added. The children of a concept that goes move up."""
+        """As if these had never been added."""
         concepts, names, edges = set(concepts), set(names), set(edges)
         kept = {edge for edge in self.edges if concepts.isdisjoint((edge.subject, edge.object))}
-        orphans = {e.subject for e in self.edges if e.relation == IS_A and e.object in concepts} - concepts
-        kept |= {Edge(child, IS_A, parent) for child in orphans for parent in self.targets(child, IS_A, concepts)}
         return Ontology(
             [name for name in self.names if name.concept not in concepts and name not in names],
             sorted(kept - edges),

@@ -12,9 +12,8 @@ Features = dict[str, Floats]
 NEGATIONS = frozenset(("non", "no", "not", "without", "absent", "absence", "lack"))
 
 
-def _mean(values: Floats, chosen: Flags, weights: Floats, empty: float) -> Floats:
-    total = (chosen * weights).sum(1)
-    return np.where(total > 0, (values * chosen * weights).sum(1) / total.clip(1e-6), empty)
+def _mean(values: Floats | Flags, weights: Floats) -> Floats:
+    return (values * weights).sum(1) / weights.sum(1).clip(1e-6)  # type: ignore[no-any-return]
 
 
 def _least(values: Floats, chosen: Flags, empty: float) -> Floats:
@@ -32,11 +31,14 @@ def compare(near: Nearness, rows: Integers, names: Integers, tables: Iterable[st
     known = lexicon.names
     width = min(MOST_WORDS, max(terms.lengths.max(), known.lengths[names].max()))
     used, theirs = np.unique(np.column_stack([np.zeros_like(names), known.words[names, :width]]), return_inverse=True)
-    theirs, ours = theirs.reshape(len(names), -1)[:, 1:], terms.words[rows, :width]
+    # Column by column, sums over a name's few words are many times faster.
+    theirs, ours = map(np.asfortranarray, (theirs.reshape(len(names), -1)[:, 1:], terms.words[rows, :width]))
     our_words, their_words = terms.in_vocabulary[ours], used[theirs]
     equal = (our_words[:, :, None] == their_words[:, None, :]) & (ours > 0)[:, :, None]
-    extra, lacking = (ours > 0) & ~equal.any(2), (theirs > 0) & ~equal.any(1)
-    our_rarity, their_rarity = (lexicon.vocabulary.rarity[words] for words in (our_words, their_words))
+    extra, lacking = map(np.asfortranarray, ((ours > 0) & ~equal.any(2), (theirs > 0) & ~equal.any(1)))
+    our_weights, their_weights = (
+        (lexicon.vocabulary.rarity[words] + 1) * (own > 0) for words, own in ((our_words, ours), (their_words, theirs))
+    )
     extra_count, lacking_count = extra.sum(1), lacking.sum(1)
     markers = np.array([False, *map(_is_marker, lexicon.vocabulary.words[1:]), False])
     first, last = np.zeros_like(rows), terms.lengths[rows] - 1
@@ -47,10 +49,10 @@ def compare(near: Nearness, rows: Integers, names: Integers, tables: Iterable[st
         "lacking words": lacking_count.clip(0, 4),
         "none extra": extra_count == 0,
         "none lacking": lacking_count == 0,
-        "share extra": _mean(extra, ours > 0, our_rarity + 1, 0),
-        "share lacking": _mean(lacking, theirs > 0, their_rarity + 1, 0),
-        "rarest extra": (our_rarity * extra).max(1),
-        "rarest lacking": (their_rarity * lacking).max(1),
+        "share extra": _mean(extra, our_weights),
+        "share lacking": _mean(lacking, their_weights),
+        "rarest extra": (our_weights * extra).max(1),
+        "rarest lacking": (their_weights * lacking).max(1),
         "extra marker": (markers[our_words] & extra).any(1),
         "lacking marker": (markers[their_words] & lacking).any(1),
         "same head": our_heads == their_heads,
@@ -62,6 +64,7 @@ def compare(near: Nearness, rows: Integers, names: Integers, tables: Iterable[st
 
     # Only the words that differ are looked up.
     cells, places, others = np.nonzero(extra[:, :, None] & lacking[:, None, :])
+    in_grid = ours[cells, places] * len(used) + theirs[cells, others]
     grids = {
         "word meaning": terms.word_vectors @ known.word_vectors[used].T,
         "word spelling": (terms.word_spellings @ known.word_spellings[used].T).toarray(),
@@ -70,19 +73,20 @@ def compare(near: Nearness, rows: Integers, names: Integers, tables: Iterable[st
         grid[0], grid[:, 0] = 0, 0
     grids |= {table: lexicon.substitutions[table][terms.in_vocabulary][:, used].toarray() for table in tables}
     for table, grid in grids.items():
-        values = grid[ours[cells, places], theirs[cells, others]]
+        values = grid.ravel()[in_grid]
         going, coming = grid[ours, 0], grid[0, theirs]
         if table.endswith("pairs"):  # a word is dropped only where none takes its place
             going, coming = (
                 going * (extra_count > lacking_count)[:, None],
                 coming * (lacking_count > extra_count)[:, None],
             )
-        np.maximum.at(going, (cells, places), values)
-        np.maximum.at(coming, (cells, others), values)
+        going, coming = np.asfortranarray(going), np.asfortranarray(coming)
+        np.maximum.at(going.ravel("F"), places * len(rows) + cells, values)
+        np.maximum.at(coming.ravel("F"), others * len(rows) + cells, values)
         full = 0 if table.endswith("pairs") else 1
         features[f"{table}, extra"] = _least(going, extra, full)
         features[f"{table}, lacking"] = _least(coming, lacking, full)
         if full:
-            features[f"{table}, of term"] = _mean(np.where(extra, going, 1), ours > 0, our_rarity + 1, 0)
-            features[f"{table}, of name"] = _mean(np.where(lacking, coming, 1), theirs > 0, their_rarity + 1, 0)
+            features[f"{table}, of term"] = _mean(np.where(extra, going, 1), our_weights)
+            features[f"{table}, of name"] = _mean(np.where(lacking, coming, 1), their_weights)
     return {name: values.astype(np.float32) for name, values in features.items()}

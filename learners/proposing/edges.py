@@ -1,6 +1,6 @@
 """Edges that are missing between concepts that share a sentence."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -15,7 +15,7 @@ from learners.placing import Placement, with_statements
 from learners.proposing.signals import signals_of
 from learners.terms.corpus import Support
 
-_LACKING = 0.2  # The networks are taught with concepts that lack an edge. Most lack none.
+_LACKING = 0.1  # Re-DDBN says where an edge would lead if the concept lacked one. Most lack none.
 _LEAST_FIT, _MOST_RELATIONS = 0.35, 3
 
 
@@ -24,7 +24,7 @@ def from_pairs(models: Models, is_entailed: Callable[[Edge], bool], since: int) 
     graph, label = lexicon.graph, lexicon.ontology.label
     partners = _partners(models, since)
     placed = models.place([(label(subject), subject) for subject in partners])
-    findings, relations = [], OwnRelations(lexicon)
+    findings, relations, reliability = [], OwnRelations(lexicon), _reliability(models, is_entailed)
     for (subject, others), own in zip(partners.items(), placed, strict=True):
         stated = corpus.about_concepts.get(subject, {})
         doubted = Placement({r: {c: p * _LACKING for c, p in chances.items()} for r, chances in own.chances.items()})
@@ -33,7 +33,9 @@ def from_pairs(models: Models, is_entailed: Callable[[Edge], bool], since: int) 
             links = {link: support for link, support in stated.items() if link[1] == other}
             alone = Placement({r: {other: chances.get(other, 0.0)} for r, chances in doubted.chances.items()})
             chances = with_statements(alone, links, models.trust, graph).chances
-            chance, relation = max((chances[relation][other], relation) for relation in RELATIONS)
+            scores = [(chances[relation][other], relation) for relation in RELATIONS]
+            scores += [(support.chance * reliability[broadly(r)], broadly(r)) for (r, _), support in links.items()]
+            chance, relation = max(scores)
             named = [(s.chance, r) for (r, _), s in links.items() if broadly(r) == relation]
             edge = Edge(subject, max(named, key=lambda n: (n[1] != RELATED_TO, n))[1] if named else relation, other)
             if chance and _is_sound(edge, lexicon) and not _is_said(edge, lexicon, is_entailed):
@@ -51,6 +53,19 @@ def from_pairs(models: Models, is_entailed: Callable[[Edge], bool], since: int) 
                     )
                 )
     return list(_most_specific(findings, lexicon))
+
+
+def _reliability(models: Models, is_entailed: Callable[[Edge], bool]) -> dict[str, float]:
+    """The chance that a stated edge which the ontology lacks is right.
+
+    It is the square of the share of such statements that the ontology confirms, as the others hold all the false ones.
+    """
+    stated, confirmed, numbers = Counter[str](), Counter[str](), models.lexicon.graph.numbers
+    for subject, links in models.material.corpus.about_concepts.items():
+        for relation, target in (link for link in links if subject in numbers and link[1] in numbers):
+            stated[broadly(relation)] += 1
+            confirmed[broadly(relation)] += is_entailed(Edge(subject, relation, target))
+    return {relation: ((confirmed[relation] + 3) / (stated[relation] + 4)) ** 2 for relation in RELATIONS}
 
 
 def _partners(models: Models, since: int) -> dict[str, dict[str, Support]]:

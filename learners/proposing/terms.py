@@ -16,6 +16,7 @@ from learners.terms.candidates import Candidate
 
 MOST_ALTERNATIVES = 4
 LEAST_ALTERNATIVE = 0.03  # as a share of the term's worth
+_SYNONYM_ODDS = 0.35  # A phrase of a document is less often a synonym than the terms that ABI is taught with.
 _LEAST_WHOLE = 0.2
 _UNTAUGHT = 0.02  # the chance of the nearest concept as a parent, when nothing speaks for any
 
@@ -34,9 +35,15 @@ def from_documents(models: Models, candidates: Sequence[Candidate], style: Style
     texts = [candidate.text for candidate, _ in promising]
     plain = models.place([(text, None) for text in texts])
     for (candidate, score), own, placement in zip(promising, plain, models.place_terms(texts), strict=True):
-        worth = float(expit(models.termhood.worth(score, own, models.sight.vagueness(candidate.text))))
+        worth = float(expit(models.termhood.worth(score, own, models.sight.vagueness(candidate))))
         if readings := readings_of(candidate.text, placement, models, style):
+            readings = [(claim, _in_documents(claim, chance)) for claim, chance in readings]
             yield _finding(candidate.text, readings, placement, worth, models, "documents")
+
+
+def _in_documents(claim: Claim, chance: float) -> float:
+    odds = _SYNONYM_ODDS if claim.kind is Kind.SYNONYM else 1
+    return chance * odds / (chance * odds + 1 - chance)
 
 
 def from_list(models: Models, listed: Sequence[tuple[str, Evidence]], style: Style) -> Iterator[Finding]:

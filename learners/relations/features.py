@@ -20,7 +20,18 @@ _OF_PEER = (
     "same share, of term",
     "word meaning, lacking",
 )
-_COMPARED = ("is-a lens", "meaning", "contained", "fit", "is-a votes", "is-a centre", "is-a peer", "definition", "context", "children's context")
+_COMPARED = (
+    "is-a lens",
+    "meaning",
+    "contained",
+    "fit",
+    "is-a votes",
+    "is-a centre",
+    "is-a peer",
+    "definition",
+    "context",
+    "children's context",
+)
 
 
 def relation_pairs(near: Nearness) -> Pairs:

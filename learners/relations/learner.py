@@ -20,9 +20,9 @@ FINALISTS = 16
 _RECIPE = Recipe(batch=12, most_steps=1400)  # 12 terms with their finalists make the paper's batch of about 200
 _MOST_EPOCHS = 6
 _RANKING_WEIGHT = 0.3
-_HELD_OUT = 0.12
+_HELD_OUT, _FEWEST_TO_CALIBRATE = 0.12, 10
 _NONE, _UNJUDGED = len(RELATIONS), -1
-_CALIBRATED_BY = 4
+_CALIBRATED_BY = 7
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,10 @@ def _loss(logits: Tensor, labels: Tensor) -> Tensor:
     return classifying + _RANKING_WEIGHT * choosing.sum() / len(labels)
 
 
+def _in_graph(pairs: Pairs) -> Flags:
+    return pairs.feature("in the graph")[..., None] > 0
+
+
 class RelationLearner(nn.Module):
     examples: Tensor  # for each of RELATIONS
 
@@ -48,6 +52,7 @@ class RelationLearner(nn.Module):
         self.first_pass = Logistic(inputs, len(RELATIONS))
         self.network = ReDDBN(inputs + 3 * len(RELATIONS), len(RELATIONS) + 1)
         self.calibration = Logistic(_CALIBRATED_BY)
+        self.edge_calibration = Logistic(_CALIBRATED_BY)  # for a concept that is known to lack such an edge
         self.register_buffer("examples", torch.zeros(len(RELATIONS)))
 
     @classmethod
@@ -67,16 +72,24 @@ class RelationLearner(nn.Module):
         learner.examples = torch.from_numpy(truth.sum((0, 1))).float()
         learner.first_pass = Logistic.fitted(pairs.features[judged], truth[judged], penalty=10, steps=40)
         finalists, places = learner._narrowed(pairs)
+        lacks = truth.any(1, keepdims=True)
         truth, judged = truth[places], judged[places]
         labels = np.where(judged, np.where(truth.any(-1), truth.argmax(-1), _NONE), _UNJUDGED)
+        # Terms that documents use are harder to place than most, and few, so more of them go to the calibration.
         order = np.random.default_rng(seed).permutation(np.flatnonzero(judged.any(1)))
-        held, taught = np.split(order, [max(1, round(_HELD_OUT * len(order)))])
+        in_use = order[finalists.feature("in use")[order, 0] > 0]
+        held = np.union1d(order[: max(1, round(_HELD_OUT * len(order)))], in_use[: len(in_use) // 2])
+        taught = np.setdiff1d(order, held)
         recipe = replace(_RECIPE, epochs=_MOST_EPOCHS)
         learner.network = ReDDBN.trained(
             finalists.features[taught], labels[taught], _NONE + 1, seed, recipe, _loss, progress
         )
         known = judged[held][..., None] & learner._is_taught
-        learner.calibration = Logistic.fitted(learner._signs(finalists[held])[known], truth[held][known])
+        signs, in_graph = learner._signs(finalists[held]), _in_graph(finalists[held])
+        of_terms, of_concepts = known & ~in_graph, known & in_graph & lacks[held]
+        for name, rows in (("calibration", of_terms), ("edge_calibration", of_concepts)):
+            rows = rows if truth[held][rows].sum() >= _FEWEST_TO_CALIBRATE else known
+            setattr(learner, name, Logistic.fitted(signs[rows], truth[held][rows]))
         return learner
 
     def knows(self, relation: str) -> bool:
@@ -84,7 +97,9 @@ class RelationLearner(nn.Module):
 
     def judge(self, pairs: Pairs) -> Relatedness:
         finalists, _ = self._narrowed(pairs)
-        chances = self.calibration.chances(self._signs(finalists))[..., 0]
+        signs = self._signs(finalists)
+        of_terms, of_concepts = (model.chances(signs)[..., 0] for model in (self.calibration, self.edge_calibration))
+        chances = np.where(_in_graph(finalists), of_concepts, of_terms)
         return Relatedness(finalists, chances * finalists.usable[..., None] * self._is_taught)
 
     @property
@@ -106,4 +121,7 @@ class RelationLearner(nn.Module):
         odds = logit(chances)
         leads = np.stack([ahead(odds[..., column], finalists.usable) for column in range(_NONE)], -1)
         first_odds = np.stack([finalists.feature(f"{relation} odds") for relation in RELATIONS], -1)
-        return np.stack([odds, leads.clip(0, 4), leads.clip(-4, 0), first_odds], -1)
+        shares = np.log((chances + 1e-4) / (chances + 1e-4).sum(1, keepdims=True))
+        in_use = finalists.feature("in use")[..., None]
+        signs = odds, leads.clip(0, 4), leads.clip(-4, 0), first_odds, shares, in_use * (leads > 0), in_use * chances
+        return np.stack(signs, -1, dtype=np.float32)

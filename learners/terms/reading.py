@@ -97,7 +97,9 @@ class Reader:
         ]
         spans: list[tuple[int, int, str | None, str | None]] = []
         # Of the phrases that end together, the last has no qualifier before it.
-        for start, end in {p.end: (p.start, p.end) for p in sentence.phrases if p.use & Use.WHOLE and not p.use & Use.NOUNLESS}.values():
+        for start, end in {
+            p.end: (p.start, p.end) for p in sentence.phrases if p.use & Use.WHOLE and not p.use & Use.NOUNLESS
+        }.values():
             inside = [mention for mention in mentions if mention[0] < end and start < mention[1]]
             if all(start <= first and last <= end and (first, last) != (start, end) for first, last, _ in inside):
                 spans.append((start, end, None, next((iri for _, last, iri in inside if last == end), None)))

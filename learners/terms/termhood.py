@@ -40,7 +40,6 @@ _GUESSED_WEIGHTS = {
 }
 _GUESSED_BIAS = -0.5
 _TYPICAL, _TYPICAL_FIT = 0.9, 1.5  # the log-odds of an unknown phrase that scores like the median known name
-_VAGUENESS = 0.7
 _LET_GO = 0.04  # the share of known names that score as low as the phrases that are not even placed
 
 
@@ -109,7 +108,7 @@ class Termhood(nn.Module):
 
     def worth(self, plausibility: float, placement: Placement, vagueness: float) -> float:
         """Log-odds, now also from how well the ontology takes the term."""
-        return plausibility + float(self.fit.logits(placement.signs)[0] + self.anchors[2]) - _VAGUENESS * vagueness
+        return plausibility + float(self.fit.logits(placement.signs)[0] + self.anchors[2]) - vagueness
 
     def _usage_signs(self, candidates: Sequence[Candidate], sight: "Sight") -> tuple[Floats, Floats]:
         """The signs, and the log-odds that one would guess from them with no examples."""
@@ -157,10 +156,12 @@ class Sight:
             "inside names": log(1 + max(0, self._concepts_with(words) - (candidate.key in self._names))),
         }
 
-    def vagueness(self, text: str) -> float:
-        """A word that many names use, and that is no name itself, has been passed over on purpose."""
-        words = words_of(text)
-        return max(0.0, log((1 + self._concepts_with(words)) / 3)) if len(words) == 1 else 0.0
+    def vagueness(self, candidate: Candidate) -> float:
+        """Log-odds against an adjective, a mere part of longer phrases, and a word that many names only use."""
+        words, term = words_of(candidate.text), candidate.term
+        common = max(0.0, log((1 + self._concepts_with(words)) / 3)) if len(words) == 1 else 0.0
+        is_fragment = not (term.times(Use.WHOLE | Use.JOINED) or term.abbreviated)
+        return 0.7 * common + 2 * term.times(Use.NOUNLESS) / term.count + 1.5 * is_fragment
 
     def _concepts_with(self, words: Sequence[str]) -> int:
         vocabulary, (columns, starts) = self.lexicon.vocabulary, (self._naming.indices, self._naming.indptr)
