@@ -39,6 +39,14 @@ class PairClassifier:
         """`encoder` names a sentence encoder to fine-tune. Without one, the wording alone decides."""
         labels, targets = np.unique(answers, return_inverse=True)
         features, rows = PairFeatures.trained(pairs, targets, len(labels), encoder, seed, progress)
+        return cls.over(features, rows, answers, seed, progress)
+
+    @classmethod
+    def over(
+        cls, features: PairFeatures, rows: Floats, answers: Sequence[str], seed: int = 0, progress: Progress = SILENT
+    ) -> "PairClassifier":
+        """Trains only Re-DDBN, on the rows that training the features gave."""
+        labels, targets = np.unique(answers, return_inverse=True)
         network = ReDDBN.trained(rows, targets, len(labels), seed, RECIPE, progress=progress)
         return cls(labels.tolist(), features, network)
 

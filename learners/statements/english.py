@@ -15,7 +15,7 @@ _ROLES = {
     "considered_to_be recognized_as recognised_as known_to_be",
     "MEANS": "refers_to denotes",
     "KINDOF": "kind_of type_of form_of sort_of variety_of subtype_of subclass_of special_case_of style_of breed_of "
-    "species_of variant_of example_of instance_of genre_of",
+    "species_of variant_of example_of version_of instance_of genre_of",
     "KINDSOF": "kinds_of types_of forms_of sorts_of varieties_of subtypes_of examples_of classes_of categories_of",
     "CLASSOF": "class_of group_of family_of category_of",
     "AMONG": "one_of among",

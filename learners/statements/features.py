@@ -8,7 +8,7 @@ import numpy as np
 
 from kg.progress import SILENT, Progress
 from learners.relations.network import Floats
-from learners.statements.linear import Bag, Integers, LinearScorer, held_out_scores
+from learners.statements.linear import Bag, Integers, LinearScorer
 from learners.statements.pair import Pair
 from learners.statements.tuning import TunedEncoder
 from learners.statements.wording import describe
@@ -34,11 +34,12 @@ class PairFeatures:
         """Also gives the rows of these pairs, for a scorer to train on."""
         measures, views = _described(pairs)
         sentences = np.array([crc32(pair.text.encode(), seed) for pair in pairs])
-        columns = [measures, *(held_out_scores(bags, targets, labels, sentences) for bags in views)]
-        tuned = TunedEncoder.trained(encoder, pairs, targets, labels, seed, progress) if encoder else None
-        if tuned:
-            columns.append(tuned.logits(pairs, progress))
-        return cls([LinearScorer.trained(bags, targets, labels) for bags in views], tuned), np.hstack(columns)
+        trained = [LinearScorer.trained(bags, targets, labels, sentences) for bags in views]
+        columns, tuned = [measures, *(scores for _, scores in trained)], None
+        if encoder:
+            tuned, logits = TunedEncoder.trained(encoder, pairs, targets, labels, seed, progress)
+            columns.append(logits)
+        return cls([scorer for scorer, _ in trained], tuned), np.hstack(columns)
 
     def rows(self, pairs: Sequence[Pair], progress: Progress = SILENT) -> Floats:
         measures, views = _described(pairs)

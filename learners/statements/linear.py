@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,18 +21,20 @@ class LinearScorer:
     weights: Floats  # a row for each name and a last one for the bias, a column for each label
 
     @classmethod
-    def trained(cls, bags: Sequence[Bag], targets: Integers, labels: int) -> "LinearScorer":
-        from sklearn.feature_extraction.text import CountVectorizer  # a saved scorer loads without it
-        from sklearn.svm import LinearSVC
+    def trained(
+        cls, bags: Sequence[Bag], targets: Integers, labels: int, groups: Integers
+    ) -> tuple["LinearScorer", Floats]:
+        """Also gives each bag's scores from an SVM that saw none of its group, as fallible as a new bag's will be."""
+        from sklearn.feature_extraction.text import CountVectorizer  # a saved scorer loads without scikit-learn
 
         counter = CountVectorizer(analyzer=list, binary=True, dtype=np.float64)
         rows = counter.fit_transform(bags).multiply(_scales(bags)).tocsr()
-        weights = np.zeros((rows.shape[1] + 1, labels), np.float32)
-        weights[-1] = -1
-        for label in np.unique(targets) if len(set(targets)) > 1 else ():
-            machine = LinearSVC(class_weight={True: 2}, random_state=0).fit(rows, targets == label)
-            weights[:, label] = [*machine.coef_[0], *machine.intercept_]
-        return cls(counter.get_feature_names_out().tolist(), weights)
+        held_out = np.zeros((len(bags), labels), np.float32)
+        for fold in range(_FOLDS):
+            held = groups % _FOLDS == fold
+            weights = _weights(rows[~held], targets[~held], labels)
+            held_out[held] = rows[held] @ weights[:-1] + weights[-1]
+        return cls(counter.get_feature_names_out().tolist(), _weights(rows, targets, labels)), held_out
 
     def scores(self, bags: Sequence[Bag]) -> Floats:
         rows = self._rows
@@ -44,14 +47,16 @@ class LinearScorer:
         return {name: row for row, name in enumerate(self.names)}
 
 
-def held_out_scores(bags: Sequence[Bag], targets: Integers, labels: int, groups: Integers) -> Floats:
-    """Each bag's scores from a scorer that saw none of its group: they are as fallible as a new bag's will be."""
-    scores = np.zeros((len(bags), labels), np.float32)
-    for fold in np.unique(groups % _FOLDS):
-        held, kept = (np.flatnonzero(side).tolist() for side in (groups % _FOLDS == fold, groups % _FOLDS != fold))
-        scorer = LinearScorer.trained([bags[row] for row in kept], targets[kept], labels)
-        scores[held] = scorer.scores([bags[row] for row in held])
-    return scores
+def _weights(rows: Any, targets: Integers, labels: int) -> Floats:
+    from sklearn.svm import LinearSVC
+
+    weights = np.zeros((rows.shape[1] + 1, labels), np.float32)
+    weights[-1] = -1
+    for label in range(labels):
+        if 0 < (members := targets == label).sum() < len(targets):
+            machine = LinearSVC(class_weight={True: 2}, tol=0.01, random_state=0).fit(rows, members)
+            weights[:, label] = np.append(machine.coef_, machine.intercept_)
+    return weights
 
 
 def _scales(bags: Sequence[Bag]) -> Floats:

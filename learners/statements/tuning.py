@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from math import ceil
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -15,32 +16,38 @@ from learners.statements.linear import Integers
 from learners.statements.pair import Pair
 
 _WORDS_AROUND, _MOST_TOKENS = 2, 32  # the latter in each piece of a sentence
-_BATCH, _EPOCHS, _MOST_STEPS, _ROWS_AT_ONCE = 16, 3, 800, 64
+_PASSES, _MOST_BATCHES, _BATCH, _ROWS_AT_ONCE = 3, 250, 16, 64
 _ENCODER_RATE, _HEAD_RATE, _WARM_UP = 2e-4, 5e-4, 0.1
 _OUTSIDE, _SUBJECT, _BETWEEN, _OBJECT = range(4)
 
 
 class TunedEncoder(nn.Module):
+    transformer: Any
+
     def __init__(self, name: str, labels: int, progress: Progress = SILENT) -> None:
         super().__init__()
         loaded = load_transformer(name, progress)
-        self.name, self._tokenizer = name, loaded.tokenizer
-        self.transformer: Any = loaded[0].auto_model
-        self.transformer.get_input_embeddings().requires_grad_(False)
-        for path, module in self.transformer.named_modules():
+        self.name, self._labels, self._tokenizer = name, labels, loaded.tokenizer
+        transformer: Any = loaded[0].auto_model
+        transformer.get_input_embeddings().requires_grad_(False)
+        for path, module in transformer.named_modules():
             if isinstance(module, nn.Dropout) and "attention" in path:
                 module.p = 0  # on a CPU it rules out the fast attention kernel
-        self.head = nn.Sequential(nn.Dropout(0.1), nn.Linear(3 * self.transformer.config.hidden_size, labels))
+        self.transformer = transformer
+        self.head = nn.Sequential(nn.Dropout(0.1), nn.Linear(3 * transformer.config.hidden_size, labels))
         self.to(device()).eval()
 
     @classmethod
     def trained(
         cls, name: str, pairs: Sequence[Pair], targets: Integers, labels: int, seed: int, progress: Progress
-    ) -> "TunedEncoder":
+    ) -> tuple["TunedEncoder", Floats]:
+        """Also gives logits for these pairs, from before it knew them by heart: a scorer must see it make mistakes."""
         with seeded(seed):
             encoder = cls(name, labels, progress)
-            encoder._fine_tune(encoder._tokens(pairs), torch.from_numpy(targets).to(device()), progress)
-        return encoder
+            logits = encoder._fine_tune(encoder._tokens(pairs), torch.from_numpy(targets), progress)
+        if missing := np.flatnonzero(np.isnan(logits[:, 0])).tolist():
+            logits[missing] = encoder.logits([pairs[row] for row in missing], progress)
+        return encoder, logits
 
     def learnt_state(self) -> dict[str, Tensor]:
         """The rest is the same as in the named encoder."""
@@ -80,33 +87,35 @@ class TunedEncoder(nn.Module):
             for pieces in marked
         ]
 
-    def _fine_tune(self, rows: list[Tensor], targets: Tensor, progress: Progress) -> None:
-        batches = _batches(torch.tensor([len(row) for row in rows]), targets.cpu())
-        drawn = torch.cat(batches)
-        weights = targets[drawn].bincount().clamp(min=1) ** -0.5
-        weights /= weights[targets[drawn]].mean()
-        optimiser = torch.optim.AdamW(
-            [
-                {"params": [part for part in self.transformer.parameters() if part.requires_grad]},
-                {"params": self.head.parameters(), "lr": _HEAD_RATE},
-            ],
-            lr=_ENCODER_RATE,
-            fused=True,
-        )
-        rising = ceil(_WARM_UP * len(batches))
+    def _fine_tune(self, rows: list[Tensor], targets: Tensor, progress: Progress) -> Floats:
+        """Returns the rows' logits as they were in the second pass, and NaN for a row that was not in it."""
+        lengths = torch.tensor([len(row) for row in rows])
+        steps = [(number, batch) for number in range(_PASSES) for batch in _one_pass(lengths, targets)]
+        drawn = targets[torch.cat([batch for _, batch in steps])]
+        weights = drawn.bincount().clamp(min=1) ** -0.5
+        weights /= weights[drawn].mean()
+        groups: list[dict[str, Any]] = [
+            {"params": [part for part in self.transformer.parameters() if part.requires_grad], "lr": _ENCODER_RATE},
+            {"params": self.head.parameters(), "lr": _HEAD_RATE},
+        ]
+        optimiser, rising = torch.optim.AdamW(groups, fused=True), ceil(_WARM_UP * len(steps))
         schedule = torch.optim.lr_scheduler.LambdaLR(
-            optimiser, lambda step: min((step + 1) / rising, (1 - step / len(batches)) / (1 - _WARM_UP))
+            optimiser, lambda step: min((step + 1) / rising, (1 - step / len(steps)) / (1 - _WARM_UP))
         )
+        early = np.full((len(rows), self._labels), np.nan, np.float32)
         self.train()
-        for batch in progress.track(batches, "Fine-tuning the encoder"):
+        for number, batch in progress.track(steps, "Fine-tuning the encoder"):
             optimiser.zero_grad()
-            logits = self([rows[row] for row in batch])
+            logits = self([rows[row] for row in batch]).cpu()
+            if number == 1:
+                early[batch.numpy()] = logits.detach().numpy()
             losses = nn.functional.cross_entropy(logits, targets[batch], reduction="none", label_smoothing=0.05)
             (losses * weights[targets[batch]]).mean().backward()
             nn.utils.clip_grad_norm_(self.parameters(), 1.0)
             optimiser.step()
             schedule.step()
         self.eval()
+        return early
 
 
 def _marked(pair: Pair) -> list[tuple[str, int]]:
@@ -126,13 +135,10 @@ def _ends(tokens: list[int]) -> list[int]:
     return tokens if len(tokens) <= _MOST_TOKENS else tokens[: _MOST_TOKENS // 2] + tokens[-_MOST_TOKENS // 2 :]
 
 
-def _batches(lengths: Tensor, targets: Tensor) -> list[Tensor]:
-    """A label that most rows have fills only half of each pass. Rows of about one length share a batch."""
+def _one_pass(lengths: Tensor, targets: Tensor) -> list[Tensor]:
+    """A label that most rows have fills only half of the pass. Rows of about one length share a batch."""
     commonest = targets == targets.mode().values
     many, others = commonest.nonzero()[:, 0], (~commonest).nonzero()[:, 0]
-    batches: list[Tensor] = []
-    for _ in range(_EPOCHS):
-        rows = torch.cat([others, many[torch.randperm(len(many))[: max(len(others), 1)]]])
-        epoch = rows[(lengths[rows] * (1 + 0.3 * torch.rand(len(rows)))).argsort()].split(_BATCH)
-        batches += [epoch[number] for number in torch.randperm(len(epoch))]
-    return batches[:_MOST_STEPS]
+    rows = torch.cat([others, many[torch.randperm(len(many))[: max(len(others), 1)]]])
+    batches = rows[(lengths[rows] * (1 + 0.3 * torch.rand(len(rows)))).argsort()].split(_BATCH)
+    return [batches[number] for number in torch.randperm(len(batches))[:_MOST_BATCHES]]

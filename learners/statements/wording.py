@@ -11,7 +11,7 @@ from learners.statements.pair import Pair
 from learners.terms.abbreviations import abbreviates
 
 _TOKEN = re.compile(r"e\.g\.?|i\.e\.?|a\.k\.a\.|and/or|n't|\w+(?=n't)|'s\b|\d[\d.,]*\d|\w+(?:-\w+)*|\S")
-_PLAIN = str.maketrans("’[]–—", "'()--")
+_PLAIN = str.maketrans("’[]–—", "'()--", '"“”‘`')
 _LONGEST_EXPRESSION = max(map(len, ROLES))
 _FIRST_WORDS = {words[0] for words in ROLES}
 _ROLE_STEMS = frozenset(map(stem, ROLE_NOUNS))
@@ -21,19 +21,25 @@ _ITEM = r"(?:(?:A|THE) )?(?:Q )*(?:W |ED (?=W )){0,3}W "
 _ASIDE = re.compile(r"\( [^()]*\) ")
 _REST_OF_LIST = re.compile(rf"(?:, {_ITEM})*(?:, )?AND {_ITEM}|(?:, {_ITEM})+(?=(?:, )?AND (?:Q )?OTHER )")
 _START_OF_LIST = re.compile(
-    rf"(?<!\S)(?:{_ITEM}(?:OF {_ITEM})?, ){{0,12}}(?:{_ITEM}(?:, |AND )|(?<=, )AND |(?<=, ))(?=(?:A |THE )?(?:Q )*$)"
+    rf"(?<!\S)(?:{_ITEM}(?:(?:OF|AND) {_ITEM})?, ){{0,12}}"
+    rf"(?:{_ITEM}(?:, |AND )|(?<=, )AND |(?<=, ))(?=(?:A |THE )?(?:Q )*$)"
 )
-_LIST_GOES_ON = re.compile(r"(?:\( [^()]*\) )?(?:, (?:W |Q |ED |A |THE |OF |IN )+)*(?:(?:, )?AND |\) |$)")
+_LIST_GOES_ON = re.compile(r"(?:, (?:W |Q |ED |A |THE |OF |IN )+)*(?:(?:, )?AND |\) |$)")
 _OPENS_LIST = re.compile(
     r"(?:\b(?:SUCHAS|AS|ESPECIALLY|MAINLY|INCLUD\w+|LIKE|CONSISTS|CONTAINS|HAS|CAUSES|CAUSED|DUETO|LINKED|PARTOF|"
-    r"ALIAS|ARE)|[:(]|SUCHAS ,) $"
+    r"ALIAS|ARE|IE)|[:(-]) $"
 )
 _INSERTION = re.compile(r", (?:[^,]+ ), (?=IS |ARE |WAS |CAUSES |CONSISTS )")
-_DEFINITION = re.compile(r"(?:[:.-] |IS )?A (?:\S+ )*?W (?:, )?(?:THAT |WHICH |AND )(?=(?:IS |FORMS )?(?:A )?PARTOF )")
-_MODIFIERS = re.compile(r"(?:(?<=\bA )|(?<=\bTHE )|(?<=\bIS )|(?<=\bARE ))(?:(?:Q|W|ED) (?:, |AND )?){1,3}(?=$|\w+OF )")
+_DEFINITION = re.compile(r"(?:[:.-] |IS )?A (?:\S+ )+?(?:THAT|WHICH|AND) (?=(?:IS |FORMS )?(?:A )?PARTOF )")
+_MODIFIERS = re.compile(  # "is a mild, yellow [cheese]"
+    r"(?P<kept>(?:\bIS|[,:]|AMONG) (?:A|THE) |\bARE )(?:(?:Q|W|ED) (?:, |AND )?){0,2}(?:Q ,|W ,|Q|W|ED) (?=$|\w+OF )"
+)
 _OPENING = re.compile(r"(?:(?:A|THE|Q|NUM) )*$")
+_IDLE_COMMA = re.compile(r"(?:(?<=SUCHAS )|(?<=ESPECIALLY )|(?<=\bIE )), ")
 _RUN = re.compile(r"(?:W ){2,}")
 _DOUBTS = {"NOT", "MAYBE"}
+# "It may not harm birds such as owls" still takes owls to be birds.
+_TAKEN_FOR_GRANTED = re.compile(r"(?:[,(] )?(?:SUCHAS|INCLUDING|ESPECIALLY|ALIAS|AND OTHER)(?: A| THE)?|\(")
 _LONGEST_GAP, _LONGEST_LIST = 8, 200
 
 
@@ -47,10 +53,12 @@ def describe(pair: Pair) -> Wording:
     before, first, between, second, after = map(_tokens, pair.pieces)
     left, gap, right = _outline(before[-30:]), _outline(between), _outline(after[:20])
     clause = left.rpartition("; ")[2].split()
+    core, lists = _core(gap, right)
+    asserted = not _TAKEN_FOR_GRANTED.fullmatch(" ".join(core))
     doubts = [
-        not _DOUBTS.isdisjoint(clause),
+        asserted and not _DOUBTS.isdisjoint(clause),
+        asserted and "?" in between + after,
         not _DOUBTS.isdisjoint(gap.split()),
-        after[-1:] == ("?",) or "?" in between,
         clause[-2:] == ["NOT", "-"],
     ]
     abbreviated = between == ("(",) and (
@@ -65,10 +73,12 @@ def describe(pair: Pair) -> Wording:
         "first-plural": _is_plural(first),
         "second-plural": _is_plural(second),
         "heading": pair.pieces[1].isupper() and len(pair.pieces[1]) > 6,
+        "first-indefinite": clause[-1:] == ["A"],
+        "first-name": pair.pieces[1][:1].isupper() and bool(before),
+        "second-name": pair.pieces[3][:1].isupper(),
         "praise": not PRAISE.isdisjoint(between[-4:] + second[:1]),
         "same-head": bool(first and second) and stem(first[-1]) == stem(second[-1]),
     }
-    core, lists = _core(gap, right)
     sides = [f"left={_governor(left)}", f"right={_follower(right)}"]
     facts = [*sides, *lists, *(name for name, holds in traits.items() if holds)]
     # Under doubt a construction states something else, and so gives none of its usual evidence.
@@ -82,6 +92,7 @@ def _construction(core: list[str], facts: list[str]) -> Iterator[str]:
         yield "far"
         return
     whole, bare = " ".join(core), " ".join(role for role in core if role not in ("A", "THE", ",", "WHICH", "THAT"))
+    bare = "restricts " * (core[:1] in (["THAT"], ["WHICH"])) + bare  # "a beam that is part of a hull" is not any beam
     yield from (f"whole {whole}", f"bare {bare}", f"length {len(core)}", *facts)
     yield from (f"whole {whole} | {fact}" for fact in facts)
     yield from (f"bare {bare} | {fact}" for fact in facts)
@@ -112,11 +123,11 @@ def _core(gap: str, right: str) -> tuple[list[str], list[str]]:
             gap = gap[match.end() :]
             dropped.append(f"after-{name}")
     if len(gap) < _LONGEST_LIST and (match := _START_OF_LIST.search(gap)) and match[0]:
-        closed = "AND" in match[0] or _LIST_GOES_ON.match(right)
+        closed = "AND" in match[0] or _LIST_GOES_ON.match(_ASIDE.sub("", right))
         if closed and _OPENS_LIST.search(gap, 0, match.start()):
             gap = gap[: match.start()]
             dropped.append("later-member")
-    return _RUN.sub("W ", _MODIFIERS.sub("", gap).replace("Q ", "")).split(), dropped
+    return _RUN.sub("W ", _MODIFIERS.sub(r"\g<kept>", gap).replace("Q ", "")).split(), dropped
 
 
 def _governor(left: str) -> str:
@@ -135,7 +146,7 @@ def _follower(right: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _tokens(text: str) -> tuple[str, ...]:
-    return tuple(_TOKEN.findall(text.lower().translate(_PLAIN)))
+    return tuple(_TOKEN.findall(text.lower().translate(_PLAIN).replace("--", " - ").replace("''", "")))
 
 
 @lru_cache(maxsize=4096)
@@ -151,7 +162,7 @@ def _outline(words: tuple[str, ...]) -> str:
         size = next((size for size in sizes if words[at : at + size] in ROLES), 0)
         roles.append(ROLES[words[at : at + size]] if size else _shape(words[at]))
         at += size or 1
-    return "".join(f"{role} " for role in roles if role)
+    return _IDLE_COMMA.sub("", "".join(f"{role} " for role in roles if role))
 
 
 def _shape(word: str) -> str:

@@ -1,0 +1,168 @@
+"""The reader of statements, and the command that teaches it."""
+
+import json
+import shutil
+import subprocess
+import sys
+from itertools import product
+
+import numpy as np
+import pytest
+import typer
+from typer.testing import CliRunner
+
+from kg import Workspace
+from kg.errors import InputError, OntograftError
+from learners.encoder import default_encoder
+from learners.statements.classifier import PairClassifier
+from learners.statements.cli import train
+from learners.statements.labelled import LabelledSentences
+from learners.statements.pair import READINGS, Example, Pair, Reading, unmarked
+from learners.statements.reader import FEWEST_FOR_ENCODER, StatementReader, encoder_for
+from learners.statements.seed import examples_of, seed_examples
+from learners.statements.training import Figures, figures
+from learners.statements.training import train as train_workspace
+from tests.support import set_setting
+from tests.zoo import ZOO
+
+THINGS = ["anvil", "barge", "comet", "drum", "elk", "fern"]
+
+
+def pair(marked):
+    return next(examples_of(marked, "none")).pair
+
+
+def run_train(workspace, *arguments):
+    app = typer.Typer()
+    app.command()(train)
+    return CliRunner().invoke(app, ["-w", str(workspace.path), *map(str, arguments)], catch_exceptions=False).stdout
+
+
+@pytest.fixture(scope="module")
+def first_use(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("statements")
+    (folder / "zoo.ttl").write_text(ZOO)
+    Workspace.import_file(folder / "zoo.ttl", folder / "workspace")
+    workspace = Workspace(folder / "workspace")
+    return workspace, StatementReader.of(workspace)
+
+
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("The [quokka] is a small [marsupial] that lives on islands.", "is-a"),
+        ("[Bourrée]: A [dance] in quick time.", "is-a"),
+        ("We saw [gemstones] such as opal, [beryl] and garnet.", "is-a reversed"),
+        ("It may not harm [gemstones] such as [beryl].", "is-a reversed"),
+        ("[Opal], beryl and other [gemstones] were sold.", "is-a"),
+        ("The [fret] is part of the [fingerboard].", "part-of"),
+        ("[Fret]: A ridge that is part of a [fingerboard].", "part-of"),
+        ("A [loom] consists of a frame and a [shuttle].", "part-of reversed"),
+        ("[Glare] causes [squinting].", "related-to"),
+        ("[Squinting] is caused by [glare].", "related-to reversed"),
+        ("The [orca], also known as the [killer whale], hunts seals.", "synonym"),
+        ("The [mean sea level] ([MSL]) rose.", "synonym"),
+        ("The [quokka] is not a [rodent].", "none"),
+        ("The [quokka] may be a [rodent].", "none"),
+        ("Is it true that the [quokka] is a [rodent]?", "none"),
+        ("We asked whether [glare] causes [squinting].", "none"),
+        ("The [quokka] is a non-[migratory animal].", "none"),
+        ("The pouch of the [quokka] is a [fold].", "none"),
+        ("Fret: A [ridge] that is part of a [fingerboard].", "none"),
+        ("We saw gemstones such as [opal] and [beryl].", "none"),
+        ("The [orca], also known as the killer whale, hunts [seals].", "none"),
+        ("We counted [cavities] in [drivers] with braces.", "none"),
+        ("[Opal] is softer than [beryl].", "none"),
+    ],
+)
+def test_the_seed_set_teaches_the_usual_wording(first_use, marked, expected):
+    (chances,) = first_use[1].read([pair(marked)])
+    assert str(READINGS[chances.argmax()]) == expected
+    assert chances.sum() == pytest.approx(1, abs=1e-5)
+
+
+def test_the_saved_reader_is_the_same(first_use, monkeypatch):
+    workspace, reader = first_use
+    monkeypatch.delattr(StatementReader, "trained")
+    loaded, pairs = StatementReader.of(workspace), [example.pair for example in seed_examples()[:50]]
+    assert loaded.fingerprint == reader.fingerprint
+    assert np.array_equal(loaded.read(pairs), reader.read(pairs))
+    assert loaded.read([]).shape == (0, len(READINGS))
+
+
+def test_the_seed_set_is_well_formed():
+    examples = seed_examples()
+    assert {reading for _, reading in examples} == set(READINGS)
+    assert len({pair.text for pair, _ in examples}) > 500
+    assert [(p.pieces[1], str(r), p.pieces[3]) for p, r in examples_of("[a] [b] of [c]", "3 is-a 1; 2 part-of 3")] == [
+        ("a", "none", "b"),
+        ("a", "is-a reversed", "c"),
+        ("b", "part-of", "c"),
+    ]
+
+
+def test_a_pair_is_in_order():
+    assert unmarked("<e2>a</e2> <e1>b</e1>") == ("a b", (2, 3), (0, 1))
+    with pytest.raises(ValueError, match="do not follow"):
+        Pair("a b", (2, 3), (0, 1))
+
+
+def test_a_wrong_direction_is_a_wrong_answer():
+    forward, backward, none = Reading("is-a"), Reading("is-a", True), Reading("none")
+    assert figures("is-a", [forward, forward, none, none], [forward, backward, forward, forward]) == Figures(
+        4, 0.5, 0.25, pytest.approx(1 / 3)
+    )
+
+
+def test_train_teaches_new_wording_until_it_is_forgotten(first_use, tmp_path, monkeypatch):
+    workspace = Workspace(shutil.copytree(first_use[0].path, tmp_path / "workspace"))
+    seed = seed_examples()
+    few = [next(example for example in seed if example.reading == reading) for reading in READINGS]
+    monkeypatch.setattr("learners.statements.reader.seed_examples", lambda: few)  # all of them take ten seconds
+    rows = [
+        f"The {one} {verb} the {other}s.,{one},{label},{other}s"
+        for one, other in product(THINGS[:5], THINGS[:3])
+        for verb, label in (("harbours", "holds"), ("avoids", "Other"))
+    ]
+    (tmp_path / "mine.csv").write_text("\n".join(["sentence,subject,relation,object", *rows]))
+
+    result = json.loads(run_train(workspace, tmp_path / "mine.csv", "--label", "holds=part-of-reversed", "--json"))
+    assert result["labels"]["holds"] == {"examples": 15, "relation": "part-of", "reversed": True}
+    assert (result["examples"], result["encoder"], result["held_out"]["part-of"]["f1"]) == (30, None, 1)
+    (saved,) = workspace.cache.glob("statements-*")
+    saved.write_bytes(b"damaged")
+    reader = StatementReader.of(workspace)
+    assert reader.fingerprint != first_use[1].fingerprint
+    assert str(READINGS[reader.read([pair("The [kiln] harbours the [grates].")]).argmax()]) == "part-of reversed"
+
+    assert "no labelled sentences" in run_train(workspace, "--forget")
+    assert LabelledSentences(workspace.path).examples() == []
+    with pytest.raises(InputError, match="either files"):
+        run_train(workspace)
+
+
+def test_enough_sentences_need_the_encoder_and_none_are_kept_without_it(zoo, monkeypatch):
+    assert encoder_for(zoo, FEWEST_FOR_ENCODER - 1) is None
+    assert encoder_for(zoo, FEWEST_FOR_ENCODER) == default_encoder("en")
+    set_setting(zoo, "learning", encoder=str(zoo.path))
+    monkeypatch.setattr("learners.statements.reader.seed_examples", list)
+    examples = [Example(pair(f"[a] is [b] {n}"), READINGS[n % 2]) for n in range(FEWEST_FOR_ENCODER)]
+    with pytest.raises(OntograftError, match="cannot be loaded"):
+        train_workspace(zoo, {"mine": examples})
+    assert LabelledSentences(zoo.path).examples() == []
+
+
+def test_a_fine_tuned_classifier_learns_any_labels_and_is_saved_whole(tmp_path):
+    pairs = [pair(f"[{a}] {verb} [{b}]") for a, b in product(THINGS[:4], repeat=2) for verb in ("loves", "hates")]
+    classifier = PairClassifier.trained(pairs, ["warm", "cold"] * 16, default_encoder("en"))
+    classifier.save(tmp_path / "model")
+    loaded, new = PairClassifier.load(tmp_path / "model"), [pair("[fern] hates [elk]"), pair("[elk] loves [fern]")]
+    assert [loaded.labels[best] for best in loaded.probabilities(new).argmax(1)] == ["cold", "warm"]
+    assert np.array_equal(loaded.features.rows(new), classifier.features.rows(new))
+
+
+def test_input_is_checked_without_torch():
+    code = (
+        "import sys, learners.statements.cli, learners.terms.abbreviations; print({'torch', 'spacy'} & {*sys.modules})"
+    )
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "set()\n"
