@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from kg.errors import InputError
 from kg.progress import SILENT, Progress
 from learners.encoder import load_transformer
 from learners.hardware import device, low_precision, seeded
@@ -17,7 +18,8 @@ from learners.statements.pair import Pair
 
 _WORDS_AROUND, _MOST_TOKENS = 2, 32  # the latter in each piece of a sentence
 _PASSES, _MOST_BATCHES, _BATCH, _ROWS_AT_ONCE = 3, 250, 16, 64
-_ENCODER_RATE, _HEAD_RATE, _WARM_UP = 2e-4, 5e-4, 0.1
+_ENCODER_RATE, _HEAD_RATE, _WARM_UP = 1.2e-4, 5e-4, 0.1
+_TUNED_LAYERS = 7  # the upper ones
 _OUTSIDE, _SUBJECT, _BETWEEN, _OBJECT = range(4)
 
 
@@ -28,8 +30,12 @@ class TunedEncoder(nn.Module):
         super().__init__()
         loaded = load_transformer(name, progress)
         self.name, self._labels, self._tokenizer = name, labels, loaded.tokenizer
-        transformer: Any = loaded[0].auto_model
-        transformer.get_input_embeddings().requires_grad_(False)
+        transformer: Any = loaded.transformers_model or nn.Module()
+        layers = next((part for part in transformer.modules() if isinstance(part, nn.ModuleList)), None)
+        if layers is None:
+            raise InputError(f"The encoder {name} has no layers to fine-tune. Set learning.encoder to a transformer.")
+        transformer.requires_grad_(False)
+        layers[-_TUNED_LAYERS:].requires_grad_(True)
         for path, module in transformer.named_modules():
             if isinstance(module, nn.Dropout) and "attention" in path:
                 module.p = 0  # on a CPU it rules out the fast attention kernel
