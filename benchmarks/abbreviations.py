@@ -27,8 +27,8 @@ def ours(text: str) -> Definitions:
 def schwartz_hearst(text: str) -> Definitions:
     found = set()
     for sentence in re.split(r"(?<=\.)\s+(?=[A-Z])|\n", text):
-        for bracket in re.finditer(r" \(([^()]+)\)", sentence):
-            short, words = re.split("[;,] ", bracket[1])[0].strip(), sentence[: bracket.start()].split()
+        for before, inside in re.findall(r"(.*?) \(([^()]+)\)", sentence):
+            short, words = re.split("[;,] ", inside)[0].strip(), before.split()
             if len(short.split()) > 2 and words:
                 short, words = words[-1], short.split()
             if 2 <= len(short) <= 10 and short[0].isalnum() and any(map(str.isalpha, short)):
