@@ -16,6 +16,7 @@ from learners.proposing.signals import signals_of
 from learners.terms.corpus import Support
 
 _LACKING = 0.1  # Re-DDBN says where an edge would lead if the concept lacked one. Most lack none.
+_PLAUSIBLE = 0.05
 _LEAST_FIT, _MOST_RELATIONS = 0.35, 3
 
 
@@ -33,9 +34,14 @@ def from_pairs(models: Models, is_entailed: Callable[[Edge], bool], since: int) 
             links = {link: support for link, support in stated.items() if link[1] == other}
             alone = Placement({r: {other: chances.get(other, 0.0)} for r, chances in doubted.chances.items()})
             chances = with_statements(alone, links, models.trust, graph).chances
-            scores = [(chances[relation][other], relation) for relation in RELATIONS]
-            scores += [(support.chance * reliability[broadly(r)], broadly(r)) for (r, _), support in links.items()]
-            chance, relation = max(scores)
+            scores = {relation: chances[relation][other] for relation in RELATIONS}
+            for relation, support in ((broadly(r), support) for (r, _), support in links.items()):
+                # The unconfirmed statements hold all the false ones, unless Re-DDBN finds this one plausible too.
+                is_plausible = own.chances[relation].get(other, 0) >= _PLAUSIBLE
+                by_itself = support.chance * reliability[relation] ** (1 if is_plausible else 2)
+                scores[relation] += by_itself * (1 - scores[relation])
+            relation = max(scores, key=scores.__getitem__)
+            chance = scores[relation]
             named = [(s.chance, r) for (r, _), s in links.items() if broadly(r) == relation]
             edge = Edge(subject, max(named, key=lambda n: (n[1] != RELATED_TO, n))[1] if named else relation, other)
             if chance and _is_sound(edge, lexicon) and not _is_said(edge, lexicon, is_entailed):
@@ -56,16 +62,13 @@ def from_pairs(models: Models, is_entailed: Callable[[Edge], bool], since: int) 
 
 
 def _reliability(models: Models, is_entailed: Callable[[Edge], bool]) -> dict[str, float]:
-    """The chance that a stated edge which the ontology lacks is right.
-
-    It is the square of the share of such statements that the ontology confirms, as the others hold all the false ones.
-    """
+    """For each of RELATIONS, the share of the statements about known concepts that the ontology confirms."""
     stated, confirmed, numbers = Counter[str](), Counter[str](), models.lexicon.graph.numbers
     for subject, links in models.material.corpus.about_concepts.items():
         for relation, target in (link for link in links if subject in numbers and link[1] in numbers):
             stated[broadly(relation)] += 1
             confirmed[broadly(relation)] += is_entailed(Edge(subject, relation, target))
-    return {relation: ((confirmed[relation] + 3) / (stated[relation] + 4)) ** 2 for relation in RELATIONS}
+    return {relation: (confirmed[relation] + 3) / (stated[relation] + 4) for relation in RELATIONS}
 
 
 def _partners(models: Models, since: int) -> dict[str, dict[str, Support]]:

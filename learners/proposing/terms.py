@@ -17,6 +17,7 @@ from learners.terms.candidates import Candidate
 MOST_ALTERNATIVES = 4
 LEAST_ALTERNATIVE = 0.03  # as a share of the term's worth
 _SYNONYM_ODDS = 0.35  # A phrase of a document is less often a synonym than the terms that ABI is taught with.
+_EXPLAINED = 0.4  # of the trust in a statement goes to its term too: authors explain the terms that matter
 _LEAST_WHOLE = 0.2
 _UNTAUGHT = 0.02  # the chance of the nearest concept as a parent, when nothing speaks for any
 
@@ -35,9 +36,16 @@ def from_documents(models: Models, candidates: Sequence[Candidate], style: Style
     texts = [candidate.text for candidate, _ in promising]
     plain = models.place([(text, None) for text in texts])
     for (candidate, score), own, placement in zip(promising, plain, models.place_terms(texts), strict=True):
-        worth = float(expit(models.termhood.worth(score, own, models.sight.vagueness(candidate))))
         if readings := readings_of(candidate.text, placement, models, style):
-            readings = [(claim, _in_documents(claim, chance)) for claim, chance in readings]
+            odds = models.termhood.worth(score, own, models.sight.vagueness(candidate))
+            best = readings[0][0]
+            if stated := models.material.corpus.about_terms.get(candidate.key, {}).get(
+                (best.relation, best.concepts[0])
+            ):
+                odds += _EXPLAINED * stated.chance * models.trust[best.relation].named
+            else:
+                readings = [(claim, _in_documents(claim, chance)) for claim, chance in readings]
+            worth = float(expit(odds))
             yield _finding(candidate.text, readings, placement, worth, models, "documents")
 
 

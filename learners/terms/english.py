@@ -19,6 +19,13 @@ QUALIFIERS = frozenset(
     untreated unusual useful usual variable various whole worse worsening young younger
     """.split()
 )
+# They begin terms, such as "small intestine", and far more often passing descriptions.
+PLAIN_ADJECTIVES = frozenset(
+    """
+    broad cold dark deep dry fast fine full gentle hard heavy high hot large light long loud low narrow quiet rich
+    short slow small soft solid strong thick thin tiny warm weak wide
+    """.split()
+)
 # Nouns that frame a statement. A phrase that ends in one names no concept.
 VAGUE_NOUNS = frozenset(
     """

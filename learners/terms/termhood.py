@@ -25,6 +25,7 @@ from learners.placing import SIGNS, Placement
 from learners.saving import State
 from learners.terms.candidates import Candidate
 from learners.terms.corpus import Corpus
+from learners.terms.english import PLAIN_ADJECTIVES
 from learners.terms.phrases import Use
 
 Scored = tuple[float, Placement]  # a term's plausibility, and where the networks put it
@@ -157,11 +158,14 @@ class Sight:
         }
 
     def vagueness(self, candidate: Candidate) -> float:
-        """Log-odds against an adjective, a mere part of longer phrases, and a word that many names only use."""
+        """Log-odds against adjectives, passing descriptions, parts of longer phrases, and words that many names use."""
         words, term = words_of(candidate.text), candidate.term
         common = max(0.0, log((1 + self._concepts_with(words)) / 3)) if len(words) == 1 else 0.0
         is_fragment = not (term.times(Use.WHOLE | Use.JOINED) or term.abbreviated)
-        return 0.7 * common + 2 * term.times(Use.NOUNLESS) / term.count + 1.5 * is_fragment
+        first = words[0] if len(words) > 1 else ""
+        describes = first.endswith("ed") or not PLAIN_ADJECTIVES.isdisjoint((first, first[:-1], first[:-2]))
+        in_passing = (0.5 + 2.5 * describes) / term.count**2
+        return 0.7 * common + 2 * term.times(Use.NOUNLESS) / term.count + 1.5 * is_fragment + in_passing
 
     def _concepts_with(self, words: Sequence[str]) -> int:
         vocabulary, (columns, starts) = self.lexicon.vocabulary, (self._naming.indices, self._naming.indptr)
