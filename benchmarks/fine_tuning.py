@@ -1,4 +1,4 @@
-"""Finding a hidden synonym's concept by cosine alone: the frozen encoder, the lens, and the whole encoder fine-tuned."""
+"""A hidden synonym's concept by cosine alone: the frozen encoder, the lens, and the whole encoder fine-tuned."""
 
 import time
 from collections import defaultdict

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
+from typing import TypeAlias
 
 import numpy as np
 import torch
@@ -11,7 +12,7 @@ from scipy.sparse import csr_array
 Floats = NDArray[np.float32]
 Integers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
-Sparse = csr_array
+Sparse: TypeAlias = csr_array
 
 
 def indicator(rows: Sequence[Iterable[int]], width: int) -> Sparse:
@@ -33,7 +34,7 @@ def unit_rows(matrix: Sparse) -> Sparse:
 
 
 def unit(vectors: Floats) -> Floats:
-    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-6)  # type: ignore[no-any-return]
+    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-6)
 
 
 def top(values: Floats, count: int) -> Integers:
@@ -47,7 +48,7 @@ def pick(values: Floats | Sparse, columns: Integers) -> Floats:
         return np.take_along_axis(values, columns, 1)
     values.sum_duplicates()  # sorted rows are searched, not scanned
     rows = np.repeat(np.arange(len(columns)), columns.shape[1])
-    return values[rows, columns.ravel()].reshape(columns.shape)  # type: ignore[no-any-return]
+    return values[rows, columns.ravel()].reshape(columns.shape)
 
 
 def members(matrix: Sparse, rows: Integers) -> tuple[Integers, Integers]:
@@ -69,4 +70,4 @@ def best_of(groups: Integers, values: Floats, count: int) -> Integers:
 
 def logit(chances: NDArray[np.floating], least: float = 1e-4) -> Floats:
     held = np.clip(chances, least, 1 - least)
-    return np.log(held / (1 - held)).astype(np.float32)  # type: ignore[no-any-return]
+    return np.log(held / (1 - held)).astype(np.float32)

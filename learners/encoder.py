@@ -58,7 +58,7 @@ class Encoder:
         )
 
     def _cached(self, text: str) -> bytes:
-        return self._cache.value("SELECT vector FROM vectors WHERE model = ? AND text = ?", self.name, text)  # type: ignore[no-any-return]
+        return self._cache.value("SELECT vector FROM vectors WHERE model = ? AND text = ?", self.name, text)
 
     @cached_property
     def _model(self) -> "SentenceTransformer":

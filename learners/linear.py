@@ -61,7 +61,7 @@ class Logistic(nn.Module):
         return model
 
     def logits(self, features: Floats) -> Floats:
-        return features @ self.weights.numpy() + self.bias.numpy()  # type: ignore[no-any-return]
+        return features @ self.weights.numpy() + self.bias.numpy()
 
     def chances(self, features: Floats) -> Floats:
-        return expit(self.logits(features))  # type: ignore[no-any-return]
+        return expit(self.logits(features))

@@ -88,7 +88,7 @@ class Study:
             version = _digest(ontology.fingerprint, version_of(self._pipeline), self._statements_fingerprint)
             self.notes.read(digests, self._reader_for(ontology), version)
         corpus = Corpus(self.notes, digests)
-        terms = candidates(corpus, (name.text for name in ontology.names))
+        terms = candidates(corpus, [name.text for name in ontology.names])
         return Material(ontology, self.encoder, corpus, terms, self.known_names(ontology), self.progress)
 
     def models(self, seed: int = 0) -> tuple[Models, str]:

@@ -25,7 +25,7 @@ def draw(report: Report, format: str) -> bytes:
 
 def _accuracy(axes: Axes, tasks: dict[str, dict[str, dict[str, float]]]) -> None:
     places: list[float] = []
-    names = []
+    names: list[str] = []
     for task, methods in tasks.items():
         rows = [(places[-1] + 2.2 if places else 0) + number for number in range(len(methods))]
         # A relation's name is the user's text, and not a formula.

@@ -31,13 +31,13 @@ def _opposites(word: str) -> frozenset[str]:
 
 @lru_cache(maxsize=200_000)
 def _sides(name: str) -> tuple[frozenset[str], frozenset[str]]:
-    """The words that a name affirms, and those that it denies or has the opposite of."""
+    """The words that a name affirms, and those that it denies."""
     negated = bag_of(" ".join(_NEGATED.findall(name)))
-    affirmed = bag_of(name) - negated
-    return affirmed, negated.union(*map(_opposites, affirmed)) - affirmed
+    return bag_of(name) - negated, negated
 
 
 def contradicts(one: str, other: str) -> bool:
     """As "non-metal" does "metal", and "left hand" does "right hand"."""
     (affirmed, denied), (other_affirmed, other_denied) = _sides(one), _sides(other)
-    return not (denied.isdisjoint(other_affirmed) and other_denied.isdisjoint(affirmed))
+    extra, lacking = affirmed - other_affirmed, other_affirmed - affirmed
+    return bool(denied & lacking or other_denied & extra) or any(_opposites(word) & lacking for word in extra)

@@ -52,7 +52,7 @@ class Lexicon:
         self.holders = Sparse(names.bags.T)
 
     def likeness_to_definitions(self, texts: Sequence[str]) -> Floats:
-        return (self._in_definitions.transform(texts) @ self._definitions).toarray()  # type: ignore[no-any-return]
+        return (self._in_definitions.transform(texts) @ self._definitions).toarray()
 
     def _tune(self, seed: int) -> None:
         graph, rng = self.graph, np.random.default_rng(seed)

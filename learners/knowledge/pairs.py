@@ -27,8 +27,10 @@ class Pairs:
 
     @classmethod
     def joined(cls, parts: Sequence["Pairs"]) -> "Pairs":
-        arrays = (np.concatenate([getattr(p, name) for p in parts]) for name in ("concepts", "usable", "features"))
-        return cls(*arrays, parts[0].feature_names)
+        concepts, usable, features = map(
+            np.concatenate, zip(*((p.concepts, p.usable, p.features) for p in parts), strict=True)
+        )
+        return cls(concepts, usable, features, parts[0].feature_names)
 
     def __getitem__(self, rows: Integers | Flags | slice) -> "Pairs":
         return Pairs(self.concepts[rows], self.usable[rows], self.features[rows], self.feature_names)
@@ -50,9 +52,9 @@ def shortlist(rankings: Sequence[tuple[Floats | Sparse, float]], count: int, bar
     merit = np.zeros(barred.shape, np.float32)
     rows, unwanted = np.arange(len(merit))[:, None], barred.nonzero()
     for ranking, weight in rankings:
-        if isinstance(ranking, Sparse) and not ranking.nnz:
+        if not isinstance(ranking, np.ndarray) and not ranking.nnz:
             continue
-        values = ranking.toarray() if isinstance(ranking, Sparse) else ranking.copy()
+        values = ranking.copy() if isinstance(ranking, np.ndarray) else ranking.toarray()
         values[unwanted] = 0
         best = top(values, count)
         merit[rows, best] += weight * (values[rows, best] > 0) / (2 + np.arange(best.shape[1]))

@@ -1,6 +1,7 @@
 """A term beside a name, word by word: what they share, and what the rest means elsewhere in the ontology."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
@@ -8,12 +9,12 @@ from learners.arrays import Flags, Floats, Integers
 from learners.knowledge.nearness import Nearness
 from learners.knowledge.vocabulary import MOST_WORDS
 
-Features = dict[str, Floats]
+Features = dict[str, Any]  # arrays of numbers or flags
 NEGATIONS = frozenset(("non", "no", "not", "without", "absent", "absence", "lack"))
 
 
 def _mean(values: Floats | Flags, weights: Floats) -> Floats:
-    return (values * weights).sum(1) / weights.sum(1).clip(1e-6)  # type: ignore[no-any-return]
+    return (values * weights).sum(1) / weights.sum(1).clip(1e-6)
 
 
 def _least(values: Floats, chosen: Flags, empty: float) -> Floats:

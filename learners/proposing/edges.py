@@ -17,7 +17,7 @@ from learners.terms.corpus import Support
 
 _LACKING = 0.1  # Re-DDBN says where an edge would lead if the concept lacked one. Most lack none.
 _PLAUSIBLE = 0.05
-_LEAST_FIT, _MOST_RELATIONS = 0.35, 3
+_LEAST_FIT, _MOST_RELATIONS = 0.25, 3
 
 
 def from_pairs(models: Models, is_entailed: Callable[[Edge], bool], since: int) -> list[Finding]:
@@ -35,10 +35,10 @@ def from_pairs(models: Models, is_entailed: Callable[[Edge], bool], since: int) 
             alone = Placement({r: {other: chances.get(other, 0.0)} for r, chances in doubted.chances.items()})
             chances = with_statements(alone, links, models.trust, graph).chances
             scores = {relation: chances[relation][other] for relation in RELATIONS}
-            for relation, support in ((broadly(r), support) for (r, _), support in links.items()):
+            for relation, statement in ((broadly(r), support) for (r, _), support in links.items()):
                 # The unconfirmed statements hold all the false ones, unless Re-DDBN finds this one plausible too.
                 is_plausible = own.chances[relation].get(other, 0) >= _PLAUSIBLE
-                by_itself = support.chance * reliability[relation] ** (1 if is_plausible else 2)
+                by_itself = statement.chance * reliability[relation] ** (1 if is_plausible else 2)
                 scores[relation] += by_itself * (1 - scores[relation])
             relation = max(scores, key=scores.__getitem__)
             chance = scores[relation]
@@ -142,7 +142,7 @@ class OwnRelations:
         for one, other in ((edge.subject, edge.object), (edge.object, edge.subject)):
             pair = self._meanings[[self._numbers[one], self._numbers[other]]]
             for relation, ends in self._ends.items():
-                likeness = np.einsum("ned,ed->ne", ends, pair).mean(1)
+                likeness = np.einsum("ned,ed->ne", ends, pair).min(1)  # both ends must suit
                 if likeness.max() >= _LEAST_FIT:
                     fits[Edge(one, relation, other)] = float(np.exp(10 * likeness).sum())
         best = [own for own in sorted(fits, key=lambda own: -fits[own]) if own != edge][:_MOST_RELATIONS]

@@ -72,7 +72,7 @@ class RelationLearner(nn.Module):
         learner.examples = torch.from_numpy(truth.sum((0, 1))).float()
         learner.first_pass = Logistic.fitted(pairs.features[judged], truth[judged], penalty=10, steps=40)
         finalists, places = learner._narrowed(pairs)
-        lacks = truth.any(1, keepdims=True)
+        lacks = truth.max(1, keepdims=True)
         truth, judged = truth[places], judged[places]
         labels = np.where(judged, np.where(truth.any(-1), truth.argmax(-1), _NONE), _UNJUDGED)
         # Terms that documents use are harder to place than most, and few, so more of them go to the calibration.
@@ -104,7 +104,7 @@ class RelationLearner(nn.Module):
 
     @property
     def _is_taught(self) -> Flags:
-        return self.examples.numpy() >= FEWEST_EDGES / len(RELATIONS)  # type: ignore[no-any-return]
+        return self.examples.numpy() >= FEWEST_EDGES / len(RELATIONS)
 
     def _narrowed(self, pairs: Pairs) -> tuple[Pairs, tuple[np.ndarray, np.ndarray]]:
         odds = np.where(pairs.usable[..., None] & self._is_taught, self.first_pass.logits(pairs.features), -30)

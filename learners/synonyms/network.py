@@ -6,6 +6,7 @@ The output weights are solved by least squares. The hidden weights take a damped
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from scipy.special import expit
 from torch import Tensor, nn
 
 from kg.progress import SILENT, Progress
@@ -25,7 +26,7 @@ def _with_bias(values: Floats) -> Floats:
 
 
 def _hidden(inputs: Floats, weights: Floats) -> Floats:
-    return _with_bias(0.5 + 0.5 * np.tanh(inputs @ weights / 2))  # the sigmoid, without overflow
+    return _with_bias(expit(inputs @ weights))
 
 
 def _rms(errors: Floats) -> float:
@@ -94,7 +95,7 @@ class ABI(nn.Module):
     def scores(self, features: Floats) -> Floats:
         """Near 1 for the same meaning, and near 0 for another. The last axis holds the features."""
         inputs = self.inputs(features.reshape(-1, features.shape[-1]))
-        return (_hidden(inputs, self.weights.numpy()) @ self.output.numpy()).reshape(features.shape[:-1])  # type: ignore[no-any-return]
+        return (_hidden(inputs, self.weights.numpy()) @ self.output.numpy()).reshape(features.shape[:-1])
 
     def inputs(self, features: Floats) -> Floats:
         return _with_bias(np.clip((features - self.mean.numpy()) / self.spread.numpy(), -6, 6))

@@ -1,8 +1,9 @@
 """Which of the documents' phrases could be terms at all, and how to spell them."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from itertools import chain
 
 from kg.lookup.words import TOKEN, is_acronym, stem, stems
 from kg.model.concept import IS_A, SYNONYM
@@ -42,9 +43,11 @@ class Candidate:
     stated: float  # the chance that a sentence says what it is
 
 
-def candidates(corpus: Corpus, names: Iterable[str]) -> list[Candidate]:
+def candidates(corpus: Corpus, names: Collection[str]) -> list[Candidate]:
     """The known names among them serve as examples of what a term is like."""
     heads, found = Counter(map(head_of, names)), []
+    texts = chain(names, (spelling for term in corpus.terms.values() for spelling, _ in term.spellings))
+    words = {text.rpartition(" ")[2].lower() for text in texts}
     vague = {word for word in _VAGUE if heads[word] < _OWN_HEAD or word in QUALIFIERS}
     for key, term in corpus.terms.items():
         links = corpus.about_terms.get(key, {})
@@ -52,7 +55,7 @@ def candidates(corpus: Corpus, names: Iterable[str]) -> list[Candidate]:
         recurs = corpus.is_small or term.support.documents >= 2
         stands_alone = term.times(Use.WHOLE | Use.JOINED) or term.abbreviated or corpus.share_inside(key) < _ONLY_INSIDE
         if (recurs or stated or term.abbreviated) and stands_alone and term.times(Use.COORDINATED) < 0.7 * term.count:
-            text = _spelling(term, corpus)
+            text = _spelling(term, words)
             if _is_well_made(text, term, corpus, vague):
                 found.append(Candidate(key, text, term, stated))
     return found
@@ -81,7 +84,7 @@ def _is_broken(word: str, corpus: Corpus) -> bool:
     return corpus.word_counts[stem(word.replace("-", ""))] > min(corpus.word_counts[part] for part in stems(word))
 
 
-def _spelling(term: Term, corpus: Corpus) -> str:
+def _spelling(term: Term, words: set[str]) -> str:
     """The commonest, with the fewest capitals, since sentences and titles add them. The singular if there is one."""
     counts: dict[str, int] = {}
     for (spelling, _), count in term.spellings.items():
@@ -90,6 +93,4 @@ def _spelling(term: Term, corpus: Corpus) -> str:
         term.spellings, key=lambda s: (bool(s[1]), -counts[s[0].lower()], sum(map(str.isupper, s[0])), s[0])
     )
     # The tagger takes "pancreas" for a plural, so the word must have been seen without its ending.
-    word = TOKEN.findall(singular)[-1].lower() if singular else ""
-    alone = corpus.terms.get(key_of(word))
-    return singular if alone and any(spelling.lower() == word for spelling, _ in alone.spellings) else text
+    return singular if singular and singular.rpartition(" ")[2].lower() in words else text

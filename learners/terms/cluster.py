@@ -16,15 +16,15 @@ _KEPT = "What was parsed is kept for the next run."
 def parse_on_cluster(batches: Iterator[Batch], pipeline: str, address: str) -> Iterator[Batch]:
     """In the order in which they finish. Dask gives a dead worker's batches to another."""
     try:
-        from distributed import Client, wait
+        from distributed import Client, Future, wait
     except ImportError as error:
         raise InputError("--scheduler needs Dask: pip install '.[dask]' in Ontograft's folder.") from error
     try:
-        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"No Dask scheduler answers at {address}.") from error
-    with client:
-        running = {}
+    with client, client.as_current():
+        running: dict[Future[list[str]], list[str]] = {}
         while True:
             for digests, texts in islice(batches, _BATCHES_AHEAD - len(running)):
                 running[client.submit(parse_texts, texts, pipeline, pure=False)] = digests

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from spacy.tokens import Span, Token
 
 from kg.lookup.words import FUNCTION_WORDS, TOKEN, stem
-from learners.terms.english import CUE_WORDS, QUALIFIERS
+from learners.terms.english import CUE_WORDS, DAYS, QUALIFIERS
 
 _MOST_WORDS = 6
 _MODIFIERS, _NOUNS = {"ADJ", "NOUN", "PROPN", "X"}, {"NOUN", "PROPN", "X"}
@@ -125,6 +125,8 @@ def _is_numbering(token: Token) -> bool:
 
 def _is_nominal(token: Token) -> bool:
     before = token.nbor(-1) if token.i and not token.is_sent_start else None
+    if token.lower_ in DAYS:
+        return False
     if token.tag_ == "POS":  # in a name, as in "Pan's pipes", and not in "the player's lip"
         return before is not None and before.is_title
     if token.tag_ in ("VBN", "VBG") and token.lower_ not in CUE_WORDS:  # "a bowed instrument"

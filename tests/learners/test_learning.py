@@ -1,15 +1,15 @@
 import json
 from pathlib import Path
 
+import pytest
 import spacy
 
 from kg.documents.document import Document
-from kg.documents.reader import read_documents
 from kg.model.proposal import Kind, Level, Status
-from learners.encoder import Encoder, default_encoder
 from learners.learning import learn
-from learners.lexicon import Lexicon, Query, bag_of
-from learners.substitutions import EFFECTS, SAME, Substitutions
+from learners.models import Models
+from learners.studying import Study
+from learners.terms import notes
 from ontologies import EXAMPLE_DOCUMENTS
 from tests.support import EX
 from tests.zoo import ZOO
@@ -19,12 +19,25 @@ def by_sentence(workspace, status=Status.PENDING):
     return {workspace.concepts.sentence(proposal.claim): proposal for proposal in workspace.queue.find(status)}
 
 
+def learn_from(workspace, *texts):
+    documents = [Document(f"more {number}.txt", text) for number, text in enumerate(texts)]
+    return learn(workspace, workspace.library.add_documents(documents).digests)
+
+
+@pytest.fixture
+def parsed(monkeypatch):
+    """The texts that reach spaCy."""
+    texts, parse = [], notes.parse_texts
+    monkeypatch.setattr(notes, "parse_texts", lambda own, pipeline: texts.extend(own) or parse(own, pipeline))
+    return texts
+
+
 def test_the_example_gives_every_kind_of_proposal_and_one_conflict(example):
     proposals = by_sentence(example)
     for sentence, learner in {
         "“celesta” is a kind of “keyboard instrument”": "re-ddbn",
         "“snare wire” is part of “snare drum”": "re-ddbn",
-        "“mandolin” is related to “plectrum”": "re-ddbn",
+        "“mandolin” played with “plectrum”": "re-ddbn",
         "“bass flute” is a kind of “flute”": "re-ddbn",
         "“ukulele” is also called “uke”": "abi",
         "“voltage-controlled oscillator” is also called “VCO”": "abi",
@@ -34,61 +47,95 @@ def test_the_example_gives_every_kind_of_proposal_and_one_conflict(example):
     assert "“saxophone” is a kind of “brass instrument”" in conflicts
 
 
-def test_every_proposal_quotes_its_documents(example):
+def test_every_proposal_quotes_its_documents_and_adds_something(example):
     for proposal in example.queue.find():
         assert proposal.evidence
         for evidence in proposal.evidence:
-            assert evidence.quote in (EXAMPLE_DOCUMENTS / evidence.document).read_text("utf-8")
+            assert evidence.quote in example.library.get(evidence.digest).text
+            assert (EXAMPLE_DOCUMENTS / evidence.document).exists()
+        assert proposal.claim.kind is not Kind.RELATION or not example.queue.is_entailed(proposal.claim.edge)
 
 
-def test_a_second_run_repeats_nothing_adds_evidence_and_reuses_embeddings(example):
+def test_a_second_run_reads_only_what_is_new_and_trains_nothing(example, parsed, monkeypatch):
+    monkeypatch.setattr(Models, "trained", None)
     before = by_sentence(example)
-    rejected, kept = "“bass flute” is a kind of “flute”", "“ukulele” is also called “uke”"
-    example.decisions.reject([before[rejected].id], "tester")
-    more = Document("more.txt", "The ukulele, also known as the uke, is small.")
-    learn(example, [*read_documents([EXAMPLE_DOCUMENTS]), more])
-    after = by_sentence(example)
-    assert not [sentence for sentence in after if sentence.startswith("“bass flute” is a kind")]
+    assert learn(example, example.library.add([EXAMPLE_DOCUMENTS]).digests).proposals == 0
+    assert by_sentence(example) == before
+    more = "The ukulele, also known as the uke, is small. The sizzle cymbal is a cymbal. The violin is linked to maple."
+    learn_from(example, more)
+    after, kept = by_sentence(example), "“ukulele” is also called “uke”"
+    assert parsed == [more]
     assert after[kept].id == before[kept].id
-    assert "more.txt" in [evidence.document for evidence in after[kept].evidence]
+    assert "more 0.txt" in [evidence.document for evidence in after[kept].evidence]
+    assert "“sizzle cymbal” is a kind of “cymbal”" in after
 
-    encoder = Encoder(default_encoder("en"), example.cache)
-    assert encoder.encode(["violin", "bass flute"], "").shape == (2, 384)
-    assert "_model" not in vars(encoder)
+
+def test_an_unnamed_association_offers_the_relations_that_fit(example):
+    learn_from(example, "The tuba is associated with bronze.")
+    proposal = next(p for s, p in by_sentence(example).items() if s == "“tuba” is related to “bronze”")
+    assert example.concepts.sentence(proposal.alternatives[0].claim) == "“tuba” made of “bronze”"
+
+
+def test_an_edge_is_proposed_at_the_most_specific_place(example):
+    learn_from(example, "The celesta is a pitched percussion instrument. The celesta is a percussion instrument.")
+    proposals = by_sentence(example)
+    assert "“celesta” is a kind of “percussion instrument”" not in proposals
+
+
+def test_an_interrupted_run_keeps_what_it_has_parsed(example, parsed, monkeypatch):
+    monkeypatch.setattr(notes, "_CHARACTERS_AT_ONCE", 1)
+    texts, parse = ["The gong is loud.", "The bell is soft.", "The drum is big."], notes.parse_texts
+
+    def fail_on_the_last(own, pipeline):
+        if own == texts[-1:]:
+            raise KeyboardInterrupt
+        return parse(own, pipeline)
+
+    with monkeypatch.context() as failing, pytest.raises(KeyboardInterrupt):  # noqa: PT012
+        failing.setattr(notes, "parse_texts", fail_on_the_last)
+        learn_from(example, *texts)
+    learn_from(example, *texts)
+    assert parsed == texts
+
+
+def test_a_rejection_retrains_the_networks_and_never_returns(example):
+    rejected = "“bass flute” is a kind of “flute”"
+    before = Study.of(example).models()[0].place([("bass flute", None)])[0].ranked("is-a")[0]
+    example.decisions.reject([by_sentence(example)[rejected].id], "tester")
+    learn_from(example, "The bass flute is a flute.")
+    assert not [sentence for sentence in by_sentence(example) if "“bass flute”" in sentence]
+    assert Study.of(example).models()[0].place([("bass flute", None)])[0].chances["is-a"][before[0]] != before[1]
+
+
+def test_each_unknown_term_of_a_list_gets_one_proposal(example, cli):
+    terms = ["pocket trumpet", "Violins", "alto saxophones", "contrabass sax", "Pocket Trumpet", "qwzx", "left pedal"]
+    Path("terms.csv").write_text("\ufeffTerm;Note\r\n" + "".join(f"{term};\r\n" for term in terms), "utf-8")
+    result = json.loads(cli("learn", "--terms", "terms.csv", "-w", example.path, "--json").stdout)
+    listed = {p.claim.text: p for p in example.queue.find() if p.evidence[-1].document == "terms.csv"}
+    assert set(listed) == {"pocket trumpet", "contrabass sax", "qwzx", "left pedal"}
+    assert result["proposals"] == 4
+    assert example.concepts.sentence(listed["pocket trumpet"].claim) == "“pocket trumpet” is a kind of “trumpet”"
+    assert listed["qwzx"].confidence < listed["pocket trumpet"].confidence
+    assert json.loads(cli("learn", "--terms", "terms.csv", "-w", example.path, "--json").stdout)["proposals"] == 0
+
+
+@pytest.mark.parametrize("arguments", [(), ("notes.txt", "--terms", "notes.txt")])
+def test_learn_takes_documents_or_terms(zoo, cli, arguments):
+    result = cli("learn", *arguments, "-w", zoo.path)
+    assert (result.exit_code, "or else --terms" in result.stderr) == (2, True)
 
 
 def test_a_tiny_ontology_without_a_trained_pipeline_still_learns(cli, monkeypatch):
     monkeypatch.setattr(spacy.util, "is_package", lambda name: False)
     Path("zoo.ttl").write_text(ZOO)
     Path("notes.txt").write_text("The pug is a dog. The claw is part of the paw. The dog, also called the cur, barks.")
+    Path("scan.pdf").write_bytes(b"%PDF-1.4 cut off")
     cli("import", "zoo.ttl")
-    result = cli("learn", "notes.txt", "--json")
-    assert json.loads(result.stdout)["proposals"] == 3
+    result = cli("learn", "notes.txt", "scan.pdf", "--json")
+    assert "scan.pdf" in json.loads(result.stdout)["skipped"][0]
     assert result.stderr.count("-m spacy download en_core_web_sm") == 1
-    assert {
-        (p["kind"], p["text"], p["object"], p["learner"]) for p in json.loads(cli("proposals", "--json").stdout)
-    } == {
-        (Kind.CONCEPT, "pug", EX + "Dog", "wording"),
-        (Kind.RELATION, None, EX + "Paw", "wording"),
-        (Kind.SYNONYM, "cur", None, "wording"),
+    assert {(p["kind"], p["text"], p["object"]) for p in json.loads(cli("proposals", "--json").stdout)} == {
+        (Kind.CONCEPT, "pug", EX + "Dog"),
+        (Kind.RELATION, None, EX + "Paw"),
+        (Kind.SYNONYM, "cur", None),
     }
-
-
-def test_a_training_example_is_left_out_of_its_own_features(example):
-    concepts = example.concepts
-    lexicon = Lexicon(concepts.all_names("en"), concepts.all_edges(), Encoder(default_encoder("en"), example.cache))
-    saxophone = lexicon.numbers[concepts.resolve("saxophone")]
-    hiding, plain = lexicon.neighbourhoods([lexicon.as_if_new(saxophone, 50), Query("saxophone")])
-    assert plain.nearest[0] == saxophone
-    assert not [
-        concept for concept in [*hiding.nearest, *hiding.contained] if lexicon.label(concept).endswith("saxophone")
-    ]
-
-    alto = lexicon.numbers[concepts.resolve("alto saxophone")]
-    counts = [
-        Substitutions(lexicon).effects(bag_of("alto sax"), bag_of("alto saxophone"), frozenset(left_out))[
-            EFFECTS.index(SAME)
-        ]
-        for left_out in ([], [alto])
-    ]
-    assert counts[0] > counts[1] > 0

@@ -1,6 +1,8 @@
 import numpy as np
+import pytest
 import torch
 
+from learners.linear import Logistic
 from learners.relations.network import RBM, ReDDBN
 from learners.synonyms.network import ABI
 
@@ -29,7 +31,16 @@ def test_re_ddbn_learns_what_no_line_separates():
 
 
 def test_abi_learns_what_no_line_separates_and_its_error_never_rises():
-    network = ABI(*exclusive_or(2000, 0))
+    network = ABI.trained(*exclusive_or(2000, 0))
     unseen, expected = exclusive_or(500, 1)
-    assert ((network.probabilities(unseen) > 0.5) == expected).mean() > 0.9
-    assert network.errors == sorted(network.errors, reverse=True)
+    assert ((network.scores(unseen) > 0.5) == expected).mean() > 0.9
+    errors = [training for training, _ in network.errors]
+    assert errors == sorted(errors, reverse=True)
+
+
+def test_logistic_regression_finds_the_weights_that_made_its_data():
+    rng = np.random.default_rng(0)
+    features, offset = rng.normal(3, 2, (20_000, 2)).astype(np.float32), rng.normal(size=20_000).astype(np.float32)
+    outcomes = rng.logistic(size=20_000) < features @ [1, -0.5] - 1 + offset
+    model = Logistic.fitted(features, outcomes, offset=offset)
+    assert [*model.weights[:, 0].tolist(), model.bias.item()] == pytest.approx([1, -0.5, -1], abs=0.1)

@@ -1,0 +1,63 @@
+import numpy as np
+import pytest
+
+from kg.model.concept import IS_A, PART_OF, Edge, Name
+from learners.knowledge.hiding import rehearsals
+from learners.knowledge.lexicon import Lexicon
+from learners.knowledge.nearness import Nearness, Query
+from learners.knowledge.ontology import Ontology
+from learners.relations.features import relation_pairs
+from learners.synonyms.features import synonym_pairs
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_no_answer_is_left_in_what_a_round_shows(instruments, seed):
+    ontology = instruments.ontology
+    for hidden in rehearsals(ontology, lambda text: "drum" in text, seed):
+        rest, questions = hidden.rest_of(ontology), hidden.questions(ontology)
+        assert questions
+        assert not set(hidden.concepts) & {*rest.names_of, *rest.definitions, *(end for e in rest.edges for end in e)}
+        for question in questions:
+            assert question.synonym not in rest.names
+            for relation, targets in question.targets.items():
+                assert targets <= rest.names_of.keys()
+                assert not question.query.concept or not targets & rest.targets(question.query.concept, relation)
+
+
+def test_substitutions_count_the_names_that_differ_in_one_word(encoder):
+    names = {
+        "a": ["alto sax", "alto saxophone"],
+        "b": ["tenor sax", "tenor saxophone"],
+        "c": ["saxophone"],
+    }
+    listed = [Name(iri, text, "en", "exact" if n else "label") for iri in names for n, text in enumerate(names[iri])]
+    lexicon = Lexicon(Ontology.tidied(listed, [Edge("a", IS_A, "c"), Edge("b", IS_A, "c")], {}), encoder)
+
+    def count(table, going, coming):
+        numbers = lexicon.vocabulary.numbers
+        return round(np.expm1(lexicon.substitutions[table][numbers[going], numbers[coming]]))
+
+    assert count("same pairs", "sax", "saxophone") == 2
+    assert count("other pairs", "alto", "tenor") == 1  # two concepts, however many names they have
+    assert count("same pairs", "alto", "tenor") == 0
+    assert (count("parent pairs", "alto", ""), count("parent pairs", "", "alto")) == (1, 0)
+
+
+@pytest.mark.parametrize("pairs_of", [relation_pairs, synonym_pairs])
+def test_a_term_has_the_same_features_in_any_batch(instruments, pairs_of):
+    odd = ["", "the", "C++", "三味線", "a very long name of a drum that goes on and on and on for ever and a day"]
+    alone = pairs_of(Nearness(instruments, [Query("bass flute")]))
+    among = pairs_of(Nearness(instruments, [Query(text) for text in (*odd, "bass flute")]))
+    assert np.isfinite(among.features).all()
+    best = alone.concepts[0, 0]
+    place = list(among.concepts[-1]).index(best)
+    assert alone.features[0, 0] == pytest.approx(among.features[-1, place], abs=0.05)
+
+
+def test_a_concept_is_not_offered_what_it_is_linked_to(instruments):
+    ontology = instruments.ontology
+    part = next(edge.subject for edge in ontology.edges if edge.relation == PART_OF)
+    pairs = relation_pairs(Nearness(instruments, [Query(ontology.label(part), part)]))
+    offered = set(pairs.concepts[0][pairs.usable[0]])
+    assert len(offered) > 20
+    assert not offered & {part, *instruments.graph.above(part), *ontology.targets(part, PART_OF)}
