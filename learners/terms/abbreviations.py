@@ -48,7 +48,7 @@ def find_abbreviations(text: str) -> list[Abbreviation]:
 
 def abbreviates(short: str, long: str) -> bool:
     """Whether the short form stands for the whole of the long one, with a letter for each of its longer words."""
-    longer = [word for word in TOKEN.findall(long.lower()) if len(word) > 3 and word not in FUNCTION_WORDS]
+    longer = [word for word in TOKEN.findall(long.lower()) if len(word) > 2 and word not in FUNCTION_WORDS]
     return len(longer) <= len(short) and _long_form_start(short, long) == 0
 
 

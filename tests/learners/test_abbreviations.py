@@ -35,6 +35,7 @@ def test_a_short_form_stands_for_the_whole_long_form():
     assert abbreviates("LFOs", "low-frequency oscillators")
     assert not abbreviates("FO", "low-frequency oscillator")
     assert not abbreviates("LFO", "oscillator")
+    assert not abbreviates("LO", "low-frequency oscillator")
     assert not abbreviates("", "oscillator") and not abbreviates("LFO", "")
 
 
