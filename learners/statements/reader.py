@@ -20,13 +20,14 @@ from learners.statements.seed import SEED, seed_examples
 
 FEWEST_FOR_ENCODER = 500
 _VERSION = 1  # raise it when the features or the training change, and saved models are made again
-_NONE_FACTOR = 4.0  # pairs that state nothing are this much commoner in running text than among the examples
+_NONE_ODDS = 22  # in running text they are nearer 50 to 1, but the examples that state nothing are the hard ones
 
 
 @dataclass(frozen=True)
 class StatementReader:
     classifier: PairClassifier
     fingerprint: str  # of all that it learnt from
+    caution: float  # how much commoner it is in running text than among the examples that a pair states nothing
 
     @classmethod
     def of(cls, workspace: Workspace, progress: Progress = SILENT) -> "StatementReader":
@@ -36,7 +37,7 @@ class StatementReader:
         fingerprint = _fingerprint(examples, encoder)
         path = workspace.cache / f"statements-{fingerprint}.safetensors"
         with suppress(FileNotFoundError, SafetensorError):
-            return cls(PairClassifier.load(path, progress), fingerprint)
+            return cls(PairClassifier.load(path, progress), fingerprint, _caution(examples))
         reader = cls.trained(examples, encoder, progress=progress)
         reader._replace_saved(path)
         return reader
@@ -48,7 +49,7 @@ class StatementReader:
         """On these examples together with the seed set."""
         pairs, readings = zip(*seed_examples(), *examples, strict=True)
         classifier = PairClassifier.trained(pairs, list(map(str, readings)), encoder, seed, progress)
-        return cls(classifier, _fingerprint(examples, encoder))
+        return cls(classifier, _fingerprint(examples, encoder), _caution(examples))
 
     def read(self, pairs: Sequence[Pair], progress: Progress = SILENT, *, running_text: bool = True) -> Floats:
         """For each pair, the chance of each of READINGS.
@@ -59,7 +60,7 @@ class StatementReader:
         columns = [self.classifier.labels.index(str(reading)) for reading in READINGS]
         chances = self.classifier.probabilities(pairs, progress)[:, columns]
         if running_text:
-            chances *= np.array([_NONE_FACTOR if reading.relation == NONE else 1 for reading in READINGS], np.float32)
+            chances *= np.array([self.caution if reading.relation == NONE else 1 for reading in READINGS], np.float32)
             chances /= chances.sum(1, keepdims=True)
         return chances
 
@@ -74,6 +75,11 @@ def encoder_for(workspace: Workspace, examples: int) -> str | None:
     if examples < FEWEST_FOR_ENCODER:
         return None
     return workspace.settings.learning.encoder or default_encoder(workspace.concepts.profile.language)
+
+
+def _caution(examples: Sequence[Example]) -> float:
+    states = [reading.relation != NONE for _, reading in (*seed_examples(), *examples)]
+    return max(1, _NONE_ODDS * states.count(True) / states.count(False))
 
 
 def _fingerprint(examples: Sequence[Example], encoder: str | None) -> str:

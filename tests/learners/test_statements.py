@@ -133,6 +133,7 @@ def test_train_teaches_new_wording_until_it_is_forgotten(first_use, tmp_path, mo
     saved.write_bytes(b"damaged")
     reader = StatementReader.of(workspace)
     assert reader.fingerprint != first_use[1].fingerprint
+    assert reader.caution > first_use[1].caution > 1  # half of these examples state something
     assert str(READINGS[reader.read([pair("The [kiln] harbours the [grates].")]).argmax()]) == "part-of reversed"
 
     assert "no labelled sentences" in run_train(workspace, "--forget")
