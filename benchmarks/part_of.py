@@ -7,7 +7,6 @@ import tempfile
 from pathlib import Path
 
 from kg import Workspace
-from kg.cli.common import TerminalProgress
 from kg.documents.document import Document
 from kg.model.concept import PART_OF
 from learners.learning import learn
@@ -31,7 +30,7 @@ def measure(data: Path, seed: int, scratch: Path) -> str:
     workspace = Workspace(scratch / "workspace")
     concepts = workspace.concepts
     documents = [Document(iri, f"{concepts.label(iri)}: {text}") for iri, text, _ in concepts.all_definitions()]
-    learn(workspace, documents, progress=TerminalProgress(), seed=seed)
+    learn(workspace, workspace.library.add_documents(documents).digests, seed=seed)
 
     claims = [proposal.claim for proposal in workspace.queue.find() if proposal.claim.relation == PART_OF]
     short = concepts.prefixes.shorten

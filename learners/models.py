@@ -14,6 +14,7 @@ from learners.encoder import Encoder
 from learners.knowledge.lexicon import Lexicon
 from learners.knowledge.nearness import Nearness, Query
 from learners.knowledge.ontology import Ontology, key_of
+from learners.knowledge.spellings import Spellings
 from learners.placing import USUAL_TRUST, Placement, Trust, fitted_trust, placements, with_statements
 from learners.rehearsal import Rehearsal
 from learners.relations.features import relation_pairs
@@ -98,6 +99,10 @@ class Models:
     @cached_property
     def sight(self) -> Sight:
         return Sight(self.material.corpus, self.lexicon, self.material.encoder)
+
+    @cached_property
+    def spellings(self) -> Spellings:
+        return Spellings(self.material.ontology)
 
     def place_terms(self, texts: Sequence[str]) -> list[Placement]:
         stated = self.material.corpus.about_terms

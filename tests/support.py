@@ -61,7 +61,7 @@ def found(claim, confidence=0.5, *others, evidence=(), **details):
 def quotes(workspace, *texts, page=None):
     """Evidence, each from a document of its own."""
     documents = [Document(f"{text[:3]}.txt", text) for text in texts]
-    workspace.queue.add_documents(documents)
+    workspace.library.add_documents(documents)
     return [Evidence(document.name, document.digest, document.text, page=page) for document in documents]
 
 

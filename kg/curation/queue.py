@@ -9,7 +9,6 @@ from kg.curation.gate import Gate
 from kg.curation.intake import Intake
 from kg.curation.offers import live_wholes, open_alternatives
 from kg.curation.view import View
-from kg.documents.document import Document
 from kg.errors import InputError
 from kg.formats.source import without_collection
 from kg.formats.syntaxes import TABLES, Syntax
@@ -61,14 +60,12 @@ class Queue:
             number = self._intake.file_own(claim, curator)
         return self.get(number)
 
-    def add_documents(self, documents: Iterable[Document]) -> None:
-        """Evidence is kept only if its document is."""
-        with self._transaction():
-            self._ledger.add_documents(documents)
-
     @without_collection()
     def submit(self, findings: Iterable[Finding], least_confidence: float = 0.0) -> Counter[Kind]:
-        """Queue a learner's findings, and count the new ones. Those below `least_confidence` only update others."""
+        """Queue a learner's findings, and count the new ones. Those below `least_confidence` only update others.
+
+        Evidence is kept only if its document is in the library.
+        """
         screened = self._intake.screen(findings, self._view.gate, least_confidence)
         with self._transaction():
             return self._intake.file(screened, least_confidence)

@@ -2,9 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable
 
-from kg.documents.document import Document
 from kg.errors import NotFoundError
 from kg.model.proposal import Claim, Decision, Evidence, Kind, Level, Outcome, Proposal, Status, Verdict
 from kg.storage.claims import COLUMNS, claim_from, renamed
@@ -23,12 +21,6 @@ class Ledger:
         self.options = Options(database)
         self.scores = Scores(database)
         self.filing = Filing(database, self.options, self.scores)
-
-    def add_documents(self, documents: Iterable[Document]) -> None:
-        rows = ((document.digest, document.name, document.citation, document.text) for document in documents)
-        self._db.connection.executemany(
-            "INSERT OR IGNORE INTO documents (digest, name, citation, text) VALUES (?, ?, ?, ?)", rows
-        )
 
     def get(self, number: int) -> Proposal:
         row = self._db.execute("SELECT * FROM proposals WHERE id = ?", min(abs(number), LARGEST_ID)).fetchone()

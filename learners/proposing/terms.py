@@ -18,6 +18,7 @@ MOST_ALTERNATIVES = 4
 LEAST_ALTERNATIVE = 0.03  # as a share of the term's worth
 _SYNONYM_ODDS = 0.35  # A phrase of a document is less often a synonym than the terms that ABI is taught with.
 _EXPLAINED = 0.4  # of the trust in a statement goes to its term too: authors explain the terms that matter
+_OTHER_SPELLING = 0.98
 _LEAST_WHOLE = 0.2
 _UNTAUGHT = 0.02  # the chance of the nearest concept as a parent, when nothing speaks for any
 
@@ -66,6 +67,8 @@ def from_list(models: Models, listed: Sequence[tuple[str, Evidence]], style: Sty
 def readings_of(text: str, placement: Placement, models: Models, style: Style) -> list[tuple[Claim, float]]:
     """The likeliest first."""
     name, label = style.name(text), models.lexicon.ontology.label
+    if concept := models.spellings.concept_named(text):
+        return [(Claim.of_synonym(concept, name, style.language), _OTHER_SPELLING)]
     readings = [
         (Claim.of_synonym(concept, name, style.language, placement.scope(concept)), chance)
         for concept, chance in placement.ranked(SYNONYM)[:MOST_ALTERNATIVES]

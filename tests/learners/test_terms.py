@@ -1,6 +1,9 @@
 import pytest
 
+from kg.model.concept import Name
 from learners.knowledge.contrasts import contradicts
+from learners.knowledge.ontology import Ontology
+from learners.knowledge.spellings import Spellings
 from learners.terms.candidates import KnownNames
 
 
@@ -94,3 +97,10 @@ def test_a_quote_marks_the_term_where_it_stands(material_of):
 )
 def test_opposites_are_told_apart(one, other, expected):
     assert contradicts(one, other) == contradicts(other, one) == expected
+
+
+def test_a_british_spelling_names_the_same_concept():
+    names = [Name(text, text, "en", "label") for text in ("tone color", "synthesizer", "anemia", "fiber", "fir")]
+    spellings = Spellings(Ontology.tidied(names, [], {}))
+    found = [spellings.concept_named(text) for text in ("Tone colours", "synthesiser", "anaemia", "fibre", "fire")]
+    assert found == ["tone color", "synthesizer", "anemia", "fiber", None]

@@ -124,7 +124,7 @@ def test_markup_stays_text(page, zoo):
     markup = "<img src=x onerror=alert(1)>"
     document = Document(f"<b>{markup}.txt", f"See {markup} here.")
     evidence = Evidence(document.name, document.digest, document.text, ((4, 8),))
-    zoo.queue.add_documents([document])
+    zoo.library.add_documents([document])
     zoo.queue.submit([Finding(Claim.of_concept(markup, EX + "Dog", "en"), 0.5, "abi", (evidence,))])
     with browsing(page, zoo) as server:
         page.goto(server["login"])

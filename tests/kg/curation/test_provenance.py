@@ -19,7 +19,7 @@ def clock(monkeypatch):
 def accept_from_documents(workspace, *claims):
     evidence = tuple(Evidence(document.name, document.digest, document.text) for document in DOCUMENTS)
     claims = [workspace.queue.claim(*claim) if isinstance(claim, tuple) else claim for claim in claims]
-    workspace.queue.add_documents(DOCUMENTS)
+    workspace.library.add_documents(DOCUMENTS)
     workspace.queue.submit([Finding(claim, 1, "test", evidence) for claim in claims])
     workspace.decisions.accept(range(1, len(claims) + 1), "tester")
 

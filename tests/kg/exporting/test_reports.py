@@ -30,7 +30,7 @@ def changed(load):
     workspace.undo(accept(workspace, ("dog", "synonym", "mutt")).revision, "tester")
     paper = Document("paper.pdf", "A puppy is a <i>young</i> dog.", "PMID:7")
     puppy = Claim.of_concept("puppy", OBO + "ZOO_0002", "en")
-    workspace.queue.add_documents([paper])
+    workspace.library.add_documents([paper])
     workspace.queue.submit([Finding(puppy, 1, "test", (Evidence(paper.name, paper.digest, paper.text),))])
     for claim in (puppy, ("paw", "part-of", "puppy"), ("dog", "synonym", MARKUP)):
         accept(workspace, claim)
