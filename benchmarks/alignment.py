@@ -1,5 +1,6 @@
 """`align` on OAEI Anatomy, beside simpler matchers. Only this file reads the reference."""
 
+import zlib
 from pathlib import Path
 from statistics import fmean
 
@@ -35,6 +36,11 @@ def reference(path: Path) -> set[tuple[str, str]]:
     return set(zip(*ends, strict=True))
 
 
+def held_out(links: set[tuple[str, str]]) -> set[tuple[str, str]]:
+    """Three weights of `align` were chosen on the other half of the mouse's concepts."""
+    return {link for link in links if zlib.crc32(link[0].encode()) % 2 == 0}
+
+
 def scores(found: set[tuple[str, str]], right: set[tuple[str, str]]) -> tuple[float, float, float]:
     hits = len(found & right)
     return hits / len(found), hits / len(right), 2 * hits / (len(found) + len(right))
@@ -50,9 +56,10 @@ def main() -> None:
 
     def show(name: str, runs: list[set[tuple[str, str]]]) -> None:
         means = (fmean(column) for column in zip(*(scores(found, right) for found in runs), strict=True))
-        print(f"{name:<22}" + "".join(f"{mean:>11.3f}" for mean in means), flush=True)
+        unseen = fmean(scores(held_out(found), held_out(right))[2] for found in runs)
+        print(f"{name:<22}" + "".join(f"{mean:>11.3f}" for mean in (*means, unseen)), flush=True)
 
-    print(f"{'':<22}{'precision':>11}{'recall':>11}{'F1':>11}")
+    print(f"{'':<22}{'precision':>11}{'recall':>11}{'F1':>11}{'held out':>11}")
     with fresh("mouse", given.data, given.keep) as workspace:
         ours, theirs = Study.of(workspace).ontology, other_ontology(human, "en", ())[0]
         for name, scopes in (("equal labels", {"label"}), ("equal names", {"label", "exact", "related"})):

@@ -3,8 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import product
+from math import exp
 
 import numpy as np
+from rapidfuzz import fuzz
 from scipy.special import expit
 
 from kg.model.concept import IS_A, PART_OF, Edge
@@ -17,11 +20,12 @@ from learners.knowledge.ontology import Ontology, key_of
 from learners.linear import Logistic
 from learners.rehearsal import Rehearsal
 from learners.synonyms.learner import SynonymLearner
-from learners.synonyms.matching import best_chances
+from learners.synonyms.matching import LEAST_CHANCE, best_chances
 
 Link = tuple[str, str]  # our concept and theirs
 _SHARED_NAME = {2: 0.98, 1: 0.9, 0: 0.75}  # the chance, by how many of the two have the name as their label
-_LEAST_CHANCE = 0.01
+_LEAST_KEPT = 1e-4
+_OVERLAP_WEIGHT, _SPELLING_WEIGHT, _LEAST_SPELLING = 15, 15, 0.75
 _FEWEST_ANCHORS = 30
 _THEIRS = "theirs "  # before their IRIs, which may be ours too
 
@@ -45,11 +49,12 @@ def align(
     rehearsal = Rehearsal.held(lexicon, encoder, seed=seed, progress=progress)
     chances = dict(named)
     if learner := rehearsal and rehearsal.synonym_learner(seed, progress):
-        chances = _by_meaning(ours, theirs, anchors, lexicon, learner) | named
+        chances = _across(_by_meaning(ours, theirs, anchors, lexicon, learner), ours, theirs, len(anchors)) | named
     else:
         progress.warn("The two ontologies have too few synonyms for ABI to learn from. Only equal names are matched.")
     surroundings = _Surroundings(ours, theirs, anchors)
     chances = surroundings.weighed(chances, surroundings.lesson(lexicon))
+    chances |= {link: max(chances[link], LEAST_CHANCE) for link in named}
     rivals = defaultdict(list)
     for (own, other), chance in sorted(chances.items(), key=lambda item: -item[1]):
         rivals[own].append((other, chance))
@@ -114,7 +119,21 @@ def _by_meaning(
     both = {
         (own, free_theirs[other]): (forth.get((own, other), 0) + back.get((own, other), 0)) / 2 for own, other in links
     }
-    return {link: chance for link, chance in both.items() if chance >= _LEAST_CHANCE}
+    return {link: chance for link, chance in both.items() if chance >= _LEAST_KEPT}
+
+
+def _across(chances: Mapping[Link, float], ours: Ontology, theirs: Ontology, anchors: int) -> dict[Link, float]:
+    """ABI learns inside one ontology, where a similar name is mostly a sibling's.
+
+    Across two it is likelier to be the same concept's, and the more so the more the two have in common.
+    """
+    overlap, raised = anchors / max(min(len(ours.names_of), len(theirs.names_of)), 1), {}
+    for (own, other), chance in chances.items():
+        names = product(ours.names_of[own], theirs.names_of[other])
+        spelling = max(fuzz.ratio(key_of(one.text), key_of(two.text)) for one, two in names) / 100
+        odds = (1 + _OVERLAP_WEIGHT * overlap) * exp(_SPELLING_WEIGHT * max(spelling - _LEAST_SPELLING, 0))
+        raised[own, other] = chance * odds / (chance * odds + 1 - chance)
+    return raised
 
 
 class _Surroundings:
