@@ -77,7 +77,7 @@ def main() -> None:
             runs["100 by head word"].append([(workspace.concepts.sentence(c), 0) for c in by_head_word(workspace)])
         for title, own in runs.items():
             worthy = [sum(verdicts.get(sentence.lower(), False) for sentence, _ in page) for page in own]
-            sureness = fmean(confidence for page in own for _, confidence in page)
+            sureness = fmean([confidence for page in own for _, confidence in page] or [0])
             expected = f", mean confidence {sureness:.2f}" if sureness else ""
             print(f"{name}, {title}: {fmean(worthy):.1f} worth accepting {worthy}{expected}", flush=True)
         shown = dict.fromkeys(sentence for own in runs.values() for page in own for sentence, _ in page)

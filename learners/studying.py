@@ -24,7 +24,7 @@ from learners.terms.notes import Notes
 from learners.terms.parsing import pipeline_for, version_of
 from learners.terms.reading import Reader
 
-_VERSION = 1  # raise it when features or training change, and saved models are made again
+_VERSION = 2  # raise it when features or training change, and saved models are made again
 _GROWTH = 1.25  # of the documents, past which the models are trained again
 
 

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from kg.model.concept import IS_A
 from learners.arrays import Floats, Sparse, best_of, members, unit
 from learners.encoder import Encoder
+from learners.knowledge.composition import Composition
 from learners.knowledge.graph import Graph
 from learners.knowledge.lens import Lens
 from learners.knowledge.ontology import RELATIONS, Ontology, words_of
@@ -29,6 +30,7 @@ class Lexicon:
         self.vocabulary = Vocabulary(texts, encoder)
         self.names = names = self.vocabulary.read(texts)
         self.substitutions = learn_substitutions(names, graph)
+        self.composition = Composition(texts, graph)
         self.same = Lens(names, sides=1)
         self.towards = {relation: Lens(names, sides=2) for relation in RELATIONS if graph.targets[relation].nnz}
         self.lenses = nn.ModuleList([self.same, *self.towards.values()])

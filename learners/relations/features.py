@@ -20,18 +20,17 @@ _OF_PEER = (
     "same share, of term",
     "word meaning, lacking",
 )
-_COMPARED = (
+_COMPARED: tuple[str, ...] = (
     "is-a lens",
-    "meaning",
-    "contained",
-    "fit",
     "is-a votes",
     "is-a centre",
     "is-a peer",
-    "definition",
-    "context",
-    "children's context",
+    "meaning",
+    "contained",
+    "ending",
+    "fit",
 )
+_COMPARED += ("definition", "context", "children's context")
 
 
 def relation_pairs(near: Nearness) -> Pairs:
@@ -42,7 +41,7 @@ def relation_pairs(near: Nearness) -> Pairs:
     rankings += [(near.definition, 0.7), (around["list, below"], 0.7), (around["sentence, below"], 0.4)]
     rankings += [(around[name], 0.6) for name in ("over contained", "within contained", "parents of definers")]
     rankings += [(around[name], 1.5) for name in ("two steps", "associates of kin", "in own definition")]
-    rankings.append((around["three steps"], 1))
+    rankings += [(around[name], 1) for name in ("three steps", "with ancestor", "with whole", "parents of analogues")]
     for relation in near.lexicon.towards:
         # When nothing else is known, the concepts with most edges are the best guess.
         popular = np.log1p(np.diff(graph.sources[relation].indptr), dtype=np.float32)
@@ -151,7 +150,7 @@ def _of_place(near: Nearness, concepts: Integers, usable: Flags, features: Featu
         "associations": np.log1p(np.diff(graph.associates.indptr)[concepts]),
         "candidates below": np.log1p(above.sum(1)),
     }
-    for name in ("is-a lens", "contained", "fit", "is-a centre"):
+    for name in ("is-a lens", "contained", "ending", "with ancestor", "fit", "is-a centre"):
         values = features[name].reshape(concepts.shape)
         place[f"{name} below"] = (above * values[:, :, None]).max(1)
         place[f"{name} above"] = (parents * values[:, None, :]).max(2)
@@ -162,7 +161,12 @@ def _around(near: Nearness) -> dict[str, Sparse]:
     """One step from the concepts that are like the term, that it names, or that name it."""
     graph, contained = near.lexicon.graph, Sparse(near.contained)
     parents, wholes = graph.targets[IS_A], graph.targets[PART_OF]
+    derived = near.lexicon.composition.derived(near.terms.texts)
+    analogues = scaled_rows(derived["with sibling"], 1 / derived["with sibling"].sum(1).clip(1))
     return {
+        **derived,
+        "parents of analogues": analogues @ parents,
+        "wholes of analogues": analogues @ wholes,
         "ancestor votes": near.voters @ graph.ancestors,
         "inherited whole votes": near.voters @ graph.ancestors @ wholes,
         "over contained": contained @ parents,

@@ -15,7 +15,7 @@ from kg.errors import InputError
 from kg.model.names import WORD, primary_language
 from kg.progress import Progress
 from learners.terms.abbreviations import find_abbreviations
-from learners.terms.phrases import Phrase, adjectives, find_phrases
+from learners.terms.phrases import adjectives, find_phrases
 
 _VERSION = 3  # raise it when parses change, and stored ones are made again
 _PARAGRAPH = re.compile(r"\S(?:.|\n(?![ \t\r]*(?:\n|[-*•][ \t]|$))){0,20000}")
@@ -27,7 +27,7 @@ _LONGEST_SENTENCE = 1500
 class Sentence(NamedTuple):
     start: int
     end: int
-    phrases: list[Phrase]
+    phrases: list[tuple[int, int, int, str]]  # the fields of a Phrase, which are quicker to load as they are
     adjectives: list[int]
 
 
@@ -38,7 +38,7 @@ class Parse(NamedTuple):
     @classmethod
     def from_json(cls, text: str) -> "Parse":
         sentences, abbreviations = json.loads(text)
-        return cls([Sentence(a, b, list(map(Phrase._make, c)), d) for a, b, c, d in sentences], abbreviations)
+        return cls(list(map(Sentence._make, sentences)), abbreviations)
 
 
 def pipeline_for(language: str, progress: Progress) -> str:
@@ -93,7 +93,7 @@ class _Paragraph(NamedTuple):
         at = self.places
         for span in doc.sents:
             if WORD.search(span.text) and len(span.text) <= _LONGEST_SENTENCE:
-                phrases = [p._replace(start=at[p.start], end=at[p.end - 1] + 1) for p in find_phrases(span)]
+                phrases = [(at[p.start], at[p.end - 1] + 1, p.use, p.singular) for p in find_phrases(span)]
                 describing = [at[start] for start in adjectives(span)]
                 yield Sentence(at[span.start_char], at[span.end_char - 1] + 1, phrases, describing)
 
@@ -103,7 +103,7 @@ def _with_headwords(sentences: list[Sentence], text: str) -> list[Sentence]:
     joined: list[Sentence] = []
     for sentence in sentences:
         last = joined[-1] if joined else None
-        alone = last and any(p.start == last.start and last.end - p.end < 2 for p in last.phrases)
+        alone = last and any(start == last.start and last.end - end < 2 for start, end, *_ in last.phrases)
         if last and alone and text.startswith(("A ", "An "), sentence.start):
             joined[-1] = Sentence(
                 last.start, sentence.end, last.phrases + sentence.phrases, last.adjectives + sentence.adjectives

@@ -17,6 +17,7 @@ from learners.terms.phrases import Use
 
 _LEAST_CHANCE = 0.3  # of a statement
 _FURTHEST_UNIT, _LONGEST_GAP = 6, 160
+_WHOLE, _NOUNLESS = int(Use.WHOLE), int(Use.NOUNLESS)
 _NEGATED = re.compile(r"\bnon[\s\-\u2010-\u2013]?$", re.IGNORECASE)
 _IN_LIST = re.compile(r"(?:\s*\([^()]*\))?\s*(?:,|,?\s*(?:and|or|and/or))\s*(?:an? |the )?")
 _LINKING_WORDS = frozenset(stems("a an the is are was were has have which that also usually often"))
@@ -97,9 +98,8 @@ class Reader:
         ]
         spans: list[tuple[int, int, str | None, str | None]] = []
         # Of the phrases that end together, the last has no qualifier before it.
-        for start, end in {
-            p.end: (p.start, p.end) for p in sentence.phrases if p.use & Use.WHOLE and not p.use & Use.NOUNLESS
-        }.values():
+        whole = {end: start for start, end, use, _ in sentence.phrases if use & _WHOLE and not use & _NOUNLESS}
+        for end, start in whole.items():
             inside = [mention for mention in mentions if mention[0] < end and start < mention[1]]
             if all(start <= first and last <= end and (first, last) != (start, end) for first, last, _ in inside):
                 spans.append((start, end, None, next((iri for _, last, iri in inside if last == end), None)))
