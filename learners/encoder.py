@@ -5,20 +5,18 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
 import torch
-from numpy.typing import NDArray
 
 from kg.errors import OntograftError
 from kg.model.names import primary_language
 from kg.progress import SILENT, Progress
 from kg.storage.database import Database
+from learners.arrays import Floats
 from learners.hardware import device, low_precision
 
 if TYPE_CHECKING:
     from sentence_transformers import SentenceTransformer
 
-Floats = NDArray[np.float32]
 _ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 _MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _CHUNK = 512

@@ -24,7 +24,8 @@ from learners.synonyms.features import synonym_pairs
 from learners.synonyms.learner import FEWEST_SYNONYMS, SynonymLearner
 from learners.terms.candidates import Candidate, KnownNames
 from learners.terms.corpus import Corpus
-from learners.terms.termhood import Sight, Termhood
+from learners.terms.sight import Sight
+from learners.terms.termhood import Termhood
 
 _MOST_BELOW = 5
 

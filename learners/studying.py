@@ -62,7 +62,8 @@ class Study:
 
     @property
     def style(self) -> Style:
-        return Style(self.language, self.workspace.concepts.profile.capitalised)
+        concepts = self.workspace.concepts
+        return Style(self.language, concepts.profile.capitalised, concepts.is_imported)
 
     def known_names(self, ontology: Ontology) -> KnownNames:
         retired = self.workspace.concepts.all_names(self.language, retired=True)

@@ -1,6 +1,7 @@
 """The part of an ontology that the learners see: one language's names and definitions, and the edges."""
 
 import hashlib
+import re
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -13,12 +14,15 @@ from kg.model.names import primary_language, unqualified
 
 RELATIONS = (IS_A, PART_OF, RELATED_TO)  # the last stands for every association
 SAME_MEANING = ("label", "exact")  # what is said of a broad or related synonym need not hold for the concept
+_MARKS = re.compile(r"(?<=\w[ -])(?:A\b|a$)|(?<=\w)[+#]+(?!\w)|(?<=\w-)to-\w+")
 _SKIPPED_WORDS = frozenset(("a", "an", "the", "of", "in", "to"))
 
 
 @lru_cache(maxsize=200_000)
 def words_of(text: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(word for word in stems(text) if word not in _SKIPPED_WORDS))
+    """Without small words, but with what tells "type A" from "type", "C++" from "C", and one direction from another."""
+    words = [word for word in stems(text) if word not in _SKIPPED_WORDS]
+    return tuple(dict.fromkeys([*words, *(mark.lower() for mark in _MARKS.findall(text) if words)]))
 
 
 def bag_of(text: str) -> frozenset[str]:

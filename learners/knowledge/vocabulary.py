@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from kg.lookup.words import TOKEN, stem
+from kg.lookup.words import TOKEN, stem, stems
 from learners.arrays import Floats, Integers, Sparse, indicator, unit_rows
 from learners.encoder import Encoder
 from learners.knowledge.ontology import words_of
@@ -19,7 +19,8 @@ _PREPOSITION = re.compile(r"\s(?:of|in|to|with|for|on|at|from|by|due)\s.*|,.*", 
 @lru_cache(maxsize=200_000)
 def head_of(text: str) -> str:
     """The word that says what a name is: "lid" in "piano lid" and in "lid of a piano"."""
-    return (words_of(_PREPOSITION.sub("", text)) or words_of(text) or ("",))[-1]
+    words = [word for word in stems(_PREPOSITION.sub("", text)) if word in words_of(text)]
+    return (words or words_of(text) or ("",))[-1]
 
 
 def _trigrams(word: str) -> list[str]:

@@ -3,21 +3,19 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 
-import numpy as np
-
 from kg.model.concept import IS_A, PART_OF, RELATED_TO, Edge
-from kg.model.proposal import Alternative, Claim, Finding
+from kg.model.proposal import Claim, Finding
 from learners.knowledge.contrasts import contradicts
 from learners.knowledge.lexicon import Lexicon
 from learners.knowledge.ontology import RELATIONS, bag_of, broadly
 from learners.models import Models
 from learners.placing import Placement, with_statements
+from learners.proposing.associations import OwnRelations
 from learners.proposing.signals import signals_of
-from learners.terms.corpus import Support
+from learners.terms.corpus import Links, Support
 
 _LACKING = 0.1  # Re-DDBN says where an edge would lead if the concept lacked one. Most lack none.
 _PLAUSIBLE = 0.05
-_LEAST_FIT, _MOST_RELATIONS = 0.25, 3
 
 
 def from_pairs(models: Models, is_entailed: Callable[[Edge], bool], since: int) -> list[Finding]:
@@ -28,22 +26,12 @@ def from_pairs(models: Models, is_entailed: Callable[[Edge], bool], since: int) 
     findings, relations, reliability = [], OwnRelations(lexicon), _reliability(models, is_entailed)
     for (subject, others), own in zip(partners.items(), placed, strict=True):
         stated = corpus.about_concepts.get(subject, {})
-        doubted = Placement({r: {c: p * _LACKING for c, p in chances.items()} for r, chances in own.chances.items()})
         for other, together in others.items():
-            # A concept may lack several edges, so its partners are no rivals.
             links = {link: support for link, support in stated.items() if link[1] == other}
-            alone = Placement({r: {other: chances.get(other, 0.0)} for r, chances in doubted.chances.items()})
-            chances = with_statements(alone, links, models.trust, graph).chances
-            scores = {relation: chances[relation][other] for relation in RELATIONS}
-            for relation, statement in ((broadly(r), support) for (r, _), support in links.items()):
-                # The unconfirmed statements hold all the false ones, unless Re-DDBN finds this one plausible too.
-                is_plausible = own.chances[relation].get(other, 0) >= _PLAUSIBLE
-                by_itself = statement.chance * reliability[relation] ** (1 if is_plausible else 2)
-                scores[relation] += by_itself * (1 - scores[relation])
+            scores = _scores(own, other, links, reliability, models)
             relation = max(scores, key=scores.__getitem__)
-            chance = scores[relation]
-            named = [(s.chance, r) for (r, _), s in links.items() if broadly(r) == relation]
-            edge = Edge(subject, max(named, key=lambda n: (n[1] != RELATED_TO, n))[1] if named else relation, other)
+            named = [(r != RELATED_TO, s.chance, r) for (r, _), s in links.items() if broadly(r) == relation]
+            edge, chance = Edge(subject, max(named)[-1] if named else relation, other), scores[relation]
             if chance and _is_sound(edge, lexicon) and not _is_said(edge, lexicon, is_entailed):
                 support = links.get(edge[1:])
                 claim, taught = Claim.of_relation(*edge), models.relations and models.relations.knows(relation)
@@ -59,6 +47,23 @@ def from_pairs(models: Models, is_entailed: Callable[[Edge], bool], since: int) 
                     )
                 )
     return list(_most_specific(findings, lexicon))
+
+
+def _scores(
+    own: Placement, other: str, links: Links, reliability: dict[str, float], models: Models
+) -> dict[str, float]:
+    """The chance of each of RELATIONS. A concept may lack several edges, so its partners are no rivals."""
+    alone = Placement(
+        {relation: {other: chances.get(other, 0) * _LACKING} for relation, chances in own.chances.items()}
+    )
+    weighed = with_statements(alone, links, models.trust, models.lexicon.graph)
+    scores = {relation: weighed.chances[relation][other] for relation in RELATIONS}
+    for relation, support in ((broadly(stated), support) for (stated, _), support in links.items()):
+        # The unconfirmed statements hold all the false ones, unless Re-DDBN finds this one plausible too.
+        is_plausible = own.chances[relation].get(other, 0) >= _PLAUSIBLE
+        by_itself = support.chance * reliability[relation] ** (1 if is_plausible else 2)
+        scores[relation] += by_itself * (1 - scores[relation])
+    return scores
 
 
 def _reliability(models: Models, is_entailed: Callable[[Edge], bool]) -> dict[str, float]:
@@ -123,29 +128,3 @@ def _most_specific(findings: list[Finding], lexicon: Lexicon) -> Iterator[Findin
         rival = max([implied[edge], *(sureness.get(other, 0.0) for other in inherited)])
         if rival < 0.7 * finding.confidence:
             yield finding
-
-
-class OwnRelations:
-    """The ontology's named associations, each known by the pairs that it joins."""
-
-    def __init__(self, lexicon: Lexicon) -> None:
-        self._numbers, self._meanings = lexicon.graph.numbers, lexicon.label_meanings
-        ends: dict[str, list[tuple[int, int]]] = defaultdict(list)
-        for subject, relation, target in lexicon.ontology.edges:
-            if relation not in RELATIONS:
-                ends[relation].append((self._numbers[subject], self._numbers[target]))
-        self._ends = {relation: self._meanings[np.array(pairs)] for relation, pairs in ends.items()}
-
-    def fitting(self, edge: Edge, chance: float) -> tuple[Alternative, ...]:
-        """Those that join pairs like this one, in either direction."""
-        fits = {}
-        for one, other in ((edge.subject, edge.object), (edge.object, edge.subject)):
-            pair = self._meanings[[self._numbers[one], self._numbers[other]]]
-            for relation, ends in self._ends.items():
-                likeness = np.einsum("ned,ed->ne", ends, pair).min(1)  # both ends must suit
-                if likeness.max() >= _LEAST_FIT:
-                    fits[Edge(one, relation, other)] = float(np.exp(10 * likeness).sum())
-        best = [own for own in sorted(fits, key=lambda own: -fits[own]) if own != edge][:_MOST_RELATIONS]
-        offered = [Alternative(Claim.of_relation(*e), round(chance * fits[e] / sum(fits.values()), 4)) for e in best]
-        unnamed = Alternative(Claim.of_relation(*edge._replace(relation=RELATED_TO)), round(chance, 4))
-        return (*offered, unnamed) if edge.relation != RELATED_TO else tuple(offered)

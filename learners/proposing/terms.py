@@ -1,6 +1,6 @@
 """Each term becomes a synonym or a new concept, with its other readings as alternatives."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from scipy.special import expit
@@ -13,6 +13,7 @@ from learners.models import Models
 from learners.placing import Placement
 from learners.proposing.signals import signals_of
 from learners.terms.candidates import Candidate
+from learners.terms.corpus import Support
 
 MOST_ALTERNATIVES = 4
 LEAST_ALTERNATIVE = 0.03  # as a share of the term's worth
@@ -27,6 +28,7 @@ _UNTAUGHT = 0.02  # the chance of the nearest concept as a parent, when nothing 
 class Style:
     language: str
     capitalised: bool
+    is_imported: Callable[[str], bool] = lambda _: False  # and so takes no synonym
 
     def name(self, text: str) -> str:
         return text[0].upper() + text[1:] if self.capitalised and text.split()[0].islower() else text
@@ -40,14 +42,17 @@ def from_documents(models: Models, candidates: Sequence[Candidate], style: Style
         if readings := readings_of(candidate.text, placement, models, style):
             odds = models.termhood.worth(score, own, models.sight.vagueness(candidate))
             best = readings[0][0]
-            if stated := models.material.corpus.about_terms.get(candidate.key, {}).get(
-                (best.relation, best.concepts[0])
-            ):
+            if stated := _statement_of(best, models):
                 odds += _EXPLAINED * stated.chance * models.trust[best.relation].named
             else:
                 readings = [(claim, _in_documents(claim, chance)) for claim, chance in readings]
             worth = float(expit(odds))
             yield _finding(candidate.text, readings, placement, worth, models, "documents")
+
+
+def _statement_of(claim: Claim, models: Models) -> Support | None:
+    links = models.material.corpus.about_terms.get(key_of(claim.text or ""), {})
+    return links.get((claim.relation, claim.concepts[0]))
 
 
 def _in_documents(claim: Claim, chance: float) -> float:
@@ -67,12 +72,12 @@ def from_list(models: Models, listed: Sequence[tuple[str, Evidence]], style: Sty
 def readings_of(text: str, placement: Placement, models: Models, style: Style) -> list[tuple[Claim, float]]:
     """The likeliest first."""
     name, label = style.name(text), models.lexicon.ontology.label
-    if concept := models.spellings.concept_named(text):
+    if (concept := models.spellings.concept_named(text)) and not style.is_imported(concept):
         return [(Claim.of_synonym(concept, name, style.language), _OTHER_SPELLING)]
     readings = [
         (Claim.of_synonym(concept, name, style.language, placement.scope(concept)), chance)
         for concept, chance in placement.ranked(SYNONYM)[:MOST_ALTERNATIVES]
-        if not contradicts(text, label(concept))
+        if not contradicts(text, label(concept)) and not style.is_imported(concept)
     ]
     readings += [
         (Claim.of_concept(name, parent, style.language), chance * (1 - placement.known))
@@ -93,8 +98,8 @@ def _finding(
     *evidence: Evidence,
 ) -> Finding:
     (claim, chance), *others = readings
-    corpus, graph, key = models.material.corpus, models.lexicon.graph, key_of(text)
-    term, stated = corpus.terms.get(key), corpus.about_terms.get(key, {}).get((claim.relation, claim.concepts[0]))
+    corpus, graph = models.material.corpus, models.lexicon.graph
+    term, stated = corpus.terms.get(key_of(text)), _statement_of(claim, models)
     is_concept = claim.kind is Kind.CONCEPT
     taught = bool(models.relations and models.relations.knows(IS_A) if is_concept else models.synonyms)
     wholes = [(whole, round(own, 3)) for whole, own in placement.ranked(PART_OF)[:3] if whole != claim.object]

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from kg.progress import SILENT, Progress
+from learners.arrays import Floats
 from learners.hardware import device, low_precision, seeded
 
-Floats = NDArray[np.float32]
 Loss = Callable[[Tensor, Tensor], Tensor]  # of a batch's logits and targets
 HIDDEN_UNITS = (800, 600, 500)
 _RBM_BATCH, _RBM_EPOCHS, _MOST_RBM_STEPS = 200, 5, 100

@@ -11,7 +11,8 @@ import torch
 
 from kg.files import write_atomically
 from kg.progress import SILENT, Progress
-from learners.relations.network import Floats, Recipe, ReDDBN
+from learners.arrays import Floats
+from learners.relations.network import Recipe, ReDDBN
 from learners.statements.features import PairFeatures
 from learners.statements.linear import LinearScorer
 from learners.statements.pair import Pair

@@ -7,8 +7,8 @@ from zlib import crc32
 import numpy as np
 
 from kg.progress import SILENT, Progress
-from learners.relations.network import Floats
-from learners.statements.linear import Bag, Integers, LinearScorer
+from learners.arrays import Floats, Integers
+from learners.statements.linear import Bag, LinearScorer
 from learners.statements.pair import Pair
 from learners.statements.tuning import TunedEncoder
 from learners.statements.wording import describe

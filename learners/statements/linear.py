@@ -6,12 +6,10 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from learners.relations.network import Floats
+from learners.arrays import Floats, Integers
 
 Bag = Sequence[str]
-Integers = NDArray[np.int64]
 _FOLDS = 5
 
 

@@ -11,8 +11,8 @@ from safetensors import SafetensorError
 
 from kg.progress import SILENT, Progress
 from kg.workspace import Workspace
+from learners.arrays import Floats
 from learners.encoder import default_encoder
-from learners.relations.network import Floats
 from learners.statements.classifier import PairClassifier
 from learners.statements.labelled import LabelledSentences
 from learners.statements.pair import NONE, READINGS, Example, Pair

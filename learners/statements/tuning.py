@@ -10,10 +10,9 @@ from torch import Tensor, nn
 
 from kg.errors import InputError
 from kg.progress import SILENT, Progress
+from learners.arrays import Floats, Integers
 from learners.encoder import load_transformer
 from learners.hardware import device, low_precision, seeded
-from learners.relations.network import Floats
-from learners.statements.linear import Integers
 from learners.statements.pair import Pair
 
 _WORDS_AROUND, _MOST_TOKENS = 2, 32  # the latter in each piece of a sentence

@@ -1,33 +1,28 @@
 """Mappings between two ontologies. Concepts that share a name anchor the rest, and teach ABI both vocabularies."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import product
 from math import exp
 
 import numpy as np
 from rapidfuzz import fuzz
-from scipy.special import expit
 
-from kg.model.concept import IS_A, PART_OF, Edge
+from kg.model.concept import Edge
 from kg.progress import SILENT, Progress
-from learners.arrays import logit
 from learners.encoder import Encoder
 from learners.knowledge.lexicon import Lexicon
 from learners.knowledge.nearness import Query
 from learners.knowledge.ontology import Ontology, key_of
-from learners.linear import Logistic
 from learners.rehearsal import Rehearsal
 from learners.synonyms.learner import SynonymLearner
 from learners.synonyms.matching import LEAST_CHANCE, best_chances
+from learners.synonyms.surroundings import THEIRS, Link, Surroundings
 
-Link = tuple[str, str]  # our concept and theirs
 _SHARED_NAME = {2: 0.98, 1: 0.9, 0: 0.75}  # the chance, by how many of the two have the name as their label
 _LEAST_KEPT = 1e-4
 _OVERLAP_WEIGHT, _SPELLING_WEIGHT, _LEAST_SPELLING = 15, 15, 0.75
-_FEWEST_ANCHORS = 30
-_THEIRS = "theirs "  # before their IRIs, which may be ours too
 
 
 @dataclass(frozen=True)
@@ -52,7 +47,7 @@ def align(
         chances = _across(_by_meaning(ours, theirs, anchors, lexicon, learner), ours, theirs, len(anchors)) | named
     else:
         progress.warn("The two ontologies have too few synonyms for ABI to learn from. Only equal names are matched.")
-    surroundings = _Surroundings(ours, theirs, anchors)
+    surroundings = Surroundings(ours, theirs, anchors)
     chances = surroundings.weighed(chances, surroundings.lesson(lexicon))
     chances |= {link: max(chances[link], LEAST_CHANCE) for link in named}
     rivals = defaultdict(list)
@@ -89,7 +84,7 @@ def _one_to_one(chances: Mapping[Link, float]) -> dict[str, str]:
 
 def _merged(ours: Ontology, theirs: Ontology, anchors: Mapping[str, str]) -> Ontology:
     """One ontology, in which two anchored concepts are one with the names of both."""
-    renamed = {iri: _THEIRS + iri for iri in theirs.names_of} | {other: own for own, other in anchors.items()}
+    renamed = {iri: THEIRS + iri for iri in theirs.names_of} | {other: own for own, other in anchors.items()}
     names = [
         name._replace(
             concept=renamed[name.concept],
@@ -108,7 +103,7 @@ def _by_meaning(
     """ABI is asked in both directions. Anchored concepts stay among the candidates, as the rivals that they are."""
     taken = set(anchors.values())
     free_ours = {iri: iri for iri in ours.names_of if iri not in anchors}
-    free_theirs = {_THEIRS + iri: iri for iri in theirs.names_of if iri not in taken}
+    free_theirs = {THEIRS + iri: iri for iri in theirs.names_of if iri not in taken}
 
     def asked(side: Mapping[str, str]) -> dict[Link, float]:
         queries = [Query(name.text, iri) for iri in side for name in lexicon.ontology.names_of[iri]]
@@ -134,61 +129,3 @@ def _across(chances: Mapping[Link, float], ours: Ontology, theirs: Ontology, anc
         odds = (1 + _OVERLAP_WEIGHT * overlap) * exp(_SPELLING_WEIGHT * max(spelling - _LEAST_SPELLING, 0))
         raised[own, other] = chance * odds / (chance * odds + 1 - chance)
     return raised
-
-
-class _Surroundings:
-    """Two concepts are likelier to be one if what lies above and below them is anchored."""
-
-    def __init__(self, ours: Ontology, theirs: Ontology, anchors: Mapping[str, str]) -> None:
-        self._anchors = anchors
-        self._ours = self._anchored_around(ours, anchors)
-        self._theirs = self._anchored_around(theirs, {other: other for other in anchors.values()})
-
-    def lesson(self, lexicon: Lexicon) -> Logistic | None:
-        """The anchors show how true matches agree, and their nearest others how false ones do."""
-        if len(self._anchors) < _FEWEST_ANCHORS:
-            return None
-        numbers, iris = lexicon.graph.numbers, lexicon.graph.iris
-        theirs = {**self._anchors, **{iri: iri.removeprefix(_THEIRS) for iri in iris if iri.startswith(_THEIRS)}}
-        options, meanings = list(theirs.values()), lexicon.label_meanings[[numbers[iri] for iri in theirs]]
-        false = []
-        for position, own in enumerate(self._anchors):
-            likeness = meanings @ lexicon.label_meanings[numbers[own]]
-            likeness[position] = -1
-            false.append((own, options[likeness.argmax()]))
-        signs = self._signs([*self._anchors.items(), *false])
-        return Logistic.fitted(signs, np.arange(len(signs)) < len(false))
-
-    def weighed(self, chances: dict[Link, float], lesson: Logistic | None) -> dict[Link, float]:
-        if not lesson or not chances:
-            return chances
-        odds = logit(np.array(list(chances.values()))) + lesson.logits(self._signs(chances))[:, 0]
-        return dict(zip(chances, expit(odds).tolist(), strict=True))
-
-    def _signs(self, links: Iterable[Link]) -> np.ndarray:
-        rows = []
-        for own, other in links:
-            row: list[float] = []
-            for one, two in zip(self._ours[own], self._theirs[other], strict=True):
-                shared = len(one & two)
-                row += [shared / max(len(one | two), 1), shared > 0, bool(one and two) and not shared]
-            rows.append(row)
-        return np.array(rows, np.float32)
-
-    @staticmethod
-    def _anchored_around(ontology: Ontology, anchors: Mapping[str, str]) -> dict[str, list[set[str]]]:
-        """For each concept, the anchors one step above, three above, one below and three below, by their IRIs."""
-        up, down = defaultdict(set), defaultdict(set)
-        for subject, relation, target in ontology.edges:
-            if relation in (IS_A, PART_OF):
-                up[subject].add(target)
-                down[target].add(subject)
-        around: dict[str, list[set[str]]] = {iri: [] for iri in ontology.names_of}
-        for iri, sets in around.items():
-            for steps in (up, down):
-                reached = set(steps[iri])
-                sets.append({anchors[own] for own in reached if own in anchors})
-                for _ in range(2):
-                    reached |= {further for own in reached for further in steps[own]}
-                sets.append({anchors[own] for own in reached if own in anchors})
-        return around

@@ -8,7 +8,7 @@ from itertools import chain
 from kg.lookup.words import TOKEN, is_acronym, stem, stems
 from kg.model.concept import IS_A, SYNONYM
 from kg.model.names import unqualified
-from learners.knowledge.ontology import key_of
+from learners.knowledge.ontology import key_of, words_of
 from learners.knowledge.vocabulary import head_of
 from learners.terms.corpus import Corpus, Term
 from learners.terms.english import QUALIFIERS, VAGUE_NOUNS
@@ -25,10 +25,14 @@ class KnownNames:
 
     def __init__(self, names: Iterable[str]) -> None:
         texts = {_unmarked(unqualified(name).replace("_", " ")) for name in names}
-        self._forms = {form for text in texts for form in (key_of(text), "".join(stems(text)))}
+        self._forms = {form for text in texts for form in _forms(text)}
 
     def __contains__(self, text: str) -> bool:
-        return key_of(text) in self._forms or "".join(stems(text)) in self._forms
+        return not self._forms.isdisjoint(_forms(text))
+
+
+def _forms(text: str) -> tuple[str, str]:
+    return key_of(text), "".join(words_of(text))
 
 
 def _unmarked(name: str) -> str:

@@ -104,3 +104,12 @@ def test_a_british_spelling_names_the_same_concept():
     spellings = Spellings(Ontology.tidied(names, [], {}))
     found = [spellings.concept_named(text) for text in ("Tone colours", "synthesiser", "anaemia", "fibre", "fire")]
     assert found == ["tone color", "synthesizer", "anemia", "fiber", None]
+
+
+@pytest.mark.parametrize(
+    ("name", "other"),
+    [("type", "type A"), ("key", "key a"), ("C", "C++"), ("C++", "C#"), ("left-to-right sweep", "right-to-left sweep")],
+)
+def test_a_letter_a_sign_or_a_direction_makes_another_name(name, other):
+    assert other not in KnownNames([name])
+    assert other in KnownNames([other])
