@@ -134,7 +134,7 @@ def test_pizza_has_two_unsatisfiable_classes_that_block_nothing_else(real):
 @pytest.mark.parametrize("name", ["yso-archaeology.ttl", "yso-archaeology.rdf"])
 def test_a_change_to_yso_is_written_as_skos(real, tmp_path, name):
     workspace = real("skos/" + name)
-    learn(workspace, [Document("note", "The dolmen is a kind of grave.")])
+    learn(workspace, workspace.library.add_documents([Document("note", "The dolmen is a kind of grave.")]).digests)
     proposal = next(p for p in workspace.queue.find() if p.claim.text == "dolmen")
     accept(workspace, proposal.claim)
     workspace.export(tmp_path / name)

@@ -111,8 +111,10 @@ def _by_meaning(
 
     forth, back = asked(free_ours), {(own, other): chance for (other, own), chance in asked(free_theirs).items()}
     links = [link for link in sorted(forth.keys() | back.keys()) if link[0] in free_ours and link[1] in free_theirs]
+    weight = len(theirs.names_of) / (len(ours.names_of) + len(theirs.names_of))  # a choice among few says little
     both = {
-        (own, free_theirs[other]): (forth.get((own, other), 0) + back.get((own, other), 0)) / 2 for own, other in links
+        (own, free_theirs[other]): weight * forth.get((own, other), 0) + (1 - weight) * back.get((own, other), 0)
+        for own, other in links
     }
     return {link: chance for link, chance in both.items() if chance >= _LEAST_KEPT}
 
@@ -122,7 +124,7 @@ def _across(chances: Mapping[Link, float], ours: Ontology, theirs: Ontology, anc
 
     Across two it is likelier to be the same concept's, and the more so the more the two have in common.
     """
-    overlap, raised = anchors / max(min(len(ours.names_of), len(theirs.names_of)), 1), {}
+    overlap, raised = anchors / max(len(ours.names_of), len(theirs.names_of)), {}
     for (own, other), chance in chances.items():
         names = product(ours.names_of[own], theirs.names_of[other])
         spelling = max(fuzz.ratio(key_of(one.text), key_of(two.text)) for one, two in names) / 100

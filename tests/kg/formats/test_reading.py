@@ -136,7 +136,7 @@ def test_a_file_past_the_size_limit_is_refused_packed_or_not(tmp_path, monkeypat
     monkeypatch.setattr(files, "MAX_BYTES", len(ZOO) - 1)
     for data in (ZOO.encode(), gzip.compress(ZOO.encode())):
         (tmp_path / "zoo.ttl").write_bytes(data)
-        with pytest.raises(InputError, match="limit of 2 GiB"):
+        with pytest.raises(InputError, match=r"than the limit of .* GiB"):
             Workspace.import_file(tmp_path / "zoo.ttl", tmp_path / "workspace")
 
 
