@@ -46,6 +46,8 @@ def pages(workspace: Workspace, is_worthy: Callable[[str], bool]) -> dict[str, l
     """The curator decides by the verdicts."""
     queue, say = workspace.queue, workspace.concepts.sentence
     before = [(p.id, say(p.claim), p.confidence) for p in queue.find(limit=DECISIONS + PAGE)]
+    if len(before) < DECISIONS + PAGE:
+        return {"the first 100": [row[1:] for row in before[:PAGE]]}
     with tempfile.TemporaryDirectory() as folder:
         copy = Workspace(shutil.copytree(workspace.path, Path(folder) / "copy", symlinks=True))
         copy.decisions.reject([n for n, sentence, _ in before[:DECISIONS] if not is_worthy(sentence)], "curator")
@@ -77,7 +79,7 @@ def main() -> None:
             runs["100 by head word"].append([(workspace.concepts.sentence(c), 0) for c in by_head_word(workspace)])
         for title, own in runs.items():
             worthy = [sum(verdicts.get(sentence.lower(), False) for sentence, _ in page) for page in own]
-            sureness = fmean([confidence for page in own for _, confidence in page] or [0])
+            sureness = fmean(confidence for page in own for _, confidence in page)
             expected = f", mean confidence {sureness:.2f}" if sureness else ""
             print(f"{name}, {title}: {fmean(worthy):.1f} worth accepting {worthy}{expected}", flush=True)
         shown = dict.fromkeys(sentence for own in runs.values() for page in own for sentence, _ in page)
