@@ -28,9 +28,11 @@ def evaluate(
     if not plot.parent.is_dir():
         raise FileError(plot, "cannot be written: its folder does not exist.")
     from learners.evaluation.plot import draw
+    from learners.evaluation.recovery import HELD_OUT
     from learners.evaluation.report import Report
     from learners.studying import Study
 
     report = Report.of(Study.of(opened, language, TerminalProgress()), seeds)
+    report.recovery.pop(HELD_OUT, None)  # all of a user's own ontology is
     write_atomically(plot, draw(report, format))
     answer(as_json, report.as_json() | {"plot": str(plot)}, [*report.lines(), f"The plot is in {plot}."])

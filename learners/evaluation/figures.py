@@ -35,7 +35,7 @@ def ranking_figures(answers: Sequence[Answer]) -> dict[str, float]:
     }
 
 
-def reliability(answers: Sequence[Answer]) -> list[tuple[float, float, int]]:
+def _reliability(answers: Sequence[Answer]) -> list[tuple[float, float, int]]:
     """For each tenth of the scale that has answers: their mean confidence, the share that is right, their number."""
     confidences, right = np.array([(answer.confidence, answer.is_right) for answer in answers]).reshape(-1, 2).T
     bins = (confidences * _BINS).astype(int).clip(0, _BINS - 1)
@@ -44,4 +44,4 @@ def reliability(answers: Sequence[Answer]) -> list[tuple[float, float, int]]:
 
 
 def calibration_error(answers: Sequence[Answer]) -> float:
-    return sum(abs(confidence - right) * count for confidence, right, count in reliability(answers)) / len(answers)
+    return sum(abs(confidence - right) * count for confidence, right, count in _reliability(answers)) / len(answers)

@@ -2,14 +2,14 @@
 
 from io import BytesIO
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from learners.evaluation.figures import reliability
 from learners.evaluation.report import Report
 
-_FEWEST_IN_BIN = 10
+_FEWEST_IN_GROUP, _MOST_GROUPS = 12, 10
 
 
 def draw(report: Report, format: str) -> bytes:
@@ -44,7 +44,9 @@ def _accuracy(axes: Axes, tasks: dict[str, dict[str, dict[str, float]]]) -> None
 def _reliability(axes: Axes, report: Report) -> None:
     axes.plot((0, 1), (0, 1), color="lightgray", label="calibrated")
     for kind, answers in report.confidences.items():
-        if points := [point[:2] for point in reliability(answers) if point[2] >= _FEWEST_IN_BIN]:
+        if groups := min(len(answers) // _FEWEST_IN_GROUP, _MOST_GROUPS):
+            ordered = np.array(sorted((answer.confidence, answer.is_right) for answer in answers))
+            points = [group.mean(0) for group in np.array_split(ordered, groups)]
             axes.plot(*zip(*points, strict=True), marker="o", label=kind)
     axes.set(xlim=(0, 1), ylim=(0, 1), aspect=1, xlabel="confidence", ylabel="share that is right", title="Calibration")
     axes.legend(frameon=False)

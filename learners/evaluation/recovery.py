@@ -16,6 +16,7 @@ from learners.models import Models
 from learners.studying import Study
 
 DECISIONS = 200
+HELD_OUT = "held-out half"  # of the concepts, on which no setting was chosen
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class Recovery:
     def figures(self, is_unseen: Callable[[str], bool]) -> dict[str, dict[str, float]]:
         groups = {"leaves": [Kind.CONCEPT], "synonyms": [Kind.SYNONYM], "all": list(Kind)}
         chosen = {name: [one for one in self.returns if one.kind in kinds] for name, kinds in groups.items()}
-        chosen["unseen in development"] = [one for one in self.returns if is_unseen(one.concept)]
+        chosen[HELD_OUT] = [one for one in self.returns if is_unseen(one.concept)]
         return {name: _figures(returns) for name, returns in chosen.items() if returns}
 
     def effect_of_decisions(self) -> dict[str, float] | None:
