@@ -97,4 +97,4 @@ def _spelling(term: Term, words: set[str]) -> str:
         term.spellings, key=lambda s: (bool(s[1]), -counts[s[0].lower()], sum(map(str.isupper, s[0])), s[0])
     )
     # The tagger takes "pancreas" for a plural, so the word must have been seen without its ending.
-    return singular if key_of(singular) == key_of(text) and singular.rpartition(" ")[2].lower() in words else text
+    return singular if singular and singular.rpartition(" ")[2].lower() in words else text

@@ -17,7 +17,7 @@ from kg.progress import Progress
 from learners.terms.abbreviations import find_abbreviations
 from learners.terms.phrases import adjectives, find_phrases
 
-_VERSION = 3  # raise it when parses change, and stored ones are made again
+_VERSION = 4  # raise it when parses change, and stored ones are made again
 _PARAGRAPH = re.compile(r"\S(?:.|\n(?![ \t\r]*(?:\n|[-*•][ \t]|$))){0,20000}")
 # Bullets, links, and identifiers in brackets mislead the parser.
 _NOISE = re.compile(r"^[-•*] |\([A-Za-z_]+: ?\d+\)|https?://\S+")
@@ -66,7 +66,7 @@ def parse_texts(texts: Sequence[str], pipeline: str) -> list[str]:
     docs = _load(pipeline).pipe((paragraph.text for own in paragraphs for paragraph in own), batch_size=32)
     parses = []
     for text, own in zip(texts, paragraphs, strict=True):
-        sentences = [sentence for paragraph in own for sentence in paragraph.sentences(next(docs))]
+        sentences = [sentence for paragraph in own for sentence in paragraph.sentences(next(docs), text)]
         abbreviations = [(*found.short, *found.long) for found in find_abbreviations(text)]
         parses.append(json.dumps(Parse(_with_headwords(sentences, text), abbreviations), separators=(",", ":")))
     return parses
@@ -89,11 +89,16 @@ class _Paragraph(NamedTuple):
         places = [match.start() + at for word in re.finditer(r"\S+\s?", blanked) for at in range(*word.span())]
         return cls(" ".join(blanked.split()), places)
 
-    def sentences(self, doc: Doc) -> Iterable[Sentence]:
+    def sentences(self, doc: Doc, document: str) -> Iterable[Sentence]:
         at = self.places
         for span in doc.sents:
             if WORD.search(span.text) and len(span.text) <= _LONGEST_SENTENCE:
-                phrases = [(at[p.start], at[p.end - 1] + 1, p.use, p.singular) for p in find_phrases(span)]
+                phrases = [
+                    (at[start], at[end - 1] + 1, use, singular)
+                    for start, end, use, singular in find_phrases(span)
+                    # No term runs across what was blanked out.
+                    if document[at[start] : at[end - 1] + 1].split() == self.text[start:end].split()
+                ]
                 describing = [at[start] for start in adjectives(span)]
                 yield Sentence(at[span.start_char], at[span.end_char - 1] + 1, phrases, describing)
 

@@ -42,6 +42,15 @@ def test_only_real_terms_become_candidates(material_of):
     assert not found & {*unwanted, "splash cymbals", "drums of the snare"}
 
 
+def test_no_term_runs_across_an_identifier_or_a_link(material_of):
+    text = "We tune the snare (MI:0001) rim screws and the violin https://example.org peg boxes."
+    material = material_of(text, f"Again: {text}")
+    assert "rim screws" in new_terms(material) or "rim screw" in new_terms(material)
+    assert not [
+        spelling for term in material.corpus.terms.values() for spelling, _ in term.spellings if ":" in spelling
+    ]
+
+
 def test_inflected_reordered_and_retired_names_are_known():
     known = KnownNames(["snare drum", "obsolete basset horn", "hi-hat", "organ (music)", "bass_clarinet"])
     assert all(name in known for name in ("Snare Drums", "drum of the snare", "basset horn", "hihat", "organs"))
