@@ -25,6 +25,11 @@ def indicator(rows: Sequence[Iterable[int]], width: int) -> Sparse:
     return matrix
 
 
+def row_of(matrix: Sparse, row: int) -> list[int]:
+    """The columns that the row has a value in."""
+    return matrix.indices[matrix.indptr[row] : matrix.indptr[row + 1]].tolist()
+
+
 def scaled_rows(matrix: Sparse, factors: NDArray[np.floating]) -> Sparse:
     return csr_array(matrix * factors.astype(np.float32)[:, None])
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from kg.documents.document import Document
-from kg.formats.source import without_collection
+from kg.memory import without_rescanning
 from kg.model.concept import Edge
 from kg.model.proposal import Evidence, Finding, Kind
 from kg.progress import SILENT, Progress
@@ -16,6 +16,7 @@ from learners.proposing.abbreviations import from_short_forms
 from learners.proposing.edges import from_pairs
 from learners.proposing.terms import Style, from_documents, from_list
 from learners.studying import Study
+from learners.terms.candidates import Candidate
 
 LEAST_CONFIDENCE = 0.05
 
@@ -31,7 +32,7 @@ class LearnResult:
         return cls(documents, kinds.total(), {kind: kinds[kind] for kind in Kind})
 
 
-@without_collection()
+@without_rescanning()
 def learn(
     workspace: Workspace,
     digests: Sequence[str],
@@ -55,7 +56,7 @@ def learn(
 
 def findings_in(models: Models, style: Style, is_entailed: Callable[[Edge], bool], since: int = 0) -> list[Finding]:
     """On whatever the documents from number `since` on speak of, most confident first."""
-    new = [candidate for candidate in models.material.unknown if candidate.term.support.last_document >= since]
+    new = [candidate for candidate in models.material.unknown if _has_news(candidate, models, since)]
     findings = [
         *from_documents(models, new, style),
         *from_short_forms(models, style.language, since),
@@ -64,7 +65,13 @@ def findings_in(models: Models, style: Style, is_entailed: Callable[[Edge], bool
     return sorted(findings, key=lambda finding: (-finding.confidence, finding.claim.key))
 
 
-@without_collection()
+def _has_news(candidate: Candidate, models: Models, since: int) -> bool:
+    """One more use of a term that has all its quotes changes too little to place it again."""
+    stated = models.material.corpus.about_terms.get(candidate.key, {}).values()
+    return any(place.document >= since for support in (candidate.term.support, *stated) for place in support.places)
+
+
+@without_rescanning()
 def learn_terms(
     workspace: Workspace, name: str, terms: Sequence[str], language: str | None = None, progress: Progress = SILENT
 ) -> LearnResult:

@@ -11,6 +11,7 @@ from kg.model.concept import SYNONYM
 from kg.model.proposal import Claim
 from kg.progress import SILENT, Progress
 from learners.encoder import Encoder
+from learners.knowledge.heads import Heads
 from learners.knowledge.lexicon import Lexicon
 from learners.knowledge.nearness import Nearness, Query
 from learners.knowledge.ontology import Ontology, key_of
@@ -104,6 +105,10 @@ class Models:
     @cached_property
     def spellings(self) -> Spellings:
         return Spellings(self.material.ontology)
+
+    @cached_property
+    def heads(self) -> Heads:
+        return Heads(self.material.ontology, self.lexicon.graph)
 
     def place_terms(self, texts: Sequence[str]) -> list[Placement]:
         stated = self.material.corpus.about_terms

@@ -1,7 +1,9 @@
 """Trained weights on disk, as safetensors: loading them runs no code."""
 
+import json
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import safetensors.torch
 from torch import Tensor
@@ -19,13 +21,16 @@ def joined(**parts: State) -> dict[str, Tensor]:
     return {f"{part}.{key}": value for part, state in parts.items() for key, value in state.items()}
 
 
-def save(path: Path, state: State) -> None:
-    write_atomically(path, safetensors.torch.save({key: value.cpu().contiguous() for key, value in state.items()}))
+def save(path: Path, state: State, about: Mapping[str, Any]) -> None:
+    tensors = {key: value.cpu().contiguous() for key, value in state.items()}
+    write_atomically(path, safetensors.torch.save(tensors, {"about": json.dumps(about)}))
 
 
-def load(path: Path) -> State:
+def load(path: Path) -> tuple[State, dict[str, Any]]:
     """Empty if the file is absent or damaged: what it held can be trained again."""
     try:
-        return safetensors.torch.load(path.read_bytes())
+        with safetensors.safe_open(path, "pt") as file:
+            about = json.loads((file.metadata() or {}).get("about", "{}"))
+            return {key: file.get_tensor(key) for key in file.offset_keys()}, about
     except (FileNotFoundError, safetensors.SafetensorError):
-        return {}
+        return {}, {}

@@ -1,11 +1,9 @@
 """A workspace as the learners take it: its ontology in one language, its documents, and the models kept for them."""
 
 import hashlib
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-
-import torch
 
 from kg.errors import InputError
 from kg.lookup.recogniser import Recogniser
@@ -24,7 +22,7 @@ from learners.terms.notes import Notes
 from learners.terms.parsing import pipeline_for, version_of
 from learners.terms.reading import Reader
 
-_VERSION = 2  # raise it when features or training change, and saved models are made again
+_VERSION = 3  # raise it when features or training change, and saved models are made again
 _GROWTH = 1.25  # of the documents, past which the models are trained again
 
 
@@ -86,8 +84,8 @@ class Study:
         """With all the documents that have been parsed in this language."""
         if digests := self.digests() if with_documents else []:
             self.parse(digests)  # the pipeline may be a new one
-            version = _digest(ontology.fingerprint, version_of(self._pipeline), self._statements_fingerprint)
-            self.notes.read(digests, self._reader_for(ontology), version)
+            version = _digest(ontology.fingerprint, version_of(self._pipeline), self._statements.fingerprint)
+            self.notes.read(digests, lambda: self._reader(ontology), version)
         corpus = Corpus(self.notes, digests)
         terms = candidates(corpus, [name.text for name in ontology.names])
         return Material(ontology, self.encoder, corpus, terms, self.known_names(ontology), self.progress)
@@ -97,14 +95,16 @@ class Study:
         material, rejected = self.material(self.ontology), self.workspace.queue.rejected()
         documents = len(material.corpus.digests)
         basis = (self.ontology.fingerprint, self.encoder.name, sorted(claim.key for claim in rejected), seed)
-        version = _digest(_VERSION, basis, documents and self._statements_fingerprint)
+        version = _digest(_VERSION, basis, documents and self._statements.fingerprint)
         path = self.workspace.cache / f"models-{primary_language(self.language)}.safetensors"
-        state = saving.load(path)
-        before = int(state.get(f"documents {version}", torch.tensor(-1)))
-        if before / _GROWTH <= documents <= before * _GROWTH:
-            return Models.loaded(material, state), f"{version} {before}"
+        state, about = saving.load(path)
+        if (
+            about.get("version") == version
+            and about["documents"] / _GROWTH <= documents <= about["documents"] * _GROWTH
+        ):
+            return Models.loaded(material, state), f"{version} {about['documents']}"
         models = Models.trained(material, rejected, seed)
-        saving.save(path, models.state() | {f"documents {version}": torch.tensor(documents)})
+        saving.save(path, models.state(), {"version": version, "documents": documents})
         return models, f"{version} {documents}"
 
     @cached_property
@@ -115,17 +115,7 @@ class Study:
     def _statements(self) -> StatementReader:
         return StatementReader.of(self.workspace, self.progress)
 
-    @property
-    def _statements_fingerprint(self) -> str:
-        return self._statements.fingerprint
-
-    def _reader_for(self, ontology: Ontology) -> Callable[[], Reader]:
-        def reader() -> Reader:
-            relations = sorted({edge.relation for edge in ontology.edges} - set(RELATIONS))
-            return Reader(
-                self.recogniser(ontology),
-                self._statements,
-                {iri: self.workspace.concepts.phrase(iri) for iri in relations},
-            )
-
-        return reader
+    def _reader(self, ontology: Ontology) -> Reader:
+        relations = sorted({edge.relation for edge in ontology.edges} - set(RELATIONS))
+        phrases = {iri: self.workspace.concepts.phrase(iri) for iri in relations}
+        return Reader(self.recogniser(ontology), self._statements, phrases)

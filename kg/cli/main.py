@@ -1,5 +1,7 @@
 """The `ontograft` command."""
 
+import atexit
+import gc
 import sqlite3
 from importlib.metadata import entry_points, version
 from pathlib import Path
@@ -57,6 +59,7 @@ def ontograft(
     ] = False,
 ) -> None:
     """Grow an ontology from documents. Learners propose, a reasoner checks, you decide."""
+    atexit.register(gc.freeze)  # or Python spends seconds on a last look for garbage
 
 
 app.command("import")(ontology.import_file)

@@ -12,9 +12,10 @@ from kg.formats.owl import functional_layout, owlxml
 from kg.formats.parsed import Written
 from kg.formats.rdf import jsonld, rdfxml, turtle
 from kg.formats.rdf.layout import output_prefixes
-from kg.formats.source import parse, without_collection
+from kg.formats.source import parse
 from kg.formats.syntaxes import TABLES, TURTLE_FAMILY, Syntax
 from kg.formats.table import writer as table_writer
+from kg.memory import without_rescanning
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Delta, canonical
 from kg.model.concept import Facts
@@ -33,7 +34,7 @@ def render(closure: Closure, delta: Delta, syntax: Syntax, profile: Profile, *, 
             return Written(source.data)
         written = Written(source.content)
     else:
-        with without_collection():
+        with without_rescanning():
             patched = _patch(closure, delta) if syntax is source.syntax else None
             written = patched or _rewrite(closure, delta, syntax, profile)
     written.data = gzip.compress(written.data, mtime=0) if packed else written.data

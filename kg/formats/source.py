@@ -1,10 +1,8 @@
 """An ontology file as the user gave it."""
 
-import gc
 import hashlib
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -20,6 +18,7 @@ from kg.formats.rdf import jsonld, rdfxml, turtle
 from kg.formats.spelling import UNIFORM, Spelling
 from kg.formats.syntaxes import TABLES, TURTLE_FAMILY, Syntax, detect
 from kg.formats.table.reader import TermTable
+from kg.memory import without_rescanning
 from kg.model.axioms import Text
 from kg.model.vocabulary import XSD
 
@@ -36,20 +35,8 @@ _CAPITALISED_TAG = re.compile(
 _MERGE_CONFLICT = re.compile(rb"(?:\A|\n)<{7} ")
 
 
-@contextmanager
-def without_collection() -> Iterator[None]:
-    """Axioms are millions of small objects without cycles, which the collector would scan again and again."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
-
-
 def parse(content: bytes, syntax: Syntax) -> Parsed:
-    with without_collection():
+    with without_rescanning():
         if syntax in TABLES:
             return TermTable(content, f".{syntax}").parsed()
         return turtle.read(content, TURTLE_FAMILY[syntax]) if syntax in TURTLE_FAMILY else _READERS[syntax](content)

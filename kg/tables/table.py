@@ -24,7 +24,11 @@ class Table:
     doubts: dict[tuple[int, int], str] = field(default_factory=dict)  # what is wrong with a cell, by row and position
     warnings: list[str] = field(default_factory=list)
 
-    def position(self, heading: str) -> int | None:
+    def position(self, *headings: str) -> int | None:
+        """Of the first of these headings that the table has."""
+        return next((position for heading in headings if (position := self._position(heading)) is not None), None)
+
+    def _position(self, heading: str) -> int | None:
         positions = [position for position, cell in enumerate(self.header) if normalise(cell) == heading]
         if len(positions) > 1:
             raise ContentError(f"two columns are called {self.header[positions[0]]!r}. Rename one.", self.header_row)

@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import Any
 
 from kg.errors import InputError
-from kg.formats.source import without_collection
+from kg.memory import without_rescanning
 from learners.evaluation.choosing import Draw
 from learners.evaluation.figures import Answer, calibration_error, ranking_figures
 from learners.evaluation.placement import place_hidden
@@ -60,7 +60,7 @@ class Report:
                 f"and {precision['without']:.1%} without them."
             )
 
-    @without_collection()
+    @without_rescanning()
     def _add(self, study: Study, draw: Draw, parts: Collection[str]) -> None:
         if "placement" in parts:
             outcome = place_hidden(study, draw.leaves_synonyms_and_associations(), draw.seed)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from kg.model.concept import IS_A, PART_OF
-from learners.arrays import Sparse
+from learners.arrays import Sparse, row_of
 from learners.knowledge.graph import Graph
 from learners.knowledge.ontology import words_of
 
@@ -57,9 +57,5 @@ class Composition:
                         yield from ((way, concept, (len(rest) + 1) / len(words)) for concept in found)
 
     def _others(self, concept: int) -> dict[str, list[int]]:
-        siblings = [child for parent in _row(self._parents, concept) for child in _row(self._children, parent)]
-        return {way: _row(matrix, concept) for way, matrix in self._stand_ins.items()} | {"with sibling": siblings}
-
-
-def _row(matrix: Sparse, row: int) -> list[int]:
-    return matrix.indices[matrix.indptr[row] : matrix.indptr[row + 1]].tolist()
+        siblings = [child for parent in row_of(self._parents, concept) for child in row_of(self._children, parent)]
+        return {way: row_of(matrix, concept) for way, matrix in self._stand_ins.items()} | {"with sibling": siblings}

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from kg.model.concept import IS_A, RELATED_TO
-from learners.arrays import Sparse, indicator
+from learners.arrays import Integers, Sparse, indicator, members, row_of
 from learners.knowledge.ontology import RELATIONS, SAME_MEANING, Ontology, broadly
 
 
@@ -40,6 +40,10 @@ class Graph:
     def neighbours(self) -> Sparse:
         return Sparse(sum([*self.targets.values(), *self.sources.values()], Sparse((self.size, self.size))).sign())
 
+    def synonym_pairs(self) -> tuple[Integers, Integers]:
+        """Each two names of one concept, in both orders."""
+        one, other = members(self.names, self.owners)
+        return one[one != other], other[one != other]
+
     def above(self, iri: str) -> list[str]:
-        ancestors, number = self.ancestors, self.numbers[iri]
-        return [self.iris[n] for n in ancestors.indices[ancestors.indptr[number] : ancestors.indptr[number + 1]]]
+        return [self.iris[number] for number in row_of(self.ancestors, self.numbers[iri])]

@@ -58,8 +58,7 @@ class Lexicon:
 
     def _tune(self, seed: int) -> None:
         graph, rng = self.graph, np.random.default_rng(seed)
-        one, other = members(graph.names, graph.owners)
-        one, other = one[one != other], other[one != other]
+        one, other = graph.synonym_pairs()
         chosen = best_of(one, rng.random(len(one), np.float32), len(graph.owners))
         chosen = chosen[chosen >= 0]
         self.same.tune(self.names, one[chosen], other[chosen], graph.owners, seed)

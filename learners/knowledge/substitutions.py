@@ -16,9 +16,8 @@ _LARGEST_FRAME = 40  # names. "Abnormal …" says nothing about the words that f
 
 
 def learn_substitutions(names: Texts, graph: Graph) -> dict[str, Sparse]:
-    one, other = members(graph.names, graph.owners)
     loose = {
-        "same": (one[one != other], other[one != other]),
+        "same": graph.synonym_pairs(),
         "parent": _closest_names(names, graph, *members(graph.targets[IS_A], graph.owners)),
         "whole": _closest_names(names, graph, *members(graph.targets[PART_OF], graph.owners)),
     }

@@ -1,7 +1,8 @@
 """Each term becomes a synonym or a new concept, with its other readings as alternatives."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import exp
 
 from scipy.special import expit
 
@@ -20,6 +21,7 @@ LEAST_ALTERNATIVE = 0.03  # as a share of the term's worth
 _SYNONYM_ODDS = 0.35  # A phrase of a document is less often a synonym than the terms that ABI is taught with.
 _EXPLAINED = 0.4  # of the trust in a statement goes to its term too: authors explain the terms that matter
 _OTHER_SPELLING = 0.98
+_MOST_AS_A_KIND = 0.5  # of frequent phrases that end in a name, about half are more than a passing description
 _LEAST_WHOLE = 0.2
 _UNTAUGHT = 0.02  # the chance of the nearest concept as a parent, when nothing speaks for any
 
@@ -39,15 +41,40 @@ def from_documents(models: Models, candidates: Sequence[Candidate], style: Style
     texts = [candidate.text for candidate, _ in promising]
     plain = models.place([(text, None) for text in texts])
     for (candidate, score), own, placement in zip(promising, plain, models.place_terms(texts), strict=True):
+        placement = _by_head(candidate.text, placement, models)
         if readings := readings_of(candidate.text, placement, models, style):
-            odds = models.termhood.worth(score, own, models.sight.vagueness(candidate))
-            best = readings[0][0]
+            vagueness, best = models.sight.vagueness(candidate), readings[0][0]
+            odds = models.termhood.worth(score, own, vagueness)
             if stated := _statement_of(best, models):
                 odds += _EXPLAINED * stated.chance * models.trust[best.relation].named
             else:
                 readings = [(claim, _in_documents(claim, chance)) for claim, chance in readings]
             worth = float(expit(odds))
+            if best.kind is Kind.CONCEPT and models.heads.ending(candidate.text):
+                worth = max(worth, _worth_as_a_kind(candidate, vagueness))
             yield _finding(candidate.text, readings, placement, worth, models, "documents")
+
+
+def _by_head(text: str, placement: Placement, models: Models) -> Placement:
+    """Re-DDBN is taught with terms that have a place. Many of a document's have none, or only a general one."""
+    heads, stated = models.heads, models.material.corpus.about_terms.get(key_of(text), {})
+    parents = {
+        parent: chance * (1 if (IS_A, parent) in stated else heads.welcome(text, parent))
+        for parent, chance in placement.chances[IS_A].items()
+    }
+    if ending := heads.ending(text):
+        doubt = 1 - max(parents.values(), default=0)
+        broader = {parent: parents[parent] for parent in models.lexicon.graph.above(ending) if parent in parents}
+        gain = doubt * heads.specificity(ending) + max(broader.values(), default=0)
+        parents |= {parent: chance * (1 - heads.reliability) for parent, chance in broader.items()}
+        parents[ending] = min(parents.get(ending, 0) + heads.reliability * gain, 1)
+    return replace(placement, chances=placement.chances | {IS_A: parents})
+
+
+def _worth_as_a_kind(candidate: Candidate, vagueness: float) -> float:
+    """A named kind of a concept lies in the ontology's field, however unlike the ontology's names it looks."""
+    documents = candidate.term.support.documents
+    return _MOST_AS_A_KIND * documents / (documents + 2) * exp(-vagueness / 2)
 
 
 def _statement_of(claim: Claim, models: Models) -> Support | None:

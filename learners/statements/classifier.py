@@ -1,18 +1,17 @@
 """Gives a pair of phrases one of any set of labels."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import safetensors.torch
 import torch
 
-from kg.files import write_atomically
 from kg.progress import SILENT, Progress
+from learners import saving
 from learners.arrays import Floats
 from learners.relations.network import Recipe, ReDDBN
+from learners.saving import joined, within
 from learners.statements.features import PairFeatures
 from learners.statements.linear import LinearScorer
 from learners.statements.pair import Pair
@@ -61,28 +60,24 @@ class PairClassifier:
 
     def save(self, path: Path) -> None:
         scorers, encoder = self.features.scorers, self.features.encoder
-        parts = {
-            "network": self.network.state_dict(),
-            "scorer": {str(number): torch.from_numpy(scorer.weights) for number, scorer in enumerate(scorers)},
-            "encoder": encoder.learnt_state() if encoder else {},
-        }
-        tensors = {f"{part}/{name}": value.contiguous() for part in parts for name, value in parts[part].items()}
+        state = joined(
+            network=self.network.state_dict(),
+            scorer={str(number): torch.from_numpy(scorer.weights) for number, scorer in enumerate(scorers)},
+            encoder=encoder.learnt_state() if encoder else {},
+        )
         about = {"labels": self.labels, "names": [s.names for s in scorers], "encoder": encoder and encoder.name}
-        write_atomically(path, safetensors.torch.save(tensors, {"about": json.dumps(about)}))
+        saving.save(path, state, about)
 
     @classmethod
-    def load(cls, path: Path, progress: Progress = SILENT) -> "PairClassifier":
-        parts: dict[str, dict[str, torch.Tensor]] = {}
-        with safetensors.safe_open(path, "pt") as file:
-            about = json.loads(file.metadata()["about"])
-            for key in file.offset_keys():
-                part, _, name = key.partition("/")
-                parts.setdefault(part, {})[name] = file.get_tensor(key)
+    def load(cls, path: Path, progress: Progress = SILENT) -> "PairClassifier | None":
+        state, about = saving.load(path)
+        if not state:
+            return None
         labels = about["labels"]
-        scorers = [LinearScorer(names, parts["scorer"][str(n)].numpy()) for n, names in enumerate(about["names"])]
+        scorers = [LinearScorer(names, state[f"scorer.{n}"].numpy()) for n, names in enumerate(about["names"])]
         encoder = TunedEncoder(about["encoder"], len(labels), progress) if about["encoder"] else None
         if encoder:
-            encoder.load_state_dict(encoder.state_dict() | parts["encoder"])
-        network = ReDDBN(len(parts["network"]["mean"]), len(labels))
-        network.load_state_dict(parts["network"])
+            encoder.load_state_dict(encoder.state_dict() | within(state, "encoder"))
+        network = ReDDBN(len(state["network.mean"]), len(labels))
+        network.load_state_dict(within(state, "network"))
         return cls(labels, PairFeatures(scorers, encoder), network)

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from pathlib import Path
 
+from kg.documents.sheet import read_table
 from kg.errors import ContentError, FileError, naming
 from kg.files import decode_text, extension, read_bytes, unpack
 from kg.model.names import normalise
 from kg.progress import SILENT, Progress
-from kg.tables.delimited import read_delimited
 from kg.tables.table import Row, Table
-from kg.tables.workbook import ZIP_MAGIC, read_workbook
+from kg.tables.workbook import ZIP_MAGIC
 from learners.statements import semeval
 from learners.statements.pair import Example, Span
 
@@ -46,18 +46,13 @@ def read_examples(paths: Sequence[Path], progress: Progress = SILENT) -> dict[Pa
                 found[path] = list(semeval.read_2018(text, texts[best]))
                 unused.discard(best)
             else:
-                found[path] = list(_table_examples(_table(content, extension(path)), path, progress))
+                table = read_table(content, extension(path), _suits_as_header, _LACK)
+                found[path] = list(_table_examples(table, path, progress))
             if not found[path]:
                 raise ContentError("there is no labelled sentence in it.")
     if unused:
         raise FileError(min(unused), "give the file of its relations too.")
     return found
-
-
-def _table(content: bytes, kind: str) -> Table:
-    if content.startswith(ZIP_MAGIC):
-        return read_workbook(content, _suits_as_header, _LACK)
-    return read_delimited(content, kind, _suits_as_header, _LACK)
 
 
 def _suits_as_header(row: Row) -> int:
@@ -66,10 +61,7 @@ def _suits_as_header(row: Row) -> int:
 
 
 def _table_examples(table: Table, path: Path, progress: Progress) -> Iterator[Example]:
-    positions = [
-        next((position for name in names if (position := table.position(name)) is not None), None)
-        for names in _HEADINGS.values()
-    ]
+    positions = [table.position(*names) for names in _HEADINGS.values()]
     unlabelled = []
     for number, row in table.rows.items():
         sentence, label, subject, target = ("" if position is None else row[position] for position in positions)

@@ -2,12 +2,10 @@
 
 import hashlib
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from safetensors import SafetensorError
 
 from kg.progress import SILENT, Progress
 from kg.workspace import Workspace
@@ -19,7 +17,7 @@ from learners.statements.pair import NONE, READINGS, Example, Pair
 from learners.statements.seed import SEED, seed_examples
 
 FEWEST_FOR_ENCODER = 500
-_VERSION = 1  # raise it when the features or the training change, and saved models are made again
+_VERSION = 2  # raise it when the features or the training change, and saved models are made again
 _NONE_ODDS = 22  # in running text they are nearer 50 to 1, but the examples that state nothing are the hard ones
 
 
@@ -36,8 +34,8 @@ class StatementReader:
         encoder = encoder_for(workspace, len(examples))
         fingerprint = _fingerprint(examples, encoder)
         path = workspace.cache / f"statements-{fingerprint}.safetensors"
-        with suppress(FileNotFoundError, SafetensorError):
-            return cls(PairClassifier.load(path, progress), fingerprint, _caution(examples))
+        if saved := PairClassifier.load(path, progress):
+            return cls(saved, fingerprint, _caution(examples))
         reader = cls.trained(examples, encoder, progress=progress)
         reader._replace_saved(path)
         return reader

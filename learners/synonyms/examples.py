@@ -24,7 +24,7 @@ def read_examples(path: Path) -> dict[tuple[str, str], bool]:
     data = unpack(read_bytes(path), path, MAX_UNPACKED_BYTES)
     with naming(path):
         table = read_table(data, extension(path), _is_header, "it needs the columns first, second and same")
-        positions = [next(p for name in names if (p := table.position(name)) is not None) for names in _HEADINGS]
+        positions = [position for names in _HEADINGS if (position := table.position(*names)) is not None]
     examples = {}
     for number, row in table.rows.items():
         one, other, same = (row[position] for position in positions)

@@ -93,8 +93,11 @@ def _spelling(term: Term, words: set[str]) -> str:
     counts: dict[str, int] = {}
     for (spelling, _), count in term.spellings.items():
         counts[spelling.lower()] = counts.get(spelling.lower(), 0) + count
+    # The tagger takes a plural with capitals for a name.
+    plurals = {spelling.lower() for spelling, singular in term.spellings if singular}
     text, singular = min(
-        term.spellings, key=lambda s: (bool(s[1]), -counts[s[0].lower()], sum(map(str.isupper, s[0])), s[0])
+        term.spellings,
+        key=lambda s: (s[0].lower() in plurals, -counts[s[0].lower()], not s[1], sum(map(str.isupper, s[0])), s[0]),
     )
     # The tagger takes "pancreas" for a plural, so the word must have been seen without its ending.
     return singular if singular and singular.rpartition(" ")[2].lower() in words else text

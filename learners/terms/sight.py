@@ -1,13 +1,12 @@
 """What termhood sees of a phrase: its meaning, and how the documents use it."""
 
 from collections.abc import Sequence
-from functools import reduce
 from math import log
 
 import numpy as np
 
 from kg.lookup.words import TOKEN
-from learners.arrays import Floats, Sparse
+from learners.arrays import Floats, Sparse, row_of
 from learners.encoder import Encoder
 from learners.knowledge.lexicon import Lexicon
 from learners.knowledge.ontology import key_of, words_of
@@ -62,9 +61,8 @@ class Sight:
         return 0.7 * common + 2 * term.times(Use.NOUNLESS) / term.count + 1.5 * is_fragment + in_passing
 
     def _concepts_with(self, words: Sequence[str]) -> int:
-        vocabulary, (columns, starts) = self.lexicon.vocabulary, (self._naming.indices, self._naming.indptr)
-        numbers = [vocabulary.numbers.get(word, 0) for word in words]
-        return len(reduce(np.intersect1d, (columns[starts[n] : starts[n + 1]] for n in numbers)))
+        numbers = self.lexicon.vocabulary.numbers
+        return len(set.intersection(*(set(row_of(self._naming, numbers.get(word, 0))) for word in words)))
 
 
 def _head_and_modifier(text: str) -> tuple[str, str]:
