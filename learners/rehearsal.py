@@ -85,7 +85,9 @@ class Rehearsal:
             lambda q: not (q.synonym or q.is_stray) and not (q.refused and q.refused.kind is Kind.SYNONYM)
         )
         judged = part._judged(part.relations, lambda claim: claim.object)
-        return RelationLearner.trained(part.relations, part.true_relations(part.relations), judged, seed, progress)
+        truth = part.true_relations(part.relations)
+        lacking = np.array([[len(question.answers(r)) for r in RELATIONS] for question in part.questions])
+        return RelationLearner.trained(part.relations, truth, judged, lacking, seed, progress)
 
     def synonym_learner(self, seed: int = 0, progress: Progress = SILENT) -> SynonymLearner | None:
         part = self.where(lambda q: not (q.query.concept or q.by_other_name or (q.refused and q.refused.object)))

@@ -66,6 +66,8 @@ def place_hidden(study: Study, hidden: Hidden, seed: int) -> Outcome:
             continue
         if question.is_new_concept:
             outcome.confidences["whole"] += _sure_of(placement.ranked(PART_OF), question.answers(PART_OF))
+        if question.query.text in models.material.known:  # another concept has that name, so `learn` would skip it
+            continue
         for claim, chance in readings_of(question.query.text, placement, models, Style(study.language, False))[:1]:
             right = question.answers(SYNONYM if claim.kind is Kind.SYNONYM else IS_A)
             outcome.confidences[claim.kind] += _sure_of([(claim.concepts[0], chance)], right)

@@ -8,7 +8,7 @@ from scipy.special import log_softmax
 from torch import Tensor, nn
 
 from kg.progress import SILENT, Progress
-from learners.arrays import Flags, Floats, logit, top
+from learners.arrays import Flags, Floats, Integers, logit, top
 from learners.knowledge.ontology import RELATIONS
 from learners.knowledge.pairs import Pairs, ahead
 from learners.linear import Logistic
@@ -52,7 +52,7 @@ class RelationLearner(nn.Module):
         self.first_pass = Logistic(inputs, len(RELATIONS))
         self.network = ReDDBN(inputs + 3 * len(RELATIONS), len(RELATIONS) + 1)
         self.calibration = Logistic(_CALIBRATED_BY)
-        self.edge_calibration = Logistic(_CALIBRATED_BY)  # for a concept that is known to lack such an edge
+        self.edge_calibration = Logistic(_CALIBRATED_BY)  # for a concept that lacks just one such edge
         self.register_buffer("examples", torch.zeros(len(RELATIONS)))
 
     @classmethod
@@ -63,16 +63,18 @@ class RelationLearner(nn.Module):
 
     @classmethod
     def trained(
-        cls, pairs: Pairs, truth: Flags, judged: Flags, seed: int = 0, progress: Progress = SILENT
+        cls, pairs: Pairs, truth: Flags, judged: Flags, lacking: Integers, seed: int = 0, progress: Progress = SILENT
     ) -> "RelationLearner | None":
-        """`truth` has a flag for each pair and each of RELATIONS. It is known only for the pairs that are `judged`."""
+        """`truth` has a flag for each pair and each of RELATIONS. It is known only for the pairs that are `judged`.
+
+        `lacking` counts each term's right answers for each of RELATIONS, candidates or not.
+        """
         if truth.sum() < FEWEST_EDGES:
             return None
         learner = cls(pairs.features.shape[-1])
         learner.examples = torch.from_numpy(truth.sum((0, 1))).float()
         learner.first_pass = Logistic.fitted(pairs.features[judged], truth[judged], penalty=10, steps=40)
         finalists, places = learner._narrowed(pairs)
-        lacks = truth.max(1, keepdims=True)
         truth, judged = truth[places], judged[places]
         labels = np.where(judged, np.where(truth.any(-1), truth.argmax(-1), _NONE), _UNJUDGED)
         # Terms that documents use are harder to place than most, and few, so more of them go to the calibration.
@@ -86,10 +88,14 @@ class RelationLearner(nn.Module):
         )
         known = judged[held][..., None] & learner._is_taught
         signs, in_graph = learner._signs(finalists[held]), _in_graph(finalists[held])
-        of_terms, of_concepts = known & ~in_graph, known & in_graph & lacks[held]
-        for name, rows in (("calibration", of_terms), ("edge_calibration", of_concepts)):
+        edges = np.broadcast_to(lacking[held][:, None], known.shape)
+
+        def calibration(rows: Flags, offsets: Floats) -> Logistic:
             rows = rows if truth[held][rows].sum() >= _FEWEST_TO_CALIBRATE else known
-            setattr(learner, name, Logistic.fitted(signs[rows], truth[held][rows]))
+            return Logistic.fitted(signs[rows], truth[held][rows], offset=offsets[rows])
+
+        learner.calibration = calibration(known & ~in_graph, np.zeros(known.shape, np.float32))
+        learner.edge_calibration = calibration(known & in_graph & (edges > 0), np.log(edges.clip(1), dtype=np.float32))
         return learner
 
     def knows(self, relation: str) -> bool:
