@@ -2,6 +2,7 @@
 
 from workspaces import documents_for, fresh, parser
 
+from learners.encoder import Encoder
 from learners.evaluation.report import PARTS, Report
 from learners.studying import Study
 
@@ -11,10 +12,13 @@ def main() -> None:
     options.add_argument("--ontologies", nargs="+", default=["po", "hpo", "stw"])
     options.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     options.add_argument("--development", action="store_true", help="hide from the half that settings are chosen on")
+    options.add_argument("--encoder", help="in place of the default")
     given = options.parse_args()
     for name in given.ontologies:
         with fresh(name, given.data, given.keep) as workspace:
             study = Study.of(workspace)
+            if given.encoder:
+                study.encoder = Encoder(given.encoder, workspace.cache)
             if "documents" in given.parts:
                 study.parse(workspace.library.add_documents(documents_for(name, given.data)).digests)
             report = Report.of(study, given.seeds, given.parts, development=given.development)

@@ -119,7 +119,9 @@ if __name__ == "__main__":
     parser.add_argument("--data", type=Path, required=True, help="the folder that holds text/")
     parser.add_argument("--tasks", nargs="+", choices=TASKS, default=list(TASKS))
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3])
-    parser.add_argument("--encoder", default=default_encoder("en"), help="empty for the wording alone")
+    parser.add_argument(
+        "--encoder", default=default_encoder("en", to_fine_tune=True), help="empty for the wording alone"
+    )
     parser.add_argument("--validate", action="store_true", help="leave the test sets alone, to choose settings")
     arguments = parser.parse_args()
     for name in arguments.tasks:

@@ -18,12 +18,15 @@ if TYPE_CHECKING:
     from sentence_transformers import SentenceTransformer
 
 _ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
+_ENGLISH_TO_FINE_TUNE = "sentence-transformers/all-mpnet-base-v2"  # five times the size, and much the better reader
 _MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _CHUNK = 512
 
 
-def default_encoder(language: str) -> str:
-    return _ENGLISH if primary_language(language) == "en" else _MULTILINGUAL
+def default_encoder(language: str, *, to_fine_tune: bool = False) -> str:
+    if primary_language(language) != "en":
+        return _MULTILINGUAL
+    return _ENGLISH_TO_FINE_TUNE if to_fine_tune else _ENGLISH
 
 
 class Encoder:

@@ -1,6 +1,7 @@
 """What a term's last words say about its parent: a "splash cymbal" is a cymbal, and hardly a "… drum"."""
 
 from collections import Counter
+from collections.abc import Container, Mapping
 from functools import cached_property
 
 from kg.model.concept import IS_A
@@ -27,13 +28,24 @@ class Heads:
         keys = (key_of(" ".join(words[cut:])) for cut in range(1, len(words)))
         return next((self._owners[key] for key in keys if key in self._owners), None)
 
-    def specificity(self, concept: str) -> float:
+    def weighed(self, text: str, parents: Mapping[str, float], stated: Container[str] = ()) -> dict[str, float]:
+        """The chances of the term's parents, given its head. Those that a sentence has `stated` may have any head."""
+        chances = {iri: chance * (1 if iri in stated else self._welcome(text, iri)) for iri, chance in parents.items()}
+        if ending := self.ending(text):
+            broader = {iri: chances[iri] for iri in self._graph.above(ending) if iri in chances}
+            doubt = 1 - max(chances.values(), default=0)
+            gain = doubt * self._specificity(ending) + max(broader.values(), default=0)
+            chances |= {iri: chance * (1 - self._reliability) for iri, chance in broader.items()}
+            chances[ending] = min(chances.get(ending, 0) + self._reliability * gain, 1)
+        return chances
+
+    def _specificity(self, concept: str) -> float:
         """The chance that it is not far too general as the parent of a kind of it."""
         number = self._graph.numbers[concept]
         children = len(row_of(self._graph.sources[IS_A], number))
         return float(((children + 1) / (self._descendants[number] + 1)) ** 0.25)
 
-    def welcome(self, text: str, parent: str) -> float:
+    def _welcome(self, text: str, parent: str) -> float:
         """Less than 1 if the parent's children keep to a few heads, and the term has another."""
         if parent not in self._families:
             self._families[parent] = self._family(parent)
@@ -53,7 +65,7 @@ class Heads:
         return list(self._graph.ancestors.sum(0))
 
     @cached_property
-    def reliability(self) -> float:
+    def _reliability(self) -> float:
         """Of the ontology's labels that end in another name, the share that lie below that concept."""
         endings = ((iri, self.ending(self._ontology.label(iri))) for iri in self._graph.iris)
         holds = [ending in self._graph.above(iri) for iri, ending in endings if ending not in (None, iri)]

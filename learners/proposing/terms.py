@@ -57,17 +57,8 @@ def from_documents(models: Models, candidates: Sequence[Candidate], style: Style
 
 def _by_head(text: str, placement: Placement, models: Models) -> Placement:
     """Re-DDBN is taught with terms that have a place. Many of a document's have none, or only a general one."""
-    heads, stated = models.heads, models.material.corpus.about_terms.get(key_of(text), {})
-    parents = {
-        parent: chance * (1 if (IS_A, parent) in stated else heads.welcome(text, parent))
-        for parent, chance in placement.chances[IS_A].items()
-    }
-    if ending := heads.ending(text):
-        doubt = 1 - max(parents.values(), default=0)
-        broader = {parent: parents[parent] for parent in models.lexicon.graph.above(ending) if parent in parents}
-        gain = doubt * heads.specificity(ending) + max(broader.values(), default=0)
-        parents |= {parent: chance * (1 - heads.reliability) for parent, chance in broader.items()}
-        parents[ending] = min(parents.get(ending, 0) + heads.reliability * gain, 1)
+    links = models.material.corpus.about_terms.get(key_of(text), {})
+    parents = models.heads.weighed(text, placement.chances[IS_A], {iri for relation, iri in links if relation == IS_A})
     return replace(placement, chances=placement.chances | {IS_A: parents})
 
 

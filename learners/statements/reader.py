@@ -72,7 +72,9 @@ def encoder_for(workspace: Workspace, examples: int) -> str | None:
     """The encoder to fine-tune, if the user's examples are enough for that."""
     if examples < FEWEST_FOR_ENCODER:
         return None
-    return workspace.settings.learning.encoder or default_encoder(workspace.concepts.profile.language)
+    return workspace.settings.learning.encoder or default_encoder(
+        workspace.concepts.profile.language, to_fine_tune=True
+    )
 
 
 def _caution(examples: Sequence[Example]) -> float:

@@ -57,7 +57,7 @@ class Sight:
         is_fragment = not (term.times(Use.WHOLE | Use.JOINED) or term.abbreviated)
         first = words[0] if len(words) > 1 else ""
         describes = first.endswith("ed") or not PLAIN_ADJECTIVES.isdisjoint((first, first[:-1], first[:-2]))
-        in_passing = (0.5 + 2.5 * describes) / term.count**2
+        in_passing = (0.5 + 2.5 * describes + max(0, len(words) - 3)) / term.count**2
         return 0.7 * common + 2 * term.times(Use.NOUNLESS) / term.count + 1.5 * is_fragment + in_passing
 
     def _concepts_with(self, words: Sequence[str]) -> int:

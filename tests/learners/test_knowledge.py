@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 
 from kg.model.concept import IS_A, PART_OF, Edge, Name
+from learners.knowledge.graph import Graph
+from learners.knowledge.heads import Heads
 from learners.knowledge.hiding import rehearsals
 from learners.knowledge.lexicon import Lexicon
 from learners.knowledge.nearness import Nearness, Query
@@ -41,6 +43,27 @@ def test_substitutions_count_the_names_that_differ_in_one_word(encoder):
     assert count("other pairs", "alto", "tenor") == 1  # two concepts, however many names they have
     assert count("same pairs", "alto", "tenor") == 0
     assert (count("parent pairs", "alto", ""), count("parent pairs", "", "alto")) == (1, 0)
+
+
+def test_heads_tell_what_a_term_is_a_kind_of():
+    kinds = {
+        "drum": [f"{word} drum" for word in "bass snare tom frame slit steel talking goblet".split()],
+        "bass drum": ["kick drum"],
+        "idiophone": ["gong", "bell", "rattle"],
+    }
+    labels = {*kinds, *(child for children in kinds.values() for child in children)}
+    edges = [Edge(child, IS_A, parent) for parent, children in kinds.items() for child in children]
+    ontology = Ontology.tidied([Name(label, label, "en", "label") for label in labels], edges, {})
+    heads = Heads(ontology, Graph(ontology))
+    endings = {"marching bass drums": "bass drum", "semi-bass drum": "drum", "rim of a drum": None, "drum": None}
+    assert {text: heads.ending(text) for text in endings} == endings
+    chances = {"drum": 0.5, "idiophone": 0.4}
+    assert heads.weighed("triangle", chances) == pytest.approx({"drum": 0.1, "idiophone": 0.4})
+    assert heads.weighed("triangle", chances, stated={"drum"}) == chances
+    for guesses in ({}, {"idiophone": 0.2}, {"drum": 0.9}):
+        weighed = heads.weighed("marching bass drum", guesses)
+        assert max(weighed, key=weighed.get) == "bass drum"
+    assert heads.weighed("war drum", {"idiophone": 0.9})["drum"] < 0.1
 
 
 @pytest.mark.parametrize("pairs_of", [relation_pairs, synonym_pairs])

@@ -6,6 +6,7 @@ import spacy
 
 from kg.documents.document import Document
 from kg.model.proposal import Kind, Level, Status
+from learners import studying
 from learners.learning import learn
 from learners.models import Models
 from learners.studying import Study
@@ -68,6 +69,17 @@ def test_a_second_run_reads_only_what_is_new_and_trains_nothing(example, parsed,
     assert after[kept].id == before[kept].id
     assert "more 0.txt" in [evidence.document for evidence in after[kept].evidence]
     assert "“sizzle cymbal” is a kind of “cymbal”" in after
+
+
+def test_a_second_run_places_a_term_again_only_for_a_new_quote(example, monkeypatch):
+    learn_from(example, *(f"On day {day} we played the nose flute." for day in range(5)))
+    monkeypatch.setattr(studying, "_GROWTH", 10)
+    placed, place = [], Models.place
+    monkeypatch.setattr(Models, "place", lambda self, asked: placed.extend(dict(asked)) or place(self, asked))
+    learn_from(example, "She sold her nose flute.")
+    assert "nose flute" not in placed
+    learn_from(example, "The nose flute is a kind of woodwind instrument.")
+    assert "nose flute" in placed
 
 
 def test_an_unnamed_association_offers_the_relations_that_fit(example):

@@ -144,7 +144,7 @@ def test_train_teaches_new_wording_until_it_is_forgotten(first_use, tmp_path, mo
 
 def test_enough_sentences_need_the_encoder_and_none_are_kept_without_it(zoo, monkeypatch):
     assert encoder_for(zoo, FEWEST_FOR_ENCODER - 1) is None
-    assert encoder_for(zoo, FEWEST_FOR_ENCODER) == default_encoder("en")
+    assert encoder_for(zoo, FEWEST_FOR_ENCODER) == "sentence-transformers/all-mpnet-base-v2"
     set_setting(zoo, "learning", encoder=str(zoo.path))
     monkeypatch.setattr("learners.statements.reader.seed_examples", list)
     examples = [Example(pair(f"[a] is [b] {n}"), READINGS[n % 2]) for n in range(FEWEST_FOR_ENCODER)]

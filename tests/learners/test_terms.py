@@ -42,6 +42,11 @@ def test_only_real_terms_become_candidates(material_of):
     assert not found & {*unwanted, "splash cymbals", "drums of the snare"}
 
 
+def test_a_plural_in_title_case_does_not_give_the_spelling(material_of):
+    texts = "Smith wrote Splash Cymbals in Europe.", "We bought two splash cymbals.", "He sells splash cymbals."
+    assert "splash cymbal" in new_terms(material_of(*texts))
+
+
 def test_no_term_runs_across_an_identifier_or_a_link(material_of):
     text = "We tune the snare (MI:0001) rim screws and the violin https://example.org peg boxes."
     material = material_of(text, f"Again: {text}")
