@@ -5,9 +5,10 @@ import csv
 import gzip
 import json
 import re
+import sqlite3
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from kg import Workspace
@@ -40,6 +41,8 @@ def fresh(name: str, data: Path, keep: Path | None) -> Iterator[Workspace]:
         for cache in ("embeddings.sqlite", "notes-en.sqlite") if keep else ():
             (keep / name).mkdir(parents=True, exist_ok=True)
             (workspace.cache / cache).symlink_to((keep / name / cache).absolute())
+        with sqlite3.connect(workspace.cache / "notes-en.sqlite") as notes, suppress(sqlite3.OperationalError):
+            notes.execute("DELETE FROM notes WHERE step = 'proposed'")  # to the queue of an earlier run
         yield workspace
 
 

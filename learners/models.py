@@ -29,6 +29,7 @@ from learners.terms.sight import Sight
 from learners.terms.termhood import Termhood
 
 _MOST_BELOW = 5
+_RECURRING = 3  # documents, from which a named kind of a concept is placed however it looks
 
 
 @dataclass(frozen=True)
@@ -128,7 +129,12 @@ class Models:
     def promising(self, candidates: Sequence[Candidate]) -> list[tuple[Candidate, float]]:
         """Those worth placing, with their plausibility."""
         scored = zip(candidates, self.termhood.plausibility(candidates, self.sight).tolist(), strict=True)
-        return [(candidate, score) for candidate, score in scored if self.termhood.is_promising(candidate, score)]
+        return [
+            (candidate, score)
+            for candidate, score in scored
+            if self.termhood.is_promising(candidate, score)
+            or (candidate.term.support.documents >= _RECURRING and self.heads.ending(candidate.text))
+        ]
 
     def _placements(self, queries: Sequence[Query]) -> Iterator[Placement]:
         for near in Nearness.in_batches(self.lexicon, queries):

@@ -82,6 +82,11 @@ def test_a_second_run_places_a_term_again_only_for_a_new_quote(example, monkeypa
     assert "nose flute" in placed
 
 
+def test_a_recurring_kind_of_a_concept_is_proposed_however_odd_it_looks(example):
+    learn_from(example, *(f"The {who} restored a Zwxqian oboe." for who in ("museum", "owner", "maker")))
+    assert "“Zwxqian oboe” is a kind of “oboe”" in by_sentence(example)
+
+
 def test_an_unnamed_association_offers_the_relations_that_fit(example):
     learn_from(example, "The tuba is associated with bronze.")
     proposal = next(p for s, p in by_sentence(example).items() if s == "“tuba” is related to “bronze”")
