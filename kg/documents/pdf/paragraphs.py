@@ -94,9 +94,12 @@ def _leading(lines: list[Line]) -> dict[float, float]:
 def _follows(group: list[Line], line: Line, leading: float) -> bool:
     """Whether a line goes on with the one right above it."""
     above = group[-1]
+    has_ended, steps = bool(_SENTENCE_END.search(above.text)), (line.y - above.y) / leading
+    # A heading that runs into its paragraph looks like a table's cell, and a last cell may wrap.
+    if re.search(r"[a-z]-$", above.text) and line.text[0].islower() and not line.is_cell and steps < 1.6:
+        return True
     if not _same_kind(above, line):
         return False
-    has_ended, steps = bool(_SENTENCE_END.search(above.text)), (line.y - above.y) / leading
     # A superscript or a formula may push a line down.
     if (
         not has_ended

@@ -94,6 +94,16 @@ def test_a_paper_reads_as_running_prose(paper):
     assert [paper.page_at(paper.text.index(word)) for word in words] == [1, 1, 2, 1, 2]
 
 
+def test_a_word_is_joined_in_the_line_of_a_run_in_heading(tmp_path):
+    canvas = Canvas(str(tmp_path / "paper.pdf"))
+    canvas.setFont("Times-Roman", 10)
+    canvas.drawString(60, 700, "Grooming.")
+    canvas.drawString(130, 700, "The folds of a pug's face need regu-")
+    canvas.drawString(60, 688, "lar cleaning, and must then be dried with a soft cloth.")
+    canvas.save()
+    assert "need regular cleaning" in read_documents([tmp_path / "paper.pdf"])[0].text
+
+
 def test_typeset_columns_give_back_their_paragraphs_without_citation_marks(tmp_path):
     texts = [f"Pug {n} is a dog# that " + "sleeps and eats and " * (5 + n % 7) + "then barks.#" for n in range(40)]
     frames = [Frame(40, 50, 255, 740), Frame(300, 50, 255, 740)]
