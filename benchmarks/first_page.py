@@ -24,6 +24,7 @@ VERDICTS = Path(__file__).with_name("verdicts")
 
 def by_head_word(workspace: Workspace) -> list[Claim]:
     study, counts = Study.of(workspace), Counter()
+    study.material(study.ontology)  # the kept readings may be those of another benchmark's ontology
     for digest in study.digests():
         text, units = study.notes.document(digest).text, study.notes.reading_of(digest).units
         counts.update(
