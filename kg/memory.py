@@ -8,11 +8,20 @@ _NEW_OBJECTS, _NEVER = 500_000, 2**31 - 1
 
 
 @contextmanager
-def without_rescanning() -> Iterator[None]:
-    """Axioms and phrases are millions of small objects that stay. Each is scanned once, while it is new.
+def without_collection() -> Iterator[None]:
+    """For tasks that make no cycles. Axioms are millions of small objects, and even one scan slows an import."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
 
-    `gc.disable` would not do: spaCy switches the collector on again.
-    """
+
+@contextmanager
+def without_rescanning() -> Iterator[None]:
+    """Each object is scanned once, while it is new. This holds even where spaCy switches the collector on again."""
     thresholds = gc.get_threshold()
     gc.set_threshold(_NEW_OBJECTS, _NEVER, _NEVER)
     try:

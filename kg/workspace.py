@@ -17,7 +17,7 @@ from kg.formats.imports import resolve
 from kg.formats.source import SourceFile
 from kg.lookup.concepts import Concepts
 from kg.lookup.search import Match
-from kg.memory import without_rescanning
+from kg.memory import without_collection
 from kg.model.concept import IS_A, SYNONYM, Concept, Edge
 from kg.model.names import normalise
 from kg.model.proposal import Claim
@@ -56,7 +56,7 @@ class Workspace:
         self.decisions = Decisions(self._view)
 
     @staticmethod
-    @without_rescanning()
+    @without_collection()
     def import_file(
         file: StrPath, path: StrPath = "workspace", *, replace: bool = False, fetch_imports: bool = False
     ) -> ImportResult:

@@ -11,7 +11,7 @@ from kg.curation.offers import live_wholes, open_alternatives
 from kg.curation.view import View
 from kg.errors import InputError
 from kg.formats.syntaxes import TABLES, Syntax
-from kg.memory import without_rescanning
+from kg.memory import without_collection
 from kg.model.concept import EXACT, SYNONYM, Edge
 from kg.model.names import WORD, is_language_tag
 from kg.model.proposal import Claim, Finding, Kind, Level, Proposal, Status, Verdict
@@ -60,7 +60,7 @@ class Queue:
             number = self._intake.file_own(claim, curator)
         return self.get(number)
 
-    @without_rescanning()
+    @without_collection()
     def submit(self, findings: Iterable[Finding], least_confidence: float = 0.0) -> Counter[Kind]:
         """Queue a learner's findings, and count the new ones. Those below `least_confidence` only update others.
 
@@ -116,7 +116,7 @@ class Queue:
         scores = self._ledger.scores
         if not scores.are_stale:
             return
-        with self._transaction(), without_rescanning():
+        with self._transaction(), without_collection():
             if decided := scores.decided():
                 from kg.curation.ranking import confidences  # numpy is slow to load
 

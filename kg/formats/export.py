@@ -15,7 +15,7 @@ from kg.formats.rdf.layout import output_prefixes
 from kg.formats.source import parse
 from kg.formats.syntaxes import TABLES, TURTLE_FAMILY, Syntax
 from kg.formats.table import writer as table_writer
-from kg.memory import without_rescanning
+from kg.memory import without_collection
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Delta, canonical
 from kg.model.concept import Facts
@@ -34,7 +34,7 @@ def render(closure: Closure, delta: Delta, syntax: Syntax, profile: Profile, *, 
             return Written(source.data)
         written = Written(source.content)
     else:
-        with without_rescanning():
+        with without_collection():
             patched = _patch(closure, delta) if syntax is source.syntax else None
             written = patched or _rewrite(closure, delta, syntax, profile)
     written.data = gzip.compress(written.data, mtime=0) if packed else written.data

@@ -18,7 +18,7 @@ from kg.formats.rdf import jsonld, rdfxml, turtle
 from kg.formats.spelling import UNIFORM, Spelling
 from kg.formats.syntaxes import TABLES, TURTLE_FAMILY, Syntax, detect
 from kg.formats.table.reader import TermTable
-from kg.memory import without_rescanning
+from kg.memory import without_collection
 from kg.model.axioms import Text
 from kg.model.vocabulary import XSD
 
@@ -36,7 +36,7 @@ _MERGE_CONFLICT = re.compile(rb"(?:\A|\n)<{7} ")
 
 
 def parse(content: bytes, syntax: Syntax) -> Parsed:
-    with without_rescanning():
+    with without_collection():
         if syntax in TABLES:
             return TermTable(content, f".{syntax}").parsed()
         return turtle.read(content, TURTLE_FAMILY[syntax]) if syntax in TURTLE_FAMILY else _READERS[syntax](content)

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from kg.errors import LimitError
 from kg.formats.closure import Closure
-from kg.memory import without_rescanning
+from kg.memory import without_collection
 from kg.model.profile import Profile
 from kg.reasoning.kept import Kept, keep
 from kg.reasoning.logic import Logic
@@ -39,7 +39,7 @@ class Keeper:
         """Brings it to this revision or a later one. `closure` spares parsing it again."""
         with self._lock:
             if not self._level or self._level[0] < revision or self._level[1] is not profile:
-                with without_rescanning():
+                with without_collection():
                     self._catch_up(profile, closure)
                 self._level = revision, profile
             assert self._logic

@@ -8,7 +8,7 @@ from filelock import FileLock
 
 from kg.errors import FileError, InputError
 from kg.formats.closure import Closure
-from kg.memory import without_rescanning
+from kg.memory import without_collection
 from kg.model.axioms import instances
 from kg.model.outline import Outline
 from kg.model.profile import Profile
@@ -81,7 +81,7 @@ class Folder:
             stale_store |= max(self.store.revision, self.store.published_revision) > revision
             stale_index |= self._index_revision() > revision
             if stale_store or stale_index:
-                with without_rescanning():
+                with without_collection():
                     closure = closure or self.journal.closure(imported)
                     self._rebuild(closure, imported.revision, stale_store, stale_index, meanwhile)
             self._replay(revision)

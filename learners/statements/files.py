@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from pathlib import Path
 
+from kg.documents.prose import legible
 from kg.documents.sheet import read_table
 from kg.errors import ContentError, FileError, naming
 from kg.files import decode_text, extension, read_bytes, unpack
@@ -64,7 +65,7 @@ def _table_examples(table: Table, path: Path, progress: Progress) -> Iterator[Ex
     positions = [table.position(*names) for names in _HEADINGS.values()]
     unlabelled = []
     for number, row in table.rows.items():
-        sentence, label, subject, target = ("" if position is None else row[position] for position in positions)
+        sentence, label, subject, target = ("" if at is None else legible(row[at]) for at in positions)
         try:
             if not label:
                 unlabelled.append(number)

@@ -140,3 +140,8 @@ def test_the_semeval_files_are_read_whole():
     counts = [Counter(reading.relation for _, reading in examples) for examples in read_examples(paths).values()]
     assert [count.total() for count in counts] == [8000, 1228, 1248]
     assert (counts[0]["Component-Whole"], counts[1]["TOPIC"], counts[2]["TOPIC"]) == (941, 18, 243)
+
+
+def test_odd_spaces_in_a_table_are_spaces(tmp_path):
+    (path := tmp_path / "s.csv").write_text("sentence,subject,relation,object\nA\xa0pug is\xa0a dog.,pug,is a,dog\n")
+    assert read_examples([path])[path][0].pair.text == "A pug is a dog."
