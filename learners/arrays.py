@@ -76,3 +76,8 @@ def best_of(groups: Integers, values: Floats, count: int) -> Integers:
 def logit(chances: NDArray[np.floating], least: float = 1e-4) -> Floats:
     held = np.clip(chances, least, 1 - least)
     return np.log(held / (1 - held)).astype(np.float32)
+
+
+def with_odds(chance: float, factor: float) -> float:
+    """The chance whose odds are `factor` times as high."""
+    return chance * factor / (chance * factor + 1 - chance)

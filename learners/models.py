@@ -143,7 +143,7 @@ class Models:
     def _learn_from_documents(self, rehearsal: Rehearsal | None, seed: int) -> None:
         material, graph = self.material, self.lexicon.graph
         # What is missing is mostly specific, so the names of broad concepts would mislead.
-        specific = graph.ancestors.sum(0) <= max(_MOST_BELOW, graph.size / 1000)
+        specific = graph.descendants <= max(_MOST_BELOW, graph.size / 1000)
         live = {key_of(name.text) for name in material.ontology.names if specific[graph.numbers[name.concept]]}
         known = [candidate for candidate in material.candidates if candidate.key in live]
         self.termhood.learn_usage(known, material.unknown, self.sight, seed)

@@ -8,7 +8,7 @@ import numpy as np
 from kg.model.concept import IS_A, PART_OF
 from learners.arrays import Sparse, row_of
 from learners.knowledge.graph import Graph
-from learners.knowledge.ontology import words_of
+from learners.knowledge.ontology import bag_of, words_of
 
 _LONGEST_PART = 5  # words
 _MOST_STAND_INS = 60
@@ -21,7 +21,7 @@ class Composition:
         self._bags: list[list[frozenset[str]]] = [[] for _ in graph.iris]
         self._owners: dict[frozenset[str], list[int]] = defaultdict(list)
         for name, owner in zip(names, graph.owners.tolist(), strict=True):
-            self._bags[owner].append(bag := frozenset(words_of(name)))
+            self._bags[owner].append(bag := bag_of(name))
             self._owners[bag].append(owner)
         parents, wholes = graph.targets[IS_A], graph.targets[PART_OF]
         self._parents, self._children = parents, graph.sources[IS_A]

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from kg.model.concept import IS_A, RELATED_TO
-from learners.arrays import Integers, Sparse, indicator, members, row_of
+from learners.arrays import Floats, Integers, Sparse, indicator, members, row_of
 from learners.knowledge.ontology import RELATIONS, SAME_MEANING, Ontology, broadly
 
 
@@ -35,6 +35,11 @@ class Graph:
         while (further := (found + found @ found).sign()).nnz > found.nnz:
             found = further
         return Sparse(found)
+
+    @cached_property
+    def descendants(self) -> Floats:
+        """How many each concept has."""
+        return self.ancestors.sum(0)
 
     @cached_property
     def neighbours(self) -> Sparse:

@@ -7,7 +7,7 @@ from functools import cached_property
 from kg.model.concept import IS_A
 from learners.arrays import row_of
 from learners.knowledge.graph import Graph
-from learners.knowledge.ontology import SAME_MEANING, Ontology, key_of, words_of
+from learners.knowledge.ontology import Ontology, key_of, words_of
 from learners.knowledge.vocabulary import head_of
 
 _USUAL_NOVELTY = 0.3  # the share of a concept's children that bring a head of their own
@@ -17,7 +17,6 @@ _PRIOR_CHILDREN = 2
 class Heads:
     def __init__(self, ontology: Ontology, graph: Graph) -> None:
         self._ontology, self._graph = ontology, graph
-        self._owners = {key_of(n.text): n.concept for n in reversed(ontology.names) if n.scope in SAME_MEANING}
         self._families: dict[str, tuple[set[str], float]] = {}
 
     def ending(self, text: str) -> str | None:
@@ -26,7 +25,7 @@ class Heads:
             return None
         words = text.split()  # "semi-skimmed milk" is milk, but no skimmed milk
         keys = (key_of(" ".join(words[cut:])) for cut in range(1, len(words)))
-        return next((self._owners[key] for key in keys if key in self._owners), None)
+        return next(filter(None, map(self._ontology.owners.get, keys)), None)
 
     def weighed(self, text: str, parents: Mapping[str, float], stated: Container[str] = ()) -> dict[str, float]:
         """The chances of the term's parents, given its head. Those that a sentence has `stated` may have any head."""
@@ -43,7 +42,7 @@ class Heads:
         """The chance that it is not far too general as the parent of a kind of it."""
         number = self._graph.numbers[concept]
         children = len(row_of(self._graph.sources[IS_A], number))
-        return float(((children + 1) / (self._descendants[number] + 1)) ** 0.25)
+        return float(((children + 1) / (self._graph.descendants[number] + 1)) ** 0.25)
 
     def _welcome(self, text: str, parent: str) -> float:
         """Less than 1 if the parent's children keep to a few heads, and the term has another."""
@@ -59,10 +58,6 @@ class Heads:
         own = {head_of(name.text) for name in self._ontology.names_of[parent]}
         lone = sum(count == 1 and head not in own for head, count in counts.items())
         return own | set(counts), (lone + _PRIOR_CHILDREN * _USUAL_NOVELTY) / (len(children) + _PRIOR_CHILDREN)
-
-    @cached_property
-    def _descendants(self) -> list[float]:
-        return list(self._graph.ancestors.sum(0))
 
     @cached_property
     def _reliability(self) -> float:

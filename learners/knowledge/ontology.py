@@ -82,6 +82,11 @@ class Ontology:
         return dict(grouped)
 
     @cached_property
+    def owners(self) -> dict[str, str]:
+        """For the key of each label and exact synonym, the first concept that has it."""
+        return {key_of(name.text): name.concept for name in reversed(self.names) if name.scope in SAME_MEANING}
+
+    @cached_property
     def edges_from(self) -> dict[str, list[Edge]]:
         """An unnamed association leads from both its ends."""
         grouped: dict[str, list[Edge]] = {iri: [] for iri in self.names_of}

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from kg.model.proposal import Claim, Finding
-from learners.knowledge.ontology import SAME_MEANING, key_of
 from learners.models import Models
 from learners.proposing.signals import signals_of
 from learners.terms.corpus import Support
@@ -14,8 +13,7 @@ _COINED, _COINED_IF_SHORT = 0.7, 4.0
 
 
 def from_short_forms(models: Models, language: str, since: int) -> Iterator[Finding]:
-    corpus, ontology = models.material.corpus, models.lexicon.ontology
-    owners = {key_of(name.text): name.concept for name in reversed(ontology.names) if name.scope in SAME_MEANING}
+    corpus, owners = models.material.corpus, models.lexicon.ontology.owners
     for short, long_forms in corpus.short_forms.items():
         meanings: dict[str, list[Support]] = defaultdict(list)
         for key in sorted(long_forms.keys() & owners.keys()):

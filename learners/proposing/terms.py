@@ -8,6 +8,7 @@ from scipy.special import expit
 
 from kg.model.concept import IS_A, PART_OF, SYNONYM
 from kg.model.proposal import Alternative, Claim, Evidence, Finding, Kind
+from learners.arrays import with_odds
 from learners.knowledge.contrasts import contradicts
 from learners.knowledge.ontology import bag_of, key_of
 from learners.models import Models
@@ -74,8 +75,7 @@ def _statement_of(claim: Claim, models: Models) -> Support | None:
 
 
 def _in_documents(claim: Claim, chance: float) -> float:
-    odds = _SYNONYM_ODDS if claim.kind is Kind.SYNONYM else 1
-    return chance * odds / (chance * odds + 1 - chance)
+    return with_odds(chance, _SYNONYM_ODDS if claim.kind is Kind.SYNONYM else 1)
 
 
 def from_list(models: Models, listed: Sequence[tuple[str, Evidence]], style: Style) -> Iterator[Finding]:

@@ -11,6 +11,7 @@ from rapidfuzz import fuzz
 
 from kg.model.concept import Edge
 from kg.progress import SILENT, Progress
+from learners.arrays import with_odds
 from learners.encoder import Encoder
 from learners.knowledge.lexicon import Lexicon
 from learners.knowledge.nearness import Query
@@ -129,5 +130,5 @@ def _across(chances: Mapping[Link, float], ours: Ontology, theirs: Ontology, anc
         names = product(ours.names_of[own], theirs.names_of[other])
         spelling = max(fuzz.ratio(key_of(one.text), key_of(two.text)) for one, two in names) / 100
         odds = (1 + _OVERLAP_WEIGHT * overlap) * exp(_SPELLING_WEIGHT * max(spelling - _LEAST_SPELLING, 0))
-        raised[own, other] = chance * odds / (chance * odds + 1 - chance)
+        raised[own, other] = with_odds(chance, odds)
     return raised
