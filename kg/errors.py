@@ -48,8 +48,20 @@ class AlreadyDecidedError(RefusedError):
     """Someone decided the proposal first."""
 
 
+class UncheckedError(RefusedError):
+    """The change could not be fully checked, and lands only if the curator confirms it."""
+
+
+class LoginError(OntograftError):
+    """The name or the password is wrong."""
+
+
 class LimitError(OntograftError):
     """Work was stopped at a limit on time, memory or size."""
+
+
+class ThrottledError(LimitError):
+    """There have been too many attempts."""
 
 
 class BusyError(LimitError):

@@ -6,10 +6,11 @@ from collections.abc import Collection
 from pathlib import Path
 
 from kg.curation.decisions import Decisions
+from kg.curation.editing import Editing
 from kg.curation.importing import ImportResult, downloads, import_closure
 from kg.curation.inspection import check_change, check_ontology, explain_edge
 from kg.curation.queue import Queue
-from kg.curation.undoing import undo
+from kg.curation.undoing import Undoing
 from kg.curation.view import View
 from kg.errors import InputError
 from kg.exporting.export import Export, export
@@ -54,6 +55,8 @@ class Workspace:
         self.library = self._folder.library
         self.queue = Queue(self._view)
         self.decisions = Decisions(self._view)
+        self.editing = Editing(self._view, self.queue, self.decisions)
+        self.undoing = Undoing(self._view, self.decisions)
 
     @staticmethod
     @without_collection()
@@ -93,14 +96,14 @@ class Workspace:
         return self._folder.journal.changes()
 
     def undo(self, revision: int, curator: str) -> Change:
-        return undo(self._view, revision, curator)
+        return self.undoing.undo(revision, curator)[0]
 
     def check(self, skip: Collection[Check] = ()) -> Report:
         return check_ontology(self._folder, self._view.gate, skip)
 
     def check_claim(self, claim: Claim) -> Report:
         """The gate's full verdict on a change, and its consequences, without making it."""
-        return check_change(self._view.outlook, claim, self._folder.ledger.pending_relations())
+        return check_change(self._view.outlook, claim)
 
     def explain(self, subject: str, relation: str | None = None, target: str | None = None) -> Explanation:
         """Why this follows or, for a concept alone, why it is unsatisfiable."""

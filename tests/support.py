@@ -52,6 +52,10 @@ def accept(workspace, claim, **options):
     return workspace.decisions.accept([workspace.queue.propose(claim, "tester").id], "tester", **options)[0]
 
 
+def edit(workspace, action, *words, **options):
+    return workspace.editing.make(getattr(workspace.editing, action)(*words, **options), "tester")
+
+
 def found(claim, confidence=0.5, *others, evidence=(), **details):
     """A learner's finding. Its alternatives are ever less confident."""
     alternatives = tuple(Alternative(other, 0.4 / rank) for rank, other in enumerate(others, 1))

@@ -37,6 +37,7 @@ WorkspaceOption = Annotated[
     ),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
+ConfirmOption = Annotated[bool, typer.Option("--confirm-unchecked", help="Go ahead even if HermiT cannot finish.")]
 LanguageOption = Annotated[str | None, typer.Option("--lang", metavar="TAG", help="A language tag, such as de.")]
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from kg.cli.common import JsonOption, TerminalProgress, WorkspaceOption, answer
+from kg.cli.common import ConfirmOption, JsonOption, TerminalProgress, WorkspaceOption, answer
 from kg.exporting.export import FORMATS
 from kg.model.prefixes import Prefixes
 from kg.storage.journal import Change
@@ -35,6 +35,8 @@ def import_file(
     fates = {"merged": result.merged, "applied again": result.applied_again, "back in the queue": result.returned}
     if counts := ", ".join(f"{len(proposals):,} {fate}" for fate, proposals in fates.items() if proposals):
         lines.append(f"Accepted changes: {counts}.")
+    if result.edited_again:
+        lines.append(f"Edits made again: {len(result.edited_again):,}.")
     lines += [
         f"Dialect {profile.dialect.upper()}, language {profile.language}. Labels: {short(profile.label)}; "
         f"synonyms: {short(profile.synonym)}; definitions: {short(profile.definition)}; "
@@ -64,17 +66,19 @@ def export(
 def history(workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
     """List the imports and changes, oldest first."""
     changes = Workspace(workspace).history()
-    answer(as_json, list(map(_as_json, changes)), map(_line, changes))
+    answer(as_json, [change.as_json() for change in changes], map(_line, changes))
 
 
-def undo(revision: int, workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
+def undo(
+    revision: int,
+    workspace: WorkspaceOption,
+    batch: Annotated[bool, typer.Option("--batch", help="With all that was accepted in the same go.")] = False,
+    confirm: ConfirmOption = False,
+    as_json: JsonOption = False,
+) -> None:
     """Take a change back, as a new change, and put its proposal in the queue again."""
-    change = Workspace(workspace).undo(revision, local_user())
-    answer(as_json, _as_json(change), [_line(change)])
-
-
-def _as_json(change: Change) -> dict[str, object]:
-    return {key: value for key, value in vars(change).items() if key != "delta"}
+    changes = Workspace(workspace).undoing.undo(revision, local_user(), batch=batch, confirmed=confirm)
+    answer(as_json, changes[-1].as_json(), map(_line, changes))
 
 
 def _line(change: Change) -> str:

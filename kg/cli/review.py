@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from kg.cli.checking import consequence_lines, reason_lines
-from kg.cli.common import ANSWER_IS_NO, JsonOption, LanguageOption, WorkspaceOption, answer, note
+from kg.cli.common import ANSWER_IS_NO, ConfirmOption, JsonOption, LanguageOption, WorkspaceOption, answer, note
 from kg.errors import InputError
 from kg.lookup.concepts import Concepts
 from kg.model.concept import SCOPES
@@ -61,7 +61,7 @@ def propose(
 def accept(
     ids: IdsArgument,
     workspace: WorkspaceOption,
-    confirm: Annotated[bool, typer.Option("--confirm-unchecked", help="Accept even if HermiT cannot finish.")] = False,
+    confirm: ConfirmOption = False,
     alternative: Annotated[
         int | None, typer.Option(metavar="N", help="Accept this alternative of the proposal instead.")
     ] = None,
@@ -80,10 +80,15 @@ def accept(
         raise typer.Exit(ANSWER_IS_NO)
 
 
-def reject(ids: IdsArgument, workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
+def reject(
+    ids: IdsArgument,
+    workspace: WorkspaceOption,
+    reason: Annotated[str, typer.Option(metavar="TEXT", help="Why, for your colleagues.")] = "",
+    as_json: JsonOption = False,
+) -> None:
     """Reject proposals. Learners never bring them back."""
     opened = Workspace(workspace)
-    _report(opened, opened.decisions.reject(ids, local_user()), as_json)
+    _report(opened, opened.decisions.reject(ids, local_user(), reason), as_json)
 
 
 def reopen(ids: IdsArgument, workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
@@ -113,10 +118,13 @@ def _describe(proposal: Proposal, concepts: Concepts) -> Iterator[str]:
 def _report(workspace: Workspace, decisions: list[Decision], as_json: bool) -> None:
     lines = []
     for decision in decisions:
+        assert decision.proposal
         sentence = workspace.concepts.sentence(workspace.queue.claim_of(decision.proposal, decision.alternative))
         lines.append(f"{decision.outcome.wording} ({decision.proposal}): {sentence}")
         lines += reason_lines(decision.reasons, "  ")
         if decision.outcome is Outcome.UNCONFIRMED:
             which = f"{decision.proposal}" + f" --alternative {decision.alternative}" * bool(decision.alternative)
             lines.append(f"  To accept it all the same: ontograft accept {which} --confirm-unchecked")
-    answer(as_json, {"revision": workspace.revision, "decisions": [vars(decision) for decision in decisions]}, lines)
+    answer(
+        as_json, {"revision": workspace.revision, "decisions": [decision.as_json() for decision in decisions]}, lines
+    )

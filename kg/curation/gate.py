@@ -7,7 +7,7 @@ from functools import cached_property
 from kg.errors import LimitError
 from kg.lookup.concepts import Concepts
 from kg.model import vocabulary as v
-from kg.model.axioms import Axiom, instances
+from kg.model.axioms import Axiom, Text, instances, iris_in
 from kg.model.concept import Edge, Grouping
 from kg.model.declarations import PROPERTY_TYPES
 from kg.model.profile import Dialect
@@ -39,6 +39,7 @@ class Gate:
         self._folder = folder
         self._outline = folder.outline
         self._keeper = keeper
+        self.gaps = sum(map(Verdict.warning, self._outline.gaps), Verdict())
 
     def logic(self) -> AbstractContextManager[Logic]:
         """Other threads wait meanwhile, so do not ask HermiT inside."""
@@ -49,6 +50,18 @@ class Gate:
 
     def formula(self, claim: Claim) -> Formula | None:
         return formula_of(claim.edge, self.concepts.profile) if claim.kind in (Kind.RELATION, Kind.CONCEPT) else None
+
+    def formulas(self, axioms: Sequence[Axiom]) -> list[Formula]:
+        with self.logic() as logic:
+            return logic.formulas(axioms)
+
+    def wording(self, axiom: Axiom) -> str:
+        """A logical axiom as a sentence, and any other as its three parts."""
+        if formulas := self.formulas([axiom]):
+            return self.say.formula(formulas[0])
+        subject, predicate, value, _ = axiom
+        said = f"“{value.value}”" if isinstance(value, Text) else " and ".join(map(self.say.name, iris_in(value)))
+        return f"{self.say.name(str(subject))} has the {self.concepts.prefixes.shorten(predicate)} {said}"
 
     def is_entailed(self, edge: Edge) -> bool:
         """Whether the ontology states the edge, or the EL reasoner derives it."""
@@ -70,16 +83,19 @@ class Gate:
         iri = claim.subject if claim.kind is Kind.CONCEPT else None
         if iri and self._folder.index.has_identifier(iri) and not self.checks.is_stated(claim):
             verdict += Verdict.conflict(f"The file now uses {self.concepts.prefixes.shorten(iri)} for something else.")
-        return sum(map(Verdict.warning, self._outline.gaps), verdict)
+        return verdict + self.gaps
 
     def preview(self, claim: Claim) -> Verdict:
         """The quick verdict that the queue shows. It says what is left for `verify`."""
         verdict = self.judge(claim)
         if not _is_open(verdict) or not (hearing := self._hearing([claim])):
             return verdict
+        return verdict + self.left_for_hermit(hearing)
+
+    def left_for_hermit(self, hearing: Hearing) -> Verdict:
         if not has_java():
-            return verdict + unchecked(NO_JAVA, hearing.question.outside)
-        return verdict + Verdict(reasons=("HermiT checks it against the axioms outside OWL 2 EL when you accept.",))
+            return unchecked(NO_JAVA, hearing.question.outside)
+        return Verdict(reasons=("HermiT checks it against the axioms outside OWL 2 EL when you accept.",))
 
     def verify(self, claim: Claim, hermit: Hermit) -> tuple[Verdict, Hearing | None]:
         """The full verdict, and HermiT's hearing if there was one. Do not hold the write lock."""
@@ -89,7 +105,7 @@ class Gate:
             verdict = self.judge(claim, pardoned)
         if not _is_open(verdict) or not (hearing := self._hearing([claim])):
             return verdict, None
-        return verdict + hearing.verdict(hermit, self.say, self._root_causes), hearing
+        return verdict + hearing.verdict(hermit, self.say, self.root_causes), hearing
 
     def cleared(self, claims: Sequence[Claim], hermit: Hermit) -> set[Claim]:
         """Those that HermiT need not hear one by one, as it finds nothing wrong with all of them together."""
@@ -165,7 +181,7 @@ class Gate:
             question = about_change(logic, change, parents) if change or parents else None
         return Hearing(question, change, parents) if question else None
 
-    def _root_causes(self, unsatisfiable: Set[str]) -> dict[str, list[str]]:
+    def root_causes(self, unsatisfiable: Set[str]) -> dict[str, list[str]]:
         with self.logic() as logic:
             return root_causes(logic.reasoner, unsatisfiable)
 

@@ -8,24 +8,54 @@ from kg.errors import RefusedError
 from kg.model.id_patterns import local_name_for
 from kg.model.id_ranges import IdPolicy, IdRange
 from kg.model.names import normalise
-from kg.model.profile import Profile
 from kg.model.proposal import Claim
 from kg.settings import Curation
 from kg.storage.folder import Folder
+
+_MOST_DIGITS = 30
 
 
 class NoIdentifierError(RefusedError):
     """No range is this curator's, or it is full."""
 
 
-def mint(claim: Claim, curator: str, folder: Folder) -> str:
-    profile, taken = folder.profile, folder.journal.spent() | folder.index.identifiers()
-    ranges = ranges_for(curator, folder.settings.curation, folder.imported.companions.id_policy)
-    if ranges or profile.id_style == "number":
-        return f"{profile.id_prefix}{_next_number(profile, taken, ranges):0{profile.id_digits}}"
-    local = local_name_for(claim.text or "", profile.id_style, profile.id_digits)
-    options = (f"{profile.id_prefix}{local}{number if number > 1 else ''}" for number in count(1))
-    return next(iri for iri in options if iri not in taken)
+class Mint:
+    def __init__(self, folder: Folder) -> None:
+        self._folder = folder
+        self._origin: object = None
+        self._numbers: set[int] = set()  # in use when the file was imported; all later ones are spent
+        self._highest: dict[tuple[int, int], int] = {}  # of those, in a range
+
+    def iri(self, claim: Claim, curator: str) -> str:
+        folder, profile, spent = self._folder, self._folder.profile, self._folder.journal.spent()
+        ranges = ranges_for(curator, folder.settings.curation, folder.imported.companions.id_policy)
+        if ranges or profile.id_style == "number":
+            return f"{profile.id_prefix}{self._next_number(profile.id_prefix, spent, ranges):0{profile.id_digits}}"
+        local = local_name_for(claim.text or "", profile.id_style, profile.id_digits)
+        options = (f"{profile.id_prefix}{local}{number if number > 1 else ''}" for number in count(1))
+        return next(iri for iri in options if iri not in spent and not folder.index.has_identifier(iri))
+
+    def _next_number(self, prefix: str, spent: Set[str], ranges: list[IdRange]) -> int:
+        if self._origin != (origin := (self._folder.imported.revision, prefix)):
+            self._origin, self._numbers, self._highest = origin, _numbers(prefix, self._folder.index.identifiers()), {}
+        later = _numbers(prefix, spent)
+
+        def above_all(first: int, last: int) -> int:
+            if (first, last) not in self._highest:
+                self._highest[first, last] = max((n for n in self._numbers if first <= n <= last), default=first - 1)
+            return max([self._highest[first, last], *(n for n in later if first <= n <= last)]) + 1
+
+        if not ranges:
+            return above_all(1, 10**_MOST_DIGITS)
+        # A gap may be an ID that was deleted long ago, so gaps come last.
+        fresh = (range(above_all(one.first, one.last), one.last + 1) for one in ranges)
+        for number in chain(*fresh, *(range(one.first, one.last + 1) for one in ranges)):
+            if number not in self._numbers and number not in later and number > 0:
+                return number
+        last = ranges[-1]
+        raise NoIdentifierError(
+            f"The ID range {last.first} to {last.last} ({last.owner}) is used up. Allocate another."
+        )
 
 
 def ranges_for(curator: str, settings: Curation, policy: IdPolicy | None) -> list[IdRange]:
@@ -57,16 +87,6 @@ def _usable(ranges: list[IdRange], policy: IdPolicy) -> list[IdRange]:
     )
 
 
-def _next_number(profile: Profile, taken: Set[str], ranges: list[IdRange]) -> int:
-    numbered = re.compile(re.escape(profile.id_prefix) + r"([0-9]{1,30})(?:-[0-9X])?")
-    numbers = {int(match[1]) for iri in taken if (match := numbered.fullmatch(iri))}
-    if not ranges:
-        return max(numbers, default=0) + 1
-    # A gap may be an ID that was deleted long ago, so gaps come last.
-    highest = [max((n for n in numbers if one.first <= n <= one.last), default=one.first - 1) for one in ranges]
-    fresh = (range(top + 1, one.last + 1) for top, one in zip(highest, ranges, strict=True))
-    for number in chain(*fresh, *(range(one.first, one.last + 1) for one in ranges)):
-        if number not in numbers and number > 0:
-            return number
-    last = ranges[-1]
-    raise NoIdentifierError(f"The ID range {last.first} to {last.last} ({last.owner}) is used up. Allocate another.")
+def _numbers(prefix: str, iris: Set[str]) -> set[int]:
+    numbered = re.compile(rf"{re.escape(prefix)}([0-9]{{1,{_MOST_DIGITS}}})(?:-[0-9X])?")
+    return {int(match[1]) for iri in iris if (match := numbered.fullmatch(iri))}

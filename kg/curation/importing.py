@@ -27,6 +27,7 @@ class ImportResult:
     merged: list[int]  # proposals whose accepted change the file now holds
     applied_again: list[int]
     returned: list[int]  # to the queue
+    edited_again: list[int]  # the revisions of edits that the file lacks
     profile: Profile
     warnings: list[str]
 
@@ -52,7 +53,7 @@ def import_closure(view: View, closure: Closure, author: str, *, replace: bool) 
             folder.journal.record_location(closure)
         folder.catch_up(closure, meanwhile=lambda: _classify(view, closure))
     unclassified = _classify(view, closure)
-    merge.finish()
+    merge.finish(closure)
 
     gate, outline = view.gate, folder.outline
     warnings = [f"{file.path.name}: {warning}" for file in closure.files for warning in file.parsed.warnings]
@@ -71,6 +72,7 @@ def import_closure(view: View, closure: Closure, author: str, *, replace: bool) 
         merged=sorted(merge.merged),
         applied_again=sorted(merge.applied_again),
         returned=sorted(merge.returned),
+        edited_again=merge.edited_again,
         profile=gate.concepts.profile,
         warnings=warnings,
     )
@@ -103,14 +105,14 @@ def _record(
                 "Use another --workspace, or --replace to archive this one's proposals and changes.",
             )
         chosen = chosen if same else {}
+        merge.look_back()
     with folder.database.transaction():
-        recent, unmerged = journal.recent(), journal.unmerged()
         # Until the import commits, the settings must suit the old ontology as well as the new.
         settings.model_copy(update={"ontology": chosen}).save(folder.settings_file)
         journal.record_import(closure, profile, author)
         if same:
             journal.record_spent(folder.index.identifiers() - facts.identifiers)
-            merge.begin(recent, unmerged, closure, facts, effective)
+            merge.begin(closure, facts, effective)
         else:
             folder.ledger.archive()
     settings.model_copy(update={"ontology": profile.model_dump() | chosen}).save(folder.settings_file)

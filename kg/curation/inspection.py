@@ -1,6 +1,6 @@
 """Questions that change nothing: what is wrong with the ontology or with a change, and why something follows."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -41,7 +41,7 @@ def check_ontology(folder: Folder, gate: Gate, skip: Collection[Check] = ()) -> 
     return Report(verdict, consistent, sorted(logic.unsatisfiable), faults)
 
 
-def check_change(outlook: Outlook, claim: Claim, pending: Mapping[int, Claim]) -> Report:
+def check_change(outlook: Outlook, claim: Claim) -> Report:
     """The gate's full verdict, with the state that the change would leave the ontology in."""
     gate, consistent, empty = outlook.gate, None, set()
     change = [formula] if (formula := gate.formula(claim)) else []
@@ -60,7 +60,7 @@ def check_change(outlook: Outlook, claim: Claim, pending: Mapping[int, Claim]) -
             elif not verdict.unchecked and gate.concepts.profile.dialect is not Dialect.SKOS:
                 consistent = hermit.assume([*question.module, *change])
     unsatisfiable = atoms.classes_among(empty).union(hearing.unsatisfiable if hearing else ())
-    consequences = Consequences() if verdict.level is Level.CONFLICT else outlook.of(claim, pending)
+    consequences = Consequences() if verdict.level is Level.CONFLICT else outlook.of(claim)
     return Report(verdict, consistent, sorted(unsatisfiable - {claim.placeholder}), consequences=consequences)
 
 

@@ -1,7 +1,7 @@
 """Which findings become proposals, and what they do to those that exist."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
 from math import isfinite
 
@@ -37,12 +37,18 @@ class Intake:
         new = (self._file_topic(group, self._filing.on_topic(t), least_confidence) for t, group in by_topic.items())
         return Counter(filter(None, new))
 
-    def file_own(self, claim: Claim, curator: str) -> int:
-        """A pending proposal that says the same becomes the curator's, so that no learner changes it."""
+    def file_own(self, claim: Claim, curator: str, despite: Container[Status] = ()) -> int:
+        """A pending proposal that says the same becomes the curator's, so that no learner changes it.
+
+        One that is decided is returned as it is, unless its status is among `despite`.
+        """
         finding = Finding(claim, 1.0, CURATOR + curator)
         if not (holder := self._filing.holder(claim)):
             return self._filing.add(finding)
         known = self._ledger.get(holder[0])
+        if known.status in despite:
+            self._filing.release_key(known.id)
+            return self._filing.add(finding)
         if known.status is not Status.PENDING:
             return known.id
         finding = replace(finding, wholes=known.wholes)

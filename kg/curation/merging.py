@@ -5,17 +5,18 @@ from collections.abc import Set
 from rapidfuzz import fuzz
 
 from kg.curation.decisions import Decisions
-from kg.curation.undoing import mentions, record_undo, unused_declarations
+from kg.curation.reverting import mentions, record_undo
 from kg.curation.view import View
 from kg.formats.closure import Closure
 from kg.model import vocabulary as v
-from kg.model.axioms import Axiom, Text
+from kg.model.axioms import Axiom, Delta, Text, iris_in
 from kg.model.concept import Facts
-from kg.model.declarations import without_declarations
+from kg.model.declarations import unused_declarations, without_declarations
+from kg.model.edit import Action, Edit
 from kg.model.names import normalise
 from kg.model.prefixes import Prefixes
 from kg.model.profile import Profile
-from kg.model.proposal import Kind, Outcome, Status
+from kg.model.proposal import Claim, Decision, Kind, Outcome, Status
 from kg.model.stating import Stated
 from kg.storage.journal import Change
 
@@ -27,59 +28,102 @@ class Merge:
         self.merged: list[int] = []
         self.applied_again: list[int] = []
         self.returned: list[int] = []
+        self.edited_again: list[int] = []  # revisions
         self.warnings: list[str] = []
         self._view = view
         self._ledger = view.folder.ledger
         self._decisions = Decisions(view)
         self._repeated: list[int] = []
+        self._recent: list[Change] = []
+        self._unmerged: list[Change] = []
+        self._standing: dict[int, Delta] = {}
+        self._held: dict[int, Claim] = {}  # accepted, and in the last file
 
-    def begin(
-        self, recent: list[Change], unmerged: list[Change], closure: Closure, facts: Facts, profile: Profile
-    ) -> None:
+    def look_back(self) -> None:
+        """Notes what the workspace has, before the import is recorded. The write lock must be held from here on."""
+        journal, checks = self._view.folder.journal, self._view.gate.checks
+        self._recent, self._unmerged, self._standing = journal.recent(), journal.unmerged(), journal.standing()
+        waiting = {change.proposal for change in self._unmerged}
+        accepted = self._ledger.claims(Status.ACCEPTED).items()
+        self._held = {
+            number: claim for number, claim in accepted if number not in waiting and checks.still_holds(claim)
+        }
+
+    def begin(self, closure: Closure, facts: Facts, profile: Profile) -> None:
         """Runs in the import's own transaction, so that a crash loses none of it."""
-        waiting = {change.proposal for change in unmerged}
-        merged = [p for p in self._ledger.find(Status.ACCEPTED, None, None) if p.id not in waiting]
-        stated = Stated(facts, profile, Prefixes(closure.prefixes)) if merged else ()
-        gone = [proposal for proposal in merged if proposal.claim not in stated]
-        for proposal in gone:
-            self._ledger.set_status(proposal.id, Status.PENDING)
-            self._ledger.set_returned(proposal.id, f"It was merged, and {closure.source.path.name} no longer has it.")
-            self.returned.append(proposal.id)
-            if proposal.claim.kind is Kind.CONCEPT:
-                self._ledger.set_identifier(proposal.id, None)
+        stated = Stated(facts, profile, Prefixes(closure.prefixes)) if self._held else ()
+        for number, claim in self._held.items():
+            if claim not in stated:
+                self._ledger.set_status(number, Status.PENDING)
+                self._ledger.set_returned(number, f"It was merged, and {closure.source.path.name} no longer has it.")
+                self.returned.append(number)
+                if claim.kind is Kind.CONCEPT:
+                    self._ledger.set_identifier(number, None)
         axioms = closure.source.parsed.with_implied()
-        statements = {axiom.statement for axiom in axioms} if recent else set()
-        for change in recent:
-            assert change.proposal
-            if change.delta.removed:
+        statements = {axiom.statement for axiom in axioms} if self._recent else set()
+        edits = [change.delta for change in self._recent if change.is_edit]
+        edited = {iri for delta in edits for a in (*delta.added, *delta.removed) for iri in iris_in(a.subject)}
+        for change in self._recent:
+            standing = self._standing[change.revision]
+            if not change.proposal:
+                self._edit_again(change, standing)
+            elif change.delta.removed:
                 # An undo of what the last file never held matters only if that very change has since reached this one.
                 own = without_declarations(change.delta.removed)
-                if change in unmerged or all(axiom.statement in statements for axiom in own):
+                if change in self._unmerged or all(axiom.statement in statements for axiom in own):
                     axioms = self._remove_again(change, axioms)
-            elif change.concept and _is_relabelled(change, statements, facts, profile):
+            elif change.concept and _is_relabelled(change, statements, facts, profile) and change.concept not in edited:
                 self.merged.append(change.proposal)
                 label = facts.concepts[change.concept]
                 self.warnings.append(f"Proposal {change.proposal}, {change.summary}, is merged as “{label}”.")
-            elif change in unmerged:
-                self._repeated.append(self._decisions.repeat(change, change.author))
+            elif change in self._unmerged:
+                # The gate would not know a concept again that an edit has since renamed or retired.
+                is_edited = any(axiom.subject in edited for axiom in change.delta.added)
+                if is_edited and all(axiom.statement in statements for axiom in standing.added):
+                    self.merged.append(change.proposal)
+                else:
+                    self._repeated.append(self._decisions.repeat(change, change.author))
 
-    def finish(self) -> None:
+    def finish(self, closure: Closure) -> None:
         """Puts the changes that were not merged before through the gate. The write lock must be free."""
+        if any(decision.edit for decision in self._decisions.waiting()):
+            self._view.folder.axiom_file.current(closure)
         self._decisions.settle()
         gaps = self._view.folder.outline.gaps
         for decision in map(self._decisions.get, self._repeated):
+            reasons = [reason for reason in decision.reasons if reason not in gaps]
+            if not decision.proposal:
+                self._report_edit(decision, reasons)
+                continue
             lists = {Outcome.ALREADY_STATED: self.merged, Outcome.COMMITTED: self.applied_again}
             lists.get(decision.outcome, self.returned).append(decision.proposal)
-            if decision.revision and (reasons := [reason for reason in decision.reasons if reason not in gaps]):
+            if decision.revision and reasons:
                 self._warn(decision.proposal, "is applied again.", *reasons)
         for number in self._ledger.returned():
             checks, claim = self._view.gate.checks, self._ledger.get(number).claim
             if checks.is_stated(claim) or checks.twin(claim):  # the file has it once more
-                self._decisions.accept([number], self._ledger.last_decision(number).curator)
+                self._decisions.accept([number], self._decisions.on(number)[-1].curator)
                 self.merged.append(number)
         self.returned = [number for number in self.returned if number not in self.merged]
         for number in self.returned:
             self._warn(number, "is back in the queue.", self._ledger.get(number).returned)
+
+    def _edit_again(self, change: Change, standing: Delta) -> None:
+        if standing:
+            edit, confirmed = Edit(Action.PATCH, change.summary, delta=standing), bool(change.unchecked)
+            self._repeated.append(
+                self._ledger.minutes.add(edit, change.author, confirmed=confirmed, repeats=change.revision)
+            )
+
+    def _report_edit(self, decision: Decision, reasons: list[str]) -> None:
+        assert decision.edit and decision.repeats
+        if decision.outcome is Outcome.COMMITTED:
+            self.edited_again.append(decision.repeats)
+        elif decision.outcome is not Outcome.ALREADY_STATED:
+            dropped = (
+                f"Revision {decision.repeats} ({decision.edit.summary}) does not fit the new file, and is dropped."
+            )
+            self.warnings.append(" ".join([dropped, *reasons]))
 
     def _warn(self, number: int, *sentences: str) -> None:
         sentence = self._view.gate.concepts.sentence(self._ledger.get(number).claim)
@@ -101,7 +145,7 @@ class Merge:
             )
             return axioms
         unused = unused_declarations(undo.delta.removed, remaining)
-        record_undo(self._view.folder, undo, removed + unused, undo.author)
+        record_undo(self._view.folder.journal, undo, removed + unused, undo.author)
         self.applied_again.append(undo.proposal)
         return [axiom for axiom in remaining if axiom not in unused]
 

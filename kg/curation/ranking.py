@@ -15,14 +15,32 @@ _MOST_STEPS = 100
 
 
 def confidences(decided: Sequence[tuple[Signals, float]], pending: Sequence[Signals]) -> list[float]:
-    """Each decided proposal comes with how right it was, from 0 to 1. Weights have a unit-variance Gaussian prior."""
-    examples = [signals for signals, _ in decided]
-    names = dict.fromkeys(chain.from_iterable(signals.names for signals in examples))
-    columns = {name: column for column, name in enumerate(names)}
-    weights = _fit(_Matrix(examples, columns), _log_odds(examples), np.array([label for _, label in decided]))
-    shifts = _Matrix(pending, columns).times(weights)
-    priors = [signals.prior for signals in pending]
-    return list(map(float, np.where(shifts == 0, priors, _chance(_log_odds(pending) + shifts).round(6))))
+    return Ranking(pending).confidences(decided)
+
+
+class Ranking:
+    """Reading the proposals' signals takes far longer than ranking them, so this is kept from decision to decision."""
+
+    def __init__(self, proposals: Sequence[Signals]) -> None:
+        self._columns = _columns(proposals)
+        self._matrix = _Matrix(proposals, self._columns)
+        self._priors = np.array([signals.prior for signals in proposals])
+        self._log_odds = _log_odds(proposals)
+
+    def confidences(self, decided: Sequence[tuple[Signals, float]]) -> list[float]:
+        """Each decided one comes with how right it was, from 0 to 1. Weights have a unit-variance Gaussian prior."""
+        examples = [signals for signals, _ in decided]
+        columns = _columns(examples)
+        fitted = _fit(_Matrix(examples, columns), _log_odds(examples), np.array([label for _, label in decided]))
+        weights = np.zeros(len(self._columns))
+        for name in columns.keys() & self._columns.keys():
+            weights[self._columns[name]] = fitted[columns[name]]
+        shifts = self._matrix.times(weights)
+        return list(map(float, np.where(shifts == 0, self._priors, _chance(self._log_odds + shifts).round(6))))
+
+
+def _columns(rows: Sequence[Signals]) -> dict[str, int]:
+    return {name: column for column, name in enumerate(dict.fromkeys(chain.from_iterable(row.names for row in rows)))}
 
 
 class _Matrix:

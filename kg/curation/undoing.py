@@ -1,123 +1,151 @@
-"""Taking a change back, as a new change."""
+"""Taking changes and decisions back."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from kg.curation.decisions import Decisions
+from kg.curation.decisions import Decisions, new_batch
+from kg.curation.patch import Patch
+from kg.curation.reverting import Reverting, in_the_way, record_undo
 from kg.curation.view import View
-from kg.errors import InputError, RefusedError
-from kg.model import vocabulary as v
-from kg.model.axioms import Axiom, Combination, Delta, instances, iris_in
-from kg.model.declarations import PROPERTY_TYPES, used_iris, without_declarations
-from kg.model.proposal import Claim, Kind, Outcome, Status
-from kg.model.stating import states
-from kg.storage.folder import Folder
+from kg.errors import InputError, RefusedError, UncheckedError
+from kg.model.axioms import Delta
+from kg.model.declarations import without_declarations
+from kg.model.edit import Action, Edit
+from kg.model.proposal import Decision, Kind, Outcome, Status
 from kg.storage.journal import Change
 
+_OPEN_TO_UNDO = {
+    Outcome.CHECKING: Status.CHECKING,
+    Outcome.COMMITTED: Status.ACCEPTED,
+    Outcome.ALREADY_STATED: Status.ACCEPTED,
+    Outcome.REJECTED: Status.REJECTED,
+}
 
-def undo(view: View, revision: int, curator: str) -> Change:
-    """Reopens the change's proposal. Undoing an undo puts the change through the gate again."""
-    folder, decisions = view.folder, Decisions(view)
-    journal, ledger = folder.journal, folder.ledger
-    decisions.settle()
-    folder.catch_up()
-    with folder.write_lock, folder.database.transaction():
-        change = journal.change(revision)
-        if change.proposal is None:
+
+class Undoing:
+    def __init__(self, view: View, decisions: Decisions) -> None:
+        self._view = view
+        self._decisions = decisions
+        self._folder = view.folder
+        self._journal = view.folder.journal
+        self._ledger = view.folder.ledger
+
+    def undo(self, revision: int, curator: str, *, batch: bool = False, confirmed: bool = False) -> list[Change]:
+        """As new changes, which reopen their proposals. Whatever adds axioms goes through the gate.
+
+        With `batch`, all that was decided together with the revision, and has not been undone yet.
+        """
+        self._decisions.settle()
+        change = self._journal.change(revision)
+        if change.is_import:
             raise InputError(f"Revision {revision} is an import. To go back, import the earlier file.")
-        proposal, history = ledger.get(change.proposal), journal.changes_for(change.proposal)
+        together = self._journal.changes_in(change.batch) if batch and change.batch else []
+        changes = [one for one in together if not self._journal.undoer(one.revision)] or [change]
+        if change.is_edit:
+            return self._outcomes(revision, [self._begin_undoing_edit(change, curator, confirmed)])
+        with self._folder.write_lock:
+            reverting, mark = Reverting(self._journal, self._view.gate.concepts), new_batch(len(changes))
+            with self._folder.database.transaction():
+                if change.delta.removed:
+                    made = [self._begin_redoing(one, curator, confirmed, mark) for one in reversed(changes)]
+                else:
+                    made = [self._revert(one, curator, reverting, mark) for one in reversed(changes)]
+            self._folder.catch_up()
+        return self._outcomes(revision, made) if change.delta.removed else list(map(self._journal.change, made))
+
+    def take_back(self, decisions: Iterable[int], curator: str) -> list[int]:
+        """Puts the proposals back in the queue, all or none, and returns them. It waits for no check."""
+        with self._folder.write_lock:
+            reverting = Reverting(self._journal, self._view.gate.concepts)
+            with self._folder.database.transaction():
+                found = [self._decisions.get(number) for number in sorted(set(decisions), reverse=True)]
+                found = [decision for decision in found if self._stands(decision)]
+                mark = new_batch(sum(decision.outcome is Outcome.COMMITTED for decision in found))
+                reopened = [self._take_back(decision, curator, reverting, mark) for decision in found]
+            self._folder.catch_up_index()
+        return reopened[::-1]
+
+    def _stands(self, decision: Decision) -> bool:
+        if not decision.proposal:
+            raise InputError(f"Decision {decision.id} is an edit. Undo its revision in the history.")
+        if _OPEN_TO_UNDO.get(decision.outcome) is not self._ledger.get(decision.proposal).status:
+            return False
+        later = [other for other in self._decisions.on(decision.proposal) if other.id > decision.id]
+        if later and not all(other.repeats for other in later):
+            raise RefusedError(f"{later[-1].curator} has decided proposal {decision.proposal} since.")
+        return True
+
+    def _take_back(self, decision: Decision, curator: str, reverting: Reverting, batch: str | None) -> int:
+        assert decision.proposal
+        if decision.outcome is Outcome.COMMITTED:
+            self._revert(self._journal.changes_for(decision.proposal)[-1], curator, reverting, batch)
+            return decision.proposal
+        if decision.outcome is Outcome.CHECKING:
+            self._ledger.minutes.close(decision.id, Outcome.WITHDRAWN)
+        if self._ledger.claim(decision.proposal).kind is Kind.CONCEPT:
+            self._ledger.set_identifier(decision.proposal, None)
+        self._ledger.set_status(decision.proposal, Status.PENDING)
+        return decision.proposal
+
+    def _latest_like(self, change: Change) -> Change:
+        """An import may have made the change again. Raises if it no longer stands."""
+        assert change.proposal
+        proposal, history = self._ledger.get(change.proposal), self._journal.changes_for(change.proposal)
         is_undo = bool(change.delta.removed)
         for later in history:
-            if later.revision > revision and bool(later.delta.removed) != is_undo:
-                raise RefusedError(f"Revision {later.revision} has already undone revision {revision}.")
+            if later.revision > change.revision and bool(later.delta.removed) != is_undo:
+                raise RefusedError(f"Revision {later.revision} has already undone revision {change.revision}.")
         if proposal.status is not (Status.PENDING if is_undo else Status.ACCEPTED):
             raise RefusedError(
-                f"Revision {revision} no longer applies: its proposal, {proposal.id}, is {proposal.status}."
+                f"Revision {change.revision} no longer applies: its proposal, {proposal.id}, is {proposal.status}."
             )
-        latest = history[-1]
-        if is_undo:
-            if latest.concept and folder.index.has_identifier(latest.concept):
-                raise RefusedError(f"The file now uses its ID. `ontograft accept {proposal.id}` gives it a new one.")
-            if latest.concept:
-                ledger.set_identifier(proposal.id, latest.concept)
-            decision = decisions.repeat(latest, curator)
-        else:
-            removed = _axioms_to_remove(view, latest, proposal.claim)
-            undone = record_undo(
-                folder, replace(latest, summary=f"Undid {latest.summary}", undoes=revision), removed, curator
+        return history[-1]
+
+    def _revert(self, change: Change, curator: str, reverting: Reverting, batch: str | None) -> int:
+        latest = self._latest_like(change)
+        assert latest.proposal
+        removed = reverting.axioms(latest, self._ledger.claim(latest.proposal))
+        like = replace(latest, summary=f"Undid {latest.summary}", undoes=change.revision, batch=batch)
+        revision = record_undo(self._journal, like, removed, curator)
+        if latest.concept:
+            self._ledger.set_identifier(latest.proposal, None)
+        self._ledger.set_status(latest.proposal, Status.PENDING)
+        return revision
+
+    def _begin_redoing(self, undo: Change, curator: str, confirmed: bool, batch: str | None) -> int:
+        latest = self._latest_like(undo)
+        assert latest.proposal
+        if latest.concept and self._folder.index.has_identifier(latest.concept):
+            raise RefusedError(f"The file now uses its ID. Accepting proposal {latest.proposal} gives it a new one.")
+        if latest.concept:
+            self._ledger.set_identifier(latest.proposal, latest.concept)
+        return self._decisions.repeat(latest, curator, confirmed=confirmed, batch=batch)
+
+    def _begin_undoing_edit(self, change: Change, curator: str, confirmed: bool) -> int:
+        if undoer := self._journal.undoer(change.revision):
+            raise RefusedError(f"Revision {undoer} has already undone revision {change.revision}.")
+        present = Patch(self._view.gate, self._folder.axiom_file.current()).like
+        if missing := [axiom.statement for axiom in without_declarations(change.delta.added) if not present(axiom)]:
+            advice = in_the_way(self._journal, change, missing) or "The file no longer has it that way."
+            raise RefusedError(f"It has been changed since. {advice}")
+        original = change.summary.removeprefix("Undid: ")
+        summary = original if original != change.summary else f"Undid: {original}"
+        edit = Edit(
+            Action.PATCH, summary, delta=Delta(change.delta.removed, change.delta.added), undoes=change.revision
+        )
+        return self._ledger.minutes.add(edit, curator, confirmed=confirmed)
+
+    def _outcomes(self, revision: int, numbers: Sequence[int]) -> list[Change]:
+        self._decisions.settle()
+        decisions = list(map(self._decisions.get, numbers))
+        if failed := next((decision for decision in decisions if decision.revision is None), None):
+            made = sum(decision.revision is not None for decision in decisions)
+            opening = (
+                f"Only {made} of {len(decisions)} changes are back."
+                if made
+                else f"Revision {revision} cannot be undone."
             )
-            if latest.concept:
-                ledger.set_identifier(proposal.id, None)
-            ledger.set_status(proposal.id, Status.PENDING)
-    if is_undo:
-        decisions.settle()
-        outcome = decisions.get(decision)
-        if outcome.revision is None:
-            stated = ("The ontology states it again already.",) * (outcome.outcome is Outcome.ALREADY_STATED)
-            raise RefusedError(" ".join([f"Revision {revision} cannot be undone.", *outcome.reasons, *stated]))
-        undone = outcome.revision
-    folder.catch_up()
-    return journal.change(undone)
-
-
-def record_undo(folder: Folder, like: Change, removed: Sequence[Axiom], author: str) -> int:
-    delta = Delta(removed=tuple(removed))
-    return folder.journal.record_change(
-        like.summary, delta, author, proposal=like.proposal, concept=like.concept, undoes=like.undoes
-    )
-
-
-def mentions(axiom: Axiom, iri: str) -> bool:
-    return iri in iris_in(axiom.subject, axiom.value)
-
-
-def unused_declarations(ours: Sequence[Axiom], remaining: Sequence[Axiom]) -> list[Axiom]:
-    """The declarations among `ours` of properties that nothing uses, and that nobody else has said anything about."""
-    said = {iri: [axiom for axiom in remaining if axiom.subject == iri] for iri in instances(ours, *PROPERTY_TYPES)}
-    about = {iri: axioms for iri, axioms in said.items() if all(axiom in ours for axiom in axioms)}
-    needed = used_iris(axiom for axiom in remaining if axiom.subject not in about)
-    while more := used_iris(axiom for iri in about.keys() & needed for axiom in about[iri]) - needed:
-        needed |= more
-    return [axiom for iri in sorted(about.keys() - needed) for axiom in about[iri]]
-
-
-def _axioms_to_remove(view: View, change: Change, claim: Claim) -> list[Axiom]:
-    journal = view.folder.journal
-    own, current = without_declarations(change.delta.added), list(journal.delta().added)
-    if not set(own) <= set(current):  # the imported file holds it
-        closure, delta = journal.current()
-        current = delta.apply(closure.source.parsed.with_implied())
-        own = _as_the_file_states_it(view, own, claim, current, closure.imported_axioms)
-    remaining = [axiom for axiom in current if axiom not in own]
-    if change.concept and (dependents := {axiom for axiom in remaining if mentions(axiom, change.concept)}):
-        later = [other for other in journal.changes(change.revision) if dependents & set(other.delta.added)]
-        names = "; ".join(f"{other.revision}, {other.summary}" for other in {c.proposal: c for c in later}.values())
-        reason = f"Undo these revisions first: {names}." if later else "The file has since said more about it."
-        raise RefusedError(f"“{claim.text}” is in use. {reason}")
-    return own + unused_declarations([axiom for other in journal.changes() for axiom in other.delta.added], remaining)
-
-
-def _as_the_file_states_it(
-    view: View, own: list[Axiom], claim: Claim, current: list[Axiom], imported: list[Axiom]
-) -> list[Axiom]:
-    """Colleagues may have added sources to the change's axioms, or stated its claim in other ways."""
-    concepts, statements = view.gate.concepts, {axiom.statement for axiom in own}
-    ends = (claim.subject, claim.object)
-
-    def stating(axioms: list[Axiom]) -> list[Axiom]:
-        near = (axiom for axiom in axioms if claim.kind is not Kind.CONCEPT and axiom.subject in ends)
-        # A looser match says something else, and is a colleague's to take back.
-        same = (axiom for axiom in near if axiom.predicate not in v.LOOSE_MATCHES)
-        return [axiom for axiom in same if states([axiom], claim, concepts.profile, concepts.prefixes)]
-
-    found = stating(current)
-    if stating(imported):
-        raise RefusedError("It now comes from an import, which is read-only.")
-    for axiom in found:
-        if isinstance(axiom.value, Combination) or axiom.predicate in (v.EQUIVALENT_CLASS, concepts.profile.label):
-            part = "label" if axiom.predicate == concepts.profile.label else "logical definition"
-            raise RefusedError(f"It now comes from the {part} of “{concepts.label(str(axiom.subject))}”.")
-    found = list(dict.fromkeys([*found, *(axiom for axiom in current if axiom.statement in statements)]))
-    if not states(found, claim, concepts.profile, concepts.prefixes):
-        raise RefusedError("The file now states it in another way. Change it there.")
-    return found
+            stated = ["The ontology is that way again already."] * (failed.outcome is Outcome.ALREADY_STATED)
+            error = UncheckedError if failed.outcome is Outcome.UNCONFIRMED else RefusedError
+            raise error(" ".join([opening, *failed.reasons, *stated]))
+        return [self._journal.change(decision.revision or 0) for decision in decisions]

@@ -17,7 +17,7 @@ class View:
 
     @property
     def gate(self) -> Gate:
-        revision, profile, gate = self.folder.catch_up(), self.folder.profile, self._gate
+        revision, profile, gate = self.folder.catch_up_index(), self.folder.profile, self._gate
         if gate is None or (gate.revision, gate.concepts.profile) != (revision, profile):
             concepts = Concepts(self.folder.index, profile, Prefixes(self.folder.outline.prefixes))
             gate = self._gate = Gate(self.folder, concepts, revision, self.keeper)
@@ -33,5 +33,5 @@ class View:
     def outlook(self) -> Outlook:
         gate, outlook = self.gate, self._outlook
         if outlook is None or outlook.gate is not gate:
-            outlook = self._outlook = Outlook(gate)
+            outlook = self._outlook = Outlook(gate, self.folder.ledger)
         return outlook

@@ -26,7 +26,7 @@ def write(folder: Folder, concepts: Concepts, _: Path) -> Written:
     own = set(concepts.own_iris())
     curies, rows, skipped = _Curies(concepts), set(), 0
     accepted: dict[str | None, list[Claim]] = defaultdict(list)
-    for claim in folder.ledger.claims(Status.ACCEPTED, Kind.MAPPING):
+    for claim in folder.ledger.claims(Status.ACCEPTED, Kind.MAPPING).values():
         accepted[claim.subject].append(claim)
     linking = {v.EXACT_MATCH, *v.LOOSE_MATCHES, v.XREF, concepts.profile.mapping}
     for subject, predicate, value, _notes in axioms:

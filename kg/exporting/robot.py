@@ -21,10 +21,15 @@ def write(folder: Folder, concepts: Concepts, target: Path) -> Written:
     """One row for each concept of each change. A template cannot remove anything."""
     rows: list[tuple[str, dict[_Group, list[str]]]] = []
     unheld: list[Axiom] = []
+    net = set(folder.journal.delta().added)  # an edit may have taken part of a change back
     for change in folder.journal.unmerged():
         unheld += change.delta.removed
         start = len(rows)
         for axiom in without_declarations(change.delta.added):
+            if not _has_a_column(axiom):
+                unheld.append(axiom)
+            if axiom in unheld or axiom not in net:
+                continue
             columns, cells = zip(_cell(axiom.predicate, axiom.value, concepts), *_notes(axiom, concepts), strict=True)
             identifier = _name(str(axiom.subject))
             row = next((r for subject, r in rows[start:] if subject == identifier and columns not in r), None)
@@ -41,6 +46,12 @@ def write(folder: Folder, concepts: Concepts, target: Path) -> Written:
     written = write_sheet(table, target, default="\t", for_program="ROBOT")
     written.unheld = unheld
     return written
+
+
+def _has_a_column(axiom: Axiom) -> bool:
+    if isinstance(axiom.value, Some):
+        return axiom.predicate == v.SUBCLASS_OF and isinstance(axiom.value.filler, str)
+    return isinstance(axiom.value, str | Text) and axiom.predicate not in (v.EQUIVALENT_CLASS, v.DISJOINT_WITH)
 
 
 def _notes(axiom: Axiom, concepts: Concepts) -> list[tuple[tuple[str, str], str]]:

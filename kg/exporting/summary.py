@@ -17,19 +17,22 @@ _HEADINGS = {
     Kind.RELATION: "New relations",
     Kind.SYNONYM: "New synonyms",
     Kind.MAPPING: "New mappings",
-    None: "Removed",
+    "edited": "Edits",
+    "undone": "Removed",
 }
 _RESOLVERS = {"PMID": "https://pubmed.ncbi.nlm.nih.gov/", "DOI": "https://doi.org/"}
 _MOST_QUOTES = 2
 
 
 def write(folder: Folder, concepts: Concepts, _: Path) -> Written:
-    sections: dict[Kind | None, list[str]] = defaultdict(list)
+    sections: dict[str, list[str]] = defaultdict(list)
     for change in folder.journal.unmerged():
-        assert change.proposal
-        proposal = folder.ledger.get(change.proposal)
-        entry = "\n".join(_entry(change, proposal, concepts))
-        sections[None if change.delta.removed else proposal.claim.kind].append(entry)
+        if change.proposal:
+            proposal = folder.ledger.get(change.proposal)
+            entry = "\n".join(_entry(change, proposal, concepts))
+            sections["undone" if change.delta.removed else proposal.claim.kind].append(entry)
+        else:
+            sections["edited"].append(f"- {_escaped(change.summary)}. {_credit('Edited', change)}")
     lines = [f"## Changes to {_escaped(folder.imported.path.name)}"]
     for kind, heading in _HEADINGS.items():
         if entries := sections.get(kind):
@@ -50,12 +53,15 @@ def _entry(change: Change, proposal: Proposal, concepts: Concepts) -> Iterator[s
         target = f"“{_escaped(claim.text or '')}”" + f" ({scope})" * bool(scope)
     else:
         target = concept(claim.object, claim.object_label)
-    action = "Undone" if change.delta.removed else "Accepted"
-    caveat = " **Not fully checked by the reasoner.**" if change.unchecked else ""
-    credit = f"{action} by {_escaped(change.author)} on {change.time[:10]}."
-    yield f"- {subject} {_escaped(concepts.phrase(claim.relation))} {target}. {credit}{caveat}"
+    credit = _credit("Undone" if change.delta.removed else "Accepted", change)
+    yield f"- {subject} {_escaped(concepts.phrase(claim.relation))} {target}. {credit}"
     for item in [] if change.delta.removed else proposal.evidence[:_MOST_QUOTES]:
         yield f"  - “{_escaped(item.quote)}” ({_source(item)})"
+
+
+def _credit(action: str, change: Change) -> str:
+    caveat = " **Not fully checked by the reasoner.**" if change.unchecked else ""
+    return f"{action} by {_escaped(change.author)} on {change.time[:10]}.{caveat}"
 
 
 def _source(item: Evidence) -> str:

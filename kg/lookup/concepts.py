@@ -3,6 +3,7 @@
 from urllib.parse import unquote
 
 from kg.errors import InputError, NotFoundError
+from kg.lookup.hierarchy import Hierarchy
 from kg.lookup.search import Match, search
 from kg.model.concept import EXACT, IS_A, PART_OF, RELATED_TO, SYNONYM, Concept, Definition, Edge, Grouping, Link, Name
 from kg.model.names import normalise, primary_language, words_of_identifier
@@ -24,6 +25,7 @@ class Concepts:
         self.prefixes = prefixes
         self._index = index
         self._db = index.db
+        self.hierarchy = Hierarchy(index.db)
 
     def __contains__(self, iri: object) -> bool:
         return iri in self._index
@@ -43,7 +45,7 @@ class Concepts:
         return None if retired is None else bool(retired)
 
     def search(self, text: str, language: str = "", limit: int = 20) -> list[Match]:
-        return search(self._db, text, language, self.profile.language, limit, self.prefixes.expand(text.strip()))
+        return search(self._index, text, language, self.profile.language, limit, self.prefixes.expand(text.strip()))
 
     def resolve(self, name: str) -> str:
         """The IRI of the concept with this IRI, CURIE, label, synonym or last part of an IRI."""
@@ -114,6 +116,16 @@ class Concepts:
         query = "SELECT text FROM definitions WHERE concept = ? ORDER BY language NOT LIKE ?, language != '', rowid"
         return self._db.value(query, iri, primary_language(self.profile.language) + "%")  # type: ignore[no-any-return]
 
+    def definitions(self, iri: str) -> list[Definition]:
+        return [Definition(*row) for row in self._db.execute("SELECT * FROM definitions WHERE concept = ?", iri)]
+
+    def relations(self) -> list[str]:
+        """Those that an edge can have here."""
+        properties = self._db.column(
+            "SELECT iri FROM properties WHERE iri != ? ORDER BY label COLLATE NOCASE", self.profile.part_of
+        )
+        return [IS_A, PART_OF, RELATED_TO, *([] if self.profile.dialect is Dialect.SKOS else properties)]
+
     def phrase(self, relation: str) -> str:
         """A relation as the verb of a sentence."""
         if relation == IS_A and self.profile.dialect is Dialect.SKOS:
@@ -163,8 +175,10 @@ class Concepts:
 
     def links(self, iri: str, target: str) -> list[Link]:
         """The concept's SKOS matches, xrefs and equivalences to this IRI."""
-        rows = self._db.execute("SELECT * FROM links WHERE concept = ?", iri)
-        return [Link(*row) for row in rows if refers_to(row["target"], target, self.prefixes)]
+        return [link for link in self.links_of(iri) if refers_to(link.target, target, self.prefixes)]
+
+    def links_of(self, iri: str) -> list[Link]:
+        return [Link(*row) for row in self._db.execute("SELECT * FROM links WHERE concept = ?", iri)]
 
     def related(self, iri: str) -> list[Edge]:
         """The concept's `related-to` edges, whichever end states them."""
@@ -172,29 +186,8 @@ class Concepts:
         query += " UNION SELECT subject FROM edges WHERE object = ?1 AND relation = ?2"
         return [Edge(iri, RELATED_TO, other) for other in self._db.column(query, iri, RELATED_TO)]
 
-    def ancestry(self, iri: str) -> list[str]:
-        """One way down from a root to the concept's parent."""
-        path = [iri]
-        query = "SELECT object FROM edges WHERE subject = ? AND relation = ? ORDER BY rowid"
-        while (parent := self._db.value(query, path[-1], IS_A)) and parent not in path:
-            path.append(parent)
-        return path[:0:-1]
-
     def groupings(self, iri: str) -> list[Grouping]:
         return [Grouping(*row) for row in self._db.execute("SELECT * FROM groupings WHERE concept = ?", iri)]
-
-    def children(self, iri: str | None, relation: str = IS_A) -> list[tuple[str, str, int]]:
-        """IRI, label and number of children of each live concept directly below. With no IRI, the roots."""
-        below = "(SELECT count(*) FROM edges WHERE object = c.iri AND relation = ?1)"
-        if iri:
-            condition, parameters = ("iri IN (SELECT subject FROM edges WHERE object = ?2 AND relation = ?1)", [iri])
-        else:
-            parents = "SELECT 1 FROM edges JOIN concepts p ON p.iri = object WHERE subject = c.iri AND relation = ?1"
-            condition = f"NOT EXISTS ({parents} AND NOT p.retired) AND (?1 = '{IS_A}' OR {below})"
-            parameters = []
-        query = f"SELECT iri, label, {below} FROM concepts c WHERE NOT retired AND {condition}"
-        rows = self._db.execute(f"{query} ORDER BY label COLLATE NOCASE", relation, *parameters)
-        return [(row[0], row[1], row[2]) for row in rows]
 
     def iris(self, *, retired: bool) -> list[str]:
         return self._db.column("SELECT iri FROM concepts WHERE retired = ? ORDER BY iri", retired)

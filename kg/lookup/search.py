@@ -1,19 +1,22 @@
 """Concepts by part of a name: exact labels first, then exact synonyms, prefixes, words in any order, and typos."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice, product
 
 from rapidfuzz import fuzz, process
 
 from kg.errors import InputError
 from kg.model.names import WORD, normalise, primary_language
-from kg.storage.database import Database
+from kg.storage.index import NAME_OF_WORDS, Index
 
 MAX_QUERY_CHARACTERS = 500
-_CANDIDATES = 500
-_TYPO_SIMILARITY = 80
-_SELECT = (
-    "SELECT iri, label, text, scope, names.key FROM names JOIN concepts ON iri = concept"
+_NAMES_PER_MATCH = 5  # that are read, since several may name one concept
+_TYPO_SIMILARITY = 75  # of a word, of 100
+_MOST_CORRECTIONS = 6
+_SELECT = "SELECT iri, label, text, scope, names.key FROM"
+_WHERE = (
+    "CROSS JOIN concepts ON iri = concept"
     " WHERE NOT retired AND (?1 = '' OR language = ?1 OR language LIKE ?1 || '-%' OR (language = '' AND ?2))"
 )
 
@@ -26,31 +29,58 @@ class Match:
     score: float
 
 
-def search(index: Database, text: str, language: str, untagged: str, limit: int, iri: str) -> list[Match]:
+def search(index: Index, text: str, language: str, untagged: str, limit: int, iri: str) -> list[Match]:
     """`untagged` is the language of names without a tag. `iri` is what the text stands for as an identifier."""
     if len(text) > MAX_QUERY_CHARACTERS:
         raise InputError(f"A search may have at most {MAX_QUERY_CHARACTERS} characters.")
     key = normalise(text)
-    words = WORD.findall(key)
     filters = (primary_language(language), primary_language(language) == primary_language(untagged))
-    identified = index.execute("SELECT iri, label FROM concepts WHERE iri = ? AND NOT retired", iri)
+    identified = index.db.execute("SELECT iri, label FROM concepts WHERE iri = ? AND NOT retired", iri)
     matches = [Match(found, label, text, 1.0) for found, label in identified]
-    if not words:
+    if not (words := WORD.findall(key)):
         return matches
-    rows = index.execute(
-        f"{_SELECT} AND names.rowid IN (SELECT rowid FROM name_words WHERE name_words MATCH ?3)"
-        f" ORDER BY names.key != ?4, length(names.key) LIMIT {_CANDIDATES}",
-        *(*filters, " ".join(f'"{word}"*' for word in words), key),
-    )
-    matches += [Match(row[0], row[1], row[2], _score(key, row[4], row[3])) for row in rows]
-    if not matches:
-        keys = index.column("SELECT DISTINCT key FROM names")
-        for near, similarity, _ in process.extract(
-            key, keys, scorer=fuzz.ratio, limit=limit, score_cutoff=_TYPO_SIMILARITY
-        ):
-            rows = index.execute(f"{_SELECT} AND key = ?3", *filters, near)
-            matches += [Match(row[0], row[1], row[2], round(similarity / 200, 3)) for row in rows]
+    matches += _matching(index, key, filters, limit)
+    for corrected in () if matches else _corrections(index, words):
+        likeness = fuzz.ratio(key, corrected) / 200
+        for match in _matching(index, corrected, filters, limit):
+            matches.append(Match(match.iri, match.label, match.matched, round(match.score * likeness, 3)))
     return _best_per_concept(matches)[:limit]
+
+
+def _matching(index: Index, key: str, filters: tuple[str, bool], limit: int) -> list[Match]:
+    """The word index gives the shortest names first, so it is read only as far as needed."""
+    words, most = WORD.findall(key), max(limit * _NAMES_PER_MATCH, 50)
+    rows = index.db.execute(f"{_SELECT} names {_WHERE} AND key = ?3", *filters, key).fetchall()
+    for pattern in (f'^ "{" ".join(words)}"*', " ".join(f'"{word}"*' for word in words)):
+        if len({row[0] for row in rows}) < limit:
+            rows += index.db.execute(
+                f"{_SELECT} name_words CROSS JOIN names ON names.rowid = {NAME_OF_WORDS} {_WHERE}"
+                " AND name_words MATCH ?3 ORDER BY name_words.rowid LIMIT ?4",
+                *(*filters, pattern, most),
+            )
+    return [Match(row[0], row[1], row[2], _score(key, row[4], row[3])) for row in rows]
+
+
+def _corrections(index: Index, words: list[str]) -> Iterator[str]:
+    """The query with known words in place of unknown ones, and with two words run together."""
+    if len(words) <= 2 * _MOST_CORRECTIONS:
+        options = [[word] if index.has_word_starting(word) else _respelt(index, word) for word in words]
+        respelt = (" ".join(choice) for choice in product(*options) if list(choice) != words)
+        yield from islice(respelt, _MOST_CORRECTIONS)
+        for place in range(1, len(words)):
+            if index.has_word_starting(joined := words[place - 1] + words[place]):
+                yield " ".join([*words[: place - 1], joined, *words[place + 1 :]])
+
+
+def _respelt(index: Index, word: str) -> list[str]:
+    near = index.words_like(word)
+    found = [
+        other for other, _, _ in process.extract(word, near, scorer=fuzz.ratio, limit=3, score_cutoff=_TYPO_SIMILARITY)
+    ]
+    halves = ((word[:place], word[place:]) for place in range(3, min(len(word) - 2, 30)))
+    return found or [
+        f"{one} {other}" for one, other in halves if index.has_word(one) and index.has_word_starting(other)
+    ]
 
 
 def _score(key: str, name: str, scope: str) -> float:

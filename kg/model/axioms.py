@@ -148,6 +148,22 @@ def iris_in(*values: Value) -> Iterator[str]:
             yield from iris_in(*(part for _, part in statements_of(value)))
 
 
+def renaming(axiom: Axiom, old: str, new: str) -> Axiom:
+    """With one IRI in place of another, at any depth."""
+
+    def renamed(value: Value) -> Value:
+        match value:
+            case Items(members):
+                return Items(tuple(map(renamed, members)))
+            case Combination(operator, members):
+                return Combination(operator, tuple(dict.fromkeys(map(renamed, members))))
+            case Some() | Node():
+                return expression((key, renamed(part)) for key, part in statements_of(value))
+        return new if value == old else value
+
+    return axiom._replace(subject=renamed(axiom.subject), value=renamed(axiom.value))
+
+
 def instances(axioms: Iterable[Axiom], *types: str) -> set[str]:
     return {a.subject for a in axioms if a.predicate == v.TYPE and a.value in types and isinstance(a.subject, str)}
 
@@ -156,6 +172,11 @@ def canonical(axiom: Axiom) -> object:
     """Equal for axioms that differ only in an order without meaning, or in the labels of blank nodes."""
     ends = (_canonical(axiom.subject), _canonical(axiom.value))
     return frozenset(ends) if axiom.predicate in _SYMMETRIC else ends, axiom.predicate, _unordered(axiom.annotations)
+
+
+def gist(axiom: Axiom) -> object:
+    """Equal for axioms that state the same, whatever their annotations."""
+    return canonical(axiom._replace(annotations=()))
 
 
 def _unordered(statements: Statements) -> object:

@@ -81,6 +81,16 @@ def without_declarations(axioms: Sequence[Axiom]) -> list[Axiom]:
     return [axiom for axiom in axioms if axiom.subject not in properties]
 
 
+def unused_declarations(ours: Sequence[Axiom], remaining: Sequence[Axiom]) -> list[Axiom]:
+    """The declarations among `ours` of properties that nothing uses, and that nobody else has said anything about."""
+    said = {iri: [axiom for axiom in remaining if axiom.subject == iri] for iri in instances(ours, *PROPERTY_TYPES)}
+    about = {iri: axioms for iri, axioms in said.items() if all(axiom in ours for axiom in axioms)}
+    needed = used_iris(axiom for axiom in remaining if axiom.subject not in about)
+    while more := used_iris(axiom for iri in about.keys() & needed for axiom in about[iri]) - needed:
+        needed |= more
+    return [axiom for iri in sorted(about.keys() - needed) for axiom in about[iri]]
+
+
 def used_iris(axioms: Iterable[Axiom]) -> set[str]:
     """The properties and values in use. Being a subject is no use."""
     used: set[str] = set()

@@ -4,11 +4,12 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from kg.errors import InputError
 from kg.model.concept import EXACT, IS_A, PART_OF, RELATED_TO, SCOPES, SYNONYM, Edge
+from kg.model.edit import Edit
 from kg.model.names import normalise, primary_language
 from kg.model.vocabulary import EXACT_MATCH
 
@@ -44,6 +45,7 @@ class Outcome(StrEnum):
     REFUSED = "refused"
     UNCONFIRMED = "unconfirmed"  # not fully checked, and the curator has not confirmed it
     REJECTED = "rejected"
+    WITHDRAWN = "withdrawn"  # taken back while it was being checked
 
     @property
     def wording(self) -> str:
@@ -54,6 +56,7 @@ class Outcome(StrEnum):
             Outcome.REFUSED: "Refused",
             Outcome.UNCONFIRMED: "Not added, as it could not be fully checked",
             Outcome.REJECTED: "Rejected",
+            Outcome.WITHDRAWN: "Withdrawn",
         }[self]
 
 
@@ -245,7 +248,7 @@ class Proposal:
 @dataclass(frozen=True)
 class Decision:
     id: int
-    proposal: int
+    proposal: int | None  # None for an edit
     curator: str
     time: str
     confirmed: bool  # the curator lets it land even if it cannot be fully checked
@@ -254,3 +257,14 @@ class Decision:
     outcome: Outcome
     reasons: tuple[str, ...]
     revision: int | None  # of the change that it made
+    batch: str | None  # the same for decisions that were made in one go
+    edit: Edit | None
+
+    def as_json(self) -> dict[str, Any]:
+        return {**vars(self), "edit": self.edit and self.edit.summary}
+
+
+class Comment(NamedTuple):
+    author: str
+    time: str
+    text: str

@@ -1,11 +1,11 @@
 """From axioms, in any dialect, to facts about concepts."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence, Set
 from itertools import combinations
 
 from kg.model import vocabulary as v
-from kg.model.axioms import Axiom, Combination, Some, Text, Value, instances
+from kg.model.axioms import Axiom, Combination, Delta, Some, Text, Value, instances
 from kg.model.concept import IS_A, PART_OF, RELATED_TO, Definition, Edge, Facts, Grouping, Link, Name
 from kg.model.names import primary_language, words_of_identifier
 from kg.model.outline import disjoint_classes
@@ -31,10 +31,10 @@ _SKOS_EDGES = {
     v.BROADER_PARTITIVE: (PART_OF, False),
     v.NARROWER_PARTITIVE: (PART_OF, True),
 }
-_REPLACING = (v.REPLACED_BY, v.DCTERMS + "isReplacedBy")
+REPLACING = (v.REPLACED_BY, v.DCTERMS + "isReplacedBy")
 _GROUPING = (v.OBO_NAMESPACE, v.SKOS + "inScheme")
 _TELLING = {v.TYPE, v.SUBCLASS_OF, v.EQUIVALENT_CLASS, v.DISJOINT_WITH, v.DEPRECATED, v.RELATED}
-_TELLING |= {*_SKOS_EDGES, *_REPLACING, *_GROUPING}
+_TELLING |= {*_SKOS_EDGES, *REPLACING, *_GROUPING}
 _LINKING = {v.EXACT_MATCH, *v.LOOSE_MATCHES, v.XREF, v.EQUIVALENT_CLASS}
 _DATATYPES = (v.XSD, v.RDF, v.RDFS)
 # OBO files have no language tags, so some name a synonym's language as its type.
@@ -51,12 +51,16 @@ _SYNONYM_TYPE_LANGUAGES = {
 }
 
 
+def name_scopes(profile: Profile) -> dict[str, str]:
+    """The properties that give names."""
+    return {profile.synonym: "exact", **_NAME_SCOPES, profile.label: "label"}
+
+
 def read_facts(axioms: Sequence[Axiom], profile: Profile, known: Container[str] = ()) -> Facts:
     """What the axioms say about the concepts that they declare, and about `known` ones."""
     facts = Facts()
     declared = {iri for iri in _declared_concepts(axioms, profile) if iri not in known}
-    scopes = {**_NAME_SCOPES, profile.label: "label"}
-    scopes.setdefault(profile.synonym, "exact")
+    scopes = name_scopes(profile)
     texts: dict[Value, list[Text]] = defaultdict(list)
     for axiom in axioms:
         if axiom.predicate in (v.LABEL, v.XL_LITERAL_FORM) and isinstance(axiom.value, Text):
@@ -83,7 +87,7 @@ def read_facts(axioms: Sequence[Axiom], profile: Profile, known: Container[str] 
             facts.definitions.append(Definition(subject, value.value, value.language))
         elif predicate == v.DEPRECATED and isinstance(value, Text) and value.value.lower() in ("true", "1"):
             facts.retired[subject] = None
-        elif predicate in _REPLACING and isinstance(value, str):
+        elif predicate in REPLACING and isinstance(value, str):
             replacements[subject] = value
         elif predicate in _GROUPING and isinstance(value, (str, Text)):
             facts.groupings.append(Grouping(subject, predicate, value if isinstance(value, str) else value.value))
@@ -111,6 +115,39 @@ def read_facts(axioms: Sequence[Axiom], profile: Profile, known: Container[str] 
     return facts
 
 
+def concepts_changed(
+    delta: Delta, profile: Profile, concepts: Container[str], mentioning: Callable[[str], Iterable[Axiom]]
+) -> set[str]:
+    """Those whose facts the delta may change. A name that is a resource leads to its bearers by `mentioning`."""
+    found: set[object] = set()
+    for axiom in (*delta.added, *delta.removed):
+        found |= {axiom.subject, *disjoint_classes(axiom), *(edge.subject for edge in edges_in(axiom, profile))}
+        if axiom.predicate in (*_LINKING, profile.mapping):
+            found.add(axiom.value)
+        if isinstance(axiom.subject, str) and axiom.subject not in concepts and isinstance(axiom.value, Text):
+            found |= {other.subject for other in mentioning(axiom.subject) if other.predicate in name_scopes(profile)}
+    return {iri for iri in found if isinstance(iri, str) and iri in concepts}
+
+
+def read_concepts(iris: Set[str], axioms: Sequence[Axiom], profile: Profile, concepts: Container[str]) -> Facts:
+    """The facts of these concepts alone, from all the axioms that mention them."""
+    others = {
+        a.subject for a in axioms if isinstance(a.subject, str) and a.subject not in iris and a.subject in concepts
+    }
+    facts = read_facts([*(Axiom(iri, v.TYPE, profile.concept_type) for iri in iris), *axioms], profile, others)
+    return Facts(
+        concepts={iri: facts.concepts[iri] for iri in iris},
+        retired={iri: heir for iri, heir in facts.retired.items() if iri in iris},
+        unlabelled=facts.unlabelled & iris,
+        names=[name for name in facts.names if name.concept in iris],
+        definitions=[definition for definition in facts.definitions if definition.concept in iris],
+        edges=[edge for edge in facts.edges if edge.subject in iris],
+        links=[link for link in facts.links if link.concept in iris],
+        disjoint=[pair for pair in facts.disjoint if not iris.isdisjoint(pair)],
+        groupings=[grouping for grouping in facts.groupings if grouping.concept in iris],
+    )
+
+
 def _declared_concepts(axioms: Sequence[Axiom], profile: Profile) -> set[str]:
     if profile.dialect is Dialect.SKOS:
         return instances(axioms, v.SKOS_CONCEPT)
@@ -130,6 +167,11 @@ def _links(axioms: Sequence[Axiom], profile: Profile, is_concept: Callable[[str]
                 yield Link(subject, predicate, value if isinstance(value, str) else value.value.strip())
             if isinstance(value, str) and is_concept(value):
                 yield Link(value, predicate, subject)
+
+
+def edges_in(axiom: Axiom, profile: Profile) -> Iterator[Edge]:
+    if isinstance(axiom.subject, str):
+        yield from edges_stated(axiom.subject, axiom.predicate, axiom.value, profile)
 
 
 def edges_stated(subject: str, predicate: str, value: Value, profile: Profile) -> Iterator[Edge]:

@@ -28,10 +28,10 @@ def write_claim(
     claim: Claim, profile: Profile, prefixes: Prefixes, groupings: Iterable[Grouping], provenance: Provenance | None
 ) -> list[Axiom]:
     """A new concept must have its IRI by now. It joins the groupings."""
-    subject = claim.subject
+    subject, name = claim.subject, (claim.text or "", claim.language)
     assert subject
     if claim.kind is Kind.SYNONYM:
-        main, *rest = _naming(subject, _synonym_property(claim.scope or EXACT, profile), claim, profile)
+        main, *rest = write_name(subject, _synonym_property(claim.scope or EXACT, profile), *name, profile)
     elif claim.kind is Kind.MAPPING:
         target = claim.object or ""
         value = Text(xref_for(target, prefixes)) if profile.mapping == v.XREF else target
@@ -40,7 +40,7 @@ def write_claim(
         main, *rest = _edge(subject, claim.relation, claim.object or "", profile)
     new = []
     if claim.kind is Kind.CONCEPT:
-        new += [Axiom(subject, v.TYPE, profile.concept_type), *_naming(subject, profile.label, claim, profile)]
+        new += [Axiom(subject, v.TYPE, profile.concept_type), *write_name(subject, profile.label, *name, profile)]
         new += [Axiom(subject, key, Text(value) if key == v.OBO_NAMESPACE else value) for _, key, value in groupings]
         if profile.dialect is Dialect.OBO:
             new.append(Axiom(subject, v.OBO_ID, Text(prefixes.shorten(subject))))
@@ -77,9 +77,12 @@ def _synonym_property(scope: str, profile: Profile) -> str:
     return v.OBO_SYNONYMS[scope] if profile.synonym_scopes and not has_own_property else profile.synonym
 
 
-def _naming(subject: str, predicate: str, claim: Claim, profile: Profile) -> list[Axiom]:
-    assert claim.text
-    text = Text(claim.text, profile.language_tag if claim.language == profile.language else claim.language)
+def write_text(text: str, language: str, profile: Profile) -> Text:
+    return Text(text, profile.language_tag if language == profile.language else language)
+
+
+def write_name(subject: str, predicate: str, name: str, language: str, profile: Profile) -> list[Axiom]:
+    text = write_text(name, language, profile)
     if not predicate.startswith(v.SKOS_XL):
         return [Axiom(subject, predicate, text)]
     label = f"{subject}_xl_{hashlib.sha256(repr(tuple(text)).encode()).hexdigest()[:8]}"

@@ -16,26 +16,30 @@ from kg.reasoning.formulas import Formula, edge_of
 MOST_LISTED = 50
 
 
-class Footprint(NamedTuple):
-    """Two changes can conflict only if one reaches what the other reaches or brings in."""
+class Neighbourhood(NamedTuple):
+    """Another edge can clash with this one if it starts at one of the `subjects`, or ends at what this one reaches."""
 
+    edge: Edge
     reached: set[str]
-    brought: set[str]
+    subjects: set[str]
 
-    def meets(self, other: "Footprint") -> bool:
-        apart = self.reached.isdisjoint(other.reached) and self.reached.isdisjoint(other.brought)
-        return not (apart and self.brought.isdisjoint(other.reached))
+    def distance(self, other: Edge) -> int:
+        """Smaller for those that are likelier to clash."""
+        shared = len({self.edge.subject, self.edge.object} & {other.subject, other.object})
+        return -(2 * shared + (other.subject in self.subjects) + (other.object in self.reached))
 
 
-def footprint(reasoner: Reasoner, edge: Edge, formula: Formula | None) -> Footprint:
-    if formula is None:
-        return Footprint(set(), {edge.subject, edge.object})
-    reached, state = reasoner.dependents([edge.subject]), reasoner.state
-    state.of(edge.subject)  # only what is open before a trial has gains
-    with reasoner.supposing([formula]) as gains:
-        gained = set().union(*gains.values())
-        fillers = {atoms.split_narrowed(state.roles.filler(atom))[0] for atom in gained if atom[0] == atoms.EXISTS}
-    return Footprint(reached, gained | fillers)
+def neighbourhood(reasoner: Reasoner, edge: Edge, formula: Formula | None) -> Neighbourhood:
+    state = reasoner.state
+    reached = reasoner.dependents([edge.subject]) if formula else set()
+    with reasoner.supposing([formula] if formula else []):
+        waiting = list(subjects := {edge.subject, edge.object, *reached})
+        for atom in waiting:  # upwards, and on to the fillers of existentials
+            state.of(atom)
+            above = {*state.steps[atom], *([state.roles.filler(atom)] if atom[0] == atoms.EXISTS else [])}
+            waiting += above - subjects
+            subjects |= above
+    return Neighbourhood(edge, atoms.classes_among(reached), atoms.classes_among(subjects))
 
 
 def consequences(reasoner: Reasoner, edge: Edge, formula: Formula, profile: Profile) -> Consequences:

@@ -10,9 +10,9 @@ from kg.errors import LimitError
 from kg.formats.closure import Closure
 from kg.memory import without_collection
 from kg.model.profile import Profile
-from kg.reasoning.kept import Kept, keep
 from kg.reasoning.logic import Logic
 from kg.storage.folder import Folder
+from kg.storage.kept import Kept, keep
 
 # Raise it whenever formulas, rules or rows change: the file is then made again.
 _VERSION = 1

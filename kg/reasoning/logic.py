@@ -1,7 +1,8 @@
 """An ontology's logic, ready for questions: the EL reasoner, and the modules for what lies outside EL."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -13,7 +14,7 @@ from kg.reasoning.dl.modules import Modules
 from kg.reasoning.el.reasoner import Reasoner
 from kg.reasoning.el.rules import Rules
 from kg.reasoning.formulas import Formula, Translator, declarations_in
-from kg.reasoning.kept import Kept
+from kg.storage.kept import Kept
 
 
 class Logic:
@@ -22,7 +23,7 @@ class Logic:
     ) -> None:
         self.reasoner = reasoner
         self.modules = modules  # None if every formula lies in EL
-        self._profile = profile
+        self.profile = profile
         self._declarations = declarations
         self._changes: Counter[Formula] = Counter()  # how much more often than in the imported files each one occurs
 
@@ -74,12 +75,34 @@ class Logic:
         self._changes = changes
         return within_el or self.modules is not None
 
+    def formulas(self, axioms: Sequence[Axiom]) -> list[Formula]:
+        return Translator([*self._declarations, *declarations_in(axioms)], self.profile)(axioms)
+
+    def changes_in(self, delta: Delta) -> tuple[list[Formula], list[Formula]]:
+        """The formulas that come, and those that go."""
+        changes = self._changes_in(delta)
+        return list(+changes), list((-changes).elements())
+
+    @contextmanager
+    def without(self, formulas: Sequence[Formula]) -> Iterator[None]:
+        """Takes them out for a while."""
+        modules = self.modules
+        with self.reasoner.state.trial():
+            self.reasoner.remove(formulas)
+            if modules:
+                modules.remove(formulas)
+            try:
+                yield
+            finally:
+                if modules:
+                    modules.add(formulas)
+
     def outside_el(self, formulas: Iterable[Formula]) -> list[Formula]:
         chains = self.reasoner.state.roles.inexact
         return [formula for formula in formulas if formula in chains or not Rules(formula).exact]
 
     def _changes_in(self, delta: Delta) -> Counter[Formula]:
-        translate = Translator([*self._declarations, *declarations_in(delta.added)], self._profile)
+        translate = Translator([*self._declarations, *declarations_in(delta.added)], self.profile)
         changes = Counter(translate(delta.added))
         changes.subtract(translate(delta.removed))
         return changes

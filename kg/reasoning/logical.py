@@ -38,7 +38,10 @@ class LogicalChecks:
             return Verdict.conflict(self._say.because(f"This would close a cycle{effect}", why, [formula]))
         if is_empty:
             return objections.already_unsatisfiable(self._say, subject)
-        with reasoner.supposing([formula]) as gains:
+        return self.check_formula(formula)
+
+    def check_formula(self, formula: Formula) -> Verdict:
+        with self._reasoner.supposing([formula]) as gains:
             return sum((self._conflict(objection, formula) for objection in self._damage(gains)), Verdict())
 
     def emptied_by(self, formula: Formula) -> set[str]:

@@ -1,7 +1,7 @@
 """What is wrong with a claim, as far as the concepts and their names show it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from kg.lookup.concepts import Concepts
 from kg.model.concept import EXACT, IS_A, PART_OF, RELATED_TO, Edge, Name
@@ -36,8 +36,8 @@ class StructuralChecks:
             return Verdict.conflict(f"This would link {self._say.name(claim.subject or '')} to itself.")
         return self._unusable_target(claim) if claim.kind is Kind.MAPPING else None
 
-    def namesakes(self, claim: Claim) -> Verdict:
-        bearers = sorted({name.concept for name in self._names(claim)})
+    def namesakes(self, claim: Claim, besides: Container[str] = ()) -> Verdict:
+        bearers = sorted({name.concept for name in self._names(claim) if name.concept not in besides})
         warnings = (f"“{claim.text}” is already a name of {self._say.identified(other)}." for other in bearers)
         return sum(map(Verdict.warning, warnings), Verdict())
 
@@ -47,6 +47,12 @@ class StructuralChecks:
         if claim.kind is Kind.MAPPING:
             return bool(self._concepts.links(claim.edge.subject, claim.edge.object))
         return any(name.concept == claim.subject for name in self._names(claim))
+
+    def still_holds(self, accepted: Claim) -> bool:
+        """A new concept holds while it is live, whatever it is called by now."""
+        if accepted.kind is Kind.CONCEPT:
+            return self._concepts.is_retired(accepted.subject or "") is False
+        return self.is_stated(accepted)
 
     def twin(self, claim: Claim) -> str | None:
         """A concept that already has this new concept's label and parent."""

@@ -83,6 +83,7 @@ class Filing:
         )
         self._scores.set_signals(number, {})
         self._hand_on_evidence(number, successor)
+        self._hand_on_comments(number, successor)
 
     def overrule(self, number: int, finding: Finding) -> int:
         """Puts an alternative in the proposal's place. The proposal keeps its topic, so that it never returns."""
@@ -90,7 +91,12 @@ class Filing:
         holder = self.holder(finding.claim)
         successor = self.add(finding, [holder[0]] if holder and holder[1] is Status.PENDING else [])
         self._db.execute("UPDATE proposals SET successor = ? WHERE id = ?", successor, number)
+        self._hand_on_comments(number, successor)
         return successor
+
+    def release_key(self, number: int) -> None:
+        """It stays as it was decided, and the same may be proposed by hand again."""
+        self._db.execute("UPDATE proposals SET key = NULL WHERE id = ?", number)
 
     def add_evidence(self, number: int, evidence: Iterable[Evidence]) -> None:
         self._db.connection.executemany(
@@ -103,6 +109,9 @@ class Filing:
         self._options.offer(number, finding.alternatives, finding.wholes)
         self._scores.set_signals(number, finding.signals)
         self.add_evidence(number, finding.evidence)
+
+    def _hand_on_comments(self, number: int, successor: int) -> None:
+        self._db.execute("UPDATE comments SET proposal = ? WHERE proposal = ?", successor, number)
 
     def _hand_on_evidence(self, number: int, successor: int) -> None:
         self._db.execute(

@@ -12,17 +12,19 @@ from kg.memory import without_collection
 from kg.model.axioms import instances
 from kg.model.outline import Outline
 from kg.model.profile import Profile
-from kg.model.reading import read_facts
+from kg.model.reading import concepts_changed, read_concepts, read_facts
 from kg.settings import Settings
+from kg.storage.axiom_file import AxiomFile
 from kg.storage.database import Database
 from kg.storage.index import Index
-from kg.storage.journal import Import, Journal
+from kg.storage.journal import Change, Import, Journal
 from kg.storage.ledger import Ledger
 from kg.storage.library import Library
 from kg.storage.schema import migrate
 from kg.storage.store import GraphStore
 
 JOURNAL = "journal.sqlite"
+_POLL_SECONDS = 0.003  # a page may be waiting for the lock
 
 
 class Folder:
@@ -46,7 +48,8 @@ class Folder:
         self.library = Library(self.database)
         self.store = GraphStore(self.derived)
         self.index = Index(Database(self.derived / "index.sqlite"))
-        self.write_lock = FileLock(self.path / "write.lock")
+        self.axiom_file = AxiomFile(self.derived / "axioms.sqlite", self.journal)
+        self.write_lock = FileLock(self.path / "write.lock", poll_interval=_POLL_SECONDS)
 
     @property
     def settings(self) -> Settings:
@@ -87,6 +90,11 @@ class Folder:
             self._replay(revision)
         return revision
 
+    def catch_up_index(self) -> int:
+        """For readers of concepts, who need not wait while a writer brings the store level."""
+        revision = self.journal.revision
+        return revision if self._index_revision() == revision else self.catch_up()
+
     def _index_revision(self) -> int:
         """An index that was read under other settings counts as absent."""
         return int(self.index.meta("revision")) if self.index.meta("profile") == self.profile.model_dump() else 0
@@ -107,12 +115,23 @@ class Folder:
             rebuild_index()
 
     def _replay(self, revision: int) -> None:
+        if changes := self.journal.changes(self._index_revision()):
+            self._replay_in_index(changes)
         if self.store.published_revision != revision:
             self.store.apply([change.delta for change in self.journal.changes(self.store.revision)], revision)
-        profile = self.profile
-        for change in self.journal.changes(self._index_revision()):
-            added, removed = change.delta.added, change.delta.removed
-            with self.index.db.transaction():
-                gone = instances(removed, profile.concept_type)
-                self.index.remove(read_facts(removed, profile, self.index), gone)
-                self.index.extend(read_facts(added, profile, self.index), revision=change.revision)
+
+    def _replay_in_index(self, changes: list[Change]) -> None:
+        profile, index = self.profile, self.index
+        # An edit may remove one of several axioms that state a fact, so its concepts are read anew.
+        axioms = self.axiom_file.current() if any(change.is_edit for change in changes) else None
+        edited: set[str] = set()
+        with index.db.transaction():
+            for change in changes:
+                added, removed = change.delta.added, change.delta.removed
+                if axioms and change.is_edit:
+                    edited |= concepts_changed(change.delta, profile, index, axioms.own)
+                gone = () if change.is_edit else instances(removed, profile.concept_type)
+                index.remove(read_facts(removed, profile, index), gone)
+                index.extend(read_facts(added, profile, index), revision=change.revision)
+            if axioms and (edited := set(filter(index.__contains__, edited))):
+                index.renew(read_concepts(edited, axioms.around(sorted(edited), profile), profile, index))

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import lru_cache
 from pathlib import Path
 
 from pydantic import TypeAdapter
@@ -12,7 +13,7 @@ from kg.errors import FileError, NotFoundError
 from kg.files import read_bytes, write_atomically
 from kg.formats.closure import Closure
 from kg.formats.source import SourceFile
-from kg.model.axioms import Axiom, Delta
+from kg.model.axioms import Axiom, Delta, iris_in
 from kg.model.declarations import without_declarations
 from kg.model.id_ranges import IdPolicy
 from kg.model.profile import Profile
@@ -70,9 +71,18 @@ class Change:
     concept: str | None  # the IRI of the concept that it creates or takes back
     undoes: int | None
     unchecked: int
+    is_edit: bool  # made by hand, and not by a proposal or an import
+    batch: str | None  # the same for changes that were decided in one go
+
+    @property
+    def is_import(self) -> bool:
+        return self.proposal is None and not self.is_edit
+
+    def as_json(self) -> dict[str, object]:
+        return {key: value for key, value in vars(self).items() if key != "delta"}
 
 
-_AXIOMS = TypeAdapter(tuple[Axiom, ...])
+AXIOMS = TypeAdapter(tuple[Axiom, ...])
 _COMPANIONS = TypeAdapter(Companions)
 
 
@@ -114,21 +124,48 @@ class Journal:
     def changes_for(self, proposal: int) -> list[Change]:
         return self._changes("proposal = ?", proposal)
 
+    def changes_in(self, batch: str) -> list[Change]:
+        return self._changes("batch = ?", batch)
+
+    def newest(
+        self, limit: int, before: int | None = None, about: str | None = None, author: str | None = None
+    ) -> list[Change]:
+        source = "changes" if about is None else "touched JOIN changes USING (revision)"
+        condition = "revision < ?2 AND (?4 IS NULL OR author = ?4)" + " AND iri = ?3" * (about is not None)
+        chosen = f"revision IN (SELECT revision FROM {source} WHERE {condition} ORDER BY revision DESC LIMIT ?1)"
+        return self._changes(chosen, limit, before or LARGEST_ID, about, author)[::-1]
+
+    def undoer(self, revision: int) -> int | None:
+        """The revision that has undone this one, unless that has been undone in turn."""
+        undoer: int | None = self._db.value("SELECT max(revision) FROM changes WHERE undoes = ?", revision)
+        return None if undoer is None or self.undoer(undoer) else undoer
+
     def change(self, revision: int) -> Change:
         for change in self._changes("revision = ?", min(max(revision, 0), LARGEST_ID)):
             return change
         raise NotFoundError(f"There is no revision {revision}. `ontograft history` lists them.")
 
     def recent(self) -> list[Change]:
-        """Each proposal's last change since the import, oldest first."""
-        last = {change.proposal: change for change in self._since_import()}
+        """The edits since the import, and each proposal's last change, oldest first."""
+        last = {change.proposal or -change.revision: change for change in self._since_import()}
         return sorted(last.values(), key=lambda change: change.revision)
 
     def unmerged(self) -> list[Change]:
         """The recent changes that make the ontology differ from the imported file."""
         delta = self.delta()
-        net = {*delta.added, *delta.removed}
-        return [c for c in self.recent() if net & {*without_declarations(c.delta.added or c.delta.removed)}]
+        net, standing = {*delta.added, *delta.removed}, self.standing()
+        parts = ((c, standing[c.revision] if c.is_edit else c.delta) for c in self.recent())
+        return [change for change, part in parts if net & {*without_declarations([*part.added, *part.removed])}]
+
+    def standing(self) -> dict[int, Delta]:
+        """For each revision since the import, the axioms on which no later one has had its say."""
+        standing, settled = {}, set[object]()
+        for change in reversed(self._since_import()):
+            sides = (change.delta.added, change.delta.removed)
+            parts = (tuple(a for a in without_declarations(side) if a.statement not in settled) for side in sides)
+            standing[change.revision] = Delta(*parts)
+            settled.update(axiom.statement for side in sides for axiom in side)
+        return standing
 
     def delta(self) -> Delta:
         return Delta.combine(change.delta for change in self._since_import())
@@ -189,13 +226,18 @@ class Journal:
         concept: str | None = None,
         undoes: int | None = None,
         unchecked: int = 0,
+        is_edit: bool = False,
+        batch: str | None = None,
     ) -> int:
-        added, removed = (_AXIOMS.dump_json(axioms).decode() for axioms in (delta.added, delta.removed))
+        added, removed = (AXIOMS.dump_json(axioms).decode() for axioms in (delta.added, delta.removed))
         self.record_spent([concept] if concept else [])
-        values = (now(), author, summary, added, removed, undoes, concept, proposal, unchecked)
-        return int(
-            self._db.value(f"INSERT INTO changes VALUES (NULL{', ?' * len(values)}) RETURNING revision", *values)
-        )
+        values = (now(), author, summary, added, removed, undoes, concept, proposal, unchecked, is_edit, batch)
+        insert = f"INSERT INTO changes VALUES (NULL{', ?' * len(values)}) RETURNING revision"
+        revision: int = self._db.value(insert, *values)
+        own = without_declarations([*delta.added, *delta.removed])
+        touched = {iri for axiom in own for iri in iris_in(axiom.subject, axiom.value)}
+        self._db.connection.executemany("INSERT INTO touched VALUES (?, ?)", ((iri, revision) for iri in touched))
+        return revision
 
     def record_spent(self, iris: Iterable[str]) -> None:
         """These IDs are never given to a new concept."""
@@ -220,6 +262,12 @@ class Journal:
         for row in map(
             dict, self._db.execute(f"SELECT * FROM changes WHERE {condition} ORDER BY revision", *parameters)
         ):
-            delta = Delta(_AXIOMS.validate_json(row.pop("added")), _AXIOMS.validate_json(row.pop("removed")))
-            changes.append(Change(**row, delta=delta))
+            delta, is_edit = _delta(row.pop("added"), row.pop("removed")), bool(row.pop("is_edit"))
+            changes.append(Change(**row, delta=delta, is_edit=is_edit))
         return changes
+
+
+@lru_cache(maxsize=20_000)
+def _delta(added: str, removed: str) -> Delta:
+    """Each decision reads all changes since the import."""
+    return Delta(AXIOMS.validate_json(added), AXIOMS.validate_json(removed))

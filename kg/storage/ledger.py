@@ -1,18 +1,19 @@
-"""The journal's record of proposals, their evidence, and decisions on them."""
+"""The journal's record of proposals and their evidence."""
 
 import json
 import sqlite3
+from collections.abc import Collection
 
 from kg.errors import NotFoundError
-from kg.model.proposal import Claim, Decision, Evidence, Kind, Level, Outcome, Proposal, Status, Verdict
+from kg.model.proposal import Claim, Evidence, Kind, Level, Proposal, Status, Verdict
 from kg.storage.claims import COLUMNS, claim_from, renamed
 from kg.storage.database import Database
 from kg.storage.filing import Filing
-from kg.storage.journal import LARGEST_ID, now
+from kg.storage.journal import LARGEST_ID
+from kg.storage.listing import Listing
+from kg.storage.minutes import Minutes
 from kg.storage.options import Options
 from kg.storage.scores import Scores
-
-_FILTER = "status = :status AND (:kind IS NULL OR kind = :kind) AND (:about IS NULL OR :about IN (subject, object))"
 
 
 class Ledger:
@@ -20,6 +21,8 @@ class Ledger:
         self._db = database
         self.options = Options(database)
         self.scores = Scores(database)
+        self.listing = Listing(database)
+        self.minutes = Minutes(database)
         self.filing = Filing(database, self.options, self.scores)
 
     def get(self, number: int) -> Proposal:
@@ -28,41 +31,22 @@ class Ledger:
             raise NotFoundError(f"There is no proposal {number}. `ontograft proposals` lists them.")
         return self._proposal(row)
 
-    def find(
-        self, status: Status, kind: Kind | None, about: str | None, limit: int | None = None, offset: int = 0
-    ) -> list[Proposal]:
-        rows = self._db.connection.execute(
-            f"SELECT * FROM proposals WHERE {_FILTER} ORDER BY confidence DESC, id LIMIT :limit OFFSET :offset",
-            {
-                "status": status,
-                "kind": kind,
-                "about": about,
-                "limit": -1 if limit is None else min(limit, LARGEST_ID),
-                "offset": offset,
-            },
-        )
-        return [self._proposal(row) for row in rows.fetchall()]
-
-    def order(self, status: Status, kind: Kind | None, about: str | None) -> list[int]:
-        query = f"SELECT id FROM proposals WHERE {_FILTER} ORDER BY confidence DESC, id"
-        return [row[0] for row in self._db.connection.execute(query, {"status": status, "kind": kind, "about": about})]
-
-    def claims(self, status: Status, kind: Kind | None = None) -> list[Claim]:
-        query = f"SELECT {COLUMNS} FROM proposals WHERE {_FILTER} ORDER BY id"
-        rows = self._db.connection.execute(query, {"status": status, "kind": kind, "about": None})
-        return list(map(claim_from, rows))
+    def claims(self, status: Status, kind: Kind | None = None) -> dict[int, Claim]:
+        query = f"SELECT id, {COLUMNS} FROM proposals WHERE status = ?1 AND (?2 IS NULL OR kind = ?2) ORDER BY id"
+        return {number: claim_from(values) for number, *values in self._db.execute(query, status, kind)}
 
     def claim(self, number: int, alternative: int | None = None) -> Claim:
         return self.options.reading(number, alternative) if alternative is not None else self.get(number).claim
 
-    def pending_relations(self) -> dict[int, Claim]:
-        query = "SELECT id, subject, relation, object FROM proposals WHERE status = 'pending' AND kind = 'relation'"
-        return {number: Claim.of_relation(*edge) for number, *edge in self._db.execute(f"{query} ORDER BY id")}
-
-    def counts(self, status: Status, about: str | None) -> dict[Kind, int]:
-        query = f"SELECT kind, count(*) FROM proposals WHERE {_FILTER} GROUP BY kind"
-        found = dict(self._db.connection.execute(query, {"status": status, "kind": None, "about": about}))
-        return {kind: found.get(kind, 0) for kind in Kind}
+    def pending_relations(self, subjects: Collection[str], objects: Collection[str]) -> dict[int, Claim]:
+        """Those that start at one of the subjects, or end at one of the objects."""
+        parts = (
+            f"SELECT p.id, subject, relation, object FROM json_each(?) CROSS JOIN proposals p ON {end} = value"
+            " WHERE +status = 'pending' AND kind = 'relation'"
+            for end in ("subject", "object")
+        )
+        rows = self._db.execute(" UNION ".join(parts), json.dumps(list(subjects)), json.dumps(list(objects)))
+        return {number: Claim.of_relation(*edge) for number, *edge in rows}
 
     def set_status(self, number: int, status: Status) -> None:
         self._db.execute("UPDATE proposals SET status = ? WHERE id = ?", status, number)
@@ -101,60 +85,6 @@ class Ledger:
         self._db.execute("UPDATE proposals SET status = 'archived', key = NULL, topic = NULL, overruled = 0")
         reasons = json.dumps(["The ontology has been replaced."])
         self._db.execute("UPDATE decisions SET outcome = 'refused', reasons = ? WHERE outcome = 'checking'", reasons)
-
-    def add_decision(
-        self,
-        proposal: int,
-        curator: str,
-        outcome: Outcome,
-        confirmed: bool = False,
-        repeats: int | None = None,
-        alternative: int | None = None,
-    ) -> int:
-        return int(
-            self._db.value(
-                "INSERT INTO decisions (proposal, curator, time, confirmed, repeats, alternative, outcome)"
-                " VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id",
-                *(proposal, curator, now(), confirmed, repeats, alternative, outcome),
-            )
-        )
-
-    def move_decision(self, number: int, proposal: int) -> None:
-        """To the proposal that its alternative has become."""
-        self._db.execute("UPDATE decisions SET proposal = ?, alternative = NULL WHERE id = ?", proposal, number)
-
-    def close_decision(self, number: int, outcome: Outcome, verdict: Verdict, revision: int | None) -> None:
-        self._db.execute(
-            "UPDATE decisions SET outcome = ?, reasons = ?, revision = ? WHERE id = ?",
-            *(outcome, json.dumps(verdict.reasons), revision, number),
-        )
-
-    def decision(self, number: int) -> Decision:
-        for decision in self._decisions("WHERE id = ?", number):
-            return decision
-        raise NotFoundError(f"There is no decision {number}.")
-
-    def last_decision(self, proposal: int) -> Decision:
-        return self._decisions("WHERE proposal = ? ORDER BY id DESC LIMIT 1", proposal)[0]
-
-    def waiting_decisions(self) -> list[Decision]:
-        return self._decisions("WHERE outcome = 'checking' ORDER BY id")
-
-    def recent_decisions(self, limit: int) -> list[Decision]:
-        return self._decisions("ORDER BY id DESC LIMIT ?", limit)
-
-    def _decisions(self, condition: str, *parameters: object) -> list[Decision]:
-        return [
-            Decision(
-                **{
-                    **row,
-                    "confirmed": bool(row["confirmed"]),
-                    "outcome": Outcome(row["outcome"]),
-                    "reasons": tuple(json.loads(row["reasons"])),
-                }
-            )
-            for row in self._db.execute(f"SELECT * FROM decisions {condition}", *parameters)
-        ]
 
     def _proposal(self, row: sqlite3.Row) -> Proposal:
         quotes = self._db.execute(

@@ -41,6 +41,13 @@ class Options:
         if readings != before or tuple(wholes) != earlier_wholes:
             self._write(proposal, readings, wholes)
 
+    def number_of(self, proposal: int, claim: Claim) -> int:
+        """A curator's own reading gets a number too, and is offered to nobody."""
+        readings, wholes = self._read(proposal)
+        if claim not in dict(readings):
+            self._write(proposal, readings := [*readings, (claim, None)], wholes)
+        return [known for known, _ in readings].index(claim) + 1
+
     def rename(self, proposal: int, old: str, new: str) -> None:
         readings, wholes = self._read(proposal)
         if readings:

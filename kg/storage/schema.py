@@ -18,9 +18,14 @@ CREATE TABLE changes (
     undoes INTEGER REFERENCES changes,
     concept TEXT,
     proposal INTEGER REFERENCES proposals,
-    unchecked INTEGER NOT NULL
+    unchecked INTEGER NOT NULL,
+    is_edit INTEGER NOT NULL,
+    batch TEXT
 );
 CREATE INDEX changes_by_proposal ON changes (proposal);
+CREATE INDEX changes_by_undoes ON changes (undoes) WHERE undoes IS NOT NULL;
+CREATE INDEX changes_by_batch ON changes (batch) WHERE batch IS NOT NULL;
+CREATE TABLE touched (iri TEXT, revision INTEGER REFERENCES changes, PRIMARY KEY (iri, revision)) WITHOUT ROWID;
 CREATE TABLE imports (
     revision INTEGER PRIMARY KEY REFERENCES changes,
     path TEXT NOT NULL,
@@ -54,9 +59,10 @@ CREATE TABLE proposals (
     verdict_revision INTEGER NOT NULL DEFAULT 0,
     returned TEXT NOT NULL DEFAULT ''
 );
-CREATE INDEX proposals_in_order ON proposals (status, confidence DESC, id);
+CREATE INDEX proposals_in_order ON proposals (status, confidence DESC, id, kind);
 CREATE INDEX proposals_by_subject ON proposals (subject);
 CREATE INDEX proposals_by_object ON proposals (object);
+CREATE INDEX proposals_by_successor ON proposals (successor) WHERE overruled;
 CREATE INDEX proposals_by_topic ON proposals (topic);
 CREATE TABLE options (
     proposal INTEGER PRIMARY KEY REFERENCES proposals,
@@ -64,8 +70,8 @@ CREATE TABLE options (
     wholes TEXT NOT NULL
 );
 CREATE TABLE signals (proposal INTEGER PRIMARY KEY REFERENCES proposals, names TEXT NOT NULL, strengths BLOB NOT NULL);
-CREATE TABLE ranking (stale INTEGER NOT NULL);
-INSERT INTO ranking VALUES (0);
+CREATE TABLE ranking (stale INTEGER NOT NULL, signals_version INTEGER NOT NULL);
+INSERT INTO ranking VALUES (0, 0);
 CREATE TABLE documents (
     id INTEGER PRIMARY KEY,
     digest TEXT NOT NULL UNIQUE,
@@ -100,9 +106,10 @@ CREATE TABLE evidence (
     page INTEGER,
     UNIQUE (proposal, document, quote)
 );
+CREATE INDEX evidence_by_document ON evidence (document);
 CREATE TABLE decisions (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
-    proposal INTEGER NOT NULL REFERENCES proposals,
+    proposal INTEGER REFERENCES proposals,
     curator TEXT NOT NULL,
     time TEXT NOT NULL,
     confirmed INTEGER NOT NULL,
@@ -110,10 +117,30 @@ CREATE TABLE decisions (
     alternative INTEGER,
     outcome TEXT NOT NULL,
     reasons TEXT NOT NULL DEFAULT '[]',
-    revision INTEGER REFERENCES changes
+    revision INTEGER REFERENCES changes,
+    batch TEXT,
+    edit TEXT
 );
 CREATE INDEX decisions_by_proposal ON decisions (proposal);
 CREATE INDEX decisions_by_outcome ON decisions (outcome, id);
+CREATE INDEX decisions_by_batch ON decisions (batch) WHERE batch IS NOT NULL;
+CREATE TABLE comments (
+    proposal INTEGER NOT NULL REFERENCES proposals,
+    author TEXT NOT NULL,
+    time TEXT NOT NULL,
+    text TEXT NOT NULL
+);
+CREATE INDEX comments_by_proposal ON comments (proposal);
+CREATE TABLE accounts (name TEXT PRIMARY KEY COLLATE NOCASE, role TEXT NOT NULL, password TEXT NOT NULL);
+CREATE TABLE tokens (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    digest TEXT NOT NULL UNIQUE,
+    account TEXT NOT NULL COLLATE NOCASE REFERENCES accounts ON DELETE CASCADE,
+    purpose TEXT,
+    time TEXT NOT NULL
+);
+CREATE TABLE failed_logins (name TEXT NOT NULL COLLATE NOCASE, address TEXT NOT NULL, time REAL NOT NULL);
+CREATE TABLE secrets (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 """
 
 # Entry n takes a journal from format n to n + 1. A released entry never changes.

@@ -1,14 +1,14 @@
 """What HermiT must be asked about a change or a whole ontology, and how little of the ontology that takes."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from kg.model.vocabulary import NOTHING
 from kg.reasoning.dl.hermit import Hermit, HermitFailedError
-from kg.reasoning.dl.locality import INDIVIDUALS, classes_in, is_class, may_negate
+from kg.reasoning.dl.locality import INDIVIDUALS, classes_in, implications, is_class, may_negate
 from kg.reasoning.dl.modules import Modules
 from kg.reasoning.el.atoms import must_have_members
-from kg.reasoning.formulas import UNREADABLE, Formula
+from kg.reasoning.formulas import SUBCLASS, UNREADABLE, Formula
 from kg.reasoning.logic import Logic
 from kg.reasoning.minimal import minimal
 
@@ -68,8 +68,10 @@ def about_change(logic: Logic, change: Sequence[Formula], parents: Sequence[str]
     """None if EL decides it. `parents` are those of new concepts, which change nothing but must be satisfiable."""
     if not (modules := logic.modules):
         return None
-    subjects = list(dict.fromkeys(formula[1] for formula in change))
-    affected = modules.affected(subjects)
+    general = [formula for formula in change if formula[0] != SUBCLASS or not isinstance(formula[1], str)]
+    subjects = list(dict.fromkeys(formula[1] for formula in change if formula not in general))
+    needs = [needed for formula in general for needed, _ in implications(formula)]
+    affected = modules.affected([*subjects, *map(min, needs)]) if all(needs) else None
     affected = {INDIVIDUALS, *modules.classes(), *subjects} if affected is None else affected
     twins = {}
     for subject in subjects:  # two classes can only be equivalent if each is in the other's module
@@ -79,7 +81,10 @@ def about_change(logic: Logic, change: Sequence[Formula], parents: Sequence[str]
             kinds = {iri: logic.reasoner.kinds(iri) for iri in sorted(mutual)}
             twins[subject] = dict(sorted(kinds.items(), key=lambda twin: len(twin[1])))
     seeds = {*parents, *(symbol for symbol in affected if is_class(symbol) or symbol == INDIVIDUALS)}
-    return _question(logic, modules.module(seeds, change), seeds, twins)
+    module = modules.module(seeds, change)
+    # The change itself may be what lies outside EL.
+    question = _question(logic, [*module, *change], seeds, twins)
+    return question and replace(question, module=[formula for formula in module if formula[0] != UNREADABLE])
 
 
 def about_ontology(logic: Logic, change: Sequence[Formula] = (), *, classes: bool = True) -> Question | None:

@@ -1,4 +1,4 @@
-"""The reasoners' state in a file, read a row at a time, so a command pays only for the classes that it touches."""
+"""Derived tables in a file, read a row at a time, so a command pays only for the classes that it touches."""
 
 import marshal
 import sqlite3

@@ -1,0 +1,142 @@
+"""The gate's verdict on a change that may also remove axioms."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from kg.curation.gate import Gate
+from kg.errors import LimitError
+from kg.model import vocabulary as v
+from kg.model.axioms import Delta, instances
+from kg.model.concept import RELATED_TO, Edge, Facts
+from kg.model.declarations import without_declarations
+from kg.model.names import primary_language
+from kg.model.profile import Dialect
+from kg.model.proposal import Claim, Level, Verdict
+from kg.model.reading import concepts_changed, edges_in, read_concepts
+from kg.reasoning.dl.hermit import Hermit
+from kg.reasoning.dl.questions import about_change
+from kg.reasoning.dl.verdicts import Hearing, unchecked
+from kg.reasoning.el.explaining import follows
+from kg.reasoning.formulas import Formula, edge_of
+from kg.reasoning.logic import Logic
+from kg.reasoning.logical import LogicalChecks
+from kg.reasoning.skos import SkosChecks
+from kg.storage.axiom_file import Axioms
+
+
+class DeltaChecks:
+    """A removal breaks no logic. So the additions are checked, against the ontology without what goes."""
+
+    def __init__(self, delta: Delta, gate: Gate, axioms: Axioms) -> None:
+        self._delta = delta
+        self._gate = gate
+        self._axioms = axioms
+        self._concepts = gate.concepts
+        self._profile = gate.concepts.profile
+
+    def verdict(self, hermit: Hermit | None) -> Verdict:
+        """Without HermiT, it says what is left for it."""
+        verdict, hearing = sum(self._structural(), Verdict()), None
+        if verdict.level is not Level.CONFLICT:
+            try:
+                with self._gate.logic() as logic:
+                    logical, hearing = self._logical(logic)
+            except LimitError as error:
+                logical = Verdict.warning(f"{error}, so the logic of this change went unchecked.", unchecked=1)
+            verdict += logical
+        if hearing and hermit:
+            hermit.restart_clock()
+            verdict += hearing.verdict(hermit, self._gate.say, self._gate.root_causes)
+        elif hearing:
+            verdict += self._gate.left_for_hermit(hearing)
+        return verdict + self._gate.gaps
+
+    def _structural(self) -> Iterator[Verdict]:
+        changed = concepts_changed(self._delta, self._profile, self._concepts, self._axioms.own)
+        around = self._axioms.around(changed, self._profile)
+        before, after = (
+            read_concepts(changed, axioms, self._profile, self._concepts)
+            for axioms in (around, self._delta.apply(around))
+        )
+        yield from self._unknown_subjects()
+        yield from self._edges_of_retired(before, after)
+        yield from self._doubled_texts(before, after)
+
+    def _unknown_subjects(self) -> Iterator[Verdict]:
+        added = without_declarations(self._delta.added)
+        ends = {edge.object for axiom in added for edge in edges_in(axiom, self._profile)}
+        needed = {str(axiom.subject) for axiom in added} | {
+            iri for iri in ends if iri.startswith(self._profile.id_prefix)
+        }
+        for iri in sorted(needed - instances(added, *{str(a.value) for a in added if a.predicate == v.TYPE})):
+            if iri not in self._concepts and not self._axioms.own(iri):
+                yield Verdict.conflict(f"{self._gate.say.name(iri)} is not in the ontology.")
+
+    def _edges_of_retired(self, before: Facts, after: Facts) -> Iterator[Verdict]:
+        def is_retired(iri: str) -> bool:
+            return iri in after.retired if iri in after.concepts else bool(self._concepts.is_retired(iri))
+
+        say, gone = self._gate.say, set(before.edges) - set(after.edges)
+        edges = [edge for edge in after.edges if edge not in before.edges]
+        for iri in after.retired.keys() - before.retired.keys():
+            edges += [
+                edge for edge in self._concepts.edges_to(iri) if edge not in gone and not is_retired(edge.subject)
+            ]
+        for edge in edges:
+            if retired := [end for end in edge[::2] if is_retired(end)]:
+                yield Verdict.conflict(
+                    f"{say.edge(edge)}, so {say.name(retired[0])} cannot be retired at the same time."
+                )
+
+    def _doubled_texts(self, before: Facts, after: Facts) -> Iterator[Verdict]:
+        def counts(facts: Facts) -> Counter[tuple[str, str, str]]:
+            texts = {("label", *name[:3]) for name in facts.names if name.scope == "label"}
+            texts |= {("definition", *definition) for definition in facts.definitions}
+            return Counter((kind, iri, language or self._profile.language) for kind, iri, _, language in texts)
+
+        name, earlier = self._gate.say.name, counts(before)
+        for (kind, iri, language), count in sorted(counts(after).items()):
+            if count > max(1, earlier[kind, iri, language]):
+                yield Verdict.conflict(f"{name(iri)} has a {kind} in “{language}” already.")
+        for new in (one for one in after.names if one not in before.names and one.concept not in after.retired):
+            twins = [other for other in after.names if other[:3] == new[:3] and other != new]
+            if twins and self._profile.dialect is Dialect.SKOS:
+                yield Verdict.conflict(f"{name(new.concept)} would have “{new.text}” as two kinds of label (S13).")
+            language = primary_language(new.language or self._profile.language)
+            yield self._gate.checks.namesakes(Claim.of_synonym(new.concept, new.text, language), besides=after.concepts)
+
+    def _logical(self, logic: Logic) -> tuple[Verdict, Hearing | None]:
+        say, reasoner, verdict = self._gate.say, logic.reasoner, Verdict()
+        added, removed = logic.changes_in(self._delta)
+        checks, skos = LogicalChecks(reasoner, say), SkosChecks(self._concepts, reasoner, say)
+        is_skos = self._profile.dialect is Dialect.SKOS
+        with logic.without(removed):
+            new = [formula for formula in added if not _follows(logic, formula)]
+            question = about_change(logic, new) if new else None
+            with reasoner.state.trial():
+                for formula in new:
+                    edge = edge_of(formula, self._profile)
+                    if not _follows(logic, formula):
+                        verdict += checks.check(edge, formula) if edge else checks.check_formula(formula)
+                    if is_skos and edge and verdict.level is not Level.CONFLICT:
+                        verdict += _conflict(skos.objection(edge, formula))
+                    if verdict.level is Level.CONFLICT:
+                        return verdict, None
+                    reasoner.add([formula])
+                for link in self._new_associations() if is_skos else ():
+                    verdict += _conflict(skos.objection(link, None))
+        if not logic.modules and (outside := logic.outside_el(new)):
+            verdict += unchecked("The ontology has no others, so check it as a whole afterwards", len(outside))
+        return verdict, Hearing(question, new, ()) if question and verdict.level is not Level.CONFLICT else None
+
+    def _new_associations(self) -> list[Edge]:
+        edges = (edge for axiom in self._delta.added for edge in edges_in(axiom, self._profile))
+        return sorted({Edge(min(e[::2]), RELATED_TO, max(e[::2])) for e in edges if e.relation == RELATED_TO})
+
+
+def _follows(logic: Logic, formula: Formula) -> bool:
+    return bool(edge_of(formula, logic.profile)) and follows(logic.reasoner, formula)
+
+
+def _conflict(objection: str | None) -> Verdict:
+    return Verdict.conflict(objection) if objection else Verdict()

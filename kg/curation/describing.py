@@ -1,0 +1,48 @@
+"""What a change does, in sentences."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from kg.curation.gate import Gate
+from kg.curation.patch import is_plain
+from kg.model import vocabulary as v
+from kg.model.axioms import Axiom, Delta, Text
+from kg.model.concept import RELATED_TO, Edge
+from kg.model.declarations import without_declarations
+from kg.model.reading import REPLACING, edges_in, name_scopes
+
+_BOOKKEEPING = {v.TYPE, v.OBO_ID, v.OBO_NAMESPACE, v.SKOS + "inScheme", v.CHANGE_NOTE, v.CREATED_BY, v.CREATION_DATE}
+_BOOKKEEPING |= {v.DCTERMS + name for name in ("contributor", "date", "source")}
+
+
+class Described(NamedTuple):
+    added: list[str]
+    removed: list[str]
+
+
+def describe(delta: Delta, gate: Gate) -> Described:
+    return Described(*(list(dict.fromkeys(_sentences(side, gate))) for side in (delta.added, delta.removed)))
+
+
+def _sentences(axioms: Sequence[Axiom], gate: Gate) -> Iterator[str]:
+    profile, say = gate.concepts.profile, gate.say
+    scopes = name_scopes(profile)
+    forms = {axiom.subject: axiom.value for axiom in axioms if axiom.predicate == v.XL_LITERAL_FORM}
+    for axiom in without_declarations(axioms):
+        subject, predicate, value = say.name(str(axiom.subject)), axiom.predicate, forms.get(axiom.value, axiom.value)
+        text = f"“{value.value}”" + f" ({value.language})" * bool(value.language) if isinstance(value, Text) else ""
+        if (edges := list(edges_in(axiom, profile))) and is_plain(axiom):
+            edge = edges[0]
+            yield say.edge(min(edge, Edge(*edge[::-1])) if edge.relation == RELATED_TO else edge)
+        elif predicate in scopes and text:
+            yield f"{subject} has the {scopes[predicate]}{' synonym' * (scopes[predicate] != 'label')} {text}"
+        elif predicate == profile.definition and text:
+            yield f"{subject} is defined as {text}"
+        elif predicate == v.DEPRECATED:
+            yield f"{subject} is retired"
+        elif predicate in REPLACING and isinstance(value, str):
+            yield f"{subject} is replaced by {say.name(value)}"
+        elif predicate == v.XL_LITERAL_FORM:
+            yield from [] if any(other.value == axiom.subject for other in axioms) else [f"A name reads {text}"]
+        elif predicate not in _BOOKKEEPING or gate.formulas([axiom]):
+            yield gate.wording(axiom)

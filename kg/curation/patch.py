@@ -1,0 +1,110 @@
+"""The axioms that one edit removes and adds, as they are gathered."""
+
+from collections.abc import Callable
+
+from kg.curation.gate import Gate
+from kg.errors import RefusedError
+from kg.model import vocabulary as v
+from kg.model.axioms import Axiom, Combination, Delta, Text, gist
+from kg.model.concept import RELATED_TO, Edge, Name
+from kg.model.declarations import unused_declarations, without_declarations
+from kg.model.profile import Dialect
+from kg.model.reading import edges_in, read_facts
+from kg.model.writing import write_name
+from kg.storage.axiom_file import Axioms
+
+
+class Patch:
+    def __init__(self, gate: Gate, axioms: Axioms) -> None:
+        self.gate = gate
+        self.axioms = axioms
+        self._profile = gate.concepts.profile
+        self._added: dict[object, Axiom] = {}
+        self._removed: dict[Axiom, None] = {}
+
+    def add(self, *axioms: Axiom) -> None:
+        for axiom in without_declarations(axioms):
+            self._added.setdefault((gist(axiom), axiom.annotations), axiom)
+
+    def remove(self, *axioms: Axiom) -> None:
+        self._removed |= dict.fromkeys(axioms)
+
+    def bring_about(self, delta: Delta) -> None:
+        """A file may have the axioms in another order, or with other annotations."""
+        removed = (axiom for axiom in without_declarations(delta.removed) if not self.axioms.is_implied(axiom))
+        self.remove(*(present for axiom in removed for present in self.like(axiom)))
+        self.add(*delta.added)
+
+    def like(self, axiom: Axiom) -> list[Axiom]:
+        wanted = gist(axiom)
+        near = self.axioms.own(str(axiom.subject))
+        return [other for other in near if other.predicate == axiom.predicate and gist(other) == wanted]
+
+    def stating(self, iri: str, states: Callable[[Axiom], bool]) -> list[Axiom]:
+        """Each way in which the source states something about the concept."""
+        if any(map(states, self.axioms.imported(iri))):
+            raise RefusedError("An import states this, and imports are read-only here.")
+        return list(filter(states, self.axioms.own(iri)))
+
+    def remove_edge(self, edge: Edge) -> None:
+        ways = {edge, Edge(*edge[::-1])} if edge.relation == RELATED_TO else {edge}
+        for axiom in self.stating(edge.subject, lambda axiom: not ways.isdisjoint(edges_in(axiom, self._profile))):
+            if not is_plain(axiom):
+                definition = self.gate.wording(axiom)
+                raise RefusedError(f"This comes from a logical definition: {definition}. Change that in your editor.")
+            self.remove(axiom)
+
+    def names_in(self, axiom: Axiom) -> list[Name]:
+        parts = self.axioms.name_parts(axiom, self._profile)
+        return read_facts([axiom, *parts], self._profile, {str(axiom.subject)}).names
+
+    def remove_name(self, name: Name) -> None:
+        for axiom in self._naming(name):
+            self.remove(axiom)
+            parts = self.axioms.name_parts(axiom, self._profile)
+            if isinstance(axiom.value, str) and {*self.axioms.own(axiom.value)} <= {axiom, *parts}:
+                self.remove(*parts)
+
+    def rename(self, name: Name, text: str) -> bool:
+        """False if no axiom states the name, as when it is read from the IRI."""
+        stating = self._naming(name)
+        for axiom in (part for one in stating for part in self.axioms.name_parts(one, self._profile) or [one]):
+            if isinstance(axiom.value, Text) and axiom.value.value == name.text:
+                self.remove(axiom)
+                self.add(axiom._replace(value=axiom.value._replace(value=text)))
+        return bool(stating)
+
+    def add_label(self, iri: str, text: str, language: str) -> None:
+        self.add(*write_name(iri, self._profile.label, text, language, self._profile))
+
+    def delta(self) -> Delta:
+        self._keep_concepts()
+        added = [axiom for axiom in self._added.values() if set(self.like(axiom)) <= self._removed.keys()]
+        unchanged = self._removed.keys() & added
+        added, removed = ([axiom for axiom in side if axiom not in unchanged] for side in (added, self._removed))
+        since_import = self.axioms.delta
+        # What merely returns to the file needs no more declared than the file had.
+        new = [axiom for axiom in added if axiom not in since_import.removed]
+        added = [axiom for axiom in self.gate.declaring(new) if axiom not in new] + added
+        remaining = [*(axiom for axiom in since_import.added if axiom not in self._removed), *added]
+        return Delta(tuple(added), (*removed, *unused_declarations(since_import.added, remaining)))
+
+    def _naming(self, name: Name) -> list[Axiom]:
+        return self.stating(name.concept, lambda axiom: axiom.subject == name.concept and name in self.names_in(axiom))
+
+    def _keep_concepts(self) -> None:
+        """In RDFS, a class that is not declared is one only for as long as it has an is-a edge."""
+        if self._profile.dialect is Dialect.SKOS:
+            return
+        edges = (edge for axiom in self._removed for edge in edges_in(axiom, self._profile))
+        for iri in sorted({end for edge in edges for end in edge[::2] if end in self.gate.concepts}):
+            about = (
+                axiom for axiom in (*self.axioms.own(iri), *self.axioms.imported(iri)) if axiom not in self._removed
+            )
+            if not any(axiom.subject == iri and axiom.predicate in (v.TYPE, v.SUBCLASS_OF) for axiom in about):
+                self.add(Axiom(iri, v.TYPE, self._profile.concept_type))
+
+
+def is_plain(axiom: Axiom) -> bool:
+    """Whether an axiom that states an edge states nothing else."""
+    return axiom.predicate != v.EQUIVALENT_CLASS and not isinstance(axiom.value, Combination)

@@ -1,0 +1,148 @@
+"""Retiring a concept, or merging it into another. Its ID stays, and nothing refers to it any more."""
+
+from kg.curation.patch import Patch, is_plain
+from kg.errors import RefusedError
+from kg.model import vocabulary as v
+from kg.model.axioms import TRUE, Axiom, Combination, Text, Value, renaming
+from kg.model.concept import IS_A, PART_OF, RELATED_TO, Edge, Name
+from kg.model.names import normalise, primary_language
+from kg.model.profile import Dialect
+from kg.model.proposal import Claim
+from kg.model.reading import REPLACING, edges_in
+
+_TOP = (v.SKOS + "topConceptOf", v.SKOS + "hasTopConcept")
+_ALTERNATIVE_ID = v.OIO + "hasAlternativeId"
+_MEMBER = v.SKOS + "member"
+_HANDED_ON = (v.XREF, v.EXACT_MATCH, *v.LOOSE_MATCHES, v.OIO + "inSubset")
+
+
+class Retirement:
+    def __init__(self, patch: Patch, iri: str, heir: str, *, merging: bool) -> None:
+        """What refers to the concept passes to the `heir`, if there is one. In a merge, so does what it says itself."""
+        self._patch = patch
+        self._iri = iri
+        self._heir = heir
+        self._merging = merging
+        self._concepts = patch.gate.concepts
+        self._profile = self._concepts.profile
+        self._say = patch.gate.say
+
+    def plan(self) -> None:
+        patch, concept, is_obo = self._patch, self._concepts.get(self._iri), self._profile.dialect is Dialect.OBO
+        if concept.retired:
+            return
+        if self._merging and self._heir in concept.disjoint_with:
+            raise RefusedError(f"{self._say.names([self._iri, self._heir])} are disjoint, so they are not the same.")
+        for axiom in patch.axioms.own(self._iri):
+            edges = list(edges_in(axiom, self._profile))
+            if edges and is_plain(axiom):
+                patch.remove(axiom)
+                patch.add(*(renaming(axiom, self._iri, other) for other in self._successors(edges[0])))
+            elif axiom.subject == self._iri:
+                self._settle_own(axiom)
+            else:
+                self._settle_reference(axiom)
+        if self._merging:
+            self._hand_on_texts()
+        patch.add(Axiom(self._iri, v.DEPRECATED, TRUE))
+        if self._heir:
+            patch.add(Axiom(self._iri, REPLACING[0 if is_obo else 1], self._heir))
+        for name in self._concepts.names_of(self._iri) if is_obo else ():
+            if name.scope == "label" and not name.text.lower().startswith("obsolete"):
+                patch.rename(name, f"obsolete {name.text}")
+
+    def _successors(self, edge: Edge) -> list[str]:
+        """The concepts that take its end of the edge."""
+        is_own = edge.subject == self._iri and edge.relation != RELATED_TO
+        other = edge.object if edge.subject == self._iri else edge.subject
+        if is_own:
+            is_inherited = edge.relation == IS_A and self._iri in self._above(self._heir, IS_A)
+            moved = edge._replace(subject=self._heir)
+            return [self._heir] if self._merging and not is_inherited and self._is_worth_stating(moved) else []
+        if self._heir and not self._would_loop(moved := Edge(other, edge.relation, self._heir)):
+            return [self._heir] if self._is_worth_stating(moved) else []
+        # So that no concept loses its place in the hierarchy.
+        parents = self._concepts.get(self._iri).parents if edge.relation == IS_A else []
+        return [parent for parent in parents if self._is_worth_stating(Edge(other, IS_A, parent))]
+
+    def _is_worth_stating(self, edge: Edge) -> bool:
+        follows = edge.relation == IS_A and edge.object in self._above(edge.subject, IS_A, avoiding=self._iri)
+        return not (follows or self._iri in edge or self._concepts.states(edge) or self._would_loop(edge))
+
+    def _would_loop(self, edge: Edge) -> bool:
+        subject, relation, target = edge
+        if relation == RELATED_TO and self._profile.dialect is Dialect.SKOS:  # S27
+            return self._would_loop(Edge(subject, IS_A, target)) or self._would_loop(Edge(target, IS_A, subject))
+        return subject == target or (relation in (IS_A, PART_OF) and subject in self._above(target, IS_A, PART_OF))
+
+    def _above(self, iri: str, *relations: str, avoiding: str = "") -> set[str]:
+        return self._concepts.hierarchy.above(iri, relations, avoiding)
+
+    def _settle_own(self, axiom: Axiom) -> None:
+        is_logical = bool(self._patch.gate.formulas([axiom])) and axiom.predicate != v.TYPE
+        is_handed_on = self._merging and axiom.predicate in (*_HANDED_ON, self._profile.mapping)
+        if is_logical or is_handed_on or axiom.predicate in _TOP:
+            self._patch.remove(axiom)
+        if self._merging and (is_logical or is_handed_on) and axiom.value != self._heir:
+            self._require_one_definition(axiom)
+            self._patch.add(renaming(axiom, self._iri, self._heir))
+
+    def _require_one_definition(self, axiom: Axiom) -> None:
+        """An OBO stanza has room for no more."""
+        if self._profile.dialect is Dialect.OBO and _is_definition(axiom):
+            moved = renaming(axiom, self._iri, self._heir)
+            own = [other for other in self._patch.axioms.own(self._heir) if other.subject == self._heir]
+            if any(map(_is_definition, own)) and not self._patch.like(moved):
+                raise RefusedError("The two have different logical definitions. Remove one in your editor first.")
+
+    def _settle_reference(self, axiom: Axiom) -> None:
+        patch, (subject, predicate, value, _) = self._patch, axiom
+        is_listing = predicate in (*_TOP, _MEMBER, v.DISJOINT_WITH) and value == self._iri
+        is_forwarding = predicate in REPLACING and bool(self._heir) and not self._is_alternative_id(subject)
+        if value == v.ALL_DISJOINT or not (is_listing or is_forwarding or patch.gate.formulas([axiom])):
+            return
+        used = f"An axiom uses it: {patch.gate.wording(axiom)}."
+        if not isinstance(subject, str) or (subject == self._heir and value != self._iri):
+            raise RefusedError(f"{used} Change that in your editor first.")
+        if not (self._heir or is_listing):
+            raise RefusedError(f"{used} Name a replacement, or change that in your editor first.")
+        patch.remove(axiom)
+        ends_here = predicate in _TOP or (predicate == v.DISJOINT_WITH and not self._merging)
+        if self._heir not in ("", subject) and not ends_here:
+            patch.add(renaming(axiom, self._iri, self._heir))
+
+    def _is_alternative_id(self, iri: Value) -> bool:
+        """In OBO, such an ID has no stanza that could name another replacement."""
+        listed = (a.value for a in self._patch.axioms.own(self._iri) if a.predicate == _ALTERNATIVE_ID)
+        return any(isinstance(text, Text) and self._concepts.prefixes.expand(text.value) == iri for text in listed)
+
+    def _hand_on_texts(self) -> None:
+        patch, heirs = self._patch, self._concepts.names_of(self._heir)
+        known = set(map(self._key, heirs))
+        labelled = {self._key(name)[1] for name in heirs if name.scope == "label"}
+        for name in sorted(self._concepts.names_of(self._iri), key=lambda name: name.scope != "label"):
+            is_new, language = self._key(name) not in known, name.language or self._profile.language
+            known.add(self._key(name))
+            if name.scope != "label":
+                for axiom in patch.axioms.own(self._iri) if is_new else ():
+                    if axiom.subject == self._iri and name in patch.names_in(axiom):
+                        patch.remove(axiom)
+                        patch.add(axiom._replace(subject=self._heir))
+            elif is_new and primary_language(language) in labelled:
+                patch.add(*patch.gate.axioms(Claim.of_synonym(self._heir, name.text, language)))
+            elif is_new:
+                patch.add_label(self._heir, name.text, language)
+                labelled.add(primary_language(language))
+        defined = {definition.language for definition in self._concepts.definitions(self._heir)}
+        for axiom in patch.axioms.own(self._iri):
+            is_definition = (axiom.subject, axiom.predicate) == (self._iri, self._profile.definition)
+            if is_definition and (language := getattr(axiom.value, "language", "")) not in defined:
+                patch.add(axiom._replace(subject=self._heir))
+                defined.add(language)
+
+    def _key(self, name: Name) -> tuple[str, str]:
+        return normalise(name.text), primary_language(name.language or self._profile.language)
+
+
+def _is_definition(axiom: Axiom) -> bool:
+    return axiom.predicate == v.EQUIVALENT_CLASS and isinstance(axiom.value, Combination)

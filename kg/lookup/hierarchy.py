@@ -1,0 +1,87 @@
+"""The asserted is-a and part-of hierarchies, a level at a time."""
+
+import json
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from kg.model.concept import IS_A
+from kg.storage.database import Database
+
+_LIVE_EDGES = "edges JOIN concepts other ON other.iri = {} AND NOT other.retired WHERE relation = ?1 AND {} = {}"
+_PARENTS = "SELECT object FROM " + _LIVE_EDGES.format("object", "subject", "{}")
+_CHILDREN = "SELECT subject FROM " + _LIVE_EDGES.format("subject", "object", "{}")
+
+
+class Hierarchy:
+    """Retired concepts are in neither."""
+
+    def __init__(self, index: Database) -> None:
+        self._db = index
+
+    def parents(self, iri: str, relation: str = IS_A) -> list[str]:
+        return self._db.column(_PARENTS.format("?2") + " ORDER BY edges.rowid", relation, iri)
+
+    def children(self, iri: str, relation: str = IS_A) -> list[str]:
+        """By label."""
+        return self._db.column(_CHILDREN.format("?2") + " ORDER BY label COLLATE NOCASE, iri", relation, iri)
+
+    def roots(self, relation: str = IS_A) -> list[str]:
+        """By label. One concept stands for each cycle that hangs from no root."""
+        rows = self._db.execute(
+            f"SELECT iri, EXISTS ({_PARENTS.format('c.iri')}) FROM tops CROSS JOIN concepts c USING (iri)"
+            f" WHERE tops.relation = ?1 AND NOT c.retired AND (?1 = '{IS_A}' OR EXISTS ({_CHILDREN.format('c.iri')}))"
+            f" AND (in_cycle OR NOT EXISTS ({_PARENTS.format('c.iri')})) ORDER BY label COLLATE NOCASE, iri",
+            relation,
+        )
+        return [iri for iri, has_parent in rows.fetchall() if not has_parent or self._is_adrift(iri, relation)]
+
+    def described(self, iris: Iterable[str], relation: str = IS_A) -> list["Branch"]:
+        rows = self._db.execute(
+            f"SELECT iri, label, (SELECT count(*) FROM ({_CHILDREN.format('c.iri')}))"
+            " FROM json_each(?2) wanted CROSS JOIN concepts c ON iri = wanted.value ORDER BY wanted.key",
+            *(relation, json.dumps(list(iris))),
+        )
+        return [Branch(*row) for row in rows]
+
+    def by_label(self, iris: Iterable[str]) -> list[str]:
+        """The live concepts among them."""
+        query = "SELECT iri FROM json_each(?) CROSS JOIN concepts ON iri = value WHERE NOT retired"
+        return self._db.column(f"{query} ORDER BY label COLLATE NOCASE, iri", json.dumps(list(iris)))
+
+    def ancestry(self, iri: str, relation: str = IS_A) -> list[str]:
+        """A shortest way down from a root to the concept's parent."""
+        ways, seen = [[iri]], {iri}
+        for way in ways:
+            parents = self.parents(way[0], relation)
+            if not parents or self._db.value(
+                "SELECT 1 FROM tops WHERE in_cycle AND (relation, iri) = (?, ?)", relation, way[0]
+            ):
+                return way[:-1]
+            ways += [[parent, *way] for parent in parents if parent not in seen]
+            seen.update(parents)
+        return []
+
+    def above(self, iri: str, relations: Collection[str], avoiding: str = "") -> set[str]:
+        """At any distance. The concept itself only if it lies in a cycle."""
+        return self._reach("subject", "object", iri, relations, avoiding)
+
+    def below(self, iri: str, relations: Collection[str]) -> set[str]:
+        return self._reach("object", "subject", iri, relations, "")
+
+    def _reach(self, start: str, end: str, iri: str, relations: Collection[str], avoiding: str) -> set[str]:
+        step = f"relation IN (SELECT value FROM json_each(?2)) AND {end} != ?3"
+        query = (
+            f"WITH RECURSIVE reached (iri) AS (SELECT {end} FROM edges WHERE {start} = ?1 AND {step}"
+            f" UNION SELECT {end} FROM reached JOIN edges ON {start} = iri WHERE {step}) SELECT iri FROM reached"
+        )
+        return set(self._db.column(query, iri, json.dumps(list(relations)), avoiding))
+
+    def _is_adrift(self, iri: str, relation: str) -> bool:
+        above = self.above(iri, [relation])
+        return iri in above and all(self.parents(other, relation) for other in self.by_label(above))
+
+
+class Branch(NamedTuple):
+    iri: str
+    label: str
+    size: int  # how many children it has

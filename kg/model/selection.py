@@ -1,0 +1,18 @@
+"""Which proposals a curator wants to see."""
+
+from dataclasses import dataclass
+
+from kg.model.proposal import Kind, Level, Status
+
+
+@dataclass(frozen=True)
+class Selection:
+    status: Status = Status.PENDING
+    kind: Kind | None = None
+    learner: str | None = None  # "curator" stands for all of them
+    verdict: Level | None = None
+    least: float = 0.0  # of the confidence
+    most: float = 1.0
+    about: str | None = None  # a concept at either end
+    branch: str | None = None  # that concept, or one of its kinds or parts, at either end
+    document: str | None = None  # the digest of one that is quoted

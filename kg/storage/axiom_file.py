@@ -1,0 +1,100 @@
+"""The ontology's axioms by the IRIs that they are about. It is made when an edit first needs it."""
+
+import sqlite3
+import threading
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from kg.formats.closure import Closure
+from kg.memory import without_collection
+from kg.model import vocabulary as v
+from kg.model.axioms import Axiom, Blank, Delta, Text, iris_in
+from kg.model.profile import Profile
+from kg.model.reading import name_scopes
+from kg.storage.journal import AXIOMS, Journal
+from kg.storage.kept import Kept, keep
+
+_VERSION = 1  # raise it whenever the rows change: the file is then made again
+
+
+class Axioms:
+    """As of one revision."""
+
+    def __init__(self, kept: Kept, delta: Delta) -> None:
+        self.delta = delta
+        self._kept = kept
+        self._added = _by_iri(delta.added)
+        self._removed = {axiom.statement for axiom in delta.removed}
+
+    def own(self, iri: str) -> list[Axiom]:
+        """Those of the source, with the changes made, that are about the IRI or refer to it."""
+        stated = (axiom for axiom in self._read("own", iri) if axiom.statement not in self._removed)
+        return [*stated, *self._added.get(iri, ())]
+
+    def imported(self, iri: str) -> list[Axiom]:
+        return self._read("imported", iri)
+
+    def is_implied(self, axiom: Axiom) -> bool:
+        """Whether it is a declaration that the source's reader makes up."""
+        return axiom in self._read("implied", str(axiom.subject))
+
+    def name_parts(self, axiom: Axiom, profile: Profile) -> list[Axiom]:
+        """The axioms of a name that is a resource, as in SKOS-XL."""
+        if isinstance(axiom.value, str | Blank) and axiom.predicate in name_scopes(profile):
+            return [part for part in self.own(str(axiom.value)) if part.subject == axiom.value]
+        return []
+
+    def around(self, iris: Iterable[str], profile: Profile) -> list[Axiom]:
+        """All that it takes to read these concepts' facts."""
+        found = dict.fromkeys(axiom for iri in iris for axiom in (*self.own(iri), *self.imported(iri)))
+        return list(found | dict.fromkeys(part for axiom in found for part in self.name_parts(axiom, profile)))
+
+    def _read(self, table: str, iri: str) -> list[Axiom]:
+        return list(AXIOMS.validate_json(self._kept.row(table, iri) or "[]"))
+
+
+class AxiomFile:
+    def __init__(self, path: Path, journal: Journal) -> None:
+        self._path = path
+        self._journal = journal
+        self._lock = threading.Lock()
+
+    def current(self, closure: Closure | None = None) -> Axioms:
+        """`closure` spares parsing the latest import again."""
+        imported, delta = self._journal.latest()
+        origin = [_VERSION, imported.digest, *(file.digest for file in imported.companions.imports.values())]
+        with self._lock:
+            while not (kept := self._open(origin)):
+                with without_collection():
+                    self._write(closure or self._journal.closure(imported), origin)
+        return Axioms(kept, delta)
+
+    def _open(self, origin: object) -> Kept | None:
+        with suppress(sqlite3.Error):
+            if (kept := Kept(self._path)).row("origin", "origin") == origin:
+                return kept
+        return None
+
+    def _write(self, closure: Closure, origin: object) -> None:
+        parsed = closure.source.parsed
+        tables = {"own": parsed.axioms, "implied": parsed.implied, "imported": closure.imported_axioms}
+        rows = {
+            table: ((iri, AXIOMS.dump_json(tuple(about))) for iri, about in _by_iri(axioms).items())
+            for table, axioms in tables.items()
+        }
+        keep(self._path, {"origin": [("origin", origin)], **rows})
+
+
+def _by_iri(axioms: Iterable[Axiom]) -> dict[str, list[Axiom]]:
+    found = defaultdict(list)
+    for axiom in axioms:
+        subject, _, value, _ = axiom
+        if isinstance(subject, str) and isinstance(value, Text):  # most are
+            found[subject].append(axiom)
+            continue
+        for iri in {*iris_in(subject, value), *([str(subject)] if isinstance(subject, Blank) else [])}:
+            if not iri.startswith(v.BUILT_IN):
+                found[iri].append(axiom)
+    return found
