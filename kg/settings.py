@@ -20,6 +20,9 @@ class Limits(BaseModel):
     query_memory_mb: PositiveInt = 2048
     query_characters: PositiveInt = 100_000
     result_mb: PositiveFloat = 100
+    upload_mb: PositiveFloat = 250
+    upload_seconds: PositiveFloat = 1800
+    upload_memory_mb: PositiveInt = 8192
 
 
 class Learning(BaseModel):

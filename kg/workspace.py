@@ -7,9 +7,11 @@ from pathlib import Path
 
 from kg.curation.decisions import Decisions
 from kg.curation.editing import Editing
-from kg.curation.importing import ImportResult, downloads, import_closure
+from kg.curation.history import History
+from kg.curation.importing import ImportResult, downloads, import_closure, resolve_upload
 from kg.curation.inspection import check_change, check_ontology, explain_edge
 from kg.curation.queue import Queue
+from kg.curation.tree import Inferences, Tree, inferences
 from kg.curation.undoing import Undoing
 from kg.curation.view import View
 from kg.errors import InputError
@@ -17,6 +19,7 @@ from kg.exporting.export import Export, export
 from kg.formats.imports import resolve
 from kg.formats.source import SourceFile
 from kg.lookup.concepts import Concepts
+from kg.lookup.mentions import Mentions
 from kg.lookup.search import Match
 from kg.memory import without_collection
 from kg.model.concept import IS_A, SYNONYM, Concept, Edge
@@ -53,10 +56,18 @@ class Workspace:
         self.path = self._folder.path
         self.cache = self._folder.derived
         self.library = self._folder.library
+        self.mentions = Mentions(self.cache / "mentions.sqlite", self.library)
+        self.accounts = self._folder.accounts
+        self.changes = History(self._view)
         self.queue = Queue(self._view)
         self.decisions = Decisions(self._view)
         self.editing = Editing(self._view, self.queue, self.decisions)
         self.undoing = Undoing(self._view, self.decisions)
+
+    @classmethod
+    def create(cls, path: StrPath = "workspace") -> "Workspace":
+        """Opens the workspace, and lays it out first if need be. Its revision is 0 until it holds an ontology."""
+        return cls(Folder(Path(path)).path)
 
     @staticmethod
     @without_collection()
@@ -68,6 +79,12 @@ class Workspace:
         # A bad file must fail before anything is written.
         closure = resolve(SourceFile.read(Path(file)), fetched, fetch=fetch_imports)
         return import_closure(View(Folder(Path(path))), closure, local_user(), replace=replace)
+
+    @without_collection()
+    def import_upload(self, file: Path, author: str, *, replace: bool = False) -> ImportResult:
+        """It reads nothing outside the file's folder, and nothing from the network."""
+        closure = resolve_upload(SourceFile.read(file), self._folder, replace=replace)
+        return import_closure(self._view, closure, author, replace=replace)
 
     @property
     def revision(self) -> int:
@@ -85,12 +102,27 @@ class Workspace:
     def concepts(self) -> Concepts:
         return self._view.gate.concepts
 
+    @property
+    def prefixes(self) -> dict[str, str]:
+        """Those that every query has declared."""
+        return STANDARD_PREFIXES | {"obo": OBO} | self._folder.outline.prefixes
+
     def lookup(self, text: str, language: str = "", limit: int = 20) -> list[Match]:
         return self.concepts.search(text, language, limit)
 
     def show(self, name: str) -> Concept:
         concepts = self.concepts
         return concepts.get(concepts.resolve(name))
+
+    def tree(self, relation: str = IS_A, *, inferred: bool = False) -> Tree:
+        return Tree(self._view.gate, relation, inferred=inferred)
+
+    def inferences(self, iri: str) -> Inferences:
+        return inferences(self._view.gate, iri)
+
+    def unmerged(self) -> list[Change]:
+        """The changes that the imported file lacks."""
+        return self._folder.journal.unmerged()
 
     def history(self) -> list[Change]:
         return self._folder.journal.changes()
@@ -121,9 +153,8 @@ class Workspace:
         """SPARQL over the latest revision. The ontology's prefixes and the standard ones are declared."""
         self._folder.catch_up()
         limits = self.settings.limits
-        prefixes = STANDARD_PREFIXES | {"obo": OBO} | self._folder.outline.prefixes
         with self._folder.store.snapshot() as snapshot:
-            request = Request(str(snapshot), text, prefixes, table_type, graph_type, int(limits.result_mb * 1e6))
+            request = Request(str(snapshot), text, self.prefixes, table_type, graph_type, int(limits.result_mb * 1e6))
             return self._queries.ask(request, limits)
 
     def export(self, file: StrPath, format: str | None = None) -> Export:

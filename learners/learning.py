@@ -17,6 +17,7 @@ from learners.proposing.edges import from_pairs
 from learners.proposing.terms import Style, from_documents, from_list
 from learners.studying import Study
 from learners.terms.candidates import Candidate
+from learners.terms.notes import Notes
 
 LEAST_CONFIDENCE = 0.05
 
@@ -52,6 +53,15 @@ def learn(
     kinds = workspace.queue.submit(found, LEAST_CONFIDENCE)
     study.notes.keep("proposed", version, ((digest, "") for digest in fresh))
     return LearnResult.of(len(digests), kinds)
+
+
+def learn_library(workspace: Workspace, language: str | None = None, progress: Progress = SILENT) -> LearnResult:
+    """From every document that has been added, but for those of another language."""
+    digests = workspace.library.digests(from_files=True)
+    foreign = Notes(
+        workspace.library, workspace.cache, workspace.queue.language(language), progress
+    ).in_other_languages(digests)
+    return learn(workspace, [digest for digest in digests if digest not in foreign], language, progress)
 
 
 def findings_in(models: Models, style: Style, is_entailed: Callable[[Edge], bool], since: int = 0) -> list[Finding]:

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from kg.cli import checking, ontology, reading, review
+from kg.cli import accounts, checking, ontology, reading, review
 from kg.cli.common import ANSWER_IS_NO, BAD_INPUT, note, say
 from kg.errors import OntograftError, RefusedError
 
@@ -69,3 +69,5 @@ for _command in (
     *(reading.lookup, reading.show, reading.query),
 ):
     app.command()(_command)
+app.add_typer(accounts.user, name="user")
+app.add_typer(accounts.token, name="token")

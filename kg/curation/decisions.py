@@ -72,6 +72,16 @@ class Decisions:
             alternative = None if is_same else self._ledger.options.number_of(proposal, claim)
             return self._begin(proposal, alternative, curator, confirmed)
 
+    def confirm(self, number: int, curator: str) -> int:
+        """Make again a decision that could not be fully checked, and let it land all the same."""
+        earlier = self.get(number)
+        if earlier.outcome is not Outcome.UNCONFIRMED:
+            raise RefusedError(f"Decision {number} waits for no confirmation.")
+        with self._transaction():
+            if earlier.edit:
+                return self._minutes.add(earlier.edit, curator, confirmed=True)
+            return self._begin(earlier.proposal or 0, earlier.alternative, curator, True)
+
     def reject(self, proposals: Iterable[int], curator: str, reason: str = "") -> list[Decision]:
         numbers, reasons = dict.fromkeys(proposals), (checked_text(reason, "A reason"),) if reason.strip() else ()
         decisions, batch = [], new_batch(len(numbers))

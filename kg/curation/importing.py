@@ -7,6 +7,7 @@ from kg.curation.merging import Merge
 from kg.curation.view import View
 from kg.errors import FileError, LimitError
 from kg.formats.closure import Closure
+from kg.formats.imports import resolve
 from kg.formats.source import SourceFile
 from kg.model.concept import Facts
 from kg.model.outline import ontology_iri
@@ -37,6 +38,14 @@ def downloads(folder: Folder) -> dict[str, SourceFile]:
     previous = folder.journal.latest_import()
     imports = previous.companions.imports if previous else {}
     return {iri: folder.journal.kept(file) for iri, file in imports.items() if not file.path.is_absolute()}
+
+
+def resolve_upload(source: SourceFile, folder: Folder, *, replace: bool) -> Closure:
+    """An upload has only the files that came with it. For the rest, those of the last import stand in."""
+    previous = None if replace else folder.journal.latest_import()
+    kept = folder.journal.closure(previous) if previous else Closure(source)
+    closure = resolve(source, kept.imports, fetch=False, confined=True)
+    return Closure(source, closure.imports, closure.missing, closure.id_policy or kept.id_policy)
 
 
 def import_closure(view: View, closure: Closure, author: str, *, replace: bool) -> ImportResult:

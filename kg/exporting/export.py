@@ -26,6 +26,15 @@ FORMATS = [*map(str, Syntax), *_REPORTS]
 _ENDINGS = {".sssom.tsv": "sssom", ".robot.tsv": "robot", ".md": "markdown", ".tbx": "tbx", **EXTENSIONS}
 
 
+def file_name(source: Path, form: str | None) -> str:
+    """A name for a download in this format, or in the source's own."""
+    if not form:
+        return source.name
+    form = _named_format(form)
+    ending = next((ending for ending, named in _ENDINGS.items() if named == form), f".{form}.xlsx")
+    return Path(source.name.removesuffix(".gz")).stem + ending
+
+
 @dataclass(frozen=True)
 class Export:
     data: bytes

@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from urllib.parse import quote
 
 from kg.formats.parsed import Written
 from kg.lookup.concepts import Concepts
@@ -20,7 +19,6 @@ _HEADINGS = {
     "edited": "Edits",
     "undone": "Removed",
 }
-_RESOLVERS = {"PMID": "https://pubmed.ncbi.nlm.nih.gov/", "DOI": "https://doi.org/"}
 _MOST_QUOTES = 2
 
 
@@ -65,8 +63,7 @@ def _credit(action: str, change: Change) -> str:
 
 
 def _source(item: Evidence) -> str:
-    space, _, identifier = item.citation.partition(":")
-    return f"[{_escaped(item.citation)}]({_RESOLVERS[space]}{quote(identifier)})" if space else _escaped(item.source)
+    return f"[{_escaped(item.citation)}]({item.url})" if item.url else _escaped(item.source)
 
 
 def _escaped(text: str) -> str:

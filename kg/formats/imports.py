@@ -1,5 +1,6 @@
 """Finding the files that an ontology imports."""
 
+import os
 import re
 import time
 import urllib.request
@@ -29,8 +30,11 @@ _OPENING_BYTES = 1 << 16
 _ONTOLOGY_EXTENSIONS = [suffix for suffix, syntax in EXTENSIONS.items() if syntax not in TABLES]
 
 
-def resolve(source: SourceFile, fetched: Mapping[str, SourceFile], *, fetch: bool) -> Closure:
-    """`fetched` are earlier downloads, which stand in when the network may not be used."""
+def resolve(source: SourceFile, fetched: Mapping[str, SourceFile], *, fetch: bool, confined: bool = False) -> Closure:
+    """`fetched` are earlier downloads, which stand in when the network may not be used.
+
+    If it is `confined`, no catalog leads out of the source's folder.
+    """
     source.check()
     folder = source.path.absolute().parent
     imports: dict[str, SourceFile] = {}
@@ -46,7 +50,8 @@ def resolve(source: SourceFile, fetched: Mapping[str, SourceFile], *, fetch: boo
                 raise FileError(source.path, f"it has more than the limit of {MAX_IMPORTS:,} imports.")
             try:
                 folders = dict.fromkeys([folder, *([file.path.parent] if file.path.is_absolute() else [])])
-                found = _local(iri, list(folders), source) or (_download(iri) if fetch else fetched.get(iri))
+                found = _local(iri, [folder] if confined else list(folders), source, folder if confined else None)
+                found = found or (_download(iri) if fetch else fetched.get(iri))
                 if found is None:
                     raise InputError(f"put it beside the source, name it in {CATALOG}, or give --fetch-imports.")
                 found.check()
@@ -72,8 +77,8 @@ def _names(file: SourceFile) -> set[str]:
     return {_key(iri) for iri in (ontology_iri(axioms), *versions) if isinstance(iri, str)}
 
 
-def _local(iri: str, folders: list[Path], source: SourceFile) -> SourceFile | None:
-    listed = [path for folder in folders for path in _catalog_entries(folder / CATALOG, iri, set())]
+def _local(iri: str, folders: list[Path], source: SourceFile, fence: Path | None) -> SourceFile | None:
+    listed = [path for folder in folders for path in _catalog_entries(folder / CATALOG, iri, set(), fence)]
     if path := next(filter(Path.is_file, listed), None):
         return SourceFile.read(path)
     named = [path for folder in folders for path in _named_like(iri, folder) if not path.samefile(source.path)]
@@ -98,7 +103,7 @@ def _same_name(iri: str, file: SourceFile) -> bool:
     )
 
 
-def _catalog_entries(catalog: Path, iri: str, visited: set[Path]) -> Iterator[Path]:
+def _catalog_entries(catalog: Path, iri: str, visited: set[Path], fence: Path | None) -> Iterator[Path]:
     if not catalog.is_file() or catalog.resolve() in visited or not (data := read_bytes(catalog)).strip():
         return
     visited.add(catalog.resolve())
@@ -115,9 +120,9 @@ def _catalog_entries(catalog: Path, iri: str, visited: set[Path]) -> Iterator[Pa
         elif not (reference := entry.get("catalog", "")):
             continue
         target = urlsplit(urljoin(urljoin(catalog.as_uri(), entry.base or ""), reference.replace("\\", "/")))
-        if target.scheme == "file":
-            path = Path(unquote(target.path))
-            yield from _catalog_entries(path, iri, visited) if entry.get("catalog") else [path]
+        path = Path(unquote(target.path))
+        if target.scheme == "file" and (not fence or Path(os.path.normpath(path)).is_relative_to(fence)):
+            yield from _catalog_entries(path, iri, visited, fence) if entry.get("catalog") else [path]
 
 
 def _named_like(iri: str, folder: Path) -> Iterator[Path]:

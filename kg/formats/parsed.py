@@ -18,6 +18,7 @@ class Parsed:
     warnings: list[str] = field(default_factory=list)
     graphs: dict[str, list[Triple]] | None = None  # an RDF file's own triples, by graph name
     implied: list[Axiom] = field(default_factory=list)  # declarations of what an OBO file only refers to
+    assumed: list[Axiom] = field(default_factory=list)  # declarations among `axioms` that the file leaves out
     gaps: list[str] = field(default_factory=list)  # sentences on axioms that the file holds, and that are not loaded
     spellings: dict[str, str] = field(default_factory=dict)  # from a repaired IRI to the file's own
     complete: bool = True  # whether the axioms hold all of the file's content

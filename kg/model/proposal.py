@@ -16,6 +16,8 @@ from kg.model.vocabulary import EXACT_MATCH
 AWAITED = "urn:ontograft:awaited:"
 CURATOR = "curator:"  # stands before the login, in place of a learner's name
 
+_RESOLVERS = {"PMID": "https://pubmed.ncbi.nlm.nih.gov/", "DOI": "https://doi.org/"}
+
 
 class Kind(StrEnum):
     RELATION = "relation"
@@ -149,6 +151,12 @@ class Evidence:
         """Where the quote stands, in words."""
         document = f"{self.title}, {self.document}" if self.title and self.title != self.document else self.document
         return document if self.page is None else f"{document}, p. {self.page}"
+
+    @property
+    def url(self) -> str | None:
+        """Of the cited paper."""
+        space, _, identifier = self.citation.partition(":")
+        return _RESOLVERS[space] + quote(identifier) if space in _RESOLVERS else None
 
     def as_json(self) -> dict[str, Any]:
         named = {"document": self.document, "title": self.title or None, "citation": self.citation or None}

@@ -79,7 +79,9 @@ class AxiomFile:
 
     def _write(self, closure: Closure, origin: object) -> None:
         parsed = closure.source.parsed
-        tables = {"own": parsed.axioms, "implied": parsed.implied, "imported": closure.imported_axioms}
+        assumed = set(parsed.assumed)
+        own = [axiom for axiom in parsed.axioms if axiom not in assumed] if assumed else parsed.axioms
+        tables = {"own": own, "implied": [*parsed.implied, *assumed], "imported": closure.imported_axioms}
         rows = {
             table: ((iri, AXIOMS.dump_json(tuple(about))) for iri, about in _by_iri(axioms).items())
             for table, axioms in tables.items()

@@ -14,6 +14,7 @@ from kg.model.outline import Outline
 from kg.model.profile import Profile
 from kg.model.reading import concepts_changed, read_concepts, read_facts
 from kg.settings import Settings
+from kg.storage.accounts import Accounts
 from kg.storage.axiom_file import AxiomFile
 from kg.storage.database import Database
 from kg.storage.index import Index
@@ -46,6 +47,7 @@ class Folder:
         self.journal = Journal(self.database, self.path)
         self.ledger = Ledger(self.database)
         self.library = Library(self.database)
+        self.accounts = Accounts(self.database)
         self.store = GraphStore(self.derived)
         self.index = Index(Database(self.derived / "index.sqlite"))
         self.axiom_file = AxiomFile(self.derived / "axioms.sqlite", self.journal)

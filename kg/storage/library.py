@@ -4,9 +4,10 @@ import hashlib
 import json
 import os
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from kg.documents.document import Document
 from kg.documents.duplicates import enriched, holds, paper_keys, wording
@@ -18,6 +19,7 @@ from kg.storage.database import Database
 
 _COUNTING = "is_current AND repeats IS NULL"
 _WITHOUT_FILE = ""  # stands for the content and manner of documents that were handed over as they are
+_FROM_A_FILE = f"EXISTS (SELECT 1 FROM readings WHERE document = documents.id AND content != '{_WITHOUT_FILE}')"
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,14 @@ class Added:
     digests: list[str]  # the distinct documents that were given, new or known
     new: int
     skipped: list[str]  # a message for each file that could not be read
+
+
+class Shelved(NamedTuple):
+    digest: str
+    name: str
+    title: str
+    citation: str
+    pending: int  # proposals that quote it
 
 
 class Library:
@@ -35,7 +45,7 @@ class Library:
 
     def add(self, paths: Iterable[Path], text_column: str | None = None, progress: Progress = SILENT) -> Added:
         """Commits file by file, and parses no bytes that it has read before."""
-        newest, held = self._newest(), list[int]()
+        newest, held = self.newest(), list[int]()
         workspace = self._db.path.parent.resolve()
         skipped = read_each(paths, text_column, lambda source: held.extend(self._add_file(source)), progress, workspace)
         return self._added(held, newest, skipped)
@@ -43,13 +53,33 @@ class Library:
     def add_documents(self, documents: Iterable[Document]) -> Added:
         """No change to a file stops these from counting."""
         with self._db.transaction():
-            newest = self._newest()
+            newest = self.newest()
             held = self._hold(_WITHOUT_FILE, _WITHOUT_FILE, documents)
         return self._added(held, newest, [])
 
-    def digests(self) -> list[str]:
-        """Those that count, in the order in which they were added."""
-        return self._db.column(f"SELECT digest FROM documents WHERE {_COUNTING} ORDER BY id")
+    def digests(self, *, from_files: bool = False) -> list[str]:
+        """Those that count, in the order in which they were added. A list of terms comes from no file."""
+        condition = f"{_COUNTING} AND {_FROM_A_FILE}" if from_files else _COUNTING
+        return self._db.column(f"SELECT digest FROM documents WHERE {condition} ORDER BY id")
+
+    def shelf(self, text: str, limit: int, offset: int = 0) -> list[Shelved]:
+        """Those that count and have this text in their name, title or citation, newest first."""
+        quoting = "SELECT count(DISTINCT proposal) FROM evidence JOIN proposals p ON p.id = proposal"
+        quoting += " WHERE document = d.id AND +status = 'pending'"
+        rows = self._db.execute(
+            f"SELECT digest, name, title, citation, ({quoting}) FROM documents d WHERE {_COUNTING}"
+            " AND instr(lower(name || ' ' || title || ' ' || citation), lower(?)) ORDER BY id DESC LIMIT ? OFFSET ?",
+            *(text, limit, offset),
+        )
+        return [Shelved(*row) for row in rows]
+
+    def counting(self, number: int) -> Document | None:
+        """The document of this number, if it counts."""
+        row = self._db.execute(f"SELECT * FROM documents WHERE id = ? AND {_COUNTING}", number).fetchone()
+        return _document(row) if row else None
+
+    def texts(self, after: int, last: int) -> Iterator[tuple[int, str]]:
+        yield from self._db.execute("SELECT id, text FROM documents WHERE id > ? AND id <= ?", after, last)
 
     def get(self, digest: str) -> Document:
         """Also one that counts no more, since evidence may cite it."""
@@ -61,7 +91,8 @@ class Library:
     def __len__(self) -> int:
         return int(self._db.value(f"SELECT count(*) FROM documents WHERE {_COUNTING}"))
 
-    def _newest(self) -> int:
+    def newest(self) -> int:
+        """Documents are numbered as they come."""
         return self._db.value("SELECT max(id) FROM documents") or 0
 
     def _added(self, held: list[int], newest: int, skipped: list[str]) -> Added:

@@ -39,8 +39,9 @@ def read_entries(iris: Sequence[str], entries: Iterable[Entry], prefixes: dict[s
     axioms += [axiom for entry in entries for axiom in reader.axioms(entry)]
     declared = {axiom.statement for axiom in axioms if axiom.predicate == v.TYPE}
     # These syntaxes tell an entity's kind by its place. RDF needs it declared.
-    axioms += [Axiom(iri, v.TYPE, kind) for iri, kind in reader.used if (iri, v.TYPE, kind) not in declared]
-    return Parsed(list(dict.fromkeys(axioms)), prefixes, repairs.warnings, spellings=repairs.spellings)
+    assumed = [Axiom(iri, v.TYPE, kind) for iri, kind in reader.used if (iri, v.TYPE, kind) not in declared]
+    axioms += assumed
+    return Parsed(list(dict.fromkeys(axioms)), prefixes, repairs.warnings, spellings=repairs.spellings, assumed=assumed)
 
 
 class Reader:

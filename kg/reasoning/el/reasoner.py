@@ -102,6 +102,11 @@ class Reasoner:
         self.wake(starts)
         return self.state.below(starts, through_fillers=True) | set(starts)
 
+    def heirs(self, atom: str) -> list[str]:
+        """The atoms that step straight to this one, and some that merely depend on it. None is opened."""
+        self._load(atom)
+        return sorted({*self._dependents.get(atom, ()), *self.state.heirs.get(atom, ())})
+
     def empty(self) -> set[str]:
         """The atoms that can have no members."""
         self.wake([NOTHING])

@@ -1,0 +1,54 @@
+"""The inferred is-a and part-of hierarchies, a level at a time. Only the classes on the way are worked out."""
+
+from collections.abc import Iterator
+
+from kg.model.concept import IS_A
+from kg.model.vocabulary import NOTHING
+from kg.reasoning.el import atoms
+from kg.reasoning.el.reasoner import Reasoner
+
+
+class Taxonomy:
+    """An unsatisfiable class has no place in it."""
+
+    def __init__(self, reasoner: Reasoner, relation: str) -> None:
+        self._reasoner = reasoner
+        self._of = reasoner.state.of
+        self._is_a = relation == IS_A
+
+    def is_empty(self, atom: str) -> bool:
+        return NOTHING in self._of(atom)
+
+    def equivalents(self, iri: str) -> list[str]:
+        kinds = () if self.is_empty(iri) else self._reasoner.kinds(iri)
+        return sorted(other for other in kinds if other != iri and iri in self._of(other))
+
+    def parents(self, atom: str) -> set[str]:
+        """The most specific classes above it, or the most specific and nearest wholes."""
+        if self.is_empty(atom):
+            return set()
+        if self._is_a:
+            above = {kind: self._of(kind) for kind in self._reasoner.kinds(atom) if atom not in self._of(kind)}
+        else:
+            above = {whole: self._reasoner.kinds_and_wholes(whole) for whole in self._reasoner.wholes(self._of(atom))}
+        covered = {high for low, highs in above.items() for high in above.keys() & highs if low not in above[high]}
+        return above.keys() - covered
+
+    def children(self, iri: str) -> Iterator[str]:
+        top = iri if self._is_a else atoms.exists(self._reasoner.state.part_of, iri)
+        waiting, seen = [top], {top}
+        for atom in waiting:
+            for heir in self._reasoner.heirs(atom):
+                if heir in seen or top not in self._of(heir) or self.is_empty(heir):
+                    continue
+                seen.add(heir)
+                if not self._is_a:  # kinds of a part are parts too
+                    if iri in self.parents(heir):
+                        waiting.append(heir)
+                        yield from [heir] * atoms.is_named(heir)
+                elif not atoms.is_named(heir) or heir in self._of(iri):
+                    waiting.append(heir)
+                elif iri in self.parents(heir):
+                    twins = [twin for twin in self.equivalents(heir) if twin not in seen]
+                    seen.update(twins)
+                    yield from (heir, *twins)
