@@ -4,12 +4,14 @@ from flask import Blueprint, Response, abort, request
 
 from kg.formats.text import decode, plain
 from kg.sparql.messages import GRAPH_TYPES, TABLE_TYPES
+from web.access import Open, needs
 from web.state import workspace
 
 blueprint = Blueprint("sparql", __name__)
 
 
 @blueprint.route("/sparql", methods=["GET", "POST"])
+@needs(Open.VISITOR, reads_only=True)
 def endpoint() -> Response:
     if request.mimetype == "application/sparql-update" or "update" in request.values:
         abort(400, "This endpoint is read-only. Changes go through proposals.")

@@ -1,25 +1,32 @@
 """What the routes share."""
 
-import threading
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from flask import current_app
+from flask import current_app, g
 
+from kg.lookup.concepts import Concepts
 from kg.workspace import Workspace
-from web.paging import Trails
+from web.jobs.runner import Jobs
+from web.settling import Settler
+
+
+@dataclass(frozen=True)
+class Site:
+    """How the server is reached."""
+
+    is_local: bool = True  # it listens on loopback, and no proxy stands in front
+    public_read: bool = False
+    hosts: frozenset[str] = frozenset()  # the names that it answers to, besides localhost and addresses
+    is_https: bool = False
+    link_token: str = ""  # of the login link, which works until there is an account
 
 
 @dataclass(frozen=True)
 class State:
     workspace: Workspace
-    token: str
-    trails: Trails = field(default_factory=Trails)
-
-    def settle_in_background(self) -> threading.Thread:
-        """Let waiting decisions through the gate. If the server stops first, they wait for its next start."""
-        thread = threading.Thread(target=self.workspace.decisions.settle, daemon=True)
-        thread.start()
-        return thread
+    site: Site
+    jobs: Jobs
+    settler: Settler
 
 
 def state() -> State:
@@ -28,3 +35,10 @@ def state() -> State:
 
 def workspace() -> Workspace:
     return state().workspace
+
+
+def concepts() -> Concepts:
+    """Looked up once a request, since a page asks for hundreds of labels."""
+    if "concepts" not in g:
+        g.concepts = workspace().concepts
+    return g.concepts  # type: ignore[no-any-return]

@@ -1,6 +1,7 @@
 """Accepting and rejecting. An acceptance is stored at once, and commits in its turn if the gate lets it."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import NamedTuple
 from uuid import uuid4
 
@@ -92,11 +93,13 @@ class Decisions:
         return list(map(self.get, decisions))
 
     def those_pending(self, proposals: Iterable[int], decide: Callable[[list[int]], list[int]]) -> Bulk:
-        """Calls `decide` with the proposals that nobody has decided meanwhile."""
-        with self._transaction():
-            found = [self._ledger.get(number) for number in dict.fromkeys(proposals)]
-            decisions = decide([proposal.id for proposal in found if proposal.status is Status.PENDING])
-            return Bulk(decisions, {p.id: self.fate(p) for p in found if p.status is not Status.PENDING})
+        """Calls `decide` with the proposals that nobody has decided, and again if somebody is quicker."""
+        numbers = dict.fromkeys(proposals)
+        while True:
+            found = [self._ledger.get(number) for number in numbers]
+            passed_over = {one.id: self.fate(one) for one in found if one.status is not Status.PENDING}
+            with suppress(AlreadyDecidedError):
+                return Bulk(decide([number for number in numbers if number not in passed_over]), passed_over)
 
     def fate(self, proposal: Proposal) -> str:
         """What has become of a proposal, and through whom."""

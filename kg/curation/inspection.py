@@ -38,7 +38,7 @@ def check_ontology(folder: Folder, gate: Gate, skip: Collection[Check] = ()) -> 
     faults = sorted((fault for fault in faults if fault.check not in skip), key=lambda fault: order.index(fault.check))
     verdict = summed_up(faults, Level.CONFLICT) + missed + summed_up(faults, Level.WARNING)
     consistent = None if logic.consistent and folder.outline.gaps else logic.consistent
-    return Report(verdict, consistent, sorted(logic.unsatisfiable), faults)
+    return Report(verdict, consistent, sorted(logic.unsatisfiable), faults, gaps=missed.reasons)
 
 
 def check_change(outlook: Outlook, claim: Claim) -> Report:

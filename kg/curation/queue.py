@@ -102,6 +102,11 @@ class Queue:
         """With the confidence that it had when the queue was last ordered, which spares ordering it."""
         return self._current([self._ledger.get(number)])[0]
 
+    def judged(self, numbers: Iterable[int]) -> list[Proposal]:
+        """With their verdicts, but no consequences."""
+        outlook = self._view.outlook
+        return [self._judged(self._ledger.get(number), outlook) for number in numbers]
+
     def as_stored(self, number: int) -> Proposal:
         """Without the cost of a current verdict."""
         return self._ledger.get(number)
@@ -146,10 +151,11 @@ class Queue:
     def order(self, selection: Selection | None = None, limit: int | None = None) -> list[int]:
         """IDs, whatever their verdicts."""
         self._rank()
-        return self.as_ordered(selection or Selection(), limit)
+        return self.as_ordered(selection, limit)
 
-    def as_ordered(self, selection: Selection, limit: int | None = None) -> list[int]:
+    def as_ordered(self, selection: Selection | None = None, limit: int | None = None) -> list[int]:
         """Like `order`, but as the queue was last ordered."""
+        selection = selection or Selection()
         return [place.id for place in self._ledger.listing.places(selection, self._within(selection), limit=limit)]
 
     def count(self, selection: Selection) -> int:

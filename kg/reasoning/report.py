@@ -45,6 +45,7 @@ class Report:
     unsatisfiable: list[str]
     faults: Sequence[Fault] = ()  # of a whole ontology; the verdict gives only the first of each check
     consequences: Consequences | None = None  # of a change
+    gaps: Sequence[str] = ()  # the reasons that say what went unchecked in a whole ontology
 
     def as_json(self) -> dict[str, Any]:
         findings = [{**fault._asdict(), "level": fault.check.level} for fault in self.faults]

@@ -1,0 +1,135 @@
+"""Who is asking, and whether they may. Every route says what it needs, and one that does not is closed."""
+
+import hmac
+import ipaddress
+from collections.abc import Callable
+from enum import Enum
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+from flask import Request, abort, current_app, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+from flask_login import LoginManager, UserMixin, current_user
+from flask_wtf.csrf import CSRFProtect
+
+from kg.storage.accounts import Account, Role
+from kg.workspace import local_user
+from web.state import state, workspace
+
+View = TypeVar("View", bound=Callable[..., Any])
+MAX_REQUEST_BYTES = 1_000_000
+MOST_FILES = 5000
+FOR_PROGRAMS = ("/api/", "/sparql", "/healthz")
+login_manager = LoginManager()
+csrf = CSRFProtect()
+
+
+class Open(Enum):
+    ANYONE = "anyone"
+    VISITOR = "visitor"  # whoever may read the ontology
+
+
+class User(UserMixin):  # type: ignore[misc]
+    def __init__(self, account: Account, secret: str, *, by_token: bool = False) -> None:
+        self.name, self.role = account
+        self.id = secret  # what Flask-Login keeps in the cookie
+        self.by_token = by_token
+
+
+def needs(access: Role | Open, *, upload: bool = False, reads_only: bool = False) -> Callable[[View], View]:
+    """`reads_only` lets a POST come without a CSRF token."""
+
+    def declare(view: View) -> View:
+        vars(view).update(access=access, upload=upload, reads_only=reads_only)
+        return view
+
+    return declare
+
+
+def may(role: str) -> bool:
+    return bool(current_user.is_authenticated and current_user.role.includes(Role(role)))
+
+
+def may_read() -> bool:
+    site = state().site
+    return bool(site.public_read or (site.is_local and _is_loopback(_host())) or current_user.is_authenticated)
+
+
+def link_holder(secret: str) -> Account | None:
+    """Whoever started the server, for as long as the workspace has no account."""
+    site = state().site
+    fits = site.is_local and site.link_token and hmac.compare_digest(secret.encode(), site.link_token.encode())
+    return Account(local_user(), Role.ADMIN) if fits and not len(workspace().accounts) else None
+
+
+def _user_of_session(secret: str) -> User | None:
+    account = workspace().accounts.of_session(secret) or link_holder(secret)
+    return User(account, secret) if account else None
+
+
+def _user_of_token(incoming: Request) -> User | None:
+    """A token opens no pages, so one that leaks cannot make accounts or further tokens."""
+    secret = incoming.authorization.token if incoming.authorization else None
+    if secret and incoming.path.startswith(FOR_PROGRAMS):
+        account = workspace().accounts.of_token(secret) or link_holder(secret)
+        return User(account, "", by_token=True) if account else None
+    return None
+
+
+login_manager.user_loader(_user_of_session)
+login_manager.request_loader(_user_of_token)
+
+
+def guard() -> ResponseReturnValue | None:
+    """Runs before every request, and before its body is parsed."""
+    if not is_known_host():
+        abort(400, "This server does not answer to that host name. Start it with --url to give it one.")
+    if request.endpoint in (None, "static"):
+        return None
+    declared = vars(current_app.view_functions[request.endpoint or ""])
+    access = declared["access"]
+    if access is not Open.ANYONE and not (may_read() if access is Open.VISITOR else current_user.is_authenticated):
+        if request.method == "GET" and not wants_json():
+            return redirect(url_for("login.form", next=request.script_root + request.full_path.rstrip("?")))
+        is_program = request.path.startswith(FOR_PROGRAMS)
+        abort(401, "Send a token, as `Authorization: Bearer TOKEN`." if is_program else "Please log in again.")
+    if isinstance(access, Role) and not may(access):
+        abort(403, f"This needs the role {access}, and {current_user.name} is a {current_user.role}.")
+    if declared["upload"]:
+        request.max_content_length = max_upload_bytes()
+    if not declared["reads_only"] and not getattr(current_user, "by_token", False):
+        csrf.protect()
+    return None
+
+
+def max_upload_bytes() -> int:
+    return int(workspace().settings.limits.upload_mb * 1e6)
+
+
+def wants_json() -> bool:
+    """Our own scripts say who they are, and show an error's message in the page."""
+    return request.path.startswith(FOR_PROGRAMS) or "X-Ontograft-Page" in request.headers
+
+
+def is_known_host() -> bool:
+    """Another site can make its own name resolve to this server. It cannot do that with an address."""
+    host = _host()
+    return host == "localhost" or host in state().site.hosts or _address(host) is not None
+
+
+def _host() -> str:
+    try:
+        return (urlsplit(f"//{request.host}").hostname or "").rstrip(".")
+    except ValueError:
+        return ""
+
+
+def _is_loopback(host: str) -> bool:
+    return host == "localhost" or bool((address := _address(host)) and address.is_loopback)
+
+
+def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    try:
+        return ipaddress.ip_address(host)
+    except ValueError:
+        return None

@@ -1,0 +1,1 @@
+"""Long tasks that the pages start, each in a process of its own."""

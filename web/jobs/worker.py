@@ -1,0 +1,149 @@
+"""The process that does one job."""
+
+import os
+import resource
+import shutil
+import signal
+import sys
+import time
+import traceback
+from collections.abc import Iterable, Iterator, Sized
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from kg.documents.term_list import read_terms
+from kg.errors import OntograftError
+from kg.exporting.export import file_name
+from kg.progress import Progress
+from kg.storage.journal import now
+from kg.workspace import Workspace
+from web.jobs.job import Job, Task
+
+if TYPE_CHECKING:
+    from learners.learning import LearnResult
+
+T = TypeVar("T")
+_REPORT_SECONDS = 0.5
+_MOST_WARNINGS = 200
+_NICENESS = 5  # curators come first
+
+
+class _Reporting(Progress):
+    def __init__(self, job: Job) -> None:
+        self.warnings: list[str] = []
+        self._job = job
+        self._written = 0.0
+
+    def track(self, items: Iterable[T], step: str, total: int | None = None) -> Iterator[T]:
+        total = len(items) if total is None and isinstance(items, Sized) else total
+        self.report(step, 0, total)
+        for done, item in enumerate(items, 1):
+            yield item
+            self.report(step, done, total)
+
+    def report(self, step: str, done: int = 0, total: int | None = None) -> None:
+        if time.monotonic() - self._written > _REPORT_SECONDS:
+            self._job.write("progress", step=step, done=done, total=total)
+            self._written = time.monotonic()
+
+    def warn(self, message: str) -> None:
+        self.warnings.append(message)
+
+
+class _Work:
+    """Each task's method returns a sentence on what it did."""
+
+    def __init__(self, workspace: Workspace, job: Job) -> None:
+        self.progress = _Reporting(job)
+        self._workspace = workspace
+        self._job = job
+        self._options: dict[str, Any] = job.request["options"]
+
+    def run(self) -> str:
+        tasks = (self._import, self._documents, self._terms, self._learn, self._check, self._export)
+        return dict(zip(Task, tasks, strict=True))[self._job.task]()
+
+    def _import(self) -> str:
+        self._limit()
+        self.progress.report("Reading and classifying")
+        file, author = self._job.files / self._options["name"], self._job.request["author"]
+        result = self._workspace.import_upload(file, author, replace=self._options["replace"])
+        self.progress.warnings += result.warnings
+        if not result.changed:
+            return f"{file.name} is what the workspace has already."
+        fates = {"merged": result.merged, "back in the queue": result.returned}
+        fates["applied again"] = result.applied_again + result.edited_again
+        counts = ", ".join(f"{len(changes):,} {fate}" for fate, changes in fates.items() if changes)
+        return f"Imported {file.name}. Concepts: {result.concepts:,}." + f" Your changes: {counts}." * bool(counts)
+
+    def _documents(self) -> str:
+        self._limit()
+        self.progress.report("Reading files")
+        added = self._workspace.library.add(sorted(self._job.files.glob("*/*")), self._options["column"], self.progress)
+        self._workspace.mentions.catch_up()
+        return f"Documents read: {len(added.digests):,}, of which {added.new:,} are new."
+
+    def _terms(self) -> str:
+        self.progress.report("Loading the learners")
+        from learners.learning import learn_terms
+
+        [file] = self._job.files.glob("*/*")
+        terms = [term.text for term in read_terms(file, self._options["column"])]
+        return f"Terms: {len(terms):,}. {_news(learn_terms(self._workspace, file.name, terms, progress=self.progress))}"
+
+    def _learn(self) -> str:
+        self.progress.report("Loading the learners")
+        from learners.learning import learn_library
+
+        return _news(learn_library(self._workspace, progress=self.progress))
+
+    def _check(self) -> str:
+        self.progress.report("Checking")
+        revision, report = self._workspace.revision, self._workspace.check()
+        self._job.write("report", revision=revision, **report.as_json(), gaps=report.gaps)
+        return f"Checked revision {revision}."
+
+    def _export(self) -> str:
+        self.progress.report("Writing")
+        form, revision = self._options["format"], self._workspace.revision
+        name = file_name(self._workspace.source_path, form)
+        self.progress.warnings += self._workspace.export(self._job.files / name, form).warnings
+        self._job.write("download", name=name, revision=revision)
+        return f"{name} is ready, as of revision {revision}."
+
+    def _limit(self) -> None:
+        """The kernel ends the process when the timer rings, even inside a parser's own code."""
+        limits = self._workspace.settings.limits
+        signal.setitimer(signal.ITIMER_REAL, limits.upload_seconds)
+        if sys.platform == "linux":
+            resource.setrlimit(resource.RLIMIT_DATA, (limits.upload_memory_mb * 2**20,) * 2)
+
+
+def _news(result: "LearnResult") -> str:
+    return f"New proposals: {result.proposals:,}."
+
+
+def main(workspace: Path, job: Job) -> None:
+    os.nice(_NICENESS)
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    work = _Work(Workspace(workspace), job)
+    try:
+        ending = {"summary": work.run()}
+    except (OntograftError, OSError) as error:
+        ending = {"problem": str(error)}
+    except MemoryError:
+        ending = {"problem": "It needs more memory than there is, or than `upload_memory_mb` allows."}
+    except Exception as error:
+        traceback.print_exc()
+        ending = {"problem": f"Ontograft has a fault: {error!r}. The details are in derived/jobs/{job.id}/log.txt."}
+    signal.setitimer(signal.ITIMER_REAL, 0)
+    if job.task is not Task.EXPORT:  # the workspace has its own copy of what it needs
+        shutil.rmtree(job.files, ignore_errors=True)
+    warnings = [job.as_uploaded(warning) for warning in work.progress.warnings]
+    if len(warnings) > _MOST_WARNINGS:
+        warnings[_MOST_WARNINGS:] = [f"And {len(warnings) - _MOST_WARNINGS:,} more."]
+    job.write("ending", **{key: job.as_uploaded(text) for key, text in ending.items()}, warnings=warnings, time=now())
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), Job(Path(sys.argv[2])))

@@ -1,0 +1,144 @@
+"""The pages that read the ontology: search, hierarchy, concept, and why something follows."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
+
+from flask import Blueprint, abort, render_template
+
+from kg.curation.tree import Inferences, Node, Tree
+from kg.errors import LimitError
+from kg.model.concept import IS_A, PART_OF, RELATED_TO, Edge, Name
+from kg.model.selection import Selection
+from kg.storage.accounts import Role
+from web.access import Open, may, needs
+from web.drawing import neighbourhood
+from web.parameters import flag, number, text
+from web.state import concepts, workspace
+from web.templating import require_ontology
+
+blueprint = Blueprint("browse", __name__)
+blueprint.before_request(require_ontology)
+_MATCHES, _SUGGESTIONS = 50, 8
+_CHILDREN = 100  # in one step of the tree
+_LISTED = 12  # of a concept's relations of one kind, unless all are asked for
+_GLIMPSE = 5  # of its proposals, mentions and changes
+
+
+class Level(NamedTuple):
+    parent: str | None
+    nodes: list[Node]
+    rest: int  # how many more there are
+    offset: int  # at which those start
+    opened: "Level | None"  # the one below, on the way to a concept
+
+
+@blueprint.get("/search")
+@needs(Open.VISITOR)
+def search() -> str:
+    query = text("q").strip()
+    return render_template("search.html", query=query, matches=concepts().search(query, limit=_MATCHES))
+
+
+@blueprint.get("/search/suggestions")
+@needs(Open.VISITOR)
+def suggestions() -> str:
+    return render_template("parts/suggestions.html", matches=concepts().search(text("q").strip(), limit=_SUGGESTIONS))
+
+
+@blueprint.get("/hierarchy")
+@needs(Open.VISITOR)
+def hierarchy() -> str:
+    tree = _tree()
+    return render_template("hierarchy.html", tree=tree, level=_level(tree, None))
+
+
+@blueprint.get("/hierarchy/branch")
+@needs(Open.VISITOR)
+def branch() -> str:
+    """The children of `parent` from `offset` on, or else the roots, opened down to the concept `reveal`."""
+    tree, shown = _tree(), text("reveal")
+    way = [*tree.ancestry(shown), shown] if shown else []
+    level = _level(tree, text("parent") or None, number("offset", 0, least=0), way)
+    return render_template("parts/branch.html", tree=tree, level=level, current=shown)
+
+
+@blueprint.get("/concept")
+@needs(Open.VISITOR)
+def concept() -> str:
+    known, iri = concepts(), concepts().resolve(text("iri", None))
+    outgoing = [edge for edge in known.edges_from(iri) if edge.relation != RELATED_TO] + known.related(iri)
+    incoming = [edge for edge in known.edges_to(iri) if edge.relation != RELATED_TO]
+    inferred = Inferences([], [], False)
+    with suppress(LimitError):
+        inferred = workspace().inferences(iri)
+    queue, about, is_reader = workspace().queue, Selection(about=iri), may(Role.READER)
+    pending = queue.as_ordered(about) if is_reader else []
+    return render_template(
+        "concept.html",
+        concept=known.get(iri),
+        tree=_tree(),
+        ancestry=known.hierarchy.ancestry(iri),
+        names=_by_language(known.names_of(iri), known.profile.language),
+        mappings=[link for link in known.links_of(iri) if link.target not in known or known.is_imported(link.target)],
+        outgoing=_by_relation([*outgoing, *inferred.edges]),
+        incoming=_by_relation(incoming),
+        inferred=inferred,
+        listed=None if flag("all") else _LISTED,
+        drawing=neighbourhood(iri, outgoing, incoming, inferred.edges, known),
+        pending=len(pending),
+        proposals=list(map(queue.as_stored, pending[:_GLIMPSE])),
+        history=workspace().changes.newest(_GLIMPSE, about=iri) if is_reader else [],
+    )
+
+
+@blueprint.get("/concept/mentions")
+@needs(Role.READER)
+def mentions() -> str:
+    iri, most = text("iri", None), _MATCHES if flag("all") else _GLIMPSE
+    found = list(islice(workspace().mentions.of(concepts().names_of(iri)), most + 1))
+    return render_template(
+        "parts/mentions.html", iri=iri, mentions=found[:most], has_more=len(found) > most, is_all=flag("all")
+    )
+
+
+@blueprint.get("/why")
+@needs(Open.VISITOR)
+def why() -> str:
+    words = (text("subject", None), text("relation") or None, text("object") or None)
+    return render_template("why.html", explanation=workspace().explain(*words))
+
+
+def _tree() -> Tree:
+    if (relation := text("relation") or IS_A) not in (IS_A, PART_OF):
+        abort(400, f"relation must be {IS_A} or {PART_OF}.")
+    return workspace().tree(relation, inferred=flag("inferred"))
+
+
+def _level(tree: Tree, parent: str | None, offset: int = 0, way: Sequence[str] = ()) -> Level:
+    children = tree.children(parent)
+    is_on_the_way = bool(way) and way[0] in children
+    # Above the concept's own level, only the way down is of interest at first.
+    shown = [] if is_on_the_way and len(way) > 1 else children[offset : offset + _CHILDREN]
+    following = offset + len(shown)
+    if is_on_the_way and way[0] not in shown:
+        shown.append(way[0])
+    opened = _level(tree, way[0], way=way[1:]) if is_on_the_way else None
+    return Level(parent, tree.nodes(parent, shown), len(children) - offset - len(shown), following, opened)
+
+
+def _by_language(names: Sequence[Name], main: str) -> dict[str, list[Name]]:
+    """The main language comes first, and in each the label."""
+    grouped = defaultdict(list)
+    for name in sorted(names, key=lambda n: ((n.language or main) != main, n.language or main, n.scope != "label")):
+        grouped[name.language or main].append(name)
+    return grouped
+
+
+def _by_relation(edges: Sequence[Edge]) -> dict[str, list[Edge]]:
+    grouped = defaultdict(list)
+    for edge in sorted(edges, key=lambda edge: (edge.relation != IS_A, edge.relation != PART_OF)):
+        grouped[edge.relation].append(edge)
+    return grouped

@@ -1,0 +1,90 @@
+"""What the pages' scripts call to decide, and to learn what came of it."""
+
+from typing import Any
+
+from flask import Blueprint, jsonify, render_template
+from flask.typing import ResponseReturnValue
+from flask_login import current_user
+
+from kg.curation.decisions import Bulk
+from kg.model.edit import Action
+from kg.model.proposal import Decision, Kind, Outcome
+from kg.storage.accounts import Role
+from web import changes
+from web.access import needs
+from web.parameters import numbers, text
+from web.state import state, workspace
+from web.templating import concept_url, telling
+
+blueprint = Blueprint("deciding", __name__, url_prefix="/decisions")
+_WAIT_SECONDS = 0.5  # for news, before the script is told to ask again
+
+
+@blueprint.post("/accept")
+@needs(Role.CURATOR)
+@telling
+def accept() -> ResponseReturnValue:
+    return _stored(changes.accept())
+
+
+@blueprint.post("/reject")
+@needs(Role.CURATOR)
+@telling
+def reject() -> ResponseReturnValue:
+    return _stored(changes.reject())
+
+
+@blueprint.post("/<int:decision>/confirm")
+@needs(Role.CURATOR)
+@telling
+def confirm(decision: int) -> ResponseReturnValue:
+    again = workspace().decisions.confirm(decision, current_user.name)
+    state().settler.wake()
+    return jsonify(decisions=[again])
+
+
+@blueprint.post("/undo")
+@needs(Role.CURATOR)
+@telling
+def undo() -> ResponseReturnValue:
+    return jsonify(proposals=workspace().undoing.take_back(numbers("ids"), current_user.name))
+
+
+@blueprint.post("/comment/<int:proposal>")
+@needs(Role.CURATOR)
+@telling
+def comment(proposal: int) -> ResponseReturnValue:
+    workspace().queue.comment(proposal, current_user.name, text("text"))
+    return jsonify()
+
+
+@blueprint.get("")
+@needs(Role.READER)
+def outcomes() -> ResponseReturnValue:
+    settler = state().settler
+    decisions = settler.outcomes(numbers("ids"), _WAIT_SECONDS)
+    settled = [_told(decision) for decision in decisions if decision.outcome is not Outcome.CHECKING]
+    if len(settled) < len(decisions):
+        settler.wake()  # they may be left by a process that has stopped
+    return jsonify(settled=settled, stalled=settler.problem)
+
+
+def _stored(bulk: Bulk) -> ResponseReturnValue:
+    told = render_template("parts/passed_over.html", fates=bulk.passed_over) if bulk.passed_over else None
+    return jsonify(decisions=bulk.decisions, passed_over=told)
+
+
+def _told(decision: Decision) -> dict[str, Any]:
+    claim = workspace().queue.claim_of(decision.proposal, decision.alternative) if decision.proposal else None
+    # Where its curator will want to go on.
+    if decision.edit:
+        place = decision.edit.new if decision.edit.action is Action.MERGE else None
+    else:
+        place = claim.subject if claim and claim.kind is Kind.CONCEPT else None
+    return {
+        "id": decision.id,
+        "outcome": decision.outcome,
+        "proposal": decision.proposal,
+        "url": place and concept_url(place),
+        "html": render_template("parts/outcome.html", decision=decision, claim=claim),
+    }

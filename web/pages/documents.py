@@ -1,0 +1,38 @@
+"""The documents that the learners read."""
+
+import re
+
+from flask import Blueprint, render_template
+
+from kg.model.selection import Selection
+from kg.storage.accounts import Role
+from web.access import needs
+from web.parameters import number, text
+from web.state import workspace
+
+blueprint = Blueprint("documents", __name__, url_prefix="/documents")
+_PAGE_SIZE = 50
+_MOST_QUOTED_WORDS = 200
+
+
+@blueprint.get("")
+@needs(Role.READER)
+def page() -> str:
+    offset = number("offset", 0, least=0)
+    shelf = workspace().library.shelf(text("q").strip(), _PAGE_SIZE + 1, offset)
+    following = offset + _PAGE_SIZE if len(shelf) > _PAGE_SIZE else None
+    return render_template("documents.html", shelf=shelf[:_PAGE_SIZE], following=following, query=text("q"))
+
+
+@blueprint.get("/<digest>")
+@needs(Role.READER)
+def document(digest: str) -> str:
+    found, words = workspace().library.get(digest), text("quote").split()[:_MOST_QUOTED_WORDS]
+    quoted = re.search(r"\s+".join(map(re.escape, words)), found.text) if words else None
+    start, end = quoted.span() if quoted else (0, 0)
+    return render_template(
+        "document.html",
+        document=found,
+        pieces=(found.text[:start], found.text[start:end], found.text[end:]),
+        pending=workspace().queue.count(Selection(document=digest)),
+    )

@@ -1,0 +1,53 @@
+"""The history, and undo."""
+
+from flask import Blueprint, flash, redirect, render_template, url_for
+from flask.typing import ResponseReturnValue
+from flask_login import current_user
+
+from kg.errors import RefusedError, UncheckedError
+from kg.storage.accounts import Role
+from web.access import needs
+from web.parameters import concept, flag, number, text
+from web.state import workspace
+from web.templating import counted, require_ontology
+
+blueprint = Blueprint("history", __name__, url_prefix="/history")
+blueprint.before_request(require_ontology)
+_PAGE_SIZE = 50
+
+
+@blueprint.get("")
+@needs(Role.READER)
+def page() -> str:
+    about, author = concept("about"), text("author") or None
+    entries = workspace().changes.newest(_PAGE_SIZE + 1, number("before", 0), about, author)
+    older = entries[-2].change.revision if len(entries) > _PAGE_SIZE else None
+    return render_template("history.html", entries=entries[:_PAGE_SIZE], older=older, about=about, author=author)
+
+
+@blueprint.get("/<int:revision>")
+@needs(Role.READER)
+def change(revision: int, refusal: RefusedError | None = None) -> str:
+    history = workspace().changes
+    entry = history.get(revision)
+    return render_template(
+        "change.html",
+        entry=entry,
+        described=history.described(entry.change),
+        touched=history.concepts(entry.change),
+        comments=workspace().queue.comments(entry.proposal.id) if entry.proposal else [],
+        refusal=refusal,
+        can_be_confirmed=isinstance(refusal, UncheckedError),
+        batch=flag("batch"),
+    )
+
+
+@blueprint.post("/<int:revision>")
+@needs(Role.CURATOR)
+def undo(revision: int) -> ResponseReturnValue:
+    try:
+        made = workspace().undoing.undo(revision, current_user.name, batch=flag("batch"), confirmed=flag("confirm"))
+    except RefusedError as refusal:
+        return change(revision, refusal), 409
+    flash(f"Undid {counted(len(made), 'change')}." if len(made) > 1 else f"Undid revision {revision}.")
+    return redirect(url_for(".page"), 303)

@@ -1,0 +1,136 @@
+"""Uploads, learning, the check and the export: starting them, and following them."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from flask import Blueprint, Response, flash, redirect, render_template, request, send_file, url_for
+from flask.typing import ResponseReturnValue
+from flask_login import current_user
+from werkzeug.datastructures import FileStorage
+
+from kg.errors import InputError, NotFoundError, OntograftError
+from kg.exporting.export import file_name
+from kg.storage.accounts import Role
+from web.access import needs
+from web.jobs.job import Task
+from web.parameters import flag, text
+from web.state import state, workspace
+
+blueprint = Blueprint("jobs", __name__, url_prefix="/jobs")
+_MOST_NAME_BYTES = 200
+
+
+@blueprint.post("/import")
+@needs(Role.ADMIN, upload=True)
+def import_ontology() -> ResponseReturnValue:
+    def start() -> None:
+        source, companions = _uploads("ontology", "the ontology's file")[0], _uploads("companions")
+        files = {_name(file): file for file in (*companions, source)}
+        _start(Task.IMPORT, files, name=_name(source), replace=flag("replace"))
+
+    return _starting(start, "ontology")
+
+
+@blueprint.post("/documents")
+@needs(Role.CURATOR, upload=True)
+def add_documents() -> ResponseReturnValue:
+    def start() -> None:
+        uploads, task = _uploads("documents", "some documents"), Task.TERMS if flag("terms") else Task.DOCUMENTS
+        if task is Task.TERMS and len(uploads) > 1:
+            raise InputError("Upload one list of terms at a time.")
+        # A folder for each, since two papers may have one name.
+        files = {f"{number:05}/{_name(file)}": file for number, file in enumerate(uploads)}
+        _start(task, files, column=text("column").strip() or None)
+
+    return _starting(start, "documents")
+
+
+@blueprint.post("/learn")
+@needs(Role.CURATOR)
+def learn() -> ResponseReturnValue:
+    def start() -> None:
+        if not workspace().library.digests(from_files=True):
+            raise InputError("Upload some documents first.")
+        _start(Task.LEARN, {})
+
+    return _starting(start, "documents")
+
+
+@blueprint.post("/check")
+@needs(Role.CURATOR)
+def check() -> ResponseReturnValue:
+    _starting(lambda: _start(Task.CHECK, {}), "")
+    return redirect(url_for("overview.check"), 303)
+
+
+@blueprint.post("/export")
+@needs(Role.READER)
+def export() -> ResponseReturnValue:
+    def start() -> None:
+        file_name(workspace().source_path, text("format"))  # an unknown format is told at once
+        _start(Task.EXPORT, {}, format=text("format") or None)
+
+    return _starting(start, "export")
+
+
+@blueprint.get("/<int:number>")
+@needs(Role.READER)
+def status(number: int) -> str:
+    return render_template("parts/job.html", job=state().jobs.get(number))
+
+
+@blueprint.post("/<int:number>/cancel")
+@needs(Role.CURATOR)
+def cancel(number: int) -> ResponseReturnValue:
+    job = state().jobs.get(number)
+    answer = _starting(lambda: state().jobs.cancel(job, current_user.name), "")
+    return redirect(url_for("overview.check"), 303) if job.task is Task.CHECK else answer
+
+
+@blueprint.get("/<int:number>/file")
+@needs(Role.READER)
+def download(number: int) -> Response:
+    job = state().jobs.get(number)
+    if job.read("report"):
+        return send_file(job.folder / "report.json", as_attachment=True, download_name="check.json")
+    if not (name := job.read("download").get("name")):
+        raise NotFoundError("That job has written no file.")
+    answer = send_file(job.files / name, "application/octet-stream", as_attachment=True)
+    answer.headers.pop("Content-Encoding", None)
+    return answer
+
+
+def _starting(start: Callable[[], object], section: str) -> ResponseReturnValue:
+    try:
+        start()
+    except OntograftError as error:
+        flash(str(error), "problem")
+        section = ""
+    return redirect(url_for("overview.page", _anchor=section or None), 303)
+
+
+def _start(task: Task, files: dict[str, FileStorage], **options: object) -> None:
+    def save(folder: Path) -> None:
+        for name, file in files.items():
+            (folder / name).parent.mkdir(exist_ok=True)
+            file.save(folder / name)
+
+    if task is not Task.IMPORT and not workspace().revision:
+        raise InputError("Upload an ontology first.")
+    state().jobs.start(task, current_user.name, save, **options)
+
+
+def _uploads(field: str, needed: str = "") -> list[FileStorage]:
+    files = [file for file in request.files.getlist(field) if file.filename]
+    if needed and not files:
+        raise InputError(f"Choose {needed}.")
+    return files
+
+
+def _name(file: FileStorage) -> str:
+    """Its own, in any script, since evidence cites it. Only what would make it a path is dropped."""
+    name = re.sub(r"[\x00-\x1f\x7f]", "", re.split(r"[/\\]", file.filename or "")[-1]).strip()
+    if not name.strip(".") or len(name.encode()) > _MOST_NAME_BYTES:
+        raise InputError(f"A file needs a name of at most {_MOST_NAME_BYTES} bytes.")
+    return name

@@ -1,0 +1,63 @@
+"""Logging in and out."""
+
+import re
+
+from flask import Blueprint, redirect, render_template, request, session, url_for
+from flask.typing import ResponseReturnValue
+from flask_login import current_user, login_user
+
+from kg.errors import LoginError, ThrottledError
+from kg.storage.accounts import Account
+from web.access import Open, User, link_holder, needs
+from web.errors import status_of
+from web.parameters import text
+from web.state import workspace
+
+blueprint = Blueprint("login", __name__)
+
+
+@blueprint.get("/login")
+@needs(Open.ANYONE)
+def form() -> ResponseReturnValue:
+    if holder := link_holder(text("token")):
+        _begin(holder, text("token"))
+    if current_user.is_authenticated:
+        return _onwards()
+    return render_template("login.html"), 401 if text("token") else 200
+
+
+@blueprint.post("/login")
+@needs(Open.ANYONE)
+def log_in() -> ResponseReturnValue:
+    try:
+        begin_session(workspace().accounts.verify(text("name"), text("password"), request.remote_addr or ""))
+    except (LoginError, ThrottledError) as error:
+        return render_template("login.html", problem=str(error), name=text("name")), status_of(error)
+    return _onwards()
+
+
+@blueprint.post("/logout")
+@needs(Open.ANYONE)
+def log_out() -> ResponseReturnValue:
+    if current_user.is_authenticated:
+        workspace().accounts.close_session(current_user.id)
+    session.clear()
+    return redirect(url_for(".form"), 303)
+
+
+def begin_session(account: Account) -> None:
+    _begin(account, workspace().accounts.open_session(account.name))
+
+
+def _begin(account: Account, secret: str) -> None:
+    if session.get("_user_id") != secret:  # or pages that are open would lose their CSRF token
+        session.clear()
+        session.permanent = True
+        login_user(User(account, secret))
+
+
+def _onwards() -> ResponseReturnValue:
+    """Only to a page of this server."""
+    if re.fullmatch(r"/(?![/\\])[!-~]*", wanted := text("next")):
+        return redirect(wanted, 303)
+    return redirect(url_for("review.page" if workspace().queue.as_ordered(limit=1) else "overview.page"), 303)

@@ -1,0 +1,88 @@
+"""The overview, and the report of the last check."""
+
+from collections import defaultdict
+from typing import Any
+
+from flask import Blueprint, render_template
+from flask.typing import ResponseReturnValue
+
+from kg.exporting.export import FORMATS
+from kg.reasoning.report import Check
+from kg.storage.accounts import Role
+from web import plots
+from web.access import Open, max_upload_bytes, may, needs
+from web.jobs.job import Stage, Task
+from web.parameters import choice, number
+from web.state import state, workspace
+from web.templating import require_ontology
+
+blueprint = Blueprint("overview", __name__)
+_FINDINGS = 50
+_FORMAT_NAMES = {
+    "markdown": "The changes, as text for a pull request",
+    "turtle": "Turtle",
+    "rdfxml": "RDF/XML",
+    "ntriples": "N-Triples",
+    "nquads": "N-Quads",
+    "trig": "TriG",
+    "jsonld": "JSON-LD",
+    "functional": "OWL functional syntax",
+    "owlxml": "OWL/XML",
+    "csv": "A term table, as CSV",
+    "tsv": "A term table, as TSV",
+    "xlsx": "A term table, for Excel",
+    "robot": "The changes, as a ROBOT template",
+    "sssom": "The mappings, as SSSOM",
+    "tbx": "The names, as TBX",
+    "names": "The names, for Excel",
+}
+
+
+@blueprint.get("/")
+@needs(Open.VISITOR)
+def page() -> str:
+    jobs, queue = state().jobs, workspace().queue
+    if not may(Role.READER):
+        return render_template("welcome.html")
+    importing = jobs.latest(Task.IMPORT)
+    # The ontology cannot be read while an import holds it.
+    if not workspace().revision or (importing and importing.stage is Stage.RUNNING):
+        return render_template("start.html", importing=importing, max_upload=max_upload_bytes())
+    histogram, checked = queue.histogram(plots.BANDS), jobs.latest(Task.CHECK, stage=Stage.DONE)
+    return render_template(
+        "overview.html",
+        importing=importing,
+        learning=jobs.latest(Task.DOCUMENTS, Task.TERMS, Task.LEARN),
+        exporting=jobs.latest(Task.EXPORT),
+        report=checked and checked.read("report"),
+        pending=histogram.total(),
+        queue_bars=plots.queue_bars(histogram),
+        learner_bars=plots.learner_bars(queue.fates()),
+        formats=[
+            (name, _FORMAT_NAMES.get(name, name.upper()))
+            for name in sorted(FORMATS, key=lambda name: name != "markdown")
+        ],
+        max_upload=max_upload_bytes(),
+    )
+
+
+@blueprint.get("/check")
+@needs(Role.READER)
+def check() -> ResponseReturnValue:
+    if elsewhere := require_ontology():
+        return elsewhere
+    done = state().jobs.latest(Task.CHECK, stage=Stage.DONE)
+    report = done.read("report") if done else {}
+    findings: dict[str, list[dict[str, Any]]] = defaultdict(list)
+    for finding in report.get("findings", ()):
+        findings[finding["check"]].append(finding)
+    return render_template(
+        "check.html",
+        job=state().jobs.latest(Task.CHECK),
+        done=done,
+        report=report,
+        findings=findings,
+        opened=choice("open", Check),
+        offset=number("offset", 0, least=0),
+        size=_FINDINGS,
+    )

@@ -1,0 +1,81 @@
+"""The review page, and the parts that it loads as the curator moves on."""
+
+from flask import Blueprint, jsonify, redirect, render_template, url_for
+from flask.typing import ResponseReturnValue
+
+from kg.model.proposal import Status
+from kg.model.selection import Selection
+from kg.storage.accounts import Role
+from kg.storage.listing import Place
+from web.access import needs
+from web.drawing import attachment
+from web.parameters import MOST_AT_ONCE, fraction, number, numbers, selection
+from web.state import concepts, workspace
+from web.templating import require_ontology
+
+blueprint = Blueprint("review", __name__)
+blueprint.before_request(require_ontology)
+PAGE_SIZE = 40
+_MOST_LISTED = 20_000
+
+
+@blueprint.get("/review")
+@needs(Role.READER)
+def page() -> str:
+    chosen, queue = selection(), workspace().queue
+    pinned = queue.as_listed(at) if (at := number("at", 0)) else None
+    first = [pinned] if pinned and pinned.status is chosen.status else []
+    rows = queue.page(chosen, PAGE_SIZE, [proposal.id for proposal in first])
+    return render_template(
+        "review.html",
+        selection=chosen,
+        is_filtered=chosen != Selection(chosen.status),
+        proposals=[*first, *rows.proposals],
+        resume=rows.resume,
+        has_more=bool(rows.resume) or len(rows.proposals) == PAGE_SIZE,
+        count=None if chosen.verdict else queue.count(chosen),
+        learners=queue.learners(),
+        document=workspace().library.get(chosen.document) if chosen.document else None,
+        most_at_once=MOST_AT_ONCE,
+    )
+
+
+@blueprint.get("/proposals/<int:proposal>")
+@needs(Role.READER)
+def permalink(proposal: int) -> ResponseReturnValue:
+    found = workspace().queue.as_stored(proposal)
+    while found.successor:
+        found = workspace().queue.as_stored(found.successor)
+    return redirect(url_for(".page", status=None if found.status is Status.PENDING else found.status, at=found.id))
+
+
+@blueprint.get("/review/rows")
+@needs(Role.READER)
+def rows() -> ResponseReturnValue:
+    """The proposals `only`, or else the next of the selection that are not among those `listed`."""
+    queue = workspace().queue
+    if only := numbers("only"):
+        return jsonify(html=render_template("parts/rows.html", proposals=queue.judged(only)))
+    after = Place(fraction("below", 1.0), last) if (last := number("after", 0)) else None
+    found = queue.page(selection(), PAGE_SIZE, numbers("listed", _MOST_LISTED), after)
+    html = render_template("parts/rows.html", proposals=found.proposals)
+    return jsonify(html=html, resume=found.resume, more=bool(found.resume) or len(found.proposals) == PAGE_SIZE)
+
+
+@blueprint.get("/review/<int:proposal>")
+@needs(Role.READER)
+def card(proposal: int) -> str:
+    found = workspace().queue.as_listed(proposal)
+    return render_template(
+        "parts/card.html",
+        proposal=found,
+        drawing=attachment(found.claim, concepts()),
+        comments=workspace().queue.comments(proposal),
+        decisions=workspace().decisions.on(proposal),
+    )
+
+
+@blueprint.get("/review/<int:proposal>/amend")
+@needs(Role.CURATOR)
+def amend(proposal: int) -> str:
+    return render_template("parts/amend.html", proposal=workspace().queue.as_stored(proposal))

@@ -1,0 +1,164 @@
+// The review page's list and card. Cards are fetched ahead, so that moving on takes no time.
+
+import { report } from "./notices.js";
+import { getHtml, getJson, parse, url } from "./server.js";
+
+const CARDS_AHEAD = 2;
+const FEWEST_ROWS_AHEAD = 10;
+const list = document.getElementById("rows");
+const desk = document.getElementById("card");
+const counter = document.getElementById("count");
+const cards = new Map(); // by proposal: its `html`, and whether that `isFresh`
+const fetching = new Map();
+const passed = new Set(); // proposals that have been listed, and are not to come again by themselves
+let current = null;
+let shownHtml = "";
+let hasMore = list.dataset.more === "1";
+let resume = JSON.parse(list.dataset.resume ?? "null");
+let isFilling = false;
+let count = "count" in counter.dataset ? Number(counter.dataset.count) : null;
+
+export const rows = () => [...list.children];
+export const selected = () => rows().filter((row) => row.querySelector(":checked"));
+export const currentRow = () => current;
+
+// Null while the card is still on its way, so that nobody decides what they have not seen.
+export function shownCard() {
+  const card = desk.firstElementChild;
+  return card && card.dataset.id === current?.dataset.id ? card : null;
+}
+
+export function goTo(row) {
+  current?.removeAttribute("aria-current");
+  current = row;
+  document.getElementById("empty").hidden = Boolean(row) || hasMore;
+  const address = new URL(location);
+  if (row) address.searchParams.set("at", row.dataset.id);
+  else address.searchParams.delete("at");
+  history.replaceState(null, "", address);
+  if (row) {
+    row.ariaCurrent = "true";
+    keepInView(row);
+  }
+  showCard();
+  showCount();
+  lookAhead().catch(report);
+}
+
+// Past the last row come the skipped ones again.
+export function step(direction) {
+  const neighbour = direction > 0 ? current?.nextElementSibling : current?.previousElementSibling;
+  if (neighbour || (direction > 0 && !hasMore)) goTo(neighbour ?? list.firstElementChild);
+}
+
+export function remove(gone) {
+  gone = gone.filter((row) => row.isConnected);
+  const all = rows();
+  const place = all.indexOf(current);
+  const next = [...all.slice(place), ...(hasMore ? [] : all.slice(0, place))].find((row) => !gone.includes(row));
+  for (const row of gone) row.remove();
+  if (count !== null) count -= gone.length;
+  goTo(next ?? null);
+}
+
+// They go where the curator is, and the first becomes the current one.
+export function restore(back, { counted = false } = {}) {
+  const twins = rows().filter((row) => back.some((other) => other.dataset.id === row.dataset.id));
+  if (current) current.before(...back);
+  else list.append(...back);
+  for (const twin of twins) twin.remove();
+  if (count !== null && !counted) count += back.length - twins.length;
+  goTo(back[0]);
+}
+
+export async function bringBack(proposals, options) {
+  const { html } = await getJson(url("/review/rows", { only: proposals }));
+  for (const proposal of proposals) cards.delete(String(proposal));
+  restore([...parse(html).children], options);
+}
+
+// The proposal is still pending, though its row has gone.
+export function countAgain() {
+  if (count !== null) count += 1;
+  showCount();
+}
+
+// After a change to the ontology, verdicts may differ.
+export function refresh() {
+  for (const card of cards.values()) card.isFresh = false;
+  fetching.clear();
+  lookAhead().catch(report);
+}
+
+export function showCount() {
+  const [chosen, { status }] = [selected().length, counter.dataset];
+  const number = (count ?? list.children.length).toLocaleString() + (count === null && hasMore ? " or more" : "");
+  counter.textContent = chosen ? `${chosen} selected` : isFilling && !current ? "Looking…" : `${number} ${status}`;
+  const [all, bulk] = [document.getElementById("all"), document.getElementById("bulk")];
+  if (!all) return;
+  bulk.hidden = !chosen;
+  all.checked = chosen > 0 && chosen === list.children.length;
+  all.indeterminate = chosen > 0 && !all.checked;
+}
+
+function showCard() {
+  const html = cards.get(current?.dataset.id)?.html ?? "";
+  desk.ariaBusy = String(Boolean(current) && !html);
+  if (html === shownHtml || (current && !html)) return;
+  const isAnother = !shownCard();
+  const hadFocus = desk.contains(document.activeElement);
+  desk.replaceChildren(parse((shownHtml = html)));
+  if (hadFocus) desk.focus({ preventScroll: true });
+  if (isAnother) [desk, document.documentElement].forEach((scrolled) => (scrolled.scrollTop = 0));
+}
+
+function keepInView(row) {
+  const [inner, outer] = [row.getBoundingClientRect(), list.getBoundingClientRect()];
+  const room = Math.min(2 * inner.height, outer.height / 3);
+  list.scrollTop += Math.min(0, inner.top - outer.top) + Math.max(0, inner.bottom + room - outer.bottom);
+}
+
+async function lookAhead() {
+  const all = rows();
+  const ahead = current ? all.slice(all.indexOf(current)) : [];
+  if (ahead.length < FEWEST_ROWS_AHEAD) fill().catch(report);
+  for (const row of ahead.slice(0, 1 + CARDS_AHEAD)) {
+    if (row.isConnected) await fetchCard(row.dataset.id);
+  }
+}
+
+function fetchCard(id) {
+  if (cards.get(id)?.isFresh) return null;
+  if (!fetching.has(id)) {
+    const request = getHtml(url(`/review/${id}`))
+      .then((html) => {
+        const isFresh = fetching.get(id) === request;
+        if (isFresh || !cards.has(id)) cards.set(id, { html, isFresh });
+        showCard();
+      })
+      .finally(() => fetching.get(id) === request && fetching.delete(id));
+    fetching.set(id, request);
+  }
+  return fetching.get(id);
+}
+
+async function fill() {
+  if (isFilling || !hasMore) return;
+  isFilling = true;
+  showCount();
+  for (const row of rows()) passed.add(row.dataset.id);
+  const query = { ...Object.fromEntries(new URLSearchParams(location.search)), listed: [...passed] };
+  if (resume) [query.below, query.after] = resume;
+  const answer = await getJson(url("/review/rows", query)).finally(() => (isFilling = false));
+  const added = [...parse(answer.html).children].filter((row) => !rows().some((old) => old.dataset.id === row.dataset.id));
+  for (const row of added) passed.add(row.dataset.id);
+  list.append(...added);
+  ({ more: hasMore, resume } = answer);
+  goTo(current ?? added[0] ?? (hasMore ? null : list.firstElementChild));
+}
+
+for (const row of rows()) passed.add(row.dataset.id);
+list.addEventListener("scroll", () => {
+  if (list.scrollTop + 2 * list.clientHeight > list.scrollHeight) fill().catch(report);
+});
+goTo(list.firstElementChild);

@@ -1,0 +1,88 @@
+"""What every template can use."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import wraps
+from typing import Any, ParamSpec
+from urllib.parse import quote
+
+from flask import Flask, g, jsonify, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+from flask_login import current_user
+from werkzeug.local import LocalProxy
+
+from kg.errors import InputError, LimitError, RefusedError
+from kg.model.proposal import Evidence
+from web.access import may, may_read, wants_json
+from web.state import concepts, workspace
+
+P = ParamSpec("P")
+
+
+def install(app: Flask) -> None:
+    # Globals, and not the context, so that imported macros are compiled and run once.
+    app.jinja_env.globals.update(
+        workspace=LocalProxy(workspace),
+        concepts=LocalProxy(concepts),
+        current_user=current_user,
+        may=may,
+        may_read=may_read,
+        concept_url=concept_url,
+        changed_url=changed_url,
+    )
+    app.jinja_env.filters.update(marked=marked, thousands="{:,}".format, counted=counted)
+    app.jinja_env.tests["web_address"] = is_web_address
+
+
+def concept_url(iri: str) -> str:
+    if "concept_page" not in g:
+        g.concept_page = url_for("browse.concept")
+    return f"{g.concept_page}?iri={quote(iri, safe=':/')}"
+
+
+def changed_url(**changes: object) -> str:
+    """This page's URL with other parameters. None leaves one out."""
+    given: dict[str, Any] = {
+        key: value for key, value in {**request.args, **changes}.items() if value not in (None, "")
+    }
+    query = "&".join(f"{quote(key, safe='')}={quote(str(value), safe=':/')}" for key, value in given.items())
+    return request.script_root + request.path + f"?{query}" * bool(query)
+
+
+def is_web_address(iri: str) -> bool:
+    """Any other IRI, such as one with the scheme `javascript`, is shown as text."""
+    return bool(re.match(r"https?://[^\s/]", iri, re.IGNORECASE))
+
+
+def marked(evidence: Evidence) -> Iterator[tuple[str, bool]]:
+    """The quote in pieces, each with whether it is a term."""
+    position = 0
+    for start, end in sorted(evidence.marks):
+        start = max(start, position)
+        yield evidence.quote[position:start], False
+        if start < end:
+            yield evidence.quote[start:end], True
+        position = max(start, end)
+    yield evidence.quote[position:], False
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def telling(view: Callable[P, ResponseReturnValue]) -> Callable[P, ResponseReturnValue]:
+    """For calls from our scripts, to which a slip or a refusal is an answer to show, and no failure."""
+
+    @wraps(view)
+    def answer(*arguments: P.args, **options: P.kwargs) -> ResponseReturnValue:
+        try:
+            return view(*arguments, **options)
+        except (InputError, RefusedError, LimitError) as error:
+            return jsonify(problem=str(error))
+
+    return answer
+
+
+def require_ontology() -> ResponseReturnValue | None:
+    """Until there is one, pages lead to its upload."""
+    return None if workspace().revision or wants_json() else redirect(url_for("overview.page"))
