@@ -16,7 +16,7 @@ demo: setup
 	$(BIN)/ontograft demo
 
 test: setup
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: setup
 	$(BIN)/ruff check .
@@ -33,6 +33,7 @@ bench: setup
 	$(BIN)/python benchmarks/round_trip.py --data $(DATA_FOLDER)
 	$(BIN)/python benchmarks/reasoning.py --data $(DATA_FOLDER)
 	$(BIN)/python benchmarks/part_of.py --data $(DATA_FOLDER)
+	$(BIN)/python benchmarks/workbench.py --data $(DATA_FOLDER)
 	for script in placement first_page alignment sentences abbreviations re_ddbn_paper abi_paper fine_tuning \
 		learning_speed; do $(BIN)/python benchmarks/$$script.py --data $(DATA_FOLDER) || exit; done
 

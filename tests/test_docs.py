@@ -13,6 +13,7 @@ from kg.exporting.export import FORMATS
 from kg.model.profile import Profile
 from kg.settings import Curation, Learning, Limits
 from web.app import create_app
+from web.state import Site
 
 ROOT = Path(__file__).parents[1]
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
@@ -25,7 +26,16 @@ def page(name):
 def test_every_command_and_option_is_described():
     root = typer.main.get_command(app)
     names = root.list_commands(None)
-    options = {o for name in names for p in root.get_command(None, name).params for o in p.opts if o.startswith("--")}
+    commands = {name: root.get_command(None, name) for name in names}
+    commands |= {
+        f"{name} {part}": one
+        for name, group in commands.items()
+        for part, one in getattr(group, "commands", {}).items()
+    }
+    names, options = (
+        list(commands),
+        {o for one in commands.values() for p in one.params for o in p.opts if o.startswith("--")},
+    )
     assert {"learn", "import"} < set(names) and "--text-column" in options
     assert [word for word in [*names, *options] if not re.search(rf"`{word}[ `]", page("commands.md"))] == []
 
@@ -44,8 +54,9 @@ def test_every_format_is_described():
 
 
 def test_every_route_is_described(zoo):
-    rules = {re.sub("<.*>", "NAME", rule.rule) for rule in create_app(zoo, "token").url_map.iter_rules()}
-    public = {rule for rule in rules if not rule.startswith(("/static/", "/review/", "/hierarchy/"))}
+    rules = {re.sub("<.*?>", "…", rule.rule) for rule in create_app(zoo, Site()).url_map.iter_rules()}
+    parts_of_pages = ("static/", "review/", "hierarchy/", "search/", "concept/", "decisions", "edit", "jobs/", "team/")
+    public = {rule for rule in rules if not rule[1:].startswith((*parts_of_pages, "account/", "logout"))}
     assert "/sparql" in public
     assert [rule for rule in public if not re.search(rf"`{rule}[?`]", page("http.md"))] == []
 

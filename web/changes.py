@@ -51,7 +51,7 @@ def change() -> Edit | Claim:
 def amendment(proposal: int) -> Claim:
     """A curator's own reading of a proposal."""
     original = workspace().queue.claim_of(proposal)
-    if original.kind is Kind.MAPPING:
+    if original.kind is Kind.MAPPING and text("action") == "add-mapping":
         return replace(original, subject=concepts().resolve(_needed(_concept("subject"))))
     if not isinstance(claim := change(), Claim):
         raise InputError("A proposal can only add a concept, a relation or a synonym.")

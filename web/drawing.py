@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from kg.lookup.concepts import Concepts
 from kg.model.concept import IS_A, PART_OF, RELATED_TO, Edge
@@ -25,7 +26,7 @@ class Box:
     width: float = BOX_WIDTH
     height: float = 0
 
-    @property
+    @cached_property
     def lines(self) -> list[str]:
         return _wrapped(self.label, _MOST_LINES)
 
@@ -67,6 +68,16 @@ class Drawing:
                 box.x, box.y, box.height = left + place * (BOX_WIDTH + _GAP), top, height
             top += height + _ROW_GAP
         self.height = top - _ROW_GAP + _MARGIN
+        self._align_top_row()
+
+    def _align_top_row(self) -> None:
+        """Over the box that leads to it, as far as there is room."""
+        row = self.rows[0]
+        if lows := [line.low.x for line in self.lines if line.high is row[0]]:
+            room = row[0].x - _MARGIN
+            shift = max(-room, min(room, lows[0] - (row[0].x + row[-1].x) / 2))
+            for box in row if len(self.rows) > 2 else ():
+                box.x += shift
 
 
 def attachment(claim: Claim, concepts: Concepts) -> Drawing:
@@ -86,10 +97,9 @@ def attachment(claim: Claim, concepts: Concepts) -> Drawing:
         return Drawing([above, _around(anchor, others), [subject]], lines)
     if claim.kind is Kind.CONCEPT:
         new = Box(claim.text or "", style="new")
-        kin = [child for child in hierarchy.children(iri) if child != claim.subject]
-        siblings = _some(
-            [_box(child, concepts) for child in kin[:_ACROSS_A_PROPOSAL]], _ACROSS_A_PROPOSAL - 1, len(kin)
-        )
+        kin = [child for child in hierarchy.children(iri, limit=_ACROSS_A_PROPOSAL) if child != claim.subject]
+        total = hierarchy.size(iri) - concepts.states(Edge(claim.subject or "", IS_A, iri))
+        siblings = _some([_box(child, concepts) for child in kin], _ACROSS_A_PROPOSAL - 1, total)
         lines += [Line(new, anchor, "new"), *(Line(sibling, anchor) for sibling in siblings)]
         return Drawing([above, [anchor], _around(new, siblings)], lines)
     is_name = claim.kind is Kind.SYNONYM
@@ -138,17 +148,18 @@ def _around(middle: Box, others: list[Box]) -> list[Box]:
 
 
 def _wrapped(label: str, most: int) -> list[str]:
-    """Chinese and Japanese signs are twice as wide as letters, and capitals a third wider."""
-
-    def width(text: str) -> float:
-        return sum(2 if unicodedata.east_asian_width(sign) in "WF" else 1.3 if sign.isupper() else 1 for sign in text)
-
     lines = [""]
     for word in label[: 2 * most * _LINE_CHARACTERS].split():
-        if lines[-1] and width(f"{lines[-1]} {word}") > _LINE_CHARACTERS:
+        if lines[-1] and _width(f"{lines[-1]} {word}") > _LINE_CHARACTERS:
             lines.append("")
-        for sign in f" {word}" if lines[-1] else word:
-            if width(lines[-1] + sign) > _LINE_CHARACTERS + 1:
-                lines.append("")
-            lines[-1] += sign
+        lines[-1] = f"{lines[-1]} {word}".strip()
+        while _width(long := lines[-1]) > _LINE_CHARACTERS + 1:
+            cut = max(end for end in range(1, _LINE_CHARACTERS + 1) if _width(long[:end]) <= _LINE_CHARACTERS)
+            lines[-1:] = long[:cut], long[cut:]
     return lines if len(lines) <= most else [*lines[: most - 1], lines[most - 1][: _LINE_CHARACTERS - 1] + "…"]
+
+
+def _width(text: str) -> float:
+    """In letters. Chinese and Japanese signs are twice as wide, and capitals a third wider."""
+    wide = 0 if text.isascii() else sum(unicodedata.east_asian_width(sign) in "WF" for sign in text)
+    return len(text) + wide + 0.3 * sum(map(str.isupper, text))

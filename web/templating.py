@@ -54,16 +54,20 @@ def is_web_address(iri: str) -> bool:
     return bool(re.match(r"https?://[^\s/]", iri, re.IGNORECASE))
 
 
-def marked(evidence: Evidence) -> Iterator[tuple[str, bool]]:
-    """The quote in pieces, each with whether it is a term."""
-    position = 0
-    for start, end in sorted(evidence.marks):
+def marked(evidence: Evidence, context: int | None = None) -> Iterator[tuple[str, bool]]:
+    """The quote in pieces, each with whether it is a term. It keeps about `context` characters beside the terms."""
+    text, marks, position, stop = evidence.quote, sorted(evidence.marks), 0, len(evidence.quote)
+    if context and marks and len(text) > 3 * context:
+        position = text.rfind(" ", 0, max(marks[0][0] - context, 0)) + 1
+        stop = found if (found := text.find(" ", marks[-1][1] + context)) > 0 else stop
+        yield "… " * bool(position), False
+    for start, end in marks:
         start = max(start, position)
-        yield evidence.quote[position:start], False
+        yield text[position:start], False
         if start < end:
-            yield evidence.quote[start:end], True
+            yield text[start:end], True
         position = max(start, end)
-    yield evidence.quote[position:], False
+    yield text[position:stop] + " …" * (stop < len(text)), False
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

@@ -33,7 +33,6 @@ class Intake:
         by_topic: dict[str, list[Finding]] = defaultdict(list)
         for finding in findings:
             by_topic[finding.claim.topic].append(finding)
-        self._ledger.scores.mark_stale()
         new = (self._file_topic(group, self._filing.on_topic(t), least_confidence) for t, group in by_topic.items())
         return Counter(filter(None, new))
 

@@ -4,12 +4,15 @@ from dataclasses import replace
 
 from kg.curation.gate import Gate
 from kg.errors import LimitError
+from kg.model.profile import Dialect
 from kg.model.proposal import Claim, Consequences, Kind, Level, Verdict
-from kg.reasoning.consequences import consequences, neighbourhood
+from kg.reasoning.clashes import Neighbourhood
+from kg.reasoning.consequences import consequences
 from kg.reasoning.el.reasoner import Reasoner
 from kg.storage.ledger import Ledger
 
 MOST_RIVALS = 50  # that are tried against one claim
+SMALL_ONTOLOGY = 500  # concepts, up to which trying every rival is quick
 
 
 class Outlook:
@@ -43,10 +46,15 @@ class Outlook:
 
     def _rivals(self, reasoner: Reasoner, claim: Claim) -> tuple[int, ...]:
         """The pending relations that are fine alone, and conflict with the claim."""
-        near = neighbourhood(reasoner, claim.edge, self.gate.formula(claim))
+        profile = self.gate.concepts.profile
+        if not self.gate.formula(claim) and profile.dialect is not Dialect.SKOS:
+            return ()
+        near = Neighbourhood(reasoner, claim.edge, profile)
         pending = self._ledger.pending_relations(near.subjects, near.reached)
         others = sorted(pending.items(), key=lambda other: (near.distance(other[1].edge), other[0]))
         others = [(number, other) for number, other in others if other != claim][:MOST_RIVALS]
+        if self.gate.concepts.has_more_than(SMALL_ONTOLOGY):
+            others = [(number, other) for number, other in others if near.suspects(other.edge)]
         untried = [other for _, other in others if frozenset((claim, other)) not in self._clashes]
         # An association has no logic to suppose, so there the other one is supposed.
         trials = [(claim, untried)] if self.gate.formula(claim) else [(other, [claim]) for other in untried]

@@ -1,8 +1,9 @@
 """The proposals that wait for a curator, always with a current verdict and confidence."""
 
+import sys
 import time
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
@@ -18,19 +19,18 @@ from kg.memory import without_collection
 from kg.model.concept import EXACT, IS_A, PART_OF, SYNONYM, Edge
 from kg.model.names import is_language_tag
 from kg.model.proposal import Claim, Comment, Finding, Kind, Level, Proposal, Status, Verdict
-from kg.model.selection import Selection
+from kg.model.selection import Place, Selection
 from kg.model.writing import as_written
-from kg.storage.listing import Place
 
 if TYPE_CHECKING:
-    from kg.curation.ranking import Ranking
+    from kg.curation.ordering import Ordering
 
-_SEARCH_SECONDS = 0.3  # for proposals with one verdict, before a page is given as far as it has come
+_SEARCH_SECONDS = 0.3  # for verdicts, before a page is given as far as it has come
 
 
 class Page(NamedTuple):
     proposals: list[Proposal]  # with their verdicts, but no consequences
-    resume: Place | None  # where a search for a verdict stopped short, if it did
+    resume: Place | None  # where it stopped short of its size, if it did
 
 
 class Queue:
@@ -39,7 +39,7 @@ class Queue:
         self._ledger = view.folder.ledger
         self._intake = Intake(self._ledger)
         self._transaction = view.folder.database.transaction
-        self._ranking: tuple[int, list[int], Ranking] | None = None  # with its version and its proposals
+        self._ordering: Ordering | None = None
 
     def claim(
         self, subject: str, relation: str, target: str, language: str | None = None, scope: str | None = None
@@ -94,18 +94,18 @@ class Queue:
     def get(self, number: int) -> Proposal:
         return self.get_all([number])[0]
 
-    def get_all(self, numbers: Iterable[int]) -> list[Proposal]:
-        self._rank()
-        return self._current(list(map(self._ledger.get, numbers)))
+    def get_all(self, numbers: Iterable[int], *, afresh: bool = True) -> list[Proposal]:
+        """Unless `afresh`, with the confidences of when the queue was last ordered, which spares ordering it."""
+        return self._complete(self.judged(numbers, afresh=afresh))
 
-    def as_listed(self, number: int) -> Proposal:
-        """With the confidence that it had when the queue was last ordered, which spares ordering it."""
-        return self._current([self._ledger.get(number)])[0]
-
-    def judged(self, numbers: Iterable[int]) -> list[Proposal]:
+    def judged(self, numbers: Iterable[int], *, afresh: bool = False) -> list[Proposal]:
         """With their verdicts, but no consequences."""
-        outlook = self._view.outlook
-        return [self._judged(self._ledger.get(number), outlook) for number in numbers]
+        outlook, proposals = self._view.outlook, list(map(self._ledger.get, numbers))
+        pending = [proposal.id for proposal in proposals if proposal.status is Status.PENDING]
+        confidences = dict(zip(pending, self._ordered(afresh).confidences(pending), strict=True))
+        return [
+            self._judged(proposal, confidences.get(proposal.id, proposal.confidence), outlook) for proposal in proposals
+        ]
 
     def as_stored(self, number: int) -> Proposal:
         """Without the cost of a current verdict."""
@@ -122,45 +122,38 @@ class Queue:
         return self.select(Selection(status, kind), limit, offset)
 
     def select(self, selection: Selection, limit: int | None = None, offset: int = 0) -> list[Proposal]:
-        self._rank()
-        wanted, within = selection.verdict, self._within(selection)
-        if not wanted:
-            places = self._ledger.listing.places(selection, within, limit=limit, offset=offset)
-            return self._current([self._ledger.get(place.id) for place in places])
-        outlook, places = self._view.outlook, self._ledger.listing.places(selection, within)
-        judged = (self._judged(self._ledger.get(place.id), outlook) for place in places)
-        matching = (proposal for proposal in judged if proposal.verdict.level is wanted)
-        return self._current(list(islice(matching, offset, None if limit is None else offset + limit)))
+        places, outlook = self.places(selection), self._view.outlook
+        if not selection.verdict:  # so that those before the offset need no verdict
+            places, offset = islice(places, offset, None), 0
+        judged = (self._judged(self._ledger.get(number), confidence, outlook) for confidence, number in places)
+        matching = (proposal for proposal in judged if selection.verdict in (None, proposal.verdict.level))
+        return self._complete(list(islice(islice(matching, offset, None), limit and min(limit, sys.maxsize))))
 
     def page(self, selection: Selection, size: int, without: Collection[int] = (), after: Place | None = None) -> Page:
         """The most confident that are not among `without`. So a reader skips and repeats none as the order changes."""
-        if not after:
-            self._rank()
-        outlook, within, found = self._view.outlook, self._within(selection), list[Proposal]()
-        deadline = time.monotonic() + _SEARCH_SECONDS
-        while places := self._ledger.listing.places(selection, within, without=without, after=after, limit=size):
-            for after in places:
-                proposal = self._judged(self._ledger.get(after.id), outlook)
-                found += [proposal] if selection.verdict in (None, proposal.verdict.level) else []
-                if len(found) == size:
-                    return Page(found, None)
+        places = self._ordered(afresh=not after).places(self._numbers(selection), selection, without, after)
+        outlook, found, deadline = self._view.outlook, list[Proposal](), time.monotonic() + _SEARCH_SECONDS
+        for place in places:
+            proposal = self._judged(self._ledger.get(place.id), place.confidence, outlook)
+            found += [proposal] if selection.verdict in (None, proposal.verdict.level) else []
+            if len(found) == size:
+                break
             if time.monotonic() > deadline:
-                return Page(found, after)
+                return Page(found, place)
         return Page(found, None)
 
-    def order(self, selection: Selection | None = None, limit: int | None = None) -> list[int]:
-        """IDs, whatever their verdicts."""
-        self._rank()
-        return self.as_ordered(selection, limit)
+    def places(self, selection: Selection, *, afresh: bool = True) -> Iterator[Place]:
+        """Most confident first, whatever their verdicts."""
+        return self._ordered(afresh).places(self._numbers(selection), selection)
 
-    def as_ordered(self, selection: Selection | None = None, limit: int | None = None) -> list[int]:
-        """Like `order`, but as the queue was last ordered."""
-        selection = selection or Selection()
-        return [place.id for place in self._ledger.listing.places(selection, self._within(selection), limit=limit)]
+    def order(self) -> list[int]:
+        """The IDs of the pending ones."""
+        return [place.id for place in self.places(Selection())]
 
     def count(self, selection: Selection) -> int:
         """Whatever their verdicts."""
-        return self._ledger.listing.count(selection, self._within(selection))
+        is_bounded = selection.least > 0 or selection.most < 1
+        return sum(1 for _ in self.places(selection)) if is_bounded else len(self._numbers(selection))
 
     def rejected(self) -> list[Claim]:
         return list(self._ledger.claims(Status.REJECTED).values())
@@ -168,9 +161,13 @@ class Queue:
     def learners(self) -> list[str]:
         return self._ledger.listing.learners()
 
-    def histogram(self, bins: int) -> Counter[tuple[Kind, int]]:
-        self._rank()
-        return self._ledger.listing.histogram(bins)
+    def histogram(self, bands: int) -> Counter[tuple[Kind, int]]:
+        """The pending ones, by kind and by band of confidence."""
+        counts, ordering = Counter[tuple[Kind, int]](), self._ordered(afresh=True)
+        for kind in Kind:
+            confidences = ordering.confidences(self._numbers(Selection(kind=kind)))
+            counts.update((kind, min(int(confidence * bands), bands - 1)) for confidence in confidences.tolist())
+        return counts
 
     def fates(self) -> dict[str, Counter[str]]:
         return self._ledger.listing.fates()
@@ -185,30 +182,23 @@ class Queue:
     def comments(self, number: int) -> list[Comment]:
         return self._ledger.minutes.comments(self._ledger.get(number).id)
 
-    def _within(self, selection: Selection) -> set[str] | None:
+    def _numbers(self, selection: Selection) -> list[int]:
         branch = selection.branch
-        return {branch, *self._view.gate.concepts.hierarchy.below(branch, (IS_A, PART_OF))} if branch else None
+        within = {branch, *self._view.gate.concepts.hierarchy.below(branch, (IS_A, PART_OF))} if branch else None
+        return self._ledger.listing.numbers(selection, within)
 
-    def _rank(self) -> None:
-        """Lets the confidences follow the decisions. Deciding only marks them as stale, and so stays quick."""
-        scores = self._ledger.scores
-        if not scores.are_stale:
-            return
-        with self._transaction(), without_collection():
-            if not (decided := scores.decided()):
-                scores.reset()
-                return
-            if not self._ranking or self._ranking[0] != scores.version:
-                from kg.curation.ranking import Ranking  # numpy is slow to load
+    def _ordered(self, afresh: bool) -> "Ordering":
+        """Deciding leaves this to the next reader, and so stays quick."""
+        if not self._ordering:
+            from kg.curation.ordering import Ordering  # numpy is slow to load
 
-                signals = scores.all()
-                self._ranking = scores.version, list(signals), Ranking(list(signals.values()))
-            _, numbers, ranking = self._ranking
-            scores.renew(zip(numbers, ranking.confidences(decided), strict=True))
+            self._ordering = Ordering(self._ledger.scores)
+        self._ordering.learn(afresh=afresh)
+        return self._ordering
 
-    def _current(self, proposals: list[Proposal]) -> list[Proposal]:
+    def _complete(self, proposals: list[Proposal]) -> list[Proposal]:
         outlook, renewed = self._view.outlook, []
-        for proposal in (self._judged(proposal, outlook) for proposal in proposals):
+        for proposal in proposals:
             is_open = proposal.status is Status.PENDING and proposal.verdict.level is not Level.CONFLICT
             renewed.append(
                 replace(
@@ -220,8 +210,9 @@ class Queue:
             )
         return renewed
 
-    def _judged(self, proposal: Proposal, outlook: Outlook) -> Proposal:
-        proposal = replace(proposal, claim=as_written(proposal.claim, outlook.gate.concepts.profile))
+    def _judged(self, proposal: Proposal, confidence: float, outlook: Outlook) -> Proposal:
+        claim = as_written(proposal.claim, outlook.gate.concepts.profile)
+        proposal = replace(proposal, claim=claim, confidence=float(confidence))
         if proposal.status is Status.ACCEPTED:
             return proposal
         verdict, since, revision = proposal.verdict, proposal.verdict_revision, outlook.gate.revision

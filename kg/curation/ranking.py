@@ -15,28 +15,29 @@ _MOST_STEPS = 100
 
 
 def confidences(decided: Sequence[tuple[Signals, float]], pending: Sequence[Signals]) -> list[float]:
-    return Ranking(pending).confidences(decided)
+    return list(map(float, Rows(pending).confidences(fitted(decided))))
 
 
-class Ranking:
-    """Reading the proposals' signals takes far longer than ranking them, so this is kept from decision to decision."""
+def fitted(decided: Sequence[tuple[Signals, float]]) -> dict[str, float]:
+    """The signals' weights, with a unit-variance Gaussian prior. Each proposal comes with how right it was, 0 to 1."""
+    examples = [signals for signals, _ in decided]
+    columns = _columns(examples)
+    weights = _fit(_Matrix(examples, columns), _log_odds(examples), np.array([label for _, label in decided]))
+    return dict(zip(columns, map(float, weights), strict=True))
+
+
+class Rows:
+    """Proposals' signals, ready to be weighted."""
 
     def __init__(self, proposals: Sequence[Signals]) -> None:
         self._columns = _columns(proposals)
         self._matrix = _Matrix(proposals, self._columns)
-        self._priors = np.array([signals.prior for signals in proposals])
+        self._priors = np.array([signals.prior for signals in proposals], float)
         self._log_odds = _log_odds(proposals)
 
-    def confidences(self, decided: Sequence[tuple[Signals, float]]) -> list[float]:
-        """Each decided one comes with how right it was, from 0 to 1. Weights have a unit-variance Gaussian prior."""
-        examples = [signals for signals, _ in decided]
-        columns = _columns(examples)
-        fitted = _fit(_Matrix(examples, columns), _log_odds(examples), np.array([label for _, label in decided]))
-        weights = np.zeros(len(self._columns))
-        for name in columns.keys() & self._columns.keys():
-            weights[self._columns[name]] = fitted[columns[name]]
-        shifts = self._matrix.times(weights)
-        return list(map(float, np.where(shifts == 0, self._priors, _chance(self._log_odds + shifts).round(6))))
+    def confidences(self, weights: Mapping[str, float]) -> Vector:
+        shifts = self._matrix.times(np.fromiter(map(weights.get, self._columns, repeat(0.0)), float))
+        return np.where(shifts == 0, self._priors, _chance(self._log_odds + shifts).round(6))
 
 
 def _columns(rows: Sequence[Signals]) -> dict[str, int]:

@@ -32,10 +32,30 @@ class Tree:
         self._gate = gate
         self._asserted = gate.concepts.hierarchy
 
-    def children(self, iri: str | None) -> list[str]:
-        """By label. With no IRI, the roots."""
+    def page(self, iri: str | None, limit: int, offset: int = 0) -> tuple[list[str], int]:
+        """Some of its children by label, or with no IRI some of the roots, and how many there are."""
         if iri and not self.inferred:
-            return self._asserted.children(iri, self.relation)
+            return self._asserted.children(iri, self.relation, limit, offset), self._asserted.size(iri, self.relation)
+        children = self._all_children(iri)
+        return children[offset : offset + limit], len(children)
+
+    def way_to(self, iri: str) -> list[str]:
+        """A short way down from a root to the concept. Empty if the tree does not hold it."""
+        way = self._inferred_way(iri) if self.inferred else [*self._asserted.ancestry(iri, self.relation), iri]
+        is_live = self._gate.concepts.is_retired(iri) is False
+        return way if is_live and way[0] in self._all_children(None) else []
+
+    def nodes(self, parent: str | None, iris: Sequence[str]) -> list[Node]:
+        described = self._asserted.described(iris, self.relation)
+        if not self.inferred:
+            return [Node(iri, label, size > 0, size, False) for iri, label, size in described]
+        stated = {iri for iri in iris if not parent or self._gate.concepts.states(Edge(iri, self.relation, parent))}
+        with self._taxonomy() as taxonomy:
+            return [
+                Node(iri, label, any(taxonomy.children(iri)), None, iri not in stated) for iri, label, _ in described
+            ]
+
+    def _all_children(self, iri: str | None) -> list[str]:
         if iri:
             with self._taxonomy() as taxonomy:
                 return self._asserted.by_label(taxonomy.children(iri))
@@ -45,25 +65,12 @@ class Tree:
         with self._taxonomy() as taxonomy:
             return [root for root in roots if not taxonomy.is_empty(root) and not self._live_parents(taxonomy, root)]
 
-    def nodes(self, parent: str | None, iris: Sequence[str]) -> list[Node]:
-        described = self._asserted.described(iris, self.relation)
-        if not self.inferred:
-            return [Node(iri, label, size > 0, size, False) for iri, label, size in described]
-        stated = set(self._asserted.children(parent, self.relation) if parent else iris)
-        with self._taxonomy() as taxonomy:
-            return [
-                Node(iri, label, any(taxonomy.children(iri)), None, iri not in stated) for iri, label, _ in described
-            ]
-
-    def ancestry(self, iri: str) -> list[str]:
-        """A shortest way down from a root to the concept's parent."""
-        if not self.inferred:
-            return self._asserted.ancestry(iri, self.relation)
+    def _inferred_way(self, iri: str) -> list[str]:
         path = [iri]
         with self._taxonomy() as taxonomy:
             while parents := [parent for parent in self._live_parents(taxonomy, path[0]) if parent not in path]:
                 path.insert(0, parents[0])
-        return path[:-1]
+        return path
 
     def _live_parents(self, taxonomy: Taxonomy, iri: str) -> list[str]:
         return self._asserted.by_label(taxonomy.parents(iri))

@@ -33,6 +33,10 @@ class Concepts:
     def __len__(self) -> int:
         return int(self._db.value("SELECT count(*) FROM concepts WHERE NOT retired"))
 
+    def has_more_than(self, count: int) -> bool:
+        """Quicker than counting them all. Retired ones count."""
+        return bool(self._db.value("SELECT 1 FROM concepts LIMIT 1 OFFSET ?", count))
+
     def count_imported(self) -> int:
         return int(self._db.value("SELECT count(*) FROM concepts WHERE imported AND NOT retired"))
 
@@ -161,13 +165,11 @@ class Concepts:
         return [Name(*row) for row in self._db.execute(query, normalise(text))]
 
     def edges_from(self, iri: str) -> list[Edge]:
-        return [Edge(*row) for row in self._db.execute("SELECT * FROM edges WHERE subject = ? ORDER BY rowid", iri)]
+        return self._edges("WHERE subject = ? ORDER BY rowid", iri)
 
     def edges_to(self, iri: str) -> list[Edge]:
-        query = (
-            "SELECT edges.* FROM edges JOIN concepts ON iri = subject WHERE object = ? ORDER BY label COLLATE NOCASE"
-        )
-        return [Edge(*row) for row in self._db.execute(query, iri)]
+        """From live concepts, by relation and label."""
+        return self._edges("WHERE object = ? AND place IS NOT NULL ORDER BY relation, place", iri)
 
     def states(self, edge: Edge) -> bool:
         query = "SELECT 1 FROM edges WHERE subject = ? AND relation = ? AND object = ?"
@@ -219,4 +221,8 @@ class Concepts:
         return [Definition(*row) for row in self._db.execute(f"SELECT * FROM definitions WHERE {_LIVE}")]
 
     def all_edges(self) -> list[Edge]:
-        return [Edge(*row) for row in self._db.execute("SELECT * FROM edges ORDER BY rowid")]
+        return self._edges("ORDER BY rowid")
+
+    def _edges(self, condition: str, *parameters: object) -> list[Edge]:
+        rows = self._db.execute(f"SELECT subject, relation, object FROM edges {condition}", *parameters)
+        return [Edge(*row) for row in rows]

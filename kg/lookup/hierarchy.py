@@ -7,9 +7,11 @@ from typing import NamedTuple
 from kg.model.concept import IS_A
 from kg.storage.database import Database
 
-_LIVE_EDGES = "edges JOIN concepts other ON other.iri = {} AND NOT other.retired WHERE relation = ?1 AND {} = {}"
-_PARENTS = "SELECT object FROM " + _LIVE_EDGES.format("object", "subject", "{}")
-_CHILDREN = "SELECT subject FROM " + _LIVE_EDGES.format("subject", "object", "{}")
+_PARENTS = (
+    "SELECT object FROM edges CROSS JOIN concepts other ON other.iri = object AND NOT other.retired"
+    " WHERE relation = ?1 AND subject = {}"
+)
+_CHILDREN = "FROM edges WHERE relation = ?1 AND object = {} AND place IS NOT NULL"
 
 
 class Hierarchy:
@@ -21,15 +23,21 @@ class Hierarchy:
     def parents(self, iri: str, relation: str = IS_A) -> list[str]:
         return self._db.column(_PARENTS.format("?2") + " ORDER BY edges.rowid", relation, iri)
 
-    def children(self, iri: str, relation: str = IS_A) -> list[str]:
+    def children(self, iri: str, relation: str = IS_A, limit: int = -1, offset: int = 0) -> list[str]:
         """By label."""
-        return self._db.column(_CHILDREN.format("?2") + " ORDER BY label COLLATE NOCASE, iri", relation, iri)
+        query = f"SELECT subject {_CHILDREN.format('?2')} ORDER BY place LIMIT ?3 OFFSET ?4"
+        return self._db.column(query, relation, iri, limit, offset)
+
+    def size(self, iri: str, relation: str = IS_A) -> int:
+        """How many children it has."""
+        return int(self._db.value(f"SELECT count(*) {_CHILDREN.format('?2')}", relation, iri))
 
     def roots(self, relation: str = IS_A) -> list[str]:
         """By label. One concept stands for each cycle that hangs from no root."""
         rows = self._db.execute(
             f"SELECT iri, EXISTS ({_PARENTS.format('c.iri')}) FROM tops CROSS JOIN concepts c USING (iri)"
-            f" WHERE tops.relation = ?1 AND NOT c.retired AND (?1 = '{IS_A}' OR EXISTS ({_CHILDREN.format('c.iri')}))"
+            f" WHERE tops.relation = ?1 AND NOT c.retired"
+            f" AND (?1 = '{IS_A}' OR EXISTS (SELECT 1 {_CHILDREN.format('c.iri')}))"
             f" AND (in_cycle OR NOT EXISTS ({_PARENTS.format('c.iri')})) ORDER BY label COLLATE NOCASE, iri",
             relation,
         )
@@ -37,7 +45,7 @@ class Hierarchy:
 
     def described(self, iris: Iterable[str], relation: str = IS_A) -> list["Branch"]:
         rows = self._db.execute(
-            f"SELECT iri, label, (SELECT count(*) FROM ({_CHILDREN.format('c.iri')}))"
+            f"SELECT iri, label, (SELECT count(*) {_CHILDREN.format('c.iri')})"
             " FROM json_each(?2) wanted CROSS JOIN concepts c ON iri = wanted.value ORDER BY wanted.key",
             *(relation, json.dumps(list(iris))),
         )

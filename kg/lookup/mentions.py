@@ -43,11 +43,13 @@ class Mentions:
         if not phrases or not self._library.newest():
             return
         self.catch_up()
-        recogniser, quoted = Recogniser(names), set()
+        recogniser, quoted = Recogniser(names), set[object]()
         query = f"SELECT text, document, start FROM passages WHERE text MATCH ? LIMIT {_MOST_TRIED}"
         for text, number, start in self._db.execute(query, " OR ".join(sorted(phrases))).fetchall():
-            if number not in quoted and (marks := tuple((one.start, one.end) for one in recogniser.find(text))):
-                quoted.add(number)
+            if quoted.isdisjoint((number, text)) and (
+                marks := tuple((one.start, one.end) for one in recogniser.find(text))
+            ):
+                quoted.update((number, text))
                 if document := self._library.counting(number):
                     source = (document.citation, document.page_at(start), document.title)
                     yield Evidence(document.name, document.digest, text, marks, *source)

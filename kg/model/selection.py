@@ -1,6 +1,7 @@
 """Which proposals a curator wants to see."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from kg.model.proposal import Kind, Level, Status
 
@@ -16,3 +17,10 @@ class Selection:
     about: str | None = None  # a concept at either end
     branch: str | None = None  # that concept, or one of its kinds or parts, at either end
     document: str | None = None  # the digest of one that is quoted
+
+
+class Place(NamedTuple):
+    """In the order of the queue."""
+
+    confidence: float
+    id: int

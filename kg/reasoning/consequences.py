@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from heapq import nsmallest
 from itertools import islice
-from typing import NamedTuple
 
 from kg.model.concept import IS_A, PART_OF, Edge
 from kg.model.profile import Profile
@@ -14,32 +13,6 @@ from kg.reasoning.el.reasoner import Reasoner
 from kg.reasoning.formulas import Formula, edge_of
 
 MOST_LISTED = 50
-
-
-class Neighbourhood(NamedTuple):
-    """Another edge can clash with this one if it starts at one of the `subjects`, or ends at what this one reaches."""
-
-    edge: Edge
-    reached: set[str]
-    subjects: set[str]
-
-    def distance(self, other: Edge) -> int:
-        """Smaller for those that are likelier to clash."""
-        shared = len({self.edge.subject, self.edge.object} & {other.subject, other.object})
-        return -(2 * shared + (other.subject in self.subjects) + (other.object in self.reached))
-
-
-def neighbourhood(reasoner: Reasoner, edge: Edge, formula: Formula | None) -> Neighbourhood:
-    state = reasoner.state
-    reached = reasoner.dependents([edge.subject]) if formula else set()
-    with reasoner.supposing([formula] if formula else []):
-        waiting = list(subjects := {edge.subject, edge.object, *reached})
-        for atom in waiting:  # upwards, and on to the fillers of existentials
-            state.of(atom)
-            above = {*state.steps[atom], *([state.roles.filler(atom)] if atom[0] == atoms.EXISTS else [])}
-            waiting += above - subjects
-            subjects |= above
-    return Neighbourhood(edge, atoms.classes_among(reached), atoms.classes_among(subjects))
 
 
 def consequences(reasoner: Reasoner, edge: Edge, formula: Formula, profile: Profile) -> Consequences:

@@ -55,9 +55,9 @@ class Filing:
         claim, replacing = finding.claim, list(replacing)
         for old in replacing:
             self._db.execute("UPDATE proposals SET key = NULL WHERE id = ?", old)
-        values = (claim.topic, finding.confidence, finding.confidence, finding.learner, *values_of(claim))
+        values = (claim.topic, finding.confidence, finding.learner, *values_of(claim))
         number: int = self._db.value(
-            f"INSERT INTO proposals (key, status, topic, prior, confidence, learner, {COLUMNS})"
+            f"INSERT INTO proposals (key, status, topic, confidence, learner, {COLUMNS})"
             " VALUES ((SELECT ?1 WHERE NOT EXISTS (SELECT 1 FROM proposals WHERE key = ?1)), 'pending'"
             f"{', ?' * len(values)}) RETURNING id",
             *(claim.key, *values),
@@ -70,7 +70,7 @@ class Filing:
     def update(self, number: int, finding: Finding) -> None:
         """The finding must say what the proposal says."""
         self._db.execute(
-            "UPDATE proposals SET prior = ?1, confidence = ?1, learner = ?2, object_label = coalesce(?3, object_label)"
+            "UPDATE proposals SET confidence = ?1, learner = ?2, object_label = coalesce(?3, object_label)"
             " WHERE id = ?4",
             *(finding.confidence, finding.learner, finding.claim.object_label, number),
         )

@@ -11,7 +11,7 @@ from kg.storage.database import Database
 from kg.storage.tops import possible_tops, tops
 
 # Raise it whenever the tables or what is read into them change: the index is then made again.
-INDEX_VERSION = 5
+INDEX_VERSION = 6
 # A row of `name_words` has the length of its name in the upper bits of its number, so short names come first.
 _WORDS_OF_NAME = "(length(key) << 32) + rowid"
 NAME_OF_WORDS = "name_words.rowid & 0xFFFFFFFF"
@@ -25,7 +25,8 @@ _TABLES = {
     "others": "(iri TEXT PRIMARY KEY, label TEXT)",
     "names": "(concept TEXT, text TEXT, language TEXT, scope TEXT, key TEXT, UNIQUE (concept, text, language, scope))",
     "definitions": "(concept TEXT, text TEXT, language TEXT, UNIQUE (concept, text, language))",
-    "edges": "(subject TEXT, relation TEXT, object TEXT, UNIQUE (subject, relation, object))",
+    # `place` is the subject's label unless it is retired, so that thousands of children need no sorting.
+    "edges": "(subject TEXT, relation TEXT, object TEXT, place COLLATE NOCASE, UNIQUE (subject, relation, object))",
     "links": "(concept TEXT, predicate TEXT, target TEXT, PRIMARY KEY (concept, predicate, target)) WITHOUT ROWID",
     "disjoint": "(one TEXT, other TEXT, UNIQUE (one, other))",
     "groupings": "(concept TEXT, predicate TEXT, value TEXT, UNIQUE (concept, predicate, value))",
@@ -37,7 +38,7 @@ _TABLES = {
 _INDEXES = """
 CREATE INDEX concepts_by_local ON concepts (local COLLATE NOCASE);
 CREATE INDEX names_by_key ON names (key);
-CREATE INDEX edges_by_object ON edges (object, relation);
+CREATE INDEX edges_by_object ON edges (object, relation, place);
 CREATE INDEX words_by_end ON words (substr(word, -2), length(word));
 """
 
@@ -93,7 +94,7 @@ class Index:
             "others": list(facts.others.items()),
             "names": [(*name, key) for name, key in zip(facts.names, keys, strict=True)],
             "definitions": facts.definitions,
-            "edges": facts.edges,
+            "edges": [(*edge, self._place(edge.subject, facts)) for edge in facts.edges],
             "links": facts.links,
             "disjoint": facts.disjoint + [(other, one) for one, other in facts.disjoint],
             "groupings": facts.groupings,
@@ -111,6 +112,11 @@ class Index:
             self.db.execute(f"INSERT INTO name_words (rowid, key) {new}", last_name)
             for key, value in meta.items():
                 self.db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", key, json.dumps(value))
+
+    def _place(self, iri: str, facts: Facts) -> str | None:
+        if iri in facts.concepts:
+            return None if iri in facts.retired else facts.concepts[iri]
+        return next(iter(self.db.column("SELECT label FROM concepts WHERE iri = ? AND NOT retired", iri)), None)
 
     def remove(self, facts: Facts, concepts: Collection[str]) -> None:
         """Takes out these facts, and these concepts."""

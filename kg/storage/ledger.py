@@ -50,7 +50,7 @@ class Ledger:
 
     def set_status(self, number: int, status: Status) -> None:
         self._db.execute("UPDATE proposals SET status = ? WHERE id = ?", status, number)
-        self.scores.mark_stale()
+        self.scores.note_lesson()
 
     def returned(self) -> list[int]:
         """The pending proposals that an import put back."""

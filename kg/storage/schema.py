@@ -48,7 +48,6 @@ CREATE TABLE proposals (
     scope TEXT,
     object_label TEXT,
     status TEXT NOT NULL,
-    prior REAL NOT NULL,
     confidence REAL NOT NULL,
     learner TEXT NOT NULL,
     successor INTEGER REFERENCES proposals,
@@ -59,7 +58,7 @@ CREATE TABLE proposals (
     verdict_revision INTEGER NOT NULL DEFAULT 0,
     returned TEXT NOT NULL DEFAULT ''
 );
-CREATE INDEX proposals_in_order ON proposals (status, confidence DESC, id, kind);
+CREATE INDEX proposals_by_status ON proposals (status, kind, learner);
 CREATE INDEX proposals_by_subject ON proposals (subject);
 CREATE INDEX proposals_by_object ON proposals (object);
 CREATE INDEX proposals_by_successor ON proposals (successor) WHERE overruled;
@@ -69,9 +68,14 @@ CREATE TABLE options (
     alternatives TEXT NOT NULL,
     wholes TEXT NOT NULL
 );
-CREATE TABLE signals (proposal INTEGER PRIMARY KEY REFERENCES proposals, names TEXT NOT NULL, strengths BLOB NOT NULL);
-CREATE TABLE ranking (stale INTEGER NOT NULL, signals_version INTEGER NOT NULL);
-INSERT INTO ranking VALUES (0, 0);
+CREATE TABLE signals (
+    version INTEGER PRIMARY KEY AUTOINCREMENT,
+    proposal INTEGER NOT NULL UNIQUE REFERENCES proposals,
+    names TEXT NOT NULL,
+    strengths BLOB NOT NULL
+);
+CREATE TABLE ranking (lessons INTEGER NOT NULL);
+INSERT INTO ranking VALUES (0);
 CREATE TABLE documents (
     id INTEGER PRIMARY KEY,
     digest TEXT NOT NULL UNIQUE,

@@ -1,75 +1,81 @@
+"""The API and the SPARQL endpoint."""
+
 import re
 
 import pytest
 
-from kg.model.proposal import Status
-from tests.support import EX, propose
-from tests.zoo import ZOO_WITH_DIETS
-from web.app import create_app
+from kg.model.proposal import Claim
+from tests.claims import concept
+from tests.support import EX, found, propose
+from tests.web.pages import Client
+from web.changes import ACTIONS
 
 ASK = "ASK { :Dog rdfs:subClassOf :Mammal }"
 
 
 @pytest.fixture
 def client(zoo):
-    propose(zoo, "dog", "synonym", "secret name")
-    return create_app(zoo, "token").test_client()
-
-
-def press(client, proposal, action):
-    csrf = re.search(r'csrf_token" value="(.*?)"', client.get("/review").text)[1]
-    return client.post(f"/review/{proposal}", data={"action": action, "csrf_token": csrf}, follow_redirects=True)
-
-
-def test_reading_needs_no_login_and_shows_no_proposal(client):
-    for url in ("/?q=dog", "/hierarchy", f"/concept?iri={EX}Dog", "/api/v1/lookup?q=dog", f"/api/v1/concepts/{EX}Dog"):
-        response = client.get(url)
-        assert response.status_code == 200
-        assert "secret name" not in response.text
-    assert (
-        "secret name"
-        not in client.get("/sparql", query_string={"query": "SELECT * { {?s ?p ?o} UNION {GRAPH ?g {?s ?p ?o}} }"}).text
-    )
-
-
-def test_proposals_need_the_token(client):
-    for url in ("/review", "/review/decisions/1", "/api/v1/proposals", "/login", "/login?token=wröng"):
-        assert client.get(url).status_code == 401
-    assert client.get("/api/v1/proposals", headers={"Authorization": "Bearer token"}).json[0]["text"] == "secret name"
-    assert "secret name" in client.get("/login?token=token", follow_redirects=True).text
-
-
-def test_a_decision_needs_a_login_and_the_forms_token(client, zoo):
-    assert client.post("/review/1", data={"action": "accept"}).status_code == 400
-    client.get("/login?token=token")
-    assert client.post("/review/1", data={"action": "accept"}).status_code == 400
-    assert zoo.queue.get(1).status is Status.PENDING
-
-
-def test_the_second_curator_is_told(client, zoo):
     propose(zoo, "dog", "synonym", "cur")
-    client.get("/login?token=token")
-    zoo.decisions.reject([1], "someone")
-    assert "decided elsewhere first" in press(client, 1, "accept").text
+    client = Client(zoo).browser
+    client.environ_base["HTTP_AUTHORIZATION"] = "Bearer link"
+    return client
 
 
-def test_an_unchecked_change_needs_its_own_button(load, monkeypatch):
-    monkeypatch.setenv("PATH", "")
-    workspace = load(ZOO_WITH_DIETS)
-    propose(workspace, "sheep", "eats", "paw")
-    client = create_app(workspace, "token").test_client()
-    assert 'value="confirm"' in client.get("/login?token=token", follow_redirects=True).text
-    press(client, 1, "accept")
-    workspace.decisions.settle()
-    assert workspace.revision == 1
-    press(client, 1, "confirm")
-    workspace.decisions.settle()
-    assert workspace.history()[-1].unchecked
+def outcomes(answer):
+    return [decision["outcome"] for decision in answer.json["decisions"]]
 
 
-def test_a_foreign_host_name_is_refused(client):
-    assert client.get("/api/v1/lookup?q=dog", headers={"Host": "rebound.example"}).status_code == 400
-    assert client.get("/", headers={"Host": "rebound.example"}).status_code == 400
+def test_a_script_can_do_what_a_curator_can(client, zoo):
+    mapping = found(Claim.of_mapping(EX + "Dog", "https://other.example/1"), object_label="Canis")
+    zoo.queue.submit([found(concept("Tree"), 0.6), mapping])
+    assert [one["id"] for one in client.get("/api/v1/proposals?learner=abi&branch=plant").json] == [2]
+    assert client.post("/api/v1/proposals/1/comments", json={"text": "Rude?"}).json["comments"][0]["text"] == "Rude?"
+    assert outcomes(client.post("/api/v1/reject", json={"ids": [1], "reason": "Rude."})) == ["rejected"]
+    assert "has rejected it" in client.post("/api/v1/accept", json={"ids": [1]}).json["error"]["message"]
+    amended = {"ids": [2], "action": "add-concept", "text": "pug", "object": "dog"}
+    assert outcomes(client.post("/api/v1/accept", json=amended)) == ["committed"]
+    assert outcomes(client.post("/api/v1/accept", json={"ids": [3], "action": "add-mapping", "subject": "pet"})) == [
+        "committed"
+    ]
+    assert outcomes(client.post("/api/v1/edits", json={"action": "merge", "subject": "pug", "object": "tree"})) == [
+        "refused"
+    ]
+    assert outcomes(client.post("/api/v1/edits", json={"action": "retire", "subject": "pug"})) == ["committed"]
+    assert client.post("/api/v1/history/2/undo").status_code == 409
+    assert client.post("/api/v1/history/4/undo").json[0]["undoes"] == 4
+    assert [change["revision"] for change in client.get("/api/v1/history?about=pug").json] == [5, 4, 2]
+    assert zoo.history()[2].summary.startswith("“pet” exactly matches “Canis”")
+
+
+def test_an_outdated_page_accepts_nothing(zoo):
+    zoo.queue.submit([found(concept("Tree"), 0.6, concept("Pet"))])
+    client = Client(zoo, "link")
+    zoo.queue.submit([found(concept("Tree"), 0.6, concept("Sponge"))])
+    assert "no longer offers" in client.post("/decisions/accept", ids=1, alternative=1).json["problem"]
+    zoo.queue.submit([found(concept("Dog"), 0.6)])
+    assert "as proposal 2" in client.post("/decisions/accept", ids=1).json["passed_over"]
+    assert (client.get("/proposals/1").location, zoo.revision) == ("/review?at=2", 1)
+
+
+@pytest.mark.parametrize(
+    "value", ["", "-1", "9" * 30, "1e400", "nan", "\0", "犬'\"", ["x"], {"a": 1}, "\ud800", 1, "dog"]
+)
+def test_no_parameter_makes_the_server_fail(zoo, value):
+    propose(zoo, "dog", "synonym", "cur")
+    client = Client(zoo, "link")
+    names = "iri q ids at only listed after below offset before reveal parent subject object relation text old scope "
+    names += "language min_confidence branch about document learner author quote open format query alternative"
+    edits = [{"action": action} for action in ACTIONS]
+    headers = {"X-CSRFToken": client.csrf}
+    for rule in client.app.url_map.iter_rules():
+        path = re.sub("<.*?>", "1", rule.rule)
+        if "POST" in rule.methods and not path.startswith(("/jobs", "/log", "/team", "/account", "/sparql", "/query")):
+            for more in edits if "edit" in path or "accept" in path else [{}]:
+                fields = dict.fromkeys(names.split(), value) | more | {"subject": "dog"}
+                assert client.browser.post(path, json=fields, headers=headers).status_code < 500, path
+        elif isinstance(value, str) and value != "\ud800" and not path.startswith(("/sparql", "/query")):
+            for fields in (dict.fromkeys(names.split(), value), {"iri": "dog", "q": value, "at": value, "ids": value}):
+                assert client.get(path, query_string=fields).status_code < 500, path
 
 
 def test_sparql_takes_the_three_forms_and_negotiates(client):
@@ -91,6 +97,8 @@ def test_sparql_takes_the_three_forms_and_negotiates(client):
         ("/api/v1/lookup?q=dog&limit=many", 400),
         ("/api/v1/lookup?q=" + "x" * 501, 400),
         ("/api/v1/concepts/unicorn", 404),
+        ("/api/v1/proposals?min_confidence=2", 400),
+        ("/api/v1/proposals/" + "9" * 30, 404),
     ],
 )
 def test_api_errors_have_one_shape(client, url, status):

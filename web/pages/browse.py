@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -60,7 +61,7 @@ def hierarchy() -> str:
 def branch() -> str:
     """The children of `parent` from `offset` on, or else the roots, opened down to the concept `reveal`."""
     tree, shown = _tree(), text("reveal")
-    way = [*tree.ancestry(shown), shown] if shown else []
+    way = tree.way_to(shown) if shown else []
     level = _level(tree, text("parent") or None, number("offset", 0, least=0), way)
     return render_template("parts/branch.html", tree=tree, level=level, current=shown)
 
@@ -75,7 +76,7 @@ def concept() -> str:
     with suppress(LimitError):
         inferred = workspace().inferences(iri)
     queue, about, is_reader = workspace().queue, Selection(about=iri), may(Role.READER)
-    pending = queue.as_ordered(about) if is_reader else []
+    pending = list(queue.places(about, afresh=False)) if is_reader else []
     return render_template(
         "concept.html",
         concept=known.get(iri),
@@ -89,7 +90,9 @@ def concept() -> str:
         listed=None if flag("all") else _LISTED,
         drawing=neighbourhood(iri, outgoing, incoming, inferred.edges, known),
         pending=len(pending),
-        proposals=list(map(queue.as_stored, pending[:_GLIMPSE])),
+        proposals=[
+            replace(queue.as_stored(number), confidence=confidence) for confidence, number in pending[:_GLIMPSE]
+        ],
         history=workspace().changes.newest(_GLIMPSE, about=iri) if is_reader else [],
     )
 
@@ -118,15 +121,12 @@ def _tree() -> Tree:
 
 
 def _level(tree: Tree, parent: str | None, offset: int = 0, way: Sequence[str] = ()) -> Level:
-    children = tree.children(parent)
-    is_on_the_way = bool(way) and way[0] in children
     # Above the concept's own level, only the way down is of interest at first.
-    shown = [] if is_on_the_way and len(way) > 1 else children[offset : offset + _CHILDREN]
+    shown, total = tree.page(parent, 0 if way[1:] else _CHILDREN, offset)
     following = offset + len(shown)
-    if is_on_the_way and way[0] not in shown:
-        shown.append(way[0])
-    opened = _level(tree, way[0], way=way[1:]) if is_on_the_way else None
-    return Level(parent, tree.nodes(parent, shown), len(children) - offset - len(shown), following, opened)
+    shown += [step for step in way[:1] if step not in shown]
+    opened = _level(tree, way[0], way=way[1:]) if way else None
+    return Level(parent, tree.nodes(parent, shown), total - offset - len(shown), following, opened)
 
 
 def _by_language(names: Sequence[Name], main: str) -> dict[str, list[Name]]:

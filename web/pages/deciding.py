@@ -55,7 +55,7 @@ def undo() -> ResponseReturnValue:
 @telling
 def comment(proposal: int) -> ResponseReturnValue:
     workspace().queue.comment(proposal, current_user.name, text("text"))
-    return jsonify()
+    return jsonify({})
 
 
 @blueprint.get("")

@@ -7,6 +7,7 @@ from flask.typing import ResponseReturnValue
 from flask_login import current_user, login_user
 
 from kg.errors import LoginError, ThrottledError
+from kg.model.selection import Selection
 from kg.storage.accounts import Account
 from web.access import Open, User, link_holder, needs
 from web.errors import status_of
@@ -60,4 +61,4 @@ def _onwards() -> ResponseReturnValue:
     """Only to a page of this server."""
     if re.fullmatch(r"/(?![/\\])[!-~]*", wanted := text("next")):
         return redirect(wanted, 303)
-    return redirect(url_for("review.page" if workspace().queue.as_ordered(limit=1) else "overview.page"), 303)
+    return redirect(url_for("review.page" if workspace().queue.count(Selection()) else "overview.page"), 303)

@@ -4,9 +4,8 @@ from flask import Blueprint, jsonify, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from kg.model.proposal import Status
-from kg.model.selection import Selection
+from kg.model.selection import Place, Selection
 from kg.storage.accounts import Role
-from kg.storage.listing import Place
 from web.access import needs
 from web.drawing import attachment
 from web.parameters import MOST_AT_ONCE, fraction, number, numbers, selection
@@ -23,8 +22,8 @@ _MOST_LISTED = 20_000
 @needs(Role.READER)
 def page() -> str:
     chosen, queue = selection(), workspace().queue
-    pinned = queue.as_listed(at) if (at := number("at", 0)) else None
-    first = [pinned] if pinned and pinned.status is chosen.status else []
+    pinned = queue.judged([at], afresh=True) if (at := number("at", 0)) else []
+    first = [proposal for proposal in pinned if proposal.status is chosen.status]
     rows = queue.page(chosen, PAGE_SIZE, [proposal.id for proposal in first])
     return render_template(
         "review.html",
@@ -65,7 +64,7 @@ def rows() -> ResponseReturnValue:
 @blueprint.get("/review/<int:proposal>")
 @needs(Role.READER)
 def card(proposal: int) -> str:
-    found = workspace().queue.as_listed(proposal)
+    [found] = workspace().queue.get_all([proposal], afresh=False)
     return render_template(
         "parts/card.html",
         proposal=found,

@@ -114,8 +114,8 @@ def test_without_a_replacement_children_move_up_and_definitions_stand_in_the_way
 
 
 def test_a_merge_hands_everything_on(load):
-    extra = ':Canine a owl:Class ; rdfs:label "canine"@en, "Hund"@de ; skos:exactMatch <urn:x:1> . :Pug rdfs:subClassOf :Dog .'
-    workspace = load(ZOO + DEFINED + extra + ":rex a :Dog .")
+    extra = ':Canine a owl:Class ; rdfs:label "canine"@en, "Hund"@de ; skos:exactMatch <urn:x:1> .'
+    workspace = load(ZOO + DEFINED + extra + ":Pug rdfs:subClassOf :Dog . :rex a :Dog .")
     assert edit(workspace, "merge", "dog", "canine").outcome is Outcome.COMMITTED
     kept = workspace.show("canine")
     assert (sorted(kept.synonyms), kept.definition) == (["dog", "hound"], "A tame wolf.")

@@ -12,6 +12,7 @@ from kg.model.proposal import Level, Status
 from tests.support import difference, exported, graph, import_again
 from tests.zoo import FILES, THESAURUS
 
+SEED = 0
 SOURCES = {name: data for name, data in FILES.items() if not name.endswith((".csv", ".tsv", ".xlsx"))}
 SOURCES["thesaurus.ttl"] = THESAURUS.encode()
 
@@ -59,10 +60,10 @@ def facts(workspace):
 
 
 @pytest.mark.parametrize("name", SOURCES)
-def test_edits_agree_with_a_fresh_import_and_can_all_be_undone(load, name, seed=0):
+def test_edits_agree_with_a_fresh_import_and_can_all_be_undone(load, name):
     workspace = load(SOURCES[name], name)
     before = facts(workspace), graph(workspace)
-    edit_at_random(workspace, random.Random(f"{name} {seed}"), range(16))
+    edit_at_random(workspace, random.Random(f"{name} {SEED}"), range(16))
     assert any(change.is_edit for change in workspace.history())
     fresh = load(exported(workspace, "out-" + name), name)
     assert facts(workspace) == facts(fresh)
@@ -77,8 +78,8 @@ def test_edits_agree_with_a_fresh_import_and_can_all_be_undone(load, name, seed=
 
 @pytest.mark.parametrize("name", ["zoo.obo", "zoo.ttl", "zoo.ofn", "thesaurus.ttl"])
 @pytest.mark.parametrize("merged", [0, 8, 16])
-def test_a_newer_version_changes_nothing_however_many_of_the_edits_it_holds(load, name, merged, seed=0):
-    workspace, chance = load(SOURCES[name], name), random.Random(f"{name} {merged} {seed}")
+def test_a_newer_version_changes_nothing_however_many_of_the_edits_it_holds(load, name, merged):
+    workspace, chance = load(SOURCES[name], name), random.Random(f"{name} {merged} {SEED}")
     edit_at_random(workspace, chance, range(merged), undoing=0.15)
     version = exported(workspace, "out-" + name)
     edit_at_random(workspace, chance, range(merged, 16), undoing=0.15)

@@ -88,3 +88,21 @@ def test_a_proposal_contradicts_just_those_that_turn_into_conflicts_when_it_is_a
         broken = {p.id for p in workspace.queue.find() if p.verdict.level is Level.CONFLICT} & fine.keys()
         assert set(proposal.consequences.contradicts) == broken
         workspace.undo(decision.revision, "tester")
+
+
+@pytest.mark.parametrize(
+    ("source", "one", "other"),
+    [
+        (ZOO, ("sponge", "is-a", "mammal"), ("sponge", "is-a", "tree")),
+        (ZOO, ("claw", "is-a", "sponge"), ("sponge", "part-of", "claw")),
+        (ZOO, ("claw", "part-of", "paw"), ("animal", "part-of", "claw")),
+        (ZOO + ":Claw rdfs:subClassOf :Animal .", ("claw", "is-a", "sponge"), ("sponge", "is-a", "tree")),
+        (THESAURUS, ("Cats", "related-to", "Animals"), ("Cats", "is-a", "Dogs")),
+    ],
+    ids=["disjoint", "cycle", "longer cycle", "chain", "thesaurus"],
+)
+def test_a_large_ontology_finds_rivals_by_their_shape(load, monkeypatch, source, one, other):
+    monkeypatch.setattr("kg.curation.outlook.SMALL_ONTOLOGY", 0)
+    workspace = load(source)
+    propose(workspace, *one), propose(workspace, *other)
+    assert [proposal.consequences.contradicts for proposal in workspace.queue.find()] == [(2,), (1,)]

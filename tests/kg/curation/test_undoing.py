@@ -3,9 +3,11 @@ import shutil
 import pytest
 
 from kg import Workspace
+from kg.curation.gate import Gate
 from kg.errors import RefusedError
 from kg.model.proposal import Claim, Status
-from tests.support import EX, accept, ask, content, exported, graph, import_again
+from tests.claims import concept, synonym
+from tests.support import EX, accept, ask, content, exported, graph, import_again, propose
 from tests.zoo import THESAURUS, ZOO
 
 
@@ -96,3 +98,35 @@ def test_an_undone_concept_does_not_come_back_under_an_id_that_is_taken(zoo):
     import_again(zoo, ZOO + ':Puppy a owl:Class ; rdfs:label "hush puppy"@en .')
     with pytest.raises(RefusedError, match="now uses its ID"):
         zoo.undo(undone.revision, "tester")
+
+
+def test_a_batch_is_undone_whole_or_not_at_all(zoo):
+    proposals = [zoo.queue.propose(claim, "tester").id for claim in (concept("Dog"), synonym("Dog", "cur"))]
+    first, second = (decision.revision for decision in zoo.decisions.accept(proposals, "tester"))
+    later = accept(zoo, ("pug", "synonym", "mops")).revision
+    with pytest.raises(RefusedError, match=f"first: {later}"):
+        zoo.undoing.undo(second, "tester", batch=True)
+    assert (zoo.revision, zoo.lookup("cur")[0].label) == (later, "dog")
+    zoo.undo(later, "tester")
+    undone = zoo.undoing.undo(first, "tester", batch=True)
+    assert ([change.undoes for change in undone], zoo.lookup("cur"), zoo.lookup("pug")) == ([second, first], [], [])
+    assert len(zoo.undoing.undo(undone[0].revision, "tester", batch=True)) == 2
+    assert zoo.show("pug").parents == [zoo.show("cur").iri]
+
+
+def test_a_decision_that_is_withdrawn_while_hermit_runs_does_not_land(zoo, monkeypatch):
+    def withdrawing(gate, claim, hermit):
+        zoo.undoing.take_back(numbers, "ada")
+        return verify(gate, claim, hermit)
+
+    numbers, verify = zoo.decisions.begin_accepting([propose(zoo, "dog", "synonym", "cur").id], "ada"), Gate.verify
+    monkeypatch.setattr(Gate, "verify", withdrawing)
+    zoo.decisions.settle()
+    assert (zoo.decisions.get(numbers[0]).outcome, zoo.revision, zoo.queue.order()) == ("withdrawn", 1, [1])
+
+
+def test_taking_back_leaves_a_colleagues_later_decision(zoo):
+    [mine] = zoo.decisions.reject([propose(zoo, "dog", "synonym", "cur").id], "ada")
+    zoo.decisions.reopen([1]), zoo.decisions.reject([1], "bo")
+    with pytest.raises(RefusedError, match="bo has decided"):
+        zoo.undoing.take_back([mine.id], "ada")

@@ -1,6 +1,7 @@
 import pytest
 
 from kg import InputError
+from kg.documents.document import Document
 from kg.lookup.recogniser import Recogniser
 from kg.lookup.words import stem
 from kg.model.concept import Name
@@ -24,6 +25,11 @@ def test_search_ranks_label_synonym_prefix_and_words(load):
         ("dog sled", "", ["sled dog"]),
         ("bosewicht", "", ["scoundrel"]),
         ("mamal", "", ["mammal"]),
+        ("mammla", "", ["mammal"]),
+        ("ammal", "", ["mammal"]),
+        ("seld dog", "", ["sled dog"]),
+        ("sleddog", "", ["sled dog"]),
+        ("dog fish", "", ["dogfish"]),
         (":Tree", "", ["tree"]),
         ("Tier", "de", ["animal"]),
         ("Tier", "en", []),
@@ -33,6 +39,23 @@ def test_search_ranks_label_synonym_prefix_and_words(load):
 )
 def test_search_finds(load, text, language, labels):
     assert [match.label for match in load(ZOO + MORE).lookup(text, language)] == labels
+
+
+def test_a_prefix_is_found_among_many_shorter_names_with_the_word(load):
+    many = "".join(f':C{n} a owl:Class ; rdfs:label "{n} dog" .' for n in range(300))
+    workspace = load(ZOO + many + ':D a owl:Class ; rdfs:label "dog of the mountains" .')
+    assert [match.label for match in workspace.lookup("dog", limit=3)] == ["dog", "dog of the mountains", "0 dog"]
+
+
+def test_mentions_follow_the_documents(zoo):
+    def mentions():
+        return [(one.document, one.quote, one.marks) for one in zoo.mentions.of(zoo.concepts.names_of(EX + "Dog"))]
+
+    assert mentions() == []
+    zoo.library.add_documents([Document("a", "Dogma is old. Two dogs bark. A dog too."), Document("b", "Dogged work.")])
+    assert mentions() == [("a", "Two dogs bark.", ((4, 8),))]
+    zoo.library.add_documents([Document("c", "x " * 400 + "Hound")])
+    assert [mention[0] for mention in mentions()] == ["a", "c"]
 
 
 def test_a_name_resolves_when_it_is_unambiguous(load):

@@ -75,7 +75,11 @@ function setUpPreview(form) {
   }
 
   form.addEventListener("submit", () => clearTimeout(timer));
-  form.addEventListener("input", () => previewSoon(TYPING_MILLISECONDS));
+  form.addEventListener("input", ({ target }) => {
+    if (!target.closest(".picker") || !target.value) return previewSoon(TYPING_MILLISECONDS);
+    form.dataset.turn++; // half a name is no change to preview
+    showInForm(form, "");
+  });
   form.addEventListener("change", (event) => {
     if (event.target.name === "action") showFieldsFor(form, event.target.value);
     if (!event.target.matches("[type=text], textarea")) previewSoon(0);

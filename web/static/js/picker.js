@@ -51,9 +51,8 @@ export function setUpPicker(picker) {
     chosen.dispatchEvent(new Event("change", { bubbles: true }));
   }
 
-  input.addEventListener("input", (event) => {
+  input.addEventListener("input", () => {
     if (chosen) chosen.value = input.value;
-    event.stopPropagation(); // half a name is no change to preview
     activate(null); // it was for the earlier text
     suggest().catch(report);
   });
