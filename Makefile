@@ -16,7 +16,7 @@ demo: setup
 	$(BIN)/ontograft demo
 
 test: setup
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: setup
 	$(BIN)/ruff check .

@@ -112,7 +112,7 @@ class Curator:
     def decide(self) -> None:
         if not self._rows:
             with self._timing("next 40 rows"):
-                html = json.loads(self._call("/review/rows?listed=" + ",".join(map(str, self._listed))))["html"]
+                html = json.loads(self._call("/review/rows", "listed=" + ",".join(map(str, self._listed))))["html"]
             self._rows = list(map(int, re.findall(r'data-id="(\d+)"', html)))
             self._listed += self._rows
         proposal = self._rows.pop(0)

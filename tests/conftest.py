@@ -4,6 +4,7 @@ from itertools import count
 
 import pytest
 import spacy
+from filelock import FileLock
 from typer.testing import CliRunner
 
 from kg import Workspace
@@ -70,13 +71,16 @@ def cli(tmp_path, monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def demo_folder(tmp_path_factory):
+def demo_folder(tmp_path_factory, worker_id):
     """What `ontograft demo` leaves behind: the example, with the real learners' proposals."""
     require(spacy.util.is_package("en_core_web_sm"), "spaCy's English pipeline")
-    folder = tmp_path_factory.mktemp("demo") / "workspace"
-    with serving("demo", "--workspace", folder):
-        pass
-    return folder
+    base = tmp_path_factory.getbasetemp()
+    shared = base if worker_id == "master" else base.parent  # so that it is learnt once for all processes
+    with FileLock(shared / "demo.lock"):
+        if not (shared / "demo.done").exists():
+            with serving("demo", "--workspace", shared / "demo"):
+                (shared / "demo.done").touch()
+    return shared / "demo"
 
 
 @pytest.fixture

@@ -57,13 +57,16 @@ def may_read() -> bool:
 
 def link_holder(secret: str) -> Account | None:
     """Whoever started the server, for as long as the workspace has no account."""
-    site = state().site
-    fits = site.is_local and site.link_token and hmac.compare_digest(secret.encode(), site.link_token.encode())
-    return Account(local_user(), Role.ADMIN) if fits and not len(workspace().accounts) else None
+    token = state().site.link_token
+    return _starter() if token and hmac.compare_digest(secret.encode(), token.encode()) else None
+
+
+def _starter() -> Account | None:
+    return Account(local_user(), Role.ADMIN) if state().site.is_local and not len(workspace().accounts) else None
 
 
 def _user_of_session(secret: str) -> User | None:
-    account = workspace().accounts.of_session(secret) or link_holder(secret)
+    account = _starter() if secret in state().link_sessions else workspace().accounts.of_session(secret)
     return User(account, secret) if account else None
 
 

@@ -1,6 +1,6 @@
 """What the routes share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from flask import current_app, g
 
@@ -27,6 +27,7 @@ class State:
     site: Site
     jobs: Jobs
     settler: Settler
+    link_sessions: set[str] = field(default_factory=set)  # the secrets of those who came by the login link
 
 
 def state() -> State:

@@ -14,6 +14,7 @@ from werkzeug.local import LocalProxy
 from kg.errors import InputError, LimitError, RefusedError
 from kg.model.proposal import Evidence
 from web.access import may, may_read, wants_json
+from web.advice import for_a_page
 from web.state import concepts, workspace
 
 P = ParamSpec("P")
@@ -30,7 +31,7 @@ def install(app: Flask) -> None:
         concept_url=concept_url,
         changed_url=changed_url,
     )
-    app.jinja_env.filters.update(marked=marked, thousands="{:,}".format, counted=counted)
+    app.jinja_env.filters.update(marked=marked, thousands="{:,}".format, counted=counted, for_a_page=for_a_page)
     app.jinja_env.tests["web_address"] = is_web_address
 
 

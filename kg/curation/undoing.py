@@ -68,12 +68,13 @@ class Undoing:
     def _stands(self, decision: Decision) -> bool:
         if not decision.proposal:
             raise InputError(f"Decision {decision.id} is an edit. Undo its revision in the history.")
-        if _OPEN_TO_UNDO.get(decision.outcome) is not self._ledger.get(decision.proposal).status:
+        status = self._ledger.get(decision.proposal).status
+        if decision.outcome not in _OPEN_TO_UNDO or status is Status.PENDING:
             return False
         later = [other for other in self._decisions.on(decision.proposal) if other.id > decision.id]
         if later and not all(other.repeats for other in later):
             raise RefusedError(f"{later[-1].curator} has decided proposal {decision.proposal} since.")
-        return True
+        return _OPEN_TO_UNDO[decision.outcome] is status
 
     def _take_back(self, decision: Decision, curator: str, reverting: Reverting, batch: str | None) -> int:
         assert decision.proposal

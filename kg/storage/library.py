@@ -34,6 +34,7 @@ class Shelved(NamedTuple):
     name: str
     title: str
     citation: str
+    opening: str
     pending: int  # proposals that quote it
 
 
@@ -67,7 +68,7 @@ class Library:
         quoting = "SELECT count(DISTINCT proposal) FROM evidence JOIN proposals p ON p.id = proposal"
         quoting += " WHERE document = d.id AND +status = 'pending'"
         rows = self._db.execute(
-            f"SELECT digest, name, title, citation, ({quoting}) FROM documents d WHERE {_COUNTING}"
+            f"SELECT digest, name, title, citation, substr(text, 1, 200), ({quoting}) FROM documents d WHERE {_COUNTING}"
             " AND instr(lower(name || ' ' || title || ' ' || citation), lower(?)) ORDER BY id DESC LIMIT ? OFFSET ?",
             *(text, limit, offset),
         )

@@ -13,7 +13,7 @@ from kg.tables.table import ROWS_BEFORE_HEADER, Row, RowEdits, Score, Table, fin
 
 _SEPARATORS = ",;\t|"
 # A spreadsheet runs a cell that starts like this as a formula, unless an apostrophe precedes it.
-_FORMULA = re.compile(r"'*\s*[=+\-@]")
+_FORMULA = re.compile(r"(?!-[0-9]+(\.[0-9]+)?\Z)'*\s*[=+\-@]")  # a negative number is none
 
 csv.field_size_limit(MAX_BYTES - 1)
 

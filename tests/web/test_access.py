@@ -22,7 +22,13 @@ OPEN = {"/login", "/logout", "/healthz", "/static/<path:filename>"}
 ONTOLOGY = {"/", "/search", "/search/suggestions", "/hierarchy", "/hierarchy/branch", "/concept", "/why", "/query"}
 ONTOLOGY |= {"/sparql", "/api/v1/lookup", "/api/v1/concepts/<path:name>"}
 FOR_ADMINS = {"/team", "/team/<name>", "/jobs/import"}
-READERS_MAY_POST = {"/jobs/export", "/account/password", "/account/tokens", "/account/tokens/<int:token>/revoke"}
+READERS_MAY_POST = {
+    "/review/rows",
+    "/jobs/export",
+    "/account/password",
+    "/account/tokens",
+    "/account/tokens/<int:token>/revoke",
+}
 FORMS = {"/edit", "/review/<int:proposal>/amend"}
 
 
@@ -104,7 +110,10 @@ def test_no_write_goes_without_the_pages_token(secretive):
 def test_the_link_works_until_there_is_an_account(zoo):
     assert Client(zoo).get("/login?token=wröng").status_code == 401
     first, second = Client(zoo, "link"), Client(zoo, "link")
-    assert second.get("/review").status_code == 200
+    cookie, third = first.app.config["SESSION_COOKIE_NAME"], Client(zoo, "link", app=first.app)
+    copied = third.browser.get_cookie(cookie).value
+    third.post("/logout"), third.browser.set_cookie(cookie, copied)
+    assert (second.get("/review").status_code, third.get("/review").status_code) == (200, 302)
     assert "You are logged in" in first.post("/team", follow=True, name="ada", password="x" * 10, again="x" * 10).text
     assert (zoo.accounts.all(), second.get("/review").status_code) == ([("ada", Role.ADMIN)], 302)
     assert Client(zoo).get("/api/v1/proposals", headers={"Authorization": "Bearer link"}).status_code == 401

@@ -1,4 +1,5 @@
 import os
+import re
 import signal
 import time
 from io import BytesIO
@@ -56,7 +57,10 @@ def test_uploads_keep_their_names_and_stay_in_their_folder(zoo):
         "Übersicht 犬.txt",
     ]
     assert (job.ending["warnings"][0][:15], job.files.exists()) == ("Skipped x.exe: ", False)
-    assert "needs a name" in upload(client, "/jobs/documents", documents={"..": "?"}).text
+    assert "no name of a file" in upload(client, "/jobs/documents", documents={"..": "?"}).text
+    upload(client, "/jobs/documents", documents={"犬" * 100 + ".csv": "one,two\nDogs bark loudly.,Cats purr softly.\n"})
+    finished(zoo)
+    assert re.search("犬{53}.csv.* under “Tables and lists of terms”", client.get("/").text)
 
 
 def test_a_newer_upload_keeps_the_imports_and_the_changes(tmp_path):
@@ -66,7 +70,8 @@ def test_a_newer_upload_keeps_the_imports_and_the_changes(tmp_path):
     upload(client, "/jobs/import", ontology={"zoo.ttl": IMPORTING + "\n"})
     assert finished(workspace).ending["summary"].endswith("Your changes: 1 applied again.")
     upload(client, "/jobs/import", ontology={"other.ttl": UPPER})
-    assert "another ontology" in finished(workspace).problem
+    finished(workspace)
+    assert "Tick “replace this one” to archive" in client.get("/").text
 
 
 def test_an_uploaded_catalog_reads_no_file_of_the_server(tmp_path):

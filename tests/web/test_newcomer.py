@@ -49,5 +49,5 @@ def test_a_newcomer_gets_from_upload_to_export(tmp_path, visit):
     assert download.value.suggested_filename == "instruments.ttl"
     assert '+:Ukulele skos:altLabel "uke"@en .' in added and all(line[0] == "+" for line in added)
     page.get_by_role("button", name="Check the ontology").click()
-    expect(page.get_by_text("The ontology is consistent.")).to_be_visible()
+    expect(page.get_by_text("as a whole is consistent")).to_be_visible()
     assert_accessible(page)

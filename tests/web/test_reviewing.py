@@ -163,6 +163,47 @@ def test_undo_takes_back_an_acceptance_a_rejection_and_what_is_still_being_check
     assert (texts(zoo, Status.PENDING), zoo.show("dog").synonyms) == ([0, 1, 2], ["hound"])
 
 
+def test_undo_never_reaches_past_a_decision_that_changed_nothing(zoo, visit):
+    queue_names(zoo, 2), zoo.queue.submit([found(relation("Dog", "is-a", "Tree"), 0.899)])
+    press(page := visit(zoo), "a", on="dog is also called name 0")
+    press(page, "a", on="dog is a kind of tree")
+    expect(latest(page)).to_contain_text("Not accepted")
+    zoo.decisions.reject([2], "bo")
+    press(page, "a", on="dog is also called name 1")
+    for words in ("dog is also called name 1", "dog is a kind of tree"):
+        page.keyboard.press("u")
+        expect(latest(page)).to_have_text(f"That had changed nothing: {words}")
+    expect(page.locator("#count")).to_have_text("1 pending")
+    assert texts(zoo, Status.ACCEPTED) == [0]
+
+
+def test_nothing_is_decided_by_a_held_key_or_by_ticks_that_the_browser_restores(zoo, visit):
+    queue_names(zoo, 6)
+    press(page := visit(zoo), "j", on="dog is also called name 0")
+    press(page, "x", on="dog is also called name 1")
+    page.locator(".card h2 a").click()
+    page.go_back()
+    expect(heading(page)).to_have_text("dog is also called name 2")
+    expect(page.locator("#rows :checked")).to_have_count(0)
+    page.get_by_role("button", name="Reject", exact=True).focus()
+    for key, following in (("Enter", 0), ("r", 1)):
+        page.keyboard.down(key)
+        expect(heading(page)).to_have_text(f"dog is also called name {following}")
+        page.keyboard.down(key), page.keyboard.up(key)
+    expect(latest(page)).to_have_text("Rejected: dog is also called name 0")
+    assert texts(zoo, Status.REJECTED) == [0, 2]
+
+
+def test_a_refusal_is_shown_even_if_the_page_is_left_before_the_answer(zoo, visit):
+    propose(zoo, "dog", "is-a", "tree")
+    page = visit(zoo)
+    with zoo._folder.database.transaction():  # which keeps the answer waiting
+        with page.expect_request("**/decisions/accept"):
+            press(page, "a", on="dog is a kind of tree")
+        page.goto("/documents")
+    expect(page.get_by_role("alert")).to_contain_text("Refused: dog is a kind of tree")
+
+
 def test_a_bulk_action_covers_the_selection_and_undoes_as_one(zoo, visit):
     queue_names(zoo, 45)
     page = visit(zoo)

@@ -89,13 +89,14 @@ class _Work:
 
         [file] = self._job.files.glob("*/*")
         terms = [term.text for term in read_terms(file, self._options["column"])]
-        return f"Terms: {len(terms):,}. {_news(learn_terms(self._workspace, file.name, terms, progress=self.progress))}"
+        result = learn_terms(self._workspace, file.name, terms, self._options["language"], self.progress)
+        return f"Terms: {len(terms):,}. {_news(result)}"
 
     def _learn(self) -> str:
         self.progress.report("Loading the learners")
         from learners.learning import learn_library
 
-        return _news(learn_library(self._workspace, progress=self.progress))
+        return _news(learn_library(self._workspace, self._options["language"], self.progress))
 
     def _check(self) -> str:
         self.progress.report("Checking")

@@ -7,10 +7,11 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from flask import Blueprint, abort, render_template
+from flask import Blueprint, abort, redirect, render_template, url_for
+from flask.typing import ResponseReturnValue
 
 from kg.curation.tree import Inferences, Node, Tree
-from kg.errors import LimitError
+from kg.errors import InputError, LimitError, NotFoundError
 from kg.model.concept import IS_A, PART_OF, RELATED_TO, Edge, Name
 from kg.model.selection import Selection
 from kg.storage.accounts import Role
@@ -68,8 +69,13 @@ def branch() -> str:
 
 @blueprint.get("/concept")
 @needs(Open.VISITOR)
-def concept() -> str:
-    known, iri = concepts(), concepts().resolve(text("iri", None))
+def concept() -> ResponseReturnValue:
+    try:
+        known, iri = concepts(), concepts().resolve(text("iri", None))
+    except NotFoundError:
+        raise
+    except InputError:  # a name that several concepts have
+        return redirect(url_for(".search", q=text("iri")))
     outgoing = [edge for edge in known.edges_from(iri) if edge.relation != RELATED_TO] + known.related(iri)
     incoming = [edge for edge in known.edges_to(iri) if edge.relation != RELATED_TO]
     inferred = Inferences([], [], False)

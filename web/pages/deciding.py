@@ -69,6 +69,14 @@ def outcomes() -> ResponseReturnValue:
     return jsonify(settled=settled, stalled=settler.problem)
 
 
+@blueprint.get("/mine")
+@needs(Role.READER)
+def mine() -> ResponseReturnValue:
+    """The asker's decisions on the proposals `ids`, where those are the latest."""
+    latest = (decision for number in numbers("ids") for decision in workspace().decisions.on(number)[-1:])
+    return jsonify(decisions=[decision.id for decision in latest if decision.curator == current_user.name])
+
+
 def _stored(bulk: Bulk) -> ResponseReturnValue:
     told = render_template("parts/passed_over.html", fates=bulk.passed_over) if bulk.passed_over else None
     return jsonify(decisions=bulk.decisions, passed_over=told)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from flask import Blueprint, Response, flash, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
@@ -13,12 +14,12 @@ from kg.errors import InputError, NotFoundError, OntograftError
 from kg.exporting.export import file_name
 from kg.storage.accounts import Role
 from web.access import needs
-from web.jobs.job import Task
+from web.jobs.job import Job, Task
 from web.parameters import flag, text
 from web.state import state, workspace
 
 blueprint = Blueprint("jobs", __name__, url_prefix="/jobs")
-_MOST_NAME_BYTES = 200
+_MOST_NAME_BYTES = 160
 
 
 @blueprint.post("/import")
@@ -41,7 +42,8 @@ def add_documents() -> ResponseReturnValue:
             raise InputError("Upload one list of terms at a time.")
         # A folder for each, since two papers may have one name.
         files = {f"{number:05}/{_name(file)}": file for number, file in enumerate(uploads)}
-        _start(task, files, column=text("column").strip() or None)
+        language = workspace().queue.language(text("language").strip())
+        _start(task, files, column=text("column").strip() or None, language=language)
 
     return _starting(start, "documents")
 
@@ -52,7 +54,7 @@ def learn() -> ResponseReturnValue:
     def start() -> None:
         if not workspace().library.digests(from_files=True):
             raise InputError("Upload some documents first.")
-        _start(Task.LEARN, {})
+        _start(Task.LEARN, {}, language=workspace().queue.language(text("language").strip()))
 
     return _starting(start, "documents")
 
@@ -60,16 +62,19 @@ def learn() -> ResponseReturnValue:
 @blueprint.post("/check")
 @needs(Role.CURATOR)
 def check() -> ResponseReturnValue:
-    _starting(lambda: _start(Task.CHECK, {}), "")
+    def start() -> None:
+        _start(Task.CHECK, {})
+
+    _starting(start, "")
     return redirect(url_for("overview.check"), 303)
 
 
 @blueprint.post("/export")
 @needs(Role.READER)
 def export() -> ResponseReturnValue:
-    def start() -> None:
+    def start() -> dict[str, int]:
         file_name(workspace().source_path, text("format"))  # an unknown format is told at once
-        _start(Task.EXPORT, {}, format=text("format") or None)
+        return {"download": _start(Task.EXPORT, {}, format=text("format") or None).id}
 
     return _starting(start, "export")
 
@@ -101,16 +106,16 @@ def download(number: int) -> Response:
     return answer
 
 
-def _starting(start: Callable[[], object], section: str) -> ResponseReturnValue:
+def _starting(start: Callable[[], dict[str, Any] | None], section: str) -> ResponseReturnValue:
+    """`start` may give parameters for the overview."""
     try:
-        start()
+        return redirect(url_for("overview.page", _anchor=section or None, **start() or {}), 303)
     except OntograftError as error:
         flash(str(error), "problem")
-        section = ""
-    return redirect(url_for("overview.page", _anchor=section or None), 303)
+        return redirect(url_for("overview.page"), 303)
 
 
-def _start(task: Task, files: dict[str, FileStorage], **options: object) -> None:
+def _start(task: Task, files: dict[str, FileStorage], **options: object) -> Job:
     def save(folder: Path) -> None:
         for name, file in files.items():
             (folder / name).parent.mkdir(exist_ok=True)
@@ -118,7 +123,7 @@ def _start(task: Task, files: dict[str, FileStorage], **options: object) -> None
 
     if task is not Task.IMPORT and not workspace().revision:
         raise InputError("Upload an ontology first.")
-    state().jobs.start(task, current_user.name, save, **options)
+    return state().jobs.start(task, current_user.name, save, **options)
 
 
 def _uploads(field: str, needed: str = "") -> list[FileStorage]:
@@ -131,6 +136,8 @@ def _uploads(field: str, needed: str = "") -> list[FileStorage]:
 def _name(file: FileStorage) -> str:
     """Its own, in any script, since evidence cites it. Only what would make it a path is dropped."""
     name = re.sub(r"[\x00-\x1f\x7f]", "", re.split(r"[/\\]", file.filename or "")[-1]).strip()
-    if not name.strip(".") or len(name.encode()) > _MOST_NAME_BYTES:
-        raise InputError(f"A file needs a name of at most {_MOST_NAME_BYTES} bytes.")
-    return name
+    if not name.strip("."):
+        raise InputError(f"“{file.filename}” is no name of a file.")
+    ending = "".join(Path(name).suffixes[-2:])[-20:]
+    start = name.removesuffix(ending).encode()[:_MOST_NAME_BYTES]  # file systems take little more
+    return start.decode(errors="ignore") + ending

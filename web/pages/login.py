@@ -1,6 +1,7 @@
 """Logging in and out."""
 
 import re
+import secrets
 
 from flask import Blueprint, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
@@ -12,7 +13,7 @@ from kg.storage.accounts import Account
 from web.access import Open, User, link_holder, needs
 from web.errors import status_of
 from web.parameters import text
-from web.state import workspace
+from web.state import state, workspace
 
 blueprint = Blueprint("login", __name__)
 
@@ -20,8 +21,10 @@ blueprint = Blueprint("login", __name__)
 @blueprint.get("/login")
 @needs(Open.ANYONE)
 def form() -> ResponseReturnValue:
-    if holder := link_holder(text("token")):
-        _begin(holder, text("token"))
+    # Opening the link again keeps the session, or pages that are open would lose their CSRF token.
+    if (holder := link_holder(text("token"))) and not current_user.is_authenticated:
+        state().link_sessions.add(secret := secrets.token_urlsafe(32))
+        _begin(holder, secret)
     if current_user.is_authenticated:
         return _onwards()
     return render_template("login.html"), 401 if text("token") else 200
@@ -42,6 +45,7 @@ def log_in() -> ResponseReturnValue:
 def log_out() -> ResponseReturnValue:
     if current_user.is_authenticated:
         workspace().accounts.close_session(current_user.id)
+        state().link_sessions.discard(current_user.id)
     session.clear()
     return redirect(url_for(".form"), 303)
 
@@ -51,10 +55,9 @@ def begin_session(account: Account) -> None:
 
 
 def _begin(account: Account, secret: str) -> None:
-    if session.get("_user_id") != secret:  # or pages that are open would lose their CSRF token
-        session.clear()
-        session.permanent = True
-        login_user(User(account, secret))
+    session.clear()
+    session.permanent = True
+    login_user(User(account, secret))
 
 
 def _onwards() -> ResponseReturnValue:

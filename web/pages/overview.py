@@ -48,12 +48,14 @@ def page() -> str:
     # The ontology cannot be read while an import holds it.
     if not workspace().revision or (importing and importing.stage is Stage.RUNNING):
         return render_template("start.html", importing=importing, max_upload=max_upload_bytes())
+    asked = next((job for job in jobs.all() if job.id == number("download", 0)), None)
     histogram, checked = queue.histogram(plots.BANDS), jobs.latest(Task.CHECK, stage=Stage.DONE)
     return render_template(
         "overview.html",
         importing=importing,
         learning=jobs.latest(Task.DOCUMENTS, Task.TERMS, Task.LEARN),
-        exporting=jobs.latest(Task.EXPORT),
+        exporting=asked if asked and asked.task is Task.EXPORT else jobs.latest(Task.EXPORT),
+        learnable=bool(workspace().library.digests(from_files=True)),
         report=checked and checked.read("report"),
         pending=histogram.total(),
         queue_bars=plots.queue_bars(histogram),

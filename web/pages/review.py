@@ -1,8 +1,9 @@
 """The review page, and the parts that it loads as the curator moves on."""
 
-from flask import Blueprint, jsonify, redirect, render_template, url_for
+from flask import Blueprint, flash, jsonify, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
+from kg.errors import InputError
 from kg.model.proposal import Status
 from kg.model.selection import Place, Selection
 from kg.storage.accounts import Role
@@ -10,18 +11,22 @@ from web.access import needs
 from web.drawing import attachment
 from web.parameters import MOST_AT_ONCE, fraction, number, numbers, selection
 from web.state import concepts, workspace
-from web.templating import require_ontology
+from web.templating import changed_url, require_ontology
 
 blueprint = Blueprint("review", __name__)
 blueprint.before_request(require_ontology)
 PAGE_SIZE = 40
-_MOST_LISTED = 20_000
+_MOST_LISTED = 100_000
 
 
 @blueprint.get("/review")
 @needs(Role.READER)
-def page() -> str:
-    chosen, queue = selection(), workspace().queue
+def page() -> ResponseReturnValue:
+    try:
+        chosen, queue = selection(), workspace().queue
+    except InputError as error:  # a branch that is mistyped, or gone
+        flash(str(error), "problem")
+        return redirect(changed_url(branch=None, about=None))
     pinned = queue.judged([at], afresh=True) if (at := number("at", 0)) else []
     first = [proposal for proposal in pinned if proposal.status is chosen.status]
     rows = queue.page(chosen, PAGE_SIZE, [proposal.id for proposal in first])
@@ -48,13 +53,14 @@ def permalink(proposal: int) -> ResponseReturnValue:
     return redirect(url_for(".page", status=None if found.status is Status.PENDING else found.status, at=found.id))
 
 
-@blueprint.get("/review/rows")
+@blueprint.post("/review/rows")  # the list of those that are listed outgrows a URL
 @needs(Role.READER)
 def rows() -> ResponseReturnValue:
-    """The proposals `only`, or else the next of the selection that are not among those `listed`."""
+    """Those of `only` that are pending, or else the next of the selection that are not among those `listed`."""
     queue = workspace().queue
     if only := numbers("only"):
-        return jsonify(html=render_template("parts/rows.html", proposals=queue.judged(only)))
+        pending = [proposal for proposal in queue.judged(only) if proposal.status is Status.PENDING]
+        return jsonify(html=render_template("parts/rows.html", proposals=pending))
     after = Place(fraction("below", 1.0), last) if (last := number("after", 0)) else None
     found = queue.page(selection(), PAGE_SIZE, numbers("listed", _MOST_LISTED), after)
     html = render_template("parts/rows.html", proposals=found.proposals)

@@ -42,8 +42,8 @@ def test_hermit_hears_a_move_without_the_edge_that_it_replaces(load, one_java):
 
 def test_an_unchecked_edit_or_undo_needs_confirming(load, monkeypatch):
     monkeypatch.setenv("PATH", "")
-    workspace = load(ZOO_WITH_DIETS + GRAZING)
-    move = workspace.editing.move("sheep", "tree", "sponge", "eats")
+    workspace = load(ZOO_WITH_DIETS + GRAZING.replace(":Tree", ":Paw"))
+    move = workspace.editing.move("sheep", "paw", "dog", "eats")
     assert workspace.editing.make(move, "tester").outcome is Outcome.UNCONFIRMED
     revision = workspace.editing.make(move, "tester", confirmed=True).revision
     with pytest.raises(UncheckedError):

@@ -1,6 +1,6 @@
 // Modal dialogs, and the forms in them that preview a change while it is typed.
 
-import { problemNote } from "./notices.js";
+import { problemNote, report } from "./notices.js";
 import { setUpPicker } from "./picker.js";
 import { make, parse, post, url } from "./server.js";
 
@@ -35,7 +35,8 @@ export function onSubmit(dialog, send) {
     try {
       await send(new FormData(form));
     } catch (error) {
-      showInForm(form, problemNote(error.message));
+      if (dialog.open) showInForm(form, problemNote(error.message));
+      else report(error);
     }
     button.ariaBusy = "false";
   });

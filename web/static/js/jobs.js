@@ -19,12 +19,12 @@ export async function follow(job) {
       return location.reload();
     }
   }
-  if (job.querySelector(".download") && sessionStorage.getItem("download")) job.querySelector(".download").click();
-  if (job.closest("#export")) sessionStorage.removeItem("download");
-}
-
-export function setUpExport(form) {
-  form.addEventListener("submit", () => sessionStorage.setItem("download", "wanted"));
+  const address = new URL(location);
+  if (address.searchParams.get("download") === job.dataset.job) {
+    address.searchParams.delete("download");
+    history.replaceState(null, "", address);
+    job.querySelector(".download")?.click();
+  }
 }
 
 export function setUpUpload(form) {

@@ -1,7 +1,7 @@
 // What every page does.
 
 import { openLinked } from "./editing.js";
-import { follow, setUpExport, setUpUpload } from "./jobs.js";
+import { follow, setUpUpload } from "./jobs.js";
 import { closeNewestNotice, report } from "./notices.js";
 import { confirmUnchecked } from "./outcomes.js";
 import { setUpPicker } from "./picker.js";
@@ -28,7 +28,6 @@ each("[data-picker]", setUpPicker);
 each("[data-tree]", setUpTree);
 each("[data-load]", (place) => load(place, place.dataset.load).catch(report));
 each("[data-upload]", setUpUpload);
-each("[data-download]", setUpExport);
 each("[data-job]", follow);
 each("[data-query]", setUpQuery);
 each("[data-ask]", (form) => form.addEventListener("submit", (event) => confirm(form.dataset.ask) || event.preventDefault()));

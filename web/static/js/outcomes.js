@@ -1,10 +1,10 @@
 // What the gate makes of decisions. They are followed from page to page, so a late refusal is never missed.
 
 import { notify, report } from "./notices.js";
-import { getJson, pause, post, url } from "./server.js";
+import { RETRY_MILLISECONDS, getJson, isFinal, pause, post, url } from "./server.js";
 
 const MOST_AT_ONCE = 500;
-const RETRY_MILLISECONDS = 3000;
+const IN_FLIGHT_MILLISECONDS = 700;
 const awaited = new Map();
 let isAsking = false;
 
@@ -33,8 +33,11 @@ async function ask() {
       }
       remember();
     } catch (error) {
-      sessionStorage.removeItem("awaited");
       report(new Error(`${error.message} The outcome of your last decisions is not known yet.`));
+      if (isFinal(error)) {
+        awaited.clear();
+        remember();
+      }
       await pause(RETRY_MILLISECONDS);
     }
   }
@@ -51,6 +54,23 @@ export async function confirmUnchecked(button) {
   if (isNews) notify(outcome.html);
 }
 
-for (const decision of JSON.parse(sessionStorage.getItem("awaited") ?? "[]")) {
-  outcomeOf(decision).then((outcome) => hasFailed(outcome) && notify(outcome.html));
+// A page that is left at once never learns its decision's ID, so the next one asks by the proposals.
+export async function whileAccepting(proposals, call) {
+  sessionStorage.setItem("accepting", proposals);
+  const answer = await call();
+  sessionStorage.removeItem("accepting");
+  return answer;
+}
+
+const watch = (decision) => outcomeOf(decision).then((outcome) => hasFailed(outcome) && notify(outcome.html));
+
+async function watchUnanswered(ids) {
+  sessionStorage.removeItem("accepting");
+  await pause(IN_FLIGHT_MILLISECONDS);
+  (await getJson(url("/decisions/mine", { ids }))).decisions.filter((decision) => !awaited.has(decision)).forEach(watch);
+}
+
+if (document.documentElement.dataset.csrf) {
+  JSON.parse(sessionStorage.getItem("awaited") ?? "[]").forEach(watch);
+  if (sessionStorage.getItem("accepting")) watchUnanswered(sessionStorage.getItem("accepting")).catch(report);
 }

@@ -1,7 +1,7 @@
 // The review page's list and card. Cards are fetched ahead, so that moving on takes no time.
 
 import { report } from "./notices.js";
-import { getHtml, getJson, parse, url } from "./server.js";
+import { RETRY_MILLISECONDS, getHtml, isFinal, parse, post, url } from "./server.js";
 
 const CARDS_AHEAD = 2;
 const FEWEST_ROWS_AHEAD = 10;
@@ -16,6 +16,7 @@ let shownHtml = "";
 let hasMore = list.dataset.more === "1";
 let resume = JSON.parse(list.dataset.resume ?? "null");
 let isFilling = false;
+let retry;
 let count = "count" in counter.dataset ? Number(counter.dataset.count) : null;
 
 export const rows = () => [...list.children];
@@ -30,6 +31,7 @@ export function shownCard() {
 
 export function goTo(row) {
   current?.removeAttribute("aria-current");
+  const hasMoved = row !== current;
   current = row;
   document.getElementById("empty").hidden = Boolean(row) || hasMore;
   const address = new URL(location);
@@ -38,11 +40,11 @@ export function goTo(row) {
   history.replaceState(null, "", address);
   if (row) {
     row.ariaCurrent = "true";
-    keepInView(row);
+    if (hasMoved) keepInView(row);
   }
   showCard();
   showCount();
-  lookAhead().catch(report);
+  lookAhead().catch(retryLater);
 }
 
 // Past the last row come the skipped ones again.
@@ -62,32 +64,49 @@ export function remove(gone) {
 }
 
 // They go where the curator is, and the first becomes the current one.
-export function restore(back, { counted = false } = {}) {
+export function restore(back) {
   const twins = rows().filter((row) => back.some((other) => other.dataset.id === row.dataset.id));
   if (current) current.before(...back);
   else list.append(...back);
   for (const twin of twins) twin.remove();
-  if (count !== null && !counted) count += back.length - twins.length;
+  if (count !== null) count += back.length - twins.length;
   goTo(back[0]);
 }
 
-export async function bringBack(proposals, options) {
-  const { html } = await getJson(url("/review/rows", { only: proposals }));
-  for (const proposal of proposals) cards.delete(String(proposal));
-  restore([...parse(html).children], options);
+// Gives the number of those that are pending.
+export async function bringBack(proposals) {
+  const back = await pendingRows(proposals);
+  if (back.length) restore(back);
+  return back.length;
 }
 
-// The proposal is still pending, though its row has gone.
-export function countAgain() {
-  if (count !== null) count += 1;
-  showCount();
+// The gate has refused it. It comes again after the others.
+export async function requeue(proposal) {
+  const back = (await pendingRows([proposal])).filter(isUnlisted);
+  list.append(...back);
+  if (count !== null) count += back.length;
+  goTo(current ?? back[0] ?? null);
+}
+
+async function pendingRows(proposals) {
+  const { html } = await post(url("/review/rows"), { only: proposals });
+  for (const proposal of proposals) cards.delete(String(proposal));
+  return [...parse(html).children];
+}
+
+const isUnlisted = (row) => !rows().some((other) => other.dataset.id === row.dataset.id);
+
+function retryLater(error) {
+  report(error);
+  clearTimeout(retry);
+  if (!isFinal(error)) retry = setTimeout(() => goTo(current), RETRY_MILLISECONDS);
 }
 
 // After a change to the ontology, verdicts may differ.
 export function refresh() {
   for (const card of cards.values()) card.isFresh = false;
   fetching.clear();
-  lookAhead().catch(report);
+  lookAhead().catch(retryLater);
 }
 
 export function showCount() {
@@ -121,7 +140,7 @@ function keepInView(row) {
 async function lookAhead() {
   const all = rows();
   const ahead = current ? all.slice(all.indexOf(current)) : [];
-  if (ahead.length < FEWEST_ROWS_AHEAD) fill().catch(report);
+  if (ahead.length < FEWEST_ROWS_AHEAD) fill().catch(retryLater);
   for (const row of ahead.slice(0, 1 + CARDS_AHEAD)) {
     if (row.isConnected) await fetchCard(row.dataset.id);
   }
@@ -149,8 +168,8 @@ async function fill() {
   for (const row of rows()) passed.add(row.dataset.id);
   const query = { ...Object.fromEntries(new URLSearchParams(location.search)), listed: [...passed] };
   if (resume) [query.below, query.after] = resume;
-  const answer = await getJson(url("/review/rows", query)).finally(() => (isFilling = false));
-  const added = [...parse(answer.html).children].filter((row) => !rows().some((old) => old.dataset.id === row.dataset.id));
+  const answer = await post(url("/review/rows"), query).finally(() => (isFilling = false));
+  const added = [...parse(answer.html).children].filter(isUnlisted);
   for (const row of added) passed.add(row.dataset.id);
   list.append(...added);
   ({ more: hasMore, resume } = answer);
@@ -159,6 +178,6 @@ async function fill() {
 
 for (const row of rows()) passed.add(row.dataset.id);
 list.addEventListener("scroll", () => {
-  if (list.scrollTop + 2 * list.clientHeight > list.scrollHeight) fill().catch(report);
+  if (list.scrollTop + 2 * list.clientHeight > list.scrollHeight) fill().catch(retryLater);
 });
 goTo(list.firstElementChild);

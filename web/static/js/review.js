@@ -2,16 +2,16 @@
 
 import { onSubmit, openDialog } from "./dialog.js";
 import { notify, report } from "./notices.js";
-import { hasFailed, outcomeOf } from "./outcomes.js";
+import { hasFailed, outcomeOf, whileAccepting } from "./outcomes.js";
 import * as queue from "./queue.js";
-import { getHtml, parse, post, url } from "./server.js";
+import { getHtml, isFinal, parse, post, url } from "./server.js";
 
 const KEYS = { a: "accept", r: "reject", w: "rejectWhy", e: "amend", c: "comment", u: "undo", x: "select", "?": "help" };
 const MOVING_KEYS = { s: "next", j: "next", k: "previous" };
 const SHIFTED_KEYS = { a: "acceptSelected", r: "rejectSelected" };
 const latest = document.getElementById("latest");
 const decides = Boolean(document.getElementById("all"));
-const done = []; // what can be undone: `decisions`, and the words for it
+const done = []; // for undo: each action's `proposals`, its `decisions`, and `words` for it
 let lastCall = Promise.resolve();
 let unsent = 0;
 
@@ -33,26 +33,29 @@ function inOrder(call) {
 }
 
 async function decide(verb, rows, fields = {}, words = wordsFor(rows)) {
-  const proposals = rows.map(idOf);
   queue.remove(rows);
   tell(`${verb === "accept" ? "Checking" : "Rejecting"}: ${words}`);
   try {
-    await send(verb, { ids: proposals, ...fields }, words);
+    await send(verb, rows, fields, words);
   } catch (error) {
-    tell(`Not stored: ${words}`, "conflict");
-    report(new Error(`Your decision on “${words}” was not stored. ${error.message}`));
+    const fate = isFinal(error) ? "was not stored" : "may not have been stored";
+    tell(`Your decision ${fate}: ${words}`, "conflict");
+    report(new Error(`Your decision on “${words}” ${fate}. ${error.message}`));
     queue.restore(rows);
   }
 }
 
-async function send(verb, fields, words) {
-  const action = await inOrder(async () => {
-    const answer = await post(url(`/decisions/${verb}`), fields, true);
+// Even one that fails joins `done`, or undo would take back the decision before it.
+async function send(verb, rows, fields, words) {
+  const action = { proposals: rows.map(idOf), decisions: [], words };
+  const call = () => post(url(`/decisions/${verb}`), { ids: action.proposals, ...fields }, true);
+  await inOrder(async () => {
+    done.push(action);
+    const answer = await (verb === "accept" ? whileAccepting(action.proposals, call) : call());
     if (answer.passed_over) notify(answer.passed_over);
-    if (answer.decisions.length) done.push({ decisions: answer.decisions, words });
-    return answer.decisions.length ? done.at(-1) : null;
+    action.decisions = answer.decisions;
   });
-  if (!action) tell(`Decided by someone else: ${words}`, "warning");
+  if (!action.decisions.length) tell(`Decided already: ${words}`, "warning");
   else if (verb === "reject") tell(`Rejected: ${words}`);
   else awaitGate(action);
 }
@@ -62,26 +65,29 @@ async function awaitGate(action) {
     const outcome = await outcomeOf(decision);
     if (hasFailed(outcome)) {
       notify(outcome.html);
-      queue.countAgain();
+      await queue.requeue(outcome.proposal).catch(report);
     }
     return outcome;
   };
   const failed = (await Promise.all(action.decisions.map(settle))).filter(hasFailed).length;
   const [isLast, total] = [done.at(-1) === action && !unsent, action.decisions.length];
   queue.refresh();
-  if (failed === total && done.includes(action)) done.splice(done.indexOf(action), 1);
   if (failed === total) tell(`Not accepted: ${action.words}`, "conflict");
   else if (isLast) tell(failed ? `Accepted ${total - failed} of ${total} proposals` : `Accepted: ${action.words}`, "ok");
 }
 
 function undo() {
   return inOrder(async () => {
-    const action = done.pop();
+    const action = done.at(-1);
     if (!action) return tell("There is nothing to undo here. The history has all earlier changes.");
-    const { proposals } = await post(url("/decisions/undo"), { ids: action.decisions });
+    const { proposals } = await post(url("/decisions/undo"), { ids: action.decisions }).catch((error) => {
+      if (isFinal(error)) done.pop();
+      throw error;
+    });
+    done.pop();
     queue.refresh();
-    if (proposals.length) await queue.bringBack(proposals);
-    tell(proposals.length ? `Undone: ${action.words}` : `It is in the queue already: ${action.words}`);
+    await queue.bringBack(proposals.length ? proposals : action.proposals);
+    tell(proposals.length ? `Undone: ${action.words}` : `That had changed nothing: ${action.words}`);
   });
 }
 
@@ -96,7 +102,7 @@ function askFor(field, words, handle) {
 
 // What is typed goes to the server before the page moves on, so that a slip can be mended in the dialog.
 async function decideInDialog(verb, rows, fields, words) {
-  await send(verb, { ids: rows.map(idOf), ...fields }, words);
+  await send(verb, rows, fields, words);
   queue.remove(rows);
 }
 
@@ -170,7 +176,8 @@ async function run(name) {
 
 async function takeBack(button) {
   const row = queue.currentRow();
-  const { proposals } = await post(url("/decisions/undo"), { ids: button.dataset.takeBack });
+  button.disabled = true;
+  const { proposals } = await post(url("/decisions/undo"), { ids: button.dataset.takeBack }).finally(() => (button.disabled = false));
   tell(`Back in the queue: ${wordsOf(row)}`);
   if (decides && proposals.length) await queue.bringBack(proposals);
   else queue.remove([row]);
@@ -178,6 +185,7 @@ async function takeBack(button) {
 
 document.addEventListener("keydown", (event) => {
   if (event.target.closest("input:not([type=checkbox]), textarea, select, dialog")) return;
+  if (event.repeat && event.key === "Enter") event.preventDefault(); // on a button, it would decide again and again
   if (event.ctrlKey || event.metaKey || event.altKey || isOpening) return;
   const key = event.key.toLowerCase();
   const reading = /^[1-9]$/.test(key) && queue.shownCard()?.querySelectorAll("[data-alternative]")[key - 1];
@@ -194,11 +202,13 @@ document.addEventListener("click", (event) => {
   if (!target || event.ctrlKey || event.metaKey) return;
   const { do: name, alternative, revisit, takeBack: decision } = target.dataset;
   const row = target.closest("#rows > li");
+  // After a click, the space bar should scroll the card and not press the button again.
+  if (name && event.detail) document.getElementById("card").focus({ preventScroll: true });
   if (name && (event.detail < 2 || name === "next" || name === "previous")) run(name);
   else if (alternative && event.detail < 2 && queue.shownCard()) acceptReading(target);
-  else if (decision) takeBack(target).catch(report);
+  else if (decision && event.detail < 2 && queue.shownCard()) takeBack(target).catch(report);
   else if (row) queue.goTo(row);
-  else if (revisit && decides) queue.bringBack([Number(revisit)], { counted: true }).then(() => target.closest(".note").remove(), report);
+  else if (revisit && decides) queue.bringBack([Number(revisit)]).then(() => target.closest(".note").remove(), report);
   else if (target.matches("[aria-controls=filters]")) target.ariaExpanded = String(target.ariaExpanded === "false");
   else return;
   event.preventDefault();

@@ -1,4 +1,4 @@
-// Calls to the server. A failure becomes an Error with a message for the user.
+// Calls to the server. A failure becomes an Error with a message for the user, and a `status` if the server answered.
 
 const { root, csrf } = document.documentElement.dataset;
 
@@ -16,12 +16,17 @@ async function call(address, options = {}) {
   }
   if (response.ok) return response;
   const answer = await response.json().catch(() => null);
-  throw new Error(answer?.error?.message ?? `The server answered with the status ${response.status}.`);
+  throw failure(answer?.error?.message ?? `The server answered with the status ${response.status}.`, response);
 }
+
+const failure = (message, { status }) => Object.assign(new Error(message), { status });
+
+// Whether the server has said no, so that asking again would not help.
+export const isFinal = (error) => error.status < 500;
 
 async function answerOf(response) {
   const answer = await response.json();
-  if (answer.problem) throw new Error(answer.problem);
+  if (answer.problem) throw failure(answer.problem, response);
   return answer;
 }
 
@@ -47,6 +52,7 @@ export function showLocalTimes(within) {
   }
 }
 
+export const RETRY_MILLISECONDS = 2000;
 export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 export function make(tag, properties, ...children) {

@@ -60,7 +60,8 @@ export function setUpTree(tree) {
   });
   tree.addEventListener("loaded", () => {
     const current = tree.querySelector("[aria-current]");
-    if (current) tree.scrollTop += current.getBoundingClientRect().top - tree.getBoundingClientRect().top - tree.clientHeight / 2;
+    const depth = current ? current.getBoundingClientRect().bottom - tree.getBoundingClientRect().top : 0;
+    if (depth > 0.8 * tree.clientHeight) tree.scrollTop += depth - tree.clientHeight / 2;
   });
 
   const roots = "openRoots" in tree.dataset ? tree.querySelectorAll("li") : [];
