@@ -33,23 +33,37 @@ class DeltaChecks:
         self._axioms = axioms
         self._concepts = gate.concepts
         self._profile = gate.concepts.profile
+        self._restores = {*delta.added} <= {*axioms.delta.removed}  # it adds only what the imported file has
 
     def verdict(self, hermit: Hermit | None) -> Verdict:
         """Without HermiT, it says what is left for it."""
-        verdict, hearing = sum(self._structural(), Verdict()), None
+        verdict = sum(self._structural(), Verdict())
         if verdict.level is not Level.CONFLICT:
-            try:
-                with self._gate.logic() as logic:
-                    logical, hearing = self._logical(logic)
-            except LimitError as error:
-                logical = Verdict.warning(f"{error}, so the logic of this change went unchecked.", unchecked=1)
-            verdict += logical
+            logical = self._heard(self._delta, hermit)
+            verdict += (
+                self._pardoned(logical, hermit) if logical.level is Level.CONFLICT and self._restores else logical
+            )
+        return verdict + self._gate.gaps
+
+    def _pardoned(self, conflict: Verdict, hermit: Hermit | None) -> Verdict:
+        """An edit that happened to mend a fault of the imported file can be undone all the same."""
+        since = tuple(axiom for axiom in self._axioms.delta.added if axiom not in self._delta.removed)
+        if self._heard(Delta(self._delta.added, self._delta.removed + since), hermit).level is not Level.CONFLICT:
+            return conflict
+        # The fault may hide another, with what has been added since.
+        reasons = ("This brings back a fault that came with the imported file.", *conflict.reasons)
+        return Verdict(Level.WARNING, reasons, unchecked=len(self._gate.formulas(since)))
+
+    def _heard(self, delta: Delta, hermit: Hermit | None) -> Verdict:
+        try:
+            with self._gate.logic() as logic:
+                verdict, hearing = self._logical(delta, logic)
+        except LimitError as error:
+            return Verdict.warning(f"{error}, so the logic of this change went unchecked.", unchecked=1)
         if hearing and hermit:
             hermit.restart_clock()
-            verdict += hearing.verdict(hermit, self._gate.say, self._gate.root_causes)
-        elif hearing:
-            verdict += self._gate.left_for_hermit(hearing)
-        return verdict + self._gate.gaps
+            return verdict + hearing.verdict(hermit, self._gate.say, self._gate.root_causes)
+        return verdict + self._gate.left_for_hermit(hearing) if hearing else verdict
 
     def _structural(self) -> Iterator[Verdict]:
         changed = concepts_changed(self._delta, self._profile, self._concepts, self._axioms.own)
@@ -82,8 +96,9 @@ class DeltaChecks:
             edges += [
                 edge for edge in self._concepts.edges_to(iri) if edge not in gone and not is_retired(edge.subject)
             ]
+        retired_here = {axiom.subject for axiom in self._axioms.delta.added if axiom.predicate == v.DEPRECATED}
         for edge in edges:
-            if retired := [end for end in edge[::2] if is_retired(end)]:
+            if retired := [end for end in edge[::2] if is_retired(end) and (end in retired_here or not self._restores)]:
                 yield Verdict.conflict(
                     f"{say.edge(edge)}, so {say.name(retired[0])} cannot be retired at the same time."
                 )
@@ -105,12 +120,14 @@ class DeltaChecks:
             language = primary_language(new.language or self._profile.language)
             yield self._gate.checks.namesakes(Claim.of_synonym(new.concept, new.text, language), besides=after.concepts)
 
-    def _logical(self, logic: Logic) -> tuple[Verdict, Hearing | None]:
+    def _logical(self, delta: Delta, logic: Logic) -> tuple[Verdict, Hearing | None]:
         say, reasoner, verdict = self._gate.say, logic.reasoner, Verdict()
-        added, removed = logic.changes_in(self._delta)
+        added, removed = logic.changes_in(delta)
         checks, skos = LogicalChecks(reasoner, say), SkosChecks(self._concepts, reasoner, say)
         is_skos = self._profile.dialect is Dialect.SKOS
-        with logic.without(removed):
+        if is_skos:  # as for a proposal, its concepts count as classes and not as individuals
+            added, removed = ([f for f in side if edge_of(f, self._profile)] for side in (added, removed))
+        with logic.without(removed if added or self._new_associations() else []):
             new = [formula for formula in added if not _follows(logic, formula)]
             question = about_change(logic, new) if new else None
             with reasoner.state.trial():

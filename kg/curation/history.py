@@ -48,7 +48,10 @@ class History:
         }
         for change in changes:
             proposal = self._view.folder.ledger.get(change.proposal) if change.proposal else None
-            undoer = journal.undoer(change.revision)
+            latest = (
+                self._view.folder.ledger.minutes.latest_repeat(change.revision) if change.is_edit else change.revision
+            )
+            undoer = journal.undoer(latest)
             is_latest = not proposal or not any(
                 other.revision > change.revision and bool(other.delta.removed) != bool(change.delta.removed)
                 for other in journal.changes_for(proposal.id)

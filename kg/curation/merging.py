@@ -1,6 +1,7 @@
 """What becomes of the accepted changes when a newer version of the file comes in."""
 
 from collections.abc import Set
+from dataclasses import replace
 
 from rapidfuzz import fuzz
 
@@ -9,10 +10,9 @@ from kg.curation.reverting import mentions, record_undo
 from kg.curation.view import View
 from kg.formats.closure import Closure
 from kg.model import vocabulary as v
-from kg.model.axioms import Axiom, Delta, Text, iris_in
+from kg.model.axioms import Axiom, Delta, Text
 from kg.model.concept import Facts
 from kg.model.declarations import unused_declarations, without_declarations
-from kg.model.edit import Action, Edit
 from kg.model.names import normalise
 from kg.model.prefixes import Prefixes
 from kg.model.profile import Profile
@@ -31,6 +31,7 @@ class Merge:
         self.edited_again: list[int] = []  # revisions
         self.warnings: list[str] = []
         self._view = view
+        self._journal = view.folder.journal
         self._ledger = view.folder.ledger
         self._decisions = Decisions(view)
         self._repeated: list[int] = []
@@ -41,7 +42,7 @@ class Merge:
 
     def look_back(self) -> None:
         """Notes what the workspace has, before the import is recorded. The write lock must be held from here on."""
-        journal, checks = self._view.folder.journal, self._view.gate.checks
+        journal, checks = self._journal, self._view.gate.checks
         self._recent, self._unmerged, self._standing = journal.recent(), journal.unmerged(), journal.standing()
         waiting = {change.proposal for change in self._unmerged}
         accepted = self._ledger.claims(Status.ACCEPTED).items()
@@ -61,28 +62,31 @@ class Merge:
                     self._ledger.set_identifier(number, None)
         axioms = closure.source.parsed.with_implied()
         statements = {axiom.statement for axiom in axioms} if self._recent else set()
-        edits = [change.delta for change in self._recent if change.is_edit]
-        edited = {iri for delta in edits for a in (*delta.added, *delta.removed) for iri in iris_in(a.subject)}
+        edits = [change for change in self._recent if change.is_edit and not self._journal.undoer(change.revision)]
         for change in self._recent:
             standing = self._standing[change.revision]
-            if not change.proposal:
-                self._edit_again(change, standing)
+            subjects = _subjects(change.delta)
+            later = [
+                self._standing[e.revision]
+                for e in edits
+                if e.revision > change.revision and subjects & _subjects(e.delta)
+            ]
+            if change.is_edit:
+                if change in edits:
+                    self._edit_again(change, standing, statements)
             elif change.delta.removed:
                 # An undo of what the last file never held matters only if that very change has since reached this one.
                 own = without_declarations(change.delta.removed)
                 if change in self._unmerged or all(axiom.statement in statements for axiom in own):
                     axioms = self._remove_again(change, axioms)
-            elif change.concept and _is_relabelled(change, statements, facts, profile) and change.concept not in edited:
-                self.merged.append(change.proposal)
+            elif any(later):
+                self._repeat_before_edits(change, [standing] if standing else later, statements)
+            elif change.concept and _is_relabelled(change, statements, facts, profile):
+                self.merged.append(change.proposal or 0)
                 label = facts.concepts[change.concept]
                 self.warnings.append(f"Proposal {change.proposal}, {change.summary}, is merged as “{label}”.")
             elif change in self._unmerged:
-                # The gate would not know a concept again that an edit has since renamed or retired.
-                is_edited = any(axiom.subject in edited for axiom in change.delta.added)
-                if is_edited and all(axiom.statement in statements for axiom in standing.added):
-                    self.merged.append(change.proposal)
-                else:
-                    self._repeated.append(self._decisions.repeat(change, change.author))
+                self._repeated.append(self._decisions.repeat(change, change.author))
 
     def finish(self, closure: Closure) -> None:
         """Puts the changes that were not merged before through the gate. The write lock must be free."""
@@ -108,18 +112,35 @@ class Merge:
         for number in self.returned:
             self._warn(number, "is back in the queue.", self._ledger.get(number).returned)
 
-    def _edit_again(self, change: Change, standing: Delta) -> None:
-        if standing:
-            edit, confirmed = Edit(Action.PATCH, change.summary, delta=standing), bool(change.unchecked)
-            self._repeated.append(
-                self._ledger.minutes.add(edit, change.author, confirmed=confirmed, repeats=change.revision)
+    def _repeat_before_edits(self, change: Change, signs: list[Delta], statements: Set[object]) -> None:
+        """The gate would not know a change again that edits have reworked. The `signs` tell if the file has it."""
+        if not all(_holds(statements, sign) for sign in signs):
+            self._repeated.append(self._decisions.repeat(change, change.author))
+        elif change in self._unmerged:
+            self.merged.append(change.proposal or 0)
+
+    def _edit_again(self, change: Change, standing: Delta, statements: Set[object]) -> None:
+        """It is planned anew, so that it meets what colleagues have added."""
+        earlier = self._ledger.minutes.behind(change.revision)
+        assert earlier.edit
+        # An edit and its undo cancel each other, unless the file has come from an export between the two.
+        if change.undoes in self._standing and not (
+            self._journal.was_exported(change.undoes or 0, change.revision)
+            and _holds(statements, Delta(change.delta.removed, change.delta.added))
+        ):
+            return
+        edit, confirmed = replace(earlier.edit, unless=standing, undoes=None), bool(change.unchecked)
+        self._repeated.append(
+            self._ledger.minutes.add(
+                edit, change.author, confirmed=confirmed, repeats=change.revision, time=earlier.time
             )
+        )
 
     def _report_edit(self, decision: Decision, reasons: list[str]) -> None:
         assert decision.edit and decision.repeats
         if decision.outcome is Outcome.COMMITTED:
             self.edited_again.append(decision.repeats)
-        elif decision.outcome is not Outcome.ALREADY_STATED:
+        elif decision.outcome is not Outcome.ALREADY_STATED and decision.edit.unless:  # else later edits replaced it
             dropped = (
                 f"Revision {decision.repeats} ({decision.edit.summary}) does not fit the new file, and is dropped."
             )
@@ -145,9 +166,18 @@ class Merge:
             )
             return axioms
         unused = unused_declarations(undo.delta.removed, remaining)
-        record_undo(self._view.folder.journal, undo, removed + unused, undo.author)
+        record_undo(self._journal, undo, removed + unused, undo.author)
         self.applied_again.append(undo.proposal)
         return [axiom for axiom in remaining if axiom not in unused]
+
+
+def _subjects(delta: Delta) -> set[object]:
+    return {axiom.subject for axiom in without_declarations([*delta.added, *delta.removed])}
+
+
+def _holds(statements: Set[object], delta: Delta) -> bool:
+    added, removed = ({a.statement for a in without_declarations(side)} for side in (delta.added, delta.removed))
+    return added <= statements and statements.isdisjoint(removed - added)
 
 
 def _is_relabelled(change: Change, statements: Set[object], facts: Facts, profile: Profile) -> bool:

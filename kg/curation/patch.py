@@ -5,7 +5,7 @@ from collections.abc import Callable
 from kg.curation.gate import Gate
 from kg.errors import RefusedError
 from kg.model import vocabulary as v
-from kg.model.axioms import Axiom, Combination, Delta, Text, gist
+from kg.model.axioms import Axiom, Blank, Combination, Delta, Text, gist
 from kg.model.concept import RELATED_TO, Edge, Name
 from kg.model.declarations import unused_declarations, without_declarations
 from kg.model.profile import Dialect
@@ -33,7 +33,12 @@ class Patch:
         """A file may have the axioms in another order, or with other annotations."""
         removed = (axiom for axiom in without_declarations(delta.removed) if not self.axioms.is_implied(axiom))
         self.remove(*(present for axiom in removed for present in self.like(axiom)))
-        self.add(*delta.added)
+        self._added |= {axiom: axiom for axiom in without_declarations(delta.added)}
+
+    def holds(self, delta: Delta) -> bool:
+        """Whether the ontology has all that the delta adds, and nothing that it removes."""
+        added, removed = (without_declarations(side) for side in (delta.added, delta.removed))
+        return all(map(self.like, added)) and not any(map(self.like, removed))
 
     def like(self, axiom: Axiom) -> list[Axiom]:
         wanted = gist(axiom)
@@ -82,6 +87,8 @@ class Patch:
         added = [axiom for axiom in self._added.values() if set(self.like(axiom)) <= self._removed.keys()]
         unchanged = self._removed.keys() & added
         added, removed = ([axiom for axiom in side if axiom not in unchanged] for side in (added, self._removed))
+        if any(isinstance(part, Blank) for axiom in (*added, *removed) for part in axiom.statement):
+            raise RefusedError("The file states this through a node without an IRI. Change that in your editor.")
         since_import = self.axioms.delta
         # What merely returns to the file needs no more declared than the file had.
         new = [axiom for axiom in added if axiom not in since_import.removed]

@@ -17,6 +17,8 @@ from kg.storage.axiom_file import Axioms
 def plan(edit: Edit, gate: Gate, axioms: Axioms, provenance: Provenance | None = None) -> Delta:
     """Empty if the ontology is that way already. Raises RefusedError if the edit cannot be made."""
     patch = Patch(gate, axioms)
+    if edit.unless and patch.holds(edit.unless):
+        return Delta()
     if edit.action is not Action.PATCH:
         _require_editable(edit, gate)
     match edit.action:
@@ -41,7 +43,8 @@ def _require_editable(edit: Edit, gate: Gate) -> None:
     for iri in (edit.subject, *targets):
         if iri not in concepts:
             raise RefusedError(f"{name(iri)} is not in the ontology.")
-        if concepts.is_retired(iri) and targets:
+        is_done = iri == edit.subject and edit.action is not Action.MOVE and concepts.get(iri).replaced_by == edit.new
+        if concepts.is_retired(iri) and targets and not is_done:
             raise RefusedError(f"{name(iri)} is retired.")
     for iri in (edit.subject, *(targets if edit.action is Action.MERGE else ())):
         if concepts.is_imported(iri):

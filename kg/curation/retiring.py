@@ -6,6 +6,7 @@ from kg.model import vocabulary as v
 from kg.model.axioms import TRUE, Axiom, Combination, Text, Value, renaming
 from kg.model.concept import IS_A, PART_OF, RELATED_TO, Edge, Name
 from kg.model.names import normalise, primary_language
+from kg.model.outline import disjoint_classes
 from kg.model.profile import Dialect
 from kg.model.proposal import Claim
 from kg.model.reading import REPLACING, edges_in
@@ -33,11 +34,19 @@ class Retirement:
             return
         if self._merging and self._heir in concept.disjoint_with:
             raise RefusedError(f"{self._say.names([self._iri, self._heir])} are disjoint, so they are not the same.")
+        for axiom in patch.axioms.imported(self._iri):
+            if axiom.predicate != v.TYPE and patch.gate.formulas([axiom]):
+                raise RefusedError(f"An import, which is read-only, uses it: {patch.gate.wording(axiom)}.")
         for axiom in patch.axioms.own(self._iri):
             edges = list(edges_in(axiom, self._profile))
             if edges and is_plain(axiom):
                 patch.remove(axiom)
                 patch.add(*(renaming(axiom, self._iri, other) for other in self._successors(edges[0])))
+            elif axiom.predicate in _TOP:
+                patch.remove(axiom)
+                patch.add(*(renaming(axiom, self._iri, other) for other in self._new_tops()))
+            elif axiom.value == v.ALL_DISJOINT:
+                self._hand_on_disjointness(axiom)
             elif axiom.subject == self._iri:
                 self._settle_own(axiom)
             else:
@@ -78,10 +87,29 @@ class Retirement:
     def _above(self, iri: str, *relations: str, avoiding: str = "") -> set[str]:
         return self._concepts.hierarchy.above(iri, relations, avoiding)
 
+    def _new_tops(self) -> list[str]:
+        """In a thesaurus, those that have no parent once this top concept is gone."""
+        hierarchy = self._concepts.hierarchy
+        if hierarchy.parents(self._iri):
+            return []
+        orphans = [child for child in hierarchy.children(self._iri) if hierarchy.parents(child) == [self._iri]]
+        if self._heir:
+            orphans = [iri for iri in orphans if self._would_loop(Edge(iri, IS_A, self._heir))]
+        return [*orphans, *([self._heir] if self._merging and not hierarchy.parents(self._heir) else [])]
+
+    def _hand_on_disjointness(self, listing: Axiom) -> None:
+        """A list of disjoint classes has no subject to find it by, so it stays as it is."""
+        if self._merging:
+            known = {self._iri, *self._concepts.get(self._heir).disjoint_with}
+            others = (other for other in disjoint_classes(listing) if other not in known)
+            self._patch.add(*(Axiom(self._heir, v.DISJOINT_WITH, other) for other in others))
+
     def _settle_own(self, axiom: Axiom) -> None:
         is_logical = bool(self._patch.gate.formulas([axiom])) and axiom.predicate != v.TYPE
         is_handed_on = self._merging and axiom.predicate in (*_HANDED_ON, self._profile.mapping)
-        if is_logical or is_handed_on or axiom.predicate in _TOP:
+        if is_handed_on and axiom.value in {link.target for link in self._concepts.links_of(self._heir)}:
+            return  # the heir's own kind of match stands
+        if is_logical or is_handed_on:
             self._patch.remove(axiom)
         if self._merging and (is_logical or is_handed_on) and axiom.value != self._heir:
             self._require_one_definition(axiom)
@@ -97,9 +125,13 @@ class Retirement:
 
     def _settle_reference(self, axiom: Axiom) -> None:
         patch, (subject, predicate, value, _) = self._patch, axiom
-        is_listing = predicate in (*_TOP, _MEMBER, v.DISJOINT_WITH) and value == self._iri
-        is_forwarding = predicate in REPLACING and bool(self._heir) and not self._is_alternative_id(subject)
-        if value == v.ALL_DISJOINT or not (is_listing or is_forwarding or patch.gate.formulas([axiom])):
+        is_listing = predicate in (_MEMBER, v.DISJOINT_WITH) and value == self._iri
+        is_forwarding = (
+            predicate in (*REPLACING, v.EXACT_MATCH, *v.LOOSE_MATCHES)
+            and bool(self._heir)
+            and not self._is_alternative_id(subject)
+        )
+        if not (is_listing or is_forwarding or patch.gate.formulas([axiom])):
             return
         used = f"An axiom uses it: {patch.gate.wording(axiom)}."
         if not isinstance(subject, str) or (subject == self._heir and value != self._iri):
@@ -107,7 +139,7 @@ class Retirement:
         if not (self._heir or is_listing):
             raise RefusedError(f"{used} Name a replacement, or change that in your editor first.")
         patch.remove(axiom)
-        ends_here = predicate in _TOP or (predicate == v.DISJOINT_WITH and not self._merging)
+        ends_here = predicate == v.DISJOINT_WITH and not self._merging
         if self._heir not in ("", subject) and not ends_here:
             patch.add(renaming(axiom, self._iri, self._heir))
 

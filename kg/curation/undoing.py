@@ -123,6 +123,7 @@ class Undoing:
         return self._decisions.repeat(latest, curator, confirmed=confirmed, batch=batch)
 
     def _begin_undoing_edit(self, change: Change, curator: str, confirmed: bool) -> int:
+        change = self._journal.change(self._ledger.minutes.latest_repeat(change.revision))
         if undoer := self._journal.undoer(change.revision):
             raise RefusedError(f"Revision {undoer} has already undone revision {change.revision}.")
         present = Patch(self._view.gate, self._folder.axiom_file.current()).like

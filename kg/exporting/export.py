@@ -43,7 +43,7 @@ class Export:
 
 
 def export(folder: Folder, concepts: Concepts, target: Path, form: str | None) -> Export:
-    closure, delta = folder.journal.current()
+    revision, (closure, delta) = folder.journal.revision, folder.journal.current()
     source = closure.source
     form = _named_format(form) if form else _format_for(target, source)
     _protect(folder, target, source, form)
@@ -56,6 +56,8 @@ def export(folder: Folder, concepts: Concepts, target: Path, form: str | None) -
             written = render(closure, delta, Syntax(form), concepts.profile, packed=packed)
     is_origin = _protect(folder, target, source, form)  # again, since a large file takes a while
     write_atomically(target, written.data)
+    if form not in _REPORTS:
+        folder.journal.record_export(revision)
     if is_origin:
         folder.journal.record_origin(target, SourceFile(target, written.data).digest)
     return Export(written.data, form, written.warnings + _unheld(folder, written.unheld, form))

@@ -84,17 +84,22 @@ class Document:
             if content.startswith(starts):
                 encoding = wide
         text = content.decode(encoding)
-        children: list[tuple[int, int]] = []
-        depth = start = 0
-        for match in _MARKUP.finditer(text):
-            if tag := match["tag"]:
-                if depth == 1 and tag[1] == "/":
-                    return cls(text, encoding, children, match.start())
-                start = match.start() if depth == 1 else start
-                was_inside, depth = depth > 0, depth + (-1 if tag[1] == "/" else tag[-2] != "/")
-                if was_inside and depth == 1:
-                    children.append((start, match.end()))
-        return cls(text, encoding, children, None)
+        return cls(text, encoding, *children_in(text, 0, len(text)))
 
     def edited(self, edits: Iterable[Edit]) -> bytes:
         return edited(self.text, edits).encode(self.encoding, "xmlcharrefreplace")
+
+
+def children_in(text: str, first: int, last: int) -> tuple[list[tuple[int, int]], int | None]:
+    """The spans of the children of the element in this span, and where its closing tag starts."""
+    children: list[tuple[int, int]] = []
+    depth = start = 0
+    for match in _MARKUP.finditer(text, first, last):
+        if tag := match["tag"]:
+            if depth == 1 and tag[1] == "/":
+                return children, match.start()
+            start = match.start() if depth == 1 else start
+            was_inside, depth = depth > 0, depth + (-1 if tag[1] == "/" else tag[-2] != "/")
+            if was_inside and depth == 1:
+                children.append((start, match.end()))
+    return children, None

@@ -31,4 +31,5 @@ class Edit:
     language: str = ""
     scope: str = ""
     delta: Delta = field(default_factory=Delta)
+    unless: Delta = field(default_factory=Delta)  # if the ontology has this, the edit has been made already
     undoes: int | None = None

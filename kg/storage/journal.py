@@ -158,9 +158,15 @@ class Journal:
         return [change for change, part in parts if net & {*without_declarations([*part.added, *part.removed])}]
 
     def standing(self) -> dict[int, Delta]:
-        """For each revision since the import, the axioms on which no later one has had its say."""
-        standing, settled = {}, set[object]()
-        for change in reversed(self._since_import()):
+        """For each revision since the import, the axioms on which no later one has had its say.
+
+        An edit and its undo cancel each other, and have none.
+        """
+        changes = self._since_import()
+        standing, settled = {change.revision: Delta() for change in changes}, set[object]()
+        for change in reversed(changes):
+            if change.is_edit and (self.undoer(change.revision) or change.undoes in standing):
+                continue
             sides = (change.delta.added, change.delta.removed)
             parts = (tuple(a for a in without_declarations(side) if a.statement not in settled) for side in sides)
             standing[change.revision] = Delta(*parts)
@@ -238,6 +244,13 @@ class Journal:
         touched = {iri for axiom in own for iri in iris_in(axiom.subject, axiom.value)}
         self._db.connection.executemany("INSERT INTO touched VALUES (?, ?)", ((iri, revision) for iri in touched))
         return revision
+
+    def record_export(self, revision: int) -> None:
+        self._db.execute("INSERT OR IGNORE INTO exports VALUES (?)", revision)
+
+    def was_exported(self, first: int, before: int) -> bool:
+        """Whether a file may hold one of these revisions."""
+        return bool(self._db.value("SELECT 1 FROM exports WHERE revision >= ? AND revision < ?", first, before))
 
     def record_spent(self, iris: Iterable[str]) -> None:
         """These IDs are never given to a new concept."""

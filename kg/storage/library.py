@@ -68,8 +68,9 @@ class Library:
         quoting = "SELECT count(DISTINCT proposal) FROM evidence JOIN proposals p ON p.id = proposal"
         quoting += " WHERE document = d.id AND +status = 'pending'"
         rows = self._db.execute(
-            f"SELECT digest, name, title, citation, substr(text, 1, 200), ({quoting}) FROM documents d WHERE {_COUNTING}"
-            " AND instr(lower(name || ' ' || title || ' ' || citation), lower(?)) ORDER BY id DESC LIMIT ? OFFSET ?",
+            f"SELECT digest, name, title, citation, substr(text, 1, 200), ({quoting}) FROM documents d"
+            f" WHERE {_COUNTING} AND instr(lower(name || ' ' || title || ' ' || citation), lower(?))"
+            " ORDER BY id DESC LIMIT ? OFFSET ?",
             *(text, limit, offset),
         )
         return [Shelved(*row) for row in rows]

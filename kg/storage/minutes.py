@@ -28,10 +28,21 @@ class Minutes:
         alternative: int | None = None,
         batch: str | None = None,
         reasons: tuple[str, ...] = (),
+        time: str | None = None,
     ) -> int:
         """`about` is a proposal or an edit."""
         subject = (None, _EDIT.dump_json(about).decode()) if isinstance(about, Edit) else (about, None)
-        values = (*subject, curator, now(), confirmed, repeats, alternative, outcome, batch, json.dumps(reasons))
+        values = (
+            *subject,
+            curator,
+            time or now(),
+            confirmed,
+            repeats,
+            alternative,
+            outcome,
+            batch,
+            json.dumps(reasons),
+        )
         columns = "proposal, edit, curator, time, confirmed, repeats, alternative, outcome, batch, reasons"
         slots = ", ".join("?" * len(values))
         return int(self._db.value(f"INSERT INTO decisions ({columns}) VALUES ({slots}) RETURNING id", *values))
@@ -54,6 +65,15 @@ class Minutes:
     def on(self, proposal: int) -> list[Decision]:
         """Oldest first."""
         return self._decisions("proposal = ? ORDER BY id", proposal)
+
+    def behind(self, revision: int) -> Decision:
+        """The decision that made this change."""
+        return self._decisions("revision = ?", revision)[0]
+
+    def latest_repeat(self, revision: int) -> int:
+        """The revision as which imports have since made this edit again, or else its own."""
+        again = self._db.value("SELECT max(revision) FROM decisions WHERE repeats = ?", revision)
+        return self.latest_repeat(again) if again else revision
 
     def waiting(self) -> list[Decision]:
         return self._decisions("outcome = 'checking' ORDER BY id")

@@ -34,6 +34,7 @@ CREATE TABLE imports (
     profile TEXT NOT NULL
 );
 CREATE TABLE origins (path TEXT PRIMARY KEY, from_workspace TEXT NOT NULL, digest TEXT NOT NULL);
+CREATE TABLE exports (revision INTEGER PRIMARY KEY);
 CREATE TABLE spent (iri TEXT PRIMARY KEY);
 CREATE TABLE proposals (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -127,7 +128,8 @@ CREATE TABLE decisions (
 );
 CREATE INDEX decisions_by_proposal ON decisions (proposal);
 CREATE INDEX decisions_by_outcome ON decisions (outcome, id);
-CREATE INDEX decisions_by_batch ON decisions (batch) WHERE batch IS NOT NULL;
+CREATE INDEX decisions_by_revision ON decisions (revision);
+CREATE INDEX decisions_by_repeats ON decisions (repeats) WHERE repeats IS NOT NULL;
 CREATE TABLE comments (
     proposal INTEGER NOT NULL REFERENCES proposals,
     author TEXT NOT NULL,

@@ -1,7 +1,7 @@
 """Changing an OBO file in place: each line goes where the OWL API would put it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from kg.formats.obo import syntax
 from kg.formats.obo.clauses import Clauses, by_subject, names, order, stanza_kind
@@ -40,6 +40,12 @@ def patch(content: bytes, delta: Delta, context: Sequence[Axiom]) -> Written:
             kind = stanza_kind(axioms) or "Term"
             new_stanzas[_stanza_position(kept, lines, kind, ids.identifier(iri))] += writer.stanza(kind, iri, axioms)
 
+    renamed = {
+        ids.identifier(iri): (own_names[iri], new) for iri, new in names(delta.added).items() if own_names.get(iri)
+    }
+    if renamed:
+        lines = [_with_current_comment(line, renamed) for line in lines]
+
     ending, output = line_ending(lines[0]), []
     for number, line in enumerate(lines, 1):
         new = [*clauses.get(number, ()), *new_stanzas.get(number, ())]
@@ -48,6 +54,15 @@ def patch(content: bytes, delta: Delta, context: Sequence[Axiom]) -> Written:
         output += [text + ending for text in new]
     unheld += writer.unheld + [axiom for axiom in delta.added if not isinstance(axiom.subject, str)]
     return Written("".join(output).encode(errors="surrogateescape"), unheld)
+
+
+def _with_current_comment(line: str, renamed: Mapping[str, tuple[str, str]]) -> str:
+    """A clause that refers to a term ends in its name. `renamed` has the old and the new one by ID."""
+    clause, mark, comment = line.rpartition(" ! ")
+    for old, new in (renamed[word] for word in clause.split()[1:3] if word in renamed):
+        if (text := comment.rstrip("\r\n")).endswith(old):
+            return clause + mark + text.removesuffix(old) + " ".join(new.split()) + comment[len(text) :]
+    return line
 
 
 def _needs_no_line(axiom: Axiom) -> bool:

@@ -1,4 +1,4 @@
-"""Removing axioms from an RDF file by rewriting only the blocks that hold them."""
+"""Removing axioms from an RDF file by changing only the blocks that hold them."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -10,6 +10,8 @@ from kg.formats.rdf.triples import Triple, is_blank
 from kg.formats.text import Edit, cut
 from kg.model.axioms import Axiom
 
+Fate = Triple | bool  # of a part of a block: what takes its place, or else whether it stays
+
 
 class Block(NamedTuple):
     """A statement of Turtle, or an element under the root of RDF/XML."""
@@ -19,29 +21,53 @@ class Block(NamedTuple):
     triples: list[Triple]
 
 
-def removals(
-    text: str,
-    blocks: Sequence[Block],
-    removed: Sequence[Axiom],
-    render: Callable[[list[Description]], str],
-    spaced: bool = True,
-) -> Iterator[Edit]:
-    """In a `spaced` syntax, the empty line above a block belongs to it."""
-    kept = set(Graph(list(dict.fromkeys(triple for block in blocks for triple in block.triples))).without(removed))
-    homes = Counter(node for block in blocks for node in {t for triple in block.triples for t in triple if is_blank(t)})
-    shared = {node for node, count in homes.items() if count > 1}
-    for start, end, triples in blocks:
-        rest = [triple for triple in triples if triple in kept]
-        if triples and not rest:
-            yield cut(text, start, end, with_gap=spaced)
-        elif len(rest) < len(triples):
-            yield Edit(start, end, render(describe(rest, shared)).strip())
+class Removal:
+    def __init__(self, blocks: Sequence[Block], removed: Sequence[Axiom], added: Sequence[Triple]) -> None:
+        self.added = list(added)  # those that have taken no part's place
+        self.warnings: list[str] = []
+        self._blocks = blocks
+        self._removed = removed
+        self._kept = set(Graph(list(dict.fromkeys(t for block in blocks for t in block.triples))).without(removed))
 
+    def edits(
+        self,
+        text: str,
+        trim: Callable[[Block], list[Edit] | None],
+        render: Callable[[list[Description]], str],
+        spaced: bool = True,
+    ) -> Iterator[Edit]:
+        """A block that `trim` cannot change is rewritten. In a `spaced` syntax, the empty line above belongs to it."""
+        homes = Counter(n for block in self._blocks for n in {t for one in block.triples for t in one if is_blank(t)})
+        shared, rewritten = {node for node, count in homes.items() if count > 1}, 0
+        for block in self._blocks:
+            rest = [triple for triple in block.triples if triple in self._kept]
+            if len(rest) == len(block.triples):
+                continue
+            if not rest:
+                yield cut(text, block.start, block.end, with_gap=spaced)
+            elif trimmed := trim(block):
+                yield from trimmed
+            else:
+                rewritten += 1
+                yield Edit(block.start, block.end, render(describe(rest, shared)).strip())
+        if rewritten:
+            self.warnings.append(
+                f"Rewrote the blocks that lost a statement ({rewritten}), without their layout and comments."
+            )
 
-def rewriting_notice(edits: Sequence[Edit]) -> list[str]:
-    rewritten = sum(bool(edit.text) for edit in edits)
-    return (
-        [f"Rewrote the blocks that lost a statement ({rewritten}), without their layout and comments."]
-        if rewritten
-        else []
-    )
+    def fates(self, block: Block, parts: Sequence[list[Triple]]) -> list[Fate] | None:
+        """For the block's parts, each as it is read alone. None if dropping whole parts does not do it."""
+        gone = set(block.triples) - self._kept
+        # Read alone, a part has other names for its blank nodes.
+        goes = [not Graph(part).without(self._removed) if part[1:] else bool(gone.intersection(part)) for part in parts]
+        if len({t for part, going in zip(parts, goes, strict=True) if going for t in part}) != len(gone):
+            return None
+        return [self._successor(part) if going else True for part, going in zip(parts, goes, strict=True)]
+
+    def _successor(self, part: list[Triple]) -> Fate:
+        """A new label or parent goes where the old one stood, which is where a reader of the diff looks."""
+        for triple in self.added if len(part) == 1 else ():
+            if triple[:2] == part[0][:2] and not is_blank(triple[2]):
+                self.added.remove(triple)
+                return triple
+        return False

@@ -1,6 +1,8 @@
 """RDF/XML."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from itertools import count
 from typing import Any
 
@@ -11,12 +13,12 @@ from pyoxigraph import RdfFormat
 from kg.errors import ContentError
 from kg.formats import xml
 from kg.formats.parsed import BASE, Parsed, Written
-from kg.formats.rdf.blocks import Block, removals, rewriting_notice
+from kg.formats.rdf.blocks import Block, Removal
 from kg.formats.rdf.layout import Description, Object, describe, namespace_of, output_prefixes
 from kg.formats.rdf.reading import Collector
 from kg.formats.rdf.triples import Triple, is_blank, to_triples
 from kg.formats.spelling import Spelling
-from kg.formats.text import Edit, lines_before
+from kg.formats.text import Edit, cut, lines_before
 from kg.model import vocabulary as v
 from kg.model.axioms import Delta, Text
 
@@ -91,16 +93,34 @@ def patch(content: bytes, delta: Delta, spelling: Spelling) -> Written | None:
     if root.tag != _ROOT or document.end is None:
         return None
     writer = _Writer({p or "": iri for p, iri in root.nsmap.items()}, spelling, bool(root.get(xml.LANGUAGE)))
-    edits: list[Edit] = []
+    unheld = [axiom for axiom in delta.added if not all(map(holds, to_triples([axiom])))]
+    added = [axiom for axiom in delta.added if axiom not in unheld]
+    triples, edits, warnings = to_triples(added, repr(added)), list[Edit](), list[str]()
     if delta.removed:
         nodes = zip(document.children, _nodes(content, Collector(keep_labels=True)), strict=True)
-        blocks = [Block(*span, triples) for span, (_, triples) in nodes]
-        edits += removals(document.text, blocks, delta.removed, writer.nodes)
-    notice = rewriting_notice(edits)
-    unheld = [axiom for axiom in delta.added if not all(map(holds, to_triples([axiom])))]
-    if added := [axiom for axiom in delta.added if axiom not in unheld]:
-        edits.append(lines_before(document.text, document.end, writer.nodes(describe(to_triples(added, repr(added))))))
-    return Written(document.edited(edits), unheld, notice)
+        removal = Removal([Block(*span, triples) for span, (_, triples) in nodes], delta.removed, triples)
+        edits += removal.edits(document.text, partial(_trimmed, document, removal, writer), writer.nodes)
+        triples, warnings = removal.added, removal.warnings
+    if triples:
+        edits.append(lines_before(document.text, document.end, writer.nodes(describe(triples))))
+    return Written(document.edited(edits), unheld, warnings)
+
+
+def _trimmed(document: xml.Document, removal: Removal, writer: "_Writer", block: Block) -> list[Edit] | None:
+    """Takes whole property elements out of a node."""
+    text, (spans, closing) = document.text, xml.children_in(document.text, block.start, block.end)
+    if not spans or re.search(r"\sxml", opening := text[block.start : spans[0][0]]):  # a new element would inherit it
+        return None
+    alone = "".join(opening + text[start:end] + text[closing : block.end] for start, end in ((0, 0), *spans))
+    content = document.edited([Edit(document.children[0][0], document.children[-1][1], alone.replace("\r\n", "\n"))])
+    bare, *parts = (triples for _, triples in _nodes(content, Collector(keep_labels=True)))
+    if not (fates := removal.fates(block, [[triple for triple in part if triple not in bare] for part in parts])):
+        return None
+    return [
+        Edit(*span, writer.property(*fate[1:])) if isinstance(fate, tuple) else cut(text, *span)
+        for span, fate in zip(spans, fates, strict=True)
+        if fate is not True
+    ]
 
 
 class _Writer:
@@ -116,6 +136,9 @@ class _Writer:
 
     def nodes(self, descriptions: list[Description]) -> str:
         return "".join("\n" + "".join(self._node(about, _INDENT, self._opening)) for about in descriptions)
+
+    def property(self, predicate: str, value: Object) -> str:
+        return "".join(self._property(predicate, value, "")).removesuffix("\n")
 
     def _node(self, about: Description, indent: str, attributes: str = "") -> Iterator[str]:
         kind, statements = v.RDF + "Description", about.statements

@@ -10,10 +10,11 @@ from pyoxigraph import RdfFormat
 from kg.errors import ContentError
 from kg.formats.limits import MAX_NESTING, TOO_LONG
 from kg.formats.parsed import BASE, Parsed, Written
-from kg.formats.rdf.blocks import Block, removals, rewriting_notice
+from kg.formats.rdf.blocks import Block, Removal
 from kg.formats.rdf.layout import Abbreviations, Description, Object, describe, output_prefixes
 from kg.formats.rdf.reading import TRIPLE_TERMS, Collector
-from kg.formats.rdf.triples import Triple, is_blank, n_triples, quoted, to_triples
+from kg.formats.rdf.triples import Term, Triple, is_blank, n_triples, quoted, to_triples
+from kg.formats.rdf.turtle_trimming import trimmed
 from kg.formats.repairs import Repairs
 from kg.formats.spelling import Spelling
 from kg.formats.text import Edit, decode, edited, line_at, plain
@@ -88,22 +89,38 @@ def write(
 
 def patch(content: bytes, parsed: Parsed, delta: Delta, spelling: Spelling, form: RdfFormat) -> Written:
     text, triples = decode(content), to_triples(delta.added, repr(delta.added))
-    edits: list[Edit] = []
+    edits, warnings = list[Edit](), list[str]()
     if delta.removed:
         # A prefix may have another meaning further up, where the blocks lie.
         bindings = set(re.findall(r"(?i)prefix\s+(\S*):\s*<([^>]*)>", text))
         constant = {
             prefix: iri for prefix, iri in parsed.prefixes.items() if sum(p == prefix for p, _ in bindings) == 1
         }
-        render = _Writer(constant, spelling).statements
-        edits += removals(text, list(_blocks(text, form)), delta.removed, render, form not in _LINE_BASED)
+        writer, blocks = _Writer(constant, spelling), list(_blocks(text, form))
+        removal, directives = (
+            Removal([block for block, _ in blocks], delta.removed, triples),
+            {b.start: d for b, d in blocks},
+        )
+
+        def read(block: Block, statement: str) -> list[Triple]:
+            collector = Collector(keep_labels=True)
+            return _parse(directives[block.start] + _mended(plain(statement), collector.repairs), form, collector)[0]
+
+        def trim(block: Block) -> list[Edit] | None:
+            tokens = list(_TOKEN.finditer(text, block.start, block.end))
+            return trimmed(
+                tokens, lambda parts: removal.fates(block, [read(block, part) for part in parts]), writer.term
+            )
+
+        edits += removal.edits(text, trim, writer.statements, form not in _LINE_BASED)
+        triples, warnings = removal.added, removal.warnings
     if form in _LINE_BASED:
         added = "".join(_lines(triples, parsed.main_graph, replace(spelling, base="")))
     else:
         added = _Writer(parsed.prefixes, spelling).graph(parsed.main_graph, describe(triples)) if triples else ""
     opening = "\n" if added and not text.endswith(("\n", "\r")) else ""
     output = edited(text, [*edits, Edit(len(text), len(text), opening + added)])
-    return Written(output.encode(), warnings=rewriting_notice(edits))
+    return Written(output.encode(), warnings=warnings)
 
 
 def _lines(triples: list[Triple], graph: str, spelling: Spelling) -> Iterator[str]:
@@ -111,14 +128,16 @@ def _lines(triples: list[Triple], graph: str, spelling: Spelling) -> Iterator[st
     return n_triples(spelt, graph)
 
 
-def _blocks(text: str, form: RdfFormat) -> Iterator[Block]:
+def _blocks(text: str, form: RdfFormat) -> Iterator[tuple[Block, str]]:
+    """Each with the directives that it is read under."""
     directives, collector = "", Collector(keep_labels=True)
     for start, end in _statement_spans(text):
         statement = _mended(plain(text[start:end]), collector.repairs)
         if re.match(r"(?i)@?(prefix|base|version)\s", statement):
             directives += statement + "\n"
         else:
-            yield Block(start, end, _parse(directives + statement.removesuffix(".") + " .", form, collector)[0])
+            triples = _parse(directives + statement.removesuffix(".") + " .", form, collector)[0]
+            yield Block(start, end, triples), directives
 
 
 def _statement_spans(text: str) -> Iterator[tuple[int, int]]:
@@ -147,6 +166,9 @@ class _Writer:
     def statements(self, descriptions: list[Description]) -> str:
         subjects = (self._object(about.subject, "") if about.subject else "[]" for about in descriptions)
         return "".join(f"\n{s} {self._properties(d, '    ')} .\n" for s, d in zip(subjects, descriptions, strict=True))
+
+    def term(self, value: Term) -> str:
+        return self._object(value, "")
 
     def _properties(self, about: Description, indent: str, separator: str = "") -> str:
         return (separator or f" ;\n{indent}").join(

@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 
 from kg.formats.repairs import escape_iri
 from kg.model import vocabulary as v
-from kg.model.axioms import Axiom, Some, Text
+from kg.model.axioms import TRUE, Axiom, Some, Text
 from kg.model.names import normalise
 from kg.model.prefixes import Prefixes
 
@@ -79,6 +79,8 @@ def axiom_of(subject: str, column: str, value: str) -> Axiom:
 
 def cell_of(axiom: Axiom) -> tuple[str, str] | None:
     """The column and the value that state the axiom, if any do."""
+    if axiom.statement[1:] == (v.DEPRECATED, TRUE):
+        return "obsolete", "true"
     value = axiom.value.filler if isinstance(axiom.value, Some) else axiom.value
     text = value.value if isinstance(value, Text) else str(value)
     columns = (c for c in STATING if axiom_of(str(axiom.subject), c, text).statement == axiom.statement)

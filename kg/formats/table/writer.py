@@ -1,7 +1,7 @@
 """Changing a term table cell by cell, or writing a new one."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from kg.formats import xml
 from kg.formats.parsed import Written
@@ -22,8 +22,15 @@ from kg.tables.workbook import write_workbook
 
 def patch(content: bytes, extension: str, delta: Delta) -> Written:
     editor = _Editor(TermTable(content, extension))
-    steps = [*((editor.remove, a) for a in delta.removed), *((editor.add, a) for a in delta.added)]
-    unheld = [a for step, a in steps if not (a.predicate == v.TYPE and a.value in PROPERTY_TYPES) and not step(a)]
+    removed, added = (
+        [a for a in side if not (a.predicate == v.TYPE and a.value in PROPERTY_TYPES)]
+        for side in (delta.removed, delta.added)
+    )
+    unheld = [axiom for axiom in removed if not editor.remove(axiom)]
+    editor.rename(
+        {str(a.subject): a.value.value for a in added if a.predicate == v.LABEL and isinstance(a.value, Text)}
+    )
+    unheld += [axiom for axiom in added if not editor.add(axiom)]
     table = editor.terms.table
     if not (new := editor.header[len(table.header) :]):
         return Written(table.edited(editor.edits), unheld)
@@ -66,17 +73,12 @@ class _Editor:
         if column == "label":
             self.terms.labels.setdefault(subject, value)
         elif column in REFERENCES:
-            label = self.terms.labels.get(value, "")
-            unique = self.terms.candidates(label) <= {value} and list(self.terms.labels.values()).count(label) == 1
-            value = label if self._by_label and label and unique else columns.identifier_of(value)
+            value = self._reference(value)
         elif column == columns.MATCHES:
             value = columns.match_of(value)
-        if column not in self._positions:
-            self._positions[column] = [len(self.header)]
-            self.header.append(column)
-        row = self._row(number)
-        place = min(self._positions[column], key=lambda place: bool(row[place]))
-        if column in SINGLE and row[place]:
+        places, row = self._places(column), self._row(number)
+        place = min(places, key=lambda place: bool(row[place]))
+        if column in SINGLE and column != "obsolete" and row[place]:
             return False
         row[place] = value if column in SINGLE else self.terms.lists[column].join([value], row[place])
         self.edits[number] = row
@@ -93,9 +95,43 @@ class _Editor:
             row = self._row(number)
             for place in self._positions.get(column, ()):
                 present = list(self.terms.values(row[place], column, number))
-                if len(rest := [text for text, meant in present if meant != value]) < len(present):
+                if len(rest := [text for text, meant in present if meant != value and column != "obsolete"]) < len(
+                    present
+                ):
                     row[place], self.edits[number] = self.terms.lists[column].join(rest), row
         return True
+
+    def rename(self, labels: Mapping[str, str]) -> None:
+        """Before any addition. Cells that name a row by its old label follow, and the row keeps its ID."""
+        terms = self.terms
+        if not (old := {iri: terms.labels[iri].casefold() for iri in labels if terms.labels.get(iri)}):
+            return
+        terms.labels |= {iri: labels[iri] for iri in old}
+        lacks_ids = "id" not in self._positions
+        for number, subject in terms.subjects.items():
+            if self.edits.get(number, True) is None:
+                continue
+            if lacks_ids:
+                place, row = self._places("id")[0], self._row(number)
+                short = columns.identifier_of(subject)
+                row[place], self.edits[number] = short if columns.iri_of(short) == subject else subject, row
+            row = self._row(number)
+            for column, place in ((c, place) for c in REFERENCES for place in terms.positions.get(c, ())):
+                present = list(terms.values(row[place], column, number))
+                if any(text.casefold() == old.get(iri) for text, iri in present):
+                    texts = (self._reference(iri) if iri in old else text for text, iri in present)
+                    row[place], self.edits[number] = terms.lists[column].join(texts), row
+
+    def _reference(self, iri: str) -> str:
+        label = self.terms.labels.get(iri, "")
+        unique = self.terms.candidates(label) <= {iri} and list(self.terms.labels.values()).count(label) == 1
+        return label if self._by_label and label and unique else columns.identifier_of(iri)
+
+    def _places(self, column: str) -> list[int]:
+        if column not in self._positions:
+            self._positions[column] = [len(self.header)]
+            self.header.append(column)
+        return self._positions[column]
 
     def _row(self, number: int) -> Row:
         return padded(self.edits.get(number) or self.terms.table.rows.get(number, []), len(self.header))

@@ -36,7 +36,7 @@ def test_hermit_hears_a_move_without_the_edge_that_it_replaces(load, one_java):
     assert "“sheep” would become unsatisfiable" in refusal(workspace, "move", "tree", "plant", "animal")
     assert edit(workspace, "move", "sheep", "tree", "sponge", "eats").outcome is Outcome.COMMITTED
     assert edit(workspace, "move", "tree", "plant", "animal").outcome is Outcome.COMMITTED
-    with pytest.raises(RefusedError, match="unsatisfiable"):
+    with pytest.raises(RefusedError, match="cannot be undone. “sheep” would become unsatisfiable"):
         workspace.undo(2, "tester")
 
 
@@ -160,15 +160,17 @@ def test_undo_names_the_edits_in_its_way(zoo):
 
 def test_a_colleagues_wording_wins_over_an_edit_that_is_not_merged(zoo):
     edit(zoo, "define", "dog", "Mine.", old="A tame wolf.")
-    edit(zoo, "retire", "sponge")
+    edit(zoo, "move", "tree", "plant", "pet")
     edit(zoo, "remove_name", "dog", "hound")
-    result = import_again(zoo, ZOO.replace("A tame wolf.", "Theirs.") + ":Loofah rdfs:subClassOf :Sponge .")
+    result = import_again(
+        zoo, ZOO.replace("A tame wolf.", "Theirs.").replace("subClassOf :Plant", "subClassOf :Sponge")
+    )
     assert [line[:10] for line in lines(result.warnings)] == ["Revision 2", "Revision 3"]
     dog = zoo.show("dog")
-    assert (dog.definition, dog.synonyms, zoo.show("sponge").retired, result.edited_again) == (
+    assert (dog.definition, dog.synonyms, parents(zoo, "tree"), result.edited_again) == (
         "Theirs.",
         [],
-        False,
+        ["sponge"],
         [4],
     )
 
@@ -179,3 +181,74 @@ def test_the_preview_says_what_would_change(zoo):
     assert (len(preview.changes.removed), preview.verdict.level, zoo.revision) == (3, Level.OK, 1)
     edit(zoo, "retire", "mammal", "pet")
     assert "### Edits (1)\n\n- Retired “mammal”, replaced by “pet”. Edited by tester" in exported(zoo, "a.md").decode()
+
+
+def test_a_name_that_is_a_blank_node_is_left_to_an_editor(load):
+    xl = """@prefix xl: <http://www.w3.org/2008/05/skos-xl#> .
+    :a a skos:Concept ; xl:prefLabel [ xl:literalForm "cat"@en ] ; xl:altLabel [ xl:literalForm "puss"@en ] ."""
+    workspace = load(PREFIXES + xl)
+    assert "without an IRI" in refusal(workspace, "label", "cat", "house cat", old="cat")
+    assert "without an IRI" in refusal(workspace, "remove_name", "cat", "puss")
+
+
+def test_undo_brings_back_an_axiom_that_was_stated_from_both_ends(load):
+    workspace = load(source := ZOO + ":Pet owl:disjointWith :Sponge . :Sponge owl:disjointWith :Pet .")
+    workspace.undo(edit(workspace, "retire", "sponge").revision, "tester")
+    assert exported(workspace, "out.ttl").decode() == source
+
+
+def test_a_merge_heeds_a_list_of_disjoint_classes(load):
+    workspace = load(ZOO + "[] a owl:AllDisjointClasses ; owl:members (:Sponge :Pet :Claw) .")
+    assert "unsatisfiable" in refusal(workspace, "merge", "sponge", "dog")
+    edit(workspace, "merge", "sponge", "paw")
+    assert sorted(workspace.show("paw").disjoint_with) == [EX + "Claw", EX + "Pet"]
+
+
+def test_a_thesaurus_keeps_its_top_concepts_and_one_kind_of_match(load):
+    more = ":scheme skos:hasTopConcept :c01 . :c02 skos:exactMatch <urn:x> . :c03 skos:broadMatch <urn:x> ."
+    workspace = load(THESAURUS + more)
+    edit(workspace, "retire", "Animals"), edit(workspace, "merge", "Dogs", "Cats")
+    assert (ask(workspace, ":scheme skos:hasTopConcept :c03"), workspace.check().verdict.level) == (True, Level.WARNING)
+
+
+def test_what_an_import_uses_is_not_retired(zoo):
+    upper = "<urn:upper> a owl:Ontology . <urn:x:X> rdfs:subClassOf [ owl:onProperty :eats ; owl:allValuesFrom :Pet ] ."
+    zoo.source_path.with_name("upper.ttl").write_text(PREFIXES + upper)
+    import_again(zoo, ZOO + "<https://example.org/zoo> owl:imports <urn:upper> .")
+    assert "An import" in refusal(zoo, "retire", "pet")
+
+
+def test_after_an_import_an_edit_is_made_whole_and_meets_what_colleagues_have_added(load):
+    workspace = load(ZOO_OBO, "zoo.obo")
+    edit(workspace, "merge", "dog", "paw")
+    import_again(workspace, ZOO_OBO.replace("[BOOK:2]", '[BOOK:2, PMID:7]\nsynonym: "mutt" EXACT []'))
+    assert (b"PMID:7" in exported(workspace, "out.obo"), "mutt" in workspace.show("paw").synonyms) == (True, True)
+    workspace.undo(2, "tester")
+    assert [entry.can_be_undone for entry in workspace.changes.newest(5)] == [True, False, False, False, False]
+
+
+def test_an_edit_that_no_longer_fits_leaves_the_one_before_it_standing(zoo):
+    edit(zoo, "move", "tree", "plant", "pet"), edit(zoo, "move", "tree", "pet", "sponge")
+    result = import_again(zoo, ZOO + ":Sponge owl:disjointWith :Tree .")
+    assert (parents(zoo, "tree"), result.warnings[0][:10]) == (["pet"], "Revision 3")
+
+
+@pytest.mark.parametrize("was_exported", [False, True])
+def test_an_undone_edit_is_undone_in_a_newer_file_only_if_it_can_have_come_from_there(zoo, was_exported):
+    revision = edit(zoo, "remove_name", "dog", "hound").revision
+    if was_exported:
+        exported(zoo, "out.ttl")
+    zoo.undo(revision, "tester")
+    import_again(zoo, ZOO.replace('skos:altLabel "hound"@en ;', ""))
+    assert zoo.show("dog").synonyms == ["hound"] * was_exported
+
+
+def test_an_edit_that_mended_a_fault_of_the_file_can_be_undone(load):
+    workspace = load(ZOO + ":Dog rdfs:subClassOf :Tree . :Claw rdfs:subClassOf :Beast .")
+    for words in (("dog", "is-a", "tree"), ("claw", "is-a", "beast")):
+        workspace.undo(edit(workspace, "remove_relation", *words).revision, "tester")
+    assert workspace.unmerged() == []
+    removal = edit(workspace, "remove_relation", "tree", "is-a", "plant").revision
+    accept(workspace, ("tree", "is-a", "animal"))
+    with pytest.raises(UncheckedError, match="came with the imported file"):
+        workspace.undo(removal, "tester")

@@ -9,7 +9,7 @@ import pytest
 
 from kg import InputError, Workspace
 from kg.model.proposal import Claim, Outcome
-from tests.support import EX, OBO, accept, content, difference, exported, graph, import_again, set_setting
+from tests.support import EX, OBO, accept, content, difference, edit, exported, graph, import_again, set_setting
 from tests.zoo import FILES, PREFIXES, SYNTAXES, ZOO, ZOO_FUNCTIONAL, ZOO_OBO, ZOO_XML
 
 SAVED_AS = {
@@ -140,16 +140,26 @@ def test_functional_axioms_go_where_the_owl_api_puts_them(load):
         ("zoo.owl", "<rdfs:label>paw</rdfs:label>", '<rdfs:subClassOf rdf:resource="&zoo;Animal"/>'),
     ],
 )
-def test_a_removal_rewrites_only_the_block_that_holds_it(load, name, anchor, addition):
+def test_a_removal_takes_only_its_own_text(load, name, anchor, addition):
     workspace = load(SYNTAXES[name], name)
-    before = graph(workspace)
     revision = accept(workspace, ("paw", "is-a", "animal")).revision
     import_again(workspace, SYNTAXES[name].replace(anchor, anchor + addition))
     workspace.undo(revision, "tester")
     result = workspace.export(workspace.source_path)
-    assert "Rewrote the blocks" in result.warnings[0]
-    assert graph(load(result.data, name)) == before
-    assert all("Paw" in line or "partOf" in line for line in difference(SYNTAXES[name], result.data) if line[0] == "-")
+    assert (result.warnings, result.data.decode()) == ([], SYNTAXES[name])
+
+
+def test_a_block_that_cannot_be_trimmed_is_rewritten_alone(load):
+    nested = (
+        '<rdfs:seeAlso><owl:Class rdf:about="&zoo;Claw"><rdfs:comment>Sharp.</rdfs:comment></owl:Class></rdfs:seeAlso>'
+    )
+    workspace = load(
+        source := SYNTAXES["zoo.owl"].replace(">paw</rdfs:label>", ">paw</rdfs:label>" + nested), "zoo.owl"
+    )
+    edit(workspace, "define", "Claw", "", old="Sharp.")
+    result = workspace.export(workspace.source_path)
+    assert ("Rewrote the blocks" in result.warnings[0], graph(load(result.data, "zoo.owl"))) == (True, graph(workspace))
+    assert all("Paw" in line for line in difference(source, result.data) if line[0] == "-")
 
 
 def test_a_file_that_cannot_be_patched_is_rewritten_and_export_says_so(load):

@@ -1,0 +1,60 @@
+"""Taking objects out of a Turtle statement, and leaving the rest of its text as it is."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from kg.formats.rdf.blocks import Fate
+from kg.formats.rdf.triples import Term
+from kg.formats.text import Edit
+
+Token = re.Match[str]
+
+
+class _Object(NamedTuple):
+    predicate: Token
+    start: int
+    end: int
+
+
+def trimmed(
+    tokens: Sequence[Token], fates_of: Callable[[list[str]], list[Fate] | None], write: Callable[[Term], str]
+) -> list[Edit] | None:
+    """`fates_of` gets a statement for each object. None if the statement has to be written anew."""
+    subject, *rest = (token for token in tokens if not token["comment"])
+    text, objects = subject.string, [] if subject[0] in "[(" else list(_objects(rest))
+    if not (
+        fates := objects and fates_of([f"{subject[0]} {o.predicate[0]} {text[o.start : o.end]} ." for o in objects])
+    ):
+        return None
+    staying = [one for one, fate in zip(objects, fates, strict=True) if fate]
+    edits = [
+        Edit(o.start, o.end, write(fate[2])) for o, fate in zip(objects, fates, strict=True) if isinstance(fate, tuple)
+    ]
+    for place, one in enumerate(objects):
+        if one in staying:
+            continue
+        siblings = [other for other in staying if other.predicate is one.predicate]
+        earlier = [other for other in staying if other.start < one.start]
+        if siblings and siblings[0].start > one.start:  # with the comma after it
+            edits.append(Edit(one.start, objects[place + 1].start))
+        elif siblings or (earlier and "#" not in text[earlier[-1].end : objects[objects.index(earlier[-1]) + 1].start]):
+            edits.append(Edit(objects[place - 1].end, one.end))  # with the comma or semicolon before it
+        else:  # with the semicolon after it, since it is the first or follows another's comment
+            following = (other.predicate.start() for other in objects[place:] if other.predicate is not one.predicate)
+            edits.append(Edit(one.predicate.start(), next(following, one.end)))
+    return edits
+
+
+def _objects(tokens: Sequence[Token]) -> Iterator[_Object]:
+    predicate, own, depth = None, list[Token](), 0
+    for token in (*tokens, None):
+        if token is None or (depth == 0 and token[0] in (",", ";", ".")):
+            if predicate and own:
+                yield _Object(predicate, own[0].start(), own[-1].end())
+            predicate, own = predicate if token and token[0] == "," else None, []
+        elif predicate is None:
+            predicate = token
+        else:
+            own.append(token)
+            depth += (token[0] in ("[", "(")) - (token[0] in ("]", ")"))
