@@ -121,8 +121,17 @@ class Curator:
         with self._timing("accept, until committed"):
             with self._timing("accept"):
                 [decision] = json.loads(self._call("/decisions/accept", f"ids={proposal}"))["decisions"]
-            while not json.loads(self._call(f"/decisions?ids={decision}"))["settled"]:
-                pass
+            self._await(decision)
+
+    def edit(self, name: str) -> None:
+        with self._timing(name):
+            iri = self._chance.choice(self._iris)
+            fields = {"action": "label", "subject": iri, "old": self._concepts.label(iri), "text": f"a new {iri}"}
+            self._await(json.loads(self._call("/edit", urlencode(fields)))["decisions"][0])
+
+    def _await(self, decision: int) -> None:
+        while not json.loads(self._call(f"/decisions?ids={decision}"))["settled"]:
+            pass
 
     @contextmanager
     def _timing(self, name: str) -> Iterator[None]:
@@ -198,10 +207,12 @@ def main() -> None:
                     time.sleep(0.15)  # so that the store's snapshot is not written during the next measurement
         for curator in curators:
             press_keys(curator, options.rounds // 6)
+            for number in range(options.rounds // 6):
+                curator.edit("rename, until committed" if number else "the first edit")
     print(f"{'ms':<32}{'PATO: median, p95, most':>26}{'GO: median, p95, most':>26}{'ratio of p95':>14}")
     for name in sorted(small.times, key=lambda name: name not in TARGETS):
         rows = [
-            (statistics.median(t), statistics.quantiles(t, n=20, method="inclusive")[-1], max(t))
+            (statistics.median(t), sorted(t)[len(t) * 95 // 100], max(t))
             for t in (small.times[name], large.times[name])
         ]
         figures = "".join(f"{median:>10.1f}{p95:>8.1f}{most:>8.0f}" for median, p95, most in rows)

@@ -1,16 +1,16 @@
 """What becomes of the accepted changes when a newer version of the file comes in."""
 
 from collections.abc import Set
-from dataclasses import replace
 
 from rapidfuzz import fuzz
 
 from kg.curation.decisions import Decisions
+from kg.curation.reediting import Reediting
 from kg.curation.reverting import mentions, record_undo
 from kg.curation.view import View
 from kg.formats.closure import Closure
 from kg.model import vocabulary as v
-from kg.model.axioms import Axiom, Delta, Text
+from kg.model.axioms import Axiom, Text
 from kg.model.concept import Facts
 from kg.model.declarations import unused_declarations, without_declarations
 from kg.model.names import normalise
@@ -37,13 +37,12 @@ class Merge:
         self._repeated: list[int] = []
         self._recent: list[Change] = []
         self._unmerged: list[Change] = []
-        self._standing: dict[int, Delta] = {}
         self._held: dict[int, Claim] = {}  # accepted, and in the last file
 
     def look_back(self) -> None:
         """Notes what the workspace has, before the import is recorded. The write lock must be held from here on."""
         journal, checks = self._journal, self._view.gate.checks
-        self._recent, self._unmerged, self._standing = journal.recent(), journal.unmerged(), journal.standing()
+        self._recent, self._unmerged, self._edits = journal.recent(), journal.unmerged(), Reediting(self._view.folder)
         waiting = {change.proposal for change in self._unmerged}
         accepted = self._ledger.claims(Status.ACCEPTED).items()
         self._held = {
@@ -62,27 +61,23 @@ class Merge:
                     self._ledger.set_identifier(number, None)
         axioms = closure.source.parsed.with_implied()
         statements = {axiom.statement for axiom in axioms} if self._recent else set()
-        edits = [change for change in self._recent if change.is_edit and not self._journal.undoer(change.revision)]
+        self._edits.meet(statements)
         for change in self._recent:
-            standing = self._standing[change.revision]
-            subjects = _subjects(change.delta)
-            later = [
-                self._standing[e.revision]
-                for e in edits
-                if e.revision > change.revision and subjects & _subjects(e.delta)
-            ]
-            if change.is_edit:
-                if change in edits:
-                    self._edit_again(change, standing, statements)
+            if not change.proposal:
+                self._repeated += filter(None, [self._edits.begin(change)])
             elif change.delta.removed:
                 # An undo of what the last file never held matters only if that very change has since reached this one.
                 own = without_declarations(change.delta.removed)
-                if change in self._unmerged or all(axiom.statement in statements for axiom in own):
+                matters = change in self._unmerged or all(axiom.statement in statements for axiom in own)
+                if matters and not self._edits.has_restored(change):
                     axioms = self._remove_again(change, axioms)
-            elif any(later):
-                self._repeat_before_edits(change, [standing] if standing else later, statements)
+            elif self._edits.has_reworked(change):
+                if not self._edits.is_in_the_file(change):
+                    self._repeated.append(self._decisions.repeat(change, change.author))
+                elif change in self._unmerged:
+                    self.merged.append(change.proposal)
             elif change.concept and _is_relabelled(change, statements, facts, profile):
-                self.merged.append(change.proposal or 0)
+                self.merged.append(change.proposal)
                 label = facts.concepts[change.concept]
                 self.warnings.append(f"Proposal {change.proposal}, {change.summary}, is merged as “{label}”.")
             elif change in self._unmerged:
@@ -111,30 +106,6 @@ class Merge:
         self.returned = [number for number in self.returned if number not in self.merged]
         for number in self.returned:
             self._warn(number, "is back in the queue.", self._ledger.get(number).returned)
-
-    def _repeat_before_edits(self, change: Change, signs: list[Delta], statements: Set[object]) -> None:
-        """The gate would not know a change again that edits have reworked. The `signs` tell if the file has it."""
-        if not all(_holds(statements, sign) for sign in signs):
-            self._repeated.append(self._decisions.repeat(change, change.author))
-        elif change in self._unmerged:
-            self.merged.append(change.proposal or 0)
-
-    def _edit_again(self, change: Change, standing: Delta, statements: Set[object]) -> None:
-        """It is planned anew, so that it meets what colleagues have added."""
-        earlier = self._ledger.minutes.behind(change.revision)
-        assert earlier.edit
-        # An edit and its undo cancel each other, unless the file has come from an export between the two.
-        if change.undoes in self._standing and not (
-            self._journal.was_exported(change.undoes or 0, change.revision)
-            and _holds(statements, Delta(change.delta.removed, change.delta.added))
-        ):
-            return
-        edit, confirmed = replace(earlier.edit, unless=standing, undoes=None), bool(change.unchecked)
-        self._repeated.append(
-            self._ledger.minutes.add(
-                edit, change.author, confirmed=confirmed, repeats=change.revision, time=earlier.time
-            )
-        )
 
     def _report_edit(self, decision: Decision, reasons: list[str]) -> None:
         assert decision.edit and decision.repeats
@@ -169,15 +140,6 @@ class Merge:
         record_undo(self._journal, undo, removed + unused, undo.author)
         self.applied_again.append(undo.proposal)
         return [axiom for axiom in remaining if axiom not in unused]
-
-
-def _subjects(delta: Delta) -> set[object]:
-    return {axiom.subject for axiom in without_declarations([*delta.added, *delta.removed])}
-
-
-def _holds(statements: Set[object], delta: Delta) -> bool:
-    added, removed = ({a.statement for a in without_declarations(side)} for side in (delta.added, delta.removed))
-    return added <= statements and statements.isdisjoint(removed - added)
 
 
 def _is_relabelled(change: Change, statements: Set[object], facts: Facts, profile: Profile) -> bool:

@@ -123,9 +123,11 @@ class Undoing:
         return self._decisions.repeat(latest, curator, confirmed=confirmed, batch=batch)
 
     def _begin_undoing_edit(self, change: Change, curator: str, confirmed: bool) -> int:
-        change = self._journal.change(self._ledger.minutes.latest_repeat(change.revision))
-        if undoer := self._journal.undoer(change.revision):
-            raise RefusedError(f"Revision {undoer} has already undone revision {change.revision}.")
+        asked, latest = change.revision, self._ledger.minutes.latest_repeat(change.revision)
+        if undoer := self._journal.undoer(latest):
+            raise RefusedError(f"Revision {undoer} has already undone revision {asked}.")
+        # So that an edit's undos and redos form one line, the last of them is the one that is undone.
+        change = self._journal.change(self._ledger.minutes.latest_repeat(self._journal.last_redo(latest)))
         present = Patch(self._view.gate, self._folder.axiom_file.current()).like
         if missing := [axiom.statement for axiom in without_declarations(change.delta.added) if not present(axiom)]:
             advice = in_the_way(self._journal, change, missing) or "The file no longer has it that way."

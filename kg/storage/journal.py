@@ -140,6 +140,11 @@ class Journal:
         undoer: int | None = self._db.value("SELECT max(revision) FROM changes WHERE undoes = ?", revision)
         return None if undoer is None or self.undoer(undoer) else undoer
 
+    def last_redo(self, revision: int) -> int:
+        """The end of the line of changes that each undo the one before."""
+        following = self._db.value("SELECT max(revision) FROM changes WHERE undoes = ?", revision)
+        return self.last_redo(following) if following else revision
+
     def change(self, revision: int) -> Change:
         for change in self._changes("revision = ?", min(max(revision, 0), LARGEST_ID)):
             return change
@@ -147,7 +152,7 @@ class Journal:
 
     def recent(self) -> list[Change]:
         """The edits since the import, and each proposal's last change, oldest first."""
-        last = {change.proposal or -change.revision: change for change in self._since_import()}
+        last = {change.proposal or -change.revision: change for change in self.since_import()}
         return sorted(last.values(), key=lambda change: change.revision)
 
     def unmerged(self) -> list[Change]:
@@ -158,15 +163,9 @@ class Journal:
         return [change for change, part in parts if net & {*without_declarations([*part.added, *part.removed])}]
 
     def standing(self) -> dict[int, Delta]:
-        """For each revision since the import, the axioms on which no later one has had its say.
-
-        An edit and its undo cancel each other, and have none.
-        """
-        changes = self._since_import()
-        standing, settled = {change.revision: Delta() for change in changes}, set[object]()
-        for change in reversed(changes):
-            if change.is_edit and (self.undoer(change.revision) or change.undoes in standing):
-                continue
+        """For each revision since the import, the axioms on which no later one has had its say."""
+        standing, settled = {}, set[object]()
+        for change in reversed(self.since_import()):
             sides = (change.delta.added, change.delta.removed)
             parts = (tuple(a for a in without_declarations(side) if a.statement not in settled) for side in sides)
             standing[change.revision] = Delta(*parts)
@@ -174,7 +173,7 @@ class Journal:
         return standing
 
     def delta(self) -> Delta:
-        return Delta.combine(change.delta for change in self._since_import())
+        return Delta.combine(change.delta for change in self.since_import())
 
     def current(self) -> tuple[Closure, Delta]:
         """The imported files, and what has changed since."""
@@ -248,9 +247,9 @@ class Journal:
     def record_export(self, revision: int) -> None:
         self._db.execute("INSERT OR IGNORE INTO exports VALUES (?)", revision)
 
-    def was_exported(self, first: int, before: int) -> bool:
-        """Whether a file may hold one of these revisions."""
-        return bool(self._db.value("SELECT 1 FROM exports WHERE revision >= ? AND revision < ?", first, before))
+    def exports(self) -> set[int]:
+        """The revisions that a file may have come from."""
+        return set(self._db.column("SELECT revision FROM exports"))
 
     def record_spent(self, iris: Iterable[str]) -> None:
         """These IDs are never given to a new concept."""
@@ -267,7 +266,7 @@ class Journal:
             if any(known.is_file() and known.samefile(file) for known in (Path(path), self._workspace / relative))
         }
 
-    def _since_import(self) -> list[Change]:
+    def since_import(self) -> list[Change]:
         return self._changes("revision > (SELECT max(revision) FROM imports)")
 
     def _changes(self, condition: str, *parameters: object) -> list[Change]:

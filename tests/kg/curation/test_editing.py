@@ -36,7 +36,7 @@ def test_hermit_hears_a_move_without_the_edge_that_it_replaces(load, one_java):
     assert "“sheep” would become unsatisfiable" in refusal(workspace, "move", "tree", "plant", "animal")
     assert edit(workspace, "move", "sheep", "tree", "sponge", "eats").outcome is Outcome.COMMITTED
     assert edit(workspace, "move", "tree", "plant", "animal").outcome is Outcome.COMMITTED
-    with pytest.raises(RefusedError, match="cannot be undone. “sheep” would become unsatisfiable"):
+    with pytest.raises(RefusedError, match="“sheep” would become unsatisfiable"):
         workspace.undo(2, "tester")
 
 
