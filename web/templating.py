@@ -31,7 +31,9 @@ def install(app: Flask) -> None:
         concept_url=concept_url,
         changed_url=changed_url,
     )
-    app.jinja_env.filters.update(marked=marked, thousands="{:,}".format, counted=counted, for_a_page=for_a_page)
+    app.jinja_env.filters.update(
+        marked=marked, thousands="{:,}".format, counted=counted, clipped=clipped, for_a_page=for_a_page
+    )
     app.jinja_env.tests["web_address"] = is_web_address
 
 
@@ -69,6 +71,13 @@ def marked(evidence: Evidence, context: int | None = None) -> Iterator[tuple[str
             yield text[start:end], True
         position = max(start, end)
     yield text[position:stop] + " …" * (stop < len(text)), False
+
+
+def clipped(text: str, most: int) -> str:
+    """At a space, in a script that has any."""
+    if len(text) <= most:
+        return text
+    return text[: cut if (cut := text.rfind(" ", 0, most)) > most // 2 else most] + " …"
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

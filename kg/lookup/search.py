@@ -8,16 +8,23 @@ from rapidfuzz import fuzz, process
 
 from kg.errors import InputError
 from kg.model.names import WORD, normalise, primary_language
-from kg.storage.index import NAME_OF_WORDS, Index
+from kg.storage.index import LONGEST_INDEXED_PREFIX, NAME_OF_WORDS, Index
 
 MAX_QUERY_CHARACTERS = 500
 _NAMES_PER_MATCH = 5  # that are read, since several may name one concept
 _TYPO_SIMILARITY = 75  # of a word, of 100
 _MOST_CORRECTIONS = 6
+_MOST_SPELT_OUT = 10  # words with one prefix
 _SELECT = "SELECT iri, label, text, scope, names.key FROM"
 _WHERE = (
     "CROSS JOIN concepts ON iri = concept"
     " WHERE NOT retired AND (?1 = '' OR language = ?1 OR language LIKE ?1 || '-%' OR (language = '' AND ?2))"
+)
+_WITH_WORDS = f"name_words CROSS JOIN names ON names.rowid = {NAME_OF_WORDS}"
+_SHORTEST_FIRST = "AND name_words MATCH ?3 ORDER BY name_words.rowid"
+_STARTING = (
+    "(SELECT rowid AS number FROM names WHERE key BETWEEN ?3 AND ?3 || char(0x10FFFF)"
+    " ORDER BY length(key) LIMIT 4 * ?4) CROSS JOIN names ON names.rowid = number"
 )
 
 
@@ -50,25 +57,35 @@ def search(index: Index, text: str, language: str, untagged: str, limit: int, ir
 def _matching(index: Index, key: str, filters: tuple[str, bool], limit: int) -> list[Match]:
     """The word index gives the shortest names first, so it is read only as far as needed."""
     words, most = WORD.findall(key), max(limit * _NAMES_PER_MATCH, 50)
-    rows = index.db.execute(f"{_SELECT} names {_WHERE} AND key = ?3", *filters, key).fetchall()
-    for pattern in (f'^ "{" ".join(words)}"*', " ".join(f'"{word}"*' for word in words)):
-        if len({row[0] for row in rows}) < limit:
-            rows += index.db.execute(
-                f"{_SELECT} name_words CROSS JOIN names ON names.rowid = {NAME_OF_WORDS} {_WHERE}"
-                " AND name_words MATCH ?3 ORDER BY name_words.rowid LIMIT ?4",
-                *(*filters, pattern, most),
-            )
-    return [Match(row[0], row[1], row[2], _score(key, row[4], row[3])) for row in rows]
+
+    def found(source: str, condition: str, value: str) -> list[Match]:
+        rows = index.db.execute(f"{_SELECT} {source} {_WHERE} {condition} LIMIT ?4", *filters, value, most)
+        return [Match(row[0], row[1], row[2], _score(key, row[4], row[3])) for row in rows]
+
+    matches = found("names", "AND key = ?3 ORDER BY scope != 'label'", key)
+    # Few names start with two given words, and sorting those is quicker than finding the phrase.
+    matches += found(_STARTING, "", key) if words[1:] else found(_WITH_WORDS, _SHORTEST_FIRST, f'^ "{words[0]}"*')
+    if len({match.iri for match in matches}) < limit:
+        matches += found(_WITH_WORDS, _SHORTEST_FIRST, " AND ".join(_any_word_starting(index, word) for word in words))
+    return matches
+
+
+def _any_word_starting(index: Index, start: str) -> str:
+    """For a long prefix, FTS5 would read all that its words occur in, and for whole words only what it needs."""
+    words = index.words_starting(start, _MOST_SPELT_OUT + 1) if len(start) > LONGEST_INDEXED_PREFIX else []
+    return (
+        "(" + " OR ".join(f'"{word}"' for word in words) + ")" if 0 < len(words) <= _MOST_SPELT_OUT else f'"{start}"*'
+    )
 
 
 def _corrections(index: Index, words: list[str]) -> Iterator[str]:
     """The query with known words in place of unknown ones, and with two words run together."""
     if len(words) <= 2 * _MOST_CORRECTIONS:
-        options = [[word] if index.has_word_starting(word) else _respelt(index, word) for word in words]
+        options = [[word] if index.words_starting(word, 1) else _respelt(index, word) for word in words]
         respelt = (" ".join(choice) for choice in product(*options) if list(choice) != words)
         yield from islice(respelt, _MOST_CORRECTIONS)
         for place in range(1, len(words)):
-            if index.has_word_starting(joined := words[place - 1] + words[place]):
+            if index.words_starting(joined := words[place - 1] + words[place], 1):
                 yield " ".join([*words[: place - 1], joined, *words[place + 1 :]])
 
 
@@ -79,7 +96,7 @@ def _respelt(index: Index, word: str) -> list[str]:
     ]
     halves = ((word[:place], word[place:]) for place in range(3, min(len(word) - 2, 30)))
     return found or [
-        f"{one} {other}" for one, other in halves if index.has_word(one) and index.has_word_starting(other)
+        f"{one} {other}" for one, other in halves if index.has_word(one) and index.words_starting(other, 1)
     ]
 
 

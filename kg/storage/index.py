@@ -16,6 +16,7 @@ INDEX_VERSION = 6
 _WORDS_OF_NAME = "(length(key) << 32) + rowid"
 NAME_OF_WORDS = "name_words.rowid & 0xFFFFFFFF"
 
+LONGEST_INDEXED_PREFIX = 3  # as the table is made
 _FORGET = f"INSERT INTO name_words (name_words, rowid, key) SELECT 'delete', {_WORDS_OF_NAME}, key FROM names"
 _CACHE_KB = 256 * 1024  # With less, a large rebuild writes the same pages again and again.
 _TABLES = {
@@ -144,8 +145,10 @@ class Index:
         """Words stay when their names go."""
         return bool(self.db.value("SELECT 1 FROM words WHERE word = ?", word))
 
-    def has_word_starting(self, start: str) -> bool:
-        return bool(self.db.value("SELECT 1 FROM words WHERE word BETWEEN ?1 AND ?1 || char(0x10FFFF) LIMIT 1", start))
+    def words_starting(self, start: str, limit: int) -> list[str]:
+        return self.db.column(
+            "SELECT word FROM words WHERE word BETWEEN ?1 AND ?1 || char(0x10FFFF) LIMIT ?2", start, limit
+        )
 
     def words_like(self, word: str) -> list[str]:
         """Those of a similar length that start or end as it does. One typo cannot change both ends."""

@@ -203,7 +203,7 @@ document.addEventListener("click", (event) => {
   const { do: name, alternative, revisit, takeBack: decision } = target.dataset;
   const row = target.closest("#rows > li");
   // After a click, the space bar should scroll the card and not press the button again.
-  if (name && event.detail) document.getElementById("card").focus({ preventScroll: true });
+  if ((name || row) && event.detail) document.getElementById("card").focus({ preventScroll: true });
   if (name && (event.detail < 2 || name === "next" || name === "previous")) run(name);
   else if (alternative && event.detail < 2 && queue.shownCard()) acceptReading(target);
   else if (decision && event.detail < 2 && queue.shownCard()) takeBack(target).catch(report);
