@@ -1,6 +1,7 @@
 """What the routes share."""
 
 from dataclasses import dataclass, field
+from threading import Semaphore
 
 from flask import current_app, g
 
@@ -8,6 +9,8 @@ from kg.lookup.concepts import Concepts
 from kg.workspace import Workspace
 from web.jobs.runner import Jobs
 from web.settling import Settler
+
+_MOST_EXPLANATIONS = 2
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,8 @@ class State:
     jobs: Jobs
     settler: Settler
     link_sessions: set[str] = field(default_factory=set)  # the secrets of those who came by the login link
+    # An explanation may start Java, and any visitor may ask for one.
+    explaining: Semaphore = field(default_factory=lambda: Semaphore(_MOST_EXPLANATIONS))
 
 
 def state() -> State:

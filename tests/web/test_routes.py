@@ -47,6 +47,14 @@ def test_a_script_can_do_what_a_curator_can(client, zoo):
     assert zoo.history()[2].summary.startswith("“pet” exactly matches “Canis”")
 
 
+def test_only_two_explanations_are_worked_out_at_once(zoo):
+    client, url = Client(zoo), "/why?subject=dog&relation=is-a&object=animal"
+    with (places := client.app.extensions["ontograft"].explaining):
+        assert client.get(url).status_code == 200
+        with places:
+            assert client.get(url).status_code == 503
+
+
 def test_an_outdated_page_accepts_nothing(zoo):
     zoo.queue.submit([found(concept("Tree"), 0.6, concept("Pet"))])
     client = Client(zoo, "link")

@@ -11,14 +11,14 @@ from flask import Blueprint, abort, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from kg.curation.tree import Inferences, Node, Tree
-from kg.errors import InputError, LimitError, NotFoundError
+from kg.errors import BusyError, InputError, LimitError, NotFoundError
 from kg.model.concept import IS_A, PART_OF, RELATED_TO, Edge, Name
 from kg.model.selection import Selection
 from kg.storage.accounts import Role
 from web.access import Open, may, needs
 from web.drawing import neighbourhood
 from web.parameters import flag, number, text
-from web.state import concepts, workspace
+from web.state import concepts, state, workspace
 from web.templating import require_ontology
 
 blueprint = Blueprint("browse", __name__)
@@ -26,6 +26,7 @@ blueprint.before_request(require_ontology)
 _MATCHES, _SUGGESTIONS = 50, 8
 _CHILDREN = 100  # in one step of the tree
 _LISTED = 12  # of a concept's relations of one kind, unless all are asked for
+_WAIT_SECONDS = 1
 _GLIMPSE = 5  # of its proposals, mentions and changes
 
 
@@ -117,7 +118,12 @@ def mentions() -> str:
 @needs(Open.VISITOR)
 def why() -> str:
     words = (text("subject", None), text("relation") or None, text("object") or None)
-    return render_template("why.html", explanation=workspace().explain(*words))
+    if not state().explaining.acquire(timeout=_WAIT_SECONDS):
+        raise BusyError("Other explanations are being worked out. Try again shortly.")
+    try:
+        return render_template("why.html", explanation=workspace().explain(*words))
+    finally:
+        state().explaining.release()
 
 
 def _tree() -> Tree:

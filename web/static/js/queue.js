@@ -73,11 +73,9 @@ export function restore(back) {
   goTo(back[0]);
 }
 
-// Gives the number of those that are pending.
 export async function bringBack(proposals) {
   const back = await pendingRows(proposals);
   if (back.length) restore(back);
-  return back.length;
 }
 
 // The gate has refused it. It comes again after the others.

@@ -160,7 +160,7 @@ const actions = {
   }),
 };
 
-// A dialog that is on its way must not lose the keys that are typed meanwhile to accept and reject.
+// What is typed while the edit dialog is on its way is meant for it, and must not accept or reject.
 let isOpening = false;
 async function run(name) {
   if (isOpening) return;
