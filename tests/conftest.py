@@ -15,6 +15,11 @@ from tests.support import require, require_java, serving
 from tests.zoo import ZOO
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Compressed bytes hold the time, and all workers must collect the same test IDs."""
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.fixture
 def load(tmp_path):
     """Imports content as a file of that name, each time into a new workspace."""
