@@ -7,7 +7,6 @@ import re
 import shutil
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
 from collections import defaultdict
@@ -18,6 +17,7 @@ from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
 from playwright.sync_api import sync_playwright
+from processes import COMMAND
 
 from kg import Workspace
 from kg.documents.document import Document
@@ -151,15 +151,7 @@ class Curator:
 
 @contextmanager
 def serving(workspace: Workspace) -> Iterator[str]:
-    command = [
-        str(Path(sys.executable).with_name("ontograft")),
-        "serve",
-        "-w",
-        str(workspace.path),
-        "--port",
-        "0",
-        "--json",
-    ]
+    command = [COMMAND, "serve", "-w", str(workspace.path), "--port", "0", "--json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         assert server.stdout
         try:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import wraps
-from typing import Any, ParamSpec
-from urllib.parse import quote
+from typing import ParamSpec
+from urllib.parse import quote, urlencode
 
 from flask import Flask, g, jsonify, redirect, request, url_for
 from flask.typing import ResponseReturnValue
@@ -45,10 +45,8 @@ def concept_url(iri: str) -> str:
 
 def changed_url(**changes: object) -> str:
     """This page's URL with other parameters. None leaves one out."""
-    given: dict[str, Any] = {
-        key: value for key, value in {**request.args, **changes}.items() if value not in (None, "")
-    }
-    query = "&".join(f"{quote(key, safe='')}={quote(str(value), safe=':/')}" for key, value in given.items())
+    given = {key: value for key, value in {**request.args, **changes}.items() if value not in (None, "")}
+    query = urlencode(given, safe=":/", quote_via=quote)
     return request.script_root + request.path + f"?{query}" * bool(query)
 
 
@@ -80,8 +78,8 @@ def clipped(text: str, most: int) -> str:
     return text[: cut if (cut := text.rfind(" ", 0, most)) > most // 2 else most] + " …"
 
 
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun if count == 1 else noun + 's'}"
 
 
 def telling(view: Callable[P, ResponseReturnValue]) -> Callable[P, ResponseReturnValue]:

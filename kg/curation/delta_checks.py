@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from kg.curation.gate import Gate
+from kg.curation.gate import Gate, past_limit
 from kg.errors import LimitError
 from kg.model import vocabulary as v
 from kg.model.axioms import Delta, instances
@@ -59,7 +59,7 @@ class DeltaChecks:
             with self._gate.logic() as logic:
                 verdict, hearing = self._logical(delta, logic)
         except LimitError as error:
-            return Verdict.warning(f"{error}, so the logic of this change went unchecked.", unchecked=1)
+            return past_limit(error)
         if hearing and hermit:
             hermit.restart_clock()
             return verdict + hearing.verdict(hermit, self._gate.say, self._gate.root_causes)
@@ -136,12 +136,12 @@ class DeltaChecks:
                     if not _follows(logic, formula):
                         verdict += checks.check(edge, formula) if edge else checks.check_formula(formula)
                     if is_skos and edge and verdict.level is not Level.CONFLICT:
-                        verdict += _conflict(skos.objection(edge, formula))
+                        verdict += skos.check(edge, formula)
                     if verdict.level is Level.CONFLICT:
                         return verdict, None
                     reasoner.add([formula])
                 for link in self._new_associations() if is_skos else ():
-                    verdict += _conflict(skos.objection(link, None))
+                    verdict += skos.check(link, None)
         if not logic.modules and (outside := logic.outside_el(new)):
             verdict += unchecked("The ontology has no others, so check it as a whole afterwards", len(outside))
         return verdict, Hearing(question, new, ()) if question and verdict.level is not Level.CONFLICT else None
@@ -153,7 +153,3 @@ class DeltaChecks:
 
 def _follows(logic: Logic, formula: Formula) -> bool:
     return bool(edge_of(formula, logic.profile)) and follows(logic.reasoner, formula)
-
-
-def _conflict(objection: str | None) -> Verdict:
-    return Verdict.conflict(objection) if objection else Verdict()

@@ -141,11 +141,10 @@ class Gate:
                     is_new = claim.kind is Kind.CONCEPT
                     verdict = checks.check_new_child(claim.edge.object) if is_new else checks.check(claim.edge, formula)
                 if is_skos and claim.kind is Kind.RELATION and verdict.level is not Level.CONFLICT:
-                    objection = SkosChecks(self.concepts, logic.reasoner, self.say).objection(claim.edge, formula)
-                    verdict += Verdict.conflict(objection) if objection else Verdict()
+                    verdict += SkosChecks(self.concepts, logic.reasoner, self.say).check(claim.edge, formula)
                 return verdict + Verdict.warning(ALREADY_INCONSISTENT) if self._is_inconsistent else verdict
         except LimitError as error:
-            return Verdict.warning(f"{error}, so the logic of this change went unchecked.", unchecked=1)
+            return past_limit(error)
 
     @cached_property
     def _is_inconsistent(self) -> bool:
@@ -184,6 +183,10 @@ class Gate:
     def root_causes(self, unsatisfiable: Set[str]) -> dict[str, list[str]]:
         with self.logic() as logic:
             return root_causes(logic.reasoner, unsatisfiable)
+
+
+def past_limit(error: LimitError) -> Verdict:
+    return Verdict.warning(f"{error}, so the logic of this change went unchecked.", unchecked=1)
 
 
 def _is_open(verdict: Verdict) -> bool:

@@ -52,10 +52,6 @@ class History:
                 self._view.folder.ledger.minutes.latest_repeat(change.revision) if change.is_edit else change.revision
             )
             undoer = journal.undoer(latest)
-            is_latest = not proposal or not any(
-                other.revision > change.revision and bool(other.delta.removed) != bool(change.delta.removed)
-                for other in journal.changes_for(proposal.id)
-            )
-            can_be_undone = not change.is_import and is_latest and not undoer
+            can_be_undone = not change.is_import and not undoer and not journal.reversal(change)
             entries.append(Entry(change, proposal, undoer, sizes.get(change.batch or "", 1), can_be_undone))
         return entries

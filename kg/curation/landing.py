@@ -46,7 +46,7 @@ class Landing:
         if decision.repeats and edit.undoes:  # after an import, which may have made the undone edit again
             again = self._minutes.latest_repeat(edit.undoes)
             made = self._folder.journal.change(again).delta if again != edit.undoes else Delta()
-            edit = replace(edit, delta=Delta(made.removed, made.added), undoes=again)
+            edit = replace(edit, delta=made.inverse, undoes=again)
         try:
             delta = plan(edit, gate, axioms, self._provenance(edit.summary, [], decision))
             verdict = DeltaChecks(delta, gate, axioms).verdict(hermit) if delta else Verdict()

@@ -31,6 +31,7 @@ _SEARCH_SECONDS = 0.3  # for verdicts, before a page is given as far as it has c
 class Page(NamedTuple):
     proposals: list[Proposal]  # with their verdicts, but no consequences
     resume: Place | None  # where it stopped short of its size, if it did
+    has_more: bool  # whether another page may follow
 
 
 class Queue:
@@ -111,6 +112,13 @@ class Queue:
         """Without the cost of a current verdict."""
         return self._ledger.get(number)
 
+    def last_successor(self, number: int) -> Proposal:
+        """As stored, the proposal that has its place by now. That may be itself."""
+        proposal = self._ledger.get(number)
+        while proposal.successor:
+            proposal = self._ledger.get(proposal.successor)
+        return proposal
+
     def claim_of(self, number: int, alternative: int | None = None) -> Claim:
         """What a proposal or one of its alternatives says, without the cost of a current verdict."""
         return self._ledger.claim(number, alternative)
@@ -139,8 +147,8 @@ class Queue:
             if len(found) == size:
                 break
             if time.monotonic() > deadline:
-                return Page(found, place)
-        return Page(found, None)
+                return Page(found, place, has_more=True)
+        return Page(found, None, has_more=len(found) == size)
 
     def places(self, selection: Selection, *, afresh: bool = True) -> Iterator[Place]:
         """Most confident first, whatever their verdicts."""
@@ -174,10 +182,7 @@ class Queue:
 
     def comment(self, number: int, author: str, text: str) -> None:
         with self._transaction():
-            proposal = self._ledger.get(number)
-            while proposal.successor:
-                proposal = self._ledger.get(proposal.successor)
-            self._ledger.minutes.add_comment(proposal.id, author, checked_text(text, "A comment"))
+            self._ledger.minutes.add_comment(self.last_successor(number).id, author, checked_text(text, "A comment"))
 
     def comments(self, number: int) -> list[Comment]:
         return self._ledger.minutes.comments(self._ledger.get(number).id)

@@ -8,7 +8,6 @@ from kg.curation.patch import Patch
 from kg.curation.reverting import Reverting, in_the_way, record_undo
 from kg.curation.view import View
 from kg.errors import InputError, RefusedError, UncheckedError
-from kg.model.axioms import Delta
 from kg.model.declarations import without_declarations
 from kg.model.edit import Action, Edit
 from kg.model.proposal import Decision, Kind, Outcome, Status
@@ -91,16 +90,14 @@ class Undoing:
     def _latest_like(self, change: Change) -> Change:
         """An import may have made the change again. Raises if it no longer stands."""
         assert change.proposal
-        proposal, history = self._ledger.get(change.proposal), self._journal.changes_for(change.proposal)
-        is_undo = bool(change.delta.removed)
-        for later in history:
-            if later.revision > change.revision and bool(later.delta.removed) != is_undo:
-                raise RefusedError(f"Revision {later.revision} has already undone revision {change.revision}.")
-        if proposal.status is not (Status.PENDING if is_undo else Status.ACCEPTED):
+        if later := self._journal.reversal(change):
+            raise RefusedError(f"Revision {later} has already undone revision {change.revision}.")
+        proposal = self._ledger.get(change.proposal)
+        if proposal.status is not (Status.PENDING if change.delta.removed else Status.ACCEPTED):
             raise RefusedError(
                 f"Revision {change.revision} no longer applies: its proposal, {proposal.id}, is {proposal.status}."
             )
-        return history[-1]
+        return self._journal.changes_for(proposal.id)[-1]
 
     def _revert(self, change: Change, curator: str, reverting: Reverting, batch: str | None) -> int:
         latest = self._latest_like(change)
@@ -134,9 +131,7 @@ class Undoing:
             raise RefusedError(f"It has been changed since. {advice}")
         original = change.summary.removeprefix("Undid: ")
         summary = original if original != change.summary else f"Undid: {original}"
-        edit = Edit(
-            Action.PATCH, summary, delta=Delta(change.delta.removed, change.delta.added), undoes=change.revision
-        )
+        edit = Edit(Action.PATCH, summary, delta=change.delta.inverse, undoes=change.revision)
         return self._ledger.minutes.add(edit, curator, confirmed=confirmed)
 
     def _outcomes(self, revision: int, numbers: Sequence[int]) -> list[Change]:

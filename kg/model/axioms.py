@@ -91,6 +91,10 @@ class Delta:
     def __bool__(self) -> bool:
         return bool(self.added or self.removed)
 
+    @property
+    def inverse(self) -> "Delta":
+        return Delta(self.removed, self.added)
+
     @classmethod
     def combine(cls, steps: Iterable["Delta"]) -> "Delta":
         added: dict[Axiom, None] = {}

@@ -8,6 +8,7 @@ from kg.lookup.concepts import Concepts
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Text, instances
 from kg.model.concept import RELATED_TO, Edge
+from kg.model.proposal import Verdict
 from kg.reasoning.el.explaining import explain
 from kg.reasoning.el.reasoner import Reasoner
 from kg.reasoning.formulas import SOME, SUBCLASS, Formula
@@ -25,7 +26,11 @@ class SkosChecks:
         self._reasoner = reasoner
         self._say = say
 
-    def objection(self, edge: Edge, formula: Formula | None) -> str | None:
+    def check(self, edge: Edge, formula: Formula | None) -> Verdict:
+        objection = self._objection(edge, formula)
+        return Verdict.conflict(objection) if objection else Verdict()
+
+    def _objection(self, edge: Edge, formula: Formula | None) -> str | None:
         """Why the edge would leave two concepts both related and one above the other."""
         if formula is None:
             return self._against(edge, " (this change)")

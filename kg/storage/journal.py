@@ -140,6 +140,12 @@ class Journal:
         undoer: int | None = self._db.value("SELECT max(revision) FROM changes WHERE undoes = ?", revision)
         return None if undoer is None or self.undoer(undoer) else undoer
 
+    def reversal(self, change: Change) -> int | None:
+        """The first later revision that takes the same proposal the other way."""
+        history = self.changes_for(change.proposal) if change.proposal else []
+        opposed = (other.revision for other in history if bool(other.delta.removed) != bool(change.delta.removed))
+        return next((revision for revision in opposed if revision > change.revision), None)
+
     def last_redo(self, revision: int) -> int:
         """The end of the line of changes that each undo the one before."""
         following = self._db.value("SELECT max(revision) FROM changes WHERE undoes = ?", revision)

@@ -101,9 +101,7 @@ def download(number: int) -> Response:
         return send_file(job.folder / "report.json", as_attachment=True, download_name="check.json")
     if not (name := job.read("download").get("name")):
         raise NotFoundError("That job has written no file.")
-    answer = send_file(job.files / name, "application/octet-stream", as_attachment=True)
-    answer.headers.pop("Content-Encoding", None)
-    return answer
+    return send_file(job.files / name, "application/octet-stream", as_attachment=True)
 
 
 def _starting(start: Callable[[], dict[str, Any] | None], section: str) -> ResponseReturnValue:

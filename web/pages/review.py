@@ -36,7 +36,7 @@ def page() -> ResponseReturnValue:
         is_filtered=chosen != Selection(chosen.status),
         proposals=[*first, *rows.proposals],
         resume=rows.resume,
-        has_more=bool(rows.resume) or len(rows.proposals) == PAGE_SIZE,
+        has_more=rows.has_more,
         count=None if chosen.verdict else queue.count(chosen),
         learners=queue.learners(),
         document=workspace().library.get(chosen.document) if chosen.document else None,
@@ -47,9 +47,7 @@ def page() -> ResponseReturnValue:
 @blueprint.get("/proposals/<int:proposal>")
 @needs(Role.READER)
 def permalink(proposal: int) -> ResponseReturnValue:
-    found = workspace().queue.as_stored(proposal)
-    while found.successor:
-        found = workspace().queue.as_stored(found.successor)
+    found = workspace().queue.last_successor(proposal)
     return redirect(url_for(".page", status=None if found.status is Status.PENDING else found.status, at=found.id))
 
 
@@ -64,7 +62,7 @@ def rows() -> ResponseReturnValue:
     after = Place(fraction("below", 1.0), last) if (last := number("after", 0)) else None
     found = queue.page(selection(), PAGE_SIZE, numbers("listed", _MOST_LISTED), after)
     html = render_template("parts/rows.html", proposals=found.proposals)
-    return jsonify(html=html, resume=found.resume, more=bool(found.resume) or len(found.proposals) == PAGE_SIZE)
+    return jsonify(html=html, resume=found.resume, more=found.has_more)
 
 
 @blueprint.get("/review/<int:proposal>")
