@@ -80,7 +80,7 @@ class Decisions:
             raise RefusedError(f"Decision {number} waits for no confirmation.")
         with self._transaction():
             if earlier.edit:
-                return self._minutes.add(earlier.edit, curator, confirmed=True)
+                return self._minutes.add(earlier.edit, curator, confirmed=True, repeats=earlier.repeats)
             return self._begin(earlier.proposal or 0, earlier.alternative, curator, True)
 
     def reject(self, proposals: Iterable[int], curator: str, reason: str = "") -> list[Decision]:

@@ -3,7 +3,7 @@ import pytest
 from kg.errors import InputError, RefusedError, UncheckedError
 from kg.model.proposal import Level, Outcome, Status
 from tests.claims import concept
-from tests.support import EX, OBO, accept, ask, difference, edit, exported, import_again, lines, propose
+from tests.support import EX, OBO, accept, ask, difference, edit, exported, import_again, lines, propose, require_java
 from tests.zoo import PREFIXES, THESAURUS, ZOO, ZOO_OBO, ZOO_WITH_DIETS
 
 GRAZING = ":Sheep rdfs:subClassOf [ a owl:Restriction ; owl:onProperty :eats ; owl:someValuesFrom :Tree ] ."
@@ -49,6 +49,18 @@ def test_an_unchecked_edit_or_undo_needs_confirming(load, monkeypatch):
     with pytest.raises(UncheckedError):
         workspace.undo(revision, "tester")
     assert workspace.undoing.undo(revision, "tester", confirmed=True)[0].unchecked
+
+
+def test_an_edit_that_an_import_could_not_check_is_the_same_edit_once_confirmed(load, monkeypatch):
+    require_java()
+    workspace = load(source := ZOO_WITH_DIETS + GRAZING)
+    moved = edit(workspace, "move", "sheep", "tree", "paw", "eats")
+    monkeypatch.setenv("PATH", "")
+    import_again(workspace, source + ":Cat a owl:Class .")
+    workspace.decisions.confirm(moved.id + 1, "tester")
+    workspace.decisions.settle()
+    again = workspace.revision
+    assert workspace.undoing.undo(moved.revision, "tester", confirmed=True)[0].undoes == again
 
 
 def test_an_edge_goes_in_each_way_that_it_is_stated(load):
