@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from kg.lookup.concepts import Concepts
-from kg.model.concept import IS_A, PART_OF, RELATED_TO, Edge
+from kg.model.concept import IS_A, RELATED_TO, Edge, hierarchy_first
 from kg.model.proposal import Claim, Kind
 
 BOX_WIDTH, LINE_HEIGHT = 136, 15
@@ -115,7 +115,7 @@ def neighbourhood(
     centre, lines = _box(iri, concepts, "focus"), []
     rows: list[list[Box]] = []
     for edges, is_above in (([*outgoing, *inferred], True), (incoming, False)):
-        edges = sorted(edges, key=lambda edge: (edge.relation != IS_A, edge.relation != PART_OF))
+        edges = hierarchy_first(edges)
         shown = edges if len(edges) <= _ACROSS_A_CONCEPT else edges[: _ACROSS_A_CONCEPT - 1]
         rows.append(row := [])
         for edge in shown:

@@ -1,5 +1,6 @@
 """Concepts, names and edges: the ontology as the rest of Ontograft sees it, in any dialect."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -22,6 +23,11 @@ class Edge(NamedTuple):
     subject: str
     relation: str  # is-a, part-of, related-to, or the IRI of a property
     object: str
+
+
+def hierarchy_first(edges: Iterable[Edge]) -> list[Edge]:
+    """Is-a, then part-of, then the rest as they come."""
+    return sorted(edges, key=lambda edge: (edge.relation != IS_A, edge.relation != PART_OF))
 
 
 class Definition(NamedTuple):

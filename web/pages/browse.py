@@ -12,7 +12,7 @@ from flask.typing import ResponseReturnValue
 
 from kg.curation.tree import Inferences, Node, Tree
 from kg.errors import BusyError, InputError, LimitError, NotFoundError
-from kg.model.concept import IS_A, PART_OF, RELATED_TO, Edge, Name
+from kg.model.concept import IS_A, PART_OF, RELATED_TO, Edge, Name, hierarchy_first
 from kg.model.selection import Selection
 from kg.storage.accounts import Role
 from web.access import Open, may, needs
@@ -151,6 +151,6 @@ def _by_language(names: Sequence[Name], main: str) -> dict[str, list[Name]]:
 
 def _by_relation(edges: Sequence[Edge]) -> dict[str, list[Edge]]:
     grouped = defaultdict(list)
-    for edge in sorted(edges, key=lambda edge: (edge.relation != IS_A, edge.relation != PART_OF)):
+    for edge in hierarchy_first(edges):
         grouped[edge.relation].append(edge)
     return grouped
