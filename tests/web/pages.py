@@ -9,6 +9,8 @@ from kg.storage.accounts import Role
 from web.app import create_app
 from web.state import Site
 
+_ANY_THROUGHPUT = {"downloadThroughput": -1, "uploadThroughput": -1}
+
 
 def assert_accessible(page):
     """In light and in dark."""
@@ -17,6 +19,14 @@ def assert_accessible(page):
         violations = Axe().run(page).response["violations"]
         serious = [found for found in violations if found["impact"] in ("serious", "critical")]
         assert [(page.url, found["id"], found["nodes"][0]["html"]) for found in serious] == []
+
+
+def slow_down(page):
+    """On a slow link, a page arrives well before its scripts."""
+    session = page.context.new_cdp_session(page)
+    session.send("Network.enable")
+    session.send("Network.emulateNetworkConditions", {"offline": False, "latency": 200} | _ANY_THROUGHPUT)
+    return page
 
 
 def heading(page):

@@ -132,6 +132,28 @@ def test_the_sparql_page_links_labels_and_downloads_text_as_text(load, visit):
     expect(page.get_by_label("Query")).to_have_value("SELEKT")
 
 
+def test_no_control_can_be_used_before_its_script_has_come(zoo, visit):
+    add_team(zoo, ada="curator"), propose(zoo, "sponge", "is-a", "dog")
+    page, held = visit(zoo, name="root"), []
+    page.wait_for_load_state()
+    page.route("**/js/main.js", lambda route: held.append(route))
+    usable = page.locator("button, [data-picker] input, [data-dialog], #filters select, #rows input").filter(
+        visible=True
+    )
+    for path in ("/review", "/concept?iri=dog", "/team"):
+        page.goto(path, wait_until="commit")
+        page.wait_for_function(
+            "() => document.styleSheets.length == 3 && document.querySelector('#notices')", polling=20
+        )
+        for _ in range(500):
+            if held:
+                break
+            page.wait_for_timeout(20)
+        assert (path, usable.count()) == (path, 0)
+        held.pop().continue_()
+        expect(usable.first).to_be_visible()
+
+
 def test_the_other_pages_are_accessible_and_none_is_wider_than_a_phone(zoo, visit):
     add_team(zoo, ada="curator"), propose(zoo, "sponge", "is-a", "dog"), zoo.accounts.add_token("root", "CI")
     page = visit(zoo, name="root")

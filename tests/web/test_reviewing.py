@@ -6,7 +6,7 @@ from kg.documents.document import Document
 from kg.model.proposal import Claim, Evidence, Finding, Status
 from tests.claims import concept, relation, synonym
 from tests.support import EX, found, propose, quotes, require_java, sentences
-from tests.web.pages import add_team, assert_accessible, choose, heading, press
+from tests.web.pages import add_team, assert_accessible, choose, heading, press, slow_down
 from tests.zoo import ZOO, ZOO_WITH_DIETS
 
 
@@ -237,19 +237,21 @@ def test_the_queue_skips_and_repeats_nothing_while_decisions_reorder_it(zoo, vis
     assert (sorted(seen) == sorted(in_order), seen == in_order) == (True, False)
 
 
-def test_filters_live_in_the_url(zoo, visit):
+def test_filters_live_in_the_url_even_on_a_slow_link(zoo, visit):
     evidence = quotes(zoo, "Oaks grow.")
     zoo.queue.submit([found(concept("Tree", "oak"), 0.9, evidence=evidence), found(synonym("Paw", "foot"), 0.3)])
     propose(zoo, "dog", "is-a", "tree")
-    rows = (page := visit(zoo)).locator("#rows .sentence")
+    rows = (page := slow_down(visit(zoo))).locator("#rows .sentence")
     page.get_by_label("Verdict").select_option("conflict")
     expect(rows).to_have_text(["dog is a kind of tree"])
     page.get_by_role("link", name="Clear").first.click()
+    page.wait_for_load_state()
     choose(page, "Branch", "mammal")
+    page.wait_for_url("**branch=*")  # until it has loaded: Playwright would use a page that is not painted yet
     expect(rows).to_have_count(2)
     page.get_by_label("Learner").select_option("abi")
     expect(rows).to_have_text(["paw is also called foot"])
-    assert "learner=abi" in page.url
+    page.wait_for_url("**learner=abi*")
     page.reload()
     expect(rows).to_have_text(["paw is also called foot"])
     for query in ("kind=concept", "min_confidence=0.5&max_confidence=0.95", f"document={evidence[0].digest}"):

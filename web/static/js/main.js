@@ -33,6 +33,9 @@ each("[data-query]", setUpQuery);
 each("[data-ask]", (form) => form.addEventListener("submit", (event) => confirm(form.dataset.ask) || event.preventDefault()));
 each(".sketch", (sketch) => (sketch.scrollLeft = (sketch.scrollWidth - sketch.clientWidth) / 2));
 
+// The page's other modules have run by then too.
+document.addEventListener("DOMContentLoaded", () => document.documentElement.classList.add("ready"));
+
 document.addEventListener("click", (event) => {
   const { target } = event;
   each(".menu[open]", (menu) => menu.contains(target) || (menu.open = false));
