@@ -54,7 +54,7 @@ class Filing:
         """The proposals that it replaces are archived, and hand on their evidence."""
         claim, replacing = finding.claim, list(replacing)
         for old in replacing:
-            self._db.execute("UPDATE proposals SET key = NULL WHERE id = ?", old)
+            self.release_key(old)
         values = (claim.topic, finding.confidence, finding.learner, *values_of(claim))
         number: int = self._db.value(
             f"INSERT INTO proposals (key, status, topic, confidence, learner, {COLUMNS})"
@@ -95,7 +95,7 @@ class Filing:
         return successor
 
     def release_key(self, number: int) -> None:
-        """It stays as it was decided, and the same may be proposed by hand again."""
+        """So that another proposal may say the same."""
         self._db.execute("UPDATE proposals SET key = NULL WHERE id = ?", number)
 
     def add_evidence(self, number: int, evidence: Iterable[Evidence]) -> None:

@@ -63,6 +63,10 @@ class Library:
         condition = f"{_COUNTING} AND {_FROM_A_FILE}" if from_files else _COUNTING
         return self._db.column(f"SELECT digest FROM documents WHERE {condition} ORDER BY id")
 
+    def has_files(self) -> bool:
+        """Whether any document that counts comes from a file."""
+        return bool(self._db.value(f"SELECT 1 FROM documents WHERE {_COUNTING} AND {_FROM_A_FILE} LIMIT 1"))
+
     def shelf(self, text: str, limit: int, offset: int = 0) -> list[Shelved]:
         """Those that count and have this text in their name, title or citation, newest first."""
         quoting = "SELECT count(DISTINCT proposal) FROM evidence JOIN proposals p ON p.id = proposal"

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -32,9 +32,6 @@ class Jobs:
         """Newest first."""
         jobs = (Job(path.parent) for path in self._folder.glob("[0-9]*/request.json"))
         return sorted((job for job in jobs if job.request), key=lambda job: -job.id)
-
-    def latest(self, *tasks: Task, stage: Stage | None = None) -> Job | None:
-        return next((job for job in self.all() if job.task in tasks and stage in (None, job.stage)), None)
 
     def get(self, number: int) -> Job:
         for job in self.all():
@@ -60,7 +57,7 @@ class Jobs:
             except BaseException:
                 shutil.rmtree(job.folder, ignore_errors=True)
                 raise
-            self._tidy([old for old in known if old.task is task])
+            self._tidy(task, known)
         return job
 
     def cancel(self, job: Job, author: str) -> None:
@@ -93,13 +90,18 @@ class Jobs:
             job.write("process", id=process.pid)
         threading.Thread(target=_await_exit, args=(job, process), daemon=True).start()
 
-    def _tidy(self, older: list[Job]) -> None:
-        last_done = next((job for job in older if job.stage is Stage.DONE), None)
-        for place, job in enumerate(older, 1):
+    def _tidy(self, task: Task, older: list[Job]) -> None:
+        last_done = latest(older, task, stage=Stage.DONE)
+        for place, job in enumerate((job for job in older if job.task is task), 1):
             if place >= _KEPT and job is not last_done:
                 shutil.rmtree(job.folder, ignore_errors=True)
             elif job.task is not Task.EXPORT:
                 shutil.rmtree(job.files, ignore_errors=True)
+
+
+def latest(jobs: Iterable[Job], *tasks: Task, stage: Stage | None = None) -> Job | None:
+    """`jobs` come newest first."""
+    return next((job for job in jobs if job.task in tasks and stage in (None, job.stage)), None)
 
 
 def _await_exit(job: Job, process: "subprocess.Popen[bytes]") -> None:

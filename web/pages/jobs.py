@@ -52,7 +52,7 @@ def add_documents() -> ResponseReturnValue:
 @needs(Role.CURATOR)
 def learn() -> ResponseReturnValue:
     def start() -> None:
-        if not workspace().library.digests(from_files=True):
+        if not workspace().library.has_files():
             raise InputError("Upload some documents first.")
         _start(Task.LEARN, {}, language=workspace().queue.language(text("language").strip()))
 

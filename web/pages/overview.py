@@ -12,6 +12,7 @@ from kg.storage.accounts import Role
 from web import plots
 from web.access import Open, max_upload_bytes, may, needs
 from web.jobs.job import Stage, Task
+from web.jobs.runner import latest
 from web.parameters import choice, number
 from web.state import state, workspace
 from web.templating import require_ontology
@@ -41,21 +42,21 @@ _FORMAT_NAMES = {
 @blueprint.get("/")
 @needs(Open.VISITOR)
 def page() -> str:
-    jobs, queue = state().jobs, workspace().queue
     if not may(Role.READER):
         return render_template("welcome.html")
-    importing = jobs.latest(Task.IMPORT)
+    jobs, queue = state().jobs.all(), workspace().queue
+    importing = latest(jobs, Task.IMPORT)
     # The ontology cannot be read while an import holds it.
     if not workspace().revision or (importing and importing.stage is Stage.RUNNING):
         return render_template("start.html", importing=importing, max_upload=max_upload_bytes())
-    asked = next((job for job in jobs.all() if job.id == number("download", 0)), None)
-    histogram, checked = queue.histogram(plots.BANDS), jobs.latest(Task.CHECK, stage=Stage.DONE)
+    asked = next((job for job in jobs if job.id == number("download", 0)), None)
+    histogram, checked = queue.histogram(plots.BANDS), latest(jobs, Task.CHECK, stage=Stage.DONE)
     return render_template(
         "overview.html",
         importing=importing,
-        learning=jobs.latest(Task.DOCUMENTS, Task.TERMS, Task.LEARN),
-        exporting=asked if asked and asked.task is Task.EXPORT else jobs.latest(Task.EXPORT),
-        learnable=bool(workspace().library.digests(from_files=True)),
+        learning=latest(jobs, Task.DOCUMENTS, Task.TERMS, Task.LEARN),
+        exporting=asked if asked and asked.task is Task.EXPORT else latest(jobs, Task.EXPORT),
+        learnable=workspace().library.has_files(),
         report=checked and checked.read("report"),
         pending=histogram.total(),
         queue_bars=plots.queue_bars(histogram),
@@ -73,14 +74,15 @@ def page() -> str:
 def check() -> ResponseReturnValue:
     if elsewhere := require_ontology():
         return elsewhere
-    done = state().jobs.latest(Task.CHECK, stage=Stage.DONE)
+    jobs = state().jobs.all()
+    done = latest(jobs, Task.CHECK, stage=Stage.DONE)
     report = done.read("report") if done else {}
     findings: dict[str, list[dict[str, Any]]] = defaultdict(list)
     for finding in report.get("findings", ()):
         findings[finding["check"]].append(finding)
     return render_template(
         "check.html",
-        job=state().jobs.latest(Task.CHECK),
+        job=latest(jobs, Task.CHECK),
         done=done,
         report=report,
         findings=findings,
