@@ -88,8 +88,11 @@ def test_edit_then_accept(zoo, visit):
     press(page, "e", on="paw is a kind of claw")
     dialog.get_by_role("button", name="Reverse").click()
     dialog.get_by_label("Relation").select_option("part-of")
-    accept_when("“claw” is part of “paw”")
-    expect(latest(page)).to_contain_text("Accepted")
+    expect(latest(page)).to_have_text("Accepted: tree is also called lapdog, as you edited it")
+    with zoo.decisions._landing._turn:
+        accept_when("“claw” is part of “paw”")
+        expect(latest(page)).to_have_text("Checking: paw is a kind of claw, as you edited it")
+    expect(latest(page)).to_have_text("Accepted: paw is a kind of claw, as you edited it")
     assert (zoo.show("claw").part_of, zoo.show("Pug dog").parents, zoo.queue.find()) == ([EX + "Paw"], [EX + "Dog"], [])
     assert [len(proposal.evidence) for proposal in zoo.queue.find(Status.ACCEPTED)] == [1] * 4
     assert zoo.queue.submit([found(claim) for claim in claims]).total() == 0

@@ -58,6 +58,7 @@ async function send(verb, rows, fields, words) {
   if (!action.decisions.length) tell(`Decided already: ${words}`, "warning");
   else if (verb === "reject") tell(`Rejected: ${words}`);
   else awaitGate(action);
+  return action;
 }
 
 async function awaitGate(action) {
@@ -102,7 +103,8 @@ function askFor(field, words, handle) {
 
 // What is typed goes to the server before the page moves on, so that a slip can be mended in the dialog.
 async function decideInDialog(verb, rows, fields, words) {
-  await send(verb, rows, fields, words);
+  const { decisions } = await send(verb, rows, fields, words);
+  if (verb === "accept" && decisions.length) tell(`Checking: ${words}`);
   queue.remove(rows);
 }
 
