@@ -5,6 +5,7 @@ import { RETRY_MILLISECONDS, getJson, isFinal, pause, post, url } from "./server
 
 const MOST_AT_ONCE = 500;
 const IN_FLIGHT_MILLISECONDS = 700;
+const IN_FLIGHT_LOOKS = 90;
 const awaited = new Map();
 let isAsking = false;
 
@@ -64,10 +65,18 @@ export async function whileAccepting(proposals, call) {
 
 const watch = (decision) => outcomeOf(decision).then((outcome) => hasFailed(outcome) && notify(outcome.html));
 
+// It may still be waiting for another writer, or may never have reached the server.
 async function watchUnanswered(ids) {
-  sessionStorage.removeItem("accepting");
-  await pause(IN_FLIGHT_MILLISECONDS);
-  (await getJson(url("/decisions/mine", { ids }))).decisions.filter((decision) => !awaited.has(decision)).forEach(watch);
+  let decisions = [];
+  try {
+    for (let look = 0; look < IN_FLIGHT_LOOKS && !decisions.length; look++) {
+      await pause(IN_FLIGHT_MILLISECONDS);
+      ({ decisions } = await getJson(url("/decisions/mine", { ids })));
+    }
+  } finally {
+    if (sessionStorage.getItem("accepting") === ids) sessionStorage.removeItem("accepting");
+  }
+  decisions.filter((decision) => !awaited.has(decision)).forEach(watch);
 }
 
 if (document.documentElement.dataset.csrf) {
