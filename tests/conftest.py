@@ -14,6 +14,8 @@ from kg.reasoning.dl.hermit import Hermit
 from tests.support import require, require_java, serving
 from tests.zoo import ZOO
 
+pytest.register_assert_rewrite("tests.web.pages")
+
 
 def pytest_make_parametrize_id(val, argname):
     """Compressed bytes hold the time, and all workers must collect the same test IDs."""

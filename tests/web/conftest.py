@@ -5,8 +5,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support import require, serving
+from tests.web.pages import follow
 
-pytest.register_assert_rewrite("tests.web.pages")
 expect.set_options(timeout=30_000)
 
 
@@ -35,7 +35,7 @@ def visit(browser):
         if name:
             page.get_by_label("Name").fill(name)
             page.get_by_label("Password").fill(f"{name}'s password")
-            page.get_by_role("button", name="Log in").click()
+            follow(page.get_by_role("button", name="Log in"))
             expect(page.locator(".who summary")).to_have_text(name)
         if path:
             page.goto(path)

@@ -29,6 +29,16 @@ def slow_down(page):
     return page
 
 
+def loading(page):
+    """For a step that leads to another page. Until that has loaded, Chromium drops keys and refuses to go back."""
+    return page.expect_event("load")
+
+
+def follow(control):
+    with loading(control.page):
+        control.click()
+
+
 def heading(page):
     return page.locator(".card h2")
 

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from kg.documents.document import Document
 from tests.support import EX, propose
-from tests.web.pages import add_team, assert_accessible, choose
+from tests.web.pages import add_team, assert_accessible, choose, follow, loading
 from tests.zoo import ZOO
 
 HUNTER = """:Hunter a owl:Class ; rdfs:label "hunter"@en ; owl:equivalentClass [ owl:intersectionOf
@@ -17,11 +17,13 @@ def test_from_search_to_a_concept_and_why_an_edge_follows(load, visit):
     workspace.library.add_documents([Document("notes.txt", "Cats purr. Hounds bay at night.")])
     propose(workspace, "dog", "synonym", "cur")
     page = visit(workspace, "/")
-    page.keyboard.type("/houn")
+    page.keyboard.press("/")
+    page.keyboard.insert_text("houn")  # at once, so that no later answer replaces the list
     expect(page.get_by_role("option", name="dog")).to_contain_text("hound")
     assert_accessible(page)
     page.keyboard.press("ArrowDown")
-    page.keyboard.press("Enter")
+    with loading(page):
+        page.keyboard.press("Enter")
     concept = page.locator(".concept")
     for text in ("A tame wolf.", "dog is also called cur", "Hounds bay at night.", "inferred"):
         expect(concept).to_contain_text(text)
@@ -50,7 +52,7 @@ def test_the_tree_copes_with_several_parents_a_cycle_and_5000_children(load, vis
     expect(tree.get_by_role("link", name="N0")).to_have_count(200)
     page.goto("/concept?iri=:N4321")
     expect(tree.locator("[aria-current]")).to_be_in_viewport()
-    page.get_by_role("link", name="Parts").click()
+    follow(page.get_by_role("link", name="Parts"))
     tree.get_by_role("link", name="mammal").press("ArrowRight")
     expect(tree.get_by_role("link", name="paw")).to_be_visible()
 
@@ -64,7 +66,7 @@ def test_every_edit_and_its_undo(zoo, visit):
 
     def finish(button, preview, done):
         expect(dialog.locator(".preview")).to_contain_text(preview)
-        dialog.get_by_role("button", name=button, exact=True).click()
+        follow(dialog.get_by_role("button", name=button, exact=True))
         expect(notices).to_contain_text(f"Done: {done}")
         page.keyboard.press("Escape")
 
@@ -104,10 +106,10 @@ def test_every_edit_and_its_undo(zoo, visit):
     finish("Retire", "“dog” is retired", "Retired “dog”")
     assert zoo.show(EX + "Dog").retired
 
-    page.get_by_role("link", name="All its changes").click()
-    start(f"Undo revision {zoo.revision}")
+    follow(page.get_by_role("link", name="All its changes"))
+    follow(page.get_by_role("button", name=f"Undo revision {zoo.revision}", exact=True))
     expect(page.get_by_role("status")).to_contain_text("Undid revision")
-    page.get_by_role("link", name="Moved “pug dog” from").click()
+    follow(page.get_by_role("link", name="Moved “pug dog” from"))
     expect(page.locator(".differences li")).to_have_text(
         [f"{verb}: “pug dog” is a kind of “{name}”" for verb, name in (("Removes", "dog"), ("Adds", "pet"))]
     )
@@ -118,16 +120,17 @@ def test_every_edit_and_its_undo(zoo, visit):
 def test_the_sparql_page_links_labels_and_downloads_text_as_text(load, visit):
     page = visit(load(ZOO + ':Dog skos:altLabel "=1+1 in"@en .'), "/query")
     for example in page.locator("aside li a").all_inner_texts():
-        page.get_by_role("link", name=example).click()
+        follow(page.get_by_role("link", name=example))
         expect(page.locator("tbody tr").first).to_be_visible()
-    page.get_by_role("link", name="Synonyms that").click()
+    follow(page.get_by_role("link", name="Synonyms that"))
     expect(page.locator("tbody").get_by_role("link")).to_have_text(["dog"])
     assert_accessible(page)
     with page.expect_download() as download:
         page.get_by_role("button", name="CSV").click()
     assert download.value.path().read_text("utf-8-sig").split("\n")[1] == f"{EX}Dog,'=1+1 in"
     page.get_by_label("Query").fill("SELEKT")
-    page.keyboard.press("Control+Enter")
+    with loading(page):
+        page.keyboard.press("Control+Enter")
     expect(page.get_by_role("alert")).to_contain_text("Not a valid SPARQL query")
     expect(page.get_by_label("Query")).to_have_value("SELEKT")
 
@@ -135,7 +138,6 @@ def test_the_sparql_page_links_labels_and_downloads_text_as_text(load, visit):
 def test_no_control_can_be_used_before_its_script_has_come(zoo, visit):
     add_team(zoo, ada="curator"), propose(zoo, "sponge", "is-a", "dog")
     page, held = visit(zoo, name="root"), []
-    page.wait_for_load_state()
     page.route("**/js/main.js", lambda route: held.append(route))
     usable = page.locator("button, [data-picker] input, [data-dialog], #filters select, #rows input").filter(
         visible=True
@@ -150,7 +152,8 @@ def test_no_control_can_be_used_before_its_script_has_come(zoo, visit):
                 break
             page.wait_for_timeout(20)
         assert (path, usable.count()) == (path, 0)
-        held.pop().continue_()
+        with loading(page):
+            held.pop().continue_()
         expect(usable.first).to_be_visible()
 
 
@@ -173,5 +176,5 @@ def test_the_other_pages_are_accessible_and_none_is_wider_than_a_phone(zoo, visi
         assert (path, page.evaluate("document.documentElement.scrollWidth")) == (path, 360)
         assert_accessible(page)
     page.locator(".who summary").click()
-    page.get_by_role("button", name="Log out").click()
+    follow(page.get_by_role("button", name="Log out"))
     assert_accessible(page)

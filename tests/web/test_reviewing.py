@@ -6,7 +6,7 @@ from kg.documents.document import Document
 from kg.model.proposal import Claim, Evidence, Finding, Status
 from tests.claims import concept, relation, synonym
 from tests.support import EX, found, propose, quotes, require_java, sentences
-from tests.web.pages import add_team, assert_accessible, choose, heading, press, slow_down
+from tests.web.pages import add_team, assert_accessible, choose, follow, heading, loading, press, slow_down
 from tests.zoo import ZOO, ZOO_WITH_DIETS
 
 
@@ -50,7 +50,7 @@ def test_a_card_has_all_that_a_decision_needs_on_one_screen(zoo, visit):
         expect(card.get_by_text(text).first).to_be_in_viewport()
     expect(card.locator(".drawing a title")).to_have_text(["mammal", "pet", "dog", "sponge"])
     assert_accessible(page)
-    card.get_by_role("link", name="A d.txt").click()
+    follow(card.get_by_role("link", name="A d.txt"))
     expect(page.locator("mark")).to_have_text(marked.quote)
     page.go_back()
     press(page, "1", on="sponge is a kind of dog")
@@ -125,9 +125,11 @@ def test_a_late_refusal_is_shown_while_the_curator_goes_on(load, visit):
     assert_accessible(page)
     alert.get_by_role("link").click()
     expect(page.locator(".card .verdict")).to_contain_text("would become unsatisfiable")
-    with workspace.decisions._landing._turn, page.expect_request("**/decisions?ids=*"):
-        press(page, "a", on="sheep eats dog")
-    page.get_by_role("link", name="History").click()
+    expect(alert).to_have_count(0)
+    with workspace.decisions._landing._turn:
+        with page.expect_request("**/decisions?ids=*"):
+            press(page, "a", on="sheep eats dog")
+        follow(page.get_by_role("link", name="History"))
     expect(alert).to_contain_text("Refused: sheep eats dog")
     assert workspace.revision == 1
 
@@ -184,7 +186,7 @@ def test_nothing_is_decided_by_a_held_key_or_by_ticks_that_the_browser_restores(
     queue_names(zoo, 6)
     press(page := visit(zoo), "j", on="dog is also called name 0")
     press(page, "x", on="dog is also called name 1")
-    page.locator(".card h2 a").click()
+    follow(page.locator(".card h2 a"))
     page.go_back()
     expect(heading(page)).to_have_text("dog is also called name 2")
     expect(page.locator("#rows :checked")).to_have_count(0)
@@ -204,6 +206,8 @@ def test_a_refusal_is_shown_even_if_the_page_is_left_before_the_answer(zoo, visi
         with page.expect_request("**/decisions/accept"):
             press(page, "a", on="dog is a kind of tree")
         page.goto("/documents")
+        for _ in range(2):  # the next page finds no decision at first, and asks again
+            page.wait_for_event("response", lambda response: "/decisions/mine" in response.url)
     expect(page.get_by_role("alert")).to_contain_text("Refused: dog is a kind of tree")
 
 
@@ -221,9 +225,9 @@ def test_a_bulk_action_covers_the_selection_and_undoes_as_one(zoo, visit):
     page.get_by_role("button", name="Accept the selected").click()
     expect(latest(page)).to_have_text("Accepted: 40 proposals")
     assert texts(zoo, Status.PENDING) == [40, 41, 42, 43, 44]
-    page.get_by_role("link", name="History").click()
+    follow(page.get_by_role("link", name="History"))
     assert_accessible(page)
-    page.get_by_role("button", name="Undo all 40").click()
+    follow(page.get_by_role("button", name="Undo all 40"))
     expect(page.get_by_role("status")).to_have_text("Undid 40 changes.")
     assert (len(zoo.queue.order()), zoo.show("dog").synonyms) == (45, ["hound"])
 
@@ -245,16 +249,17 @@ def test_filters_live_in_the_url_even_on_a_slow_link(zoo, visit):
     zoo.queue.submit([found(concept("Tree", "oak"), 0.9, evidence=evidence), found(synonym("Paw", "foot"), 0.3)])
     propose(zoo, "dog", "is-a", "tree")
     rows = (page := slow_down(visit(zoo))).locator("#rows .sentence")
-    page.get_by_label("Verdict").select_option("conflict")
+    with loading(page):
+        page.get_by_label("Verdict").select_option("conflict")
     expect(rows).to_have_text(["dog is a kind of tree"])
-    page.get_by_role("link", name="Clear").first.click()
-    page.wait_for_load_state()
-    choose(page, "Branch", "mammal")
-    page.wait_for_url("**branch=*")  # until it has loaded: Playwright would use a page that is not painted yet
+    follow(page.get_by_role("link", name="Clear").first)
+    with loading(page):
+        choose(page, "Branch", "mammal")
     expect(rows).to_have_count(2)
-    page.get_by_label("Learner").select_option("abi")
+    with loading(page):
+        page.get_by_label("Learner").select_option("abi")
     expect(rows).to_have_text(["paw is also called foot"])
-    page.wait_for_url("**learner=abi*")
+    assert "branch=" in page.url and "learner=abi" in page.url
     page.reload()
     expect(rows).to_have_text(["paw is also called foot"])
     for query in ("kind=concept", "min_confidence=0.5&max_confidence=0.95", f"document={evidence[0].digest}"):
