@@ -24,6 +24,10 @@ class Limits(BaseModel):
     upload_seconds: PositiveFloat = 1800
     upload_memory_mb: PositiveInt = 8192
 
+    @property
+    def upload_bytes(self) -> int:
+        return int(self.upload_mb * 1e6)
+
 
 class Learning(BaseModel):
     model_config = ConfigDict(extra="forbid")

@@ -99,14 +99,10 @@ def guard() -> ResponseReturnValue | None:
     if isinstance(access, Role) and not may(access):
         abort(403, f"This needs the role {access}, and {current_user.name} is a {current_user.role}.")
     if declared["upload"]:
-        request.max_content_length = max_upload_bytes()
+        request.max_content_length = workspace().settings.limits.upload_bytes
     if not declared["reads_only"] and not getattr(current_user, "by_token", False):
         csrf.protect()
     return None
-
-
-def max_upload_bytes() -> int:
-    return int(workspace().settings.limits.upload_mb * 1e6)
 
 
 def wants_json() -> bool:

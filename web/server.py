@@ -59,12 +59,11 @@ def run(workspace: Workspace, site: Site, listener: socket.socket, announce: Cal
     if workspace.decisions.waiting():
         state.settler.wake()
     options: dict[str, Any] = {"url_scheme": "https" if site.is_https else "http"}
-    if (
-        not site.is_local and _address(host).is_loopback
-    ):  # so that logins are throttled for each user, not for the proxy
+    # So that logins are throttled for each user, not for the proxy.
+    if not site.is_local and _address(host).is_loopback:
         options |= {"trusted_proxy": host, "trusted_proxy_headers": {"x-forwarded-for"}}
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    largest = int(workspace.settings.limits.upload_mb * 1e6) + MAX_REQUEST_BYTES
+    largest = workspace.settings.limits.upload_bytes + MAX_REQUEST_BYTES
     server = create_server(app, sockets=[listener], threads=_THREADS, max_request_body_size=largest, **options)
     gc.freeze()
     announce(f"http://{f'[{host}]' if ':' in host else host}:{port}")

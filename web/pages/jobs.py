@@ -65,8 +65,7 @@ def check() -> ResponseReturnValue:
     def start() -> None:
         _start(Task.CHECK, {})
 
-    _starting(start, "")
-    return redirect(url_for("overview.check"), 303)
+    return _starting(start, page="overview.check")
 
 
 @blueprint.post("/export")
@@ -89,8 +88,8 @@ def status(number: int) -> str:
 @needs(Role.CURATOR)
 def cancel(number: int) -> ResponseReturnValue:
     job = state().jobs.get(number)
-    answer = _starting(lambda: state().jobs.cancel(job, current_user.name), "")
-    return redirect(url_for("overview.check"), 303) if job.task is Task.CHECK else answer
+    page = "overview.check" if job.task is Task.CHECK else "overview.page"
+    return _starting(lambda: state().jobs.cancel(job, current_user.name), page=page)
 
 
 @blueprint.get("/<int:number>/file")
@@ -104,13 +103,15 @@ def download(number: int) -> Response:
     return send_file(job.files / name, "application/octet-stream", as_attachment=True)
 
 
-def _starting(start: Callable[[], dict[str, Any] | None], section: str) -> ResponseReturnValue:
-    """`start` may give parameters for the overview."""
+def _starting(
+    start: Callable[[], dict[str, Any] | None], section: str | None = None, page: str = "overview.page"
+) -> ResponseReturnValue:
+    """`start` may give parameters for the page that follows."""
     try:
-        return redirect(url_for("overview.page", _anchor=section or None, **start() or {}), 303)
+        return redirect(url_for(page, _anchor=section, **start() or {}), 303)
     except OntograftError as error:
         flash(str(error), "problem")
-        return redirect(url_for("overview.page"), 303)
+        return redirect(url_for(page), 303)
 
 
 def _start(task: Task, files: dict[str, FileStorage], **options: object) -> Job:

@@ -10,7 +10,7 @@ from kg.exporting.export import FORMATS
 from kg.reasoning.report import Check
 from kg.storage.accounts import Role
 from web import plots
-from web.access import Open, max_upload_bytes, may, needs
+from web.access import Open, may, needs
 from web.jobs.job import Stage, Task
 from web.jobs.runner import latest
 from web.parameters import choice, number
@@ -45,10 +45,10 @@ def page() -> str:
     if not may(Role.READER):
         return render_template("welcome.html")
     jobs, queue = state().jobs.all(), workspace().queue
-    importing = latest(jobs, Task.IMPORT)
+    importing, max_upload = latest(jobs, Task.IMPORT), workspace().settings.limits.upload_bytes
     # The ontology cannot be read while an import holds it.
     if not workspace().revision or (importing and importing.stage is Stage.RUNNING):
-        return render_template("start.html", importing=importing, max_upload=max_upload_bytes())
+        return render_template("start.html", importing=importing, max_upload=max_upload)
     asked = next((job for job in jobs if job.id == number("download", 0)), None)
     histogram, checked = queue.histogram(plots.BANDS), latest(jobs, Task.CHECK, stage=Stage.DONE)
     return render_template(
@@ -65,7 +65,7 @@ def page() -> str:
             (name, _FORMAT_NAMES.get(name, name.upper()))
             for name in sorted(FORMATS, key=lambda name: name != "markdown")
         ],
-        max_upload=max_upload_bytes(),
+        max_upload=max_upload,
     )
 
 
