@@ -25,12 +25,12 @@ from kg.memory import without_collection
 from kg.model.concept import IS_A, SYNONYM, Concept, Edge
 from kg.model.names import normalise
 from kg.model.proposal import Claim
-from kg.model.vocabulary import NOTHING, OBO, STANDARD_PREFIXES
+from kg.model.vocabulary import NOTHING
 from kg.reasoning.report import Check, Report
 from kg.reasoning.why import EQUIVALENT_TO, Explanation
 from kg.settings import Settings
-from kg.sparql.messages import GRAPH_TYPES, JSON_RESULTS, Answer, Request
-from kg.sparql.pool import QueryPool
+from kg.sparql.endpoint import Endpoint
+from kg.sparql.messages import GRAPH_TYPES, JSON_RESULTS, Answer
 from kg.storage.folder import JOURNAL, Folder
 from kg.storage.journal import Change
 
@@ -52,7 +52,7 @@ class Workspace:
             raise InputError(f"There is no workspace at {path}. `ontograft import FILE` creates one.")
         self._folder = Folder(Path(path))
         self._view = View(self._folder)
-        self._queries = QueryPool()
+        self.sparql = Endpoint(self._folder)
         self.path = self._folder.path
         self.cache = self._folder.derived
         self.library = self._folder.library
@@ -105,7 +105,7 @@ class Workspace:
     @property
     def prefixes(self) -> dict[str, str]:
         """Those that every query has declared."""
-        return STANDARD_PREFIXES | {"obo": OBO} | self._folder.outline.prefixes
+        return self.sparql.prefixes
 
     def lookup(self, text: str, language: str = "", limit: int = 20) -> list[Match]:
         return self.concepts.search(text, language, limit)
@@ -151,11 +151,7 @@ class Workspace:
 
     def query(self, text: str, table_type: str = JSON_RESULTS, graph_type: str = GRAPH_TYPES[0]) -> Answer:
         """SPARQL over the latest revision. The ontology's prefixes and the standard ones are declared."""
-        self._folder.catch_up()
-        limits = self.settings.limits
-        with self._folder.store.snapshot() as snapshot:
-            request = Request(str(snapshot), text, self.prefixes, table_type, graph_type, int(limits.result_mb * 1e6))
-            return self._queries.ask(request, limits)
+        return self.sparql.query(text, table_type, graph_type)
 
     def export(self, file: StrPath, format: str | None = None) -> Export:
         """Write the ontology with the accepted changes, or a report on it."""

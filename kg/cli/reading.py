@@ -1,19 +1,13 @@
 """Commands that read concepts."""
 
-import sys
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from kg.cli.common import JsonOption, LanguageOption, WorkspaceOption, answer, note, say
-from kg.errors import InputError, naming
-from kg.files import read_bytes, unpack
-from kg.formats.text import decode, plain
+from kg.cli.common import JsonOption, LanguageOption, WorkspaceOption, answer, note
 from kg.lookup.concepts import Concepts
 from kg.model.concept import Concept
-from kg.sparql.messages import JSON_RESULTS
 from kg.workspace import Workspace
 
 
@@ -41,26 +35,6 @@ def show(concept: str, workspace: WorkspaceOption, as_json: JsonOption = False) 
     opened = Workspace(workspace)
     found = opened.show(concept)
     answer(as_json, vars(found), _describe(found, opened.concepts))
-
-
-def query(
-    workspace: WorkspaceOption,
-    text: Annotated[str | None, typer.Argument(metavar="TEXT")] = None,
-    file: Annotated[Path | None, typer.Option(help="Read the query from this file.")] = None,
-    as_json: JsonOption = False,
-) -> None:
-    """Run a SPARQL query. Prints TSV, or Turtle for a graph."""
-    if (text is None) == (file is None):
-        raise InputError("Give either the query or --file.")
-    if file:
-        with naming(file):
-            text = plain(decode(unpack(read_bytes(file), file)))
-    types = (JSON_RESULTS, "application/ld+json") if as_json else ("text/tab-separated-values", "text/turtle")
-    body = Workspace(workspace).query(text or "", *types).body.decode().rstrip("\n")
-    if as_json or not sys.stdout.isatty():
-        print(body)
-    else:
-        say(body)
 
 
 def _describe(concept: Concept, concepts: Concepts) -> Iterator[str]:
