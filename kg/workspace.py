@@ -18,8 +18,10 @@ from kg.errors import InputError
 from kg.exporting.export import Export, export
 from kg.formats.imports import resolve
 from kg.formats.source import SourceFile
+from kg.lookup.annotator import Annotator
 from kg.lookup.concepts import Concepts
 from kg.lookup.mentions import Mentions
+from kg.lookup.recogniser import Mention
 from kg.lookup.search import Match
 from kg.memory import without_collection
 from kg.model.concept import IS_A, SYNONYM, Concept, Edge
@@ -53,6 +55,7 @@ class Workspace:
         self._folder = Folder(Path(path))
         self._view = View(self._folder)
         self.sparql = Endpoint(self._folder)
+        self._annotator = Annotator(self._folder)
         self.path = self._folder.path
         self.cache = self._folder.derived
         self.library = self._folder.library
@@ -113,6 +116,10 @@ class Workspace:
     def show(self, name: str) -> Concept:
         concepts = self.concepts
         return concepts.get(concepts.resolve(name))
+
+    def annotate(self, text: str, language: str = "", *, branch: str = "", longest: bool = False) -> list[Mention]:
+        """The concepts in a text. `longest` leaves out a mention that lies within another."""
+        return self._annotator.annotate(self.concepts, text, language, branch, longest=longest)
 
     def tree(self, relation: str = IS_A, *, inferred: bool = False) -> Tree:
         return Tree(self._view.gate, relation, inferred=inferred)

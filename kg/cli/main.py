@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from kg.cli import accounts, checking, ontology, querying, reading, review
+from kg.cli import accounts, annotating, checking, ontology, querying, reading, review
 from kg.cli.common import ANSWER_IS_NO, BAD_INPUT, note, say
 from kg.errors import OntograftError, RefusedError
 
@@ -66,7 +66,7 @@ app.command("import")(ontology.import_file)
 for _command in (
     *(ontology.export, checking.check, checking.explain, ontology.history, ontology.undo),
     *(review.proposals, review.propose, review.accept, review.reject, review.reopen),
-    *(reading.lookup, reading.show, querying.query),
+    *(reading.lookup, reading.show, annotating.annotate, querying.query),
 ):
     app.command()(_command)
 app.add_typer(accounts.user, name="user")
