@@ -4,7 +4,7 @@ from urllib.parse import unquote
 
 from kg.errors import InputError, NotFoundError
 from kg.lookup.hierarchy import Hierarchy
-from kg.lookup.search import Match, search
+from kg.lookup.search import Filters, Match, search
 from kg.model.concept import EXACT, IS_A, PART_OF, RELATED_TO, SYNONYM, Concept, Definition, Edge, Grouping, Link, Name
 from kg.model.names import normalise, primary_language, words_of_identifier
 from kg.model.prefixes import Prefixes
@@ -48,8 +48,21 @@ class Concepts:
         retired = self._db.value("SELECT retired FROM concepts WHERE iri = ?", iri)
         return None if retired is None else bool(retired)
 
-    def search(self, text: str, language: str = "", limit: int = 20) -> list[Match]:
-        return search(self._index, text, language, self.profile.language, limit, self.prefixes.expand(text.strip()))
+    def search(
+        self,
+        text: str,
+        language: str = "",
+        limit: int = 20,
+        *,
+        branch: str = "",
+        retired: bool = False,
+        offset: int = 0,
+    ) -> list[Match]:
+        """Best first. `branch` keeps to a concept with its kinds and parts, and `retired` adds retired concepts."""
+        top = self.resolve(branch) if branch.strip() else ""
+        within = {top, *self.hierarchy.below(top, (IS_A, PART_OF))} if top else None
+        filters = Filters(language, self.profile.language, within, retired)
+        return search(self._index, self.prefixes, text, filters, offset + limit)[offset:]
 
     def resolve(self, name: str) -> str:
         """The IRI of the concept with this IRI, CURIE, label, synonym or last part of an IRI."""

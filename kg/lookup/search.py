@@ -1,13 +1,15 @@
 """Concepts by part of a name: exact labels first, then exact synonyms, prefixes, words in any order, and typos."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+import json
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
 from itertools import islice, product
 
 from rapidfuzz import fuzz, process
 
 from kg.errors import InputError
 from kg.model.names import WORD, normalise, primary_language
+from kg.model.prefixes import Prefixes
 from kg.storage.index import LONGEST_INDEXED_PREFIX, NAME_OF_WORDS, Index
 
 MAX_QUERY_CHARACTERS = 500
@@ -15,10 +17,11 @@ _NAMES_PER_MATCH = 5  # that are read, since several may name one concept
 _TYPO_SIMILARITY = 75  # of a word, of 100
 _MOST_CORRECTIONS = 6
 _MOST_SPELT_OUT = 10  # words with one prefix
-_SELECT = "SELECT iri, label, text, scope, names.key FROM"
+_SELECT = "SELECT iri, label, text, scope, names.key, retired, replaced_by FROM"
 _WHERE = (
     "CROSS JOIN concepts ON iri = concept"
-    " WHERE NOT retired AND (?1 = '' OR language = ?1 OR language LIKE ?1 || '-%' OR (language = '' AND ?2))"
+    " WHERE (?5 OR NOT retired) AND (?6 IS NULL OR iri IN (SELECT value FROM json_each(?6)))"
+    " AND (?1 = '' OR language = ?1 OR language LIKE ?1 || '-%' OR (language = '' AND ?2))"
 )
 _WITH_WORDS = f"name_words CROSS JOIN names ON names.rowid = {NAME_OF_WORDS}"
 _SHORTEST_FIRST = "AND name_words MATCH ?3 ORDER BY name_words.rowid"
@@ -32,35 +35,56 @@ _STARTING = (
 class Match:
     iri: str
     label: str
-    matched: str
+    matched: str  # the name or identifier that was found
     score: float
+    curie: str
+    retired: bool
+    replaced_by: str | None
 
 
-def search(index: Index, text: str, language: str, untagged: str, limit: int, iri: str) -> list[Match]:
-    """`untagged` is the language of names without a tag. `iri` is what the text stands for as an identifier."""
+@dataclass(frozen=True)
+class Filters:
+    language: str
+    untagged: str  # the language of names without a tag
+    within: Collection[str] | None
+    retired: bool
+
+
+def search(index: Index, prefixes: Prefixes, text: str, filters: Filters, limit: int) -> list[Match]:
     if len(text) > MAX_QUERY_CHARACTERS:
         raise InputError(f"A search may have at most {MAX_QUERY_CHARACTERS} characters.")
     key = normalise(text)
-    filters = (primary_language(language), primary_language(language) == primary_language(untagged))
-    identified = index.db.execute("SELECT iri, label FROM concepts WHERE iri = ? AND NOT retired", iri)
-    matches = [Match(found, label, text, 1.0) for found, label in identified]
+    query = "SELECT iri, label, retired, replaced_by FROM concepts WHERE iri = ? AND (? OR NOT retired)"
+    matches = [
+        Match(iri, label, text, 1.0, prefixes.shorten(iri), bool(retired), heir)
+        for iri, label, retired, heir in index.db.execute(query, prefixes.expand(text.strip()), filters.retired)
+        if filters.within is None or iri in filters.within
+    ]
     if not (words := WORD.findall(key)):
         return matches
-    matches += _matching(index, key, filters, limit)
+    matches += _matching(index, prefixes, key, filters, limit)
     for corrected in () if matches else _corrections(index, words):
         likeness = fuzz.ratio(key, corrected) / 200
-        for match in _matching(index, corrected, filters, limit):
-            matches.append(Match(match.iri, match.label, match.matched, round(match.score * likeness, 3)))
+        for match in _matching(index, prefixes, corrected, filters, limit):
+            matches.append(replace(match, score=round(match.score * likeness, 3)))
     return _best_per_concept(matches)[:limit]
 
 
-def _matching(index: Index, key: str, filters: tuple[str, bool], limit: int) -> list[Match]:
+def _matching(index: Index, prefixes: Prefixes, key: str, filters: Filters, limit: int) -> list[Match]:
     """The word index gives the shortest names first, so it is read only as far as needed."""
     words, most = WORD.findall(key), max(limit * _NAMES_PER_MATCH, 50)
+    language = primary_language(filters.language)
+    within = None if filters.within is None else json.dumps(list(filters.within))
 
     def found(source: str, condition: str, value: str) -> list[Match]:
-        rows = index.db.execute(f"{_SELECT} {source} {_WHERE} {condition} LIMIT ?4", *filters, value, most)
-        return [Match(row[0], row[1], row[2], _score(key, row[4], row[3])) for row in rows]
+        rows = index.db.execute(
+            f"{_SELECT} {source} {_WHERE} {condition} LIMIT ?4",
+            *(language, language == primary_language(filters.untagged), value, most, filters.retired, within),
+        )
+        return [
+            Match(iri, label, text, _score(key, name, scope), prefixes.shorten(iri), bool(retired), heir)
+            for iri, label, text, scope, name, retired, heir in rows
+        ]
 
     matches = found("names", "AND key = ?3 ORDER BY scope != 'label'", key)
     # Few names start with two given words, and sorting those is quicker than finding the phrase.
