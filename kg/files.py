@@ -8,8 +8,6 @@ from io import BytesIO
 from pathlib import Path
 from uuid import uuid4
 
-import charset_normalizer
-
 from kg.errors import ContentError, FileError
 
 MAX_BYTES = 2 * 1024**3
@@ -44,6 +42,8 @@ def unpack(data: bytes, name: object, limit: int | None = None) -> bytes:
 
 def decode_text(data: bytes) -> tuple[str, str]:
     """The text of a document or table, and its encoding."""
+    import charset_normalizer  # slow to load
+
     matches = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False)
     match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if match is None or "\0" in str(match):

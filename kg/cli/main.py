@@ -3,34 +3,63 @@
 import atexit
 import gc
 import sqlite3
+from collections.abc import Iterator, Mapping
 from importlib.metadata import entry_points, version
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
-from kg.cli import accounts, annotating, checking, ontology, querying, reading, review
 from kg.cli.common import ANSWER_IS_NO, BAD_INPUT, note, say
 from kg.errors import OntograftError, RefusedError
 
 _PLUGINS = "ontograft.commands"
+_CORE = {
+    "import": "kg.cli.ontology:import_file",
+    "export": "kg.cli.ontology:export",
+    **{name: f"kg.cli.checking:{name}" for name in ("check", "explain")},
+    **{name: f"kg.cli.ontology:{name}" for name in ("history", "undo")},
+    **{name: f"kg.cli.review:{name}" for name in ("proposals", "propose", "accept", "reject", "reopen")},
+    **{name: f"kg.cli.reading:{name}" for name in ("lookup", "show")},
+    "annotate": "kg.cli.annotating:annotate",
+    "query": "kg.cli.querying:query",
+    **{name: f"kg.cli.accounts:{name}" for name in ("user", "token")},
+}
+
+
+class _LoadedOnUse(Mapping[str, Any]):
+    """The commands by name. Each is imported when it is asked for, so none waits for what another needs."""
+
+    def __getitem__(self, name: str) -> Any:
+        command, holder = resolve_name(_CORE.get(name) or _plugins()[name]), typer.Typer(add_completion=False)
+        if isinstance(command, typer.Typer):
+            holder.add_typer(command, name=name)
+        else:
+            holder.command(name)(command)
+        return typer.main.get_group(holder).commands[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter([*_CORE, *sorted(_plugins())])
+
+    def __len__(self) -> int:
+        return len(_CORE) + len(_plugins())
+
+
+def _plugins() -> dict[str, str]:
+    return {entry.name: entry.value for entry in entry_points(group=_PLUGINS)}
 
 
 class _Commands(TyperGroup):
-    """Adds the outer packages' commands, each imported only when used, and turns errors into messages."""
+    """Turns errors into messages."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.commands = _LoadedOnUse()  # type: ignore[assignment]
 
     def list_commands(self, ctx: Any) -> list[str]:
-        return [*super().list_commands(ctx), *sorted(entry_points(group=_PLUGINS).names)]
-
-    def get_command(self, ctx: Any, cmd_name: str) -> Any:
-        if command := super().get_command(ctx, cmd_name):
-            return command
-        for entry in entry_points(group=_PLUGINS, name=cmd_name):
-            single = typer.Typer(add_completion=False)
-            single.command(cmd_name)(entry.load())
-            return typer.main.get_command(single)
-        return None
+        return list(self.commands)
 
     def invoke(self, ctx: Any) -> Any:
         try:
@@ -60,14 +89,3 @@ def ontograft(
 ) -> None:
     """Grow an ontology from documents. Learners propose, a reasoner checks, you decide."""
     atexit.register(gc.freeze)  # or Python spends seconds on a last look for garbage
-
-
-app.command("import")(ontology.import_file)
-for _command in (
-    *(ontology.export, checking.check, checking.explain, ontology.history, ontology.undo),
-    *(review.proposals, review.propose, review.accept, review.reject, review.reopen),
-    *(reading.lookup, reading.show, annotating.annotate, querying.query),
-):
-    app.command()(_command)
-app.add_typer(accounts.user, name="user")
-app.add_typer(accounts.token, name="token")

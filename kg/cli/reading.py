@@ -7,34 +7,40 @@ import typer
 
 from kg.cli.common import JsonOption, LanguageOption, WorkspaceOption, answer, note
 from kg.lookup.concepts import Concepts
+from kg.lookup.opening import open_concepts
+from kg.lookup.search import Match
 from kg.model.concept import Concept
-from kg.workspace import Workspace
 
 
 def lookup(
     text: str,
     workspace: WorkspaceOption,
     language: LanguageOption = None,
+    branch: Annotated[str, typer.Option(metavar="CONCEPT", help="Only this concept, its kinds and its parts.")] = "",
+    retired: Annotated[bool, typer.Option("--retired", help="Also retired concepts, with their replacements.")] = False,
     limit: Annotated[int, typer.Option(min=1, max=200)] = 20,
     as_json: JsonOption = False,
 ) -> None:
     """Find concepts by label, synonym or identifier."""
-    concepts = Workspace(workspace).concepts
-    matches = concepts.search(text, language or "", limit)
+    concepts = open_concepts(workspace)
+    matches = concepts.search(text, language or "", limit, branch=branch, retired=retired)
     if not matches:
         note(f"No concept matches “{text}”.")
-    lines = (
-        f"{concepts.prefixes.shorten(m.iri)}  {m.label}" + (f"  ({m.matched})" if m.matched != m.label else "")
-        for m in matches
-    )
-    answer(as_json, [vars(match) for match in matches], lines)
+    answer(as_json, [vars(match) for match in matches], (_line(match, concepts) for match in matches))
 
 
 def show(concept: str, workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
     """Show one concept, named by IRI, CURIE or label."""
-    opened = Workspace(workspace)
-    found = opened.show(concept)
-    answer(as_json, vars(found), _describe(found, opened.concepts))
+    concepts = open_concepts(workspace)
+    found = concepts.get(concepts.resolve(concept))
+    answer(as_json, vars(found), _describe(found, concepts))
+
+
+def _line(match: Match, concepts: Concepts) -> str:
+    line = f"{match.curie}  {match.label}" + f"  ({match.matched})" * (match.matched not in (match.label, match.curie))
+    if heir := match.replaced_by:
+        return f"{line}  retired, replaced by {concepts.label(heir)} ({concepts.prefixes.shorten(heir)})"
+    return line + "  retired" * match.retired
 
 
 def _describe(concept: Concept, concepts: Concepts) -> Iterator[str]:

@@ -5,8 +5,6 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice, product
 
-from rapidfuzz import fuzz, process
-
 from kg.errors import InputError
 from kg.model.names import WORD, normalise, primary_language
 from kg.model.prefixes import Prefixes
@@ -64,6 +62,8 @@ def search(index: Index, prefixes: Prefixes, text: str, filters: Filters, limit:
         return matches
     matches += _matching(index, prefixes, key, filters, limit)
     for corrected in () if matches else _corrections(index, words):
+        from rapidfuzz import fuzz
+
         likeness = fuzz.ratio(key, corrected) / 200
         for match in _matching(index, prefixes, corrected, filters, limit):
             matches.append(replace(match, score=round(match.score * likeness, 3)))
@@ -114,6 +114,8 @@ def _corrections(index: Index, words: list[str]) -> Iterator[str]:
 
 
 def _respelt(index: Index, word: str) -> list[str]:
+    from rapidfuzz import fuzz, process
+
     near = index.words_like(word)
     found = [
         other for other, _, _ in process.extract(word, near, scorer=fuzz.ratio, limit=3, score_cutoff=_TYPO_SIMILARITY)

@@ -1,75 +1,35 @@
 """A workspace folder: the journal, and the store and index that are kept level with it."""
 
-import sqlite3
 from collections.abc import Callable
 from pathlib import Path
 
 from filelock import FileLock
 
-from kg.errors import FileError, InputError
 from kg.formats.closure import Closure
 from kg.memory import without_collection
 from kg.model.axioms import instances
-from kg.model.outline import Outline
-from kg.model.profile import Profile
 from kg.model.reading import concepts_changed, read_concepts, read_facts
-from kg.settings import Settings
 from kg.storage.accounts import Accounts
 from kg.storage.axiom_file import AxiomFile
-from kg.storage.database import Database
-from kg.storage.index import Index
-from kg.storage.journal import Change, Import, Journal
+from kg.storage.indexed import JOURNAL as JOURNAL
+from kg.storage.indexed import IndexedFolder
+from kg.storage.journal import Change
 from kg.storage.ledger import Ledger
 from kg.storage.library import Library
-from kg.storage.schema import migrate
 from kg.storage.store import GraphStore
 
-JOURNAL = "journal.sqlite"
 _POLL_SECONDS = 0.003  # a page may be waiting for the lock
 
 
-class Folder:
+class Folder(IndexedFolder):
     def __init__(self, path: Path) -> None:
-        """Opens the folder, or lays it out."""
-        self.path = path.absolute()
-        self.derived = self.path / "derived"
-        self.settings_file = self.path / "settings.toml"
-        self.database = Database(self.path / JOURNAL)
-        try:
-            if not self.path.exists():
-                # It holds users' documents, and usually lies inside a git checkout.
-                self.path.mkdir(parents=True, exist_ok=True)
-                (self.path / ".gitignore").write_text("*\n")
-            migrate(self.database)
-            self.derived.mkdir(exist_ok=True)
-        except (OSError, sqlite3.DatabaseError) as error:
-            raise FileError(path, f"cannot be used as a workspace: {error}.") from error
-        self.journal = Journal(self.database, self.path)
+        super().__init__(path)
         self.ledger = Ledger(self.database)
         self.library = Library(self.database)
         self.accounts = Accounts(self.database)
         self.store = GraphStore(self.derived)
-        self.index = Index(Database(self.derived / "index.sqlite"))
         self.axiom_file = AxiomFile(self.derived / "axioms.sqlite", self.journal)
         self.write_lock = FileLock(self.path / "write.lock", poll_interval=_POLL_SECONDS)
-
-    @property
-    def settings(self) -> Settings:
-        return Settings.load(self.settings_file)
-
-    @property
-    def imported(self) -> Import:
-        if imported := self.journal.latest_import():
-            return imported
-        raise InputError(f"{self.path} holds no ontology yet. Run `ontograft import FILE`.")
-
-    @property
-    def profile(self) -> Profile:
-        return Profile(**{**self.imported.profile.model_dump(), **self.settings.ontology})
-
-    @property
-    def outline(self) -> Outline:
-        return Outline(**self.index.meta("outline"))
 
     def catch_up(self, closure: Closure | None = None, meanwhile: Callable[[], object] = lambda: None) -> int:
         """Replay what the store and index lack, and return the revision.
@@ -96,10 +56,6 @@ class Folder:
         """For readers of concepts, who need not wait while a writer brings the store level."""
         revision = self.journal.revision
         return revision if self._index_revision() == revision else self.catch_up()
-
-    def _index_revision(self) -> int:
-        """An index that was read under other settings counts as absent."""
-        return int(self.index.meta("revision")) if self.index.meta("profile") == self.profile.model_dump() else 0
 
     def _rebuild(
         self, closure: Closure, revision: int, store: bool, index: bool, meanwhile: Callable[[], object]

@@ -6,18 +6,21 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pydantic import TypeAdapter
 
 from kg.errors import FileError, NotFoundError
 from kg.files import read_bytes, write_atomically
-from kg.formats.closure import Closure
-from kg.formats.source import SourceFile
 from kg.model.axioms import Axiom, Delta, iris_in
 from kg.model.declarations import without_declarations
 from kg.model.id_ranges import IdPolicy
 from kg.model.profile import Profile
 from kg.storage.database import Database
+
+if TYPE_CHECKING:  # The readers of every syntax are loaded on use: a lookup needs none.
+    from kg.formats.closure import Closure
+    from kg.formats.source import SourceFile
 
 LARGEST_ID = 2**63 - 1
 
@@ -41,7 +44,7 @@ class Companions:
     id_policy: IdPolicy | None
 
     @classmethod
-    def of(cls, closure: Closure) -> "Companions":
+    def of(cls, closure: "Closure") -> "Companions":
         imports = {iri: KeptFile(file.path, file.digest) for iri, file in closure.imports.items()}
         return cls(imports, closure.missing, closure.id_policy)
 
@@ -105,14 +108,18 @@ class Journal:
         companions, profile = _COMPANIONS.validate_json(row["companions"]), Profile.model_validate_json(row["profile"])
         return Import(row["revision"], Path(row["path"]), row["digest"], companions, profile)
 
-    def kept(self, file: KeptFile) -> SourceFile:
+    def kept(self, file: KeptFile) -> "SourceFile":
+        from kg.formats.source import SourceFile
+
         copy = self._sources / file.digest
         source = SourceFile(file.path, read_bytes(copy))
         if source.digest != file.digest:
             raise FileError(copy, f"the workspace's copy of {file.path.name} has been altered.")
         return source
 
-    def closure(self, imported: Import) -> Closure:
+    def closure(self, imported: Import) -> "Closure":
+        from kg.formats.closure import Closure
+
         companions = imported.companions
         imports = {iri: self.kept(file) for iri, file in companions.imports.items()}
         source = self.kept(KeptFile(imported.path, imported.digest))
@@ -181,7 +188,7 @@ class Journal:
     def delta(self) -> Delta:
         return Delta.combine(change.delta for change in self.since_import())
 
-    def current(self) -> tuple[Closure, Delta]:
+    def current(self) -> tuple["Closure", Delta]:
         """The imported files, and what has changed since."""
         imported, delta = self.latest()
         return self.closure(imported), delta
@@ -198,7 +205,7 @@ class Journal:
         condition = "revision > ? AND (removed != '[]' OR revision IN (SELECT revision FROM imports))"
         return not self._db.value(f"SELECT 1 FROM changes WHERE {condition}", after)
 
-    def record_import(self, closure: Closure, profile: Profile, author: str) -> None:
+    def record_import(self, closure: "Closure", profile: Profile, author: str) -> None:
         self._sources.mkdir(exist_ok=True)
         for file in closure.files:
             write_atomically(self._sources / file.digest, file.data)
@@ -208,7 +215,7 @@ class Journal:
             self._db.execute("INSERT INTO imports VALUES (?, '', ?, '', ?)", *values)
             self.record_location(closure)
 
-    def record_location(self, closure: Closure) -> None:
+    def record_location(self, closure: "Closure") -> None:
         """Note where the latest import's files lie."""
         path, companions = closure.source.path.absolute(), _COMPANIONS.dump_json(Companions.of(closure)).decode()
         with self._db.transaction():

@@ -1,0 +1,67 @@
+"""What a lookup reads of a workspace folder. It loads no parser and no store, so a command starts quickly."""
+
+import sqlite3
+from pathlib import Path
+
+from kg.errors import FileError, InputError
+from kg.model.outline import Outline
+from kg.model.profile import Profile
+from kg.settings import Settings
+from kg.storage.database import Database
+from kg.storage.index import Index
+from kg.storage.journal import Import, Journal
+from kg.storage.schema import migrate
+
+JOURNAL = "journal.sqlite"
+
+
+def existing(path: Path) -> Path:
+    if not (path / JOURNAL).exists():
+        raise InputError(f"There is no workspace at {path}. `ontograft import FILE` creates one.")
+    return path
+
+
+class IndexedFolder:
+    def __init__(self, path: Path) -> None:
+        """Opens the folder, or lays it out."""
+        self.path = path.absolute()
+        self.derived = self.path / "derived"
+        self.settings_file = self.path / "settings.toml"
+        self.database = Database(self.path / JOURNAL)
+        try:
+            if not self.path.exists():
+                # It holds users' documents, and usually lies inside a git checkout.
+                self.path.mkdir(parents=True, exist_ok=True)
+                (self.path / ".gitignore").write_text("*\n")
+            migrate(self.database)
+            self.derived.mkdir(exist_ok=True)
+        except (OSError, sqlite3.DatabaseError) as error:
+            raise FileError(path, f"cannot be used as a workspace: {error}.") from error
+        self.journal = Journal(self.database, self.path)
+        self.index = Index(Database(self.derived / "index.sqlite"))
+
+    @property
+    def settings(self) -> Settings:
+        return Settings.load(self.settings_file)
+
+    @property
+    def imported(self) -> Import:
+        if imported := self.journal.latest_import():
+            return imported
+        raise InputError(f"{self.path} holds no ontology yet. Run `ontograft import FILE`.")
+
+    @property
+    def profile(self) -> Profile:
+        return Profile(**{**self.imported.profile.model_dump(), **self.settings.ontology})
+
+    @property
+    def outline(self) -> Outline:
+        return Outline(**self.index.meta("outline"))
+
+    @property
+    def is_index_level(self) -> bool:
+        return self._index_revision() == self.journal.revision
+
+    def _index_revision(self) -> int:
+        """An index that was read under other settings counts as absent."""
+        return int(self.index.meta("revision")) if self.index.meta("profile") == self.profile.model_dump() else 0
