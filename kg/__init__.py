@@ -1,19 +1,50 @@
 """Ontograft's core: a workspace that holds an ontology and checks every change to it."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from kg.errors import InputError, OntograftError
+from kg.errors import InputError, NotFoundError, OntograftError
 
 if TYPE_CHECKING:
+    from kg.lookup.recogniser import Mention
+    from kg.lookup.search import Match
+    from kg.model.concept import Concept
+    from kg.navigation.answers import Page, Route, Similarity, Statement, Term
+    from kg.navigation.batches import Result, batch
+    from kg.navigation.ontology import Ontology
     from kg.workspace import Workspace
 
-__all__ = ["InputError", "OntograftError", "Workspace"]
+__all__ = [
+    "Concept",
+    "InputError",
+    "Match",
+    "Mention",
+    "NotFoundError",
+    "OntograftError",
+    "Ontology",
+    "Page",
+    "Result",
+    "Route",
+    "Similarity",
+    "Statement",
+    "Term",
+    "Workspace",
+    "batch",
+]
+_HOMES = {
+    "lookup.recogniser": ["Mention"],
+    "lookup.search": ["Match"],
+    "model.concept": ["Concept"],
+    "navigation.answers": ["Page", "Route", "Similarity", "Statement", "Term"],
+    "navigation.batches": ["Result", "batch"],
+    "navigation.ontology": ["Ontology"],
+    "workspace": ["Workspace"],
+}
 
 
 def __getattr__(name: str) -> Any:
     # Loaded on use, so that a query worker starts without the rest of the core.
-    if name == "Workspace":
-        from kg.workspace import Workspace
-
-        return Workspace
-    raise AttributeError(name)
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"kg.{home}"), name)
+    raise AttributeError(f"module 'kg' has no attribute {name!r}")

@@ -28,6 +28,7 @@ from kg.model.concept import IS_A, SYNONYM, Concept, Edge
 from kg.model.names import normalise
 from kg.model.proposal import Claim
 from kg.model.vocabulary import NOTHING
+from kg.navigation.ontology import Ontology
 from kg.reasoning.report import Check, Report
 from kg.reasoning.why import EQUIVALENT_TO, Explanation
 from kg.settings import Settings
@@ -61,6 +62,7 @@ class Workspace:
         self.library = self._folder.library
         self.mentions = Mentions(self.cache / "mentions.sqlite", self.library)
         self.accounts = self._folder.accounts
+        self.ontology = Ontology(self._view)
         self.changes = History(self._view)
         self.queue = Queue(self._view)
         self.decisions = Decisions(self._view)
@@ -110,12 +112,20 @@ class Workspace:
         """Those that every query has declared."""
         return self.sparql.prefixes
 
-    def lookup(self, text: str, language: str = "", limit: int = 20) -> list[Match]:
-        return self.concepts.search(text, language, limit)
+    def lookup(
+        self,
+        text: str,
+        language: str = "",
+        limit: int = 20,
+        *,
+        branch: str = "",
+        retired: bool = False,
+        offset: int = 0,
+    ) -> list[Match]:
+        return self.concepts.search(text, language, limit, branch=branch, retired=retired, offset=offset)
 
     def show(self, name: str) -> Concept:
-        concepts = self.concepts
-        return concepts.get(concepts.resolve(name))
+        return self.ontology.concept(name)
 
     def annotate(self, text: str, language: str = "", *, branch: str = "", longest: bool = False) -> list[Mention]:
         """The concepts in a text. `longest` leaves out a mention that lies within another."""

@@ -1,5 +1,7 @@
 """Concepts by identifier, and what the ontology says about each."""
 
+from collections.abc import Iterable
+from typing import TypeVar
 from urllib.parse import unquote
 
 from kg.errors import InputError, NotFoundError
@@ -10,11 +12,12 @@ from kg.model.names import normalise, primary_language, words_of_identifier
 from kg.model.prefixes import Prefixes
 from kg.model.profile import Dialect, Profile
 from kg.model.proposal import AWAITED, Claim, Kind
-from kg.model.vocabulary import EXACT_MATCH, local_name
+from kg.model.vocabulary import EQUIVALENT_CLASS, EXACT_MATCH, local_name
 from kg.model.writing import as_written
 from kg.model.xrefs import refers_to
 from kg.storage.index import Index
 
+Worded = TypeVar("Worded", Name, Definition)
 _PHRASES = {IS_A: "is a kind of", PART_OF: "is part of", RELATED_TO: "is related to", SYNONYM: "is also called"}
 _LIVE = "EXISTS (SELECT 1 FROM concepts WHERE iri = concept AND NOT retired)"
 
@@ -98,21 +101,23 @@ class Concepts:
         choices = ", ".join([*_PHRASES, *sorted(properties.values())[:20]])
         raise NotFoundError(f"There is no relation “{name}”. Choose from: {choices}.")
 
-    def get(self, iri: str) -> Concept:
+    def get(self, iri: str, language: str = "") -> Concept:
         row = self._db.execute("SELECT * FROM concepts WHERE iri = ?", iri).fetchone()
         if row is None:
             raise NotFoundError(f"There is no concept {iri}.")
         names, edges = self.names_of(iri), self.edges_from(iri)
+        spoken = sorted(self._in(language, names) if language else names, key=lambda name: name.scope != "label")
         return Concept(
             iri=iri,
             curie=self.prefixes.shorten(iri),
-            label=row["label"],
-            definition=self.definition(iri),
+            label=self.label(iri, language),
+            definition=self.definition(iri, language),
             retired=bool(row["retired"]),
             imported=bool(row["imported"]),
             replaced_by=row["replaced_by"],
             labels=[{"text": name.text, "language": name.language} for name in names if name.scope == "label"],
-            synonyms=list(dict.fromkeys(name.text for name in names if name.scope != "label")),
+            synonyms=list(dict.fromkeys(name.text for name in spoken if name.scope != "label")),
+            names=[{"text": n.text, "language": n.language or self.profile.language, "scope": n.scope} for n in spoken],
             parents=[edge.object for edge in edges if edge.relation == IS_A],
             part_of=[edge.object for edge in edges if edge.relation == PART_OF],
             associations=[
@@ -120,16 +125,27 @@ class Concepts:
                 for _, relation, target in edges
                 if relation not in (IS_A, PART_OF)
             ],
+            mappings=[
+                {"relation": relation, "target": target}
+                for _, relation, target in self.links_of(iri)
+                if relation != EQUIVALENT_CLASS or target not in self or self.is_imported(target)
+            ],
             disjoint_with=self._db.column("SELECT other FROM disjoint WHERE one = ?", iri),
         )
 
-    def label(self, iri: str) -> str:
+    def label(self, iri: str, language: str = "") -> str:
+        """In that language, if it has one in it."""
         if iri.startswith(AWAITED):
             return unquote(iri.removeprefix(AWAITED))
+        for name in self._in(language, self.names_of(iri)) if language else ():
+            if name.scope == "label":
+                return name.text
         query = "SELECT label FROM concepts WHERE iri = ?1 UNION ALL SELECT label FROM others WHERE iri = ?1 LIMIT 1"
         return self._db.value(query, iri) or self.prefixes.shorten(iri)
 
-    def definition(self, iri: str) -> str | None:
+    def definition(self, iri: str, language: str = "") -> str | None:
+        if language and (found := self._in(language, self.definitions(iri))):
+            return found[0].text
         query = "SELECT text FROM definitions WHERE concept = ? ORDER BY language NOT LIKE ?, language != '', rowid"
         return self._db.value(query, iri, primary_language(self.profile.language) + "%")  # type: ignore[no-any-return]
 
@@ -235,6 +251,12 @@ class Concepts:
 
     def all_edges(self) -> list[Edge]:
         return self._edges("ORDER BY rowid")
+
+    def _in(self, language: str, texts: Iterable[Worded]) -> list[Worded]:
+        """Those with the very tag come before the language's other variants."""
+        wanted = primary_language(language)
+        found = (text for text in texts if primary_language(text.language or self.profile.language) == wanted)
+        return sorted(found, key=lambda text: text.language != language.lower())
 
     def _edges(self, condition: str, *parameters: object) -> list[Edge]:
         rows = self._db.execute(f"SELECT subject, relation, object FROM edges {condition}", *parameters)

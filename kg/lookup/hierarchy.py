@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from kg.model.concept import IS_A
+from kg.model.concept import IS_A, Edge
 from kg.storage.database import Database
 
 _PARENTS = (
@@ -56,6 +56,11 @@ class Hierarchy:
         query = "SELECT iri FROM json_each(?) CROSS JOIN concepts ON iri = value WHERE NOT retired"
         return self._db.column(f"{query} ORDER BY label COLLATE NOCASE, iri", json.dumps(list(iris)))
 
+    def unretired(self, iris: Iterable[str]) -> list[str]:
+        """By label. What the ontology refers to and does not define comes last."""
+        query = "SELECT value FROM json_each(?) LEFT JOIN concepts ON iri = value WHERE retired IS NOT 1"
+        return self._db.column(f"{query} ORDER BY label COLLATE NOCASE NULLS LAST, value", json.dumps(list({*iris})))
+
     def ancestry(self, iri: str, relation: str = IS_A) -> list[str]:
         """A shortest way down from a root to the concept's parent."""
         ways, seen = [[iri]], {iri}
@@ -75,6 +80,15 @@ class Hierarchy:
 
     def below(self, iri: str, relations: Collection[str]) -> set[str]:
         return self._reach("object", "subject", iri, relations, "")
+
+    def edges_around(self, iris: Iterable[str]) -> list[Edge]:
+        """Of any relation, with one of these at one end and no retired concept at the other."""
+        half = (
+            "SELECT subject, relation, object FROM json_each(?1) CROSS JOIN edges ON {} = value"
+            " WHERE NOT EXISTS (SELECT 1 FROM concepts WHERE iri = {} AND retired)"
+        )
+        query = f"{half.format('subject', 'object')} UNION {half.format('object', 'subject')} ORDER BY 1, 2, 3"
+        return [Edge(*row) for row in self._db.execute(query, json.dumps(list(iris)))]
 
     def _reach(self, start: str, end: str, iri: str, relations: Collection[str], avoiding: str) -> set[str]:
         step = f"relation IN (SELECT value FROM json_each(?2)) AND {end} != ?3"

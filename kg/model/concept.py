@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from typing_extensions import TypedDict  # pydantic cannot read that of Python 3.11
+
 IS_A = "is-a"
 PART_OF = "part-of"
 RELATED_TO = "related-to"
@@ -71,8 +73,31 @@ class Facts:
     identifiers: set[str] = field(default_factory=set)  # every IRI in use that a new concept might be given
 
 
+class Label(TypedDict):
+    text: str
+    language: str  # as it is tagged, or empty
+
+
+class Wording(TypedDict):
+    text: str
+    language: str  # the ontology's, if it has no tag
+    scope: str
+
+
+class Association(TypedDict):
+    relation: str
+    object: str
+
+
+class Mapping(TypedDict):
+    relation: str  # the IRI of a SKOS match, of hasDbXref or of equivalentClass
+    target: str  # an IRI, or an xref as it is written
+
+
 @dataclass(frozen=True)
 class Concept:
+    """What the ontology states about a concept."""
+
     iri: str
     curie: str
     label: str
@@ -80,9 +105,11 @@ class Concept:
     retired: bool
     imported: bool
     replaced_by: str | None
-    labels: list[dict[str, str]]  # text, language
+    labels: list[Label]
     synonyms: list[str]
+    names: list[Wording]  # labels first
     parents: list[str]
     part_of: list[str]
-    associations: list[dict[str, str]]  # relation, object
+    associations: list[Association]
+    mappings: list[Mapping]
     disjoint_with: list[str]

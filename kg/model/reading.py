@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence, Set
-from itertools import combinations
+from itertools import combinations, permutations
 
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Combination, Delta, Some, Text, Value, instances
@@ -36,6 +36,7 @@ _GROUPING = (v.OBO_NAMESPACE, v.SKOS + "inScheme")
 _TELLING = {v.TYPE, v.SUBCLASS_OF, v.EQUIVALENT_CLASS, v.DISJOINT_WITH, v.DEPRECATED, v.RELATED}
 _TELLING |= {*_SKOS_EDGES, *REPLACING, *_GROUPING}
 _LINKING = {v.EXACT_MATCH, *v.LOOSE_MATCHES, v.XREF, v.EQUIVALENT_CLASS}
+_INVERSE_MATCHES = {f"{v.SKOS}{one}Match": f"{v.SKOS}{other}Match" for one, other in permutations(("broad", "narrow"))}
 _DATATYPES = (v.XSD, v.RDF, v.RDFS)
 # OBO files have no language tags, so some name a synonym's language as its type.
 _SYNONYM_TYPE_LANGUAGES = {
@@ -166,7 +167,7 @@ def _links(axioms: Sequence[Axiom], profile: Profile, is_concept: Callable[[str]
             if is_concept(subject):
                 yield Link(subject, predicate, value if isinstance(value, str) else value.value.strip())
             if isinstance(value, str) and is_concept(value):
-                yield Link(value, predicate, subject)
+                yield Link(value, _INVERSE_MATCHES.get(predicate, predicate), subject)
 
 
 def edges_in(axiom: Axiom, profile: Profile) -> Iterator[Edge]:

@@ -1,0 +1,1 @@
+"""What applications ask about concepts: their relatives, and the path and the similarity between two."""
