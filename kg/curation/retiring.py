@@ -12,7 +12,6 @@ from kg.model.proposal import Claim
 from kg.model.reading import REPLACING, edges_in
 
 _TOP = (v.SKOS + "topConceptOf", v.SKOS + "hasTopConcept")
-_ALTERNATIVE_ID = v.OIO + "hasAlternativeId"
 _MEMBER = v.SKOS + "member"
 _HANDED_ON = (v.XREF, v.EXACT_MATCH, *v.LOOSE_MATCHES, v.OIO + "inSubset")
 
@@ -145,7 +144,7 @@ class Retirement:
 
     def _is_alternative_id(self, iri: Value) -> bool:
         """In OBO, such an ID has no stanza that could name another replacement."""
-        listed = (a.value for a in self._patch.axioms.own(self._iri) if a.predicate == _ALTERNATIVE_ID)
+        listed = (a.value for a in self._patch.axioms.own(self._iri) if a.predicate == v.ALTERNATIVE_ID)
         return any(isinstance(text, Text) and self._concepts.prefixes.expand(text.value) == iri for text in listed)
 
     def _hand_on_texts(self) -> None:

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from kg.errors import InputError, NotFoundError
 from kg.lookup.hierarchy import Hierarchy
-from kg.lookup.search import Filters, Match, search
+from kg.lookup.search import Filters, Match, Search
 from kg.model.concept import EXACT, IS_A, PART_OF, RELATED_TO, SYNONYM, Concept, Definition, Edge, Grouping, Link, Name
 from kg.model.names import normalise, primary_language, words_of_identifier
 from kg.model.prefixes import Prefixes
@@ -29,6 +29,7 @@ class Concepts:
         self._index = index
         self._db = index.db
         self.hierarchy = Hierarchy(index.db)
+        self.finder = Search(index, prefixes, profile.language)
 
     def __contains__(self, iri: object) -> bool:
         return iri in self._index
@@ -62,10 +63,8 @@ class Concepts:
         offset: int = 0,
     ) -> list[Match]:
         """Best first. `branch` keeps to a concept with its kinds and parts, and `retired` adds retired concepts."""
-        top = self.resolve(branch) if branch.strip() else ""
-        within = {top, *self.hierarchy.below(top, (IS_A, PART_OF))} if top else None
-        filters = Filters(language, self.profile.language, within, retired)
-        return search(self._index, self.prefixes, text, filters, offset + limit)[offset:]
+        within = self.finder.branch(self.resolve(branch), retired=retired) if branch.strip() else None
+        return self.finder.page(text, Filters(language, within, retired), limit, offset)
 
     def resolve(self, name: str) -> str:
         """The IRI of the concept with this IRI, CURIE, label, synonym or last part of an IRI."""
@@ -73,6 +72,8 @@ class Concepts:
         for iri in (name.strip("<>"), self.prefixes.expand(name)):
             if iri in self:
                 return iri
+        if len(identified := self.finder.identifiers.concepts(name)) == 1:
+            return identified[0]
         rows = self._db.execute(
             "SELECT retired, scope != 'label', text != ?1, iri FROM names JOIN concepts ON iri = concept WHERE key = ?2"
             " UNION SELECT retired, 0, 2, iri FROM concepts WHERE local = ?3 COLLATE NOCASE",

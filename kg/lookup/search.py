@@ -1,32 +1,29 @@
 """Concepts by part of a name: exact labels first, then exact synonyms, prefixes, words in any order, and typos."""
 
-import json
-from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass, replace
-from itertools import islice, product
+from collections.abc import Iterable, Iterator, Sized
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
 
 from kg.errors import InputError
-from kg.model.names import WORD, normalise, primary_language
+from kg.lookup.hierarchy import Hierarchy
+from kg.lookup.identifiers import Identifiers
+from kg.lookup.typos import Typos
+from kg.model.concept import EXACT, IS_A, PART_OF, Link
+from kg.model.names import primary_language
 from kg.model.prefixes import Prefixes
-from kg.storage.index import LONGEST_INDEXED_PREFIX, NAME_OF_WORDS, Index
+from kg.model.search_keys import UNSPACED, search_key, search_terms
+from kg.model.vocabulary import CODES
+from kg.storage.index import Index
+from kg.storage.name_index import Entry, Sieve
 
 MAX_QUERY_CHARACTERS = 500
-_NAMES_PER_MATCH = 5  # that are read, since several may name one concept
-_TYPO_SIMILARITY = 75  # of a word, of 100
-_MOST_CORRECTIONS = 6
-_MOST_SPELT_OUT = 10  # words with one prefix
-_SELECT = "SELECT iri, label, text, scope, names.key, retired, replaced_by FROM"
-_WHERE = (
-    "CROSS JOIN concepts ON iri = concept"
-    " WHERE (?5 OR NOT retired) AND (?6 IS NULL OR iri IN (SELECT value FROM json_each(?6)))"
-    " AND (?1 = '' OR language = ?1 OR language LIKE ?1 || '-%' OR (language = '' AND ?2))"
-)
-_WITH_WORDS = f"name_words CROSS JOIN names ON names.rowid = {NAME_OF_WORDS}"
-_SHORTEST_FIRST = "AND name_words MATCH ?3 ORDER BY name_words.rowid"
-_STARTING = (
-    "(SELECT rowid AS number FROM names WHERE key BETWEEN ?3 AND ?3 || char(0x10FFFF)"
-    " ORDER BY length(key) LIMIT 4 * ?4) CROSS JOIN names ON names.rowid = number"
-)
+KEPT_BRANCHES = 16
+LABEL_SCORE, SYNONYM_SCORE = 1.0, 0.95
+_LOOSE_SYNONYM_SCORE, _XREF_SCORE, _TYPO_SCORE, _BEGUN_ID_SCORE = 0.9, 0.88, 0.45, 0.1
+# These rise by up to `_COVERAGE` with the share of the name that was typed.
+_PREFIX_SCORE, _WORDS_SCORE, _MENDED_WORDS_SCORE, _COVERAGE = 0.7, 0.5, 0.25, 0.15
 
 
 @dataclass(frozen=True)
@@ -40,101 +37,117 @@ class Match:
     replaced_by: str | None
 
 
+class Extent(NamedTuple):
+    """Some concepts, with the numbers of their names."""
+
+    concepts: frozenset[str]
+    names: frozenset[int]
+
+
 @dataclass(frozen=True)
 class Filters:
-    language: str
-    untagged: str  # the language of names without a tag
-    within: Collection[str] | None
-    retired: bool
+    language: str = ""
+    within: Extent | None = None
+    retired: bool = False
 
 
-def search(index: Index, prefixes: Prefixes, text: str, filters: Filters, limit: int) -> list[Match]:
-    if len(text) > MAX_QUERY_CHARACTERS:
-        raise InputError(f"A search may have at most {MAX_QUERY_CHARACTERS} characters.")
-    key = normalise(text)
-    query = "SELECT iri, label, retired, replaced_by FROM concepts WHERE iri = ? AND (? OR NOT retired)"
-    matches = [
-        Match(iri, label, text, 1.0, prefixes.shorten(iri), bool(retired), heir)
-        for iri, label, retired, heir in index.db.execute(query, prefixes.expand(text.strip()), filters.retired)
-        if filters.within is None or iri in filters.within
-    ]
-    if not (words := WORD.findall(key)):
-        return matches
-    matches += _matching(index, prefixes, key, filters, limit)
-    for corrected in () if matches else _corrections(index, words):
-        from rapidfuzz import fuzz
-
-        likeness = fuzz.ratio(key, corrected) / 200
-        for match in _matching(index, prefixes, corrected, filters, limit):
-            matches.append(replace(match, score=round(match.score * likeness, 3)))
-    return _best_per_concept(matches)[:limit]
+class _Hit(NamedTuple):
+    concept: str
+    matched: str
+    score: float
 
 
-def _matching(index: Index, prefixes: Prefixes, key: str, filters: Filters, limit: int) -> list[Match]:
-    """The word index gives the shortest names first, so it is read only as far as needed."""
-    words, most = WORD.findall(key), max(limit * _NAMES_PER_MATCH, 50)
-    language = primary_language(filters.language)
-    within = None if filters.within is None else json.dumps(list(filters.within))
+class Search:
+    """Matches come in one order and are read only as far as a page needs, so filters and paging lose none."""
 
-    def found(source: str, condition: str, value: str) -> list[Match]:
-        rows = index.db.execute(
-            f"{_SELECT} {source} {_WHERE} {condition} LIMIT ?4",
-            *(language, language == primary_language(filters.untagged), value, most, filters.retired, within),
-        )
-        return [
-            Match(iri, label, text, _score(key, name, scope), prefixes.shorten(iri), bool(retired), heir)
-            for iri, label, text, scope, name, retired, heir in rows
-        ]
+    def __init__(self, index: Index, prefixes: Prefixes, untagged: str) -> None:
+        """`untagged` is the language of names without a tag."""
+        self.identifiers = Identifiers(index.db, prefixes)
+        self._index = index
+        self._names = index.names
+        self._prefixes = prefixes
+        self._untagged = untagged
+        self._typos = Typos(index.names)
+        self._kept_branch = lru_cache(KEPT_BRANCHES)(self._read_branch)
 
-    matches = found("names", "AND key = ?3 ORDER BY scope != 'label'", key)
-    # Few names start with two given words, and sorting those is quicker than finding the phrase.
-    matches += found(_STARTING, "", key) if words[1:] else found(_WITH_WORDS, _SHORTEST_FIRST, f'^ "{words[0]}"*')
-    if len({match.iri for match in matches}) < limit:
-        matches += found(_WITH_WORDS, _SHORTEST_FIRST, " AND ".join(_any_word_starting(index, word) for word in words))
-    return matches
+    def branch(self, top: str, *, retired: bool = False) -> Extent:
+        """The concept with its kinds and parts. A retired one has lost its place, and lies where its heir does."""
+        return self._kept_branch(top, retired, self._index.meta("revision"))
 
+    def page(self, text: str, filters: Filters, limit: int, offset: int = 0) -> list[Match]:
+        if len(text) > MAX_QUERY_CHARACTERS:
+            raise InputError(f"A search may have at most {MAX_QUERY_CHARACTERS} characters.")
+        if min(limit, offset) < 0:
+            raise InputError("A search's limit and offset cannot be negative.")
+        return list(islice(self._matches(text.replace("\0", " ").strip(), filters), offset + limit))[offset:]
 
-def _any_word_starting(index: Index, start: str) -> str:
-    """For a long prefix, FTS5 would read all that its words occur in, and for whole words only what it needs."""
-    words = index.words_starting(start, _MOST_SPELT_OUT + 1) if len(start) > LONGEST_INDEXED_PREFIX else []
-    return (
-        "(" + " OR ".join(f'"{word}"' for word in words) + ")" if 0 < len(words) <= _MOST_SPELT_OUT else f'"{start}"*'
-    )
+    def _read_branch(self, top: str, retired: bool, _revision: int) -> Extent:
+        concepts = {top, *Hierarchy(self._index.db).below(top, (IS_A, PART_OF))}
+        if retired:
+            heirs = self._index.db.execute("SELECT iri, replaced_by FROM concepts WHERE replaced_by IS NOT NULL")
+            concepts |= {iri for iri, heir in heirs if heir in concepts}
+        return Extent(frozenset(concepts), self._names.numbers(concepts))
 
+    def _matches(self, text: str, filters: Filters) -> Iterator[Match]:
+        seen: set[str] = set()
+        for hit in self._hits(text, self._sieve(filters), seen):
+            if hit.concept not in seen and (match := self._match(hit, filters)):
+                seen.add(hit.concept)
+                yield match
 
-def _corrections(index: Index, words: list[str]) -> Iterator[str]:
-    """The query with known words in place of unknown ones, and with two words run together."""
-    if len(words) <= 2 * _MOST_CORRECTIONS:
-        options = [[word] if index.words_starting(word, 1) else _respelt(index, word) for word in words]
-        respelt = (" ".join(choice) for choice in product(*options) if list(choice) != words)
-        yield from islice(respelt, _MOST_CORRECTIONS)
-        for place in range(1, len(words)):
-            if index.words_starting(joined := words[place - 1] + words[place], 1):
-                yield " ".join([*words[: place - 1], joined, *words[place + 1 :]])
+    def _sieve(self, filters: Filters) -> Sieve:
+        language = primary_language(filters.language)
+        languages = (language, "") if language == primary_language(self._untagged) else (language,)
+        return Sieve(languages if language else (), filters.within.names if filters.within else None)
 
+    def _hits(self, text: str, sieve: Sieve, given: Sized) -> Iterator[_Hit]:
+        """Best first. `given` grows by those that the caller takes."""
+        key, terms, names = search_key(text), search_terms(text), self._names
 
-def _respelt(index: Index, word: str) -> list[str]:
-    from rapidfuzz import fuzz, process
+        def partial(entries: Iterable[Entry], least: float) -> Iterator[_Hit]:
+            return (_Hit(e.concept, e.text, least + _COVERAGE * min(len(key) / e.size, 1)) for e in entries)
 
-    near = index.words_like(word)
-    found = [
-        other for other, _, _ in process.extract(word, near, scorer=fuzz.ratio, limit=3, score_cutoff=_TYPO_SIMILARITY)
-    ]
-    halves = ((word[:place], word[place:]) for place in range(3, min(len(word) - 2, 30)))
-    return found or [
-        f"{one} {other}" for one, other in halves if index.has_word(one) and index.words_starting(other, 1)
-    ]
+        identified, references = self.identifiers.concepts(text), self.identifiers.references(text)
+        yield from self._by_id(identified, LABEL_SCORE)
+        yield from self._exact(text, names.spelt([key], sieve), references)
+        if key:
+            yield from partial(names.starting(key, sieve), _PREFIX_SCORE)
+        if not terms or identified or (references and ":" in text):
+            return
+        choices = [[term if UNSPACED.match(term) else f"{term}*"] for term in dict.fromkeys(terms)]
+        yield from partial(names.holding(choices, sieve), _WORDS_SCORE)
+        is_found = bool(given)
+        for entry in sorted(names.spelt(self._typos.keys_near(key), sieve), key=lambda entry: entry.scope != "label"):
+            yield _Hit(entry.concept, entry.text, _TYPO_SCORE)
+        for choices in () if is_found else self._typos.readings(terms):
+            yield from partial(names.holding(choices, sieve), _MENDED_WORDS_SCORE)
+            if given:
+                return
+        if not given:
+            yield from self._by_id(self.identifiers.begun(text), _BEGUN_ID_SCORE)
 
+    def _by_id(self, iris: Iterable[str], score: float) -> Iterator[_Hit]:
+        return (_Hit(iri, self._prefixes.shorten(iri), score) for iri in iris)
 
-def _score(key: str, name: str, scope: str) -> float:
-    if name == key:
-        return {"label": 1.0, "exact": 0.95}.get(scope, 0.9)
-    coverage = min(len(key) / len(name), 1)
-    return round((0.7 if name.startswith(key) else 0.5) + 0.15 * coverage + 0.02 * (scope == "label"), 3)
+    def _exact(self, text: str, entries: Iterable[Entry], references: Iterable[Link]) -> list[_Hit]:
+        """Among equals, a live concept comes first, then the spelling that was typed, then one that is not imported."""
+        scores = {"label": LABEL_SCORE, EXACT: SYNONYM_SCORE}
+        hits = [_Hit(entry.concept, entry.text, scores.get(entry.scope, _LOOSE_SYNONYM_SCORE)) for entry in entries]
+        for concept, predicate, target in references:
+            hits.append(_Hit(concept, target, SYNONYM_SCORE if predicate in CODES else _XREF_SCORE))
+        hits += self._by_id(self.identifiers.with_local_name(text), _XREF_SCORE)
 
+        def rank(hit: _Hit) -> tuple[object, ...]:
+            row = self._index.db.execute("SELECT retired, imported FROM concepts WHERE iri = ?", hit.concept).fetchone()
+            retired, imported = row or (True, True)
+            return -hit.score, retired, hit.matched != text, hit.matched.lower() != text.lower(), imported, hit
 
-def _best_per_concept(matches: Iterable[Match]) -> list[Match]:
-    best: dict[str, Match] = {}
-    for match in sorted(matches, key=lambda match: (-match.score, match.matched != match.label, match.label)):
-        best.setdefault(match.iri, match)
-    return list(best.values())
+        return sorted(hits, key=rank)
+
+    def _match(self, hit: _Hit, filters: Filters) -> Match | None:
+        iri, matched, score = hit
+        query = "SELECT label, retired, replaced_by FROM concepts WHERE iri = ? AND (? OR NOT retired)"
+        for label, retired, heir in self._index.db.execute(query, iri, filters.retired).fetchall():
+            if filters.within is None or iri in filters.within.concepts:
+                return Match(iri, label, matched, round(score, 3), self._prefixes.shorten(iri), bool(retired), heir)
+        return None

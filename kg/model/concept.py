@@ -68,6 +68,7 @@ class Facts:
     definitions: list[Definition] = field(default_factory=list)
     edges: list[Edge] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
+    codes: list[Link] = field(default_factory=list)  # alternative IDs and notations
     disjoint: list[tuple[str, str]] = field(default_factory=list)
     groupings: list[Grouping] = field(default_factory=list)
     identifiers: set[str] = field(default_factory=set)  # every IRI in use that a new concept might be given

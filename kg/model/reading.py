@@ -34,7 +34,7 @@ _SKOS_EDGES = {
 REPLACING = (v.REPLACED_BY, v.DCTERMS + "isReplacedBy")
 _GROUPING = (v.OBO_NAMESPACE, v.SKOS + "inScheme")
 _TELLING = {v.TYPE, v.SUBCLASS_OF, v.EQUIVALENT_CLASS, v.DISJOINT_WITH, v.DEPRECATED, v.RELATED}
-_TELLING |= {*_SKOS_EDGES, *REPLACING, *_GROUPING}
+_TELLING |= {*_SKOS_EDGES, *REPLACING, *_GROUPING, *v.CODES}
 _LINKING = {v.EXACT_MATCH, *v.LOOSE_MATCHES, v.XREF, v.EQUIVALENT_CLASS}
 _INVERSE_MATCHES = {f"{v.SKOS}{one}Match": f"{v.SKOS}{other}Match" for one, other in permutations(("broad", "narrow"))}
 _DATATYPES = (v.XSD, v.RDF, v.RDFS)
@@ -90,6 +90,8 @@ def read_facts(axioms: Sequence[Axiom], profile: Profile, known: Container[str] 
             facts.retired[subject] = None
         elif predicate in REPLACING and isinstance(value, str):
             replacements[subject] = value
+        elif predicate in v.CODES and isinstance(value, Text):
+            facts.codes.append(Link(subject, predicate, value.value.strip()))
         elif predicate in _GROUPING and isinstance(value, (str, Text)):
             facts.groupings.append(Grouping(subject, predicate, value if isinstance(value, str) else value.value))
         elif predicate != v.TYPE:
@@ -144,6 +146,7 @@ def read_concepts(iris: Set[str], axioms: Sequence[Axiom], profile: Profile, con
         definitions=[definition for definition in facts.definitions if definition.concept in iris],
         edges=[edge for edge in facts.edges if edge.subject in iris],
         links=[link for link in facts.links if link.concept in iris],
+        codes=[code for code in facts.codes if code.concept in iris],
         disjoint=[pair for pair in facts.disjoint if not iris.isdisjoint(pair)],
         groupings=[grouping for grouping in facts.groupings if grouping.concept in iris],
     )

@@ -11,6 +11,11 @@ def xref_for(iri: str, prefixes: Prefixes) -> str:
     return iri if curie.startswith(":") else curie
 
 
+def ending_of(reference: str) -> str:
+    """What an IRI shares with each CURIE and xref for it."""
+    return local_name(reference).rpartition("_")[2].lower()
+
+
 def refers_to(reference: str, iri: str, prefixes: Prefixes) -> bool:
     """An xref's prefix is seldom declared, so MESH:D1 also counts for `…/mesh/D1`, and EFO:1 for `…/EFO_1`."""
     if iri in (reference, prefixes.expand(reference)):

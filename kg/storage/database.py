@@ -40,6 +40,12 @@ class Database:
         for statement in script.split(";\n"):
             self.execute(statement)
 
+    def empty_log(self) -> None:
+        """After a large write, or each new process would read the log through. It gives way to readers."""
+        self.execute("PRAGMA busy_timeout = 0")
+        self.column("PRAGMA wal_checkpoint(TRUNCATE)")
+        self.execute(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")
+
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """All or nothing. A nested one joins the outer."""
