@@ -66,3 +66,11 @@ class ThrottledError(LimitError):
 
 class BusyError(LimitError):
     """Every worker is in use."""
+
+
+class UnacceptableError(InputError):
+    """The answer exists in none of the formats that were asked for."""
+
+
+class RemoteError(OntograftError):
+    """Another server has failed."""

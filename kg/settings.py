@@ -1,6 +1,8 @@
 """A workspace's settings.toml."""
 
+import re
 import tomllib
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +13,8 @@ from kg.errors import FileError
 from kg.files import write_atomically
 from kg.model.profile import Profile
 
+_HOST = r"([a-z0-9._-]+|\[[0-9a-f:]+\])(:[0-9]+)?"
+
 
 class Limits(BaseModel):
     model_config = ConfigDict(extra="forbid")
@@ -20,6 +24,7 @@ class Limits(BaseModel):
     query_memory_mb: PositiveInt = 2048
     query_characters: PositiveInt = 100_000
     result_mb: PositiveFloat = 100
+    update_triples: PositiveInt = 10_000
     upload_mb: PositiveFloat = 250
     upload_seconds: PositiveFloat = 1800
     upload_memory_mb: PositiveInt = 8192
@@ -50,6 +55,30 @@ class Curation(BaseModel):
         return bounds
 
 
+class Network(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    cors_origins: list[str] = []  # whose pages may read the API and the endpoint
+    remote_hosts: list[str] = []  # that SERVICE and LOAD may call
+
+    @field_validator("cors_origins")
+    @classmethod
+    def _are_origins(cls, origins: list[str]) -> list[str]:
+        origins = [origin.strip().lower().rstrip("/") for origin in origins]
+        if not all(re.fullmatch(rf"\*|https?://{_HOST}", origin) for origin in origins):
+            raise ValueError("give each with its scheme and without a path, as in https://app.example.org")
+        # Browsers leave out the usual port.
+        return [re.sub(r"^(http://.*):80$|^(https://.*):443$", r"\1\2", origin) for origin in origins]
+
+    @field_validator("remote_hosts")
+    @classmethod
+    def _are_hosts(cls, hosts: list[str]) -> list[str]:
+        hosts = [host.strip().lower() for host in hosts]
+        if not all(re.fullmatch(_HOST, host) for host in hosts):
+            raise ValueError("give each without a scheme or path, as in query.example.org or 127.0.0.1:7878")
+        return hosts
+
+
 class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
@@ -57,6 +86,7 @@ class Settings(BaseModel):
     curation: Curation = Curation()
     learning: Learning = Learning()
     limits: Limits = Limits()
+    network: Network = Network()
 
     @field_validator("ontology")
     @classmethod
@@ -66,10 +96,9 @@ class Settings(BaseModel):
 
     @classmethod
     def load(cls, path: Path) -> "Settings":
-        if not path.exists():
-            return cls()
+        """The same object for as long as the file stays the same."""
         try:
-            return cls(**tomllib.loads(path.read_text("utf-8-sig")))
+            return _parsed(path.read_bytes() if path.exists() else b"")
         except ValidationError as error:
             first = error.errors()[0]
             raise FileError(path, f"{'.'.join(map(str, first['loc']))}: {first['msg']}.") from error
@@ -78,3 +107,8 @@ class Settings(BaseModel):
 
     def save(self, path: Path) -> None:
         write_atomically(path, tomli_w.dumps(self.model_dump(mode="json")).encode())
+
+
+@lru_cache(maxsize=8)
+def _parsed(content: bytes) -> Settings:
+    return Settings(**tomllib.loads(content.decode("utf-8-sig")))

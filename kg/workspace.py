@@ -3,7 +3,9 @@
 import getpass
 import os
 from collections.abc import Collection
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from kg.curation.decisions import Decisions
 from kg.curation.editing import Editing
@@ -13,6 +15,7 @@ from kg.curation.inspection import check_change, check_ontology, explain_edge
 from kg.curation.queue import Queue
 from kg.curation.tree import Inferences, Tree, inferences
 from kg.curation.undoing import Undoing
+from kg.curation.updating import Updated, Updating
 from kg.curation.view import View
 from kg.errors import InputError
 from kg.exporting.export import Export, export
@@ -33,9 +36,12 @@ from kg.reasoning.report import Check, Report
 from kg.reasoning.why import EQUIVALENT_TO, Explanation
 from kg.settings import Settings
 from kg.sparql.endpoint import Endpoint
-from kg.sparql.messages import GRAPH_TYPES, JSON_RESULTS, Answer
+from kg.sparql.messages import GRAPH_TYPES, JSON_RESULTS, Answer, Query
 from kg.storage.folder import JOURNAL, Folder
 from kg.storage.journal import Change
+
+if TYPE_CHECKING:
+    import rdflib
 
 StrPath = str | os.PathLike[str]
 
@@ -68,6 +74,7 @@ class Workspace:
         self.decisions = Decisions(self._view)
         self.editing = Editing(self._view, self.queue, self.decisions)
         self.undoing = Undoing(self._view, self.decisions)
+        self.updating = Updating(self._view, self.sparql, self.editing, self.decisions)
 
     @classmethod
     def create(cls, path: StrPath = "workspace") -> "Workspace":
@@ -166,9 +173,21 @@ class Workspace:
         relation = EQUIVALENT_TO if is_equivalence else concepts.resolve_relation(relation)
         return explain_edge(gate, Edge(iri, relation, target if relation == SYNONYM else concepts.resolve(target)))
 
-    def query(self, text: str, table_type: str = JSON_RESULTS, graph_type: str = GRAPH_TYPES[0]) -> Answer:
+    def query(
+        self, text: str, table_type: str = JSON_RESULTS, graph_type: str = GRAPH_TYPES[0], *, reasoned: bool = False
+    ) -> Answer:
         """SPARQL over the latest revision. The ontology's prefixes and the standard ones are declared."""
-        return self.sparql.query(text, table_type, graph_type)
+        return self.sparql.graphs(reasoned=reasoned).query(Query(text, table_type, graph_type))
+
+    def update(self, text: str, curator: str, *, confirmed: bool = False) -> Updated:
+        """SPARQL Update, as one change. Raises RefusedError with the gate's explanation."""
+        return self.updating.update(text, curator, confirmed=confirmed)
+
+    def graph(self, *, reasoned: bool = False) -> "rdflib.Graph":
+        """A read-only view, which always shows the latest revision."""
+        from kg.sparql.rdflib_view import graph  # rdflib takes long to load
+
+        return graph(partial(self.sparql.graphs, reasoned=reasoned))
 
     def export(self, file: StrPath, format: str | None = None) -> Export:
         """Write the ontology with the accepted changes, or a report on it."""

@@ -21,6 +21,7 @@ COMMAND = str(Path(sys.executable).with_name("ontograft"))
 DATA = Path(os.environ.get("ONTOGRAFT_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
 OBO = "http://purl.obolibrary.org/obo/"
 EX = "https://example.org/zoo/"
+CROSS_PRODUCT = " ".join(f"?s{n} ?p{n} ?o{n} ." for n in range(8))
 
 
 def require(present, what):
@@ -73,8 +74,8 @@ def sentences(workspace, *filters):
     return [workspace.concepts.sentence(proposal.claim) for proposal in workspace.queue.find(*filters)]
 
 
-def ask(workspace, pattern):
-    return json.loads(workspace.query(f"ASK {{ {pattern} }}").body)["boolean"]
+def ask(workspace, pattern, **view):
+    return json.loads(workspace.query(f"ASK {{ {pattern} }}", **view).body)["boolean"]
 
 
 def exported(workspace, name, *options):
@@ -100,9 +101,10 @@ def canonical_graph(data, form=pyoxigraph.RdfFormat.N_TRIPLES):
     return sorted(map(str, dataset))
 
 
-def graph(workspace):
+def graph(workspace, **view):
     """All that SPARQL sees."""
-    return canonical_graph(workspace.query("CONSTRUCT WHERE { ?s ?p ?o }", graph_type="application/n-triples").body)
+    answer = workspace.query("CONSTRUCT WHERE { ?s ?p ?o }", graph_type="application/n-triples", **view)
+    return canonical_graph(answer.body)
 
 
 def content(workspace):

@@ -20,6 +20,7 @@ View = TypeVar("View", bound=Callable[..., Any])
 MAX_REQUEST_BYTES = 1_000_000
 MOST_FILES = 5000
 FOR_PROGRAMS = ("/api/", "/sparql", "/healthz")
+_SEND_A_TOKEN = "Send a token, as `Authorization: Bearer TOKEN`."
 login_manager = LoginManager()
 csrf = CSRFProtect()
 
@@ -87,7 +88,8 @@ def guard() -> ResponseReturnValue | None:
     """Runs before every request, and before its body is parsed."""
     if not is_known_host():
         abort(400, "This server does not answer to that host name. Start it with --url to give it one.")
-    if request.endpoint in (None, "static"):
+    # Flask answers OPTIONS itself, and a browser's preflight has no token.
+    if request.endpoint in (None, "static") or request.method == "OPTIONS":
         return None
     declared = vars(current_app.view_functions[request.endpoint or ""])
     access = declared["access"]
@@ -95,14 +97,26 @@ def guard() -> ResponseReturnValue | None:
         if request.method == "GET" and not wants_json():
             return redirect(url_for("login.form", next=request.script_root + request.full_path.rstrip("?")))
         is_program = request.path.startswith(FOR_PROGRAMS)
-        abort(401, "Send a token, as `Authorization: Bearer TOKEN`." if is_program else "Please log in again.")
-    if isinstance(access, Role) and not may(access):
-        abort(403, f"This needs the role {access}, and {current_user.name} is a {current_user.role}.")
+        abort(401, _SEND_A_TOKEN if is_program else "Please log in again.")
+    if isinstance(access, Role):
+        _require(access)
     if declared["upload"]:
         request.max_content_length = workspace().settings.limits.upload_bytes
     if not declared["reads_only"] and not getattr(current_user, "by_token", False):
         csrf.protect()
     return None
+
+
+def require_token(role: Role) -> None:
+    """For a write at a route that asks for no CSRF token, and so must not go by a cookie."""
+    if not getattr(current_user, "by_token", False):
+        abort(401, _SEND_A_TOKEN)
+    _require(role)
+
+
+def _require(role: Role) -> None:
+    if not may(role):
+        abort(403, f"This needs the role {role}, and {current_user.name} is a {current_user.role}.")
 
 
 def wants_json() -> bool:

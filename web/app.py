@@ -7,7 +7,7 @@ from flask import Flask, Response
 
 from kg.storage.accounts import SESSION_DAYS
 from kg.workspace import Workspace
-from web import access, api, errors, sparql, templating
+from web import access, api, cors, errors, sparql, templating
 from web.jobs.runner import Jobs
 from web.pages import browse, deciding, documents, editing, history, jobs, login, overview, query, review, team
 from web.settling import Settler
@@ -47,6 +47,7 @@ def create_app(workspace: Workspace, site: Site) -> Flask:
     access.csrf.init_app(app)
     app.before_request(access.guard)
     app.after_request(_add_headers)
+    app.after_request(cors.allow_origin)
     templating.install(app)
     errors.install(app)
     for module in (
@@ -71,6 +72,8 @@ def create_app(workspace: Workspace, site: Site) -> Flask:
 def _add_headers(response: Response) -> Response:
     response.headers.update(_HEADERS)
     response.headers.setdefault("Cache-Control", "no-store")
+    if response.status_code == 503:
+        response.headers["Retry-After"] = "3"
     if state().site.is_https:
         response.headers["Strict-Transport-Security"] = "max-age=31536000"
     return response

@@ -13,7 +13,9 @@ from kg.errors import (
     NotFoundError,
     OntograftError,
     RefusedError,
+    RemoteError,
     ThrottledError,
+    UnacceptableError,
 )
 from web.access import MOST_FILES, is_known_host, wants_json
 
@@ -23,6 +25,8 @@ _STATUSES = {
     LoginError: 401,
     ThrottledError: 429,
     BusyError: 503,
+    RemoteError: 502,
+    UnacceptableError: 406,
     LimitError: 422,
     OntograftError: 400,
 }

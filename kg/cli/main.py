@@ -24,7 +24,7 @@ _CORE = {
     **{name: f"kg.cli.review:{name}" for name in ("proposals", "propose", "accept", "reject", "reopen")},
     **{name: f"kg.cli.reading:{name}" for name in ("lookup", "show")},
     "annotate": "kg.cli.annotating:annotate",
-    "query": "kg.cli.querying:query",
+    **{name: f"kg.cli.querying:{name}" for name in ("query", "update")},
     **{name: f"kg.cli.accounts:{name}" for name in ("user", "token")},
 }
 

@@ -1,4 +1,4 @@
-"""The `query` command."""
+"""The commands for SPARQL."""
 
 import sys
 from pathlib import Path
@@ -6,29 +6,52 @@ from typing import Annotated
 
 import typer
 
-from kg.cli.common import JsonOption, WorkspaceOption, say
+from kg.cli.common import ConfirmOption, JsonOption, WorkspaceOption, answer, note, say
 from kg.errors import InputError, naming
 from kg.files import read_bytes, unpack
 from kg.formats.text import decode, plain
 from kg.sparql.messages import JSON_RESULTS
-from kg.workspace import Workspace
+from kg.workspace import Workspace, local_user
+
+TextArgument = Annotated[str | None, typer.Argument(metavar="TEXT")]
+FileOption = Annotated[Path | None, typer.Option(help="Read the text from this file.")]
 
 
 def query(
     workspace: WorkspaceOption,
-    text: Annotated[str | None, typer.Argument(metavar="TEXT")] = None,
-    file: Annotated[Path | None, typer.Option(help="Read the query from this file.")] = None,
+    text: TextArgument = None,
+    file: FileOption = None,
+    reasoned: Annotated[bool, typer.Option("--reasoned", help="See what follows in OWL 2 EL as well.")] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Run a SPARQL query. Prints TSV, or Turtle for a graph."""
-    if (text is None) == (file is None):
-        raise InputError("Give either the query or --file.")
-    if file:
-        with naming(file):
-            text = plain(decode(unpack(read_bytes(file), file)))
     types = (JSON_RESULTS, "application/ld+json") if as_json else ("text/tab-separated-values", "text/turtle")
-    body = Workspace(workspace).query(text or "", *types).body.decode().rstrip("\n")
+    body = Workspace(workspace).query(_given(text, file), *types, reasoned=reasoned).body.decode().rstrip("\n")
     if as_json or not sys.stdout.isatty():
         print(body)
     else:
         say(body)
+
+
+def update(
+    workspace: WorkspaceOption,
+    text: TextArgument = None,
+    file: FileOption = None,
+    confirmed: ConfirmOption = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Run a SPARQL update, as one change that is checked and can be undone."""
+    updated = Workspace(workspace).update(_given(text, file), local_user(), confirmed=confirmed)
+    for warning in updated.warnings:
+        note(f"Warning: {warning}")
+    made = f"Revision {updated.revision}. Axioms added: {updated.added:,}; removed: {updated.removed:,}."
+    answer(as_json, vars(updated), [made if updated.added or updated.removed else "Nothing had to change."])
+
+
+def _given(text: str | None, file: Path | None) -> str:
+    if (text is None) == (file is None):
+        raise InputError("Give either the text or --file.")
+    if file:
+        with naming(file):
+            return plain(decode(unpack(read_bytes(file), file)))
+    return text or ""

@@ -8,7 +8,7 @@ from kg.errors import LimitError
 from kg.model import vocabulary as v
 from kg.model.axioms import Delta, instances
 from kg.model.concept import RELATED_TO, Edge, Facts
-from kg.model.declarations import without_declarations
+from kg.model.declarations import own_part
 from kg.model.names import primary_language
 from kg.model.profile import Dialect
 from kg.model.proposal import Claim, Level, Verdict
@@ -73,18 +73,39 @@ class DeltaChecks:
             for axioms in (around, self._delta.apply(around))
         )
         yield from self._unknown_subjects()
+        yield from self._left_dangling()
         yield from self._edges_of_retired(before, after)
         yield from self._doubled_texts(before, after)
 
     def _unknown_subjects(self) -> Iterator[Verdict]:
-        added = without_declarations(self._delta.added)
+        added = own_part(self._delta).added
         ends = {edge.object for axiom in added for edge in edges_in(axiom, self._profile)}
         needed = {str(axiom.subject) for axiom in added} | {
             iri for iri in ends if iri.startswith(self._profile.id_prefix)
         }
         for iri in sorted(needed - instances(added, *{str(a.value) for a in added if a.predicate == v.TYPE})):
-            if iri not in self._concepts and not self._axioms.own(iri):
-                yield Verdict.conflict(f"{self._gate.say.name(iri)} is not in the ontology.")
+            if iri not in self._concepts and not self._axioms.own(iri) and not self._is_known(iri):
+                advice = " To add it, give it a type." * self._delta.is_exact
+                yield Verdict.conflict(f"{self._gate.say.name(iri)} is not in the ontology.{advice}")
+
+    def _is_known(self, iri: str) -> bool:
+        """An update may also speak of what only an import declares, and an undo of what only the file spoke of."""
+        return self._delta.is_exact and bool(self._restores or self._axioms.imported(iri) or self._axioms.implied(iri))
+
+    def _left_dangling(self) -> Iterator[Verdict]:
+        """What loses its last type must take along all that mentions it."""
+        removed, since_import = {axiom.statement for axiom in self._delta.removed}, set(self._axioms.delta.added)
+        typed = {axiom.subject for axiom in self._delta.added if axiom.predicate == v.TYPE}
+        for axiom in own_part(self._delta).removed:
+            if axiom.predicate != v.TYPE or (iri := str(axiom.subject)) in typed:
+                continue
+            left = [other for other in self._axioms.own(iri) if other.statement not in removed]
+            if any(other[:2] == axiom[:2] for other in (*left, *self._axioms.imported(iri))):
+                continue
+            # The file did without a declaration that was added later.
+            if uses := [other for other in left if other in since_import or axiom not in since_import]:
+                name, use = self._gate.say.name(iri), self._gate.wording(uses[0]).rstrip(".")
+                yield Verdict.conflict(f"{name} would be gone, though {use}. Remove that too, or retire it.")
 
     def _edges_of_retired(self, before: Facts, after: Facts) -> Iterator[Verdict]:
         def is_retired(iri: str) -> bool:

@@ -8,7 +8,7 @@ from kg.curation.patch import is_plain
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Delta, Text
 from kg.model.concept import RELATED_TO, Edge
-from kg.model.declarations import without_declarations
+from kg.model.declarations import own_part
 from kg.model.reading import REPLACING, edges_in, name_scopes
 
 _BOOKKEEPING = {v.TYPE, v.OBO_ID, v.OBO_NAMESPACE, v.SKOS + "inScheme", v.CHANGE_NOTE, v.CREATED_BY, v.CREATION_DATE}
@@ -21,14 +21,15 @@ class Described(NamedTuple):
 
 
 def describe(delta: Delta, gate: Gate) -> Described:
-    return Described(*(list(dict.fromkeys(_sentences(side, gate))) for side in (delta.added, delta.removed)))
+    own, skipped = own_part(delta), set() if delta.is_exact else _BOOKKEEPING
+    return Described(*(list(dict.fromkeys(_sentences(side, gate, skipped))) for side in (own.added, own.removed)))
 
 
-def _sentences(axioms: Sequence[Axiom], gate: Gate) -> Iterator[str]:
+def _sentences(axioms: Sequence[Axiom], gate: Gate, skipped: set[str]) -> Iterator[str]:
     profile, say = gate.concepts.profile, gate.say
     scopes = name_scopes(profile)
     forms = {axiom.subject: axiom.value for axiom in axioms if axiom.predicate == v.XL_LITERAL_FORM}
-    for axiom in without_declarations(axioms):
+    for axiom in axioms:
         subject, predicate, value = say.name(str(axiom.subject)), axiom.predicate, forms.get(axiom.value, axiom.value)
         text = f"“{value.value}”" + f" ({value.language})" * bool(value.language) if isinstance(value, Text) else ""
         if (edges := list(edges_in(axiom, profile))) and is_plain(axiom):
@@ -44,5 +45,5 @@ def _sentences(axioms: Sequence[Axiom], gate: Gate) -> Iterator[str]:
             yield f"{subject} is replaced by {say.name(value)}"
         elif predicate == v.XL_LITERAL_FORM:
             yield from [] if any(other.value == axiom.subject for other in axioms) else [f"A name reads {text}"]
-        elif predicate not in _BOOKKEEPING or gate.formulas([axiom]):
+        elif predicate not in skipped or gate.formulas([axiom]):
             yield gate.wording(axiom)

@@ -13,7 +13,7 @@ from kg.curation.offers import part_of_finding, wholes_to_propose
 from kg.curation.planning import plan
 from kg.curation.view import View
 from kg.errors import RefusedError
-from kg.model.axioms import Delta
+from kg.model.axioms import Delta, instances
 from kg.model.declarations import without_declarations
 from kg.model.edit import Edit
 from kg.model.proposal import Claim, Decision, Evidence, Finding, Kind, Level, Outcome, Proposal, Status, Verdict
@@ -47,6 +47,9 @@ class Landing:
             again = self._minutes.latest_repeat(edit.undoes)
             made = self._folder.journal.change(again).delta if again != edit.undoes else Delta()
             edit = replace(edit, delta=made.inverse, undoes=again)
+        if edit.revision not in (None, gate.revision):
+            self._minutes.close(decision.id, Outcome.WITHDRAWN)
+            return
         try:
             delta = plan(edit, gate, axioms, self._provenance(edit.summary, [], decision))
             verdict = DeltaChecks(delta, gate, axioms).verdict(hermit) if delta else Verdict()
@@ -67,6 +70,7 @@ class Landing:
                         unchecked=verdict.unchecked,
                         is_edit=True,
                     )
+                    self._folder.journal.record_spent(instances(delta.removed, gate.concepts.profile.concept_type))
                 self._minutes.close(decision.id, outcome, verdict.reasons, revision)
             self._folder.catch_up()
 

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from kg.curation.gate import Gate
 from kg.errors import RefusedError
 from kg.model import vocabulary as v
-from kg.model.axioms import Axiom, Blank, Combination, Delta, Text, gist
+from kg.model.axioms import Axiom, Blank, Combination, Delta, Text, canonical, gist
 from kg.model.concept import RELATED_TO, Edge, Name
-from kg.model.declarations import unused_declarations, without_declarations
+from kg.model.declarations import own_part, unused_declarations, without_declarations
 from kg.model.profile import Dialect
 from kg.model.reading import edges_in, read_facts
 from kg.model.writing import write_name
@@ -21,6 +21,7 @@ class Patch:
         self._profile = gate.concepts.profile
         self._added: dict[object, Axiom] = {}
         self._removed: dict[Axiom, None] = {}
+        self._is_exact = False
 
     def add(self, *axioms: Axiom) -> None:
         for axiom in without_declarations(axioms):
@@ -31,14 +32,19 @@ class Patch:
 
     def bring_about(self, delta: Delta) -> None:
         """A file may have the axioms in another order, or with other annotations."""
-        removed = (axiom for axiom in without_declarations(delta.removed) if not self.axioms.is_implied(axiom))
+        own, self._is_exact = own_part(delta), delta.is_exact
+        removed = (axiom for axiom in own.removed if axiom not in self.axioms.implied(str(axiom.subject)))
         self.remove(*(present for axiom in removed for present in self.like(axiom)))
-        self._added |= {axiom: axiom for axiom in without_declarations(delta.added)}
+        self._added |= {axiom: axiom for axiom in own.added}
 
     def holds(self, delta: Delta) -> bool:
         """Whether the ontology has all that the delta adds, and nothing that it removes."""
-        added, removed = (without_declarations(side) for side in (delta.added, delta.removed))
-        return all(map(self.like, added)) and not any(map(self.like, removed))
+        own = own_part(delta)
+        # An update may change an axiom's annotations alone.
+        reworked = {gist(axiom) for axiom in own.added} & {gist(axiom) for axiom in own.removed}
+        if any(canonical(a) not in map(canonical, self.like(a)) for a in own.added if gist(a) in reworked):
+            return False
+        return all(map(self.like, own.added)) and not any(self.like(a) for a in own.removed if gist(a) not in reworked)
 
     def like(self, axiom: Axiom) -> list[Axiom]:
         wanted = gist(axiom)
@@ -83,18 +89,21 @@ class Patch:
         self.add(*write_name(iri, self._profile.label, text, language, self._profile))
 
     def delta(self) -> Delta:
-        self._keep_concepts()
+        if not self._is_exact:
+            self._keep_concepts()
         added = [axiom for axiom in self._added.values() if set(self.like(axiom)) <= self._removed.keys()]
         unchanged = self._removed.keys() & added
         added, removed = ([axiom for axiom in side if axiom not in unchanged] for side in (added, self._removed))
         if any(isinstance(part, Blank) for axiom in (*added, *removed) for part in axiom.statement):
             raise RefusedError("The file states this through a node without an IRI. Change that in your editor.")
+        if self._is_exact:
+            return Delta(tuple(added), tuple(removed), is_exact=True)
         since_import = self.axioms.delta
         # What merely returns to the file needs no more declared than the file had.
         new = [axiom for axiom in added if axiom not in since_import.removed]
         added = [axiom for axiom in self.gate.declaring(new) if axiom not in new] + added
         remaining = [*(axiom for axiom in since_import.added if axiom not in self._removed), *added]
-        return Delta(tuple(added), (*removed, *unused_declarations(since_import.added, remaining)))
+        return Delta(tuple(added), (*removed, *unused_declarations(self.axioms.incidental, remaining)))
 
     def _naming(self, name: Name) -> list[Axiom]:
         return self.stating(name.concept, lambda axiom: axiom.subject == name.concept and name in self.names_in(axiom))

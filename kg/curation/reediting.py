@@ -4,7 +4,7 @@ from collections.abc import Set
 from dataclasses import replace
 
 from kg.model.axioms import Delta
-from kg.model.declarations import without_declarations
+from kg.model.declarations import own_part, without_declarations
 from kg.model.edit import Action
 from kg.storage.folder import Folder
 from kg.storage.journal import Change
@@ -27,8 +27,9 @@ class Reediting:
         """Those of the new file."""
         self._statements, nearer, nearest = statements, 0, 0
         for change in self._changes:
-            for axioms, sign in ((change.delta.added, 1), (change.delta.removed, -1)):
-                nearer += sum(sign if a.statement in statements else -sign for a in without_declarations(axioms))
+            own = own_part(change.delta)
+            for axioms, sign in ((own.added, 1), (own.removed, -1)):
+                nearer += sum(sign if axiom.statement in statements else -sign for axiom in axioms)
             if change.revision in self._exports and nearer >= nearest:
                 self._reached, nearest = change.revision, nearer
 
@@ -40,14 +41,14 @@ class Reediting:
             return None
         # An undo takes back what its edit does this time, which may be nothing.
         undoes = change.undoes if cancels and (change.undoes or 0) > self._reached else None
-        edit = replace(earlier.edit, unless=Delta() if undoes else standing, undoes=undoes)
+        edit = replace(earlier.edit, unless=Delta() if undoes else standing, undoes=undoes, revision=None)
         if edit.action is Action.MOVE and not change.delta.added:  # the new edge was there, and may have gone since
             edit = replace(edit, action=Action.REMOVE_RELATION, new="")
         elif edit.action is Action.PATCH:  # an acceptance that it brings back may have been undone since
             undos = (later for later in self._changes if later.proposal and later.revision > change.revision)
             undone = {axiom.statement for undo in undos for axiom in undo.delta.removed}
             added = tuple(axiom for axiom in edit.delta.added if axiom.statement not in undone)
-            edit = replace(edit, delta=Delta(added, edit.delta.removed))
+            edit = replace(edit, delta=replace(edit.delta, added=added))
         confirmed = bool(change.unchecked)
         return self._minutes.add(edit, change.author, confirmed=confirmed, repeats=change.revision, time=earlier.time)
 
@@ -70,4 +71,5 @@ class Reediting:
 
 
 def _subjects(delta: Delta) -> set[object]:
-    return {axiom.subject for axiom in without_declarations([*delta.added, *delta.removed])}
+    own = own_part(delta)
+    return {axiom.subject for axiom in (*own.added, *own.removed)}

@@ -34,7 +34,7 @@ class Reverting:
         if change.concept and (uses := {axiom.statement for axiom in remaining if mentions(axiom, change.concept)}):
             reason = in_the_way(journal, change, uses) or "The file has since said more about it."
             raise RefusedError(f"“{claim.text}” is in use. {reason}")
-        return own + unused_declarations([a for other in journal.changes() for a in other.delta.added], remaining)
+        return own + unused_declarations(journal.incidental(), remaining)
 
     @cached_property
     def _closure(self) -> Closure:

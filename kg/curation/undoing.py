@@ -8,7 +8,7 @@ from kg.curation.patch import Patch
 from kg.curation.reverting import Reverting, in_the_way, record_undo
 from kg.curation.view import View
 from kg.errors import InputError, RefusedError, UncheckedError
-from kg.model.declarations import without_declarations
+from kg.model.declarations import own_part
 from kg.model.edit import Action, Edit
 from kg.model.proposal import Decision, Kind, Outcome, Status
 from kg.storage.journal import Change
@@ -126,7 +126,7 @@ class Undoing:
         # So that an edit's undos and redos form one line, the last of them is the one that is undone.
         change = self._journal.change(self._ledger.minutes.latest_repeat(self._journal.last_redo(latest)))
         present = Patch(self._view.gate, self._folder.axiom_file.current()).like
-        if missing := [axiom.statement for axiom in without_declarations(change.delta.added) if not present(axiom)]:
+        if missing := [axiom.statement for axiom in own_part(change.delta).added if not present(axiom)]:
             advice = in_the_way(self._journal, change, missing) or "The file no longer has it that way."
             raise RefusedError(f"It has been changed since. {advice}")
         original = change.summary.removeprefix("Undid: ")

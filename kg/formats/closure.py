@@ -87,6 +87,7 @@ class Closure:
             gaps=gaps,
             declared_properties=sorted(instances(axioms, *PROPERTY_TYPES) | {axiom.predicate for axiom in axioms}),
             default_namespace=default_namespace(parsed.axioms),
+            main_graph=parsed.main_graph,
         )
 
 

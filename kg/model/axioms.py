@@ -87,13 +87,14 @@ class Delta:
 
     added: tuple[Axiom, ...] = ()
     removed: tuple[Axiom, ...] = ()
+    is_exact: bool = False  # as an update spelt it out, with no declarations that came or went along
 
     def __bool__(self) -> bool:
         return bool(self.added or self.removed)
 
     @property
     def inverse(self) -> "Delta":
-        return Delta(self.removed, self.added)
+        return Delta(self.removed, self.added, self.is_exact)
 
     @classmethod
     def combine(cls, steps: Iterable["Delta"]) -> "Delta":

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable, Iterator, Sequence
 
 from kg.model import vocabulary as v
-from kg.model.axioms import Axiom, Combination, Items, Node, Some, Text, Value, instances, iris_in
+from kg.model.axioms import Axiom, Combination, Delta, Items, Node, Some, Text, Value, instances, iris_in
 
 PROPERTY_TYPES = (v.OBJECT_PROPERTY, v.DATA_PROPERTY, v.ANNOTATION_PROPERTY)
 ENTITY_TYPES = (v.CLASS, v.INDIVIDUAL, v.DATATYPE, *PROPERTY_TYPES)
@@ -79,6 +79,13 @@ def without_declarations(axioms: Sequence[Axiom]) -> list[Axiom]:
     """A change's own axioms, without those that introduce a property for it."""
     properties = instances(axioms, *PROPERTY_TYPES)
     return [axiom for axiom in axioms if axiom.subject not in properties]
+
+
+def own_part(delta: Delta) -> Delta:
+    """What a change means to do."""
+    if delta.is_exact:
+        return delta
+    return Delta(tuple(without_declarations(delta.added)), tuple(without_declarations(delta.removed)))
 
 
 def unused_declarations(ours: Sequence[Axiom], remaining: Sequence[Axiom]) -> list[Axiom]:

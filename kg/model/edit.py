@@ -33,3 +33,4 @@ class Edit:
     delta: Delta = field(default_factory=Delta)
     unless: Delta = field(default_factory=Delta)  # if the ontology has this, the edit has been made already
     undoes: int | None = None
+    revision: int | None = None  # if given, it is withdrawn unless it lands on this one

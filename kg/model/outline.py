@@ -21,6 +21,7 @@ class Outline:
     gaps: list[str]  # sentences on the axioms that are not loaded
     declared_properties: list[str]  # or in use without
     default_namespace: str  # of an OBO ontology's terms
+    main_graph: str  # the named graph that additions join, if the file has one
 
 
 def ontology_iri(axioms: Sequence[Axiom]) -> str | None:

@@ -15,7 +15,7 @@ from kg.storage.folder import Folder
 from kg.storage.kept import Kept, keep
 
 # Raise it whenever formulas, rules or rows change: the file is then made again.
-_VERSION = 1
+_VERSION = 2
 # Changes that are not in the file are made again by each command. When they reach this many atoms, it is renewed.
 _MOST_REPLAYED = 10_000
 

@@ -25,6 +25,7 @@ class Logic:
         self.modules = modules  # None if every formula lies in EL
         self.profile = profile
         self._declarations = declarations
+        self._inexact = 0  # how many formulas say more than their rules
         self._changes: Counter[Formula] = Counter()  # how much more often than in the imported files each one occurs
 
     @classmethod
@@ -45,15 +46,16 @@ class Logic:
         if not logic.reasoner.add(formulas):
             logic.modules = Modules()
             logic.modules.add(formulas)
+            logic._inexact = _count_inexact(formulas)
         return logic
 
     @classmethod
     def read(cls, kept: Kept, profile: Profile) -> "Logic":
-        declarations, roles, changes, has_modules = kept.row("meta", "logic")
+        declarations, roles, changes, has_modules, inexact = kept.row("meta", "logic")
         reasoner = Reasoner(profile.part_of, roles, partial(kept.row, "atoms"))
         modules = Modules(partial(kept.row, "symbols")) if has_modules else None
         logic = cls(profile, [Axiom(iri, v.TYPE, kind) for iri, kind in declarations], reasoner, modules)
-        logic._changes = Counter(changes)
+        logic._changes, logic._inexact = Counter(changes), inexact
         return logic
 
     def tables(self) -> dict[str, Iterable[tuple[str, Any]]]:
@@ -61,7 +63,7 @@ class Logic:
         declarations = [(a.subject, a.value) for a in self._declarations if isinstance(a.subject, str)]
         summary = declarations, self.reasoner.state.roles.formulas, dict(self._changes), self.modules is not None
         symbols = self.modules.rows() if self.modules else ()
-        return {"meta": [("logic", summary)], "atoms": self.reasoner.rows(), "symbols": symbols}
+        return {"meta": [("logic", (*summary, self._inexact))], "atoms": self.reasoner.rows(), "symbols": symbols}
 
     def follow(self, delta: Delta) -> bool:
         """Moves to the imported files with these changes. False if that takes a new logic."""
@@ -72,6 +74,7 @@ class Logic:
         if self.modules:
             self.modules.remove(removed)
             self.modules.add(added)
+            self._inexact += _count_inexact(added) - _count_inexact(removed)
         self._changes = changes
         return within_el or self.modules is not None
 
@@ -101,8 +104,15 @@ class Logic:
         chains = self.reasoner.state.roles.inexact
         return [formula for formula in formulas if formula in chains or not Rules(formula).exact]
 
+    def count_outside_el(self) -> int:
+        return self._inexact + len(self.reasoner.state.roles.inexact)
+
     def _changes_in(self, delta: Delta) -> Counter[Formula]:
         translate = Translator([*self._declarations, *declarations_in(delta.added)], self.profile)
         changes = Counter(translate(delta.added))
         changes.subtract(translate(delta.removed))
         return changes
+
+
+def _count_inexact(formulas: Iterable[Formula]) -> int:
+    return sum(not Rules(formula).exact for formula in formulas)

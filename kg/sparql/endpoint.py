@@ -1,24 +1,125 @@
-"""SPARQL over a workspace's latest revision."""
+"""SPARQL over a workspace's latest revision, asserted or reasoned."""
 
+import hashlib
+import re
+import shutil
+import threading
+from functools import cached_property
+from pathlib import Path
+from typing import Any, BinaryIO
+from uuid import uuid4
+
+from pyoxigraph import NamedNode, Store
+
+from kg.errors import BusyError, InputError
+from kg.formats.parsed import BASE
+from kg.model.axioms import Delta
 from kg.model.vocabulary import OBO, STANDARD_PREFIXES
-from kg.sparql.messages import GRAPH_TYPES, JSON_RESULTS, Answer, Request
+from kg.settings import Settings
+from kg.sparql.messages import Answer, Context, Dataset, Dump, Query, Update
 from kg.sparql.pool import QueryPool
+from kg.sparql.reasoned import ReasonedView
 from kg.storage.folder import Folder
+from kg.storage.snapshot import Snapshot
+
+_MOST_WAITING = 6  # requests, for the reasoned view to catch up
+_VARYING = re.compile(r"(now|rand|uuid|bnode)\s*[(#]|service", re.IGNORECASE)
+
+
+class Graphs:
+    """One view at one revision."""
+
+    def __init__(self, snapshot: Snapshot, settings: Settings, context: Context, view: int, pool: QueryPool) -> None:
+        self.snapshot = snapshot
+        self.settings = settings
+        self.context = context
+        self._view = view
+        self._pool = pool
+
+    @cached_property
+    def store(self) -> Store:
+        """For patterns, which cannot run away. Queries go to the workers."""
+        return Store.read_only(str(self.snapshot.path))
+
+    def version(self, request: Query | tuple[str | None, str]) -> str | None:
+        """The same only for the same answer. None if that may differ each time."""
+        if isinstance(request, Query) and _VARYING.search(request.text):
+            return None
+        return (
+            f"{self.snapshot.revision}-{hashlib.sha256(ascii((self.snapshot.tag, request)).encode()).hexdigest()[:24]}"
+        )
+
+    def query(self, query: Query) -> Answer:
+        self._check(query.text, query.dataset)
+        answer: Answer = self._ask(query)
+        return answer
+
+    def dump(self, graph: str | None, media_type: str) -> BinaryIO:
+        """A whole graph may be larger than a result, so it is written to disk, and kept with its snapshot."""
+        self._check("", Dataset((graph,)) if graph is not None else None)
+        file = self.snapshot.path / f"dump-{self.version((graph, media_type))}"
+        if not file.exists():
+            draft = file.with_name(f"draft-{uuid4().hex}")
+            try:
+                self._ask(Dump(graph, media_type, str(draft)))
+                draft.replace(file)
+            finally:
+                draft.unlink(missing_ok=True)
+        return file.open("rb")
+
+    def difference(self, update: str, dataset: Dataset | None, scratch: Path) -> Delta:
+        """What the update would do, with literals as the store spells them. Nothing else may use `scratch`."""
+        self._check(update, dataset)
+        shutil.rmtree(scratch, ignore_errors=True)  # left by a crash
+        try:
+            delta: Delta = self._ask(Update(update, dataset, str(scratch)))
+            return delta
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
+
+    def _check(self, text: str, dataset: Dataset | None) -> None:
+        if len(text) > (most := self.settings.limits.query_characters):
+            raise InputError(f"The request is longer than the limit of {most:,} characters.")
+        for iri in (*dataset.default, *dataset.named) if dataset else ():
+            try:
+                NamedNode(iri)
+            except ValueError:
+                raise InputError(f"A graph is named by a whole IRI, and “{iri[:200]}” is none.") from None
+
+    def _ask(self, request: Query | Dump | Update) -> Any:
+        return self._pool.ask(request, self._view, self.context, self.settings.limits.query_memory_mb)
 
 
 class Endpoint:
     def __init__(self, folder: Folder) -> None:
+        self.reasoned = ReasonedView(folder)
         self._folder = folder
         self._pool = QueryPool()
+        self._latest: dict[bool, Graphs] = {}
+        self._waiting = threading.Semaphore(_MOST_WAITING)
 
     @property
     def prefixes(self) -> dict[str, str]:
         """Those that every query has declared."""
         return STANDARD_PREFIXES | {"obo": OBO} | self._folder.outline.prefixes
 
-    def query(self, text: str, table_type: str = JSON_RESULTS, graph_type: str = GRAPH_TYPES[0]) -> Answer:
-        self._folder.catch_up()
-        limits = self._folder.settings.limits
-        with self._folder.store.snapshot() as snapshot:
-            request = Request(str(snapshot), text, self.prefixes, table_type, graph_type, int(limits.result_mb * 1e6))
-            return self._pool.ask(request, limits)
+    def graphs(self, *, reasoned: bool = False) -> Graphs:
+        settings, known = self._folder.settings, self._latest.get(reasoned)
+        is_current = known and (known.snapshot.revision, known.settings) == (self._folder.journal.revision, settings)
+        if known and is_current and known.snapshot.is_present:
+            return known
+        snapshot, limits = self._reasoned_snapshot() if reasoned else self._folder.snapshot(), settings.limits
+        context = Context(
+            *(str(snapshot.path), self._folder.outline.iri, BASE, self.prefixes, settings.network.remote_hosts),
+            *(limits.query_seconds, int(limits.result_mb * 1e6), limits.update_triples),
+        )
+        graphs = self._latest[reasoned] = Graphs(snapshot, settings, context, reasoned, self._pool)
+        return graphs
+
+    def _reasoned_snapshot(self) -> Snapshot:
+        if not self._waiting.acquire(timeout=1):
+            raise BusyError("The reasoned view is being brought up to date. Try again shortly.")
+        try:
+            return self.reasoned.snapshot()
+        finally:
+            self._waiting.release()

@@ -2,13 +2,20 @@
 
 import re
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from kg.lookup.concepts import Concepts
 from kg.model import vocabulary as v
+from kg.model.concept import PART_OF
 from kg.model.profile import Dialect
 
 
-def of(concepts: Concepts, prefixes: Mapping[str, str]) -> dict[str, str]:
+class Example(NamedTuple):
+    text: str
+    reasoned: bool = False
+
+
+def of(concepts: Concepts, prefixes: Mapping[str, str]) -> dict[str, Example]:
     """By their titles."""
 
     def name(iri: str) -> str:
@@ -30,7 +37,7 @@ def of(concepts: Concepts, prefixes: Mapping[str, str]) -> dict[str, str]:
     )
     top = max(concepts.hierarchy.described(concepts.hierarchy.roots()[:100]), key=lambda root: root.size, default=None)
     root = name(top.iri if top else v.THING)
-    return {
+    stated = {
         "The concepts with the most children": (
             f"SELECT ?concept (COUNT(?child) AS ?children) WHERE {{\n  ?child {is_a} ?concept .\n"
             "  FILTER isIRI(?concept)\n}\nGROUP BY ?concept\nORDER BY DESC(?children)\nLIMIT 50"
@@ -48,3 +55,7 @@ def of(concepts: Concepts, prefixes: Mapping[str, str]) -> dict[str, str]:
         "Parts and their wholes": f"SELECT ?part ?whole WHERE {{\n  ?part {part_of} .\n}}\nLIMIT 200",
         "All about one concept, as a graph": f"DESCRIBE {root}",
     }
+    whole = name(next(iter(concepts.hierarchy.roots(PART_OF)), v.THING))
+    parts = f"SELECT ?part WHERE {{\n  ?part {name(profile.part_of)} {whole} .\n}}\nLIMIT 200"
+    examples = {title: Example(query) for title, query in stated.items()}
+    return examples | {"All parts of a whole, at any depth": Example(parts, reasoned=True)}

@@ -1,29 +1,123 @@
-"""Keeps queries off the network. Oxigraph has no switch for SERVICE."""
+"""Keeps requests off the network, but for the hosts that the settings allow. Oxigraph has no switch for that."""
 
 import re
-from uuid import uuid4
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import NamedTuple
 
 from pyoxigraph import Store
 
-from kg.errors import InputError
+from kg.errors import InputError, LimitError
+from kg.sparql.lexer import Token, declarations, prologue, resolve, tokens
+from kg.sparql.messages import Context
 
-_SERVICE = re.compile("(ser)(vice)", re.IGNORECASE)
+MAX_NESTING = 200
+_CALLS = re.compile("(ser)v(ice)|(l)o(ad)", re.IGNORECASE)
 # SPARQL allows escapes anywhere, and whether Oxigraph reads them in a keyword depends on its build.
 _ESCAPED_LETTER = re.compile(r"\\(?:u00|U000000)(4[1-9A-F]|5[0-9A]|6[1-9A-F]|7[0-9A])", re.IGNORECASE)
+_ADDRESS = re.compile(r"(https?)://([a-z0-9._-]+|\[[0-9a-f:]+\])(:[0-9]+)?(?:[/?#].*)?", re.IGNORECASE)
+_HARMLESS = {"SERVICE": "GRAPH", "LOAD": "CLEAR SILENT GRAPH"}
+_ADVICE = "`remote_hosts` in the settings names the hosts that may be called."
 
 
-def refuse_service(query: str, prefixes: dict[str, str]) -> None:
-    """Lets the real parser judge: with the word spoilt everywhere, only a query that uses it as a keyword breaks."""
-    query = _ESCAPED_LETTER.sub(lambda match: chr(int(match[1], 16)), query)
-    if not _SERVICE.search(query):
-        return
-    spoilt = rf"\1x{uuid4().hex}\2"
-    prefixes = {_SERVICE.sub(spoilt, prefix): iri for prefix, iri in prefixes.items()}
-    try:
-        Store().query(_SERVICE.sub(spoilt, query), prefixes=prefixes)
-    except SyntaxError as error:
+def cleared(text: str, context: Context, *, is_update: bool = False) -> str:
+    """The text to run, which holds no LOAD. The real parser has the last word, so no spelling gets past it."""
+    _refuse_nesting(text)
+    if not is_update and not _CALLS.search(_unescaped(text)):
+        return text
+    calls = list(_calls(text, context, {"SERVICE"}))
+    _refuse_other_calls(_with(text, calls, _HARMLESS), context, Store.update if is_update else Store.query)
+    return _with(text, calls, {"SERVICE": "SERVICE"})
+
+
+def check_update(text: str, context: Context) -> None:
+    """Parses all of it before any step runs, so that an error names its place in the user's own text."""
+    _refuse_nesting(text)
+    text = _with(text, list(_calls(text, context, _HARMLESS)), _HARMLESS)
+    # Oxigraph takes declarations only before the first operation.
+    found = list(tokens(text))
+    second = next((at for at, token in enumerate(found) if (token.text, token.depth) == (";", 0)), len(found))
+    if later := list(declarations(found[second:])):
+        for first, *_, last in later:
+            text = text[: first.start] + re.sub(r"\S", " ", text[first.start : last.end]) + text[last.end :]
+        text = f"{prologue(found)} {text}"
+    _refuse_other_calls(text, context, Store.update)
+
+
+def require_allowed(keyword: str, iri: str, context: Context) -> None:
+    if not _is_allowed(iri, context.remote_hosts):
+        raise InputError(f"{keyword} is not allowed to call {iri[:200]}. {_ADVICE}")
+
+
+class _Call(NamedTuple):
+    keyword: Token
+    is_silent: bool
+    iri: str
+    end: int
+
+
+def _refuse_nesting(text: str) -> None:
+    if sum(map(text.count, "{([")) > MAX_NESTING and any(token.depth > MAX_NESTING for token in tokens(text)):
+        raise LimitError(f"The request is nested more deeply than the limit of {MAX_NESTING} brackets.")
+
+
+def _calls(text: str, context: Context, keywords: Container[str]) -> Iterator[_Call]:
+    """Those that are plainly spelt. Raises unless their hosts are allowed."""
+    found = list(tokens(text))
+    for place, keyword in enumerate(found[:-1]):
+        if keyword.word in keywords:
+            is_silent = found[place + 1].word == "SILENT"
+            target = found[place + 1 : place + 2 + is_silent][-1]
+            iri = resolve(target, prologue(found[:place]), context) or target.text
+            require_allowed(keyword.word, iri, context)
+            if keyword.word == "LOAD" and "INTO" in (token.word for token in found[place + 2 : place + 3 + is_silent]):
+                raise InputError("LOAD adds to the default graph, which is the ontology. Leave out INTO.")
+            yield _Call(keyword, is_silent, iri, target.end)
+
+
+def _with(text: str, calls: Sequence[_Call], wording: Mapping[str, str]) -> str:
+    """Each call gets the very IRI that was checked."""
+    for keyword, is_silent, iri, end in reversed(calls):
+        silent = " SILENT" * (is_silent and wording[keyword.word] == keyword.word)
+        text = f"{text[: keyword.start]}{wording[keyword.word]}{silent} <{iri}> {text[end:]}"
+    return text
+
+
+def _is_allowed(iri: str, hosts: list[str]) -> bool:
+    """A host without a port stands for the usual ports."""
+    if not (address := _ADDRESS.fullmatch(iri.lower())):
+        return False
+    scheme, host, port = address.groups()
+    usual = ":443" if scheme == "https" else ":80"
+    return host + (port or usual) in hosts or (port in (None, usual) and host in hosts)
+
+
+def _refuse_other_calls(text: str, context: Context, run: Callable[..., object]) -> None:
+    """With the words spoilt everywhere, only a text that uses one as a keyword breaks."""
+
+    def error_in(text: str) -> SyntaxError | None:
+        prefixes = {_spoilt(prefix): iri for prefix, iri in context.prefixes.items()}
         try:
-            Store().query(re.sub(r"service(\s*silent)?", "GRAPH", query, flags=re.IGNORECASE), prefixes=prefixes)
-        except SyntaxError:
-            raise error from None
-        raise InputError("SERVICE is not allowed: queries cannot reach other servers.") from None
+            with suppress(RuntimeError):  # it was parsed
+                run(Store(), _spoilt(text), base_iri=context.base, prefixes=prefixes)
+        except SyntaxError as error:
+            return error
+        return None
+
+    if error := error_in(text := _unescaped(text)):
+        harmless = re.sub(
+            r"(?<![a-z:?$/#])(service|load)(\s*silent)?",
+            lambda call: _HARMLESS[call[1].upper()],
+            text,
+            flags=re.I | re.A,
+        )
+        raise error if error_in(harmless) else InputError(f"SERVICE and LOAD are not allowed. {_ADVICE}")
+
+
+def _unescaped(text: str) -> str:
+    return _ESCAPED_LETTER.sub(lambda match: chr(int(match[1], 16)), text)
+
+
+def _spoilt(text: str) -> str:
+    """Of the same length, so that an error's position holds."""
+    return _CALLS.sub(lambda word: "q".join(filter(None, word.groups())), text)

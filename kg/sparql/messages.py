@@ -1,23 +1,51 @@
 """What the pool and its workers send each other."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 JSON_RESULTS = "application/sparql-results+json"
 TABLE_TYPES = (JSON_RESULTS, "application/sparql-results+xml", "text/csv", "text/tab-separated-values")
 GRAPH_TYPES = ("text/turtle", "application/n-triples", "application/rdf+xml", "application/ld+json")
 
 
-@dataclass(frozen=True)
-class Request:
+class Context(NamedTuple):
+    """All that stays the same from one request to the next."""
+
     snapshot: str
-    query: str
+    name: str | None  # the ontology's IRI, which stands for the default graph
+    base: str
     prefixes: dict[str, str]
-    table_type: str
-    graph_type: str
-    max_bytes: int
+    remote_hosts: list[str]
+    seconds: float
+    result_bytes: int
+    update_triples: int
 
 
-@dataclass(frozen=True)
-class Answer:
+class Dataset(NamedTuple):
+    """The graphs that the protocol's parameters choose. They win over those in the text."""
+
+    default: tuple[str, ...] = ()
+    named: tuple[str, ...] = ()
+
+
+class Query(NamedTuple):
+    text: str
+    table_type: str | None = JSON_RESULTS  # None if the client takes no table
+    graph_type: str | None = GRAPH_TYPES[0]
+    dataset: Dataset | None = None
+
+
+class Dump(NamedTuple):
+    graph: str | None  # None for the default graph
+    media_type: str
+    file: str
+
+
+class Update(NamedTuple):
+    text: str
+    dataset: Dataset | None
+    scratch: str  # a folder to try it in
+
+
+class Answer(NamedTuple):
     media_type: str
     body: bytes

@@ -1,68 +1,62 @@
-"""A process that answers queries. Oxigraph cannot cancel one, and crashes on some, so this process is expendable."""
+"""A process that answers requests. Oxigraph cannot cancel one, and crashes on some, so this process is expendable."""
 
-import io
 import pickle
 import resource
 import signal
 import sys
 from contextlib import suppress
-from typing import Any
 
-from pyoxigraph import QueryResultsFormat, QueryTriples, RdfFormat, Store
+from pyoxigraph import Store
 
-from kg.errors import InputError, LimitError, OntograftError
-from kg.sparql.guard import refuse_service
-from kg.sparql.messages import Answer, Request
-
-
-class _BoundedBuffer(io.BytesIO):
-    def __init__(self, limit: int) -> None:
-        super().__init__()
-        self._limit = limit
-
-    def write(self, data: Any) -> int:
-        if self.tell() + len(data) > self._limit:
-            raise LimitError(f"The result is larger than the limit of {self._limit / 1e6:g} MB. Add a LIMIT.")
-        return super().write(data)
+from kg.errors import InputError, LimitError, OntograftError, RemoteError
+from kg.sparql.answering import answer, write
+from kg.sparql.messages import Context, Dump, Query, Update
 
 
-def _answer(store: Store, request: Request) -> Answer:
-    body = _BoundedBuffer(request.max_bytes)
+def _reply(request: Query | Dump | Update, store: Store, context: Context) -> object:
+    kind = "update" if isinstance(request, Update) else "query"
     try:
-        refuse_service(request.query, request.prefixes)
-        result = store.query(request.query, prefixes=request.prefixes)
-        if isinstance(result, QueryTriples):
-            result.serialize(body, RdfFormat.from_media_type(request.graph_type))
-            return Answer(request.graph_type, body.getvalue())
-        result.serialize(body, QueryResultsFormat.from_media_type(request.table_type))
-        return Answer(request.table_type, body.getvalue())
+        if isinstance(request, Query):
+            return answer(request, store, context)
+        if isinstance(request, Dump):
+            write(request, store, context)
+            return None
+        from kg.sparql.trying import difference  # It needs the axioms' model, which would delay every start.
+
+        return difference(request, store, context)
+    except OntograftError as error:
+        return error.with_traceback(None)
     except SyntaxError as error:
-        raise InputError(f"Not a valid SPARQL query: {error.msg[:300]}") from None
+        return InputError(f"Not a valid SPARQL {kind}: {error.msg[:300]}")
     except (RuntimeError, ValueError) as error:
-        raise InputError(f"The query cannot be evaluated: {error}") from None
+        return InputError(f"The {kind} cannot be evaluated: {str(error)[:300]}")
+    except OSError as error:
+        return (RemoteError if context.remote_hosts else LimitError)(f"The {kind} failed: {str(error)[:300]}")
 
 
 def main(memory_bytes: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the pool stops it
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     if sys.platform == "linux":
         resource.setrlimit(resource.RLIMIT_DATA, (memory_bytes, memory_bytes))
-    stores: dict[str, Store] = {}
+    opened: dict[int, tuple[Context, Store]] = {}
     while True:
-        request, seconds = pickle.load(sys.stdin.buffer)
+        view, context, request = pickle.load(sys.stdin.buffer)
+        if context:
+            opened[view] = context, Store.read_only(context.snapshot)
+        context, store = opened[view]
         # The kernel ends the process when the timer rings, even inside Oxigraph and with the parent gone.
-        signal.setitimer(signal.ITIMER_REAL, seconds)
-        if request.snapshot not in stores:
-            stores = {request.snapshot: Store.read_only(request.snapshot)}
-        reply: Answer | OntograftError
-        try:
-            reply = _answer(stores[request.snapshot], request)
-        except OntograftError as error:
-            reply = error.with_traceback(None)
+        signal.setitimer(signal.ITIMER_REAL, context.seconds)
+        reply = _reply(request, store, context)
         signal.setitimer(signal.ITIMER_REAL, 0)
         pickle.dump(reply, sys.stdout.buffer)
         sys.stdout.buffer.flush()
+        del reply, store
 
 
 if __name__ == "__main__":
     with suppress(EOFError):  # the pool has closed the pipe
-        main(int(sys.argv[1]))
+        try:
+            main(int(sys.argv[1]))
+        except MemoryError:
+            signal.raise_signal(signal.SIGABRT)  # as Oxigraph does

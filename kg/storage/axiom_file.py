@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,14 +16,15 @@ from kg.model.reading import name_scopes
 from kg.storage.journal import AXIOMS, Journal
 from kg.storage.kept import Kept, keep
 
-_VERSION = 1  # raise it whenever the rows change: the file is then made again
+_VERSION = 2  # raise it whenever the rows change: the file is then made again
 
 
 class Axioms:
     """As of one revision."""
 
-    def __init__(self, kept: Kept, delta: Delta) -> None:
+    def __init__(self, kept: Kept, delta: Delta, incidental: Set[Axiom]) -> None:
         self.delta = delta
+        self.incidental = [axiom for axiom in delta.added if axiom in incidental]
         self._kept = kept
         self._added = _by_iri(delta.added)
         self._removed = {axiom.statement for axiom in delta.removed}
@@ -36,9 +37,13 @@ class Axioms:
     def imported(self, iri: str) -> list[Axiom]:
         return self._read("imported", iri)
 
-    def is_implied(self, axiom: Axiom) -> bool:
-        """Whether it is a declaration that the source's reader makes up."""
-        return axiom in self._read("implied", str(axiom.subject))
+    def implied(self, iri: str) -> list[Axiom]:
+        """The declarations that the source's reader makes up."""
+        return [*self._read("implied", iri), *self.assumed(iri)]
+
+    def assumed(self, iri: str) -> list[Axiom]:
+        """Those of them that count as stated, as for a class that OWL/XML uses and does not declare."""
+        return self._read("assumed", iri)
 
     def name_parts(self, axiom: Axiom, profile: Profile) -> list[Axiom]:
         """The axioms of a name that is a resource, as in SKOS-XL."""
@@ -69,7 +74,7 @@ class AxiomFile:
             while not (kept := self._open(origin)):
                 with without_collection():
                     self._write(closure or self._journal.closure(imported), origin)
-        return Axioms(kept, delta)
+        return Axioms(kept, delta, set(self._journal.incidental(imported.revision)))
 
     def _open(self, origin: object) -> Kept | None:
         with suppress(sqlite3.Error):
@@ -81,7 +86,7 @@ class AxiomFile:
         parsed = closure.source.parsed
         assumed = set(parsed.assumed)
         own = [axiom for axiom in parsed.axioms if axiom not in assumed] if assumed else parsed.axioms
-        tables = {"own": own, "implied": [*parsed.implied, *assumed], "imported": closure.imported_axioms}
+        tables = {"own": own, "implied": parsed.implied, "assumed": parsed.assumed, "imported": closure.imported_axioms}
         rows = {
             table: ((iri, AXIOMS.dump_json(tuple(about))) for iri, about in _by_iri(axioms).items())
             for table, axioms in tables.items()

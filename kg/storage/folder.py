@@ -7,15 +7,14 @@ from filelock import FileLock
 
 from kg.formats.closure import Closure
 from kg.memory import without_collection
-from kg.model.axioms import instances
-from kg.model.reading import concepts_changed, read_concepts, read_facts
 from kg.storage.accounts import Accounts
 from kg.storage.axiom_file import AxiomFile
 from kg.storage.indexed import JOURNAL as JOURNAL
 from kg.storage.indexed import IndexedFolder
-from kg.storage.journal import Change
 from kg.storage.ledger import Ledger
 from kg.storage.library import Library
+from kg.storage.replaying import replay
+from kg.storage.snapshot import Snapshot
 from kg.storage.store import GraphStore
 
 _POLL_SECONDS = 0.003  # a page may be waiting for the lock
@@ -57,6 +56,13 @@ class Folder(IndexedFolder):
         revision = self.journal.revision
         return revision if self._index_revision() == revision else self.catch_up()
 
+    def snapshot(self) -> Snapshot:
+        """Of the latest revision."""
+        while True:
+            revision = self.catch_up()
+            if (snapshot := self.store.snapshot()) and snapshot.revision >= revision:
+                return snapshot
+
     def _rebuild(
         self, closure: Closure, revision: int, store: bool, index: bool, meanwhile: Callable[[], object]
     ) -> None:
@@ -67,29 +73,16 @@ class Folder(IndexedFolder):
                 self.index.rebuild(closure.facts(profile), revision=revision, **meta)
 
         if store:
-            graphs = [file.parsed.triples for file in closure.files]
-            self.store.rebuild(graphs, revision, rebuild_index, meanwhile)
+            named = {name: triples for name, triples in (closure.source.parsed.graphs or {}).items() if name}
+            self.store.rebuild(
+                [file.parsed.triples for file in closure.files], named, revision, rebuild_index, meanwhile
+            )
         else:
             rebuild_index()
 
     def _replay(self, revision: int) -> None:
         if changes := self.journal.changes(self._index_revision()):
-            self._replay_in_index(changes)
+            replay(changes, self.index, self.profile, self.axiom_file)
         if self.store.published_revision != revision:
-            self.store.apply([change.delta for change in self.journal.changes(self.store.revision)], revision)
-
-    def _replay_in_index(self, changes: list[Change]) -> None:
-        profile, index = self.profile, self.index
-        # An edit may remove one of several axioms that state a fact, so its concepts are read anew.
-        axioms = self.axiom_file.current() if any(change.is_edit for change in changes) else None
-        edited: set[str] = set()
-        with index.db.transaction():
-            for change in changes:
-                added, removed = change.delta.added, change.delta.removed
-                if axioms and change.is_edit:
-                    edited |= concepts_changed(change.delta, profile, index, axioms.own)
-                gone = () if change.is_edit else instances(removed, profile.concept_type)
-                index.remove(read_facts(removed, profile, index), gone)
-                index.extend(read_facts(added, profile, index), revision=change.revision)
-            if axioms and (edited := set(filter(index.__contains__, edited))):
-                index.renew(read_concepts(edited, axioms.around(sorted(edited), profile), profile, index))
+            steps = [change.delta for change in self.journal.changes(self.store.revision)]
+            self.store.apply(steps, revision, self.outline.main_graph)

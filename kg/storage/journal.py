@@ -13,7 +13,7 @@ from pydantic import TypeAdapter
 from kg.errors import FileError, NotFoundError
 from kg.files import read_bytes, write_atomically
 from kg.model.axioms import Axiom, Delta, iris_in
-from kg.model.declarations import without_declarations
+from kg.model.declarations import own_part
 from kg.model.id_ranges import IdPolicy
 from kg.model.profile import Profile
 from kg.storage.database import Database
@@ -172,21 +172,25 @@ class Journal:
         """The recent changes that make the ontology differ from the imported file."""
         delta = self.delta()
         net, standing = {*delta.added, *delta.removed}, self.standing()
-        parts = ((c, standing[c.revision] if c.is_edit else c.delta) for c in self.recent())
-        return [change for change, part in parts if net & {*without_declarations([*part.added, *part.removed])}]
+        parts = ((c, standing[c.revision] if c.is_edit else own_part(c.delta)) for c in self.recent())
+        return [change for change, part in parts if net & {*part.added, *part.removed}]
 
     def standing(self) -> dict[int, Delta]:
         """For each revision since the import, the axioms on which no later one has had its say."""
         standing, settled = {}, set[object]()
         for change in reversed(self.since_import()):
-            sides = (change.delta.added, change.delta.removed)
-            parts = (tuple(a for a in without_declarations(side) if a.statement not in settled) for side in sides)
-            standing[change.revision] = Delta(*parts)
-            settled.update(axiom.statement for side in sides for axiom in side)
+            own = own_part(change.delta)
+            added, removed = (tuple(a for a in side if a.statement not in settled) for side in (own.added, own.removed))
+            standing[change.revision] = Delta(added, removed, own.is_exact)
+            settled.update(axiom.statement for axiom in (*change.delta.added, *change.delta.removed))
         return standing
 
     def delta(self) -> Delta:
         return Delta.combine(change.delta for change in self.since_import())
+
+    def incidental(self, after: int = 0) -> list[Axiom]:
+        """The additions of all changes but updates. A declaration among them goes when nothing uses it."""
+        return [axiom for change in self.changes(after) if not change.delta.is_exact for axiom in change.delta.added]
 
     def current(self) -> tuple["Closure", Delta]:
         """The imported files, and what has changed since."""
@@ -250,10 +254,10 @@ class Journal:
         added, removed = (AXIOMS.dump_json(axioms).decode() for axioms in (delta.added, delta.removed))
         self.record_spent([concept] if concept else [])
         values = (now(), author, summary, added, removed, undoes, concept, proposal, unchecked, is_edit, batch)
-        insert = f"INSERT INTO changes VALUES (NULL{', ?' * len(values)}) RETURNING revision"
-        revision: int = self._db.value(insert, *values)
-        own = without_declarations([*delta.added, *delta.removed])
-        touched = {iri for axiom in own for iri in iris_in(axiom.subject, axiom.value)}
+        insert = f"INSERT INTO changes VALUES (NULL{', ?' * len(values)}, ?) RETURNING revision"
+        revision: int = self._db.value(insert, *values, delta.is_exact)
+        own = own_part(delta)
+        touched = {iri for axiom in (*own.added, *own.removed) for iri in iris_in(axiom.subject, axiom.value)}
         self._db.connection.executemany("INSERT INTO touched VALUES (?, ?)", ((iri, revision) for iri in touched))
         return revision
 
@@ -287,12 +291,13 @@ class Journal:
         for row in map(
             dict, self._db.execute(f"SELECT * FROM changes WHERE {condition} ORDER BY revision", *parameters)
         ):
-            delta, is_edit = _delta(row.pop("added"), row.pop("removed")), bool(row.pop("is_edit"))
+            delta = _delta(row.pop("added"), row.pop("removed"), bool(row.pop("is_exact")))
+            is_edit = bool(row.pop("is_edit"))
             changes.append(Change(**row, delta=delta, is_edit=is_edit))
         return changes
 
 
 @lru_cache(maxsize=20_000)
-def _delta(added: str, removed: str) -> Delta:
+def _delta(added: str, removed: str, is_exact: bool) -> Delta:
     """Each decision reads all changes since the import."""
-    return Delta(AXIOMS.validate_json(added), AXIOMS.validate_json(removed))
+    return Delta(AXIOMS.validate_json(added), AXIOMS.validate_json(removed), is_exact)

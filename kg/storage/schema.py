@@ -20,7 +20,8 @@ CREATE TABLE changes (
     proposal INTEGER REFERENCES proposals,
     unchecked INTEGER NOT NULL,
     is_edit INTEGER NOT NULL,
-    batch TEXT
+    batch TEXT,
+    is_exact INTEGER NOT NULL
 );
 CREATE INDEX changes_by_proposal ON changes (proposal);
 CREATE INDEX changes_by_undoes ON changes (undoes) WHERE undoes IS NOT NULL;

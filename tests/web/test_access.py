@@ -20,7 +20,8 @@ from web.state import Site
 # The least that each route needs, written out apart from the routes' own declarations.
 OPEN = {"/login", "/logout", "/healthz", "/static/<path:filename>"}
 ONTOLOGY = {"/", "/search", "/search/suggestions", "/hierarchy", "/hierarchy/branch", "/concept", "/why", "/query"}
-ONTOLOGY |= {"/sparql", "/api/v1/lookup", "/api/v1/concepts/<path:name>"}
+ONTOLOGY |= {"/sparql", "/sparql/reasoned", "/sparql/data", "/sparql/reasoned/data"}
+ONTOLOGY |= {"/api/v1/lookup", "/api/v1/concepts/<path:name>"}
 FOR_ADMINS = {"/team", "/team/<name>", "/jobs/import"}
 READERS_MAY_POST = {
     "/review/rows",

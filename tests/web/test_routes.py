@@ -1,4 +1,4 @@
-"""The API and the SPARQL endpoint."""
+"""The API."""
 
 import re
 
@@ -9,8 +9,6 @@ from tests.claims import concept
 from tests.support import EX, found, propose
 from tests.web.pages import Client
 from web.changes import ACTIONS
-
-ASK = "ASK { :Dog rdfs:subClassOf :Mammal }"
 
 
 @pytest.fixture
@@ -86,19 +84,9 @@ def test_no_parameter_makes_the_server_fail(zoo, value):
                 assert client.get(path, query_string=fields).status_code < 500, path
 
 
-def test_sparql_takes_the_three_forms_and_negotiates(client):
-    assert client.get("/sparql", query_string={"query": ASK}).json["boolean"]
-    assert client.post("/sparql", data={"query": ASK}).json["boolean"]
-    assert client.post("/sparql", data=ASK, content_type="application/sparql-query").json["boolean"]
-    table = client.post("/sparql", data={"query": "SELECT ?l { :Dog rdfs:label ?l }"}, headers={"Accept": "text/csv"})
-    assert table.text == "l\r\ndog\r\n"
-    assert client.post("/sparql", data={"query": "DESCRIBE :Dog"}).mimetype == "text/turtle"
-
-
 @pytest.mark.parametrize(
     ("url", "status"),
     [
-        ("/sparql", 400),
         ("/sparql?query=SELEKT", 400),
         ("/sparql?update=CLEAR+ALL", 400),
         ("/api/v1/lookup", 400),

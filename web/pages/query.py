@@ -10,9 +10,9 @@ from flask.typing import ResponseReturnValue
 from kg.errors import OntograftError
 from kg.exporting.sheets import write_sheet
 from kg.sparql import examples, results
-from kg.sparql.messages import JSON_RESULTS
+from kg.sparql.messages import JSON_RESULTS, Answer
 from web.access import Open, needs
-from web.parameters import text
+from web.parameters import flag, text
 from web.state import concepts, workspace
 from web.templating import require_ontology
 
@@ -33,28 +33,33 @@ def page() -> ResponseReturnValue:
         if query.strip() and text("format"):
             return _download(query, text("format"))
         if query.strip():
-            table = results.table(workspace().query(query, *results.TYPES), _ROWS_SHOWN)
+            table = results.table(_ask(query, *results.TYPES), _ROWS_SHOWN)
     except OntograftError as error:
         problem = str(error)
     return render_template(
         "query.html",
-        query=query or next(iter(samples.values())),
+        query=query or next(iter(samples.values())).text,
         examples=samples,
+        reasoned=flag("reasoned"),
         table=table,
         problem=problem,
         seconds=time.perf_counter() - started,
     )
 
 
+def _ask(query: str, table_type: str, graph_type: str) -> Answer:
+    return workspace().query(query, table_type, graph_type, reasoned=flag("reasoned"))
+
+
 def _download(query: str, form: str) -> Response:
     if form in _SHEETS:
-        table = results.table(workspace().query(query, *results.TYPES), _MOST_SHEET_ROWS)
+        table = results.table(_ask(query, *results.TYPES), _MOST_SHEET_ROWS)
         if table.total > _MOST_SHEET_ROWS:
             abort(422, f"A table may have at most {_MOST_SHEET_ROWS:,} rows. Download JSON, or ask the endpoint.")
         rows = [table.columns, *([cell.value if cell else "" for cell in row] for row in table.rows)]
         data = write_sheet(rows, Path(f"result.{form}"), default=",").data
     elif form in _AS_ANSWERED:
-        answer = workspace().query(query, JSON_RESULTS, _AS_ANSWERED["nt" if form == "nt" else "ttl"])
+        answer = _ask(query, JSON_RESULTS, _AS_ANSWERED["nt" if form == "nt" else "ttl"])
         data, form = answer.body, next(key for key, kind in _AS_ANSWERED.items() if kind == answer.media_type)
     else:
         abort(400, f"format must be one of: {', '.join([*_SHEETS, *_AS_ANSWERED])}.")

@@ -11,6 +11,7 @@ from kg.model.vocabulary import THING
 EXISTS = "∃"
 INDIVIDUAL = "●"
 NARROWED = "↓"
+CHAINED = "∘"  # between the roles at the start of a long chain, which count as one
 _INTERSECTION = "⊓"
 _RANGE = "→"
 _OPAQUE = "≈"

@@ -145,8 +145,7 @@ class Reasoner:
         for rules in changes if self._stored else ():
             for one, _, _ in rules.joins:
                 self._load(one)
-            self.wake([THING] * rules.concern_roles)
-            self.wake([*(below for below, _ in rules.inclusions), *(rule[1] for rule in (*rules.joins, *rules.sought))])
+            self.wake(rules.starts)
 
     def _load(self, atom: str) -> None:
         if atom not in self._dependents and self._stored:

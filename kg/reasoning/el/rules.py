@@ -26,6 +26,12 @@ class Rules:
     def concern_roles(self) -> bool:
         return bool(self.subroles or self.chains or self.ranges)
 
+    @property
+    def starts(self) -> list[str]:
+        """All that the rules can change depends on one of these atoms."""
+        premises = [*(below for below, _ in self.inclusions), *(rule[1] for rule in (*self.joins, *self.sought))]
+        return [THING] * self.concern_roles + premises
+
     def _read(self, formula: Formula) -> None:
         match formula:
             case "SubClassOf", below, above:
@@ -70,7 +76,7 @@ class Rules:
             case "SubObjectPropertyOf", ("ObjectPropertyChain", *links), str(above) if _is_plain_chain(links):
                 start = self._role(links[0])
                 for link in links[1:-1]:
-                    self.chains.append((start, self._role(link), start := f"{start}∘{link}"))
+                    self.chains.append((start, self._role(link), start := start + atoms.CHAINED + link))
                 self.chains.append((start, self._role(links[-1]), self._role(above)))
             case _:
                 self.exact = False

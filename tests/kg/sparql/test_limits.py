@@ -1,58 +1,71 @@
-import socket
+import os
+import signal
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from kg import InputError
-from kg.errors import LimitError
-from tests.support import ask
+from kg.errors import BusyError, LimitError
+from kg.sparql import pool
+from tests.support import CROSS_PRODUCT, ask, set_setting
 
-CROSS_PRODUCT = " ".join(f"?s{n} ?p{n} ?o{n} ." for n in range(8))
-
-
-@pytest.mark.parametrize(
-    "clause",
-    [
-        "SERVICE <{url}> {{ ?s ?p ?o }}",
-        "sErViCeSILENT<{url}>{{ ?s ?p ?o }}",
-        "?a ?b 1SERVICE#comment\n<{url}>{{ ?s ?p ?o }}",
-        "SERVICE:x {{ ?s ?p ?o }}",
-        "\\u0053ERVICE <{url}> {{ ?s ?p ?o }}",
-        "FILTER NOT EXISTS {{ SERVICE <{url}> {{ ?s ?p ?o }} }}",
-    ],
-)
-def test_service_is_refused_in_every_spelling(zoo, clause):
-    (zoo.path / "settings.toml").write_text("[limits]\nquery_seconds = 3\n")
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        url = f"http://127.0.0.1:{listener.getsockname()[1]}/"
-        with pytest.raises(InputError):
-            zoo.query(f"PREFIX : <{url}> ASK {{ {clause.format(url=url)} }}")
-        listener.setblocking(False)
-        with pytest.raises(BlockingIOError):
-            listener.accept()
-
-
-def test_the_word_service_is_allowed_elsewhere(zoo):
-    assert ask(zoo, '?service rdfs:label ?l FILTER(?l != "SERVICE <x> {}" && ?service != :Service) # service\n')
+ENDLESS = f"SELECT (COUNT(*) AS ?n) {{ {CROSS_PRODUCT} }}"
 
 
 @pytest.mark.parametrize(
-    ("setting", "query", "message"),
+    ("limit", "query", "message"),
     [
-        ("query_seconds = 0.5", f"SELECT (COUNT(*) AS ?n) {{ {CROSS_PRODUCT} }}", "limit of 0.5 s"),
-        ("result_mb = 0.1", f"SELECT * {{ {CROSS_PRODUCT} }}", "larger than the limit"),
-        ("query_memory_mb = 300", f"SELECT * {{ {CROSS_PRODUCT} }} ORDER BY ?o7", "300 MB"),
-        ("", "ASK " + "{" * 20_000 + "}" * 20_000, "nested too deeply"),
+        ({"query_seconds": 0.5}, ENDLESS, "limit of 0.5 s"),
+        ({"result_mb": 0.1}, f"SELECT * {{ {CROSS_PRODUCT} }}", "larger than the limit"),
+        ({"query_memory_mb": 300}, f"SELECT * {{ {CROSS_PRODUCT} }} ORDER BY ?o7", "300 MB of memory"),
+        ({}, "ASK " + "{" * 5000 + "}" * 5000, "limit of 200 brackets"),
+        ({}, "ASK { FILTER(" + "!" * 90_000 + "true) }", "crashed its worker"),
     ],
-    ids=["time", "result", "memory", "nesting"],
+    ids=["time", "result", "memory", "nesting", "crash"],
 )
-def test_a_query_past_a_limit_fails_alone(zoo, setting, query, message):
-    (zoo.path / "settings.toml").write_text(f"[limits]\n{setting}\n")
+def test_a_query_past_a_limit_fails_alone(zoo, limit, query, message):
+    assert ask(zoo, ":Dog a owl:Class")  # a worker that was started under other limits
+    set_setting(zoo, "limits", **limit)
     with pytest.raises(LimitError, match=message):
         zoo.query(query)
     assert ask(zoo, ":Dog a owl:Class")
+
+
+def test_brackets_count_only_where_they_nest(zoo):
+    assert ask(zoo, "{}" * 201 + f'FILTER("{"(" * 300}" != "") # {"[" * 300}\n')
 
 
 def test_updates_and_long_queries_are_bad_input(zoo):
     for query in ("DELETE WHERE { ?s ?p ?o }", "ASK {}" + " " * 100_000):
         with pytest.raises(InputError):
             zoo.query(query)
+
+
+def test_a_full_pool_refuses_and_a_killed_worker_is_named_and_replaced(zoo, monkeypatch):
+    started, busy, ask_worker = threading.Semaphore(0), [], pool._Worker.ask
+
+    def noting(worker, *request):
+        busy.append(worker.process.pid)
+        started.release()
+        return ask_worker(worker, *request)
+
+    monkeypatch.setattr(pool, "_WAIT_SECONDS", 0.1)
+    monkeypatch.setattr(pool._Worker, "ask", noting)
+    with ThreadPoolExecutor(pool.WORKERS) as clients:
+        running = [clients.submit(zoo.query, ENDLESS) for _ in range(pool.WORKERS)]
+        assert all(started.acquire(timeout=60) for _ in running)
+        with pytest.raises(BusyError, match="workers are busy"):
+            zoo.query("ASK {}")
+        for process in busy:
+            os.kill(process, signal.SIGKILL)
+    assert {str(query.exception()) for query in running} == {
+        "The worker that ran the query ended with signal 9. Try again."
+    }
+    assert ask(zoo, ":Dog a owl:Class")
+
+
+def test_the_command_has_the_same_protection(cli, zoo):
+    set_setting(zoo, "limits", query_seconds=0.5)
+    result = cli("query", ENDLESS, "--reasoned", "-w", zoo.path)
+    assert (result.exit_code, result.stdout, "limit of 0.5 s" in result.stderr) == (2, "", True)

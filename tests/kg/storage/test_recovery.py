@@ -46,12 +46,13 @@ def test_replaying_a_change_twice_adds_nothing(zoo):
 
 
 def test_a_snapshot_stays_while_a_reader_holds_it(zoo):
-    with Folder(zoo.path).store.snapshot() as held:
-        triples = len(pyoxigraph.Store.read_only(str(held)))
-        accept(zoo, ("dog", "synonym", "cur"))
-        assert len(pyoxigraph.Store.read_only(str(held))) == triples
+    held = Folder(zoo.path).snapshot()
+    triples = len(pyoxigraph.Store.read_only(str(path := held.path)))
+    accept(zoo, ("dog", "synonym", "cur"))
+    assert len(pyoxigraph.Store.read_only(str(path))) == triples
+    del held
     accept(zoo, ("dog", "synonym", "pooch"))
-    assert [snapshot.name for snapshot in held.parent.iterdir()] == ["3"]
+    assert [snapshot.name for snapshot in path.parent.iterdir()] == ["3"]
 
 
 def test_processes_and_threads_write_at_once_and_lose_nothing(zoo):

@@ -1,0 +1,135 @@
+"""SPARQL Update: one change in the history, which passes the gate like any edit."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from filelock import FileLock, Timeout
+
+from kg.curation.decisions import Decisions
+from kg.curation.describing import describe
+from kg.curation.editing import Editing
+from kg.curation.gate import Gate
+from kg.curation.view import View
+from kg.errors import BusyError, RefusedError, UncheckedError
+from kg.model import vocabulary as v
+from kg.model.axioms import Axiom, Combination, Delta, Items, Node, Some, Text, Value, expression, gist
+from kg.model.edit import Action, Edit
+from kg.model.proposal import Outcome
+from kg.reasoning.formulas import UNREADABLE
+from kg.sparql.endpoint import Endpoint
+from kg.sparql.messages import Dataset
+from kg.storage.axiom_file import Axioms
+from kg.storage.edits import as_stored
+
+_ATTEMPTS = 10
+_WAIT_SECONDS = 60  # for other updates
+
+
+@dataclass(frozen=True)
+class Updated:
+    revision: int  # the latest, if nothing had to change
+    added: int  # axioms
+    removed: int
+    warnings: list[str]
+
+
+class Updating:
+    def __init__(self, view: View, endpoint: Endpoint, editing: Editing, decisions: Decisions) -> None:
+        self._view = view
+        self._endpoint = endpoint
+        self._editing = editing
+        self._decisions = decisions
+        self._turn = FileLock(view.folder.derived / "update.lock", timeout=_WAIT_SECONDS)
+
+    def update(self, text: str, curator: str, dataset: Dataset | None = None, *, confirmed: bool = False) -> Updated:
+        """It holds up no other decision, and runs again if one lands first."""
+        try:
+            with self._turn:
+                for _ in range(_ATTEMPTS):
+                    if updated := self._attempt(text, curator, dataset, confirmed):
+                        return updated
+        except Timeout:
+            raise BusyError("Other updates are still running. Try again shortly.") from None
+        raise BusyError("The ontology kept changing while the update ran. Try again shortly.")
+
+    def _attempt(self, text: str, curator: str, dataset: Dataset | None, confirmed: bool) -> Updated | None:
+        self._decisions.settle()
+        folder, graphs = self._view.folder, self._endpoint.graphs()
+        revision, stored = graphs.snapshot.revision, graphs.difference(text, dataset, folder.derived / "update")
+        if not stored:
+            return Updated(revision, 0, 0, [])
+        gate, axioms = self._view.gate, folder.axiom_file.current()
+        if folder.journal.revision != revision:
+            return None
+        _require_editable(stored, gate)
+        added = (axiom._replace(value=_with_cardinalities(axiom.value)) for axiom in stored.added)
+        removed = (stated for axiom in stored.removed for stated in _as_stated(axiom, axioms, gate))
+        delta = Delta(tuple(added), tuple(dict.fromkeys(removed)), is_exact=True)
+        edit = Edit(Action.PATCH, _summary(delta, gate), delta=delta, revision=revision)
+        decision = self._editing.make(edit, curator, confirmed=confirmed)
+        match decision.outcome:
+            case Outcome.WITHDRAWN:
+                return None
+            case Outcome.REFUSED:
+                raise RefusedError("\n".join(decision.reasons))
+            case Outcome.UNCONFIRMED:
+                raise UncheckedError("\n".join([*decision.reasons, "Confirm the update to let it land unchecked."]))
+        made = folder.journal.change(decision.revision).delta if decision.revision else Delta()
+        return Updated(decision.revision or revision, len(made.added), len(made.removed), list(decision.reasons))
+
+
+def _require_editable(delta: Delta, gate: Gate) -> None:
+    for axiom in (*delta.added, *delta.removed):
+        if not isinstance(axiom.subject, str):
+            raise RefusedError(f"This has a subject without an IRI: {gate.wording(axiom)}. Change that in your editor.")
+        if axiom.predicate == v.OWL + "imports":
+            raise RefusedError("Imports are read with the file. Change them there, and import it again.")
+    for axiom in delta.added:
+        if gate.concepts.is_imported(str(axiom.subject)):
+            raise RefusedError(f"{gate.say.name(str(axiom.subject))} belongs to an import, and is read-only here.")
+    for kind, *about in gate.formulas(delta.added):
+        if kind == UNREADABLE:
+            subject, predicate = gate.say.name(about[0]), gate.concepts.prefixes.shorten(about[1])
+            raise RefusedError(f"The {predicate} of {subject} would be no OWL 2 axiom. Is a part of it missing?")
+
+
+def _as_stated(stored: Axiom, axioms: Axioms, gate: Gate) -> Iterator[Axiom]:
+    """The source's own forms of an axiom."""
+    subject, wanted = str(stored.subject), gist(stored)
+
+    def among(candidates: list[Axiom]) -> list[Axiom]:
+        return [axiom for axiom in candidates if axiom[:2] == stored[:2] and gist(as_stored(axiom)) == wanted]
+
+    if among(axioms.imported(subject)):
+        raise RefusedError(f"An import states that {gate.wording(stored)}, and imports are read-only here.")
+    if not (found := among(axioms.own(subject))):
+        raise RefusedError(f"The file only implies that {gate.wording(stored)}, so that cannot be removed.")
+    yield from found
+
+
+def _with_cardinalities(value: Value) -> Value:
+    """The store reads every whole number as xsd:integer, and OWL wants a cardinality to be more exact."""
+    match value:
+        case Items(members):
+            return Items(tuple(map(_with_cardinalities, members)))
+        case Combination(operator, members):
+            return Combination(operator, tuple(map(_with_cardinalities, members)))
+        case Some(relation, filler):
+            return Some(relation, _with_cardinalities(filler))
+        case Node(statements):
+            return expression(
+                (key, part._replace(datatype=v.XSD + "nonNegativeInteger"))
+                if isinstance(part, Text) and key.lower().endswith("cardinality")
+                else (key, _with_cardinalities(part))
+                for key, part in statements
+            )
+    return value
+
+
+def _summary(delta: Delta, gate: Gate) -> str:
+    if len(delta.added) + len(delta.removed) == 1 and (said := describe(delta, gate)) != ([], []):
+        return (
+            "SPARQL update: " + "".join([*said.added, *(f"removed that {sentence}" for sentence in said.removed)])[:300]
+        )
+    counts = (f"{len(side):,} {verb}" for verb, side in (("added", delta.added), ("removed", delta.removed)) if side)
+    return f"SPARQL update: axioms {', '.join(counts)}"

@@ -1,0 +1,76 @@
+"""Enough of SPARQL's grammar to find clauses. Oxigraph parses, and shows no syntax tree."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from pyoxigraph import NamedNode, QuerySolutions, Store
+
+from kg.sparql.messages import Context
+
+_TOKEN = re.compile(
+    "|".join(
+        [
+            r"#[^\r\n]*+",
+            r"""<[^<>"{}|^`\x00-\x20]*+>""",
+            *(rf"{q * 3}(?:[^{q}\\]|\\.|{q}(?!{q * 2}))*+{q * 3}|{q}(?:[^{q}\\\r\n]|\\.)*+{q}" for q in "\"'"),
+            r"[?$@][\w-]++",
+            r"(?:\w[\w.-]*+)?:(?:\.*+(?:[\w:%-]|\\.))*+|\w[\w.-]*+",
+            r"[{}()\[\];]",
+        ]
+    ),
+    re.DOTALL,
+)
+_DECLARATION = re.compile(r"(?:BASE|PREFIX [\w.-]*:) <[^\s<>]*>", re.IGNORECASE)
+OPENING, CLOSING = frozenset("{(["), frozenset("})]")
+
+
+class Token(NamedTuple):
+    text: str
+    start: int
+    end: int
+    depth: int  # of brackets around it
+
+    @property
+    def word(self) -> str:
+        return self.text.upper()
+
+    @property
+    def is_iri(self) -> bool:
+        return self.text[0] == "<" or (":" in self.text and self.text[0] not in "\"'")
+
+
+def tokens(text: str) -> Iterator[Token]:
+    """Without comments and operators."""
+    depth = 0
+    for match in _TOKEN.finditer(text):
+        if (found := match[0])[0] != "#":
+            depth -= found in CLOSING
+            yield Token(found, *match.span(), depth)
+            depth += found in OPENING
+
+
+def declarations(found: Sequence[Token]) -> Iterator[Sequence[Token]]:
+    """Of prefixes and bases."""
+    for at, token in enumerate(found):
+        parts = found[at : at + {"BASE": 2, "PREFIX": 3}.get(token.word, 0)]
+        if not token.depth and _DECLARATION.fullmatch(" ".join(part.text for part in parts)):
+            yield parts
+
+
+def prologue(found: Sequence[Token]) -> str:
+    return " ".join(token.text for declaration in declarations(found) for token in declaration)
+
+
+def resolve(token: Token, declared: str, context: Context) -> str | None:
+    """The IRI that the token stands for, if any."""
+    if not token.is_iri:
+        return None
+    query = f"{declared} SELECT ({token.text} AS ?iri) {{}}"
+    try:
+        # Nothing in it is a clause of the user's, so it calls no server.
+        solutions = Store().query(query, base_iri=context.base, prefixes=context.prefixes)
+    except SyntaxError:
+        return None
+    assert isinstance(solutions, QuerySolutions)
+    return iri.value if isinstance(iri := next(solutions)[0], NamedNode) else None
