@@ -2,6 +2,8 @@
 
 import re
 import shutil
+from contextlib import redirect_stdout
+from io import StringIO
 from pathlib import Path
 
 import pytest
@@ -54,7 +56,7 @@ def test_every_format_is_described():
 
 
 def test_every_route_is_described(zoo):
-    rules = {re.sub("<.*?>", "…", rule.rule) for rule in create_app(zoo, Site()).url_map.iter_rules()}
+    rules = {re.sub("<.*?>|(?<=/batch/).*", "…", rule.rule) for rule in create_app(zoo, Site()).url_map.iter_rules()}
     parts_of_pages = ("static/", "review/", "hierarchy/", "search/", "concept/", "decisions", "edit", "jobs/", "team/")
     public = {rule for rule in rules if not rule[1:].startswith((*parts_of_pages, "account/", "logout"))}
     assert "/sparql" in public
@@ -65,6 +67,15 @@ def test_every_route_is_described(zoo):
 def test_links_lead_to_files(path):
     targets = re.findall(r"\]\(([^)#:]+)[)#]", path.read_text("utf-8"))
     assert [target for target in targets if not (path.parent / target).exists()] == []
+
+
+def test_the_example_of_the_lookups_runs(tmp_path, monkeypatch):
+    Workspace.import_file(ROOT / "ontologies/example/instruments.ttl", tmp_path / "workspace")
+    monkeypatch.chdir(tmp_path)
+    example, printed = re.search(r"```python\n(.*?)```\s*```text\n(.*?)```", page("lookups.md"), re.DOTALL).groups()
+    with redirect_stdout(StringIO()) as output:
+        exec(example, {})
+    assert output.getvalue() == printed
 
 
 def test_the_python_example_runs(tmp_path, monkeypatch):

@@ -9,7 +9,20 @@ from kg.storage.accounts import SESSION_DAYS
 from kg.workspace import Workspace
 from web import access, api, cors, errors, sparql, templating
 from web.jobs.runner import Jobs
-from web.pages import browse, deciding, documents, editing, history, jobs, login, overview, query, review, team
+from web.pages import (
+    browse,
+    deciding,
+    documents,
+    editing,
+    history,
+    jobs,
+    login,
+    overview,
+    query,
+    reference,
+    review,
+    team,
+)
 from web.settling import Settler
 from web.state import Site, State, state
 
@@ -60,6 +73,7 @@ def create_app(workspace: Workspace, site: Site) -> Flask:
         history,
         documents,
         query,
+        reference,
         login,
         team,
         api,

@@ -1,5 +1,8 @@
 """Errors as a page, or in the API's one shape."""
 
+from collections.abc import Iterable
+from dataclasses import dataclass
+
 from flask import Flask, jsonify, render_template, request
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError
@@ -32,6 +35,19 @@ _STATUSES = {
 }
 
 
+@dataclass(frozen=True)
+class Problem:
+    status: int
+    message: str
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Every error of the API."""
+
+    error: Problem
+
+
 def install(app: Flask) -> None:
     app.register_error_handler(HTTPException, _http_error)
     app.register_error_handler(OntograftError, _ontograft_error)
@@ -41,14 +57,21 @@ def status_of(error: OntograftError) -> int:
     return next(status for kind, status in _STATUSES.items() if isinstance(error, kind))
 
 
+def problem(error: OntograftError) -> Problem:
+    return Problem(status_of(error), str(error))
+
+
 def _http_error(error: HTTPException) -> ResponseReturnValue:
     message = error.description or error.name
     if isinstance(error, RequestEntityTooLarge):
         message = f"That is more than the limit of {(request.max_content_length or 0) / 1e6:g} MB"
         message += f", or of {MOST_FILES:,} files." if request.mimetype == "multipart/form-data" else "."
+    elif error is request.routing_exception and request.path.startswith("/api"):
+        message = f"There is no call {request.method} {request.path}. /docs lists them."
     elif isinstance(error, CSRFError):
         message = "The page is out of date, or comes from another site. Load it again."
-    return _error(error.code or 500, message, page=is_known_host())
+    headers = [header for header in error.get_headers() if header[0] != "Content-Type"]  # such as Allow
+    return _error(error.code or 500, message, headers, page=is_known_host())
 
 
 def _ontograft_error(error: OntograftError) -> ResponseReturnValue:
@@ -56,7 +79,8 @@ def _ontograft_error(error: OntograftError) -> ResponseReturnValue:
     return _error(status_of(error), str(error), page=not isinstance(error, FileError))
 
 
-def _error(status: int, message: str, *, page: bool) -> ResponseReturnValue:
+def _error(status: int, message: str, headers: Iterable[tuple[str, str]] = (), *, page: bool) -> ResponseReturnValue:
     if page and not wants_json():
-        return render_template("error.html", status=status, message=message), status
-    return jsonify(error={"status": status, "message": message}), status
+        return render_template("error.html", status=status, message=message), status, list(headers)
+    challenge = [("WWW-Authenticate", "Bearer")] * (status == 401)
+    return jsonify(Failure(Problem(status, message))), status, [*headers, *challenge]

@@ -1,92 +1,154 @@
 """A request's parameters, or a 400 that names the bad one."""
 
-import re
-from collections.abc import Mapping
+import json
+import reprlib
 from enum import StrEnum
-from typing import TypeVar
+from typing import Annotated, Any, TypeVar, get_origin
 
 from flask import abort, request
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError
+from pydantic_core import ErrorDetails, from_json
 
 from kg.model.proposal import Kind, Level, Status
 from kg.model.selection import Selection
 from web.state import concepts
 
-E = TypeVar("E", bound=StrEnum)
 MOST_AT_ONCE = 500  # proposals in a bulk action
-_NUMBER = "[0-9]{1,15}"
+LARGEST = 10**12
 
 
-def given() -> Mapping[str, str]:
-    """From the query, and from a form or a JSON object."""
-    if not request.is_json or not request.content_length:
-        return request.values
-    if not isinstance(body := request.get_json(), dict):
-        abort(400, "Send a JSON object.")
-    return {**request.args, **{key: _as_text(key, value) for key, value in body.items() if value is not None}}
+def _listed(value: object) -> list[str]:
+    """As text, so that JSON's `true` is not taken for 1."""
+    return [part for item in (value if isinstance(value, list) else [value]) for part in str(item).split(",")]
 
 
-def _as_text(name: str, value: object) -> str:
-    if isinstance(value, list) and all(isinstance(item, int) for item in value):
-        return ",".join(map(str, value))
-    if isinstance(value, list | dict) or re.search("[\ud800-\udfff]", str(value)):
-        abort(400, f"{name} must be text, a number or a list of IDs.")
-    return str(value).lower() if isinstance(value, bool) else str(value)
+def _lower(value: object) -> object:
+    return value.lower() if isinstance(value, str) else value
+
+
+def _with_point(value: object) -> object:
+    return value.replace(",", ".") if isinstance(value, str) else value
+
+
+Count = Annotated[int, Field(ge=0, le=LARGEST)]
+Id = Annotated[int, Field(ge=1, le=LARGEST)]
+Fraction = Annotated[float, Field(ge=0, le=1, allow_inf_nan=False), BeforeValidator(_with_point)]
+WITH_COMMAS, ANY_CASE = BeforeValidator(_listed), BeforeValidator(_lower)
+_FLAG, _COUNT, _COUNTS = TypeAdapter(bool), TypeAdapter(Count), TypeAdapter(list[Count])
+_FRACTION = TypeAdapter(Fraction)
+
+
+class Asked(BaseModel):
+    """What a call takes. Both its checks and its part of the OpenAPI document come from this."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True, frozen=True)
+
+
+A = TypeVar("A", bound=Asked)
+E = TypeVar("E", bound=StrEnum)
+T = TypeVar("T")
+
+
+def parsed(model: type[A]) -> A:
+    """From the path, the query, and a form or a JSON object. Null counts as left out, as does "" unless it is text."""
+    values, others, given = request.values, _json_object() | (request.view_args or {}), {}
+    for name, field in model.model_fields.items():
+        is_list = get_origin(field.annotation) is list
+        value = others.get(name, values.getlist(name) if is_list and name in values else values.get(name))
+        if value is not None and (value != "" or field.annotation in (str, str | None)):
+            given[name] = value
+    try:
+        return model.model_validate(given)
+    except ValidationError as error:
+        abort(400, " ".join(map(_complaint, error.errors()[:3])))
+
+
+def _json_object() -> dict[str, Any]:
+    if not request.is_json or not (data := request.get_data()):
+        return {}
+    try:  # Unlike Python's reader, this one refuses half a surrogate pair and deep nesting.
+        body = from_json(data.decode(json.detect_encoding(data)), allow_inf_nan=False)
+    except ValueError as error:
+        abort(400, f"The body is not valid JSON: {error}.")
+    return body if isinstance(body, dict) else abort(400, "Send a JSON object.")
+
+
+def _complaint(error: ErrorDetails, name: str = "") -> str:
+    name = name or str(error["loc"][0])
+    if error["type"] == "missing":
+        return f"Give {name}."
+    return f"{name} cannot be {reprlib.repr(error['input'])}. {error['msg']}."
+
+
+class Filters(Asked):
+    status: Annotated[Status, ANY_CASE] = Status.PENDING
+    kind: Annotated[Kind | None, ANY_CASE] = None
+    learner: str = Field("", description="`curator` stands for all curators.")
+    verdict: Annotated[Level | None, ANY_CASE] = None
+    min_confidence: Fraction = 0
+    max_confidence: Fraction = 1
+    about: str = Field("", description="A concept at either end.")
+    branch: str = Field("", description="That concept, or one of its kinds or parts, at either end.")
+    document: str = Field("", description="One that is quoted, by the last part of its page's URL.")
+
+    def selection(self) -> Selection:
+        return Selection(
+            self.status,
+            self.kind,
+            self.learner or None,
+            self.verdict,
+            self.min_confidence,
+            self.max_confidence,
+            resolved(self.about),
+            resolved(self.branch),
+            self.document or None,
+        )
+
+
+def resolved(name: str) -> str | None:
+    return concepts().resolve(name) if name.strip() else None
+
+
+# Pages read their few parameters one by one.
 
 
 def text(name: str, default: str | None = "") -> str:
     """With no default, it must be given."""
-    value = given().get(name, default)
+    value = request.values.get(name, default)
     if value is None:
         abort(400, f"Give {name}.")
     return value
 
 
 def flag(name: str) -> bool:
-    return text(name).lower() in ("true", "1", "on", "yes")
+    return _checked(name, _FLAG, text(name) or False)
 
 
-def number(name: str, default: int, least: int = 1, most: int = 10**12) -> int:
-    if not (value := text(name)):
-        return default
-    if not re.fullmatch(_NUMBER, value) or not least <= int(value) <= most:
-        abort(400, f"{name} must be a whole number from {least} to {most}.")
-    return int(value)
+def number(name: str, default: int) -> int:
+    return _checked(name, _COUNT, text(name) or default)
 
 
 def numbers(name: str, most: int = MOST_AT_ONCE) -> list[int]:
-    values = text(name).split(",") if text(name) else []
-    if len(values) > most or not all(re.fullmatch(_NUMBER, value) for value in values):
+    values = _listed(text(name)) if text(name) else []
+    if len(values) > most:
         abort(400, f"{name} must be at most {most:,} IDs, with commas between them.")
-    return list(map(int, values))
+    return _checked(name, _COUNTS, values)
 
 
 def fraction(name: str, default: float) -> float:
-    value = text(name).strip().replace(",", ".") or str(default)
-    if not re.fullmatch(r"[0-9]*\.?[0-9]+(e-[0-9]+)?", value) or float(value) > 1:
-        abort(400, f"{name} must be a number from 0 to 1.")
-    return float(value)
+    return _checked(name, _FRACTION, text(name) or default)
 
 
 def choice(name: str, options: type[E]) -> E | None:
-    value = text(name).lower()
-    if value and value not in list(options):
-        abort(400, f"{name} must be one of: {', '.join(options)}.")
-    return options(value) if value else None
+    return _checked(name, TypeAdapter(options), text(name).lower()) if text(name) else None
 
 
 def concept(name: str) -> str | None:
-    return concepts().resolve(value) if (value := text(name).strip()) else None
+    return resolved(text(name))
 
 
-def selection() -> Selection:
-    return Selection(
-        choice("status", Status) or Status.PENDING,
-        choice("kind", Kind),
-        text("learner") or None,
-        choice("verdict", Level),
-        fraction("min_confidence", 0.0),
-        fraction("max_confidence", 1.0),
-        concept("about"),
-        concept("branch"),
-        text("document") or None,
-    )
+def _checked(name: str, kind: TypeAdapter[T], value: object) -> T:
+    try:
+        return kind.validate_python(value)
+    except ValidationError as error:
+        abort(400, _complaint(error.errors()[0], name))

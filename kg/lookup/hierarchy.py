@@ -81,6 +81,15 @@ class Hierarchy:
     def below(self, iri: str, relations: Collection[str]) -> set[str]:
         return self._reach("object", "subject", iri, relations, "")
 
+    def some_edges(self, relations: Collection[str], limit: int) -> list[Edge]:
+        """The first that join two live concepts."""
+        rows = self._db.execute(
+            "SELECT subject, relation, object FROM edges CROSS JOIN concepts ON iri = object AND NOT retired"
+            " WHERE relation IN (SELECT value FROM json_each(?)) AND place IS NOT NULL ORDER BY edges.rowid LIMIT ?",
+            *(json.dumps(list(relations)), limit),
+        )
+        return [Edge(*row) for row in rows]
+
     def edges_around(self, iris: Iterable[str]) -> list[Edge]:
         """Of any relation, with one of these at one end and no retired concept at the other."""
         half = (

@@ -21,7 +21,9 @@ from web.state import Site
 OPEN = {"/login", "/logout", "/healthz", "/static/<path:filename>"}
 ONTOLOGY = {"/", "/search", "/search/suggestions", "/hierarchy", "/hierarchy/branch", "/concept", "/why", "/query"}
 ONTOLOGY |= {"/sparql", "/sparql/reasoned", "/sparql/data", "/sparql/reasoned/data"}
-ONTOLOGY |= {"/api/v1/lookup", "/api/v1/concepts/<path:name>"}
+ONTOLOGY |= {"/docs", "/openapi.json", "/api/v1/annotate", "/api/v1/concepts/<path:concept>"}
+LOOKUPS = ["lookup", "ancestors", "descendants", "parts", "wholes", "associations", "path", "similarity"]
+ONTOLOGY |= {"/api/v1/batch/concepts", *(f"/api/v1/{kind}{call}" for kind in ("", "batch/") for call in LOOKUPS)}
 FOR_ADMINS = {"/team", "/team/<name>", "/jobs/import"}
 READERS_MAY_POST = {
     "/review/rows",
@@ -59,8 +61,9 @@ def calls(app, workspace):
     """Every route with every method, and with parameters that would make it act."""
     values = {"proposal": 1, "decision": 1, "revision": 2, "number": 1, "token": 1, "filename": "icon.svg"}
     fields = {"q": "dog", "iri": EX + "Dog", "subject": "dog", "ids": 1, "text": "x", "query": "DESCRIBE :Dog"}
+    fields |= dict.fromkeys(["concept", "other", "names"], "dog")
     for rule in app.url_map.iter_rules():
-        named = {**values, "digest": workspace.library.digests()[0], "name": "dog" if "api" in rule.rule else "cu"}
+        named = {**values, "digest": workspace.library.digests()[0], "concept": "dog", "name": "cu"}
         action = {"action": "remove" if "team" in rule.rule else "retire"} if re.search("team|edit", rule.rule) else {}
         for method in rule.methods - {"HEAD", "OPTIONS"}:
             yield (

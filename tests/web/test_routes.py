@@ -71,15 +71,17 @@ def test_no_parameter_makes_the_server_fail(zoo, value):
     client = Client(zoo, "link")
     names = "iri q ids at only listed after below offset before reveal parent subject object relation text old scope "
     names += "language min_confidence branch about document learner author quote open format query alternative"
+    names += " concept other names lang"
     edits = [{"action": action} for action in ACTIONS]
-    headers = {"X-CSRFToken": client.csrf}
+    headers, is_text = {"X-CSRFToken": client.csrf}, isinstance(value, str) and value != "\ud800"
     for rule in client.app.url_map.iter_rules():
         path = re.sub("<.*?>", "1", rule.rule)
         if "POST" in rule.methods and not path.startswith(("/jobs", "/log", "/team", "/account", "/sparql", "/query")):
             for more in edits if "edit" in path or "accept" in path else [{}]:
                 fields = dict.fromkeys(names.split(), value) | more | {"subject": "dog"}
-                assert client.browser.post(path, json=fields, headers=headers).status_code < 500, path
-        elif isinstance(value, str) and value != "\ud800" and not path.startswith(("/sparql", "/query")):
+                form = "data" if is_text and not path.startswith("/api") else "json"
+                assert client.browser.post(path, headers=headers, **{form: fields}).status_code < 500, path
+        elif is_text and not path.startswith(("/sparql", "/query")):
             for fields in (dict.fromkeys(names.split(), value), {"iri": "dog", "q": value, "at": value, "ids": value}):
                 assert client.get(path, query_string=fields).status_code < 500, path
 

@@ -64,7 +64,7 @@ def branch() -> str:
     """The children of `parent` from `offset` on, or else the roots, opened down to the concept `reveal`."""
     tree, shown = _tree(), text("reveal")
     way = tree.way_to(shown) if shown else []
-    level = _level(tree, text("parent") or None, number("offset", 0, least=0), way)
+    level = _level(tree, text("parent") or None, number("offset", 0), way)
     return render_template("parts/branch.html", tree=tree, level=level, current=shown)
 
 

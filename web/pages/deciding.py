@@ -12,7 +12,7 @@ from kg.model.proposal import Decision, Kind, Outcome
 from kg.storage.accounts import Role
 from web import changes
 from web.access import needs
-from web.parameters import numbers, text
+from web.parameters import numbers, parsed, text
 from web.state import state, workspace
 from web.templating import concept_url, telling
 
@@ -24,14 +24,14 @@ _WAIT_SECONDS = 0.5  # for news, before the script is told to ask again
 @needs(Role.CURATOR)
 @telling
 def accept() -> ResponseReturnValue:
-    return _stored(changes.accept())
+    return _stored(changes.accept(parsed(changes.Acceptance)))
 
 
 @blueprint.post("/reject")
 @needs(Role.CURATOR)
 @telling
 def reject() -> ResponseReturnValue:
-    return _stored(changes.reject())
+    return _stored(changes.reject(parsed(changes.Rejection)))
 
 
 @blueprint.post("/<int:decision>/confirm")

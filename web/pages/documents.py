@@ -18,7 +18,7 @@ _MOST_QUOTED_WORDS = 200
 @blueprint.get("")
 @needs(Role.READER)
 def page() -> str:
-    offset = number("offset", 0, least=0)
+    offset = number("offset", 0)
     shelf = workspace().library.shelf(text("q").strip(), _PAGE_SIZE + 1, offset)
     following = offset + _PAGE_SIZE if len(shelf) > _PAGE_SIZE else None
     return render_template("documents.html", shelf=shelf[:_PAGE_SIZE], following=following, query=text("q"))

@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from kg.storage.accounts import Role
 from web import changes
 from web.access import needs
-from web.parameters import concept, number, text
+from web.parameters import concept, parsed, text
 from web.state import workspace
 from web.templating import telling
 
@@ -26,7 +26,7 @@ def form() -> str:
 @needs(Role.CURATOR)
 @telling
 def preview() -> ResponseReturnValue:
-    change = changes.amendment(proposal) if (proposal := number("ids", 0)) else changes.change()
+    change = changes.amendment(parsed(changes.Acceptance)) if text("ids") else changes.change(parsed(changes.Change))
     found = workspace().editing.preview(change)
     return jsonify(html=render_template("parts/preview.html", preview=found))
 
@@ -35,4 +35,4 @@ def preview() -> ResponseReturnValue:
 @needs(Role.CURATOR)
 @telling
 def make() -> ResponseReturnValue:
-    return jsonify(decisions=[changes.make()])
+    return jsonify(decisions=[changes.make(parsed(changes.Change))])

@@ -87,6 +87,6 @@ def check() -> ResponseReturnValue:
         report=report,
         findings=findings,
         opened=choice("open", Check),
-        offset=number("offset", 0, least=0),
+        offset=number("offset", 0),
         size=_FINDINGS,
     )

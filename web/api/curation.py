@@ -1,0 +1,154 @@
+"""The queue, decisions, edits and the history."""
+
+from collections.abc import Iterable
+from typing import Annotated
+
+from flask import Blueprint
+from flask_login import current_user
+from pydantic import Field
+
+from kg.curation.decisions import Bulk
+from kg.errors import AlreadyDecidedError
+from kg.storage.accounts import Role
+from kg.storage.journal import Change
+from web import changes
+from web.access import needs
+from web.api.calls import typed
+from web.api.records import Decided, Decision, DiscussedProposal, PassedOver, Proposal, Revision
+from web.parameters import Asked, Count, Filters, Id, resolved
+from web.state import state, workspace
+
+blueprint = Blueprint("curation", __name__, url_prefix="/api/v1")
+_WAIT_SECONDS = 5  # for the gate, after which a decision is given as `checking`
+Limit = Annotated[int, Field(ge=1, le=10_000)]
+InPath = Annotated[int, Field(ge=0)]
+
+
+class Listing(Filters):
+    limit: Limit = 100
+    offset: Count = Field(0, description="In the current order, which decisions change.")
+
+
+class OneProposal(Asked):
+    proposal: InPath
+
+
+class Remark(OneProposal):
+    text: str
+
+
+class OneDecision(Asked):
+    decision: InPath
+
+
+class History(Asked):
+    about: str = Field("", description="A concept.")
+    author: str = ""
+    limit: Limit = 100
+    before: Id | None = Field(None, description="A revision.")
+
+
+class Undoing(Asked):
+    revision: InPath
+    batch: bool = Field(False, description="Also undo the changes that were decided with it.")
+    confirm: changes.Confirm = False
+
+
+@blueprint.get("/proposals")
+@needs(Role.READER)
+@typed(404)
+def proposals(asked: Listing) -> list[Proposal]:
+    """List proposals. The most confident comes first."""
+    found = workspace().queue.select(asked.selection(), asked.limit, asked.offset)
+    return [Proposal.model_validate(proposal.as_json()) for proposal in found]
+
+
+@blueprint.get("/proposals/<int:proposal>")
+@needs(Role.READER)
+@typed(404)
+def proposal(asked: OneProposal) -> DiscussedProposal:
+    """One proposal, with its comments and decisions."""
+    return _discussed(asked.proposal)
+
+
+@blueprint.post("/proposals/<int:proposal>/comments")
+@needs(Role.CURATOR)
+@typed(404)
+def comment(asked: Remark) -> DiscussedProposal:
+    """Comment on a proposal."""
+    workspace().queue.comment(asked.proposal, current_user.name, asked.text)
+    return _discussed(asked.proposal)
+
+
+@blueprint.post("/accept")
+@needs(Role.CURATOR)
+@typed(404, 409)
+def accept(asked: changes.Acceptance) -> Decided:
+    """Accept proposals. Each passes the gate, and one that it refuses has that `outcome`."""
+    return _decided(changes.accept(asked))
+
+
+@blueprint.post("/reject")
+@needs(Role.CURATOR)
+@typed(404, 409)
+def reject(asked: changes.Rejection) -> Decided:
+    """Reject proposals."""
+    return _decided(changes.reject(asked))
+
+
+@blueprint.post("/edits")
+@needs(Role.CURATOR)
+@typed(404, 409)
+def edit(asked: changes.Change) -> Decided:
+    """Change the ontology by hand. The edit passes the gate."""
+    return _decided(Bulk([changes.make(asked)], {}))
+
+
+@blueprint.get("/decisions/<int:decision>")
+@needs(Role.READER)
+@typed(404)
+def decision(asked: OneDecision) -> Decision:
+    """One decision."""
+    return Decision.model_validate(workspace().decisions.get(asked.decision).as_json())
+
+
+@blueprint.get("/history")
+@needs(Role.READER)
+@typed(404)
+def history(asked: History) -> list[Revision]:
+    """List changes. The newest comes first."""
+    entries = workspace().changes.newest(asked.limit, asked.before, resolved(asked.about), asked.author or None)
+    return _revisions(entry.change for entry in entries)
+
+
+@blueprint.post("/history/<int:revision>/undo")
+@needs(Role.CURATOR)
+@typed(404, 409, 422)
+def undo(asked: Undoing) -> list[Revision]:
+    """Undo a change. It gives the new changes that do so."""
+    undoing, curator = workspace().undoing, current_user.name
+    return _revisions(undoing.undo(asked.revision, curator, batch=asked.batch, confirmed=asked.confirm))
+
+
+def _discussed(number: int) -> DiscussedProposal:
+    queue, decisions = workspace().queue, workspace().decisions
+    return DiscussedProposal.model_validate(
+        queue.get(number).as_json()
+        | {
+            "comments": [comment._asdict() for comment in queue.comments(number)],
+            "decisions": [decision.as_json() for decision in decisions.on(number)],
+        }
+    )
+
+
+def _decided(bulk: Bulk) -> Decided:
+    if not bulk.decisions:
+        raise AlreadyDecidedError(" ".join(f"Proposal {number}: {fate}" for number, fate in bulk.passed_over.items()))
+    state().settler.outcomes(bulk.decisions[-1:], _WAIT_SECONDS)
+    decisions = [Decision.model_validate(one.as_json()) for one in state().settler.outcomes(bulk.decisions)]
+    passed_over = [PassedOver(proposal=number, reason=fate) for number, fate in bulk.passed_over.items()]
+    return Decided(revision=workspace().revision, decisions=decisions, passed_over=passed_over)
+
+
+def _revisions(found: Iterable[Change]) -> list[Revision]:
+    return [Revision.model_validate(change.as_json()) for change in found]

@@ -1,0 +1,37 @@
+"""About the server itself."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from flask import Blueprint
+
+from web.access import Open, may_read, needs
+from web.api.calls import typed
+from web.api.openapi import document
+from web.parameters import Asked
+from web.state import workspace
+
+blueprint = Blueprint("service", __name__)
+
+
+@dataclass(frozen=True)
+class Health:
+    status: Literal["ok"]
+    revision: int | None
+
+
+@blueprint.get("/healthz")
+@needs(Open.ANYONE)
+@typed()
+def health(asked: Asked) -> Health:
+    """Whether the server runs. Those who may read the ontology get its revision."""
+    revision = workspace().revision
+    return Health("ok", revision if may_read() else None)
+
+
+@blueprint.get("/openapi.json")
+@needs(Open.VISITOR)
+@typed()
+def openapi(asked: Asked) -> dict[str, Any]:
+    """The OpenAPI document. Its examples are from the ontology at hand."""
+    return document()
