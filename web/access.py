@@ -19,7 +19,7 @@ from web.state import state, workspace
 View = TypeVar("View", bound=Callable[..., Any])
 MAX_REQUEST_BYTES = 1_000_000
 MOST_FILES = 5000
-FOR_PROGRAMS = ("/api", "/openapi.json", "/sparql", "/healthz")
+FOR_PROGRAMS = ("/api", "/openapi.json", "/sparql", "/reconcile", "/healthz")
 _SEND_A_TOKEN = "Send a token, as `Authorization: Bearer TOKEN`."
 login_manager = LoginManager()
 csrf = CSRFProtect()

@@ -7,7 +7,7 @@ from flask import Flask, Response
 
 from kg.storage.accounts import SESSION_DAYS
 from kg.workspace import Workspace
-from web import access, api, cors, errors, sparql, templating
+from web import access, api, cors, errors, reconcile, sparql, templating
 from web.jobs.runner import Jobs
 from web.pages import (
     browse,
@@ -31,7 +31,6 @@ _POLICY = (
     "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
 _HEADERS = {
-    "Content-Security-Policy": _POLICY,
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
     "Cross-Origin-Opener-Policy": "same-origin",
@@ -78,6 +77,7 @@ def create_app(workspace: Workspace, site: Site) -> Flask:
         team,
         api,
         sparql,
+        reconcile,
     ):
         app.register_blueprint(module.blueprint)
     return app
@@ -85,6 +85,7 @@ def create_app(workspace: Workspace, site: Site) -> Flask:
 
 def _add_headers(response: Response) -> Response:
     response.headers.update(_HEADERS)
+    response.headers.setdefault("Content-Security-Policy", _POLICY)
     response.headers.setdefault("Cache-Control", "no-store")
     if response.status_code == 503:
         response.headers["Retry-After"] = "3"

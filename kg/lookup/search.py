@@ -43,6 +43,12 @@ class Extent(NamedTuple):
     concepts: frozenset[str]
     names: frozenset[int]
 
+    def union(self, other: "Extent") -> "Extent":
+        return Extent(self.concepts | other.concepts, self.names | other.names)
+
+    def intersection(self, other: "Extent") -> "Extent":
+        return Extent(self.concepts & other.concepts, self.names & other.names)
+
 
 @dataclass(frozen=True)
 class Filters:

@@ -24,6 +24,8 @@ ONTOLOGY |= {"/sparql", "/sparql/reasoned", "/sparql/data", "/sparql/reasoned/da
 ONTOLOGY |= {"/docs", "/openapi.json", "/api/v1/annotate", "/api/v1/concepts/<path:concept>"}
 LOOKUPS = ["lookup", "ancestors", "descendants", "parts", "wholes", "associations", "path", "similarity"]
 ONTOLOGY |= {"/api/v1/batch/concepts", *(f"/api/v1/{kind}{call}" for kind in ("", "batch/") for call in LOOKUPS)}
+ONTOLOGY |= {"/reconcile", "/reconcile/preview", "/reconcile/properties"}
+ONTOLOGY |= {f"/reconcile/suggest/{kind}" for kind in ("entity", "type", "property")}
 FOR_ADMINS = {"/team", "/team/<name>", "/jobs/import"}
 READERS_MAY_POST = {
     "/review/rows",

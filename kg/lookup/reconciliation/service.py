@@ -1,0 +1,123 @@
+"""The service's answers. An entity is a concept, and a type is a branch: a concept with its kinds and parts."""
+
+from functools import cached_property, lru_cache, reduce
+from typing import Any
+
+from kg.lookup.concepts import Concepts
+from kg.lookup.reconciliation.certainty import certain
+from kg.lookup.reconciliation.properties import Properties
+from kg.lookup.reconciliation.requests import MOST_QUERIES, Query, read_batch, read_extension
+from kg.lookup.search import MAX_QUERY_CHARACTERS, SYNONYM_SCORE, Extent, Filters
+from kg.model.concept import IS_A, PART_OF
+from kg.model.search_keys import search_key
+
+Json = dict[str, Any]
+MOST_CANDIDATES = 50
+SUGGESTIONS = 20
+_MOST_TOP_BRANCHES = 30
+_DISAGREEMENT = 0.5  # the share of its score that a candidate loses when none of its properties agree
+
+
+class Service:
+    def __init__(self, concepts: Concepts, language: str = "") -> None:
+        """With a language, only names in it are matched, and labels come in it."""
+        self._concepts = concepts
+        self._language = language
+        self._properties = Properties(concepts, language)
+        # OpenRefine preselects the commonest type of some candidates. This one, which all have, hides nothing.
+        self._any_type = {"id": concepts.profile.concept_type, "name": "any concept"}
+        self._extent = lru_cache(1)(self._read_extent)  # A batch's queries tend to have the same types.
+
+    def manifest(self, name: str) -> Json:
+        """But for the addresses."""
+        return {
+            "versions": ["0.2"],
+            "name": name,
+            "identifierSpace": self._concepts.profile.id_prefix,
+            "schemaSpace": self._concepts.profile.concept_type,
+            "defaultTypes": [self._any_type, *map(self._named, self._top_branches)],
+            "batchSize": MOST_QUERIES,
+        }
+
+    def reconcile(self, queries: str) -> Json:
+        return {key: {"result": self._candidates(query)} for key, query in read_batch(queries).items()}
+
+    def extend(self, request: str) -> Json:
+        extension, properties = read_extension(request), self._properties
+        pids = {asked.id: properties.known(asked.id) for asked in extension.properties}
+
+        def row(name: str) -> Json:
+            iris = self._concepts.finder.identifiers.concepts(name)
+            return {asked: properties.cells(iris[0], pid) if len(iris) == 1 else [] for asked, pid in pids.items()}
+
+        return {
+            "meta": [{"id": asked.id, "name": properties.names[pids[asked.id]]} for asked in extension.properties],
+            "rows": {name: row(name) for name in extension.ids},
+        }
+
+    def suggest_concepts(self, prefix: str, cursor: int = 0) -> Json:
+        """Any concept can also serve as a type."""
+        matches = self._concepts.search(prefix, self._language, SUGGESTIONS, offset=cursor)
+        return {"result": [self._described(match.iri) for match in matches]}
+
+    def suggest_properties(self, prefix: str, cursor: int = 0) -> Json:
+        def has_prefix(*texts: str) -> bool:
+            return any(f" {search_key(prefix)}" in f" {search_key(text)}" for text in texts)
+
+        shorten = self._concepts.prefixes.shorten
+        found = [p for p in self.properties() if prefix == p["id"] or has_prefix(p["name"], shorten(p["id"]))]
+        return {"result": found[cursor : cursor + SUGGESTIONS]}
+
+    def properties(self) -> list[Json]:
+        return [{"id": pid, "name": name} for pid, name in self._properties.names.items()]
+
+    def _candidates(self, query: Query) -> list[Json]:
+        properties, text = self._properties, query.query.strip()
+        conditions = [(properties.known(condition.pid), condition.values) for condition in query.properties]
+        conditions = [(pid, values) for pid, values in conditions if values]
+        branches = tuple(self._concepts.resolve(name) for name in query.types if name != self._any_type["id"])
+        is_open = not branches or (len(branches) < len(query.types) and query.type_strict != "all")
+        filters = Filters(self._language, None if is_open else self._extent(branches, query.type_strict == "all"))
+        if len(text) > MAX_QUERY_CHARACTERS:  # One odd cell must not fail its whole batch.
+            return []
+        # Whatever the limit, since a namesake beyond it makes a match unsafe.
+        matches = self._concepts.finder.page(text, filters, MOST_CANDIDATES)
+        scores = {match.iri: match.score for match in matches}
+        if conditions and not text:
+            scores = dict.fromkeys(properties.bearers(*conditions[0], filters, MOST_CANDIDATES)[:MOST_CANDIDATES], 1.0)
+        agreeing = [properties.agreeing(list(scores), pid, values) for pid, values in conditions]
+        for iri in scores if agreeing else ():
+            scores[iri] *= 1 - _DISAGREEMENT * sum(iri not in some for some in agreeing) / len(agreeing)
+        fitting = [match for match in matches if all(match.iri in some for some in agreeing)]
+        has_more_namesakes = len(matches) == MOST_CANDIDATES and matches[-1].score >= SYNONYM_SCORE
+        sure = None if has_more_namesakes else certain(text, fitting)
+        best = sorted((iri for iri in scores if text or iri in agreeing[0]), key=lambda iri: -scores[iri])
+        return [
+            self._described(iri)
+            | {"score": round(100 * scores[iri], 1), "match": iri == sure, "type": self._types(iri, branches)}
+            for iri in best[: query.limit]
+        ]
+
+    def _read_extent(self, branches: tuple[str, ...], in_all: bool) -> Extent:
+        return reduce(Extent.intersection if in_all else Extent.union, map(self._concepts.finder.branch, branches))
+
+    def _types(self, iri: str, asked: tuple[str, ...]) -> list[Json]:
+        above = {iri, *self._concepts.hierarchy.above(iri, (IS_A, PART_OF))}
+        branches = (top for top in dict.fromkeys([*asked, *self._top_branches]) if top in above)
+        return [self._any_type, *map(self._named, branches)]
+
+    @cached_property
+    def _top_branches(self) -> list[str]:
+        """The roots, or what a single one divides into. The largest, if there are many."""
+        hierarchy = self._concepts.hierarchy
+        tops = hierarchy.roots()
+        branches = hierarchy.described(hierarchy.children(tops[0]) if len(tops) == 1 else tops)
+        largest = sorted(branches, key=lambda branch: -branch.size)[:_MOST_TOP_BRANCHES]
+        return [branch.iri for branch in largest if branch.size]
+
+    def _named(self, iri: str) -> Json:
+        return {"id": iri, "name": self._concepts.label(iri, self._language)}
+
+    def _described(self, iri: str) -> Json:
+        parts = (self._concepts.prefixes.shorten(iri), self._concepts.definition(iri, self._language))
+        return self._named(iri) | {"description": " · ".join(filter(None, parts))}

@@ -1,0 +1,68 @@
+"""The Reconciliation Service API. It has no JSONP, by which any web page could read a local server's ontology."""
+
+from flask import Blueprint, Response, jsonify, make_response, render_template, request, url_for
+
+from kg.lookup.reconciliation.service import Service
+from web.access import Open, needs
+from web.parameters import number, text
+from web.state import concepts, workspace
+
+blueprint = Blueprint("reconcile", __name__, url_prefix="/reconcile")
+_PREVIEW_SIZE = {"width": 430, "height": 220}
+# Clients show it in a frame. It has no script and nothing to click, and the page around it cannot read it.
+_PREVIEW_POLICY = "default-src 'none'; style-src 'self'; base-uri 'none'; form-action 'none'"
+
+
+@blueprint.route("", methods=["GET", "POST"])
+@needs(Open.VISITOR, reads_only=True)
+def endpoint() -> Response:
+    if "queries" in request.values:
+        return jsonify(_service().reconcile(request.values["queries"]))
+    if "extend" in request.values:
+        return jsonify(_service().extend(request.values["extend"]))
+    return jsonify(
+        **_service().manifest(f"{workspace().source_path.name} (Ontograft)"),
+        view={"url": url_for("browse.concept", _external=True) + "?iri={{id}}"},
+        preview={"url": url_for(".preview", _external=True) + "?iri={{id}}", **_PREVIEW_SIZE},
+        suggest={kind: _address(f"/suggest/{kind}") for kind in ("entity", "type", "property")},
+        extend={"propose_properties": _address("/properties")},
+    )
+
+
+@blueprint.get("/suggest/entity")
+@blueprint.get("/suggest/type")
+@needs(Open.VISITOR)
+def suggest_concepts() -> Response:
+    return jsonify(_service().suggest_concepts(text("prefix"), _cursor()))
+
+
+@blueprint.get("/suggest/property")
+@needs(Open.VISITOR)
+def suggest_properties() -> Response:
+    return jsonify(_service().suggest_properties(text("prefix"), _cursor()))
+
+
+@blueprint.get("/properties")
+@needs(Open.VISITOR)
+def properties() -> Response:
+    return jsonify(type=text("type"), properties=_service().properties()[: number("limit", 0) or None])
+
+
+@blueprint.get("/preview")
+@needs(Open.VISITOR)
+def preview() -> Response:
+    response = make_response(render_template("preview.html", concept=workspace().show(text("iri", None))))
+    response.headers["Content-Security-Policy"] = _PREVIEW_POLICY
+    return response
+
+
+def _service() -> Service:
+    return Service(concepts(), request.values.get("lang", ""))
+
+
+def _address(path: str) -> dict[str, str]:
+    return {"service_url": url_for(".endpoint", _external=True), "service_path": path}
+
+
+def _cursor() -> int:
+    return number("cursor", 0, least=0, most=10_000)
