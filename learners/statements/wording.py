@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from kg.lookup.abbreviations import abbreviates
 from kg.lookup.words import stem
 from learners.statements.english import PRAISE, ROLE_NOUNS, ROLES
 from learners.statements.outline import core_of, follower, governor, outline, tokens
 from learners.statements.pair import Pair
-from learners.terms.abbreviations import abbreviates
 
 _ROLE_STEMS = frozenset(map(stem, ROLE_NOUNS))
 

@@ -3,6 +3,7 @@
 import numpy as np
 from rapidfuzz import fuzz, process
 
+from kg.lookup.abbreviations import abbreviates
 from kg.lookup.words import is_acronym
 from kg.model.concept import IS_A
 from learners.arrays import best_of, pick
@@ -10,7 +11,6 @@ from learners.knowledge.contrasts import contradicts
 from learners.knowledge.nearness import Nearness
 from learners.knowledge.pairs import Pairs, ahead, shortlist
 from learners.knowledge.wording import Features, compare
-from learners.terms.abbreviations import abbreviates
 
 CANDIDATES = 7
 _TABLES = ("same share", "same pairs", "parent pairs", "other pairs")

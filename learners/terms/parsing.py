@@ -12,9 +12,9 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from kg.errors import InputError
+from kg.lookup.abbreviations import find_abbreviations
 from kg.model.names import WORD, primary_language
 from kg.progress import Progress
-from learners.terms.abbreviations import find_abbreviations
 from learners.terms.phrases import adjectives, find_phrases
 
 _VERSION = 4  # raise it when parses change, and stored ones are made again

@@ -163,7 +163,5 @@ def test_a_fine_tuned_classifier_learns_any_labels_and_is_saved_whole(tmp_path):
 
 
 def test_input_is_checked_without_torch():
-    code = (
-        "import sys, learners.statements.cli, learners.terms.abbreviations; print({'torch', 'spacy'} & {*sys.modules})"
-    )
+    code = "import sys, learners.statements.cli; print({'torch', 'spacy'} & {*sys.modules})"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "set()\n"

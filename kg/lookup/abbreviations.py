@@ -26,28 +26,33 @@ class Abbreviation(NamedTuple):
 
 
 def find_abbreviations(text: str) -> list[Abbreviation]:
-    found = []
-    for bracket in _BRACKET.finditer(text):
-        kind = "round" if bracket["round"] else "square"
-        start, end = bracket.span(kind)
-        if not bracket["space"] and (text[start:end].islower() or end - start < 2 or text[end + 1 : end + 2].isalnum()):
-            continue  # part of a formula, or "word(s)"
-        if lead_in := _LEAD_IN.match(text, start, end):
-            start = lead_in.end()
-        inside, *remarks = _REMARK.split(text[start:end])
-        span = (start, start + len(inside.rstrip(' "”')))
-        abbreviation = _after_long(text, bracket.start(), span) or _after_short(text, bracket.start(), span)
-        if not abbreviation and len(remarks) == 1 and is_acronym(remarks[0]) and abbreviates(remarks[0], inside):
-            abbreviation = Abbreviation((end - len(remarks[0]), end), span)  # "(value added tax, VAT)"
-        if abbreviation:
-            found.append(abbreviation)
-    return found
+    return [found for bracket in _BRACKET.finditer(text) if (found := _defined_by(bracket, text))]
+
+
+def abbreviation_at(text: str, position: int) -> Abbreviation | None:
+    """The one that is defined by a bracket after the word that ends here."""
+    bracket = _BRACKET.match(text, position)
+    return _defined_by(bracket, text) if bracket else None
 
 
 def abbreviates(short: str, long: str) -> bool:
     """Whether the short form stands for the whole of the long one, with a letter for each of its longer words."""
     longer = [word for word in TOKEN.findall(long.lower()) if len(word) > 2 and word not in FUNCTION_WORDS]
     return len(longer) <= len(short) and _long_form_start(short, long) == 0
+
+
+def _defined_by(bracket: re.Match[str], text: str) -> Abbreviation | None:
+    start, end = bracket.span("round" if bracket["round"] else "square")
+    if not bracket["space"] and (text[start:end].islower() or end - start < 2 or text[end + 1 : end + 2].isalnum()):
+        return None  # part of a formula, or "word(s)"
+    if lead_in := _LEAD_IN.match(text, start, end):
+        start = lead_in.end()
+    inside, *remarks = _REMARK.split(text[start:end])
+    span = (start, start + len(inside.rstrip(' "”')))
+    abbreviation = _after_long(text, bracket.start(), span) or _after_short(text, bracket.start(), span)
+    if not abbreviation and len(remarks) == 1 and is_acronym(remarks[0]) and abbreviates(remarks[0], inside):
+        return Abbreviation((end - len(remarks[0]), end), span)  # "(value added tax, VAT)"
+    return abbreviation
 
 
 def _after_long(text: str, end: int, short: tuple[int, int]) -> Abbreviation | None:
