@@ -22,7 +22,7 @@ from learners.terms.notes import Notes
 from learners.terms.parsing import pipeline_for, version_of
 from learners.terms.reading import Reader
 
-_VERSION = 3  # raise it when features or training change, and saved models are made again
+_VERSION = 4  # raise it when readings, features or training change, and what is saved is made again
 _GROWTH = 1.25  # of the documents, past which the models are trained again
 
 
@@ -71,7 +71,7 @@ class Study:
         """With each word order of the names, of which the learners keep one."""
         kept = {(name.concept, key_of(name.text)) for name in ontology.names if name.scope in SAME_MEANING}
         names = self.workspace.concepts.all_names(self.language)
-        return Recogniser(name for name in names if (name.concept, key_of(unqualified(name.text))) in kept)
+        return Recogniser((n for n in names if (n.concept, key_of(unqualified(n.text))) in kept), self.language)
 
     def parse(self, digests: Iterable[str], scheduler: str | None = None) -> None:
         """From now on they count as documents in this language."""
@@ -84,7 +84,7 @@ class Study:
         """With all the documents that have been parsed in this language."""
         if digests := self.digests() if with_documents else []:
             self.parse(digests)  # the pipeline may be a new one
-            version = _digest(ontology.fingerprint, version_of(self._pipeline), self._statements.fingerprint)
+            version = _digest(_VERSION, ontology.fingerprint, version_of(self._pipeline), self._statements.fingerprint)
             self.notes.read(digests, lambda: self._reader(ontology), version)
         corpus = Corpus(self.notes, digests)
         terms = candidates(corpus, [name.text for name in ontology.names])

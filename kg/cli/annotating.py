@@ -1,12 +1,63 @@
 """The `annotate` command."""
 
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Annotated
 
-from kg.cli.common import JsonOption, WorkspaceOption, answer
+import typer
+
+from kg.cli.common import JsonOption, LanguageOption, WorkspaceOption, answer, note
+from kg.documents.document import Document
+from kg.documents.reader import read_as_written
+from kg.errors import FileError, LimitError
+from kg.lookup.annotator import check_length
+from kg.lookup.recogniser import Mention
+from kg.model.prefixes import Prefixes
 from kg.workspace import Workspace
 
 
-def annotate(file: Path, workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
+def annotate(
+    file: Annotated[Path, typer.Argument(readable=False)],
+    workspace: WorkspaceOption,
+    language: LanguageOption = None,
+    branch: Annotated[str, typer.Option(metavar="CONCEPT", help="Only this concept, its kinds and its parts.")] = "",
+    longest: Annotated[bool, typer.Option("--longest", help="Leave out mentions that overlap a longer one.")] = False,
+    text_column: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The column of a table that holds the text.")
+    ] = None,
+    show_text: Annotated[bool, typer.Option("--show-text", help="Print the text that the offsets count in.")] = False,
+    as_json: JsonOption = False,
+) -> None:
     """Find concepts in a document."""
-    mentions = Workspace(workspace).annotate(file.read_text("utf-8"))
-    answer(as_json, [vars(mention) for mention in mentions], (f"{m.start}  {m.text}  {m.iri}" for m in mentions))
+    opened, documents = Workspace(workspace), read_as_written(file, text_column)
+    if show_text:
+        texts = [{"document": document.name, "text": document.text} for document in documents]
+        answer(as_json, texts, _texts(documents))
+        return
+    for document in documents:
+        try:
+            check_length(document.text)
+        except LimitError as error:
+            raise FileError(document.name, str(error)) from error
+    found = [(one, opened.annotate(one.text, language or "", branch=branch, longest=longest)) for one in documents]
+    rows = [
+        vars(mention) | {"document": document.name, "page": document.page_at(mention.start)}
+        for document, mentions in found
+        for mention in mentions
+    ]
+    if not rows:
+        note("No concept was found.")
+    answer(as_json, rows, _lines(found, opened.concepts.prefixes))
+
+
+def _texts(documents: list[Document]) -> Iterator[str]:
+    for document in documents:
+        yield from [f"{document.name}:"] * (len(documents) > 1)
+        yield document.text.replace("\r\n", "\n")
+
+
+def _lines(found: list[tuple[Document, list[Mention]]], prefixes: Prefixes) -> Iterator[str]:
+    for document, mentions in found:
+        yield from [f"{document.name}:"] * (len(found) > 1 and bool(mentions))
+        for one in mentions:
+            yield f"{one.start}-{one.end}  {' '.join(one.text.split())}  {one.label} ({prefixes.shorten(one.iri)})"

@@ -22,6 +22,12 @@ def read_documents(
     return distinct(documents)
 
 
+def read_as_written(file: Path, text_column: str | None = None) -> list[Document]:
+    """Every document of one file. Text and Markdown stay as they are, so that an offset is one into the file."""
+    source = Source(file, _printable(file.name), text_column)
+    return source.as_written(source.content())
+
+
 def read_each(
     paths: Iterable[Path],
     text_column: str | None,

@@ -57,6 +57,14 @@ class Source:
             found[0] = enriched(found[0], replace(found[0], citation=citation_in_name(self.path.name)))
         return found
 
+    def as_written(self, content: bytes) -> list[Document]:
+        if extension(self.path) in (*_TEXTS, *_MARKDOWN):
+            with naming(self.path):
+                text = decode_text(unpack(content, self.path, MAX_UNPACKED_BYTES))[0]
+            if not is_medline(text):
+                return [Document(self.name, text)]
+        return self.documents(content)
+
     def _read(self, data: bytes) -> Iterable[Document]:
         kind = extension(self.path)
         if kind == ".pdf":

@@ -1,21 +1,38 @@
 """The one recogniser of concepts in running text."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from kg.lookup.words import FUNCTION_WORDS, TOKEN, is_acronym, stem, stems
+from kg.lookup.languages import evident_languages, language_of
+from kg.lookup.lexicon import SAME_MEANING, Lexicon
+from kg.lookup.matching import Hit, Wording, as_written
+from kg.lookup.passage import Gap, Passage, words_in
+from kg.lookup.rewording import Rewording
+from kg.lookup.short_forms import with_short_forms
+from kg.lookup.words import is_acronym
 from kg.model.concept import Name
-from kg.model.names import unqualified
+from kg.model.names import primary_language, unqualified
 
-# What may stand between two words of a name. A full stop or a blank line may not.
-_GAP = re.compile(r"[ \t\xa0]*(?:[-\u2010-\u2013/,'’]|\r?\n)?[ \t\xa0]*")
-_SCOPE_RANKS = {"label": 0, "exact": 1}
+_PLAIN = (Wording.EXACT, Wording.INFLECTED)
+_DISTANCE = {wording: number for number, wording in enumerate(Wording)}
 
 
 @dataclass(frozen=True)
 class Mention:
+    start: int  # in code points
+    end: int
+    text: str
+    iri: str
+    label: str
+    matched: str  # the name that was found
+    scope: str  # of that name: label, exact, broad, narrow, related or hidden
+    wording: str  # how the text differs from it
+
+
+class Occurrence(NamedTuple):
     start: int
     end: int
     text: str
@@ -23,51 +40,144 @@ class Mention:
 
 
 class Recogniser:
-    """Finds the longest name at each place, through case, accents, hyphens and English plurals."""
+    """It never changes, so threads share it."""
 
-    def __init__(self, names: Iterable[Name]) -> None:
-        self._names: dict[tuple[str, ...], list[Name]] = defaultdict(list)
-        self._beginnings: set[tuple[str, ...]] = set()
-        self._words: set[str] = set()
-        for name in sorted(names, key=lambda name: _SCOPE_RANKS.get(name.scope, 2)):
-            text = unqualified(name.text)
-            key = stems(text)
-            if key and (is_acronym(text) or (len(text) > 2 and not FUNCTION_WORDS.issuperset(key))):
-                self._names[key].append(name._replace(text=text))
-                self._beginnings.update(key[:length] for length in range(1, len(key) + 1))
-                self._words.update(text.lower().split())
+    def __init__(self, names: Iterable[Name] = (), language: str = "en") -> None:
+        """Names without a language tag count as being in this one."""
+        self._language = primary_language(language)
+        self._names: dict[str, Sequence[Name]] = {}
+        self._lexicons: dict[str, Lexicon] = {}
+        self._put(by_concept(names))
 
-    def has_word(self, word: str) -> bool:
-        return word.lower() in self._words
+    @property
+    def languages(self) -> list[str]:
+        return sorted(tag for tag, lexicon in self._lexicons.items() if lexicon.spelt)
+
+    @property
+    def concepts(self) -> Iterable[str]:
+        return self._names.keys()
+
+    def renamed(self, names: Mapping[str, Sequence[Name]]) -> "Recogniser":
+        """One in which these concepts have these names, and the others keep theirs."""
+        recogniser = copy(self)
+        recogniser._put({iri: own for iri, own in names.items() if own != self._names.get(iri, [])})
+        return recogniser
+
+    def find(self, text: str) -> Iterator[Occurrence]:
+        """The longest name at each place, through case, accents, hyphens and plurals alone.
+
+        To a learner, any other wording is a synonym that the ontology lacks.
+        """
+        passage = Passage(text)
+        hits = [
+            hit
+            for lexicon in self._lexicons.values()
+            for hit in as_written(passage, lexicon.language.words(passage.words), lexicon)
+            if hit.wording in _PLAIN
+        ]
+        return (Occurrence(h.start, h.end, text[h.start : h.end], h.name.concept) for h in _longest(self._best(hits)))
 
     def concept_named(self, text: str) -> str | None:
-        for name in self._names.get(stems(text), ()):
-            # "AS" is a name, and "as" is a word.
-            if not is_acronym(name.text) or text.startswith(name.text):
-                return name.concept
-        return None
+        count = len(words_in(text))
+        return next((found.iri for found in self.find(text) if len(words_in(found.text)) == count), None)
 
-    def find(self, text: str) -> Iterator[Mention]:
-        tokens = list(TOKEN.finditer(text))
-        keys = [stem(token[0]) for token in tokens]
-        first = 0
-        while first < len(tokens):
-            longest, after = None, first + 1
-            for last in range(first, len(tokens)):
-                key = tuple(keys[first : last + 1])
-                if key not in self._beginnings:
-                    break
-                if last > first and not _GAP.fullmatch(text, tokens[last - 1].end(), tokens[last].start()):
-                    break
-                start, end = tokens[first].start(), tokens[last].end()
-                if key in self._names and (iri := self._concept_at(key, text[start:end])):
-                    longest, after = Mention(start, end, text[start:end], iri), last + 1
-            if longest:
-                yield longest
-            first = after
+    def annotate(
+        self,
+        text: str,
+        label_of: Callable[[str], str],
+        language: str = "",
+        among: Container[str] | None = None,
+        longest: bool = False,
+    ) -> list[Mention]:
+        """Every name in any wording, in order of their starts and the longer first."""
+        passage = Passage(text)
+        hits = self._hits(passage, language) if language else list(self._in_any_language(passage))
+        hits = self._best(with_short_forms(passage, self._best(hits, among), self._names.__getitem__), among)
+        hits = [hit for hit in hits if among is None or hit.name.concept in among]
+        return [
+            Mention(start, end, text[start:end], name.concept, label_of(name.concept), name.text, name.scope, str(how))
+            for start, end, _, name, how in (_longest(hits) if longest else hits)
+        ]
 
-    def _concept_at(self, key: tuple[str, ...], text: str) -> str | None:
-        # A comma ends a phrase, unless the name has one too.
-        if "," in text and not any("," in name.text for name in self._names[key]):
-            return None
-        return self.concept_named(text)
+    def _in_any_language(self, passage: Passage) -> Iterator[Hit]:
+        """In English prose "tier" is no German animal, and "pain" no French bread."""
+        evident = evident_languages(passage.words) & self._lexicons.keys() if len(self._lexicons) > 1 else set()
+        small = language_of(self._language).small
+        for tag in self._lexicons:
+            for hit in self._hits(passage, tag):
+                written = passage.text[hit.start : hit.end]
+                is_foreign = tag not in evident if evident else tag != self._language and written.lower() in small
+                if not is_foreign or len(hit.words) > 1 or not written.isascii() or is_acronym(hit.name.text):
+                    yield hit
+
+    def _hits(self, passage: Passage, language: str) -> list[Hit]:
+        lexicon = self._lexicons[language]
+        passage = passage.joined(lambda word: lexicon.language.words([word])[0].root in lexicon.roots)
+        words = lexicon.language.words(passage.words)
+        hits = list(as_written(passage, words, lexicon))
+        hits += Rewording(passage, words, lexicon).beside(hits)
+        return [hit for hit in hits if not _follows_non(passage, hit.words.start)]
+
+    def _best(self, hits: Iterable[Hit], among: Container[str] | None = None) -> list[Hit]:
+        """For each span, the concepts that it names most plainly."""
+        ranked = defaultdict(list)
+        for hit in hits:
+            name, distance = hit.name, _DISTANCE[hit.wording]
+            rank = (
+                max(distance, _DISTANCE[Wording.RESPELT]),
+                among is not None and name.concept not in among,
+                name.text[-1] == ")" and unqualified(name.text) != name.text,
+                name.scope not in SAME_MEANING,
+                not is_acronym(name.text),
+                distance,
+                name.scope != "label",
+                primary_language(name.language or self._language) != self._language,
+            )
+            ranked[hit.start, -hit.end].append((rank, name, hit))
+        best: list[Hit] = []
+        for _, rivals in sorted(ranked.items()):
+            rivals.sort(key=lambda rival: rival[:2])
+            firsts: dict[str, Hit] = {}
+            for rank, name, hit in rivals:
+                if rank == rivals[0][0]:
+                    firsts.setdefault(name.concept, hit)
+            best += firsts.values()
+        return best
+
+    def _put(self, names: Mapping[str, Sequence[Name]]) -> None:
+        old, new = (self._by_language(side.get(iri, ()) for iri in names) for side in (self._names, names))
+        self._names, self._lexicons = {**self._names, **names}, dict(self._lexicons)
+        for tag in sorted({*old, *new}):
+            lexicon = self._lexicons.get(tag) or Lexicon(language_of(tag))
+            self._lexicons[tag] = lexicon.changed(old[tag], new[tag])
+
+    def _by_language(self, concepts: Iterable[Sequence[Name]]) -> dict[str, list[list[Name]]]:
+        found = defaultdict(list)
+        for names in concepts:
+            own = defaultdict(list)
+            for name in names:
+                own[primary_language(name.language) or self._language].append(name)
+            for tag, alike in own.items():
+                found[tag].append(alike)
+        return found
+
+
+def by_concept(names: Iterable[Name]) -> dict[str, list[Name]]:
+    found = defaultdict(list)
+    for name in names:
+        found[name.concept].append(name)
+    return dict(found)
+
+
+def _follows_non(passage: Passage, word: int) -> bool:
+    """Non-Hodgkin lymphoma is no Hodgkin lymphoma."""
+    return passage.words[word - 1].lower() == "non" and passage.gap(word) is Gap.HYPHEN
+
+
+def _longest(hits: Iterable[Hit]) -> Iterator[Hit]:
+    """Without overlap. A coordinated one would hide the name whose words it shares."""
+    end = 0
+    for hit in hits:
+        if hit.start >= end and hit.wording is not Wording.COORDINATED:
+            end = hit.end
+            yield hit

@@ -1,0 +1,130 @@
+"""F1 and speed of `annotate` on GSC+, beside FastHPOCR on the same release of HPO."""
+
+import argparse
+import gzip
+import json
+import re
+import shutil
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from kg import Workspace
+
+Found = set[tuple[int, int, str]]  # start, end, CURIE
+ONTOLOGY = "ontologies/large/hp.obo.gz"
+PARTS = {"dev": "GSCplus_dev_gold.tsv", "test": "GSCplus_test_half_gold.tsv"}
+PHENOTYPES = "HP:0000118"  # the only branch that FastHPOCR indexes
+PASSES = 5
+_INDEX = "import sys; from FastHPOCR.IndexHPO import IndexHPO; IndexHPO(*sys.argv[1:]).index()"
+_ANNOTATE = """
+import json, sys, time
+from FastHPOCR.HPOAnnotator import HPOAnnotator
+texts, times = json.load(sys.stdin), [time.perf_counter()]
+annotator = HPOAnnotator(sys.argv[1])
+for _ in range(int(sys.argv[2])):
+    times.append(time.perf_counter())
+    found = [[(one.startOffset, one.endOffset, one.hpoUri) for one in annotator.annotate(text)] for text in texts]
+times.append(time.perf_counter())
+print(json.dumps([found, [after - before for before, after in zip(times, times[1:])]]))
+"""
+
+
+class Run(NamedTuple):
+    found: list[Found]
+    indexing: float  # seconds, once for an ontology
+    loading: float  # once for a process
+    passes: list[float]  # over all the texts
+
+
+def read_corpus(data: Path, part: str) -> tuple[list[str], list[Found]]:
+    texts, gold = [], []
+    for record in (data / "text/gsc_plus" / PARTS[part]).read_text("utf-8").strip().split("\n\n"):
+        _, text, *rows = record.split("\n")
+        texts.append(text)
+        gold.append({(int(start), int(end), curie) for start, end, _, curie in (row.split("\t") for row in rows)})
+    return texts, gold
+
+
+def successors(data: Path) -> dict[str, str]:
+    """GSC+ was labelled with an earlier HPO, some of whose terms have since been merged into others."""
+    found = {}
+    for stanza in gzip.decompress((data / ONTOLOGY).read_bytes()).decode().split("\n[Term]\nid: ")[1:]:
+        curie = stanza.split()[0]
+        found |= dict.fromkeys(re.findall(r"(?m)^alt_id: (\S+)", stanza), curie)
+        if heir := re.search(r"(?m)^replaced_by: (\S+)", stanza):
+            found[curie] = heir[1]
+    return found
+
+
+def figures(found: Sequence[set], gold: Sequence[set]) -> tuple[float, float, float]:
+    """Precision, recall and F1 over all documents together."""
+    right = sum(len(ours & theirs) for ours, theirs in zip(found, gold, strict=True))
+    proposed, wanted = sum(map(len, found)), sum(map(len, gold))
+    return right / proposed, right / wanted, 2 * right / (proposed + wanted)
+
+
+def timed(task: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    task()
+    return time.perf_counter() - start
+
+
+def ours(data: Path, texts: list[str], folder: Path) -> Run:
+    indexing = timed(lambda: Workspace.import_file(data / ONTOLOGY, folder))
+    workspace = Workspace(folder)
+
+    def annotate(texts: list[str]) -> list[list]:
+        return [workspace.annotate(text, branch=PHENOTYPES) for text in texts]
+
+    loading = timed(lambda: annotate(["One text."]))
+    passes = [timed(lambda: annotate(texts)) for _ in range(PASSES)]
+    shorten = workspace.concepts.prefixes.shorten
+    return Run([{(m.start, m.end, shorten(m.iri)) for m in own} for own in annotate(texts)], indexing, loading, passes)
+
+
+def peer(data: Path, texts: list[str], python: Path, folder: Path) -> Run:
+    """With its default settings."""
+    if not (seconds := folder / "indexing-seconds").exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        with gzip.open(data / ONTOLOGY) as packed, (folder / "hp.obo").open("wb") as plain:
+            shutil.copyfileobj(packed, plain)
+        command = [python, "-c", _INDEX, folder / "hp.obo", folder]
+        seconds.write_text(str(timed(lambda: subprocess.run(command, check=True, capture_output=True))))
+    command = [python, "-c", _ANNOTATE, folder / "hp.index", str(PASSES)]
+    output = subprocess.check_output(command, input=json.dumps(texts), text=True)
+    found, (loading, *passes) = json.loads(output.splitlines()[-1])
+    return Run([set(map(tuple, own)) for own in found], float(seconds.read_text()), loading, passes)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True, help="the folder that holds ontologies/ and text/")
+    parser.add_argument("--peers", type=Path, help="a virtual environment with FastHPOCR")
+    parser.add_argument("--keep", type=Path, help="a folder in which FastHPOCR's index outlasts the run")
+    parser.add_argument("--part", choices=PARTS, default="test", help="tune on dev only")
+    options = parser.parse_args()
+    texts, gold = read_corpus(options.data, options.part)
+    heirs = successors(options.data)
+    gold = [{(start, end, heirs.get(curie, curie)) for start, end, curie in own} for own in gold]
+    with tempfile.TemporaryDirectory() as scratch:
+        runs = {"Ontograft": ours(options.data, texts, Path(scratch, "workspace"))}
+        if options.peers:
+            folder = (options.keep or Path(scratch)) / "fasthpocr"
+            runs["FastHPOCR"] = peer(options.data, texts, options.peers / "bin/python", folder)
+    print(f"GSC+ {options.part}: {len(texts)} abstracts, {sum(map(len, gold))} mentions. Precision / recall / F1.\n")
+    print("| | mentions | documents | indexing | loading | first pass | best pass |\n" + "|---" * 7 + "|")
+    for name, run in runs.items():
+        concepts = ([{curie for *_, curie in own} for own in side] for side in (run.found, gold))
+        scores = (" / ".join(f"{x:.3f}" for x in level) for level in (figures(run.found, gold), figures(*concepts)))
+        speeds = (f"{1000 * seconds / len(texts):.2f} ms" for seconds in (run.passes[0], min(run.passes)))
+        print("|", " | ".join([name, *scores, f"{run.indexing:,.0f} s", f"{run.loading:.1f} s", *speeds]), "|")
+    if not options.peers:
+        print("\nFastHPOCR was not run: give --peers. Its published F1 on the whole corpus is 0.76.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,142 @@
+"""Names in other words: in another order, with a derived or an equivalent word, or sharing words in a list."""
+
+from collections.abc import Iterator, Sequence
+
+from kg.lookup.languages import ENGLISH, Word
+from kg.lookup.lexicon import MOST_REWORDED, SAME_MEANING, Bag, Lexicon, code_of, shift_of
+from kg.lookup.matching import Hit, Wording
+from kg.lookup.passage import Gap, Passage, words_in
+from kg.lookup.words import is_acronym
+
+_MOST_LINKS, _MOST_LISTED = 4, 6
+_WITHIN_PHRASE = (Gap.SPACE, Gap.HYPHEN)
+_ARTICLES, _CONJUNCTIONS = ("a", "an", "the"), ("and", "or")
+
+
+class Rewording:
+    def __init__(self, passage: Passage, words: list[Word], lexicon: Lexicon) -> None:
+        self._passage, self._words, self._lexicon = passage, words, lexicon
+
+    def beside(self, written: Sequence[Hit]) -> list[Hit]:
+        """What the text says beside the names that it has as they are written."""
+        taken = {hit.words for hit in written}
+        hits = [hit for span in self._phrases() if span not in taken for hit in self._named(span, span)]
+        if self._lexicon.language is ENGLISH:
+            spans = taken.union(hit.words for hit in hits)
+            ends = {span.stop for span in spans}
+            for span in [span for span in spans if len(span) > 1]:
+                hits += (*self._sharing_head(span, ends), *self._sharing_start(span))
+        return hits
+
+    def _phrases(self) -> Iterator[range]:
+        """The runs of words that may be a name, by their code."""
+        words, gap, lexicon = self._words, self._passage.gap, self._lexicon
+        known, codes, substitutes = lexicon.roots, lexicon.bags.keys(), lexicon.substitutes
+        omissions = [0, *map(hash, lexicon.optional)]
+        fits = [not root or (root in known and (not is_small or root == "a")) for _, _, root, is_small in words]
+        for first in [at for at in range(len(words) - 1) if fits[at] and fits[at + 1] and not words[at].is_small]:
+            root = words[first].root
+            code, shifts, count = hash(root), [0, *substitutes.get(root, ())], 1
+            for last in range(first + 1, min(first + MOST_REWORDED + _MOST_LINKS, len(words))):
+                if not fits[last] or count == MOST_REWORDED or gap(last) not in _WITHIN_PHRASE:
+                    break
+                if root := words[last].root:
+                    code, count = code + hash(root), count + 1
+                    shifts += substitutes.get(root, ())
+                    for omitted in omissions:
+                        if not codes.isdisjoint(map((code + omitted).__add__, shifts)):
+                            yield range(first, last + 1)
+                            break
+                elif words[last].stem in _ARTICLES and words[last - 1].root and lexicon.language is ENGLISH:
+                    break  # "test the pain"
+
+    def _sharing_head(self, span: range, ends: set[int]) -> Iterator[Hit]:
+        """The first of "palmar and plantar pits", given the second."""
+        words, passage, end = self._words, self._passage, span.start
+        while end and words[end - 1].stem in _CONJUNCTIONS and span.start - end < 2:
+            end -= 1
+        if end == span.start or passage.gaps[span.start] != " " or any(words[at].is_small for at in span):
+            return
+        for last in range(end - 1, max(end - 1 - _MOST_LISTED, -1), -1):
+            if last + 1 in ends or words[last].is_small or passage.gaps[last + 1].strip() not in ("", ",", "-"):
+                return
+            firsts = (last - 1, last) if self._continues(last) else (last,)
+            ways = ((first, [*range(first, last + 1), *span[cut:]]) for first in firsts for cut in range(1, len(span)))
+            yield from next(filter(None, (self._named(way, range(first, span.stop)) for first, way in ways)), ())
+            if passage.gaps[last].strip() != ",":
+                return
+
+    def _sharing_start(self, span: range) -> Iterator[Hit]:
+        """The second of "cysts of the liver or kidney", given the first."""
+        words, start = self._words, span.stop + 1
+        links = [at for at in span if not words[at].root]
+        if not links or self._passage.gap(start) is not Gap.SPACE or words[span.stop].stem not in _CONJUNCTIONS:
+            return
+        for last in range(start, min(start + MOST_REWORDED, len(words))):
+            if last > start and self._passage.gap(last) not in _WITHIN_PHRASE:
+                return
+            if not words[last].is_small:
+                way = [*range(span.start, links[0] + 1), *range(start, last + 1)]
+                yield from self._named(way, range(span.start, last + 1))
+
+    def _continues(self, word: int) -> bool:
+        """Whether it and the word before it may be parts of one noun phrase."""
+        is_joined = self._passage.gap(word) in _WITHIN_PHRASE
+        return is_joined and not (self._words[word].is_small or self._words[word - 1].is_small)
+
+    def _named(self, places: Sequence[int], span: range) -> list[Hit]:
+        """The names that these words of the span make up, with the fewest changes."""
+        lexicon, passage = self._lexicon, self._passage
+        roots = [self._words[at].root for at in places]
+        swaps = [(root, other) for root in set(roots) for other in lexicon.substitutes.get(root, {}).values()]
+        swaps = [(root, other) for root, other in swaps if other not in roots and roots.count(root) == 1]
+        for changes in ([("", "")], swaps):
+            for omitted in ("", *lexicon.optional):
+                code, is_changed = code_of([*roots, omitted]), bool(omitted) or changes is swaps
+                bags = [(bag, swap) for swap in changes for bag in lexicon.bags.get(code + shift_of(*swap), ())]
+                if bags:
+                    wording = Wording.SUBSTITUTED if is_changed else Wording.REORDERED
+                    wording = Wording.COORDINATED if len(places) < len(span) else wording
+                    return [
+                        Hit(passage.starts[span.start], passage.ends[span[-1]], span, bag.name, wording)
+                        for bag, (root, other) in bags
+                        if not is_changed or bag.name.scope in SAME_MEANING
+                        if self._means(places, [other if own == root else own for own in roots], bag, omitted)
+                    ]
+        return []
+
+    def _is_cut_short(self, last: int) -> bool:
+        """Whether the word describes the next, as in "anomalies of renal function" and "loss of hair cells"."""
+        if not self._continues(last + 1):
+            return False
+        word, following = self._passage.words[last : last + 2]
+        is_noun = self._words[last + 1].root in self._lexicon.roots and not ENGLISH.is_adjective(following)
+        return is_noun or (ENGLISH.is_adjective(word) and not word.endswith("ed"))
+
+    def _means(self, places: Sequence[int], ours: list[str], bag: Bag, omitted: str) -> bool:
+        """Whether the order of the words keeps the meaning: a dog sled is no sled dog."""
+        lexicon, spellings = self._lexicon, [self._passage.words[at] for at in places]
+        theirs = [root for root in bag.roots if not omitted or root != omitted]
+        name = bag.name.text
+        if not name.isupper() and any(is_acronym(word) and word not in spellings for word in words_in(name)):
+            return False
+        if "," in name:  # "Carcinoma, basal cell"
+            return True
+        if lexicon.language is not ENGLISH:
+            return list(filter(None, ours)) == list(filter(None, theirs))
+        if ("" in ours or ours[-1] != _head(bag.roots)) and self._is_cut_short(places[-1]):
+            return False
+        if _head(ours) == _head(theirs):
+            return True
+        if "" in ours and "" in theirs:
+            return False
+        words = [self._words[at] for at in places]
+        if (own := [word.root for word in words]) != ours and lexicon.has_phrase(own):
+            return False  # "small intestine" is no intestinal hypoplasia
+        is_derived = {w.form for w in words if w.root} != {w.form for w in lexicon.words_of(bag.name) if w.root}
+        return is_derived or ("" not in ours and ENGLISH.is_adjective(spellings[-1]))
+
+
+def _head(roots: Sequence[str]) -> str:
+    """The word that an English phrase is about: the last before a link."""
+    return roots[roots.index("") - 1] if "" in roots else roots[-1]
