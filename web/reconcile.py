@@ -33,13 +33,13 @@ def endpoint() -> Response:
 @blueprint.get("/suggest/type")
 @needs(Open.VISITOR)
 def suggest_concepts() -> Response:
-    return jsonify(_service().suggest_concepts(text("prefix"), _cursor()))
+    return jsonify(_service().suggest_concepts(text("prefix"), number("cursor", 0)))
 
 
 @blueprint.get("/suggest/property")
 @needs(Open.VISITOR)
 def suggest_properties() -> Response:
-    return jsonify(_service().suggest_properties(text("prefix"), _cursor()))
+    return jsonify(_service().suggest_properties(text("prefix"), number("cursor", 0)))
 
 
 @blueprint.get("/properties")
@@ -62,7 +62,3 @@ def _service() -> Service:
 
 def _address(path: str) -> dict[str, str]:
     return {"service_url": url_for(".endpoint", _external=True), "service_path": path}
-
-
-def _cursor() -> int:
-    return number("cursor", 0, least=0, most=10_000)
