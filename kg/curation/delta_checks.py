@@ -47,7 +47,8 @@ class DeltaChecks:
 
     def _pardoned(self, conflict: Verdict, hermit: Hermit | None) -> Verdict:
         """An edit that happened to mend a fault of the imported file can be undone all the same."""
-        since = tuple(axiom for axiom in self._axioms.delta.added if axiom not in self._delta.removed)
+        removed = set(self._delta.removed)
+        since = tuple(axiom for axiom in self._axioms.delta.added if axiom not in removed)
         if self._heard(Delta(self._delta.added, self._delta.removed + since), hermit).level is not Level.CONFLICT:
             return conflict
         # The fault may hide another, with what has been added since.
@@ -111,8 +112,8 @@ class DeltaChecks:
         def is_retired(iri: str) -> bool:
             return iri in after.retired if iri in after.concepts else bool(self._concepts.is_retired(iri))
 
-        say, gone = self._gate.say, set(before.edges) - set(after.edges)
-        edges = [edge for edge in after.edges if edge not in before.edges]
+        say, earlier = self._gate.say, set(before.edges)
+        gone, edges = earlier - set(after.edges), [edge for edge in after.edges if edge not in earlier]
         for iri in after.retired.keys() - before.retired.keys():
             edges += [
                 edge for edge in self._concepts.edges_to(iri) if edge not in gone and not is_retired(edge.subject)
@@ -134,9 +135,9 @@ class DeltaChecks:
         for (kind, iri, language), count in sorted(counts(after).items()):
             if count > max(1, earlier[kind, iri, language]):
                 yield Verdict.conflict(f"{name(iri)} has a {kind} in “{language}” already.")
-        for new in (one for one in after.names if one not in before.names and one.concept not in after.retired):
-            twins = [other for other in after.names if other[:3] == new[:3] and other != new]
-            if twins and self._profile.dialect is Dialect.SKOS:
+        old, spellings = set(before.names), Counter(one[:3] for one in set(after.names))
+        for new in (one for one in after.names if one not in old and one.concept not in after.retired):
+            if spellings[new[:3]] > 1 and self._profile.dialect is Dialect.SKOS:
                 yield Verdict.conflict(f"{name(new.concept)} would have “{new.text}” as two kinds of label (S13).")
             language = primary_language(new.language or self._profile.language)
             yield self._gate.checks.namesakes(Claim.of_synonym(new.concept, new.text, language), besides=after.concepts)

@@ -97,7 +97,7 @@ def _reached(logic: Logic, steps: Sequence[Delta]) -> set[str]:
     """
     axioms = [axiom for step in steps for axiom in (*step.added, *step.removed)]
     starts = [atom for formula in logic.formulas(axioms) for atom in Rules(formula).starts]
-    subjects = {axiom.subject for axiom in axioms if isinstance(axiom.subject, str)}
+    subjects = {axiom.subject for axiom in axioms if isinstance(axiom.subject, str) and isinstance(axiom.value, str)}
     return atoms.classes_among(logic.reasoner.dependents(starts)) | subjects
 
 

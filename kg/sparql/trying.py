@@ -1,7 +1,7 @@
 """A worker's part in an update: it runs on a copy of the store, and gives the axioms that would go and come."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from uuid import uuid4
@@ -17,7 +17,7 @@ from kg.sparql.guard import check_update, cleared
 from kg.sparql.loading import load
 from kg.sparql.messages import Context, Update
 from kg.sparql.operations import Step, steps
-from kg.storage.edits import SOURCE, surroundings
+from kg.storage.edits import PROPERTY, SOURCE, Topic, surroundings
 
 _DEFAULT = DefaultGraph()
 
@@ -72,12 +72,8 @@ def _too_large(context: Context) -> LimitError:
 
 def _axioms(changed: set[Quad], before: Store, after: Store) -> Delta:
     """An axiom goes whole: with its main triple go its annotations, and the expressions that it used."""
-    seeds: set[NamedNode | BlankNode] = {q.subject for q in changed if isinstance(q.subject, NamedNode | BlankNode)}
-    blanks = [seed for seed in seeds if isinstance(seed, BlankNode)]
-    for quad in (quad for store in (before, after) for quad in surroundings(store, blanks, _DEFAULT)):
-        if isinstance(owner := quad.object if quad.predicate == SOURCE else quad.subject, NamedNode):
-            seeds.add(owner)
-    old, new = (Graph(sorted(map(triple_of, surroundings(s, seeds, _DEFAULT)), key=repr)) for s in (before, after))
+    topics = set(_topics(changed, before, after))
+    old, new = (Graph(sorted(map(triple_of, surroundings(s, topics, _DEFAULT)), key=repr)) for s in (before, after))
     was, now = _by_gist(old.axioms()), _by_gist(new.axioms())
     if loose := set(new.without(new.axioms())) & set(map(triple_of, changed)):
         predicate = min(triple[1] for triple in loose)
@@ -93,6 +89,21 @@ def _axioms(changed: set[Quad], before: Store, after: Store) -> Delta:
         added += [] if kept else now[key].values()
         removed += [] if kept else was[key].values()
     return Delta(tuple(added), tuple(removed), is_exact=True)
+
+
+def _topics(changed: set[Quad], *stores: Store) -> Iterator[Topic]:
+    """Those of the changed triples, and of the statements that a changed blank node belongs to."""
+    blanks: list[Topic] = [(quad.subject, None) for quad in changed if isinstance(quad.subject, BlankNode)]
+    yield from blanks
+    around = [quad for store in stores for quad in surroundings(store, blanks, _DEFAULT)]
+    annotated = defaultdict(list)
+    for quad in (quad for quad in around if quad.predicate == PROPERTY):
+        annotated[quad.subject].append(quad.object)
+    for subject, predicate, value, _ in (*changed, *around):
+        if isinstance(subject, NamedNode):
+            yield subject, predicate
+        elif predicate == SOURCE and isinstance(value, NamedNode):
+            yield from ((value, one) for one in annotated[subject] if isinstance(one, NamedNode))
 
 
 def _by_gist(axioms: Iterable[Axiom]) -> dict[object, dict[object, Axiom]]:

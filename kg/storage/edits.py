@@ -7,8 +7,10 @@ from pyoxigraph import BlankNode, DefaultGraph, NamedNode, Quad, RdfFormat, Stor
 from kg.formats.rdf.graph import Graph
 from kg.formats.rdf.triples import REIFICATION, Triple, n_triples, to_triples, triple_of
 from kg.model.axioms import Axiom, Text
+from kg.model.vocabulary import EQUIVALENT_CLASS
 
-SOURCE = NamedNode(REIFICATION[0])
+SOURCE, PROPERTY = map(NamedNode, REIFICATION[:2])
+Topic = tuple[NamedNode | BlankNode, NamedNode | None]  # a subject, with one predicate or all
 
 
 def add(store: Store, axioms: Sequence[Axiom], graph: str = "") -> None:
@@ -19,7 +21,12 @@ def add(store: Store, axioms: Sequence[Axiom], graph: str = "") -> None:
 
 def remove(store: Store, axioms: Sequence[Axiom]) -> None:
     """From every graph. The axioms' subjects must be named."""
-    nearby = surroundings(store, {NamedNode(str(axiom.subject)) for axiom in axioms})
+    # OWL 1 states an equivalence with other predicates.
+    topics = [
+        (NamedNode(str(axiom.subject)), None if axiom.predicate == EQUIVALENT_CLASS else NamedNode(axiom.predicate))
+        for axiom in axioms
+    ]
+    nearby = surroundings(store, topics)
     triples = list(map(triple_of, nearby))
     kept = set(Graph(list(dict.fromkeys(triples))).without(map(as_stored, axioms)))
     for quad, triple in zip(nearby, triples, strict=True):
@@ -36,22 +43,21 @@ def as_stored(axiom: Axiom) -> Axiom:
     return next(iter(Graph(list(map(triple_of, store))).axioms()), axiom)
 
 
-def surroundings(
-    store: Store, subjects: Iterable[NamedNode | BlankNode], graph: DefaultGraph | None = None
-) -> list[Quad]:
-    """What is said about the subjects, with the blank nodes that it leads to and all else that uses those."""
+def surroundings(store: Store, topics: Iterable[Topic], graph: DefaultGraph | None = None) -> list[Quad]:
+    """These statements and their annotations, with the blank nodes that they lead to and all else that uses those."""
     quads: dict[Quad, None] = {}
-    waiting = list(subjects)
-    seen: set[object] = set(waiting)
+    waiting = list(seen := set(topics))
     while waiting:
-        node = waiting.pop()
-        outgoing = list(store.quads_for_pattern(node, None, None, graph))
+        node, predicate = waiting.pop()
+        outgoing = list(store.quads_for_pattern(node, predicate, None, graph))
         incoming = list(store.quads_for_pattern(None, None if isinstance(node, BlankNode) else SOURCE, node, graph))
+        if predicate:
+            incoming = [quad for quad in incoming if Quad(quad.subject, PROPERTY, predicate, quad.graph_name) in store]
         quads |= dict.fromkeys(outgoing + incoming)
         for end in (*(quad.object for quad in outgoing), *(quad.subject for quad in incoming)):
-            if isinstance(end, BlankNode) and end not in seen:
-                seen.add(end)
-                waiting.append(end)
+            if isinstance(end, BlankNode) and (end, None) not in seen:
+                seen.add((end, None))
+                waiting.append((end, None))
     return list(quads)
 
 

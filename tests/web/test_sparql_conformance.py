@@ -1,5 +1,6 @@
 """The W3C's SPARQL 1.1 tests, through HTTP against a real server."""
 
+import csv
 import re
 import tarfile
 from collections import defaultdict
@@ -12,7 +13,7 @@ import pytest
 import rdflib
 from rdflib import RDF, RDFS
 
-from kg import InputError, Workspace
+from kg import Workspace
 from kg.formats.parsed import BASE
 from tests.support import real_data, serving
 
@@ -31,7 +32,6 @@ EXEMPT_FROM_PROTOCOL = {
     f"update_{name}": NAMED_GRAPHS
     for name in ("dataset_default_graph", "dataset_default_graphs", "dataset_named_graphs", "dataset_full", "base_uri")
 }
-EXEMPT_QUERIES = {}
 FEDERATED = ("service", "syntax-fed")  # They would call other hosts, so not even bare pyoxigraph is given them.
 FAILED = (SyntaxError, ValueError, RuntimeError)
 
@@ -109,7 +109,7 @@ def expected_of(file):
 
 
 def as_csv(data):
-    return re.sub(r"_:\w+", "_:", data.decode()).splitlines()
+    return list(csv.DictReader(re.sub(r"_:\w+", "_:", data.decode()).splitlines()))
 
 
 def bare_pyoxigraph_gives(query, data, as_text):
@@ -141,14 +141,10 @@ def test_query_evaluation(suite, server):
     failed, count = {}, 0
     for data, tests in sorted(query_tests(suite).items(), reverse=True):
         count += len(tests)
-        try:
-            # With no data, or an empty file, it is asked about a graph that does not exist.
-            is_empty = not any(next(ox.parse(path=file, base_iri=BASE), None) for file in data)
-            for file in () if is_empty else data:
-                server.hold(file)
-        except InputError as error:
-            failed |= {test[0]: str(error) for test in tests}
-            continue
+        # With no data, or an empty file, it is asked about a graph that does not exist.
+        is_empty = not any(next(ox.parse(path=file, base_iri=BASE), None) for file in data)
+        for file in () if is_empty else data:
+            server.hold(file)
         for name, query, file, expected in tests:
             table = ox.QueryResultsFormat.from_extension(file.suffix[1:]) or ox.QueryResultsFormat.JSON
             headers = {"Content-Type": "application/sparql-query", "Accept": f"{table.media_type}, text/turtle"}
@@ -159,8 +155,7 @@ def test_query_evaluation(suite, server):
                 kind = table.media_type
             if status != 200 or (as_csv(body) if kind == "text/csv" else comparable(read(body, kind))) != expected:
                 failed[name] = body[:300]
-    print(f"{count - len(failed)} of {count}")
-    assert count > 200 and failed.keys() == EXEMPT_QUERIES.keys(), failed
+    assert (count, failed) == (239, {})
 
 
 def test_query_syntax(suite, server):
@@ -185,8 +180,7 @@ def test_query_syntax(suite, server):
                 count += 1
                 status = server.send("POST", "/sparql", query.encode(), {"Content-Type": "application/sparql-query"})[0]
                 wrong += [file.name] * (status != (200 if is_valid else 400))
-    print(f"{count - len(wrong)} of {count}")
-    assert count > 90 and wrong == []
+    assert (count, wrong) == (102, [])
 
 
 def goes_as_described(request, server):
