@@ -4,6 +4,7 @@ import hmac
 import ipaddress
 from collections.abc import Callable
 from enum import Enum
+from functools import lru_cache
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
@@ -14,7 +15,7 @@ from flask_wtf.csrf import CSRFProtect
 
 from kg.storage.accounts import Account, Role
 from kg.workspace import local_user
-from web.state import state, workspace
+from web.state import Site, State, state, workspace
 
 View = TypeVar("View", bound=Callable[..., Any])
 MAX_REQUEST_BYTES = 1_000_000
@@ -52,8 +53,20 @@ def may(role: str) -> bool:
 
 
 def may_read() -> bool:
-    site = state().site
-    return bool(site.public_read or (site.is_local and _is_loopback(_host())) or current_user.is_authenticated)
+    return _is_open(state().site, _host_in(request.host)) or bool(current_user.is_authenticated)
+
+
+def admits(server: State, host: str, authorization: str) -> bool:
+    """Whether `guard` is sure to let a program with these headers read. It needs no request."""
+    host = _host_in(host)
+    if not _is_known(server.site, host):
+        return False
+    scheme, _, token = authorization.partition(" ")
+    return _is_open(server.site, host) or (scheme == "Bearer" and bool(server.workspace.accounts.of_token(token)))
+
+
+def _is_open(site: Site, host: str) -> bool:
+    return site.public_read or (site.is_local and _is_loopback(host))
 
 
 def link_holder(secret: str) -> Account | None:
@@ -125,14 +138,17 @@ def wants_json() -> bool:
 
 
 def is_known_host() -> bool:
+    return _is_known(state().site, _host_in(request.host))
+
+
+def _is_known(site: Site, host: str) -> bool:
     """Another site can make its own name resolve to this server. It cannot do that with an address."""
-    host = _host()
-    return host == "localhost" or host in state().site.hosts or _address(host) is not None
+    return host == "localhost" or host in site.hosts or _address(host) is not None
 
 
-def _host() -> str:
+def _host_in(header: str) -> str:
     try:
-        return (urlsplit(f"//{request.host}").hostname or "").rstrip(".")
+        return (urlsplit(f"//{header}").hostname or "").rstrip(".")
     except ValueError:
         return ""
 
@@ -141,6 +157,7 @@ def _is_loopback(host: str) -> bool:
     return host == "localhost" or bool((address := _address(host)) and address.is_loopback)
 
 
+@lru_cache(maxsize=100)
 def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
     try:
         return ipaddress.ip_address(host)

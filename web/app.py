@@ -7,7 +7,7 @@ from flask import Flask, Response
 
 from kg.storage.accounts import SESSION_DAYS
 from kg.workspace import Workspace
-from web import access, api, cors, errors, reconcile, sparql, templating
+from web import access, api, cors, errors, headers, reconcile, sparql, templating
 from web.jobs.runner import Jobs
 from web.pages import (
     browse,
@@ -25,16 +25,6 @@ from web.pages import (
 )
 from web.settling import Settler
 from web.state import Site, State, state
-
-_POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
-)
-_HEADERS = {
-    "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "same-origin",
-    "Cross-Origin-Opener-Policy": "same-origin",
-}
 
 
 def create_app(workspace: Workspace, site: Site) -> Flask:
@@ -84,11 +74,6 @@ def create_app(workspace: Workspace, site: Site) -> Flask:
 
 
 def _add_headers(response: Response) -> Response:
-    response.headers.update(_HEADERS)
-    response.headers.setdefault("Content-Security-Policy", _POLICY)
-    response.headers.setdefault("Cache-Control", "no-store")
-    if response.status_code == 503:
-        response.headers["Retry-After"] = "3"
-    if state().site.is_https:
-        response.headers["Strict-Transport-Security"] = "max-age=31536000"
+    for name, value in headers.standard(state().site, response.status_code).items():
+        response.headers.setdefault(name, value)
     return response

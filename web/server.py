@@ -14,6 +14,7 @@ from waitress.server import create_server
 
 from kg.errors import InputError
 from kg.workspace import Workspace
+from web import express
 from web.access import MAX_REQUEST_BYTES
 from web.app import create_app
 from web.jobs.job import Job, Stage
@@ -64,7 +65,9 @@ def run(workspace: Workspace, site: Site, listener: socket.socket, announce: Cal
         options |= {"trusted_proxy": host, "trusted_proxy_headers": {"x-forwarded-for"}}
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     largest = workspace.settings.limits.upload_bytes + MAX_REQUEST_BYTES
-    server = create_server(app, sockets=[listener], threads=_THREADS, max_request_body_size=largest, **options)
+    watched: dict[int, Any] = {}
+    server = create_server(app, watched, sockets=[listener], threads=_THREADS, max_request_body_size=largest, **options)
+    express.install(server, watched, state)
     gc.freeze()
     announce(f"http://{f'[{host}]' if ':' in host else host}:{port}")
     server.run()

@@ -14,11 +14,12 @@ from werkzeug.http import parse_accept_header
 from kg.sparql.description import describe
 from kg.sparql.messages import GRAPH_TYPES, JSON_RESULTS, TABLE_TYPES, Dataset, Query
 from kg.storage.accounts import Role
+from web import headers
 from web.access import Open, needs, require_token
 from web.state import workspace
 
 blueprint = Blueprint("sparql", __name__, url_prefix="/sparql")
-_FORM = "application/x-www-form-urlencoded"
+FORM = "application/x-www-form-urlencoded"
 _DIRECT = {"application/sparql-query": "query", "application/sparql-update": "update"}
 # For a client that names none of the standard types.
 _LOOSE_TYPES = {
@@ -71,8 +72,8 @@ def negotiate(header: str) -> tuple[str | None, str | None]:
 
 
 def _operations() -> list[tuple[str, str]]:
-    if request.method == "POST" and request.mimetype not in (_FORM, "multipart/form-data", *_DIRECT):
-        abort(415, f"A POST must have one of the types {', '.join([_FORM, *_DIRECT])}.")
+    if request.method == "POST" and request.mimetype not in (FORM, "multipart/form-data", *_DIRECT):
+        abort(415, f"A POST must have one of the types {', '.join([FORM, *_DIRECT])}.")
     found = [(kind, text) for kind in _DIRECT.values() for text in request.values.getlist(kind)]
     if request.method == "POST" and request.mimetype in _DIRECT:
         try:
@@ -128,12 +129,7 @@ def _download(file: BinaryIO, media_type: str) -> Response:
 
 def _unless_known(version: str | None, respond: Callable[[], Response]) -> Response:
     """Nothing runs for a client that has this version."""
-    if not version or request.method == "POST":
-        response = respond()
-    else:
-        response = Response(status=304) if request.if_none_match.contains_weak(version) else respond()
-        response.headers["Cache-Control"] = "private, no-cache"
-    if version:
-        response.set_etag(version, weak=True)
-    response.headers["Vary"] = "Accept"
+    version = version if request.method != "POST" else None
+    response = Response(status=304) if version and request.if_none_match.contains_weak(version) else respond()
+    response.headers.update(headers.of_answer(version))
     return response

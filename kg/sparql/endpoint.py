@@ -4,6 +4,7 @@ import hashlib
 import re
 import shutil
 import threading
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -11,13 +12,13 @@ from uuid import uuid4
 
 from pyoxigraph import NamedNode, Store
 
-from kg.errors import BusyError, InputError
+from kg.errors import BusyError, FileError, InputError
 from kg.formats.parsed import BASE
 from kg.model.axioms import Delta
 from kg.model.vocabulary import OBO, STANDARD_PREFIXES
 from kg.settings import Settings
-from kg.sparql.messages import Answer, Context, Dataset, Dump, Query, Update
-from kg.sparql.pool import QueryPool
+from kg.sparql.messages import Answer, Context, Dataset, Dump, Query, Request, Update
+from kg.sparql.pool import Pending, QueryPool
 from kg.sparql.reasoned import ReasonedView
 from kg.storage.folder import Folder
 from kg.storage.snapshot import Snapshot
@@ -54,6 +55,13 @@ class Graphs:
         answer: Answer = self._ask(query)
         return answer
 
+    def begin(self, query: Query) -> Pending | None:
+        """For a caller that must not wait. None if it has to use `query`."""
+        limits = self.settings.limits
+        if query.dataset or len(query.text) > limits.query_characters:
+            return None
+        return self._pool.begin(query, self._view, self.context, limits.query_memory_mb)
+
     def dump(self, graph: str | None, media_type: str) -> BinaryIO:
         """A whole graph may be larger than a result, so it is written to disk, and kept with its snapshot."""
         self._check("", Dataset((graph,)) if graph is not None else None)
@@ -86,7 +94,7 @@ class Graphs:
             except ValueError:
                 raise InputError(f"A graph is named by a whole IRI, and “{iri[:200]}” is none.") from None
 
-    def _ask(self, request: Query | Dump | Update) -> Any:
+    def _ask(self, request: Request) -> Any:
         return self._pool.ask(request, self._view, self.context, self.settings.limits.query_memory_mb)
 
 
@@ -104,10 +112,9 @@ class Endpoint:
         return STANDARD_PREFIXES | {"obo": OBO} | self._folder.outline.prefixes
 
     def graphs(self, *, reasoned: bool = False) -> Graphs:
-        settings, known = self._folder.settings, self._latest.get(reasoned)
-        is_current = known and (known.snapshot.revision, known.settings) == (self._folder.journal.revision, settings)
-        if known and is_current and known.snapshot.is_present:
+        if known := self.at_hand(reasoned=reasoned):
             return known
+        settings = self._folder.settings
         snapshot, limits = self._reasoned_snapshot() if reasoned else self._folder.snapshot(), settings.limits
         context = Context(
             *(str(snapshot.path), self._folder.outline.iri, BASE, self.prefixes, settings.network.remote_hosts),
@@ -115,6 +122,14 @@ class Endpoint:
         )
         graphs = self._latest[reasoned] = Graphs(snapshot, settings, context, reasoned, self._pool)
         return graphs
+
+    def at_hand(self, *, reasoned: bool) -> Graphs | None:
+        """The latest, if nothing has changed since it was last asked for."""
+        known = self._latest.get(reasoned)
+        if known and known.snapshot.revision == self._folder.journal.revision and known.snapshot.is_present:
+            with suppress(FileError):  # which `graphs` reports
+                return known if known.settings is self._folder.settings else None
+        return None
 
     def _reasoned_snapshot(self) -> Snapshot:
         if not self._waiting.acquire(timeout=1):

@@ -46,6 +46,9 @@ class Update(NamedTuple):
     scratch: str  # a folder to try it in
 
 
+Request = Query | Dump | Update
+
+
 class Answer(NamedTuple):
     media_type: str
     body: bytes

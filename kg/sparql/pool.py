@@ -7,11 +7,12 @@ import sys
 import threading
 import time
 import weakref
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 from kg.errors import BusyError, LimitError, OntograftError
-from kg.sparql.messages import Context, Dump, Query, Update
+from kg.sparql.messages import Context, Request, Update
 
 WORKERS = 4
 _WAIT_SECONDS = 3
@@ -29,15 +30,20 @@ class _Worker:
         )
         weakref.finalize(self, _stop, self.process)
 
-    def ask(self, request: Query | Dump | Update, view: int, context: Context) -> Any:
-        assert self.process.stdin and self.process.stdout
+    def send(self, request: Request, view: int, context: Context) -> None:
+        assert self.process.stdin
         is_known, self._contexts[view] = self._contexts.get(view) is context, context
-        try:
+        self._running = "update" if isinstance(request, Update) else "query", context
+        with suppress(OSError):  # `receive` finds out why
             pickle.dump((view, None if is_known else context, request), self.process.stdin)
             self.process.stdin.flush()
+
+    def receive(self) -> Any:
+        assert self.process.stdout
+        try:
             return pickle.load(self.process.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):
-            raise self._cause_of_death("update" if isinstance(request, Update) else "query", context) from None
+            return self._cause_of_death(*self._running)
 
     def _cause_of_death(self, kind: str, context: Context) -> OntograftError:
         match -self.process.wait():
@@ -58,26 +64,64 @@ def _stop(process: "subprocess.Popen[bytes]") -> None:
         pass
 
 
+class Pending:
+    """A request that a worker has been given. It keeps its place in the pool until `result` is called."""
+
+    def __init__(self, worker: _Worker, release: Callable[[_Worker | None], None]) -> None:
+        self._worker = worker
+        self._release = release
+
+    def fileno(self) -> int:
+        """It can be read when the result is there."""
+        assert self._worker.process.stdout
+        return self._worker.process.stdout.fileno()
+
+    def result(self) -> Any:
+        try:
+            reply = self._worker.receive()
+        except BaseException:  # such as Ctrl-C, after which the worker would answer the wrong request
+            self._release(None)
+            raise
+        self._release(self._worker)
+        if isinstance(reply, OntograftError):
+            raise reply
+        return reply
+
+
 class QueryPool:
     def __init__(self) -> None:
         self._idle: list[_Worker] = []
         self._places = threading.BoundedSemaphore(WORKERS)
+        self._waiting: set[int] = set()  # threads
         self._last_start = 0.0
 
-    def ask(self, request: Query | Dump | Update, view: int, context: Context, memory_mb: int) -> Any:
+    def ask(self, request: Request, view: int, context: Context, memory_mb: int) -> Any:
+        self._waiting.add(threading.get_ident())
         # While slow queries hold every worker, waiting would take up the server's threads as well.
-        if not self._places.acquire(timeout=max(self._last_start + _WAIT_SECONDS - time.monotonic(), 0)):
+        has_place = self._places.acquire(timeout=max(self._last_start + _WAIT_SECONDS - time.monotonic(), 0))
+        self._waiting.remove(threading.get_ident())
+        if not has_place:
             raise BusyError(f"All {WORKERS} query workers are busy. Try again shortly.")
+        return self._start(request, view, context, memory_mb).result()
+
+    def begin(self, request: Request, view: int, context: Context, memory_mb: int) -> Pending | None:
+        """None if it would have to wait, or others are waiting."""
+        if self._waiting or not self._idle or not self._places.acquire(blocking=False):
+            return None
+        return self._start(request, view, context, memory_mb)
+
+    def _start(self, request: Request, view: int, context: Context, memory_mb: int) -> Pending:
+        self._last_start = time.monotonic()
         try:
-            self._last_start = time.monotonic()
-            worker = self._live_worker(memory_mb)
-            reply = worker.ask(request, view, context)
-            self._idle.append(worker)
-        finally:
-            self._places.release()
-        if isinstance(reply, OntograftError):
-            raise reply
-        return reply
+            (worker := self._live_worker(memory_mb)).send(request, view, context)
+        except BaseException:
+            self._release(None)
+            raise
+        return Pending(worker, self._release)
+
+    def _release(self, worker: _Worker | None) -> None:
+        self._idle += [worker] if worker else []
+        self._places.release()
 
     def _live_worker(self, memory_mb: int) -> _Worker:
         with suppress(IndexError):

@@ -10,10 +10,10 @@ from pyoxigraph import Store
 
 from kg.errors import InputError, LimitError, OntograftError, RemoteError
 from kg.sparql.answering import answer, write
-from kg.sparql.messages import Context, Dump, Query, Update
+from kg.sparql.messages import Context, Dump, Query, Request, Update
 
 
-def _reply(request: Query | Dump | Update, store: Store, context: Context) -> object:
+def _reply(request: Request, store: Store, context: Context) -> object:
     kind = "update" if isinstance(request, Update) else "query"
     try:
         if isinstance(request, Query):

@@ -43,15 +43,15 @@ def test_updates_and_long_queries_are_bad_input(zoo):
 
 
 def test_a_full_pool_refuses_and_a_killed_worker_is_named_and_replaced(zoo, monkeypatch):
-    started, busy, ask_worker = threading.Semaphore(0), [], pool._Worker.ask
+    started, busy, receive = threading.Semaphore(0), [], pool._Worker.receive
 
-    def noting(worker, *request):
+    def noting(worker):
         busy.append(worker.process.pid)
         started.release()
-        return ask_worker(worker, *request)
+        return receive(worker)
 
     monkeypatch.setattr(pool, "_WAIT_SECONDS", 0.1)
-    monkeypatch.setattr(pool._Worker, "ask", noting)
+    monkeypatch.setattr(pool._Worker, "receive", noting)
     with ThreadPoolExecutor(pool.WORKERS) as clients:
         running = [clients.submit(zoo.query, ENDLESS) for _ in range(pool.WORKERS)]
         assert all(started.acquire(timeout=60) for _ in running)
