@@ -124,17 +124,17 @@ class Rewording:
             return True
         if lexicon.language is not ENGLISH:
             return list(filter(None, ours)) == list(filter(None, theirs))
-        if ("" in ours or ours[-1] != _head(bag.roots)) and self._is_cut_short(places[-1]):
-            return False
-        if _head(ours) == _head(theirs):
-            return True
-        if "" in ours and "" in theirs:
+        ends_in_adjective, has_same_head = ENGLISH.is_adjective(spellings[-1]), _head(ours) == _head(theirs)
+        if ("" in ours or ends_in_adjective or ours[-1] != _head(bag.roots)) and self._is_cut_short(places[-1]):
             return False
         words = [self._words[at] for at in places]
-        if (own := [word.root for word in words]) != ours and lexicon.has_phrase(own):
-            return False  # "small intestine" is no intestinal hypoplasia
+        # What other names speak of has a meaning of its own: "small intestine" is no hypoplastic one.
+        if (own := [word.root for word in words]) != ours and lexicon.has_phrase([""] * has_same_head + own):
+            return False
+        if has_same_head or ("" in ours and "" in theirs):
+            return has_same_head
         is_derived = {w.form for w in words if w.root} != {w.form for w in lexicon.words_of(bag.name) if w.root}
-        return is_derived or ("" not in ours and ENGLISH.is_adjective(spellings[-1]))
+        return is_derived or ("" not in ours and ends_in_adjective)
 
 
 def _head(roots: Sequence[str]) -> str:
