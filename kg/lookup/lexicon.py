@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from functools import cached_property
-from itertools import accumulate, combinations
+from itertools import accumulate, chain, combinations
 from typing import NamedTuple, TypeVar
 
 from kg.lookup.languages import Language, Word
@@ -49,12 +49,14 @@ class Lexicon:
         self.beginnings: set[str] = set()  # of those keys, and of some that have gone
         self.bags: dict[int, tuple[Bag, ...]] = {}  # by the code of their roots
         self.roots: Counter[str] = Counter()
-        self._swaps: Counter[tuple[str, str]] = Counter()
+        self._bags_with: dict[str, tuple[Bag, ...]] = {}
+        self._swaps: Counter[tuple[str, str]] = Counter()  # of concepts whose names differ in just these roots
+        self._counted_contrasts: dict[tuple[str, str], int] = {}
 
     def changed(self, old: Iterable[Sequence[Name]], new: Iterable[Sequence[Name]]) -> "Lexicon":
         """Each member is all the names of one concept."""
         lexicon = Lexicon(self.language)
-        for part in ("spelt", "beginnings", "bags", "roots", "_swaps"):
+        for part in ("spelt", "beginnings", "bags", "roots", "_bags_with", "_swaps", "_counted_contrasts"):
             setattr(lexicon, part, copy(getattr(self, part)))
         lexicon._file(old, -1)
         lexicon._file(new, 1)
@@ -87,27 +89,21 @@ class Lexicon:
     def has_phrase(self, roots: Sequence[str]) -> bool:
         """Whether some name has these words side by side."""
         phrase = f" {' '.join(roots)} "
-        codes = min((self._codes_with.get(root, ()) for root in roots if root), key=len)
-        return any(phrase in f" {' '.join(bag.roots)} " for code in codes for bag in self.bags[code])
-
-    @cached_property
-    def _codes_with(self) -> dict[str, list[int]]:
-        codes = defaultdict(list)
-        for code, bags in self.bags.items():
-            for root in bags[0].roots:
-                codes[root].append(code)
-        return dict(codes)
+        bags = min((self._bags_with.get(root, ()) for root in roots if root), key=len)
+        return any(phrase in f" {' '.join(bag.roots)} " for bag in bags)
 
     def _contrasts(self, one: str, other: str) -> int:
         """How many pairs of concepts these two roots tell apart."""
-        one, other = sorted((one, other), key=lambda root: (self.roots[root], root))
-        shift, pairs = shift_of(one, other), set()
-        for code in self._codes_with[one]:
-            if code + shift in self.bags:
-                ones, others = (frozenset(bag.name.concept for bag in self.bags[at]) for at in (code, code + shift))
-                if ones.isdisjoint(others):
-                    pairs.add((ones, others))
-        return len(pairs)
+        if (one, other) not in self._counted_contrasts:
+            rare, common = sorted((one, other), key=lambda root: len(self._bags_with[root]))
+            shift = shift_of(rare, common)
+            codes = {code for bag in self._bags_with[rare] if (code := code_of(bag.roots)) + shift in self.bags}
+            pairs = {(self._concepts(code), self._concepts(code + shift)) for code in codes}
+            self._counted_contrasts[one, other] = sum(ones.isdisjoint(others) for ones, others in pairs)
+        return self._counted_contrasts[one, other]
+
+    def _concepts(self, code: int) -> frozenset[str]:
+        return frozenset(bag.name.concept for bag in self.bags[code])
 
     def _file(self, concepts: Iterable[Sequence[Name]], sign: int) -> None:
         spelt, bags, roots, swaps = defaultdict(list), defaultdict(list), list[str](), list[tuple[str, str]]()
@@ -132,6 +128,14 @@ class Lexicon:
                     if name.scope in SAME_MEANING and len(own) - links <= _MOST_TO_LEARN_FROM:
                         alike[code] = own
             swaps += set(_swaps_between(alike)) if len(alike) > 1 else ()
+        bags_with = defaultdict(list)
+        for bag in chain.from_iterable(bags.values()):
+            for root in filter(None, set(bag.roots)):
+                bags_with[root].append(bag)
+        self._counted_contrasts = {
+            pair: count for pair, count in self._counted_contrasts.items() if bags_with.keys().isdisjoint(pair)
+        }
+        _put(self._bags_with, bags_with, sign)
         _put(self.spelt, spelt, sign)
         _put(self.bags, bags, sign)
         _count(self.roots, roots, sign)

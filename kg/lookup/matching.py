@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from enum import StrEnum
 from itertools import pairwise
 from typing import NamedTuple
+from unicodedata import normalize
 
 from kg.lookup.languages import Word
 from kg.lookup.lexicon import MOST_WORDS, Lexicon
@@ -73,8 +74,8 @@ def _has_capitals(passage: Passage, words: list[Word], span: range, name: str) -
     is_small = all(word.is_small for word in words[span.start : span.stop])
     if not is_acronym(name) and (len(name) > 2 or has_unspaced(name)):
         return not is_small
-    letters = "".join(words_in(name))
-    written = without_breaks("", "".join(passage.words[span.start : span.stop]))
+    sides = (words_in(name), passage.words[span.start : span.stop])
+    letters, written = (normalize("NFKC", without_breaks("", "".join(side))) for side in sides)
     if not written.startswith(letters.removesuffix("s") if len(letters) > 3 else letters):
         return False
     beside = [at for at, gap in ((span.start - 1, span.start), (span.stop,) * 2) if passage.gap(gap) is Gap.SPACE]

@@ -61,6 +61,7 @@ def wordings(concepts, text):
         ("E. coli", "E. coli", "exact"),
         ("poly(A)", "poly(A)", "exact"),
         ("C++", "C++", "exact"),
+        ("DNA", "ＤＮＡ", "exact"),
         ("ox", "ox", "exact"),
         ("nevus", "naevi", "respelt"),
         ("ganglion", "ganglia", "respelt"),
