@@ -13,7 +13,7 @@ from kg import Workspace
 from kg.cli.main import app
 from kg.exporting.export import FORMATS
 from kg.model.profile import Profile
-from kg.settings import Curation, Learning, Limits
+from kg.settings import Curation, Learning, Limits, Network
 from web.app import create_app
 from web.state import Site
 
@@ -45,7 +45,7 @@ def test_every_command_and_option_is_described():
 def test_every_setting_is_described_with_its_default():
     assert [
         key
-        for key in [*Profile.model_fields, *Curation.model_fields, *Learning.model_fields]
+        for key in [*Profile.model_fields, *Curation.model_fields, *Learning.model_fields, *Network.model_fields]
         if f"`{key}`" not in page("settings.md")
     ] == []
     assert [key for key, default in Limits() if f"| `{key}` | {default} |" not in page("settings.md")] == []
