@@ -78,6 +78,13 @@ def test_the_example_of_the_lookups_runs(tmp_path, monkeypatch):
     assert output.getvalue() == printed
 
 
+def test_the_example_of_sparql_runs(tmp_path, monkeypatch, capsys):
+    Workspace.import_file(ROOT / "ontologies/example/instruments.ttl", tmp_path / "workspace")
+    monkeypatch.chdir(tmp_path)
+    exec(re.search(r"```python\n(.*?)```", page("sparql.md"), re.DOTALL)[1], {})
+    assert "Trumpet" in capsys.readouterr().out and Workspace("workspace").revision == 2
+
+
 def test_the_python_example_runs(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "ontologies", tmp_path / "ontologies")
     monkeypatch.chdir(tmp_path)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from textwrap import shorten
 
 from filelock import FileLock, Timeout
 
@@ -15,6 +16,7 @@ from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Combination, Delta, Items, Node, Some, Text, Value, expression, gist
 from kg.model.edit import Action, Edit
 from kg.model.proposal import Outcome
+from kg.model.reading import read_facts
 from kg.reasoning.formulas import UNREADABLE
 from kg.sparql.endpoint import Endpoint
 from kg.sparql.messages import Dataset
@@ -127,9 +129,12 @@ def _with_cardinalities(value: Value) -> Value:
 
 
 def _summary(delta: Delta, gate: Gate) -> str:
-    if len(delta.added) + len(delta.removed) == 1 and (said := describe(delta, gate)) != ([], []):
-        return (
-            "SPARQL update: " + "".join([*said.added, *(f"removed that {sentence}" for sentence in said.removed)])[:300]
-        )
-    counts = (f"{len(side):,} {verb}" for verb, side in (("added", delta.added), ("removed", delta.removed)) if side)
-    return f"SPARQL update: axioms {', '.join(counts)}"
+    axioms = (*delta.added, *delta.removed)
+    if len(axioms) == 1 and (said := describe(delta, gate)) != ([], []):
+        sentence = "".join([*said.added, *(f"removed that {removed}" for removed in said.removed)])
+        return f"SPARQL update: {shorten(sentence, 300, placeholder='…')}"
+    new = read_facts(delta.added, gate.concepts.profile).concepts
+    subjects = sorted({str(axiom.subject) for axiom in axioms})
+    names = [f"“{new[iri]}”" if iri in new and iri not in gate.concepts else gate.say.name(iri) for iri in subjects[:3]]
+    more = f" and {len(subjects) - len(names):,} more" * (len(subjects) > len(names))
+    return f"SPARQL update of {', '.join(names)}{more} (axioms: +{len(delta.added):,}, −{len(delta.removed):,})"

@@ -7,7 +7,7 @@ from kg.formats.parsed import Written
 from kg.lookup.concepts import Concepts
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Some, Text, Value
-from kg.model.declarations import without_declarations
+from kg.model.declarations import own_part
 from kg.model.prefixes import Prefixes
 from kg.storage.folder import Folder
 
@@ -25,8 +25,9 @@ def write(folder: Folder, concepts: Concepts, target: Path) -> Written:
     for change in folder.journal.unmerged():
         unheld += change.delta.removed
         start = len(rows)
-        for axiom in without_declarations(change.delta.added):
-            if not _has_a_column(axiom):
+        for axiom in own_part(change.delta).added:
+            # An update may be about anything, and a row would make a class of it.
+            if not _has_a_column(axiom) or (change.delta.is_exact and axiom.subject not in concepts):
                 unheld.append(axiom)
             if axiom in unheld or axiom not in net:
                 continue

@@ -5,7 +5,7 @@ import re
 from itertools import pairwise
 from typing import Any
 
-from pyoxigraph import DefaultGraph, NamedNode, QueryResultsFormat, QueryTriples, RdfFormat, Store, serialize
+from pyoxigraph import DefaultGraph, NamedNode, QueryResultsFormat, QueryTriples, RdfFormat, Store
 
 from kg.errors import LimitError, NotFoundError, UnacceptableError
 from kg.sparql.guard import cleared
@@ -44,10 +44,9 @@ def write(dump: Dump, store: Store, context: Context) -> None:
     graph = graph_called(dump.graph, store, context) if dump.graph is not None else DefaultGraph()
     if isinstance(graph, NamedNode) and not store.contains_named_graph(graph):
         raise NotFoundError(f"There is no graph {graph}. The service description lists the graphs.")
-    triples = (quad.triple for quad in store.quads_for_pattern(None, None, None, graph))
     # JSON-LD and RDF/XML cannot take every prefix that Turtle can.
     prefixes = context.prefixes if dump.media_type == "text/turtle" else None
-    serialize(triples, dump.file, RdfFormat.from_media_type(dump.media_type), prefixes=prefixes)
+    store.dump(dump.file, RdfFormat.from_media_type(dump.media_type), from_graph=graph, prefixes=prefixes)
 
 
 def graph_called(iri: str, store: Store, context: Context) -> NamedNode | DefaultGraph:

@@ -18,7 +18,7 @@ from kg.model.axioms import Delta
 from kg.model.vocabulary import OBO, STANDARD_PREFIXES
 from kg.settings import Settings
 from kg.sparql.messages import Answer, Context, Dataset, Dump, Query, Request, Update
-from kg.sparql.pool import Pending, QueryPool
+from kg.sparql.pool import WAIT_SECONDS, Pending, QueryPool
 from kg.sparql.reasoned import ReasonedView
 from kg.storage.folder import Folder
 from kg.storage.snapshot import Snapshot
@@ -132,7 +132,7 @@ class Endpoint:
         return None
 
     def _reasoned_snapshot(self) -> Snapshot:
-        if not self._waiting.acquire(timeout=1):
+        if not self._waiting.acquire(timeout=WAIT_SECONDS):
             raise BusyError("The reasoned view is being brought up to date. Try again shortly.")
         try:
             return self.reasoned.snapshot()

@@ -15,7 +15,7 @@ from kg.errors import BusyError, LimitError, OntograftError
 from kg.sparql.messages import Context, Request, Update
 
 WORKERS = 4
-_WAIT_SECONDS = 3
+WAIT_SECONDS = 3
 
 
 class _Worker:
@@ -98,7 +98,7 @@ class QueryPool:
     def ask(self, request: Request, view: int, context: Context, memory_mb: int) -> Any:
         self._waiting.add(threading.get_ident())
         # While slow queries hold every worker, waiting would take up the server's threads as well.
-        has_place = self._places.acquire(timeout=max(self._last_start + _WAIT_SECONDS - time.monotonic(), 0))
+        has_place = self._places.acquire(timeout=max(self._last_start + WAIT_SECONDS - time.monotonic(), 0))
         self._waiting.remove(threading.get_ident())
         if not has_place:
             raise BusyError(f"All {WORKERS} query workers are busy. Try again shortly.")

@@ -11,6 +11,7 @@ from pyoxigraph import Store
 from kg.errors import InputError, LimitError, OntograftError, RemoteError
 from kg.sparql.answering import answer, write
 from kg.sparql.messages import Context, Dump, Query, Request, Update
+from kg.sparql.syntax_errors import readable
 
 
 def _reply(request: Request, store: Store, context: Context) -> object:
@@ -27,7 +28,7 @@ def _reply(request: Request, store: Store, context: Context) -> object:
     except OntograftError as error:
         return error.with_traceback(None)
     except SyntaxError as error:
-        return InputError(f"Not a valid SPARQL {kind}: {error.msg[:300]}")
+        return InputError(f"Not a valid SPARQL {kind}: {readable(error.msg, getattr(request, 'text', ''), context)}")
     except (RuntimeError, ValueError) as error:
         return InputError(f"The {kind} cannot be evaluated: {str(error)[:300]}")
     except OSError as error:

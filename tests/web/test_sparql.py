@@ -92,8 +92,10 @@ def test_a_files_named_graphs_follow_the_changes_and_no_triple_counts_twice(load
     for reasoned in (False, True):
         rows = zoo.query("SELECT ?g ?c { GRAPH ?g { ?c rdfs:subClassOf :Pet } }", "text/csv", reasoned=reasoned)
         assert rows.body.decode().split() == ["g,c", f"{NAME}/big,{NAME}/Cat"]
-    small = Client(zoo).get("/sparql/data", query_string={"graph": f"{NAME}/small"})
-    assert len(canonical_graph(small.data, RdfFormat.TURTLE)) == 1
+    small = Client(zoo).get(
+        "/sparql/data", query_string={"graph": f"{NAME}/small"}, headers={"Accept": "application/json"}
+    )
+    assert len(canonical_graph(small.data, RdfFormat.JSON_LD)) == 1
 
 
 def test_nothing_but_the_ontology_can_be_reached(zoo, client):

@@ -63,8 +63,14 @@ def test_the_history_says_what_it_did(zoo):
     assert [(change.author, change.summary) for change in zoo.history()[1:]] == [
         ("tester", "SPARQL update: “claw” is a kind of “pet”"),
         ("tester", "SPARQL update: removed that “claw” is a kind of “pet”"),
-        ("tester", "SPARQL update: axioms 3 added, 1 removed"),
+        ("tester", "SPARQL update of “cat”, “dog” (axioms: +3, −1)"),
     ]
+
+
+def test_a_robot_template_makes_no_class_of_a_property(zoo):
+    update(zoo, f"{CAT} ; INSERT DATA {{ :eats rdfs:comment 'Has for food.' }}")
+    assert zoo.export(zoo.path.parent / "new.tsv", "robot").warnings
+    assert [line.split()[0] for line in (zoo.path.parent / "new.tsv").read_text().splitlines()[2:]] == [EX + "Cat"]
 
 
 def test_an_update_that_changes_nothing_makes_no_revision(zoo):
@@ -101,7 +107,7 @@ def test_a_refused_update_says_why_and_leaves_nothing(zoo, text, reason):
 
 
 def test_bad_and_large_updates_are_errors(zoo):
-    with pytest.raises(InputError, match="Not a valid SPARQL update: error at 2:"):
+    with pytest.raises(InputError, match="Not a valid SPARQL update: .* line 2, column"):
         update(zoo, f"{CAT} ;\nINSERT DATA {{ ?x a owl:Class }}")
     set_setting(zoo, "limits", update_triples=2)
     with pytest.raises(LimitError, match="limit of 2 triples"):

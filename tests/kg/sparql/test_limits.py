@@ -42,6 +42,19 @@ def test_updates_and_long_queries_are_bad_input(zoo):
             zoo.query(query)
 
 
+@pytest.mark.parametrize(
+    ("query", "message"),
+    [
+        ("PREFIX a: <urn:x:> SELECT * { _:b a:p 'x:y', ex:Dog }", "the prefix “ex:” is not declared.$"),
+        ("SELECT *\n{ ?s ?p }", r"line 2, column \d+, in “{ \?s \?p }”.$"),
+        ("SELECT ?x { ?s ?p ?o } GROUP BY ?s", "The SELECT contains a variable that is unbound"),
+    ],
+)
+def test_a_syntax_error_names_its_cause(zoo, query, message):
+    with pytest.raises(InputError, match=message):
+        zoo.query(query)
+
+
 def test_a_full_pool_refuses_and_a_killed_worker_is_named_and_replaced(zoo, monkeypatch):
     started, busy, receive = threading.Semaphore(0), [], pool._Worker.receive
 
@@ -50,7 +63,7 @@ def test_a_full_pool_refuses_and_a_killed_worker_is_named_and_replaced(zoo, monk
         started.release()
         return receive(worker)
 
-    monkeypatch.setattr(pool, "_WAIT_SECONDS", 0.1)
+    monkeypatch.setattr(pool, "WAIT_SECONDS", 0.1)
     monkeypatch.setattr(pool._Worker, "receive", noting)
     with ThreadPoolExecutor(pool.WORKERS) as clients:
         running = [clients.submit(zoo.query, ENDLESS) for _ in range(pool.WORKERS)]
