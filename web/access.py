@@ -86,8 +86,9 @@ def _user_of_session(secret: str) -> User | None:
 
 def _user_of_token(incoming: Request) -> User | None:
     """A token opens no pages, so one that leaks cannot make accounts or further tokens."""
-    secret = incoming.authorization.token if incoming.authorization else None
-    if secret and incoming.path.startswith(FOR_PROGRAMS):
+    # Werkzeug's own reader fails on Basic credentials that are not ASCII.
+    scheme, _, secret = incoming.headers.get("Authorization", "").partition(" ")
+    if scheme.lower() == "bearer" and (secret := secret.strip()) and incoming.path.startswith(FOR_PROGRAMS):
         account = workspace().accounts.of_token(secret) or link_holder(secret)
         return User(account, "", by_token=True) if account else None
     return None

@@ -18,6 +18,7 @@ from web import express
 from web.access import MAX_REQUEST_BYTES
 from web.app import create_app
 from web.jobs.job import Job, Stage
+from web.malformed import handle_malformed
 from web.state import Site, State
 
 _THREADS = 16
@@ -69,6 +70,7 @@ def run(workspace: Workspace, site: Site, listener: socket.socket, announce: Cal
     server = create_server(app, watched, sockets=[listener], threads=_THREADS, max_request_body_size=largest, **options)
     express.install(server, watched, state)
     gc.freeze()
+    handle_malformed(server)
     announce(f"http://{f'[{host}]' if ':' in host else host}:{port}")
     server.run()
     return [job for job in state.jobs.all() if job.stage is Stage.RUNNING]

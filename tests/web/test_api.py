@@ -1,14 +1,15 @@
 """The lookups over HTTP, and what every call of the API has in common."""
 
 import json
+import socket
 from dataclasses import asdict
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 import pytest
 
 from kg import Workspace
 from tests.claims import concept
-from tests.support import EX, accept, found, quotes, set_setting
+from tests.support import EX, accept, found, quotes, serving, set_setting
 from tests.web.pages import Client
 from tests.zoo import ZOO
 
@@ -115,4 +116,17 @@ def test_every_error_has_one_shape_and_says_what_is_wrong(client, zoo, monkeypat
         assert (answer.status_code, list(answer.json), answer.json["error"]["status"]) == (status, ["error"], status)
         assert words in answer.json["error"]["message"] and "private" not in answer.text
         assert ("GET" in answer.headers.get("Allow", "")) == (status == 405)
-    assert Client(zoo).get("/api/v1/proposals").headers["WWW-Authenticate"] == "Bearer"
+    assert Client(zoo).get("/api/v1/proposals", headers={"Authorization": "Basic é"}).www_authenticate.type == "bearer"
+
+
+def test_the_server_takes_a_url_as_it_is_typed_and_refuses_what_is_malformed_in_the_same_shape(load):
+    def send(request):
+        with socket.create_connection(("127.0.0.1", urlsplit(server["url"]).port)) as connection:
+            connection.sendall(request + b"\r\nHost: localhost\r\n\r\n")
+            return json.loads(connection.makefile("rb").read().partition(b"\r\n\r\n")[2])
+
+    with serving("serve", "-w", load(ZOO + ':Dog rdfs:label "犬"@ja .').path) as server:
+        assert send("GET /api/v1/lookup?q=犬 HTTP/1.0".encode())[0]["label"] == "dog"
+        assert send(b"GET /api/v1/concepts/caf\xe9?lang=\xe9 HTTP/1.0")["error"]["status"] == 404
+        assert send(b"GET /api/v1/lookup?q=sled dog HTTP/1.0")["error"]["status"] == 400
+        assert send(b"POST /api/v1/annotate HTTP/1.0\r\nContent-Length: 999999999999")["error"]["status"] == 413

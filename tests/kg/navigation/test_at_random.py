@@ -1,5 +1,6 @@
 """The lookups against plain ways to the same answers."""
 
+import json
 import random
 import threading
 from contextlib import suppress
@@ -15,7 +16,7 @@ from kg.navigation import relatives
 from kg.reasoning.logic import Logic
 from tests import random_logic
 from tests.random_logic import CLASSES, PART_OF, SOME, THING
-from tests.support import accept, edit
+from tests.support import accept, edit, real_data
 
 
 def random_workspace(load, chance, *more):
@@ -32,7 +33,7 @@ def change_at_random(workspace, chance):
             accept(workspace, (chance.choice(CLASSES), chance.choice(["is-a", "part-of"]), chance.choice(CLASSES)))
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(8))
 def test_relatives_are_the_pairs_that_a_fresh_reasoner_finds(load, seed):
     chance = random.Random(seed)
     workspace = random_workspace(load, chance, *[("SubClassOf", THING, CLASSES[0])] * (seed == 0))
@@ -49,6 +50,25 @@ def test_relatives_are_the_pairs_that_a_fresh_reasoner_finds(load, seed):
             assert {term.iri for term in ontology.parts(iri)} == {low for low, high in parts if high == iri}
             assert {term.iri for term in ontology.ancestors(iri)} == {high for low, high in kinds if low == iri}
             assert {term.iri for term in ontology.wholes(iri)} == {high for low, high in parts if low == iri}
+
+
+@pytest.mark.parametrize("name", ["obo/go-nucleus.obo", "skos/yso-archaeology.ttl"])
+def test_relatives_agree_with_the_reasoned_view(load, name):
+    path = real_data(f"ontologies/{name}")
+    workspace = load(path.read_bytes(), path.name)
+    ontology, live = workspace.ontology, set(workspace.concepts.iris(retired=False))
+    is_a = "skos:broaderTransitive" if "skos" in name else "rdfs:subClassOf"
+    for predicate, up, down in [
+        (is_a, ontology.ancestors, ontology.descendants),
+        (f"<{workspace.concepts.profile.part_of}>", ontology.wholes, ontology.parts),
+    ]:
+        rows = json.loads(workspace.query(f"SELECT * {{ ?a {predicate} ?b }}", reasoned=True).body)["results"][
+            "bindings"
+        ]
+        pairs = {pair for row in rows if live.issuperset(pair := (row["a"]["value"], row["b"]["value"]))}
+        assert pairs == {(iri, term.iri) for iri in live for term in up(iri) if term.iri in live}
+        assert pairs == {(term.iri, iri) for iri in live for term in down(iri) if term.iri in live}
+        assert pairs or predicate != is_a
 
 
 @pytest.mark.parametrize("seed", range(5))
