@@ -92,12 +92,14 @@ class Hierarchy:
 
     def edges_around(self, iris: Iterable[str]) -> list[Edge]:
         """Of any relation, with one of these at one end and no retired concept at the other."""
-        half = (
-            "SELECT subject, relation, object FROM json_each(?1) CROSS JOIN edges ON {} = value"
-            " WHERE NOT EXISTS (SELECT 1 FROM concepts WHERE iri = {} AND retired)"
+        rows = self._db.execute(
+            "SELECT subject, relation, object FROM json_each(?1) CROSS JOIN edges ON subject = value"
+            " WHERE NOT EXISTS (SELECT 1 FROM concepts WHERE iri = object AND retired) UNION ALL"
+            " SELECT subject, relation, object FROM json_each(?1) CROSS JOIN edges ON object = value"
+            " WHERE place IS NOT NULL",
+            json.dumps(sorted(iris)),
         )
-        query = f"{half.format('subject', 'object')} UNION {half.format('object', 'subject')} ORDER BY 1, 2, 3"
-        return [Edge(*row) for row in self._db.execute(query, json.dumps(list(iris)))]
+        return list(map(Edge._make, rows))
 
     def _reach(self, start: str, end: str, iri: str, relations: Collection[str], avoiding: str) -> set[str]:
         step = f"relation IN (SELECT value FROM json_each(?2)) AND {end} != ?3"
