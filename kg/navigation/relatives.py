@@ -64,24 +64,22 @@ class Relatives:
 
     @without_collection()
     def _entailed_below(self, iri: str, relation: str) -> set[str]:
-        """In turns, since the classes under a root take seconds when they are first read."""
+        """In turns, since the classes under a root take a second or more to read."""
         top = iri if relation == IS_A else atoms.exists(self.gate.concepts.profile.part_of, iri)
-        waiting, seen, found = [top], {top}, set()
+        waiting, found = [top], {top}
         while True:
             with self.gate.logic() as logic:
                 reasoner, end = logic.reasoner, monotonic() + _TURN_SECONDS
                 while waiting:
-                    subsumers = reasoner.state.of(atom := waiting.pop())
-                    if top in subsumers and NOTHING not in subsumers:
-                        found.add(atom)
-                        # The reasoner has not heard of a class that is only declared.
-                        heirs = reasoner.heirs(atom) + (self.gate.concepts.iris(retired=False) if atom == THING else [])
-                        waiting += set(heirs) - seen
-                        seen.update(heirs)
+                    below = reasoner.just_below(atom := waiting.pop())
+                    if atom == THING:  # the reasoner has not heard of a class that is only declared
+                        below += self.gate.concepts.iris(retired=False)
+                    waiting += set(below) - found
+                    found.update(below)
                     if monotonic() >= end:
                         break
-            if not waiting:
-                return atoms.classes_among(found)
+                if not waiting:
+                    return atoms.classes_among(found - reasoner.empty()) - {NOTHING}
             sleep(_PAUSE_SECONDS)
 
     def _listed(self, found: Iterable[str], iri: str, relation: str) -> list[str]:

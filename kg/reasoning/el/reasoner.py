@@ -107,6 +107,21 @@ class Reasoner:
         self._load(atom)
         return sorted({*self._dependents.get(atom, ()), *self.state.heirs.get(atom, ())})
 
+    def just_below(self, atom: str) -> list[str]:
+        """Those of its `heirs` that lie under it. Few are opened, since a closed atom is as it was stored."""
+        state = self.state
+
+        def lies_under(heir: str) -> bool:
+            if heir not in state.subsumers:
+                if heir[0] != atoms.EXISTS or state.roles.filler(heir) != atom:
+                    return True
+                if atom != THING and atoms.is_named(atom):  # only a rule leads from an existential to a class
+                    self._load(heir)
+                    return any(above == atom for above, _ in state.inclusions.get(heir, ()))
+            return atom in state.of(heir)
+
+        return list(filter(lies_under, self.heirs(atom)))
+
     def empty(self) -> set[str]:
         """The atoms that can have no members."""
         self.wake([NOTHING])
