@@ -69,8 +69,8 @@ def run(workspace: Workspace, site: Site, listener: socket.socket, announce: Cal
     watched: dict[int, Any] = {}
     server = create_server(app, watched, sockets=[listener], threads=_THREADS, max_request_body_size=largest, **options)
     express.install(server, watched, state)
-    gc.freeze()
     handle_malformed(server)
+    gc.freeze()
     announce(f"http://{f'[{host}]' if ':' in host else host}:{port}")
     server.run()
     return [job for job in state.jobs.all() if job.stage is Stage.RUNNING]
