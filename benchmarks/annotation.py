@@ -23,12 +23,12 @@ _INDEX = "import sys; from FastHPOCR.IndexHPO import IndexHPO; IndexHPO(*sys.arg
 _ANNOTATE = """
 import json, sys, time
 from FastHPOCR.HPOAnnotator import HPOAnnotator
-texts, times = json.load(sys.stdin), [time.perf_counter()]
+texts, times = json.load(sys.stdin), [time.process_time()]
 annotator = HPOAnnotator(sys.argv[1])
 for _ in range(int(sys.argv[2])):
-    times.append(time.perf_counter())
+    times.append(time.process_time())
     found = [[(one.startOffset, one.endOffset, one.hpoUri) for one in annotator.annotate(text)] for text in texts]
-times.append(time.perf_counter())
+times.append(time.process_time())
 print(json.dumps([found, [after - before for before, after in zip(times, times[1:])]]))
 """
 
@@ -36,7 +36,7 @@ print(json.dumps([found, [after - before for before, after in zip(times, times[1
 class Run(NamedTuple):
     found: list[Found]
     indexing: float  # seconds, once for an ontology
-    loading: float  # once for a process
+    loading: float  # CPU seconds, once for a process
     passes: list[float]  # over all the texts
 
 
@@ -67,10 +67,10 @@ def figures(found: Sequence[set], gold: Sequence[set]) -> tuple[float, float, fl
     return right / proposed, right / wanted, 2 * right / (proposed + wanted)
 
 
-def timed(task: Callable[[], object]) -> float:
-    start = time.perf_counter()
+def timed(task: Callable[[], object], clock: Callable[[], float] = time.perf_counter) -> float:
+    start = clock()
     task()
-    return time.perf_counter() - start
+    return clock() - start
 
 
 def ours(data: Path, texts: list[str], folder: Path) -> Run:
@@ -80,8 +80,8 @@ def ours(data: Path, texts: list[str], folder: Path) -> Run:
     def annotate(texts: list[str]) -> list[list]:
         return [workspace.annotate(text, branch=PHENOTYPES) for text in texts]
 
-    loading = timed(lambda: annotate(["One text."]))
-    passes = [timed(lambda: annotate(texts)) for _ in range(PASSES)]
+    loading = timed(lambda: annotate(["One text."]), time.process_time)
+    passes = [timed(lambda: annotate(texts), time.process_time) for _ in range(PASSES)]
     shorten = workspace.concepts.prefixes.shorten
     return Run([{(m.start, m.end, shorten(m.iri)) for m in own} for own in annotate(texts)], indexing, loading, passes)
 

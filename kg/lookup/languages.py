@@ -36,8 +36,8 @@ class Language:
         spelling = spelling if spelling.isalnum() else without_breaks("", spelling)
         lower = spelling.lower()
         if lower in self.small:
-            # The letter in "vitamin A" is no article.
-            return Word(lower, lower, "" if lower in self._links and spelling != "A" else lower, True)
+            # The letter in "vitamin A" is no article, and the form of "to" is not that of "toes".
+            return Word(lower, f" {lower} ", "" if lower in self._links and spelling != "A" else lower, True)
         return self._analysed(spelling)
 
     def _analysed(self, spelling: str) -> Word:

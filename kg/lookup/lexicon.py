@@ -50,13 +50,23 @@ class Lexicon:
         self.bags: dict[int, tuple[Bag, ...]] = {}  # by the code of their roots
         self.roots: Counter[str] = Counter()
         self._bags_with: dict[str, tuple[Bag, ...]] = {}
+        self._neighbours: dict[str, frozenset[str]] = {}  # the roots that share a bag with each, or once did
         self._swaps: Counter[tuple[str, str]] = Counter()  # of concepts whose names differ in just these roots
         self._counted_contrasts: dict[tuple[str, str], int] = {}
 
     def changed(self, old: Iterable[Sequence[Name]], new: Iterable[Sequence[Name]]) -> "Lexicon":
         """Each member is all the names of one concept."""
         lexicon = Lexicon(self.language)
-        for part in ("spelt", "beginnings", "bags", "roots", "_bags_with", "_swaps", "_counted_contrasts"):
+        for part in (
+            "spelt",
+            "beginnings",
+            "bags",
+            "roots",
+            "_bags_with",
+            "_neighbours",
+            "_swaps",
+            "_counted_contrasts",
+        ):
             setattr(lexicon, part, copy(getattr(self, part)))
         lexicon._file(old, -1)
         lexicon._file(new, 1)
@@ -85,6 +95,14 @@ class Lexicon:
         """Roots that the synonyms often do without, as in "abnormal rib morphology" and "rib abnormality"."""
         counts = {root: count for root in self.roots if (count := self._swaps.get(("", root), 0)) >= _LEAST_TO_OMIT}
         return sorted(root for root, count in counts.items() if count >= _LEAST_SHARE_TO_OMIT * self.roots[root])
+
+    @cached_property
+    def companions(self) -> dict[str, frozenset[str]]:
+        """The roots that share a name with each, or with a substitute for it. Few neighbours in a text do."""
+        companions = dict(self._neighbours)
+        for root, others in self.substitutes.items():
+            companions[root] = companions[root].union(*(self._neighbours[other] for other in others.values()))
+        return companions
 
     def has_phrase(self, roots: Sequence[str]) -> bool:
         """Whether some name has these words side by side."""
@@ -132,6 +150,8 @@ class Lexicon:
         for bag in chain.from_iterable(bags.values()):
             for root in filter(None, set(bag.roots)):
                 bags_with[root].append(bag)
+        for root, own_bags in bags_with.items():
+            self._neighbours[root] = self._neighbours.get(root, frozenset()).union(*(bag.roots for bag in own_bags))
         self._counted_contrasts = {
             pair: count for pair, count in self._counted_contrasts.items() if bags_with.keys().isdisjoint(pair)
         }

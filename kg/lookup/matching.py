@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from enum import StrEnum
-from itertools import pairwise
+from itertools import compress, count, pairwise
+from operator import attrgetter
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -36,10 +37,13 @@ class Hit(NamedTuple):
 
 def as_written(passage: Passage, words: list[Word], lexicon: Lexicon) -> Iterator[Hit]:
     beginnings, spelt = lexicon.beginnings, lexicon.spelt
-    for first in [number for number, word in enumerate(words) if word.form in beginnings]:
+    forms = [*map(attrgetter("form"), words), " "]
+    for first in compress(count(), map(beginnings.__contains__, forms)):
+        if forms[first] not in spelt and forms[first] + forms[first + 1] not in beginnings:
+            continue
         key = ""
         for last in range(first, min(first + MOST_WORDS, len(words))):
-            key += words[last].form
+            key += forms[last]
             if key not in beginnings or (last > first and passage.gap(last) is Gap.BREAK):
                 break
             for name in spelt.get(key, ()):

@@ -91,6 +91,7 @@ class Recogniser:
     ) -> list[Mention]:
         """Every name in any wording, in order of their starts and the longer first."""
         passage = Passage(text)
+        language = language or (next(iter(self._lexicons)) if len(self._lexicons) == 1 else "")
         hits = self._hits(passage, language) if language else list(self._in_any_language(passage))
         hits = self._best(with_short_forms(passage, self._best(hits, among), self._names.__getitem__), among)
         hits = [hit for hit in hits if among is None or hit.name.concept in among]
@@ -101,7 +102,7 @@ class Recogniser:
 
     def _in_any_language(self, passage: Passage) -> Iterator[Hit]:
         """In English prose "tier" is no German animal, and "pain" no French bread."""
-        evident = evident_languages(passage.words) & self._lexicons.keys() if len(self._lexicons) > 1 else set()
+        evident = evident_languages(passage.words) & self._lexicons.keys()
         small = language_of(self._language).small
         for tag in self._lexicons:
             for hit in self._hits(passage, tag):
@@ -120,29 +121,30 @@ class Recogniser:
 
     def _best(self, hits: Iterable[Hit], among: Container[str] | None = None) -> list[Hit]:
         """For each span, the concepts that it names most plainly."""
-        ranked = defaultdict(list)
+        by_span = defaultdict(list)
         for hit in hits:
-            name, distance = hit.name, _DISTANCE[hit.wording]
-            rank = (
-                max(distance, _DISTANCE[Wording.RESPELT]),
-                among is not None and name.concept not in among,
-                name.text[-1] == ")" and unqualified(name.text) != name.text,
-                name.scope not in SAME_MEANING,
-                not is_acronym(name.text),
-                distance,
-                name.scope != "label",
-                primary_language(name.language or self._language) != self._language,
-            )
-            ranked[hit.start, -hit.end].append((rank, name, hit))
+            by_span[hit.start, -hit.end].append(hit)
         best: list[Hit] = []
-        for _, rivals in sorted(ranked.items()):
-            rivals.sort(key=lambda rival: rival[:2])
-            firsts: dict[str, Hit] = {}
-            for rank, name, hit in rivals:
-                if rank == rivals[0][0]:
-                    firsts.setdefault(name.concept, hit)
-            best += firsts.values()
+        for _, rivals in sorted(by_span.items()):
+            if len(rivals) > 1:
+                ranked = sorted((self._rank(hit, among), hit.name, number) for number, hit in enumerate(rivals))
+                firsts = {name.concept: rivals[number] for rank, name, number in ranked[::-1] if rank == ranked[0][0]}
+                rivals = [firsts[concept] for concept in sorted(firsts)]
+            best += rivals
         return best
+
+    def _rank(self, hit: Hit, among: Container[str] | None) -> tuple[int, ...]:
+        name, distance = hit.name, _DISTANCE[hit.wording]
+        return (
+            max(distance, _DISTANCE[Wording.RESPELT]),
+            among is not None and name.concept not in among,
+            name.text[-1] == ")" and unqualified(name.text) != name.text,
+            name.scope not in SAME_MEANING,
+            not is_acronym(name.text),
+            distance,
+            name.scope != "label",
+            primary_language(name.language or self._language) != self._language,
+        )
 
     def _put(self, names: Mapping[str, Sequence[Name]]) -> None:
         old, new = (self._by_language(side.get(iri, ()) for iri in names) for side in (self._names, names))

@@ -1,6 +1,7 @@
 """Names in other words: in another order, with a derived or an equivalent word, or sharing words in a list."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from kg.lookup.languages import ENGLISH, Word
 from kg.lookup.lexicon import MOST_REWORDED, SAME_MEANING, Bag, Lexicon, code_of, shift_of
@@ -8,7 +9,7 @@ from kg.lookup.matching import Hit, Wording
 from kg.lookup.passage import Gap, Passage, words_in
 from kg.lookup.words import is_acronym
 
-_MOST_LINKS, _MOST_LISTED = 4, 6
+_MOST_LINKS, _MOST_LISTED = 2, 6
 _WITHIN_PHRASE = (Gap.SPACE, Gap.HYPHEN)
 _ARTICLES, _CONJUNCTIONS = ("a", "an", "the"), ("and", "or")
 
@@ -25,37 +26,56 @@ class Rewording:
             spans = taken.union(hit.words for hit in hits)
             ends = {span.stop for span in spans}
             for span in [span for span in spans if len(span) > 1]:
-                hits += (*self._sharing_head(span, ends), *self._sharing_start(span))
+                if span.start and self._words[span.start - 1].stem in _CONJUNCTIONS:
+                    hits += self._sharing_head(span, ends)
+                if span.stop < len(self._words) and self._words[span.stop].stem in _CONJUNCTIONS:
+                    hits += self._sharing_start(span)
         return hits
 
     def _phrases(self) -> Iterator[range]:
         """The runs of words that may be a name, by their code."""
-        words, gap, lexicon = self._words, self._passage.gap, self._lexicon
-        known, codes, substitutes = lexicon.roots, lexicon.bags.keys(), lexicon.substitutes
+        words, lexicon = self._words, self._lexicon
+        companions, substitutes, codes = lexicon.companions, lexicon.substitutes, lexicon.bags.keys()
         omissions = [0, *map(hash, lexicon.optional)]
-        fits = [not root or (root in known and (not is_small or root == "a")) for _, _, root, is_small in words]
-        for first in [at for at in range(len(words) - 1) if fits[at] and fits[at + 1] and not words[at].is_small]:
-            root = words[first].root
-            code, shifts, count = hash(root), [0, *substitutes.get(root, ())], 1
-            for last in range(first + 1, min(first + MOST_REWORDED + _MOST_LINKS, len(words))):
-                if not fits[last] or count == MOST_REWORDED or gap(last) not in _WITHIN_PHRASE:
+        places = [at for at, word in enumerate(words) if word.root]
+        roots = [words[at].root for at in places]
+        for number in [
+            number
+            for number, (wanted, root) in enumerate(zip(map(companions.get, roots), roots[1:], strict=False))
+            if wanted
+            and (root in wanted or (root in substitutes and not wanted.isdisjoint(substitutes[root].values())))
+        ]:
+            first, root = places[number], roots[number]
+            if words[first].is_small:
+                continue
+            code, wanted, shifts = hash(root), companions[root], [0, *substitutes.get(root, ())]
+            for before, last in pairwise(places[number : number + MOST_REWORDED]):
+                others = substitutes.get(root := words[last].root, {})
+                if (root not in wanted and wanted.isdisjoint(others.values())) or not self._is_linked(before, last):
                     break
-                if root := words[last].root:
-                    code, count = code + hash(root), count + 1
-                    shifts += substitutes.get(root, ())
-                    for omitted in omissions:
-                        if not codes.isdisjoint(map((code + omitted).__add__, shifts)):
-                            yield range(first, last + 1)
-                            break
-                elif words[last].stem in _ARTICLES and words[last - 1].root and lexicon.language is ENGLISH:
-                    break  # "test the pain"
+                code += hash(root)
+                shifts += others
+                for omitted in omissions:
+                    if not codes.isdisjoint(map((code + omitted).__add__, shifts)):
+                        yield range(first, last + 1)
+                        break
+
+    def _is_linked(self, one: int, other: int) -> bool:
+        """Whether only links stand between them in one phrase, the first of which is no article: "test the pain"."""
+        words, gap = self._words, self._passage.gap
+        if other - one > _MOST_LINKS + 1 or (words[other].is_small and words[other].root != "a"):
+            return False
+        if other == one + 1:
+            return gap(other) in _WITHIN_PHRASE
+        is_object = words[one + 1].stem in _ARTICLES and self._lexicon.language is ENGLISH
+        return not is_object and all(gap(at + 1) in _WITHIN_PHRASE for at in range(one, other))
 
     def _sharing_head(self, span: range, ends: set[int]) -> Iterator[Hit]:
         """The first of "palmar and plantar pits", given the second."""
         words, passage, end = self._words, self._passage, span.start
         while end and words[end - 1].stem in _CONJUNCTIONS and span.start - end < 2:
             end -= 1
-        if end == span.start or passage.gaps[span.start] != " " or any(words[at].is_small for at in span):
+        if passage.gaps[span.start] != " " or any(words[at].is_small for at in span):
             return
         for last in range(end - 1, max(end - 1 - _MOST_LISTED, -1), -1):
             if last + 1 in ends or words[last].is_small or passage.gaps[last + 1].strip() not in ("", ",", "-"):
@@ -70,7 +90,7 @@ class Rewording:
         """The second of "cysts of the liver or kidney", given the first."""
         words, start = self._words, span.stop + 1
         links = [at for at in span if not words[at].root]
-        if not links or self._passage.gap(start) is not Gap.SPACE or words[span.stop].stem not in _CONJUNCTIONS:
+        if not links or self._passage.gap(start) is not Gap.SPACE:
             return
         for last in range(start, min(start + MOST_REWORDED, len(words))):
             if last > start and self._passage.gap(last) not in _WITHIN_PHRASE:

@@ -112,6 +112,7 @@ def test_a_name_is_found_in_other_wordings(name, text, wording):
         ("C++", "C and c"),
         ("dog", "https://example.org/dog"),
         ("pet", "poet"),
+        ("short toe", "short to long"),
         ("कुत@hi", "कुत्ता"),
         ("牛奶@zh", "奶牛。牛，奶"),
         ("개@ko", "개발"),
