@@ -9,8 +9,11 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
+
+from workspaces import documents_for
 
 from kg import Workspace
 
@@ -18,18 +21,18 @@ Found = set[tuple[int, int, str]]  # start, end, CURIE
 ONTOLOGY = "ontologies/large/hp.obo.gz"
 PARTS = {"dev": "GSCplus_dev_gold.tsv", "test": "GSCplus_test_half_gold.tsv"}
 PHENOTYPES = "HP:0000118"  # the only branch that FastHPOCR indexes
-PASSES = 5
 _INDEX = "import sys; from FastHPOCR.IndexHPO import IndexHPO; IndexHPO(*sys.argv[1:]).index()"
 _ANNOTATE = """
 import json, sys, time
 from FastHPOCR.HPOAnnotator import HPOAnnotator
-texts, times = json.load(sys.stdin), [time.process_time()]
+corpora, times = json.load(sys.stdin), [time.process_time()]
 annotator = HPOAnnotator(sys.argv[1])
-for _ in range(int(sys.argv[2])):
+found = []
+for texts in corpora:
     times.append(time.process_time())
-    found = [[(one.startOffset, one.endOffset, one.hpoUri) for one in annotator.annotate(text)] for text in texts]
+    found.append([[(one.startOffset, one.endOffset, one.hpoUri) for one in annotator.annotate(t)] for t in texts])
 times.append(time.process_time())
-print(json.dumps([found, [after - before for before, after in zip(times, times[1:])]]))
+print(json.dumps([found[0], [after - before for before, after in zip(times, times[1:])]]))
 """
 
 
@@ -37,7 +40,7 @@ class Run(NamedTuple):
     found: list[Found]
     indexing: float  # seconds, once for an ontology
     loading: float  # CPU seconds, once for a process
-    passes: list[float]  # over all the texts
+    passes: list[float]  # over each corpus
 
 
 def read_corpus(data: Path, part: str) -> tuple[list[str], list[Found]]:
@@ -73,20 +76,21 @@ def timed(task: Callable[[], object], clock: Callable[[], float] = time.perf_cou
     return clock() - start
 
 
-def ours(data: Path, texts: list[str], folder: Path) -> Run:
+def ours(data: Path, corpora: list[list[str]], folder: Path) -> Run:
     indexing = timed(lambda: Workspace.import_file(data / ONTOLOGY, folder))
     workspace = Workspace(folder)
+    found = []
 
-    def annotate(texts: list[str]) -> list[list]:
-        return [workspace.annotate(text, branch=PHENOTYPES) for text in texts]
+    def annotate(texts: list[str]) -> None:
+        mentions = (workspace.annotate(text, branch=PHENOTYPES) for text in texts)
+        found.append([[(one.start, one.end, one.iri) for one in own] for own in mentions])
 
-    loading = timed(lambda: annotate(["One text."]), time.process_time)
-    passes = [timed(lambda: annotate(texts), time.process_time) for _ in range(PASSES)]
+    loading, *passes = (timed(partial(annotate, texts), time.process_time) for texts in (["One text."], *corpora))
     shorten = workspace.concepts.prefixes.shorten
-    return Run([{(m.start, m.end, shorten(m.iri)) for m in own} for own in annotate(texts)], indexing, loading, passes)
+    return Run([{(start, end, shorten(iri)) for start, end, iri in own} for own in found[1]], indexing, loading, passes)
 
 
-def peer(data: Path, texts: list[str], python: Path, folder: Path) -> Run:
+def peer(data: Path, corpora: list[list[str]], python: Path, folder: Path) -> Run:
     """With its default settings."""
     if not (seconds := folder / "indexing-seconds").exists():
         folder.mkdir(parents=True, exist_ok=True)
@@ -94,8 +98,8 @@ def peer(data: Path, texts: list[str], python: Path, folder: Path) -> Run:
             shutil.copyfileobj(packed, plain)
         command = [python, "-c", _INDEX, folder / "hp.obo", folder]
         seconds.write_text(str(timed(lambda: subprocess.run(command, check=True, capture_output=True))))
-    command = [python, "-c", _ANNOTATE, folder / "hp.index", str(PASSES)]
-    output = subprocess.check_output(command, input=json.dumps(texts), text=True)
+    command = [python, "-c", _ANNOTATE, folder / "hp.index"]
+    output = subprocess.check_output(command, input=json.dumps(corpora), text=True)
     found, (loading, *passes) = json.loads(output.splitlines()[-1])
     return Run([set(map(tuple, own)) for own in found], float(seconds.read_text()), loading, passes)
 
@@ -108,19 +112,20 @@ def main() -> None:
     parser.add_argument("--part", choices=PARTS, default="test", help="tune on dev only")
     options = parser.parse_args()
     texts, gold = read_corpus(options.data, options.part)
+    corpora = [texts, [document.text for document in documents_for("hpo", options.data)]]
     heirs = successors(options.data)
     gold = [{(start, end, heirs.get(curie, curie)) for start, end, curie in own} for own in gold]
     with tempfile.TemporaryDirectory() as scratch:
-        runs = {"Ontograft": ours(options.data, texts, Path(scratch, "workspace"))}
+        runs = {"Ontograft": ours(options.data, corpora, Path(scratch, "workspace"))}
         if options.peers:
             folder = (options.keep or Path(scratch)) / "fasthpocr"
-            runs["FastHPOCR"] = peer(options.data, texts, options.peers / "bin/python", folder)
+            runs["FastHPOCR"] = peer(options.data, corpora, options.peers / "bin/python", folder)
     print(f"GSC+ {options.part}: {len(texts)} abstracts, {sum(map(len, gold))} mentions. Precision / recall / F1.\n")
-    print("| | mentions | documents | indexing | loading | first pass | best pass |\n" + "|---" * 7 + "|")
+    print("| | mentions | documents | indexing | loading | a GSC+ abstract | a medical abstract |\n" + "|---" * 7 + "|")
     for name, run in runs.items():
         concepts = ([{curie for *_, curie in own} for own in side] for side in (run.found, gold))
         scores = (" / ".join(f"{x:.3f}" for x in level) for level in (figures(run.found, gold), figures(*concepts)))
-        speeds = (f"{1000 * seconds / len(texts):.2f} ms" for seconds in (run.passes[0], min(run.passes)))
+        speeds = (f"{1000 * seconds / len(own):.2f} ms" for seconds, own in zip(run.passes, corpora, strict=True))
         print("|", " | ".join([name, *scores, f"{run.indexing:,.0f} s", f"{run.loading:.1f} s", *speeds]), "|")
     if not options.peers:
         print("\nFastHPOCR was not run: give --peers. Its published F1 on the whole corpus is 0.76.")

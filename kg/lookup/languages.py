@@ -45,16 +45,17 @@ class Language:
         return Word(plain, plain, plain, False)
 
     def _without_ending(self, word: str) -> str:
-        return next((ending.sub(to, word, 1) for ending, to in self._endings if ending.search(word)), word)
+        for ending, replacement in self._endings:
+            if ending.search(word):
+                return ending.sub(replacement, word, 1)
+        return word
 
 
 class _English(Language):
     _DIGRAPH = re.compile(r"(?<!p)[ao](?=e\w\w)")
     # Stenotic is to stenosis as hypoplastic is to hypoplasia, and mandibular to mandible.
     _DERIVED = re.compile(r"(?<=\w\w[oy])tic$|(?<=\w{3}s)tic$|(?<=[bc])ular$")
-    _SUFFIXES = re.compile(
-        r"(?<=\w{4})(?:ation|ion|ment|ness|ity|ing|ed|al|ar|ary|ic|e?ous|ive|ism|ia|um|us|is|[aeiy]){1,2}$"
-    )
+    _SUFFIXES = re.compile(r"(?:ation|ion|ment|ness|ity|ing|ed|al|ar|ary|ic|e?ous|ive|ism|ia|um|us|is|[aeiy]){1,2}$")
     _ADJECTIVE = re.compile(r"\w{3}(?:al|ar|ary|ic|iac|ous|ive|ed|ile|ent)$")
 
     def is_adjective(self, spelling: str) -> bool:
@@ -62,8 +63,12 @@ class _English(Language):
 
     def _analysed(self, spelling: str) -> Word:
         plain = stem(spelling)
-        form = self._without_ending(self._DIGRAPH.sub("", plain))
-        return Word(plain, form, self._SUFFIXES.sub("", self._DERIVED.sub(self._as_noun, form), 1), False)
+        form = self._DIGRAPH.sub("", plain) if "ae" in plain or "oe" in plain else plain
+        if "our" in form or "is" in form or form.endswith(("re", "i", "um", "on", "ata", "ice", "ex")):
+            form = self._without_ending(form)
+        root = self._DERIVED.sub(self._as_noun, form) if form.endswith(("tic", "ular")) else form
+        suffix = self._SUFFIXES.search(root, max(4, len(root) - 10))
+        return Word(plain, form, root[: suffix.start()] if suffix else root, False)
 
     @staticmethod
     def _as_noun(ending: re.Match[str]) -> str:

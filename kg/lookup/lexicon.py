@@ -21,8 +21,8 @@ MOST_REWORDED = 6  # words of a name that is found in another order
 _MOST_TO_LEARN_FROM = 4  # words. Longer synonyms differ in one word by chance.
 _MOST_ALIKE = 20  # names of one concept that differ in the same word
 # Two words stand for each other if that many concepts have a name with each, and that share of the rarer one's names.
-_LEAST_CONCEPTS, _LEAST_SHARE = 3, 0.05
-_SAME_FOR_EACH_DIFFERENT = 3
+_LEAST_CONCEPTS, _LEAST_SHARE = 3, 0.02
+_SAME_FOR_EACH_DIFFERENT = 2  # concepts that show it, for each pair that the two words tell apart
 _LEAST_TO_OMIT, _LEAST_SHARE_TO_OMIT = 20, 0.1
 
 

@@ -93,7 +93,7 @@ class Recogniser:
         passage = Passage(text)
         language = language or (next(iter(self._lexicons)) if len(self._lexicons) == 1 else "")
         hits = self._hits(passage, language) if language else list(self._in_any_language(passage))
-        hits = self._best(with_short_forms(passage, self._best(hits, among), self._names.__getitem__), among)
+        hits = with_short_forms(passage, self._best(hits, among), self._names.__getitem__)
         hits = [hit for hit in hits if among is None or hit.name.concept in among]
         return [
             Mention(start, end, text[start:end], name.concept, label_of(name.concept), name.text, name.scope, str(how))

@@ -1,13 +1,15 @@
 """Names in other words: in another order, with a derived or an equivalent word, or sharing words in a list."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import compress, count, pairwise
+from operator import attrgetter
 
 from kg.lookup.languages import ENGLISH, Word
-from kg.lookup.lexicon import MOST_REWORDED, SAME_MEANING, Bag, Lexicon, code_of, shift_of
+from kg.lookup.lexicon import MOST_REWORDED, SAME_MEANING, Bag, Lexicon, code_of
 from kg.lookup.matching import Hit, Wording
 from kg.lookup.passage import Gap, Passage, words_in
 from kg.lookup.words import is_acronym
+from kg.model.concept import Name
 
 _MOST_LINKS, _MOST_LISTED = 2, 6
 _WITHIN_PHRASE = (Gap.SPACE, Gap.HYPHEN)
@@ -37,14 +39,15 @@ class Rewording:
         words, lexicon = self._words, self._lexicon
         companions, substitutes, codes = lexicon.companions, lexicon.substitutes, lexicon.bags.keys()
         omissions = [0, *map(hash, lexicon.optional)]
-        places = [at for at, word in enumerate(words) if word.root]
-        roots = [words[at].root for at in places]
-        for number in [
+        all_roots = list(map(attrgetter("root"), words))
+        places, roots = list(compress(count(), all_roots)), list(filter(None, all_roots))
+        starts = [
             number
-            for number, (wanted, root) in enumerate(zip(map(companions.get, roots), roots[1:], strict=False))
+            for number, wanted, root in zip(count(), map(companions.get, roots), roots[1:], strict=False)
             if wanted
-            and (root in wanted or (root in substitutes and not wanted.isdisjoint(substitutes[root].values())))
-        ]:
+            if root in wanted or (root in substitutes and not wanted.isdisjoint(substitutes[root].values()))
+        ]
+        for number in starts:
             first, root = places[number], roots[number]
             if words[first].is_small:
                 continue
@@ -106,23 +109,28 @@ class Rewording:
 
     def _named(self, places: Sequence[int], span: range) -> list[Hit]:
         """The names that these words of the span make up, with the fewest changes."""
-        lexicon, passage = self._lexicon, self._passage
+        lexicon, start, end = self._lexicon, self._passage.starts[span.start], self._passage.ends[span[-1]]
         roots = [self._words[at].root for at in places]
-        swaps = [(root, other) for root in set(roots) for other in lexicon.substitutes.get(root, {}).values()]
-        swaps = [(root, other) for root, other in swaps if other not in roots and roots.count(root) == 1]
-        for changes in ([("", "")], swaps):
+        code = code_of(roots)
+        swaps = [
+            (shift, root, other)
+            for root in roots
+            for shift, other in lexicon.substitutes.get(root, {}).items()
+            if other not in roots and roots.count(root) == 1
+        ]
+        for changes in ([(0, "", "")], swaps):
             for omitted in ("", *lexicon.optional):
-                code, is_changed = code_of([*roots, omitted]), bool(omitted) or changes is swaps
-                bags = [(bag, swap) for swap in changes for bag in lexicon.bags.get(code + shift_of(*swap), ())]
-                if bags:
+                base, is_changed = code + hash(omitted), bool(omitted) or changes is swaps
+                if bags := [(bag, swap) for swap in changes for bag in lexicon.bags.get(base + swap[0], ())]:
                     wording = Wording.SUBSTITUTED if is_changed else Wording.REORDERED
                     wording = Wording.COORDINATED if len(places) < len(span) else wording
-                    return [
-                        Hit(passage.starts[span.start], passage.ends[span[-1]], span, bag.name, wording)
-                        for bag, (root, other) in bags
-                        if not is_changed or bag.name.scope in SAME_MEANING
-                        if self._means(places, [other if own == root else own for own in roots], bag, omitted)
-                    ]
+                    found: dict[str, Hit] = {}
+                    for bag, (_, root, other) in sorted(bags, key=lambda both: _precedence(both[0].name)):
+                        if bag.name.concept in found or (is_changed and bag.name.scope not in SAME_MEANING):
+                            continue
+                        if self._means(places, [other if own == root else own for own in roots], bag, omitted):
+                            found[bag.name.concept] = Hit(start, end, span, bag.name, wording)
+                    return list(found.values())
         return []
 
     def _is_cut_short(self, last: int) -> bool:
@@ -138,7 +146,8 @@ class Rewording:
         lexicon, spellings = self._lexicon, [self._passage.words[at] for at in places]
         theirs = [root for root in bag.roots if not omitted or root != omitted]
         name = bag.name.text
-        if not name.isupper() and any(is_acronym(word) and word not in spellings for word in words_in(name)):
+        capitalised = [] if name[1:].islower() or name.isupper() else words_in(name)
+        if any(is_acronym(word) and word not in spellings for word in capitalised):
             return False
         if "," in name:  # "Carcinoma, basal cell"
             return True
@@ -155,6 +164,10 @@ class Rewording:
             return has_same_head
         is_derived = {w.form for w in words if w.root} != {w.form for w in lexicon.words_of(bag.name) if w.root}
         return is_derived or ("" not in ours and ends_in_adjective)
+
+
+def _precedence(name: Name) -> tuple[bool, bool, Name]:
+    return name.scope != "label", name.scope not in SAME_MEANING, name
 
 
 def _head(roots: Sequence[str]) -> str:

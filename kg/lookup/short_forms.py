@@ -40,7 +40,8 @@ def with_short_forms(passage: Passage, hits: list[Hit], names_of: Callable[[str]
         same = [hit for hit in by_span.get((start, end), ()) if any(hit.name.concept == n.concept for n in names)]
         found += same or [Hit(start, end, words, name, Wording.ABBREVIATED) for name in names]
         hidden.update(range(start, end))
-    return [hit for hit in hits if not hidden.issuperset(range(hit.start, hit.end))] + found
+    found += (hit for hit in hits if not hidden.issuperset(range(hit.start, hit.end)))
+    return sorted(found, key=lambda hit: (hit.start, -hit.end))
 
 
 def _definitions(text: str, brackets: set[int]) -> list[Abbreviation]:

@@ -25,16 +25,18 @@ _ENDINGS = [
         (r"(?<=\w\w)(?<![sui])s", ""),
     )
 ]
+_LAST_LETTERS = ("s", "ie", "se", "he", "xe", "oe", "ae")  # of those endings. Most words have none.
 _IRREGULAR = {"teeth": "tooth", "feet": "foot", "children": "child", "men": "man", "women": "woman", "mice": "mouse"}
 
 
 @lru_cache(maxsize=500_000)
 def stem(word: str) -> str:
     """One form for a word's cases, accents, possessive and English plural. It need not be a word."""
-    word = re.sub("['’]s$", "", fold(word))
+    word = fold(word)
+    word = word[:-2] if word.endswith(("'s", "’s")) else word
     if word in FUNCTION_WORDS:
         return word
-    for ending, replacement in _ENDINGS:
+    for ending, replacement in _ENDINGS if word.endswith(_LAST_LETTERS) else ():
         if ending.search(word):
             return ending.sub(replacement, word)
     return _IRREGULAR.get(word, word)
