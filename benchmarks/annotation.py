@@ -1,6 +1,7 @@
 """F1 and speed of `annotate` on GSC+, beside FastHPOCR on the same release of HPO."""
 
 import argparse
+import gc
 import gzip
 import json
 import re
@@ -23,10 +24,11 @@ PARTS = {"dev": "GSCplus_dev_gold.tsv", "test": "GSCplus_test_half_gold.tsv"}
 PHENOTYPES = "HP:0000118"  # the only branch that FastHPOCR indexes
 _INDEX = "import sys; from FastHPOCR.IndexHPO import IndexHPO; IndexHPO(*sys.argv[1:]).index()"
 _ANNOTATE = """
-import json, sys, time
+import gc, json, sys, time
 from FastHPOCR.HPOAnnotator import HPOAnnotator
 corpora, times = json.load(sys.stdin), [time.process_time()]
 annotator = HPOAnnotator(sys.argv[1])
+gc.collect()
 found = []
 for texts in corpora:
     times.append(time.process_time())
@@ -76,18 +78,26 @@ def timed(task: Callable[[], object], clock: Callable[[], float] = time.perf_cou
     return clock() - start
 
 
-def ours(data: Path, corpora: list[list[str]], folder: Path) -> Run:
+def ours(data: Path, corpora: list[list[str]], folder: Path) -> dict[str, Run]:
     indexing = timed(lambda: Workspace.import_file(data / ONTOLOGY, folder))
-    workspace = Workspace(folder)
-    found = []
+    workspace, found = Workspace(folder), []
+
+    def load() -> None:
+        workspace.annotate("One text.", branch=PHENOTYPES)
+        gc.collect()  # or the first look at what was loaded falls on some abstract
 
     def annotate(texts: list[str]) -> None:
         mentions = (workspace.annotate(text, branch=PHENOTYPES) for text in texts)
-        found.append([[(one.start, one.end, one.iri) for one in own] for own in mentions])
+        found.append([[(one.start, one.end, one.iri, one.wording) for one in own] for own in mentions])
 
-    loading, *passes = (timed(partial(annotate, texts), time.process_time) for texts in (["One text."], *corpora))
+    loading, *passes = (timed(task, time.process_time) for task in (load, *(partial(annotate, c) for c in corpora)))
     shorten = workspace.concepts.prefixes.shorten
-    return Run([{(start, end, shorten(iri)) for start, end, iri in own} for own in found[1]], indexing, loading, passes)
+
+    def without(wording: str) -> Run:
+        kept = [{(start, end, shorten(iri)) for start, end, iri, how in own if how != wording} for own in found[0]]
+        return Run(kept, indexing, loading, passes)
+
+    return {"Ontograft": without(""), "Ontograft, without `abbreviated` mentions": without("abbreviated")}
 
 
 def peer(data: Path, corpora: list[list[str]], python: Path, folder: Path) -> Run:
@@ -116,7 +126,7 @@ def main() -> None:
     heirs = successors(options.data)
     gold = [{(start, end, heirs.get(curie, curie)) for start, end, curie in own} for own in gold]
     with tempfile.TemporaryDirectory() as scratch:
-        runs = {"Ontograft": ours(options.data, corpora, Path(scratch, "workspace"))}
+        runs = ours(options.data, corpora, Path(scratch, "workspace"))
         if options.peers:
             folder = (options.keep or Path(scratch)) / "fasthpocr"
             runs["FastHPOCR"] = peer(options.data, corpora, options.peers / "bin/python", folder)

@@ -9,7 +9,7 @@ from kg.lookup.passage import without_breaks
 from kg.lookup.words import FUNCTION_WORDS, stem
 from kg.model.names import fold
 
-_LONGEST_WORD = 100
+LONGEST_WORD = 100
 
 
 class Word(NamedTuple):
@@ -28,9 +28,9 @@ class Language:
         self._cached = lru_cache(maxsize=200_000)(self._word)
 
     def words(self, spellings: Sequence[str]) -> list[Word]:
-        if max(map(len, spellings), default=0) <= _LONGEST_WORD:
+        if max(map(len, spellings), default=0) <= LONGEST_WORD:
             return list(map(self._cached, spellings))
-        return [self._cached(one) if len(one) <= _LONGEST_WORD else Word(one, one, one, False) for one in spellings]
+        return [self._cached(one) if len(one) <= LONGEST_WORD else Word(one, one, one, False) for one in spellings]
 
     def _word(self, spelling: str) -> Word:
         spelling = spelling if spelling.isalnum() else without_breaks("", spelling)

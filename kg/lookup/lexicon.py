@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import accumulate, chain, combinations
 from typing import NamedTuple, TypeVar
 
-from kg.lookup.languages import Language, Word
+from kg.lookup.languages import LONGEST_WORD, Language, Word
 from kg.lookup.passage import has_unspaced, words_in
 from kg.lookup.words import is_acronym
 from kg.model.concept import EXACT, Name
@@ -16,6 +16,7 @@ from kg.model.names import unqualified
 K = TypeVar("K")
 V = TypeVar("V")
 SAME_MEANING = ("label", EXACT)
+_MOST_ENTRIES = 200_000
 MOST_WORDS = 100  # of a name
 MOST_REWORDED = 6  # words of a name that is found in another order
 _MOST_TO_LEARN_FROM = 4  # words. Longer synonyms differ in one word by chance.
@@ -29,6 +30,19 @@ _LEAST_TO_OMIT, _LEAST_SHARE_TO_OMIT = 20, 0.1
 class Bag(NamedTuple):
     name: Name
     roots: tuple[str, ...]
+
+
+class Entry(NamedTuple):
+    """A text's word with all that is asked about it, since one look-up is quicker than four."""
+
+    stem: str
+    form: str
+    root: str
+    is_small: bool
+    is_name: bool
+    begins_name: bool
+    kin: tuple[str, ...]  # its root and the substitutes, if a name has it
+    companions: frozenset[str]  # the roots that share a name with one of those. Few neighbours in a text do.
 
 
 def code_of(roots: Iterable[str]) -> int:
@@ -53,6 +67,7 @@ class Lexicon:
         self._neighbours: dict[str, frozenset[str]] = {}  # the roots that share a bag with each, or once did
         self._swaps: Counter[tuple[str, str]] = Counter()  # of concepts whose names differ in just these roots
         self._counted_contrasts: dict[tuple[str, str], int] = {}
+        self._entries: dict[str, Entry] = {}
 
     def changed(self, old: Iterable[Sequence[Name]], new: Iterable[Sequence[Name]]) -> "Lexicon":
         """Each member is all the names of one concept."""
@@ -71,6 +86,10 @@ class Lexicon:
         lexicon._file(old, -1)
         lexicon._file(new, 1)
         return lexicon
+
+    def read(self, spellings: Sequence[str]) -> list[Entry]:
+        known = self._entries.get
+        return [known(spelling) or self._entry(spelling) for spelling in spellings]
 
     def words_of(self, name: Name) -> list[Word]:
         return self.language.words(words_in(name.text))
@@ -96,19 +115,23 @@ class Lexicon:
         counts = {root: count for root in self.roots if (count := self._swaps.get(("", root), 0)) >= _LEAST_TO_OMIT}
         return sorted(root for root, count in counts.items() if count >= _LEAST_SHARE_TO_OMIT * self.roots[root])
 
-    @cached_property
-    def companions(self) -> dict[str, frozenset[str]]:
-        """The roots that share a name with each, or with a substitute for it. Few neighbours in a text do."""
-        companions = dict(self._neighbours)
-        for root, others in self.substitutes.items():
-            companions[root] = companions[root].union(*(self._neighbours[other] for other in others.values()))
-        return companions
-
     def has_phrase(self, roots: Sequence[str]) -> bool:
         """Whether some name has these words side by side."""
         phrase = f" {' '.join(roots)} "
         bags = min((self._bags_with.get(root, ()) for root in roots if root), key=len)
         return any(phrase in f" {' '.join(bag.roots)} " for bag in bags)
+
+    def _entry(self, spelling: str) -> Entry:
+        (word,) = self.language.words([spelling])
+        kin = (word.root, *self.substitutes.get(word.root, {}).values()) if word.root in self._neighbours else ()
+        sets = [self._neighbours[root] for root in kin] or [frozenset()]
+        companions = sets[0].union(*sets[1:]) if sets[1:] else sets[0]
+        entry = Entry(*word, word.form in self.spelt, word.form in self.beginnings, kin, companions)
+        if len(spelling) <= LONGEST_WORD:
+            if len(self._entries) >= _MOST_ENTRIES:
+                self._entries.clear()
+            self._entries[spelling] = entry
+        return entry
 
     def _contrasts(self, one: str, other: str) -> int:
         """How many pairs of concepts these two roots tell apart."""

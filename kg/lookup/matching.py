@@ -8,7 +8,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from kg.lookup.languages import Word
-from kg.lookup.lexicon import MOST_WORDS, Lexicon
+from kg.lookup.lexicon import MOST_WORDS, Entry, Lexicon
 from kg.lookup.passage import SOFT_GAPS, Gap, Passage, has_unspaced, without_breaks, words_in
 from kg.lookup.words import is_acronym
 from kg.model.concept import Name
@@ -35,15 +35,17 @@ class Hit(NamedTuple):
     wording: Wording
 
 
-def as_written(passage: Passage, words: list[Word], lexicon: Lexicon) -> Iterator[Hit]:
+def as_written(passage: Passage, words: list[Entry], lexicon: Lexicon) -> Iterator[Hit]:
     beginnings, spelt = lexicon.beginnings, lexicon.spelt
-    forms = [*map(attrgetter("form"), words), " "]
-    for first in compress(count(), map(beginnings.__contains__, forms)):
-        if forms[first] not in spelt and forms[first] + forms[first + 1] not in beginnings:
-            continue
+    starts = [
+        first
+        for first in compress(count(), map(attrgetter("begins_name"), words))
+        if words[first].is_name or (first + 1 < len(words) and words[first].form + words[first + 1].form in beginnings)
+    ]
+    for first in starts:
         key = ""
         for last in range(first, min(first + MOST_WORDS, len(words))):
-            key += forms[last]
+            key += words[last].form
             if key not in beginnings or (last > first and passage.gap(last) is Gap.BREAK):
                 break
             for name in spelt.get(key, ()):
@@ -51,7 +53,7 @@ def as_written(passage: Passage, words: list[Word], lexicon: Lexicon) -> Iterato
                     yield Hit(passage.starts[first], _end(passage, last, name), span, name, wording)
 
 
-def _compared(passage: Passage, words: list[Word], span: range, name: Name, lexicon: Lexicon) -> Wording | None:
+def _compared(passage: Passage, words: list[Entry], span: range, name: Name, lexicon: Lexicon) -> Wording | None:
     wanted, written = name.text, passage.text[passage.starts[span.start] : passage.ends[span[-1]]]
     if written[1:] == wanted[1:] and len(wanted) > 2 and wanted[1:].islower():
         return Wording.EXACT  # the commonest case, and the quickest to tell
@@ -73,7 +75,7 @@ def _compared(passage: Passage, words: list[Word], span: range, name: Name, lexi
     return Wording.RESPELT if _is_run_together(passage, span, spellings, [*ours, *theirs]) else None
 
 
-def _has_capitals(passage: Passage, words: list[Word], span: range, name: str) -> bool:
+def _has_capitals(passage: Passage, words: list[Entry], span: range, name: str) -> bool:
     """An acronym or a two-letter name needs its own capitals: "as" is a word. So is "AS" in "SUCH AS THIS"."""
     is_small = all(word.is_small for word in words[span.start : span.stop])
     if not is_acronym(name) and (len(name) > 2 or has_unspaced(name)):
@@ -86,7 +88,7 @@ def _has_capitals(passage: Passage, words: list[Word], span: range, name: str) -
     return not (is_small and beside and all(passage.words[at].isupper() for at in beside))
 
 
-def _is_run_together(passage: Passage, span: range, spellings: list[str], words: list[Word]) -> bool:
+def _is_run_together(passage: Passage, span: range, spellings: list[str], words: list[Entry | Word]) -> bool:
     """A "sleddog" is a sled dog. But a "car pet" is no carpet, "atrophy" is not a trophy, and "1-2" is not 12."""
     own = passage.words[span.start : span.stop]
     if any(one[-1].isdigit() and other[0].isdigit() for side in (own, spellings) for one, other in pairwise(side)):

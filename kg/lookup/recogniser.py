@@ -72,7 +72,7 @@ class Recogniser:
         hits = [
             hit
             for lexicon in self._lexicons.values()
-            for hit in as_written(passage, lexicon.language.words(passage.words), lexicon)
+            for hit in as_written(passage, lexicon.read(passage.words), lexicon)
             if hit.wording in _PLAIN
         ]
         return (Occurrence(h.start, h.end, text[h.start : h.end], h.name.concept) for h in _longest(self._best(hits)))
@@ -113,8 +113,8 @@ class Recogniser:
 
     def _hits(self, passage: Passage, language: str) -> list[Hit]:
         lexicon = self._lexicons[language]
-        passage = passage.joined(lambda word: lexicon.language.words([word])[0].root in lexicon.roots)
-        words = lexicon.language.words(passage.words)
+        passage = passage.joined(lambda word: lexicon.read([word])[0].root in lexicon.roots)
+        words = lexicon.read(passage.words)
         hits = list(as_written(passage, words, lexicon))
         hits += Rewording(passage, words, lexicon).beside(hits)
         return [hit for hit in hits if not _follows_non(passage, hit.words.start)]

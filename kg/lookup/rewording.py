@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import compress, count, pairwise
 from operator import attrgetter
 
-from kg.lookup.languages import ENGLISH, Word
-from kg.lookup.lexicon import MOST_REWORDED, SAME_MEANING, Bag, Lexicon, code_of
+from kg.lookup.languages import ENGLISH
+from kg.lookup.lexicon import MOST_REWORDED, SAME_MEANING, Bag, Entry, Lexicon, code_of
 from kg.lookup.matching import Hit, Wording
 from kg.lookup.passage import Gap, Passage, words_in
 from kg.lookup.words import is_acronym
@@ -17,7 +17,7 @@ _ARTICLES, _CONJUNCTIONS = ("a", "an", "the"), ("and", "or")
 
 
 class Rewording:
-    def __init__(self, passage: Passage, words: list[Word], lexicon: Lexicon) -> None:
+    def __init__(self, passage: Passage, words: list[Entry], lexicon: Lexicon) -> None:
         self._passage, self._words, self._lexicon = passage, words, lexicon
 
     def beside(self, written: Sequence[Hit]) -> list[Hit]:
@@ -37,27 +37,21 @@ class Rewording:
     def _phrases(self) -> Iterator[range]:
         """The runs of words that may be a name, by their code."""
         words, lexicon = self._words, self._lexicon
-        companions, substitutes, codes = lexicon.companions, lexicon.substitutes, lexicon.bags.keys()
-        omissions = [0, *map(hash, lexicon.optional)]
-        all_roots = list(map(attrgetter("root"), words))
-        places, roots = list(compress(count(), all_roots)), list(filter(None, all_roots))
+        substitutes, codes, omissions = lexicon.substitutes, lexicon.bags.keys(), [0, *map(hash, lexicon.optional)]
+        places = list(compress(count(), map(attrgetter("root"), words)))
         starts = [
             number
-            for number, wanted, root in zip(count(), map(companions.get, roots), roots[1:], strict=False)
-            if wanted
-            if root in wanted or (root in substitutes and not wanted.isdisjoint(substitutes[root].values()))
+            for number, (one, other) in enumerate(pairwise(map(words.__getitem__, places)))
+            if other.kin and not one.is_small and not one.companions.isdisjoint(other.kin)
         ]
         for number in starts:
-            first, root = places[number], roots[number]
-            if words[first].is_small:
-                continue
-            code, wanted, shifts = hash(root), companions[root], [0, *substitutes.get(root, ())]
+            word = words[first := places[number]]
+            code, shifts = hash(word.root), [0, *substitutes.get(word.root, ())]
             for before, last in pairwise(places[number : number + MOST_REWORDED]):
-                others = substitutes.get(root := words[last].root, {})
-                if (root not in wanted and wanted.isdisjoint(others.values())) or not self._is_linked(before, last):
+                if word.companions.isdisjoint(words[last].kin) or not self._is_linked(before, last):
                     break
-                code += hash(root)
-                shifts += others
+                code += hash(words[last].root)
+                shifts += substitutes.get(words[last].root, ())
                 for omitted in omissions:
                     if not codes.isdisjoint(map((code + omitted).__add__, shifts)):
                         yield range(first, last + 1)
