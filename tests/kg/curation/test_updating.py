@@ -107,7 +107,7 @@ def test_a_refused_update_says_why_and_leaves_nothing(zoo, text, reason):
 
 
 def test_bad_and_large_updates_are_errors(zoo):
-    with pytest.raises(InputError, match="Not a valid SPARQL update: .* line 2, column"):
+    with pytest.raises(InputError, match=r"Not a valid SPARQL update: .* line 2, column"):
         update(zoo, f"{CAT} ;\nINSERT DATA {{ ?x a owl:Class }}")
     set_setting(zoo, "limits", update_triples=2)
     with pytest.raises(LimitError, match="limit of 2 triples"):

@@ -104,7 +104,7 @@ def test_the_words_are_allowed_elsewhere(zoo):
     assert ask(zoo, '?service rdfs:label ?l FILTER(?l != "SERVICE <x> {}" && ?service != :Service) # service\n')
     zoo.update('PREFIX load: <urn:x:> INSERT DATA { :Dog load:service "LOAD <x>; download"@en } # load', "tester")
     assert ask(zoo, ":Dog <urn:x:service> 'LOAD <x>; download'@en")
-    with pytest.raises(InputError, match="Not a valid SPARQL query: .* line 2, column"):
+    with pytest.raises(InputError, match=r"Not a valid SPARQL query: .* line 2, column"):
         zoo.query("SELECT ?service\n{ ?service }")
 
 
