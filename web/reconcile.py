@@ -1,16 +1,20 @@
 """The Reconciliation Service API. It has no JSONP, by which any web page could read a local server's ontology."""
 
-from flask import Blueprint, Response, jsonify, make_response, render_template, request, url_for
+from flask import Blueprint, Response, jsonify, make_response, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
 
 from kg.lookup.reconciliation.service import Service
 from web.access import Open, needs
 from web.parameters import number, text
 from web.state import concepts, workspace
+from web.templating import concept_url
 
 blueprint = Blueprint("reconcile", __name__, url_prefix="/reconcile")
 _PREVIEW_SIZE = {"width": 430, "height": 220}
-# Clients show it in a frame. It has no script and nothing to click, and the page around it cannot read it.
-_PREVIEW_POLICY = "default-src 'none'; style-src 'self'; base-uri 'none'; form-action 'none'"
+# Clients show it in a frame. It has nothing to click, and the page around it cannot read it.
+_PREVIEW_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; base-uri 'none'; form-action 'none'"
+)
 
 
 @blueprint.route("", methods=["GET", "POST"])
@@ -22,7 +26,7 @@ def endpoint() -> Response:
         return jsonify(_service().extend(request.values["extend"]))
     return jsonify(
         **_service().manifest(f"{workspace().source_path.name} (Ontograft)"),
-        view={"url": url_for("browse.concept", _external=True) + "?iri={{id}}"},
+        view={"url": url_for(".view", _external=True) + "?iri={{id}}"},
         preview={"url": url_for(".preview", _external=True) + "?iri={{id}}", **_PREVIEW_SIZE},
         suggest={kind: _address(f"/suggest/{kind}") for kind in ("entity", "type", "property")},
         extend={"propose_properties": _address("/properties")},
@@ -51,9 +55,22 @@ def properties() -> Response:
 @blueprint.get("/preview")
 @needs(Open.VISITOR)
 def preview() -> Response:
-    response = make_response(render_template("preview.html", concept=workspace().show(text("iri", None))))
+    iri = text("iri", None)
+    response = make_response(_asking_again(iri) or render_template("preview.html", concept=workspace().show(iri)))
     response.headers["Content-Security-Policy"] = _PREVIEW_POLICY
     return response
+
+
+@blueprint.get("/view")
+@needs(Open.VISITOR)
+def view() -> ResponseReturnValue:
+    iri = text("iri", None)
+    return _asking_again(iri) or redirect(concept_url(iri))
+
+
+def _asking_again(iri: str) -> str | None:
+    """OpenRefine leaves an IRI's # as it is, so the browser keeps back what follows. This page sends it on."""
+    return render_template("fragment.html") if concepts().finder.identifiers.lacks_fragment(iri) else None
 
 
 def _service() -> Service:

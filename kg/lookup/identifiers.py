@@ -31,6 +31,11 @@ class Identifiers:
     def with_local_name(self, name: str) -> list[str]:
         return self._db.column("SELECT iri FROM concepts WHERE local = ? COLLATE NOCASE ORDER BY iri", name)
 
+    def lacks_fragment(self, iri: str) -> bool:
+        """Whether it is no concept, but what stands before the # of some."""
+        query = "SELECT min(iri) FROM concepts WHERE iri = ?1 OR iri > ?1 || '#' AND iri < ?1 || '$'"
+        return self._db.value(query, iri) not in (None, iri)
+
     def begun(self, text: str) -> Iterator[str]:
         """The concepts whose CURIE starts like this."""
         if ":" in text[:-1] and (start := local_name(self._prefixes.expand(text))):

@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 import pytest
 from jsonschema import Draft7Validator
+from playwright.sync_api import expect
 from referencing import Registry
 from referencing.jsonschema import DRAFT7
 
@@ -58,7 +59,8 @@ def test_the_manifest_leads_to_every_part(client):
     assert (manifest["versions"], manifest["identifierSpace"], manifest["schemaSpace"]) == (["0.2"], EX, ANY)
     assert [one["name"] for one in manifest["defaultTypes"]] == ["any concept", "animal", "pet", "plant", "sound"]
     for part in ("view", "preview"):
-        assert "A tame wolf." in client.get(manifest[part]["url"].replace("{{id}}", quote(EX + "Dog", safe=""))).text
+        url = manifest[part]["url"].replace("{{id}}", quote(EX + "Dog", safe=""))
+        assert "A tame wolf." in client.get(url, follow_redirects=True).text
     suggest = manifest["suggest"]
     dog = {"id": EX + "Dog", "name": "dog", "description": ":Dog · A tame wolf."}
     assert follow(client, suggest["entity"], prefix="hou") == {"result": [dog]}
@@ -170,9 +172,16 @@ def test_only_the_preview_may_be_framed_and_it_keeps_text_as_text(client):
     preview = client.get("/reconcile/preview", query_string={"iri": EX + "Odd"})
     assert "&lt;script&gt;odd" in preview.text and "<script" not in preview.text and "<img" not in preview.text
     policy = preview.headers["Content-Security-Policy"]
-    assert "default-src 'none'" in policy and "frame-ancestors" not in policy and "script-src" not in policy
+    assert "default-src 'none'" in policy and "frame-ancestors" not in policy and "unsafe" not in policy
     assert "frame-ancestors 'none'" in client.get("/concept?iri=dog").headers["Content-Security-Policy"]
     assert "replaced by animal" in client.get("/reconcile/preview?iri=:Beast").text
+
+
+def test_preview_and_view_take_an_iri_whose_hash_is_not_encoded(load, visit):
+    page = visit(load(ZOO.replace(EX, "https://example.org/zoo#")))
+    for part in ("preview", "view"):
+        page.goto(f"/reconcile/{part}?iri=https://example.org/zoo#Dog", wait_until="commit")
+        expect(page.get_by_text("A tame wolf.")).to_be_visible()
 
 
 def test_it_answers_for_the_latest_revision(zoo):
