@@ -4,10 +4,12 @@ import argparse
 import gzip
 import json
 import random
+import sqlite3
 import statistics
 import sys
 import tempfile
 import time
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,6 +25,10 @@ QUERIES = 20  # of each kind
 PEER_SECONDS = 8  # for each kind, after which an adapter gets no more of its queries
 STARTS = 15
 ADAPTERS = ("pronto", "simpleobo")  # those that read an OBO file
+SEMSQL = """
+CREATE TABLE statements (subject TEXT, predicate TEXT, object TEXT, value TEXT, datatype TEXT, language TEXT);
+CREATE INDEX by_value ON statements (subject, predicate, value);
+CREATE INDEX by_predicate ON statements (predicate)"""
 BASELINE = "import pyoxigraph, typer, rich, pydantic"
 # Each kind gets the least work that finds it. oaklib has no search for words in any order, or for typos.
 PEER_SETTINGS = {
@@ -106,6 +112,18 @@ def oaklib(peers: Path, adapter: str, file: Path, queries: dict[str, list[Query]
     return {kind: Timing(list(map(tuple, pairs))) for kind, pairs in results.items()}
 
 
+def names_as_semsql(concepts: Concepts, file: Path) -> Path:
+    """oaklib's SQLite adapter needs a database that other tools build. This one has only the names, to its gain."""
+    rows = (
+        (concepts.prefixes.shorten(iri), "rdfs:label" if scope == "label" else f"oio:has{scope.title()}Synonym", text)
+        for iri, text, _, scope in concepts.live_names()
+    )
+    with closing(sqlite3.connect(file)) as database, database:
+        database.executescript(SEMSQL)
+        database.executemany("INSERT INTO statements (subject, predicate, value) VALUES (?, ?, ?)", rows)
+    return file
+
+
 def multiplied(concepts: Concepts, copies: int, file: Path) -> Concepts:
     """Only the index, which is all that search reads. A copy's names end in a word of its own, so all compete."""
     facts, iris = Facts(), concepts.iris(retired=False)
@@ -126,14 +144,17 @@ def search(file: Path, workspace: Path, peers: Path, copies: int) -> None:
     queries = sample(concepts)
     here = {kind: ours(concepts, kind, some) for kind, some in queries.items()}
     theirs = [oaklib(peers, adapter, file, queries) for adapter in ADAPTERS]
+    converted = oaklib(peers, "sqlite", names_as_semsql(concepts, file.with_name("go.db")), queries)
     many = multiplied(concepts, copies, file.with_name("many.sqlite"))
     print("Search in ms: median, slowest (found)\n")
-    print(f"| query | Ontograft | {' | '.join(ADAPTERS)} | quicker adapter to Ontograft | {copies} times GO |")
-    print("|---" * (4 + len(ADAPTERS)) + "|")
+    print(f"| query | Ontograft | {' | '.join(ADAPTERS)} | ratio | oaklib on SQLite | ratio | {copies} times GO |")
+    print("|---" * (6 + len(ADAPTERS)) + "|")
     for kind, timing in here.items():
-        beside = [peer.get(kind, "") for peer in theirs]
-        ratio = f"{min(map(timing.advantage, beside)):.0f}" if kind in PEER_SETTINGS else ""
-        print(f"| {' | '.join(map(str, (kind, timing, *beside, ratio, ours(many, kind, queries[kind]))))} |")
+        cells: list[object] = [kind, timing]
+        for adapters in (theirs, [converted]):
+            beside = [peer.get(kind, "") for peer in adapters]
+            cells += [*beside, f"{min(map(timing.advantage, beside)):.0f}" if kind in PEER_SETTINGS else ""]
+        print(f"| {' | '.join(map(str, [*cells, ours(many, kind, queries[kind])]))} |")
 
 
 def cold_start(workspace: Path) -> None:
