@@ -53,11 +53,12 @@ class Typos:
         return (self._one_away(word) or self._split(word) or self._farther(word))[:_MOST_READINGS]
 
     def _one_away(self, word: str) -> list[str]:
-        """One typo cannot change what stands on both sides of the middle letter."""
+        """One typo cannot change what stands on both sides of the middle letter, nor both first letters."""
         if not _may_be_mistyped(word, _ONE_TYPO):
             return []
         middle = len(word) // 2
         near = self._names.words_with(word[:middle], word[middle + 1 :], len(word) - 1, len(word) + 1)
+        near = [other for other in near if word[0] in other[:2] or word[1] in other[:2]]
         return [other for other in near if other != word and _is_within(word, other, 1)]
 
     def _farther(self, word: str) -> list[str]:

@@ -26,7 +26,11 @@ _KATAKANA_TO_HIRAGANA = ord("あ") - ord("ア")
 
 def search_key(text: str) -> str:
     """Without case, accents, width, the kind of kana and punctuation. An unspaced character is a word of its own."""
-    key = normalise(text)
+    return loosened(normalise(text))
+
+
+def loosened(key: str) -> str:
+    """The search key of a name that is already normalised."""
     if key.isascii():
         return key
     composed = _CLOSING_LONG_VOWEL.sub("", unicodedata.normalize("NFC", key))

@@ -6,7 +6,7 @@ from typing import Any
 
 from kg.model.concept import Facts
 from kg.model.names import normalise
-from kg.model.search_keys import search_key
+from kg.model.search_keys import loosened
 from kg.model.vocabulary import local_name
 from kg.model.xrefs import ending_of
 from kg.storage.database import Database
@@ -88,7 +88,7 @@ class Index:
         self._insert(facts, [*possible_tops(facts), *possible_tops(Facts(dict.fromkeys(children, "")))], {})
 
     def _insert(self, facts: Facts, roots: Iterable[tuple[str, str, bool]], meta: Mapping[str, object]) -> None:
-        keys = [search_key(name.text) for name in facts.names]
+        keys = [normalise(name.text) for name in facts.names]
         rows: dict[str, list[Any]] = {
             "concepts": [
                 (iri, local_name(iri), label, iri in facts.retired, facts.retired.get(iri), iri in facts.imported)
@@ -98,8 +98,8 @@ class Index:
             "unlabelled": list(zip(facts.unlabelled)),
             "others": list(facts.others.items()),
             "names": [
-                (*name, normalise(name.text), key, size_of(key, name.scope))
-                for name, key in zip(facts.names, keys, strict=True)
+                (*name, key, loose, size_of(loose, name.scope))
+                for name, key, loose in zip(facts.names, keys, map(loosened, keys), strict=True)
             ],
             "definitions": facts.definitions,
             "edges": [(*edge, self._place(edge.subject, facts)) for edge in facts.edges],
