@@ -1,7 +1,6 @@
 """A command loads only what it needs."""
 
 import json
-import shutil
 import subprocess
 import sys
 
@@ -25,7 +24,7 @@ def test_lookup_loads_no_parser_store_or_reasoner(zoo):
 
 
 def test_lookup_makes_a_missing_index_again(zoo, cli):
-    shutil.rmtree(zoo.cache)
+    zoo.cache.rename(zoo.path / "elsewhere")
     assert json.loads(cli("lookup", "dog", "-w", zoo.path, "--json").stdout)[0]["iri"] == EX + "Dog"
 
 
