@@ -52,10 +52,12 @@ class Language:
 
 
 class _English(Language):
-    _DIGRAPH = re.compile(r"(?<!p)[ao](?=e\w\w)")
-    # Stenotic is to stenosis as hypoplastic is to hypoplasia, and mandibular to mandible.
-    _DERIVED = re.compile(r"(?<=\w\w[oy])tic$|(?<=\w{3}s)tic$|(?<=[bc])ular$")
-    _SUFFIXES = re.compile(r"(?:ation|ion|ment|ness|ity|ing|ed|al|ar|ary|ic|e?ous|ive|ism|ia|um|us|is|[aeiy]){1,2}$")
+    _DIGRAPH = re.compile(r"(?<!p)[ao](?=e\w\w)|(?<=\w\w\w)o(?=ea$)")
+    # Stenotic goes with stenosis, hypoplastic with hypoplasia, mandibular with mandible, absence with absent.
+    _DERIVED = re.compile(r"(?<=\w\w[oy])tic$|(?<=\w{3}s)tic$|(?<=[bc])ular$|(?<=\w{3})enc[ey]$")
+    _SUFFIXES = re.compile(
+        r"(?:at(?:ion|ed?|ing)|ion|ment|ness|ity|(?:en)?(?:ing|ed)|al|ar|ary|ic|e?ous|ive|ism|ia|um|us|is|[aeiy]){1,2}$"
+    )
     _ADJECTIVE = re.compile(r"\w{3}(?:al|ar|ary|ic|iac|ous|ive|ed|ile|ent)$")
 
     def is_adjective(self, spelling: str) -> bool:
@@ -66,13 +68,15 @@ class _English(Language):
         form = self._DIGRAPH.sub("", plain) if "ae" in plain or "oe" in plain else plain
         if "our" in form or "is" in form or form.endswith(("re", "i", "um", "on", "ata", "ice", "ex")):
             form = self._without_ending(form)
-        root = self._DERIVED.sub(self._as_noun, form) if form.endswith(("tic", "ular")) else form
+        root = self._DERIVED.sub(self._regular, form) if form.endswith(("tic", "ular", "ence", "ency")) else form
         suffix = self._SUFFIXES.search(root, max(4, len(root) - 10))
         return Word(plain, form, root[: suffix.start()] if suffix else root, False)
 
     @staticmethod
-    def _as_noun(ending: re.Match[str]) -> str:
-        return "le" if ending[0] == "ular" else "ia" if ending.string[ending.start() - 1] == "s" else "se"
+    def _regular(ending: re.Match[str]) -> str:
+        if ending[0] != "tic":
+            return "le" if ending[0] == "ular" else "ent"
+        return "ia" if ending.string[ending.start() - 1] == "s" else "se"
 
 
 ENGLISH = _English(

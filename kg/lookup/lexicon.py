@@ -21,8 +21,8 @@ MOST_WORDS = 100  # of a name
 MOST_REWORDED = 6  # words of a name that is found in another order
 _MOST_TO_LEARN_FROM = 4  # words. Longer synonyms differ in one word by chance.
 _MOST_ALIKE = 20  # names of one concept that differ in the same word
-# Two words stand for each other if that many concepts have a name with each, and that share of the rarer one's names.
-_LEAST_CONCEPTS, _LEAST_SHARE = 3, 0.02
+# Two words stand for each other if several concepts have a name with each: that share of the rarer one's names.
+_LEAST_SHARE, _LEAST_SHARE_OF_TWO = 0.02, 0.1
 _SAME_FOR_EACH_DIFFERENT = 2  # concepts that show it, for each pair that the two words tell apart
 _LEAST_TO_OMIT, _LEAST_SHARE_TO_OMIT = 20, 0.1
 
@@ -102,7 +102,9 @@ class Lexicon:
         """
         found: dict[str, dict[int, str]] = defaultdict(dict)
         for (one, other), count in self._swaps.items():
-            if count < _LEAST_CONCEPTS or not one or count < _LEAST_SHARE * min(self.roots[one], self.roots[other]):
+            if count < 2 or not one:
+                continue
+            if count < (_LEAST_SHARE if count > 2 else _LEAST_SHARE_OF_TWO) * min(self.roots[one], self.roots[other]):
                 continue
             if count >= _SAME_FOR_EACH_DIFFERENT * self._contrasts(one, other):
                 found[one][shift_of(one, other)] = other
@@ -166,7 +168,7 @@ class Lexicon:
                 is_plain = text is name.text and sum(small) == links + own.count("a") and not has_unspaced(text)
                 if is_plain and len(own) - links <= MOST_REWORDED:
                     bags[code := code_of(own)].append(Bag(name, own))
-                    if name.scope in SAME_MEANING and len(own) - links <= _MOST_TO_LEARN_FROM:
+                    if len(own) - links <= _MOST_TO_LEARN_FROM:
                         alike[code] = own
             swaps += set(_swaps_between(alike)) if len(alike) > 1 else ()
         bags_with = defaultdict(list)

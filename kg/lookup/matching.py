@@ -21,7 +21,7 @@ class Wording(StrEnum):
     EXACT = "exact"
     INFLECTED = "inflected"
     RESPELT = "respelt"
-    REORDERED = "reordered"
+    REWORDED = "reworded"
     SUBSTITUTED = "substituted"
     COORDINATED = "coordinated"
     ABBREVIATED = "abbreviated"

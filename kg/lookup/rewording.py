@@ -12,6 +12,7 @@ from kg.lookup.words import is_acronym
 from kg.model.concept import Name
 
 _MOST_LINKS, _MOST_LISTED = 2, 6
+_LEAST_LETTERS = 8
 _WITHIN_PHRASE = (Gap.SPACE, Gap.HYPHEN)
 _ARTICLES, _CONJUNCTIONS = ("a", "an", "the"), ("and", "or")
 
@@ -23,7 +24,9 @@ class Rewording:
     def beside(self, written: Sequence[Hit]) -> list[Hit]:
         """What the text says beside the names that it has as they are written."""
         taken = {hit.words for hit in written}
-        hits = [hit for span in self._phrases() if span not in taken for hit in self._named(span, span)]
+        # Nothing is reworded within a name: "neck cancer" in "head and neck cancer" is no cervical one.
+        reach = {at: span.stop for span in sorted(taken, key=attrgetter("stop")) for at in span}
+        hits = [h for span in self._phrases() if span.stop > reach.get(span.start, 0) for h in self._named(span, span)]
         if self._lexicon.language is ENGLISH:
             spans = taken.union(hit.words for hit in hits)
             ends = {span.stop for span in spans}
@@ -32,7 +35,17 @@ class Rewording:
                     hits += self._sharing_head(span, ends)
                 if span.stop < len(self._words) and self._words[span.stop].stem in _CONJUNCTIONS:
                     hits += self._sharing_start(span)
+            hits += self._adjectives({at for span in spans for at in span})
         return hits
+
+    def _adjectives(self, taken: set[int]) -> Iterator[Hit]:
+        """Such as "microcephalic". One with a short root has often left its noun behind, as "organic" has."""
+        passage, bags = self._passage, self._lexicon.bags
+        for at in [at for at, word in enumerate(self._words) if word.kin and len(word.root) >= _LEAST_LETTERS]:
+            own = () if at in taken else bags.get(hash(self._words[at].root), ())
+            if own and ENGLISH.is_adjective(passage.words[at]):
+                span = range(at, at + 1)
+                yield from (Hit(passage.starts[at], passage.ends[at], span, bag.name, Wording.REWORDED) for bag in own)
 
     def _phrases(self) -> Iterator[range]:
         """The runs of words that may be a name, by their code."""
@@ -116,7 +129,7 @@ class Rewording:
             for omitted in ("", *lexicon.optional):
                 base, is_changed = code + hash(omitted), bool(omitted) or changes is swaps
                 if bags := [(bag, swap) for swap in changes for bag in lexicon.bags.get(base + swap[0], ())]:
-                    wording = Wording.SUBSTITUTED if is_changed else Wording.REORDERED
+                    wording = Wording.SUBSTITUTED if is_changed else Wording.REWORDED
                     wording = Wording.COORDINATED if len(places) < len(span) else wording
                     found: dict[str, Hit] = {}
                     for bag, (_, root, other) in sorted(bags, key=lambda both: _precedence(both[0].name)):

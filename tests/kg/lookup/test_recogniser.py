@@ -71,17 +71,21 @@ def wordings(concepts, text):
         ("carcinoma", "carci-\nnoma", "inflected"),
         ("brain stem", "brainstem", "respelt"),
         ("IL2", "IL-2", "inflected"),
-        ("Abnormality of the thumb", "thumb abnormalities", "reordered"),
-        ("bladder carcinoma", "carcinoma of the bladder", "reordered"),
-        ("thumb hypoplasia", "hypoplastic thumbs", "reordered"),
-        ("mandibular stenosis", "stenotic mandible", "reordered"),
-        ("Carcinoma, basal cell", "basal cell carcinoma", "reordered"),
-        ("abdominal pain", "pain abdominal", "reordered"),
-        ("vitamin A deficiency", "deficiency of vitamin A", "reordered"),
+        ("Abnormality of the thumb", "thumb abnormalities", "reworded"),
+        ("bladder carcinoma", "carcinoma of the bladder", "reworded"),
+        ("thumb hypoplasia", "hypoplastic thumbs", "reworded"),
+        ("mandibular stenosis", "stenotic mandible", "reworded"),
+        ("Carcinoma, basal cell", "basal cell carcinoma", "reworded"),
+        ("microcephaly", "microcephalic", "reworded"),
+        ("absent radius", "absence of the radius", "reworded"),
+        ("elevated heart rate", "elevation of heart rate", "reworded"),
+        ("apnea", "apnoea", "respelt"),
+        ("abdominal pain", "pain abdominal", "reworded"),
+        ("vitamin A deficiency", "deficiency of vitamin A", "reworded"),
         ("Hund@de", "Hunden", "inflected"),
         ("roter Baum@de", "roten Bäumen", "inflected"),
         ("cheval@fr", "chevaux", "inflected"),
-        ("cancer du foie@fr", "cancers de foie", "reordered"),
+        ("cancer du foie@fr", "cancers de foie", "reworded"),
         ("flor@es", "flores", "inflected"),
         ("당뇨병@ko", "당뇨병은", "inflected"),
         ("собака@ru", "Собака", "exact"),
@@ -171,9 +175,16 @@ def test_synonyms_teach_which_words_stand_for_each_other():
     assert wordings([*taught, "renal abscess"], "abscesses of the kidney") == [
         ("abscesses of the kidney", "substituted")
     ]
-    assert annotated([*taught[1:], "renal abscess"], "kidney abscess") == []
+    assert annotated([*taught[2:], "renal abscess"], "kidney abscess") == []
     told_apart = ["renal lobe", "kidney lobe", "renal pole", "kidney pole"]
     assert annotated([*taught, *told_apart, "renal abscess"], "kidney abscess") == []
+
+
+def test_nothing_is_reworded_within_a_name():
+    assert wordings(["arterial stenosis", "renal artery stenosis"], "renal artery stenosis; artery stenosis") == [
+        ("renal artery stenosis", "exact"),
+        ("artery stenosis", "reworded"),
+    ]
 
 
 def test_learners_see_no_rewording():
