@@ -29,9 +29,9 @@ class Rewording:
         hits = [h for span in self._phrases() if span.stop > reach.get(span.start, 0) for h in self._named(span, span)]
         if self._lexicon.language is ENGLISH:
             spans = taken.union(hit.words for hit in hits)
-            ends = {span.stop for span in spans}
+            ends, gaps = {span.stop for span in spans}, self._passage.gaps
             for span in [span for span in spans if len(span) > 1]:
-                if span.start and self._words[span.start - 1].stem in _CONJUNCTIONS:
+                if span.start and (self._words[span.start - 1].stem in _CONJUNCTIONS or gaps[span.start] == ", "):
                     hits += self._sharing_head(span, ends)
                 if span.stop < len(self._words) and self._words[span.stop].stem in _CONJUNCTIONS:
                     hits += self._sharing_start(span)
@@ -81,11 +81,11 @@ class Rewording:
         return not is_object and all(gap(at + 1) in _WITHIN_PHRASE for at in range(one, other))
 
     def _sharing_head(self, span: range, ends: set[int]) -> Iterator[Hit]:
-        """The first of "palmar and plantar pits", given the second."""
+        """The first of "palmar and plantar pits" or "short, broad thumbs", given the second."""
         words, passage, end = self._words, self._passage, span.start
         while end and words[end - 1].stem in _CONJUNCTIONS and span.start - end < 2:
             end -= 1
-        if passage.gaps[span.start] != " " or any(words[at].is_small for at in span):
+        if passage.gaps[span.start] not in (" ", ", ") or any(words[at].is_small for at in span):
             return
         for last in range(end - 1, max(end - 1 - _MOST_LISTED, -1), -1):
             if last + 1 in ends or words[last].is_small or passage.gaps[last + 1].strip() not in ("", ",", "-"):

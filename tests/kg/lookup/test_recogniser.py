@@ -167,6 +167,7 @@ def test_a_list_shares_its_words():
         ("plantar pits", "plantar pit"),
     ]
     assert [iri for _, iri in annotated(concepts, "cysts of the liver or kidney")] == ["kidney cyst", "liver cyst"]
+    assert [iri for _, iri in annotated(concepts, "palmar, plantar pits")] == ["palmar pit", "plantar pit"]
     assert annotated(concepts, "palmar and plantar pits", longest=True) == [("plantar pits", "plantar pit")]
 
 
