@@ -138,7 +138,7 @@ def main() -> None:
         speeds = (f"{1000 * seconds / len(own):.2f} ms" for seconds, own in zip(run.passes, corpora, strict=True))
         print("|", " | ".join([name, *scores, f"{run.indexing:,.0f} s", f"{run.loading:.1f} s", *speeds]), "|")
     if not options.peers:
-        print("\nFastHPOCR was not run: give --peers. Its published F1 on the whole corpus is 0.76.")
+        print("\nFastHPOCR was not run: give --peers. Its published F1 on GSC+ is 0.76.")
 
 
 if __name__ == "__main__":
