@@ -10,18 +10,20 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from http.client import HTTPConnection
+from itertools import islice
 from multiprocessing import Pool
 from pathlib import Path
 from statistics import median
 from urllib.parse import urlencode
 
 from processes import COMMAND, run
+from SPARQLWrapper import SPARQLWrapper
 
 from kg import Workspace
 from kg.model.concept import PART_OF
 from kg.model.vocabulary import LABEL, SUBCLASS_OF
 
-CLIENTS, QUERIES, ROUNDS, CLOSURES = 4, 3000, 5, 100
+CLIENTS, QUERIES, ROUNDS, CLOSURES = 4, 1500, 5, 100
 PART = "http://purl.obolibrary.org/obo/BFO_0000050"
 SIMPLE = [
     f"SELECT ?label {{{{ <{{iri}}> <{LABEL}> ?label }}}}",
@@ -29,12 +31,9 @@ SIMPLE = [
     f"SELECT ?parent ?label {{{{ <{{iri}}> <{SUBCLASS_OF}> ?parent . ?parent <{LABEL}> ?label }}}}",
     "SELECT * {{ <{iri}> ?predicate ?value }}",
 ]
-UP = f"(<{SUBCLASS_OF}>|<{PART}>)*"
-# The predicate on the reasoned view, and the path that stands for it.
-PATHS = {
-    "descendants": (f"<{SUBCLASS_OF}>", f"<{SUBCLASS_OF}>+"),
-    "parts": (f"<{PART}>", f"{UP}/<{PART}>/<{SUBCLASS_OF}>*"),
-}
+KIND = f"<{SUBCLASS_OF}>"
+# The predicate on the reasoned view, and the path for it. The peer is far slower with the path for parts reversed.
+PATHS = {"descendants": (KIND, f"(^{KIND})+"), "parts": (f"<{PART}>", f"(^{KIND})*/^<{PART}>/(^{KIND}|^<{PART}>)*")}
 Address = tuple[int, str]  # a port and a path
 
 
@@ -53,6 +52,17 @@ def answers(address: Address, queries: Sequence[str]) -> list[bytes]:
 def seconds(address: Address, queries: Sequence[str]) -> float:
     start = time.perf_counter()
     answers(address, queries)
+    return time.perf_counter() - start
+
+
+def seconds_by_sparqlwrapper(address: Address, queries: Sequence[str]) -> float:
+    """It opens a connection for each query, and parses the answer."""
+    client = SPARQLWrapper(f"http://127.0.0.1:{address[0]}{address[1]}", returnFormat="json")
+    client.setOnlyConneg(True)
+    start = time.perf_counter()
+    for query in queries:
+        client.setQuery(query)
+        client.queryAndConvert()
     return time.perf_counter() - start
 
 
@@ -98,18 +108,20 @@ def compare_rates(ours: Address, peer: Address, workspace: Workspace) -> None:
     assert list(map(len, rows(ours, queries[-200:]))) == [
         sum(row.get("predicate", {}).get("value") != PART for row in found) for found in rows(peer, queries[-200:])
     ]
-    rates: dict[Address, list[float]] = {ours: [], peer: []}
-    with Pool(CLIENTS) as clients:
-        for number in range(ROUNDS + 1):
-            shares = [queries[(number * CLIENTS + client) * QUERIES :][:QUERIES] for client in range(CLIENTS)]
-            for address, found in rates.items():
-                slowest = max(clients.starmap(seconds, [(address, share) for share in shares]))
-                found += [CLIENTS * QUERIES / slowest] * (number > 0)  # the first round warms up
-    ratios = sorted(one / other for one, other in zip(rates[ours], rates[peer], strict=True))
-    print(
-        f"simple queries a second from {CLIENTS} clients: {median(rates[ours]):,.0f}, peer {median(rates[peer]):,.0f};"
-        f" ratio {median(ratios):.2f} ({ratios[0]:.2f} to {ratios[-1]:.2f}), target at least 0.5"
-    )
+    shares = (queries[start : start + QUERIES] for start in range(0, len(queries), QUERIES))
+    for name, client in (("SPARQLWrapper", seconds_by_sparqlwrapper), ("http.client", seconds)):
+        rates: dict[Address, list[float]] = {ours: [], peer: []}
+        with Pool(CLIENTS) as clients:
+            for number in range(ROUNDS + 1):
+                work = list(islice(shares, CLIENTS))
+                for address, found in rates.items():
+                    slowest = max(clients.starmap(client, [(address, share) for share in work]))
+                    found += [CLIENTS * QUERIES / slowest] * (number > 0)  # the first round warms up
+        ratios = sorted(one / other for one, other in zip(rates[ours], rates[peer], strict=True))
+        print(
+            f"simple queries a second by {name}: {median(rates[ours]):,.0f}, peer {median(rates[peer]):,.0f};"
+            f" ratio {median(ratios):.2f} ({ratios[0]:.2f} to {ratios[-1]:.2f}), target at least 0.5"
+        )
 
 
 def compare_closures(ours: Address, peer: Address) -> None:
@@ -118,11 +130,11 @@ def compare_closures(ours: Address, peer: Address) -> None:
             f"SELECT ?top (COUNT(*) AS ?n) {{ ?x {predicate} ?top FILTER isIRI(?top) }} GROUP BY ?top ORDER BY ?top"
         )
         sizes = {row["top"]["value"]: int(row["n"]["value"]) for row in rows(ours, [counted])[0]}
-        for least in (1, 100):
+        for least in (1, 100, 1000):
             fitting = [iri for iri, size in sizes.items() if size >= least]
             tops = random.Random(0).sample(fitting, min(CLOSURES, len(fitting)))
             direct = [f"SELECT ?x {{ ?x {predicate} <{iri}> }}" for iri in tops]
-            walked = [f"SELECT DISTINCT ?x {{ ?x {path} <{iri}> }}" for iri in tops]
+            walked = [f"SELECT DISTINCT ?x {{ <{iri}> {path} ?x }}" for iri in tops]
             found, expected = (
                 {(iri, row["x"]["value"]) for iri, table in zip(tops, rows(*asked), strict=True) for row in table}
                 for asked in ((ours, direct), (peer, walked))

@@ -37,7 +37,8 @@ from kg.reasoning.why import EQUIVALENT_TO, Explanation
 from kg.settings import Settings
 from kg.sparql.endpoint import Endpoint
 from kg.sparql.messages import GRAPH_TYPES, JSON_RESULTS, Answer, Query
-from kg.storage.folder import JOURNAL, Folder
+from kg.storage.folder import Folder
+from kg.storage.indexed import JOURNAL, existing
 from kg.storage.journal import Change
 
 if TYPE_CHECKING:
@@ -57,9 +58,7 @@ class Workspace:
     """One ontology with its proposals and history. Threads and processes may share it."""
 
     def __init__(self, path: StrPath = "workspace") -> None:
-        if not (Path(path) / JOURNAL).exists():
-            raise InputError(f"There is no workspace at {path}. `ontograft import FILE` creates one.")
-        self._folder = Folder(Path(path))
+        self._folder = Folder(existing(Path(path)))
         self._view = View(self._folder)
         self.sparql = Endpoint(self._folder)
         self._annotator = Annotator(self._folder)

@@ -147,6 +147,7 @@ def _is_known(site: Site, host: str) -> bool:
     return host == "localhost" or host in site.hosts or _address(host) is not None
 
 
+@lru_cache(maxsize=100)
 def _host_in(header: str) -> str:
     try:
         return (urlsplit(f"//{header}").hostname or "").rstrip(".")

@@ -74,6 +74,6 @@ def create_app(workspace: Workspace, site: Site) -> Flask:
 
 
 def _add_headers(response: Response) -> Response:
-    for name, value in headers.standard(state().site, response.status_code).items():
+    for name, value in headers.standard(state().site, response.status_code, response.mimetype).items():
         response.headers.setdefault(name, value)
     return response

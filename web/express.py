@@ -98,7 +98,7 @@ def _reply(pending: Pending, version: str | None, state: State) -> _Reply:
         failure, own = errors.Failure(errors.problem(error)), {}
         status, media_type, body = failure.error.status, "application/json", json.dumps(asdict(failure)).encode()
     own["Content-Type"] = get_content_type(media_type, "utf-8")
-    return _Reply(status, headers.standard(state.site, status) | own, body)
+    return _Reply(status, headers.standard(state.site, status, media_type) | own, body)
 
 
 class _Waiting(wasyncore.dispatcher):

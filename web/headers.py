@@ -1,23 +1,29 @@
 """The headers that responses carry."""
 
+from kg.sparql.messages import JSON_RESULTS
 from web.state import Site
 
-_STANDARD = {
+_FOR_DOCUMENTS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
         "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
     ),
-    "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
     "Cross-Origin-Opener-Policy": "same-origin",
-    "Cache-Control": "no-store",
 }
+# A browser runs nothing in these, and each header costs a client as much as a row does.
+_PLAIN_DATA = (JSON_RESULTS, "text/csv", "text/tab-separated-values")
 
 
-def standard(site: Site, status: int) -> dict[str, str]:
+def standard(site: Site, status: int, media_type: str | None) -> dict[str, str]:
     """Every response has these, unless it sets its own."""
-    secure = {"Strict-Transport-Security": "max-age=31536000"} if site.is_https else {}
-    return _STANDARD | secure | ({"Retry-After": "3"} if status == 503 else {})
+    return {
+        "X-Content-Type-Options": "nosniff",
+        "Cache-Control": "no-store",
+        **({} if media_type in _PLAIN_DATA else _FOR_DOCUMENTS),
+        **({"Strict-Transport-Security": "max-age=31536000"} if site.is_https else {}),
+        **({"Retry-After": "3"} if status == 503 else {}),
+    }
 
 
 def of_answer(version: str | None) -> dict[str, str]:

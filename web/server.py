@@ -60,7 +60,7 @@ def run(workspace: Workspace, site: Site, listener: socket.socket, announce: Cal
     state: State = app.extensions["ontograft"]
     if workspace.decisions.waiting():
         state.settler.wake()
-    options: dict[str, Any] = {"url_scheme": "https" if site.is_https else "http"}
+    options: dict[str, Any] = {"ident": "", "url_scheme": "https" if site.is_https else "http"}
     # So that logins are throttled for each user, not for the proxy.
     if not site.is_local and _address(host).is_loopback:
         options |= {"trusted_proxy": host, "trusted_proxy_headers": {"x-forwarded-for"}}

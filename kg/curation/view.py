@@ -5,6 +5,7 @@ from kg.curation.outlook import Outlook
 from kg.lookup.concepts import Concepts
 from kg.model.prefixes import Prefixes
 from kg.reasoning.keeper import Keeper
+from kg.settings import Settings
 from kg.storage.folder import Folder
 
 
@@ -13,14 +14,19 @@ class View:
         self.folder = folder
         self.keeper = Keeper(folder)
         self._gate: Gate | None = None
+        self._settings: Settings | None = None  # that the gate was last checked against
         self._outlook: Outlook | None = None
 
     @property
     def gate(self) -> Gate:
-        revision, profile, gate = self.folder.catch_up_index(), self.folder.profile, self._gate
+        gate, settings = self._gate, self.folder.settings
+        if gate and gate.revision == self.folder.journal.revision and settings is self._settings:
+            return gate
+        revision, profile = self.folder.catch_up_index(), self.folder.profile
         if gate is None or (gate.revision, gate.concepts.profile) != (revision, profile):
             concepts = Concepts(self.folder.index, profile, Prefixes(self.folder.outline.prefixes))
             gate = self._gate = Gate(self.folder, concepts, revision, self.keeper)
+        self._settings = settings
         return gate
 
     @property

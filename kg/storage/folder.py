@@ -9,7 +9,6 @@ from kg.formats.closure import Closure
 from kg.memory import without_collection
 from kg.storage.accounts import Accounts
 from kg.storage.axiom_file import AxiomFile
-from kg.storage.indexed import JOURNAL as JOURNAL
 from kg.storage.indexed import IndexedFolder
 from kg.storage.ledger import Ledger
 from kg.storage.library import Library
