@@ -1,5 +1,6 @@
 """A process that answers requests. Oxigraph cannot cancel one, and crashes on some, so this process is expendable."""
 
+import os
 import pickle
 import resource
 import signal
@@ -40,6 +41,7 @@ def main(memory_bytes: int) -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     if sys.platform == "linux":
         resource.setrlimit(resource.RLIMIT_DATA, (memory_bytes, memory_bytes))
+        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))  # waking it then does not interrupt the server
     opened: dict[int, tuple[Context, Store]] = {}
     while True:
         view, context, request = pickle.load(sys.stdin.buffer)
