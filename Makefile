@@ -28,12 +28,20 @@ format: setup
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
 
-bench: setup
+.peers/.installed: benchmarks/peers.txt
+	$(PYTHON) -m venv .peers
+	.peers/bin/python -m pip install --quiet --requirement benchmarks/peers.txt
+	touch $@
+
+bench: setup .peers/.installed
 	$(BIN)/python benchmarks/import_speed.py --data $(DATA_FOLDER)
 	$(BIN)/python benchmarks/round_trip.py --data $(DATA_FOLDER)
 	$(BIN)/python benchmarks/reasoning.py --data $(DATA_FOLDER)
 	$(BIN)/python benchmarks/part_of.py --data $(DATA_FOLDER)
 	$(BIN)/python benchmarks/workbench.py --data $(DATA_FOLDER)
+	$(BIN)/python benchmarks/sparql.py --data $(DATA_FOLDER) --peers .peers
+	$(BIN)/python benchmarks/lookup.py --data $(DATA_FOLDER) --peers .peers
+	$(BIN)/python benchmarks/annotation.py --data $(DATA_FOLDER) --peers .peers --keep .peers/kept
 	for script in placement first_page alignment sentences abbreviations re_ddbn_paper abi_paper fine_tuning \
 		learning_speed; do $(BIN)/python benchmarks/$$script.py --data $(DATA_FOLDER) || exit; done
 

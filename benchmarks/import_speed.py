@@ -49,8 +49,7 @@ def measure(data: Path, copies: int, scratch: Path) -> None:
     ours, peers = [], []
     for _ in range(ROUNDS):
         ours.append(import_until_ready(go, scratch / "one"))
-        with Folder(scratch / "one").store.snapshot() as snapshot:
-            run(sys.executable, "-c", DUMP, snapshot, scratch / "go.nt")
+        run(sys.executable, "-c", DUMP, Folder(scratch / "one").snapshot().path, scratch / "go.nt")
         seconds, triples = run(sys.executable, "-c", BULK_LOAD, scratch / "peer", scratch / "go.nt")[2].split()
         print(f"bulk_load: {int(triples):,} triples, {float(seconds):.1f} s")
         peers.append(float(seconds))

@@ -16,6 +16,7 @@ from kg.sparql.messages import GRAPH_TYPES, JSON_RESULTS, TABLE_TYPES, Dataset, 
 from kg.storage.accounts import Role
 from web import headers
 from web.access import Open, needs, require_token
+from web.parameters import flag
 from web.state import workspace
 
 blueprint = Blueprint("sparql", __name__, url_prefix="/sparql")
@@ -95,9 +96,8 @@ def _update(text: str, reasoned: bool) -> Response:
     if reasoned:
         abort(400, f"The reasoned view follows the ontology. Send updates to {url_for('.endpoint', reasoned=False)}.")
     require_token(Role.CURATOR)
-    confirmed = request.values.get("confirm", "").lower() in ("true", "1", "yes")
     updated = workspace().updating.update(
-        text, current_user.name, _dataset("using", "using-named"), confirmed=confirmed
+        text, current_user.name, _dataset("using", "using-named"), confirmed=flag("confirm")
     )
     return jsonify(vars(updated))
 
