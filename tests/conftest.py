@@ -1,4 +1,3 @@
-import shutil
 from contextlib import contextmanager
 from itertools import count
 
@@ -11,7 +10,7 @@ from kg import Workspace
 from kg.cli.main import app
 from kg.curation.gate import Gate
 from kg.reasoning.dl.hermit import Hermit
-from tests.support import require, require_java, serving
+from tests.support import copy_folder, require, require_java, serving
 from tests.zoo import ZOO
 
 pytest.register_assert_rewrite("tests.web.pages")
@@ -92,4 +91,4 @@ def demo_folder(tmp_path_factory, worker_id):
 
 @pytest.fixture
 def example(demo_folder, tmp_path):
-    return Workspace(shutil.copytree(demo_folder, tmp_path / "example"))
+    return Workspace(copy_folder(demo_folder, tmp_path / "example"))

@@ -1,6 +1,7 @@
 """Helpers that the tests share."""
 
 import difflib
+import gc
 import json
 import os
 import shutil
@@ -111,6 +112,12 @@ def content(workspace):
     """All that lookups see."""
     concepts = workspace.concepts
     return concepts.iris(retired=False), concepts.all_names(concepts.profile.language), set(concepts.all_edges())
+
+
+def copy_folder(source, target, **options):
+    """A connection that the collector closed in mid-copy would take SQLite's side files from under it."""
+    gc.collect()
+    return shutil.copytree(source, target, **options)
 
 
 def set_setting(workspace, table, **values):

@@ -1,5 +1,4 @@
 import os
-import shutil
 import signal
 import socket
 
@@ -12,6 +11,7 @@ from kg.errors import InputError
 from kg.progress import Progress
 from learners.learning import learn
 from learners.terms import cluster, notes
+from tests.support import copy_folder
 
 KINDS = ["sizzle cymbal", "pocket trumpet", "basset clarinet", "tenor banjo"]
 
@@ -34,7 +34,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_proposals_of_a_local_run(exampl
     monkeypatch.setattr(notes, "_CHARACTERS_AT_ONCE", 1)
     monkeypatch.setattr(cluster, "_BATCHES_AHEAD", 2)
     documents = [Document(kind, f"The {kind} is a {kind.split()[1]}. We heard the {kind}.") for kind in KINDS]
-    other, before = Workspace(shutil.copytree(example.path, tmp_path / "other")), len(example.queue.order())
+    other, before = Workspace(copy_folder(example.path, tmp_path / "other")), len(example.queue.order())
     learn(example, example.library.add_documents(documents).digests)
 
     monkeypatch.setattr(notes, "parse_texts", None)  # nothing is parsed here

@@ -1,7 +1,6 @@
 """The reader of statements, and the command that teaches it."""
 
 import json
-import shutil
 import subprocess
 import sys
 from itertools import product
@@ -22,7 +21,7 @@ from learners.statements.reader import FEWEST_FOR_ENCODER, StatementReader, enco
 from learners.statements.seed import examples_of, seed_examples
 from learners.statements.training import Figures, figures
 from learners.statements.training import train as train_workspace
-from tests.support import set_setting
+from tests.support import copy_folder, set_setting
 from tests.zoo import ZOO
 
 THINGS = ["anvil", "barge", "comet", "drum", "elk", "fern"]
@@ -115,7 +114,7 @@ def test_a_wrong_direction_is_a_wrong_answer():
 
 
 def test_train_teaches_new_wording_until_it_is_forgotten(first_use, tmp_path, monkeypatch):
-    workspace = Workspace(shutil.copytree(first_use[0].path, tmp_path / "workspace"))
+    workspace = Workspace(copy_folder(first_use[0].path, tmp_path / "workspace"))
     seed = seed_examples()
     few = [next(example for example in seed if example.reading == reading) for reading in READINGS]
     monkeypatch.setattr("learners.statements.reader.seed_examples", lambda: few)  # all of them take ten seconds

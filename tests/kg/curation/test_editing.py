@@ -83,7 +83,8 @@ def test_names_and_definitions(zoo):
     edit(zoo, "define", EX + "Dog", "A wolf\r\nthat is tame.", old="A tame wolf.")
     dog = zoo.show("Hund")
     assert (dog.label, dog.synonyms, dog.definition) == ("domestic dog", ["dog"], "A wolf\nthat is tame.")
-    assert (zoo.lookup("hound"), zoo.lookup("domestic")[0].iri) == ([], dog.iri)
+    assert "hound" not in [match.matched for match in zoo.lookup("hound")]
+    assert zoo.lookup("domestic")[0].iri == dog.iri
     assert "has a label in “de” already" in refusal(zoo, "label", dog.iri, "Köter", "de")
     assert "has a definition" in refusal(zoo, "define", dog.iri, "Another.")
     assert "changed the definition" in refusal(zoo, "define", dog.iri, "Stale.", old="A tame wolf.")

@@ -9,7 +9,19 @@ import pytest
 
 from kg import InputError, Workspace
 from kg.model.proposal import Claim, Outcome
-from tests.support import EX, OBO, accept, content, difference, edit, exported, graph, import_again, set_setting
+from tests.support import (
+    EX,
+    OBO,
+    accept,
+    content,
+    copy_folder,
+    difference,
+    edit,
+    exported,
+    graph,
+    import_again,
+    set_setting,
+)
 from tests.zoo import FILES, PREFIXES, SYNTAXES, ZOO, ZOO_FUNCTIONAL, ZOO_OBO, ZOO_XML
 
 SAVED_AS = {
@@ -211,7 +223,7 @@ def test_export_does_not_overwrite_a_source_that_someone_has_edited(zoo):
 
 
 def test_the_source_stays_protected_when_the_checkout_moves(zoo, tmp_path):
-    moved = shutil.copytree(zoo.path.parent, tmp_path / "moved")
+    moved = copy_folder(zoo.path.parent, tmp_path / "moved")
     (moved / "zoo.ttl").write_text(ZOO + ":Cat a owl:Class .\n")
     with pytest.raises(InputError, match="has changed since"):
         Workspace(moved / "workspace").export(moved / "zoo.ttl")

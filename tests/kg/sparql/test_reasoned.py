@@ -18,7 +18,7 @@ from kg.storage.folder import Folder
 from kg.storage.store import GraphStore
 from tests import random_logic
 from tests.random_edits import SOURCES, edit_at_random
-from tests.support import EX, OBO, accept, ask, edit, graph, import_again, real_data
+from tests.support import EX, OBO, accept, ask, copy_folder, edit, graph, import_again, real_data
 from tests.zoo import THESAURUS, ZOO, ZOO_WITH_DIETS
 
 PLANTS = (
@@ -47,7 +47,7 @@ def made_anew(workspace):
     """The view of a copy that has to work it all out."""
     copy = workspace.path.with_name("copy")
     shutil.rmtree(copy, ignore_errors=True)
-    shutil.copytree(workspace.path, copy, ignore=shutil.ignore_patterns("derived"))
+    copy_folder(workspace.path, copy, ignore=shutil.ignore_patterns("derived"))
     return graph(Workspace(copy), reasoned=True)
 
 
@@ -145,10 +145,10 @@ def test_the_pairs_are_those_that_follow_one_by_one(seed):
 
 def test_it_is_made_again_after_an_import_and_after_a_restore(zoo):
     import_again(zoo, ZOO + ":Pet rdfs:subClassOf :Sponge .")
-    shutil.copytree(zoo.path, backup := zoo.path.with_name("backup"), ignore=shutil.ignore_patterns("derived"))
+    copy_folder(zoo.path, backup := zoo.path.with_name("backup"), ignore=shutil.ignore_patterns("derived"))
     accept(zoo, ("claw", "is-a", "dog"))
     assert "Sponge" in column(zoo, ":Claw rdfs:subClassOf ?x")
-    shutil.copytree(zoo.cache, backup / "derived")
+    copy_folder(zoo.cache, backup / "derived")
     restored = Workspace(backup)
     accept(restored, ("claw", "is-a", "tree"))
     assert (restored.revision, column(restored, ":Claw rdfs:subClassOf ?x")) == (zoo.revision, ["Plant", "Tree"])

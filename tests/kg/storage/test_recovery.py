@@ -9,7 +9,7 @@ from kg import InputError, Workspace
 from kg.storage.database import Database
 from kg.storage.folder import Folder
 from kg.storage.schema import MIGRATIONS, migrate
-from tests.support import COMMAND, EX, accept, ask, propose
+from tests.support import COMMAND, EX, accept, ask, copy_folder, propose
 
 COUNT = "SELECT (COUNT(*) AS ?n) { ?s ?p ?o }"
 
@@ -28,10 +28,10 @@ def test_derived_data_is_made_again(zoo, lost):
 
 def test_a_change_that_reached_only_the_journal_is_replayed_by_a_reader(zoo, tmp_path):
     zoo.lookup("dog")
-    shutil.copytree(zoo.cache, tmp_path / "before")
+    copy_folder(zoo.cache, tmp_path / "before")
     accept(zoo, ("dog", "synonym", "cur"))
     shutil.rmtree(zoo.cache)
-    shutil.copytree(tmp_path / "before", zoo.cache)
+    copy_folder(tmp_path / "before", zoo.cache)
     reopened = Workspace(zoo.path)
     assert ask(reopened, ':Dog skos:altLabel "cur"@en')
     assert reopened.lookup("cur")[0].label == "dog"
