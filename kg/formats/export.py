@@ -46,7 +46,7 @@ def _patch(closure: Closure, delta: Delta) -> Written | None:
     source, context = closure.source, closure.imported_axioms
     content, syntax = source.content, source.syntax
     if syntax is Syntax.OBO:
-        return obo_patching.patch(content, delta, context)
+        return obo_patching.patch(source, delta, context)
     if syntax in TABLES:
         return table_writer.patch(content, f".{syntax}", delta)
     parsed, spelling = source.parsed, source.spelling(in_place=True, strings=bool(delta.removed))

@@ -72,10 +72,10 @@ class Clauses:
     def stanza(self, kind: str, iri: str, axioms: Iterable[Axiom]) -> list[str]:
         return ["", f"[{kind}]", f"id: {self._id(iri)}", *self.clauses(kind, axioms)]
 
-    def clauses(self, kind: str, axioms: Iterable[Axiom]) -> list[str]:
-        """An axiom that no clause can state is added to `unheld`."""
+    def clauses(self, kind: str, axioms: Iterable[Axiom], present: Iterable[str] = ()) -> list[str]:
+        """An axiom that no clause can state, beside the `present` tags, is added to `unheld`."""
         lines: dict[str, None] = {}
-        tags: set[str] = set()
+        tags = set(present)
         for axiom in axioms:
             if self._is_implicit(axiom):
                 continue

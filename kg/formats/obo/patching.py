@@ -1,44 +1,61 @@
 """Changing an OBO file in place: each line goes where the OWL API would put it."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from kg.formats.obo import syntax
-from kg.formats.obo.clauses import Clauses, by_subject, names, order, stanza_kind
+from kg.formats.obo.clauses import by_subject, names, order, stanza_kind
+from kg.formats.obo.exact import ExactClauses
+from kg.formats.obo.header import definition_lines, header_order
+from kg.formats.obo.mapping import FLAGS
 from kg.formats.obo.syntax import Stanza
 from kg.formats.obo.translation import Translation
 from kg.formats.parsed import Written
+from kg.formats.source import SourceFile
 from kg.formats.text import line_ending
 from kg.model import vocabulary as v
-from kg.model.axioms import Axiom, Delta, Text
+from kg.model.axioms import TRUE, Axiom, Delta, Text
 from kg.model.declarations import ENTITY_TYPES, is_stock_label
 
 
-def patch(content: bytes, delta: Delta, context: Sequence[Axiom]) -> Written:
-    lines = syntax.lines_of(content)
+def patch(source: SourceFile, delta: Delta, context: Sequence[Axiom]) -> Written:
+    lines = syntax.lines_of(source.content)
     stanzas, _ = syntax.parse(lines)
-    translation = Translation(stanzas)
+    header, translation = stanzas[0], Translation(stanzas)
     ids, existing = translation.ids, defaultdict(list)
     for stanza in stanzas[1:]:
         existing[translation.iri_of(stanza)].append(stanza)
-    gone, unheld = _removals(lines, existing, translation, delta.removed)
+    reopened = dict(_reopened(header, translation, delta))
+    from_header = [axiom for axioms in reopened.values() for axiom in axioms]
+    gone, unheld = _removals(lines, existing, translation, [a for a in delta.removed if a not in from_header])
+    gone |= reopened.keys()
+    added = by_subject(delta.apply(from_header))
 
     for axiom in delta.added:
         if axiom.predicate == v.SHORTHAND and isinstance(axiom.value, Text):
             ids.add_shorthand(axiom.value.value, str(axiom.subject))
     own_names = {iri: found[0].first("name") for iri, found in existing.items() if iri and found}
-    writer = Clauses(ids, names(context) | own_names | names(delta.added), stanzas[0].first("default-namespace"))
+    labels = names(context) | own_names | names(delta.added)
+    writer = ExactClauses(translation, labels, header.first("default-namespace"))
     # Keyed by the number of the line that they follow.
     clauses: dict[int, list[str]] = defaultdict(list)
     new_stanzas: dict[int, list[str]] = defaultdict(list)
-    kept = [stanza for stanza in stanzas if stanza.line not in gone]
-    for iri, axioms in sorted(by_subject(delta.added).items(), key=lambda pair: _stanza_order(*pair)):
+    in_header = [*writer.header(added.pop(ids.ontology, ())), *definition_lines(added, ids, writer)]
+    for line in sorted(in_header, key=header_order):
+        clauses[_header_position(header, line)].append(line)
+    kept, homeless = [stanza for stanza in stanzas if stanza.line not in gone], {}
+    for iri, axioms in added.items():
         if home := next((stanza for stanza in existing[iri] if stanza.line not in gone), None):
-            for clause in writer.clauses(home.kind, axioms):
+            tags = {clause.tag for clause in home.clauses if clause.line not in gone}
+            for clause in writer.clauses(home.kind, axioms, tags):
                 clauses[_clause_position(home, clause)].append(clause)
         elif not all(map(_needs_no_line, axioms)):
-            kind = stanza_kind(axioms) or "Term"
+            homeless[iri] = axioms
+    for kind, iri, axioms in sorted(_with_kinds(homeless, source, context)):
+        if kind:
             new_stanzas[_stanza_position(kept, lines, kind, ids.identifier(iri))] += writer.stanza(kind, iri, axioms)
+        else:
+            unheld += axioms
 
     renamed = {
         ids.identifier(iri): (own_names[iri], new) for iri, new in names(delta.added).items() if own_names.get(iri)
@@ -47,6 +64,7 @@ def patch(content: bytes, delta: Delta, context: Sequence[Axiom]) -> Written:
         lines = [_with_current_comment(line, renamed) for line in lines]
 
     ending, output = line_ending(lines[0]), []
+    output += [text + ending for text in clauses[0]]
     for number, line in enumerate(lines, 1):
         new = [*clauses.get(number, ()), *new_stanzas.get(number, ())]
         if number not in gone:
@@ -88,8 +106,36 @@ def _removals(
     return gone, [axiom for axiom in removed if axiom.statement not in found and not _needs_no_line(axiom)]
 
 
-def _stanza_order(iri: str, axioms: list[Axiom]) -> tuple[str, str]:
-    return stanza_kind(axioms) or "Term", iri
+def _reopened(header: Stanza, translation: Translation, delta: Delta) -> Iterator[tuple[int, list[Axiom]]]:
+    """The header's lines that go or are written anew, with their axioms. One line says all about a subset."""
+    removed = {axiom.statement for axiom in delta.removed}
+    described = by_subject(delta.added).keys() - {translation.ids.ontology}
+    for clause in header.clauses:
+        axioms = translation.header_clause(clause)
+        if any(axiom.statement in removed or axiom.subject in described for axiom in axioms):
+            yield clause.line, axioms
+
+
+def _with_kinds(
+    subjects: Mapping[str, list[Axiom]], source: SourceFile, context: Sequence[Axiom]
+) -> Iterator[tuple[str, str, list[Axiom]]]:
+    """The kind of stanza that each needs. An individual, for one, has none."""
+    declared: dict[str, list[Axiom]] = {}
+    for iri, axioms in subjects.items():
+        if Axiom(iri, v.TYPE, v.ANNOTATION_PROPERTY) in axioms:
+            axioms = list(dict.fromkeys([*axioms, Axiom(iri, FLAGS["is_metadata_tag"], TRUE)]))
+        if not (kind := stanza_kind(axioms)):  # the file only refers to it, and only reading it all tells as what
+            declared = declared or by_subject([*source.parsed.implied, *context])
+            kind = stanza_kind(declared.get(iri, ()))
+        yield kind or "", iri, axioms
+
+
+def _header_position(header: Stanza, line: str) -> int:
+    """After the last line that sorts before it, by preference one with its own tag."""
+    siblings = [old for old in header.clauses if line.startswith(old.tag + ":")]
+    others = siblings or header.clauses
+    earlier = [old.line for old in others if header_order(f"{old.tag}: {old.value}") <= header_order(line)]
+    return max(earlier, default=others[0].line - 1 if others else 0)
 
 
 def _clause_position(stanza: Stanza, clause: str) -> int:

@@ -43,10 +43,13 @@ class Translation:
     def axioms(self) -> Iterator[Axiom]:
         yield Axiom(self.ids.ontology, v.TYPE, v.ONTOLOGY)
         for clause in self._header.clauses:
-            yield from self._tolerating(clause, self._header_clause(clause))
+            yield from self.header_clause(clause)
         for stanza in self._stanzas:
             for _, axioms in self.stanza(stanza):
                 yield from axioms
+
+    def header_clause(self, clause: Clause) -> list[Axiom]:
+        return self._tolerating(clause, self._header_clause(clause))
 
     def iri_of(self, stanza: Stanza) -> str | None:
         try:

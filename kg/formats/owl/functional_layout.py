@@ -60,10 +60,12 @@ def patch(content: bytes, parsed: Parsed, delta: Delta, context: Sequence[Axiom]
     prefixes = {p: iri for p, iri in document.prefixes.items() if text.count(f"<{iri}") <= text.count(f" {p}:") + 1}
     spell = Speller(prefixes, spelling, typed)
     cuts = dict(removals(text, entries, delta.removed, writer, spell))
-    forms, unheld = writer.forms(delta.added)
+    # The syntax has no escape for a carriage return, which would read back as part of a line's end.
+    unheld = [axiom for axiom in delta.added if any("\r" in spell(form) for form in writer.forms([axiom])[0])]
+    forms, beyond_owl = writer.forms(axiom for axiom in delta.added if axiom not in unheld)
     places = _Places(text, document, entries, _Blocks(writer, spell, everything))
     emptied = places.emptied({entry for entry, edit in cuts.items() if not edit.text}, forms)
-    return Written(edited(text, [*cuts.values(), *emptied, *places.insertions(forms)]).encode(), unheld)
+    return Written(edited(text, [*cuts.values(), *emptied, *places.insertions(forms)]).encode(), unheld + beyond_owl)
 
 
 class _Blocks:

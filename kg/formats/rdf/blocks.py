@@ -1,12 +1,11 @@
 """Removing axioms from an RDF file by changing only the blocks that hold them."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from typing import NamedTuple
 
 from kg.formats.rdf.graph import Graph
-from kg.formats.rdf.layout import Description, describe
-from kg.formats.rdf.triples import Triple, is_blank
+from kg.formats.rdf.triples import Term, Triple, is_blank
 from kg.formats.text import Edit, cut
 from kg.model.axioms import Axiom
 
@@ -33,7 +32,7 @@ class Removal:
         self,
         text: str,
         trim: Callable[[Block], list[Edit] | None],
-        render: Callable[[list[Description]], str],
+        render: Callable[[list[Triple], Container[Term]], str],
         spaced: bool = True,
     ) -> Iterator[Edit]:
         """A block that `trim` cannot change is rewritten. In a `spaced` syntax, the empty line above belongs to it."""
@@ -49,7 +48,7 @@ class Removal:
                 yield from trimmed
             else:
                 rewritten += 1
-                yield Edit(block.start, block.end, render(describe(rest, shared)).strip())
+                yield Edit(block.start, block.end, render(rest, shared).strip())
         if rewritten:
             self.warnings.append(
                 f"Rewrote the blocks that lost a statement ({rewritten}), without their layout and comments."

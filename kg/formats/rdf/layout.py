@@ -23,8 +23,11 @@ class Description:
 Object = Term | Description | list["Object"]
 
 
-def describe(triples: Sequence[Triple], shared: Container[Term] = ()) -> list[Description]:
-    """`shared` are blank nodes that keep their labels, as something else refers to them."""
+def describe(triples: Sequence[Triple], shared: Container[Term] = (), *, any_list: bool = True) -> list[Description]:
+    """`shared` are blank nodes that keep their labels, as something else refers to them.
+
+    Without `any_list`, a list that holds a literal or another list is spelt out cell by cell.
+    """
     about: dict[Term, list[tuple[str, Term]]] = {}
     for subject, predicate, value in triples:
         about.setdefault(subject, []).append((predicate, value))
@@ -36,6 +39,9 @@ def describe(triples: Sequence[Triple], shared: Container[Term] = ()) -> list[De
     def list_cells(cell: Term) -> list[Term]:
         cells: dict[Term, None] = {}
         while is_private(cell) and cell not in cells and sorted(p for p, _ in about.get(cell, ())) == [v.FIRST, v.REST]:
+            member = dict(about[cell])[v.FIRST]
+            if not any_list and (not isinstance(member, str) or v.FIRST in dict(about.get(member, ()))):
+                return []
             cells[cell] = None
             cell = dict(about[cell])[v.REST]
         return list(cells) if cell == v.NIL else []

@@ -1,7 +1,7 @@
 """RDF/XML."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from functools import partial
 from itertools import count
 from typing import Any
@@ -16,7 +16,7 @@ from kg.formats.parsed import BASE, Parsed, Written
 from kg.formats.rdf.blocks import Block, Removal
 from kg.formats.rdf.layout import Description, Object, describe, namespace_of, output_prefixes
 from kg.formats.rdf.reading import Collector
-from kg.formats.rdf.triples import Triple, is_blank, to_triples
+from kg.formats.rdf.triples import Term, Triple, is_blank, to_triples
 from kg.formats.spelling import Spelling
 from kg.formats.text import Edit, cut, lines_before
 from kg.model import vocabulary as v
@@ -84,7 +84,7 @@ def write(triples: list[Triple], prefixes: Mapping[str, str], spelling: Spelling
     spare = (name for number in count(1) if (name := f"ns{number}") not in prefixes)
     prefixes |= {next(spare): namespace for namespace in sorted(namespaces - set(prefixes.values()))}
     declarations = "\n    ".join(xml.attribute(f"xmlns:{p}".rstrip(":"), iri) for p, iri in prefixes.items())
-    body = _Writer(prefixes, spelling).nodes(describe(triples))
+    body = _Writer(prefixes, spelling).nodes(triples)
     return Written(f'<?xml version="1.0" encoding="UTF-8"?>\n<rdf:RDF{declarations}>\n{body}</rdf:RDF>\n'.encode())
 
 
@@ -102,7 +102,7 @@ def patch(content: bytes, delta: Delta, spelling: Spelling) -> Written | None:
         edits += removal.edits(document.text, partial(_trimmed, document, removal, writer), writer.nodes)
         triples, warnings = removal.added, removal.warnings
     if triples:
-        edits.append(lines_before(document.text, document.end, writer.nodes(describe(triples))))
+        edits.append(lines_before(document.text, document.end, writer.nodes(triples)))
     return Written(document.edited(edits), unheld, warnings)
 
 
@@ -134,7 +134,8 @@ class _Writer:
         self._rdf = self._prefixes.get(v.RDF) or "rdf"
         self._opening = "" if self._prefixes.get(v.RDF) else xml.attribute("xmlns:rdf", v.RDF)
 
-    def nodes(self, descriptions: list[Description]) -> str:
+    def nodes(self, triples: list[Triple], shared: Container[Term] = ()) -> str:
+        descriptions = describe(triples, shared, any_list=False)  # a Collection holds only nodes
         return "".join("\n" + "".join(self._node(about, _INDENT, self._opening)) for about in descriptions)
 
     def property(self, predicate: str, value: Object) -> str:
@@ -162,15 +163,9 @@ class _Writer:
             return self._element(predicate, self._reference("resource", value), indent, ())
         if isinstance(value, Description):
             return self._element(predicate, "", indent, self._node(value, indent + _INDENT))
-        if not all(isinstance(member, str | Description) for member in value):  # a Collection holds only nodes
-            return self._element(predicate, "", indent, self._cells(value, indent + _INDENT))
         members = [member if isinstance(member, Description) else Description(str(member), []) for member in value]
         children = (line for member in members for line in self._node(member, indent + _INDENT))
         return self._element(predicate, xml.attribute(f"{self._rdf}:parseType", "Collection"), indent, children)
-
-    def _cells(self, members: list[Object], indent: str) -> Iterator[str]:
-        rest: Object = members[1:] or v.NIL
-        return self._node(Description(None, [(v.FIRST, members[0]), (v.REST, rest)]), indent)
 
     def _element(self, iri: str, attributes: str, indent: str, children: Iterable[str]) -> Iterator[str]:
         (name, declaration), inner = self._name(iri), "".join(children)

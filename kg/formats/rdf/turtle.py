@@ -112,7 +112,7 @@ def patch(content: bytes, parsed: Parsed, delta: Delta, spelling: Spelling, form
                 tokens, lambda parts: removal.fates(block, [read(block, part) for part in parts]), writer.term
             )
 
-        edits += removal.edits(text, trim, writer.statements, form not in _LINE_BASED)
+        edits += removal.edits(text, trim, lambda *rest: writer.statements(describe(*rest)), form not in _LINE_BASED)
         triples, warnings = removal.added, removal.warnings
     if form in _LINE_BASED:
         added = "".join(_lines(triples, parsed.main_graph, replace(spelling, base="")))
