@@ -7,7 +7,7 @@ from functools import cached_property
 from kg.errors import LimitError
 from kg.lookup.concepts import Concepts
 from kg.model import vocabulary as v
-from kg.model.axioms import Axiom, Text, instances, iris_in
+from kg.model.axioms import Axiom, Text, Value, instances, iris_in
 from kg.model.concept import Edge, Grouping
 from kg.model.declarations import PROPERTY_TYPES
 from kg.model.profile import Dialect
@@ -60,8 +60,12 @@ class Gate:
         if formulas := self.formulas([axiom]):
             return self.say.formula(formulas[0])
         subject, predicate, value, _ = axiom
-        said = f"“{value.value}”" if isinstance(value, Text) else " and ".join(map(self.say.name, iris_in(value)))
-        return f"{self.say.name(str(subject))} has the {self.concepts.prefixes.shorten(predicate)} {said}"
+        return f"{self._part(subject)} has the {self.concepts.prefixes.shorten(predicate)} {self._part(value)}"
+
+    def _part(self, value: Value) -> str:
+        if isinstance(value, Text):
+            return f"“{value.value}”"
+        return " and ".join(map(self.say.name, iris_in(value))) or "a blank node"
 
     def is_entailed(self, edge: Edge) -> bool:
         """Whether the ontology states the edge, or the EL reasoner derives it."""

@@ -61,7 +61,7 @@ class Merge:
                     self._ledger.set_identifier(number, None)
         axioms = closure.source.parsed.with_implied()
         statements = {axiom.statement for axiom in axioms} if self._recent else set()
-        self._edits.meet(statements)
+        self._edits.meet(axioms, statements)
         for change in self._recent:
             if not change.proposal:
                 self._repeated += filter(None, [self._edits.begin(change)])

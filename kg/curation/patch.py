@@ -5,11 +5,12 @@ from collections.abc import Callable
 from kg.curation.gate import Gate
 from kg.errors import RefusedError
 from kg.model import vocabulary as v
-from kg.model.axioms import Axiom, Blank, Combination, Delta, Text, canonical, gist
+from kg.model.axioms import Axiom, Blank, Combination, Delta, Text, gist
 from kg.model.concept import RELATED_TO, Edge, Name
 from kg.model.declarations import own_part, unused_declarations, without_declarations
 from kg.model.profile import Dialect
 from kg.model.reading import edges_in, read_facts
+from kg.model.reannotation import split
 from kg.model.writing import write_name
 from kg.storage.axiom_file import Axioms
 
@@ -32,19 +33,20 @@ class Patch:
 
     def bring_about(self, delta: Delta) -> None:
         """A file may have the axioms in another order, or with other annotations."""
-        own, self._is_exact = own_part(delta), delta.is_exact
+        (own, reannotations), self._is_exact = split(own_part(delta)), delta.is_exact
         removed = (axiom for axiom in own.removed if axiom not in self.axioms.implied(str(axiom.subject)))
         self.remove(*(present for axiom in removed for present in self.like(axiom)))
         self._added |= {axiom: axiom for axiom in own.added}
+        for reannotation in reannotations:
+            if not reannotation.is_made(present := self.like(reannotation.after[0])):
+                self.remove(*present)
+                self._added |= {axiom: axiom for axiom in reannotation.applied(present)}
 
     def holds(self, delta: Delta) -> bool:
         """Whether the ontology has all that the delta adds, and nothing that it removes."""
-        own = own_part(delta)
-        # An update may change an axiom's annotations alone.
-        reworked = {gist(axiom) for axiom in own.added} & {gist(axiom) for axiom in own.removed}
-        if any(canonical(a) not in map(canonical, self.like(a)) for a in own.added if gist(a) in reworked):
-            return False
-        return all(map(self.like, own.added)) and not any(self.like(a) for a in own.removed if gist(a) not in reworked)
+        own, reannotations = split(own_part(delta))
+        are_made = all(one.is_made(self.like(one.after[0])) for one in reannotations)
+        return are_made and all(map(self.like, own.added)) and not any(map(self.like, own.removed))
 
     def like(self, axiom: Axiom) -> list[Axiom]:
         wanted = gist(axiom)

@@ -1,11 +1,12 @@
 """What becomes of the edits when a newer version of the file comes in."""
 
-from collections.abc import Set
+from collections.abc import Sequence, Set
 from dataclasses import replace
 
-from kg.model.axioms import Delta
+from kg.model.axioms import Axiom, Delta
 from kg.model.declarations import own_part, without_declarations
 from kg.model.edit import Action
+from kg.model.reannotation import split
 from kg.storage.folder import Folder
 from kg.storage.journal import Change
 
@@ -23,11 +24,15 @@ class Reediting:
         self._statements: Set[object] = set()
         self._reached = 0  # the revision up to which the file has the changes
 
-    def meet(self, statements: Set[object]) -> None:
-        """Those of the new file."""
+    def meet(self, stated: Sequence[Axiom], statements: Set[object]) -> None:
+        """The new file's axioms, and their statements."""
         self._statements, nearer, nearest = statements, 0, 0
-        for change in self._changes:
-            own = own_part(change.delta)
+        parts = [split(own_part(change.delta)) for change in self._changes]
+        present: dict[object, list[Axiom]] = {one.after[0].statement: [] for _, found in parts for one in found}
+        for axiom in (axiom for axiom in stated if present and axiom.statement in present):
+            present[axiom.statement].append(axiom)
+        for change, (own, reannotations) in zip(self._changes, parts, strict=True):
+            nearer += sum(1 if one.is_made(present[one.after[0].statement]) else -1 for one in reannotations)
             for axioms, sign in ((own.added, 1), (own.removed, -1)):
                 nearer += sum(sign if axiom.statement in statements else -sign for axiom in axioms)
             if change.revision in self._exports and nearer >= nearest:

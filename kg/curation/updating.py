@@ -12,6 +12,8 @@ from kg.curation.editing import Editing
 from kg.curation.gate import Gate
 from kg.curation.view import View
 from kg.errors import BusyError, RefusedError, UncheckedError
+from kg.formats.rdf.triples import REIFICATION, to_triples
+from kg.formats.syntaxes import TABLES, Syntax
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Combination, Delta, Items, Node, Some, Text, Value, expression, gist
 from kg.model.edit import Action, Edit
@@ -64,6 +66,8 @@ class Updating:
         if folder.journal.revision != revision:
             return None
         _require_editable(stored, gate)
+        if folder.outline.syntax in (Syntax.OBO, *TABLES):
+            _require_untagged(stored)
         added = (axiom._replace(value=_with_cardinalities(axiom.value)) for axiom in stored.added)
         removed = (stated for axiom in stored.removed for stated in _as_stated(axiom, axioms, gate))
         delta = Delta(tuple(added), tuple(dict.fromkeys(removed)), is_exact=True)
@@ -81,6 +85,8 @@ class Updating:
 
 
 def _require_editable(delta: Delta, gate: Gate) -> None:
+    if any(axiom.predicate in REIFICATION for axiom in delta.added):
+        raise RefusedError("An owl:Axiom node would be incomplete. It needs its source, property and target.")
     for axiom in (*delta.added, *delta.removed):
         if not isinstance(axiom.subject, str):
             raise RefusedError(f"This has a subject without an IRI: {gate.wording(axiom)}. Change that in your editor.")
@@ -93,6 +99,12 @@ def _require_editable(delta: Delta, gate: Gate) -> None:
         if kind == UNREADABLE:
             subject, predicate = gate.say.name(about[0]), gate.concepts.prefixes.shorten(about[1])
             raise RefusedError(f"The {predicate} of {subject} would be no OWL 2 axiom. Is a part of it missing?")
+
+
+def _require_untagged(delta: Delta) -> None:
+    for _, _, value in to_triples(delta.added):
+        if isinstance(value, Text) and value.language:
+            raise RefusedError(f"An OBO file or a term table has no language tags. Leave out @{value.language}.")
 
 
 def _as_stated(stored: Axiom, axioms: Axioms, gate: Gate) -> Iterator[Axiom]:

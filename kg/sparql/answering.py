@@ -1,19 +1,16 @@
 """A worker's part in reading: queries, and whole graphs."""
 
 import io
-import re
-from itertools import pairwise
-from typing import Any
+from pathlib import Path
+from typing import Any, BinaryIO
+from xml.parsers import expat
 
 from pyoxigraph import DefaultGraph, NamedNode, QueryResultsFormat, QueryTriples, RdfFormat, Store
 
 from kg.errors import LimitError, NotFoundError, UnacceptableError
+from kg.sparql.graphs import from_clauses, graph_called, reads_the_ontology, without_own_graph
 from kg.sparql.guard import cleared
-from kg.sparql.lexer import prologue, resolve, tokens
 from kg.sparql.messages import GRAPH_TYPES, TABLE_TYPES, Answer, Context, Dump, Query
-
-_RDFLIBS_DEFAULT = "urn:x-rdflib:default"  # its SPARQLStore sends this
-_FROM = re.compile("from", re.IGNORECASE)
 
 
 class _BoundedBuffer(io.BytesIO):
@@ -28,15 +25,17 @@ class _BoundedBuffer(io.BytesIO):
 
 
 def answer(query: Query, store: Store, context: Context) -> Answer:
-    text, body = cleared(query.text, context), _BoundedBuffer(context.result_bytes)
+    text, graphs = _over_its_graphs(query, store, context)
+    text, body = cleared(text, context), _BoundedBuffer(context.result_bytes)
     prefixes = {prefix: iri for prefix, iri in context.prefixes.items() if prefix + ":" in text}
-    result = store.query(text, base_iri=context.base, prefixes=prefixes, **_dataset(query, store, context))
+    result = store.query(text, base_iri=context.base, prefixes=prefixes, **graphs)
     if isinstance(result, QueryTriples):
         media_type = _accepted(query.graph_type, "a graph", GRAPH_TYPES)
         result.serialize(body, RdfFormat.from_media_type(media_type))
     else:
         media_type = _accepted(query.table_type, "a table", TABLE_TYPES)
         result.serialize(body, QueryResultsFormat.from_media_type(media_type))
+    _require_well_formed(media_type, body)
     return Answer(media_type, body.getvalue())
 
 
@@ -47,30 +46,34 @@ def write(dump: Dump, store: Store, context: Context) -> None:
     # JSON-LD and RDF/XML cannot take every prefix that Turtle can.
     prefixes = context.prefixes if dump.media_type == "text/turtle" else None
     store.dump(dump.file, RdfFormat.from_media_type(dump.media_type), from_graph=graph, prefixes=prefixes)
+    with Path(dump.file).open("rb") as file:
+        _require_well_formed(dump.media_type, file)
 
 
-def graph_called(iri: str, store: Store, context: Context) -> NamedNode | DefaultGraph:
-    """The ontology's IRI stands for all of it, unless the file has a graph of that name."""
-    graph = NamedNode(iri)
-    return (
-        DefaultGraph() if iri in (context.name, _RDFLIBS_DEFAULT) and not store.contains_named_graph(graph) else graph
-    )
-
-
-def _dataset(query: Query, store: Store, context: Context) -> dict[str, Any]:
-    default = dict.fromkeys(query.dataset.default if query.dataset else _from_clauses(query.text, context))
-    graphs = [graph_called(iri, store, context) for iri in default]
-    # It holds the other graphs' triples, which would count twice.
-    whole = [DefaultGraph()] * (DefaultGraph() in graphs)
+def _over_its_graphs(query: Query, store: Store, context: Context) -> tuple[str, dict[str, Any]]:
+    """The text to run, and the options that choose its dataset."""
+    dataset, options = query.dataset or from_clauses(query.text, context), dict[str, Any]()
     if query.dataset:
-        return {"default_graph": whole or graphs, "named_graphs": list(map(NamedNode, set(query.dataset.named)))}
-    return {"default_graph": whole} if whole else {}
+        default, named = (list(map(NamedNode, set(iris))) for iris in dataset)
+        options = {"default_graph": default, "named_graphs": named}
+    if not reads_the_ontology(dataset, store, context):
+        return query.text, options
+    if dataset.default:  # the ontology holds the other graphs' triples, which would count twice
+        options["default_graph"] = [DefaultGraph()]
+    return without_own_graph(query.text, "", store, context), options
 
 
-def _from_clauses(text: str, context: Context) -> list[str]:
-    found = list(tokens(text)) if _FROM.search(text) else []
-    iris = (resolve(after, prologue(found), context) for one, after in pairwise(found) if one.word == "FROM")
-    return list(filter(None, iris))
+def _require_well_formed(media_type: str, body: BinaryIO) -> None:
+    """Oxigraph writes it regardless."""
+    if media_type.endswith("xml"):
+        body.seek(0)
+        try:
+            expat.ParserCreate(namespace_separator=" ").ParseFile(body)
+        except expat.ExpatError:
+            raise UnacceptableError(
+                "XML cannot hold this answer: a text has a control character, or a property does not end in an XML "
+                "name. Accept another format."
+            ) from None
 
 
 def _accepted(media_type: str | None, kind: str, options: tuple[str, ...]) -> str:

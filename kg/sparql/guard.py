@@ -14,7 +14,7 @@ from kg.sparql.messages import Context
 MAX_NESTING = 200
 _CALLS = re.compile("(ser)v(ice)|(l)o(ad)", re.IGNORECASE)
 # SPARQL allows escapes anywhere, and whether Oxigraph reads them in a keyword depends on its build.
-_ESCAPED_LETTER = re.compile(r"\\(?:u00|U000000)(4[1-9A-F]|5[0-9A]|6[1-9A-F]|7[0-9A])", re.IGNORECASE)
+_ESCAPED_LETTER = re.compile(r"\\\\|\\(?:u00|U000000)(4[1-9A-F]|5[0-9A]|6[1-9A-F]|7[0-9A])", re.IGNORECASE)
 _ADDRESS = re.compile(r"(https?)://([a-z0-9._-]+|\[[0-9a-f:]+\])(:[0-9]+)?(?:[/?#].*)?", re.IGNORECASE)
 _HARMLESS = {"SERVICE": "GRAPH", "LOAD": "CLEAR SILENT GRAPH"}
 _ADVICE = "`remote_hosts` in the settings names the hosts that may be called."
@@ -115,7 +115,7 @@ def _refuse_other_calls(text: str, context: Context, run: Callable[..., object])
 
 
 def _unescaped(text: str) -> str:
-    return _ESCAPED_LETTER.sub(lambda match: chr(int(match[1], 16)), text)
+    return _ESCAPED_LETTER.sub(lambda match: chr(int(match[1], 16)) if match[1] else match[0], text)
 
 
 def _spoilt(text: str) -> str:

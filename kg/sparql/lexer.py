@@ -21,6 +21,7 @@ _TOKEN = re.compile(
     ),
     re.DOTALL,
 )
+_ABSOLUTE = re.compile(r"<(?:urn:|\w+:/)", re.IGNORECASE)
 _DECLARATION = re.compile(r"(?:BASE|PREFIX [\w.-]*:) <[^\s<>]*>", re.IGNORECASE)
 OPENING, CLOSING = frozenset("{(["), frozenset("})]")
 
@@ -42,9 +43,12 @@ class Token(NamedTuple):
 
 def tokens(text: str) -> Iterator[Token]:
     """Without comments and operators."""
-    depth = 0
-    for match in _TOKEN.finditer(text):
-        if (found := match[0])[0] != "#":
+    depth = position = 0
+    while match := _TOKEN.search(text, position):
+        found, position = match[0], match.end()
+        if found[0] == "<" and found.count("(") != found.count(")") and not _ABSOLUTE.match(found):
+            position = match.start() + 1  # two comparisons, as in (?n<4)&&?n>0
+        elif found[0] != "#":
             depth -= found in CLOSING
             yield Token(found, *match.span(), depth)
             depth += found in OPENING

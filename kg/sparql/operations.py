@@ -1,11 +1,14 @@
 """An update as steps that each name the triples which go and come, so that nobody has to compare whole stores."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from pyoxigraph import Store
+
 from kg.errors import InputError, RefusedError
+from kg.sparql.graphs import is_ontology, reads_the_ontology, without_own_graph
 from kg.sparql.lexer import Token, prologue, resolve, tokens
 from kg.sparql.messages import Context, Dataset
 
@@ -24,27 +27,25 @@ class Step(NamedTuple):
     is_silent: bool = False
 
 
-def steps(text: str, dataset: Dataset | None, context: Context, is_ontology: Callable[[str], bool]) -> list[Step]:
+def steps(text: str, dataset: Dataset | None, store: Store, context: Context) -> list[Step]:
     declarations, found = "", []
     for is_end, group in groupby(tokens(text), lambda token: (token.text, token.depth) == (";", 0)):
         own = [] if is_end else list(group)
         declarations += f" {prologue(own)}" * bool(prologue(own))
         if (start := next((at for at, token in enumerate(own) if token.word in _STARTS), None)) is not None:
-            found.append(_Operation(text, own[start:], declarations, context, is_ontology).step(dataset))
+            found.append(_Operation(text, own[start:], declarations, store, context).step(dataset))
     return found
 
 
 class _Operation:
-    def __init__(
-        self, text: str, own: Sequence[Token], declarations: str, context: Context, is_ontology: Callable[[str], bool]
-    ) -> None:
+    def __init__(self, text: str, own: Sequence[Token], declarations: str, store: Store, context: Context) -> None:
         self._text = text
         self._own = own
         self._outer = [token for token in own if not token.depth and token.word != "SILENT"]
         self._words = [token.word for token in self._outer]
         self._declarations = declarations
         self._context = context
-        self._is_ontology = is_ontology
+        self._store = store
 
     def step(self, dataset: Dataset | None) -> Step:
         declarations, outer = self._declarations, self._outer
@@ -61,14 +62,14 @@ class _Operation:
             case ["DELETE", "WHERE", "{", "}"]:
                 pattern = self._template(2)
                 groups = "".join(f"{{{run}\n}}" for run in pattern)
-                return Step(declarations, pattern, where=f"{self._using(dataset)} WHERE {{{groups}}}")
+                return Step(declarations, pattern, where=self._where(f"{{{groups}}}", dataset))
             case ["WITH" | "DELETE" | "INSERT", *_, "WHERE", "{", "}"]:
                 self._require_ontology(outer[1:2] * (self._words[0] == "WITH"))
                 deleted, inserted = (
                     self._template(self._words.index(verb) + 1) if verb in self._words else ()
                     for verb in ("DELETE", "INSERT")
                 )
-                where = f"{self._using(dataset)} WHERE {self._text[outer[-2].start : outer[-1].end]}"
+                where = self._where(self._text[outer[-2].start : outer[-1].end], dataset)
                 return Step(declarations, deleted, inserted, where)
             case ["INSERT" | "DELETE" | "WITH" | "LOAD", *_]:
                 raise InputError("Write the update's keywords apart from each other, and without escapes.")
@@ -87,13 +88,14 @@ class _Operation:
                 done = right.end
         return [_DOT.sub("", run) for run in (*parts, self._text[done : closing.start])]
 
-    def _using(self, dataset: Dataset | None) -> str:
+    def _where(self, pattern: str, dataset: Dataset | None) -> str:
         if dataset and {"USING", "WITH"} & {*self._words}:
             raise InputError("Give the graphs either as parameters or with USING and WITH, and not both ways.")
-        default, named = dataset or (list(self._graphs_after("USING")), list(self._graphs_after("NAMED")))
-        if not any(map(self._is_ontology, default)):
-            return " ".join([*(f"USING <{iri}>" for iri in default), *(f"USING NAMED <{iri}>" for iri in named)])
-        return ""
+        dataset = dataset or Dataset(tuple(self._graphs_after("USING")), tuple(self._graphs_after("NAMED")))
+        if reads_the_ontology(dataset, self._store, self._context):
+            return f"WHERE {without_own_graph(pattern, self._declarations, self._store, self._context)}"
+        using = [*(f"USING <{iri}>" for iri in dataset.default), *(f"USING NAMED <{iri}>" for iri in dataset.named)]
+        return " ".join([*using, "WHERE", pattern])
 
     def _graphs_after(self, word: str) -> Iterator[str]:
         following = (self._outer[at + 1] for at, found in enumerate(self._words) if found == word)
@@ -101,5 +103,6 @@ class _Operation:
 
     def _require_ontology(self, names: Sequence[Token]) -> None:
         for name in names:
-            if not (iri := resolve(name, self._declarations, self._context)) or not self._is_ontology(iri):
+            iri = resolve(name, self._declarations, self._context)
+            if not iri or not is_ontology(iri, self._store, self._context):
                 raise RefusedError(_ONE_GRAPH)

@@ -6,13 +6,13 @@ from contextlib import suppress
 from itertools import islice
 from uuid import uuid4
 
-from pyoxigraph import BlankNode, DefaultGraph, NamedNode, Quad, Store
+from pyoxigraph import BlankNode, DefaultGraph, Literal, NamedNode, Quad, Store, Triple
 
 from kg.errors import ContentError, LimitError, RefusedError, RemoteError
+from kg.formats.limits import MAX_TERM_CHARACTERS, TOO_LONG
 from kg.formats.rdf.graph import Graph
 from kg.formats.rdf.triples import triple_of
 from kg.model.axioms import Axiom, Delta, canonical, gist
-from kg.sparql.answering import graph_called
 from kg.sparql.guard import check_update, cleared
 from kg.sparql.loading import load
 from kg.sparql.messages import Context, Update
@@ -26,9 +26,11 @@ def difference(update: Update, store: Store, context: Context) -> Delta:
     check_update(update.text, context)
     store.backup(update.scratch)
     copy, changed = Store(update.scratch), set[Quad]()
-    for step in steps(update.text, update.dataset, context, lambda iri: graph_called(iri, store, context) == _DEFAULT):
+    for step in steps(update.text, update.dataset, store, context):
         deleted, inserted = _triples(step, copy, context)
         deleted, inserted = {q for q in deleted - inserted if q in copy}, {q for q in inserted if q not in copy}
+        for quad in inserted:
+            _require_storable(quad.object)
         changed ^= deleted | inserted
         if len(changed) > context.update_triples:
             raise _too_large(context)
@@ -60,6 +62,15 @@ def _triples(step: Step, store: Store, context: Context) -> tuple[set[Quad], set
     for graph, _ in sides:
         store.remove_graph(graph)
     return deleted, inserted
+
+
+def _require_storable(value: object) -> None:
+    if isinstance(value, Triple):
+        raise RefusedError("OWL and SKOS have no RDF 1.2 triple terms. Annotate a statement with an owl:Axiom node.")
+    if isinstance(value, Literal) and value.direction:
+        raise RefusedError("OWL and SKOS have no RDF 1.2 text directions. Leave out --ltr and --rtl.")
+    if isinstance(value, Literal | NamedNode) and len(value.value) > MAX_TERM_CHARACTERS:
+        raise LimitError(f"The update is refused: {TOO_LONG}")
 
 
 def _as_default(quads: Iterable[Quad]) -> set[Quad]:

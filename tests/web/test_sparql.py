@@ -1,7 +1,5 @@
 """The endpoint's protocol."""
 
-import shutil
-
 import pyoxigraph
 import pytest
 from pyoxigraph import QueryResultsFormat, RdfFormat
@@ -10,7 +8,7 @@ from kg import Workspace
 from kg.errors import FileError
 from kg.sparql.messages import GRAPH_TYPES, TABLE_TYPES
 from tests.claims import synonym
-from tests.support import accept, ask, canonical_graph, edit, found, graph, quotes, set_setting
+from tests.support import accept, ask, canonical_graph, copy_folder, edit, found, graph, quotes, set_setting
 from tests.web.pages import Client, add_team
 from tests.zoo import PREFIXES, ZOO_WITH_DIETS
 from web.state import Site
@@ -83,6 +81,26 @@ def test_the_ontologys_iri_names_it_and_any_other_graph_is_empty(client):
     assert not holds(client, f"ASK {anything}", named_graph_uri="urn:x:other")
 
 
+def test_graph_may_name_the_ontology(client):
+    assert holds(client, f"ASK {{ ?c a owl:Class GRAPH <{NAME}> {{ ?c rdfs:label 'dog'@en }} }}")
+    assert holds(client, f"PREFIX z: <{NAME}> ASK {{ graph # it\nz: {{ ?s ?p ?o }} }}", default_graph_uri=NAME)
+    assert holds(client, f"ASK {{ OPTIONAL {{ GRAPH ?g {{ ?a ?b ?c }} }} GRAPH <{NAME}> {{ ?s ?p ?o }} }}")
+    assert not holds(client, f"ASK {{ GRAPH <{NAME}> {{ :Dog rdfs:label 'GRAPH <{NAME}> {{}}' }} }}")
+    for query in (f"ASK FROM NAMED <{NAME}> {{ GRAPH ?g {{}} }}", f"ASK {{ GRAPH ?g {{ GRAPH <{NAME}> {{}} }} }}"):
+        answer = client.get("/sparql", query_string={"query": query})
+        assert (answer.status_code, "is the default graph" in answer.text) == (400, True)
+
+
+@pytest.mark.parametrize("statement", [":Dog :note 'a\\u000Bb'", ":Dog <https://example.org/1> 'a'"])
+def test_what_xml_cannot_hold_is_no_broken_200(load, statement):
+    client = Client(load(f"{ZOO_WITH_DIETS} {statement} .")).browser
+    asked = [("/sparql?query=DESCRIBE :Dog", GRAPH_TYPES[2]), ("/sparql/data?default", GRAPH_TYPES[2])]
+    for path, kind in asked + [("/sparql?query=SELECT * {?s ?p ?o}", TABLE_TYPES[1])] * (":note" in statement):
+        answer = client.get(path, headers={"Accept": kind})
+        assert (answer.status_code, "XML cannot hold" in answer.text) == (406, True)
+        assert client.get(path).status_code == 200
+
+
 def test_a_files_named_graphs_follow_the_changes_and_no_triple_counts_twice(load):
     dog = ":Dog a owl:Class ; rdfs:subClassOf :Pet ."
     zoo = load(f"{PREFIXES} :big {{ {dog} :Pet a owl:Class . :Cat a owl:Class }} :small {{ {dog} }}", "zoo.trig")
@@ -139,7 +157,7 @@ def test_etags_change_with_each_revision_and_after_a_restore(zoo, client, url):
     def tag(workspace):
         return Client(workspace).get(url).headers["ETag"]
 
-    shutil.copytree(zoo.path, backup := zoo.path.with_name("backup"))
+    copy_folder(zoo.path, backup := zoo.path.with_name("backup"))
     first = tag(zoo)
     assert client.get(url, headers={"If-None-Match": first}).status_code == 304
     assert client.get(url, headers={"If-None-Match": first, "Accept": "application/xml"}).status_code == 200

@@ -36,6 +36,8 @@ def update(workspace, text, **options):
         "DELETE WHERE { :Sponge ?p ?o } ; DELETE WHERE { :eats ?p ?o }",
         "INSERT DATA { [] a owl:Axiom ; owl:annotatedSource :Dog ; owl:annotatedProperty skos:altLabel ;"
         " owl:annotatedTarget 'hound'@en ; rdfs:comment 'dated' }",
+        "DELETE { ?c rdfs:label ?l } WHERE { ?c rdfs:label ?l BIND(STRLEN(?l) AS ?n) FILTER((?n<4)&&?n>0) }",
+        "INSERT DATA { :Dog rdfs:seeAlso <https://example.org/a)> ; :note '\\\\u0041 load' }",
         "CLEAR DEFAULT",
     ],
 )
@@ -92,6 +94,11 @@ def test_an_update_that_changes_nothing_makes_no_revision(zoo):
         (f"INSERT DATA {{ {PART_OF_PAW} }}", "belong to no statement"),
         (f"INSERT DATA {{ {PART_OF_PAW} rdfs:subClassOf :Pet }}", "subject without an IRI"),
         ("INSERT DATA { :Dog :owner [ rdfs:label 'Ada' ] }", "without an IRI"),
+        ("INSERT DATA { :Dog skos:changeNote [ :by 'Ada' ] }", "IRI: a blank node has the :by “Ada”\\."),
+        ("INSERT DATA { [] a owl:Axiom ; owl:annotatedSource :Dog }", "owl:Axiom node would be incomplete"),
+        ("INSERT DATA { :Dog rdfs:seeAlso <<( :Dog a :Pet )>> }", "triple terms"),
+        ("INSERT { :Dog rdfs:seeAlso ?t } WHERE { BIND(TRIPLE(:Dog, :eats, :Tree) AS ?t) }", "triple terms"),
+        ("INSERT DATA { :Dog rdfs:comment 'x'@en--ltr }", "text directions"),
         ("INSERT DATA { <https://example.org/zoo> owl:imports <urn:x:more> }", "Imports are read with the file"),
         ("INSERT DATA { GRAPH <urn:x:g> { :Dog :note 'x' } }", "only the default graph"),
         ("INSERT { GRAPH ?g { :Dog :note 'x' } } WHERE { BIND(<urn:x:g> AS ?g) }", "only the default graph"),
@@ -109,6 +116,9 @@ def test_a_refused_update_says_why_and_leaves_nothing(zoo, text, reason):
 def test_bad_and_large_updates_are_errors(zoo):
     with pytest.raises(InputError, match=r"Not a valid SPARQL update: .* line 2, column"):
         update(zoo, f"{CAT} ;\nINSERT DATA {{ ?x a owl:Class }}")
+    doubling = " ".join(f"BIND(CONCAT(?t{n}, ?t{n}) AS ?t{n + 1})" for n in range(22))
+    with pytest.raises(LimitError, match="4,000,000 characters"):
+        update(zoo, f"INSERT {{ :Dog :note ?t22 }} WHERE {{ BIND('x' AS ?t0) {doubling} }}")
     set_setting(zoo, "limits", update_triples=2)
     with pytest.raises(LimitError, match="limit of 2 triples"):
         update(zoo, CAT)
@@ -118,8 +128,11 @@ def test_the_ontologys_own_iri_names_the_default_graph(zoo):
     name = "<https://example.org/zoo>"
     update(zoo, f"INSERT DATA {{ :Dog :note 1 . GRAPH {name} {{ :Dog :note 2 }} . :Dog :note 3 }}")
     update(zoo, f"WITH {name} DELETE {{ :Dog :note ?n }} WHERE {{ :Dog :note ?n FILTER(?n = 1) }}")
+    update(zoo, f"INSERT {{ :Dog :note 4 }} WHERE {{ GRAPH {name} {{ :Dog :note 3 }} }}")
+    with pytest.raises(InputError, match="no named graph"):
+        update(zoo, f"DELETE {{ :Dog :note ?n }} USING NAMED {name} WHERE {{ GRAPH ?g {{ :Dog :note ?n }} }}")
     update(zoo, "DELETE { :Dog :note ?n } USING <urn:x:empty> WHERE { :Dog :note ?n }")
-    assert zoo.query(f"SELECT (SUM(?n) AS ?sum) FROM {name} {{ :Dog :note ?n }}", "text/csv").body == b"sum\r\n5\r\n"
+    assert zoo.query(f"SELECT (SUM(?n) AS ?sum) FROM {name} {{ :Dog :note ?n }}", "text/csv").body == b"sum\r\n9\r\n"
 
 
 def test_each_operation_may_declare_prefixes(zoo):
