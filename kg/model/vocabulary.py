@@ -1,7 +1,5 @@
 """The namespaces and IRIs that more than one module needs."""
 
-import re
-
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 RDFS = "http://www.w3.org/2000/01/rdf-schema#"
 OWL = "http://www.w3.org/2002/07/owl#"
@@ -96,4 +94,4 @@ OBO_SYNONYMS = {
 
 
 def local_name(iri: str) -> str:
-    return re.split(r"[/#:]", iri.rstrip("/#"))[-1]
+    return iri.rstrip("/#").rpartition("/")[2].rpartition("#")[2].rpartition(":")[2]

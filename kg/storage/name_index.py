@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Container, Iterable, Iterator
+from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
@@ -140,6 +141,7 @@ def _texts(rows: Iterable[sqlite3.Row]) -> list[tuple[int, str]]:
     )
 
 
+@lru_cache
 def _language_word(tag: str) -> str:
     return "@" + primary_language(tag).encode().hex()
 
