@@ -2,12 +2,14 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 _BUSY_SECONDS = 300
+_ROWS_AT_ONCE = 4000  # SQLite takes 32,766 values in a statement
 
 
 class Database:
@@ -34,6 +36,13 @@ class Database:
 
     def value(self, query: str, *parameters: object) -> Any:
         return next(iter(self.column(query, *parameters)), None)
+
+    def insert(self, into: str, rows: Sequence[Sequence[object]]) -> None:
+        """`into` is the statement up to VALUES. Many rows in one are quicker than `executemany`."""
+        for start in range(0, len(rows), _ROWS_AT_ONCE):
+            some = rows[start : start + _ROWS_AT_ONCE]
+            slots = ", ".join([f"({', '.join('?' * len(some[0]))})"] * len(some))
+            self.connection.execute(f"{into} VALUES {slots}", list(chain.from_iterable(some)))
 
     def run_script(self, script: str) -> None:
         """Unlike `executescript`, this stays inside the open transaction. Statements end a line with `;`."""

@@ -113,9 +113,7 @@ class Index:
         with self.db.transaction():
             last_name = self.db.value("SELECT coalesce(max(rowid), 0) FROM names")
             for table, values in rows.items():
-                if values:
-                    slots = ", ".join("?" * len(values[0]))
-                    self.db.connection.executemany(f"INSERT OR IGNORE INTO {table} VALUES ({slots})", values)
+                self.db.insert(f"INSERT OR IGNORE INTO {table}", values)
             self.names.add(last_name)
             for key, value in meta.items():
                 self.db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", key, json.dumps(value))

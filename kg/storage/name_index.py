@@ -59,9 +59,8 @@ class NameIndex:
     def add(self, after: int) -> None:
         """Takes in the rows of `names` after this one."""
         texts = _texts(self._db.execute(f"SELECT {_FOR_WORDS} FROM names WHERE rowid > ?", after))
-        self._db.connection.executemany("INSERT INTO name_words (rowid, words) VALUES (?, ?)", texts)
-        words = ((word, word[::-1]) for word in _words(texts))
-        self._db.connection.executemany("INSERT OR IGNORE INTO words VALUES (?, ?)", words)
+        self._db.insert("INSERT INTO name_words (rowid, words)", texts)
+        self._db.insert("INSERT OR IGNORE INTO words", [(word, word[::-1]) for word in _words(texts)])
 
     def delete(self, condition: str, rows: Iterable[Iterable[object]]) -> None:
         """Deletes the names that meet the condition with one of these rows of values, and the words only they had."""
