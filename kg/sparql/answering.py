@@ -54,7 +54,7 @@ def _over_its_graphs(query: Query, store: Store, context: Context) -> tuple[str,
     """The text to run, and the options that choose its dataset."""
     dataset, options = query.dataset or from_clauses(query.text, context), dict[str, Any]()
     if query.dataset:
-        default, named = (list(map(NamedNode, set(iris))) for iris in dataset)
+        default, named = (list(map(NamedNode, dict.fromkeys(iris))) for iris in dataset)
         options = {"default_graph": default, "named_graphs": named}
     if not reads_the_ontology(dataset, store, context):
         return query.text, options
