@@ -83,7 +83,7 @@ def test_names_and_definitions(zoo):
     edit(zoo, "define", EX + "Dog", "A wolf\r\nthat is tame.", old="A tame wolf.")
     dog = zoo.show("Hund")
     assert (dog.label, dog.synonyms, dog.definition) == ("domestic dog", ["dog"], "A wolf\nthat is tame.")
-    assert "hound" not in [match.matched for match in zoo.lookup("hound")]
+    assert [match.matched for match in zoo.lookup("hound")] == ["Hund"]  # only as a typo
     assert zoo.lookup("domestic")[0].iri == dog.iri
     assert "has a label in “de” already" in refusal(zoo, "label", dog.iri, "Köter", "de")
     assert "has a definition" in refusal(zoo, "define", dog.iri, "Another.")
