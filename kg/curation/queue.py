@@ -14,7 +14,7 @@ from kg.curation.outlook import Outlook
 from kg.curation.typed import checked_name, checked_text
 from kg.curation.view import View
 from kg.errors import InputError
-from kg.formats.syntaxes import TABLES, Syntax
+from kg.formats.syntaxes import UNTAGGED
 from kg.memory import without_collection
 from kg.model.concept import EXACT, IS_A, PART_OF, SYNONYM, Edge
 from kg.model.names import is_language_tag
@@ -65,7 +65,7 @@ class Queue:
         tag = tag.lower() if tag else own
         if not is_language_tag(tag):
             raise InputError(f"“{tag}” is no language tag. Use one like en, de or pt-BR.")
-        if tag != own and self._view.folder.outline.syntax in (Syntax.OBO, *TABLES):
+        if tag != own and self._view.folder.outline.syntax in UNTAGGED:
             raise InputError(f"An OBO file or a term table cannot mark a name as “{tag}”. Its names count as “{own}”.")
         return tag
 

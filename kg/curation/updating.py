@@ -13,7 +13,7 @@ from kg.curation.gate import Gate
 from kg.curation.view import View
 from kg.errors import BusyError, RefusedError, UncheckedError
 from kg.formats.rdf.triples import REIFICATION, to_triples
-from kg.formats.syntaxes import TABLES, Syntax
+from kg.formats.syntaxes import UNTAGGED
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Combination, Delta, Items, Node, Some, Text, Value, expression, gist
 from kg.model.edit import Action, Edit
@@ -66,7 +66,7 @@ class Updating:
         if folder.journal.revision != revision:
             return None
         _require_editable(stored, gate)
-        if folder.outline.syntax in (Syntax.OBO, *TABLES):
+        if folder.outline.syntax in UNTAGGED:
             _require_untagged(stored)
         added = (axiom._replace(value=_with_cardinalities(axiom.value)) for axiom in stored.added)
         removed = (stated for axiom in stored.removed for stated in _as_stated(axiom, axioms, gate))

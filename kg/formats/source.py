@@ -16,7 +16,7 @@ from kg.formats.owl import functional, owlxml
 from kg.formats.parsed import BASE, Parsed
 from kg.formats.rdf import jsonld, rdfxml, turtle
 from kg.formats.spelling import UNIFORM, Spelling
-from kg.formats.syntaxes import TABLES, TURTLE_FAMILY, Syntax, detect
+from kg.formats.syntaxes import TABLES, TURTLE_FAMILY, UNTAGGED, Syntax, detect
 from kg.formats.table.reader import TermTable
 from kg.memory import without_collection
 from kg.model.axioms import Text
@@ -77,7 +77,7 @@ class SourceFile:
 
     def spelling(self, *, in_place: bool, strings: bool) -> Spelling:
         """Finding the strings that are marked as xsd:string costs a second reading."""
-        if self.syntax in (Syntax.OBO, *TABLES):
+        if self.syntax in UNTAGGED:
             return UNIFORM
         tags = (tag.decode() for tag in set(_CAPITALISED_TAG.findall(self.content)))
         spelling = Spelling(tags={tag.lower(): tag for tag in sorted(tags)})

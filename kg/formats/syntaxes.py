@@ -33,6 +33,7 @@ TURTLE_FAMILY = {
     Syntax.N_QUADS: RdfFormat.N_QUADS,
 }
 TABLES = (Syntax.CSV, Syntax.TSV, Syntax.XLSX)
+UNTAGGED = (Syntax.OBO, *TABLES)  # their texts have no language tags
 EXTENSIONS = {
     ".obo": Syntax.OBO,
     ".ttl": Syntax.TURTLE,

@@ -1,12 +1,13 @@
 """Which graph an IRI names. The ontology's own stands for the default graph."""
 
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 
 from pyoxigraph import DefaultGraph, NamedNode, Store
 
 from kg.errors import InputError
-from kg.sparql.lexer import prologue, resolve, tokens
+from kg.sparql.lexer import Token, blanked, prologue, resolve, tokens
 from kg.sparql.messages import Context, Dataset
 
 _RDFLIBS_DEFAULT = "urn:x-rdflib:default"  # its SPARQLStore sends this
@@ -27,12 +28,17 @@ def is_ontology(iri: str, store: Store, context: Context) -> bool:
 
 def from_clauses(text: str, context: Context) -> Dataset:
     found = list(tokens(text)) if _FROM.search(text) else []
+    return dataset_in(found, "FROM", prologue(found), context)
+
+
+def dataset_in(found: Sequence[Token], keyword: str, declared: str, context: Context) -> Dataset:
+    """The keyword is FROM in a query, and USING in an update."""
 
     def following(word: str) -> tuple[str, ...]:
-        iris = (resolve(after, prologue(found), context) for one, after in pairwise(found) if one.word == word)
+        iris = (resolve(after, declared, context) for one, after in pairwise(found) if one.word == word)
         return tuple(filter(None, iris))
 
-    return Dataset(following("FROM"), following("NAMED"))
+    return Dataset(following(keyword), following("NAMED"))
 
 
 def reads_the_ontology(dataset: Dataset, store: Store, context: Context) -> bool:
@@ -44,7 +50,7 @@ def reads_the_ontology(dataset: Dataset, store: Store, context: Context) -> bool
 
 
 def without_own_graph(text: str, declared: str, store: Store, context: Context) -> str:
-    """With plain groups for GRAPH and the ontology's IRI. Of the same length, so that an error's position holds."""
+    """With plain groups for GRAPH and the ontology's IRI."""
     found = list(tokens(text)) if _GRAPH.search(text) else []
     declared += f" {prologue(found)}"
     enclosing: list[tuple[str, int]] = []  # the keyword and depth of each GRAPH or SERVICE that is open
@@ -59,5 +65,5 @@ def without_own_graph(text: str, declared: str, store: Store, context: Context) 
         elif enclosing:
             raise InputError(f"<{iri}> is the default graph. Move its patterns out of the other GRAPH.")
         else:
-            text = text[: token.start] + re.sub(r"\S", " ", text[token.start : name.end]) + text[name.end :]
+            text = blanked(text, token, name)
     return text

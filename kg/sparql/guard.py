@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pyoxigraph import Store
 
 from kg.errors import InputError, LimitError
-from kg.sparql.lexer import Token, declarations, prologue, resolve, tokens
+from kg.sparql.lexer import Token, blanked, declarations, prologue, resolve, tokens
 from kg.sparql.messages import Context
 
 MAX_NESTING = 200
@@ -39,7 +39,7 @@ def check_update(text: str, context: Context) -> None:
     second = next((at for at, token in enumerate(found) if (token.text, token.depth) == (";", 0)), len(found))
     if later := list(declarations(found[second:])):
         for first, *_, last in later:
-            text = text[: first.start] + re.sub(r"\S", " ", text[first.start : last.end]) + text[last.end :]
+            text = blanked(text, first, last)
         text = f"{prologue(found)} {text}"
     _refuse_other_calls(text, context, Store.update)
 

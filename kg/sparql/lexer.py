@@ -54,6 +54,11 @@ def tokens(text: str) -> Iterator[Token]:
             depth += found in OPENING
 
 
+def blanked(text: str, first: Token, last: Token) -> str:
+    """With spaces from one token to the other, so that an error's position holds."""
+    return text[: first.start] + re.sub(r"\S", " ", text[first.start : last.end]) + text[last.end :]
+
+
 def declarations(found: Sequence[Token]) -> Iterator[Sequence[Token]]:
     """Of prefixes and bases."""
     for at, token in enumerate(found):

@@ -1,14 +1,14 @@
 """An update as steps that each name the triples which go and come, so that nobody has to compare whole stores."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 from pyoxigraph import Store
 
 from kg.errors import InputError, RefusedError
-from kg.sparql.graphs import is_ontology, reads_the_ontology, without_own_graph
+from kg.sparql.graphs import dataset_in, is_ontology, reads_the_ontology, without_own_graph
 from kg.sparql.lexer import Token, prologue, resolve, tokens
 from kg.sparql.messages import Context, Dataset
 
@@ -91,15 +91,11 @@ class _Operation:
     def _where(self, pattern: str, dataset: Dataset | None) -> str:
         if dataset and {"USING", "WITH"} & {*self._words}:
             raise InputError("Give the graphs either as parameters or with USING and WITH, and not both ways.")
-        dataset = dataset or Dataset(tuple(self._graphs_after("USING")), tuple(self._graphs_after("NAMED")))
+        dataset = dataset or dataset_in(self._outer, "USING", self._declarations, self._context)
         if reads_the_ontology(dataset, self._store, self._context):
             return f"WHERE {without_own_graph(pattern, self._declarations, self._store, self._context)}"
         using = [*(f"USING <{iri}>" for iri in dataset.default), *(f"USING NAMED <{iri}>" for iri in dataset.named)]
         return " ".join([*using, "WHERE", pattern])
-
-    def _graphs_after(self, word: str) -> Iterator[str]:
-        following = (self._outer[at + 1] for at, found in enumerate(self._words) if found == word)
-        return filter(None, (resolve(token, self._declarations, self._context) for token in following))
 
     def _require_ontology(self, names: Sequence[Token]) -> None:
         for name in names:

@@ -42,7 +42,7 @@ def patch(source: SourceFile, delta: Delta, context: Sequence[Axiom]) -> Written
     new_stanzas: dict[int, list[str]] = defaultdict(list)
     in_header = [*writer.header(added.pop(ids.ontology, ())), *definition_lines(added, ids, writer)]
     for line in sorted(in_header, key=header_order):
-        clauses[_header_position(header, line)].append(line)
+        clauses[_clause_position(header, line)].append(line)
     kept, homeless = [stanza for stanza in stanzas if stanza.line not in gone], {}
     for iri, axioms in added.items():
         if home := next((stanza for stanza in existing[iri] if stanza.line not in gone), None):
@@ -130,21 +130,16 @@ def _with_kinds(
         yield kind or "", iri, axioms
 
 
-def _header_position(header: Stanza, line: str) -> int:
-    """After the last line that sorts before it, by preference one with its own tag."""
-    siblings = [old for old in header.clauses if line.startswith(old.tag + ":")]
-    others = siblings or header.clauses
-    earlier = [old.line for old in others if header_order(f"{old.tag}: {old.value}") <= header_order(line)]
-    return max(earlier, default=others[0].line - 1 if others else 0)
-
-
 def _clause_position(stanza: Stanza, clause: str) -> int:
     """After the last clause that sorts before it. Older tools order the tags otherwise, so its own tag counts first."""
+
+    def key(tag: str, value: str) -> tuple[object, ...]:
+        return order(stanza.kind, tag, value) if stanza.kind else header_order(f"{tag}: {value}")
+
     tag, value = clause.split(": ", 1)
-    key = order(stanza.kind, tag, value)
-    siblings = [old for old in stanza.clauses if old.tag == tag]
-    earlier = [old.line for old in siblings or stanza.clauses if order(stanza.kind, old.tag, old.value) <= key]
-    return max(earlier) if earlier else siblings[0].line - 1
+    others, own = [old for old in stanza.clauses if old.tag == tag] or stanza.clauses, key(tag, value)
+    earlier = [old.line for old in others if key(old.tag, old.value) <= own]
+    return max(earlier, default=others[0].line - 1 if others else 0)
 
 
 def _stanza_position(stanzas: Sequence[Stanza], lines: list[str], kind: str, identifier: str) -> int:
