@@ -199,6 +199,28 @@ def test_nothing_is_decided_by_a_held_key_or_by_ticks_that_the_browser_restores(
     assert texts(zoo, Status.REJECTED) == [0, 2]
 
 
+def test_a_key_counts_in_the_moment_after_a_dialog_closes(zoo, visit):
+    """The browser leaves the focus in a closed dialog until it next draws the page."""
+    queue_names(zoo, 1)
+    page = visit(zoo)
+
+    def close_and_press(key):
+        press(page, "e", on="dog is also called name 0")
+        page.get_by_role("dialog").evaluate(
+            """(dialog, key) => {
+                dialog.close();
+                document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+            }""",
+            key,
+        )
+
+    close_and_press("/")
+    expect(page.get_by_role("combobox", name="Search concepts")).to_be_focused()
+    page.keyboard.press("Escape")
+    close_and_press("a")
+    expect(latest(page)).to_have_text("Accepted: dog is also called name 0")
+
+
 def test_a_refusal_is_shown_even_if_the_page_is_left_before_the_answer(zoo, visit):
     propose(zoo, "dog", "is-a", "tree")
     page = visit(zoo)

@@ -23,6 +23,11 @@ export function openDialog(content) {
   return dialog;
 }
 
+// Whether a key is meant for a field or a dialog. One that has closed keeps the focus until the page is next drawn.
+export function isCaptured({ target }) {
+  return target.closest("dialog")?.open ?? target.matches("input:not([type=checkbox]), textarea, select");
+}
+
 // The form stays open with the message if `send` throws, so nothing that was typed is lost.
 export function onSubmit(dialog, send) {
   const form = dialog.querySelector("form");

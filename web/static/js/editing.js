@@ -8,7 +8,7 @@ import { getHtml, make, parse, post } from "./server.js";
 export async function openLinked(opener) {
   opener.ariaBusy = "true";
   const page = parse(await getHtml(opener.href ?? opener.dataset.dialog).finally(() => (opener.ariaBusy = "false")));
-  if (document.querySelector("dialog")) return; // a double click
+  if (document.querySelector("dialog[open]")) return; // a double click
   const dialog = openDialog(page.querySelector("[data-fragment]") ?? page);
   const form = dialog.querySelector("form[data-edit]");
   if (!form) return;
@@ -29,7 +29,7 @@ function showResult(outcome) {
 }
 
 document.addEventListener("landed", (event) => {
-  if (!document.querySelector("form[data-edit]")) return;
+  if (!document.querySelector("dialog[open] form[data-edit]")) return;
   event.preventDefault();
   showResult(event.detail);
 });

@@ -1,5 +1,6 @@
 // What every page does.
 
+import { isCaptured } from "./dialog.js";
 import { openLinked } from "./editing.js";
 import { follow, setUpUpload } from "./jobs.js";
 import { closeNewestNotice, report } from "./notices.js";
@@ -48,7 +49,7 @@ document.addEventListener("click", (event) => {
 });
 
 document.addEventListener("keydown", (event) => {
-  if (event.target.closest("input:not([type=checkbox]), textarea, select, dialog") || event.ctrlKey || event.metaKey) return;
+  if (isCaptured(event) || event.ctrlKey || event.metaKey) return;
   if (event.key === "Escape") closeNewestNotice();
   if (event.key === "/") {
     event.preventDefault();

@@ -1,6 +1,6 @@
 // Deciding on the review page. The page moves on at once, and the server is told in the same order.
 
-import { onSubmit, openDialog } from "./dialog.js";
+import { isCaptured, onSubmit, openDialog } from "./dialog.js";
 import { notify, report } from "./notices.js";
 import { hasFailed, outcomeOf, whileAccepting } from "./outcomes.js";
 import * as queue from "./queue.js";
@@ -186,7 +186,7 @@ async function takeBack(button) {
 }
 
 document.addEventListener("keydown", (event) => {
-  if (event.target.closest("input:not([type=checkbox]), textarea, select, dialog")) return;
+  if (isCaptured(event)) return;
   if (event.repeat && event.key === "Enter") event.preventDefault(); // on a button, it would decide again and again
   if (event.ctrlKey || event.metaKey || event.altKey || isOpening) return;
   const key = event.key.toLowerCase();
