@@ -28,6 +28,7 @@ class Limits(BaseModel):
     upload_mb: PositiveFloat = 250
     upload_seconds: PositiveFloat = 1800
     upload_memory_mb: PositiveInt = 8192
+    translate_characters: PositiveInt = 20_000
 
     @property
     def upload_bytes(self) -> int:
@@ -38,6 +39,20 @@ class Learning(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     encoder: str = ""  # empty: chosen by the documents' language
+
+
+class Translation(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    models: dict[str, str] = {}  # from "en>de", or "*" for any pair, to a model on the hub or a folder
+
+    @field_validator("models")
+    @classmethod
+    def _are_for_pairs(cls, models: dict[str, str]) -> dict[str, str]:
+        models = {pair.replace(" ", "").replace("_", "-").lower(): model for pair, model in models.items()}
+        if not all(re.fullmatch(r"\*|[a-z0-9-]+>[a-z0-9-]+", pair) for pair in models):
+            raise ValueError('name each pair of languages as in "en>de", or any pair as "*"')
+        return models
 
 
 class Curation(BaseModel):
@@ -87,6 +102,7 @@ class Settings(BaseModel):
     learning: Learning = Learning()
     limits: Limits = Limits()
     network: Network = Network()
+    translation: Translation = Translation()
 
     @field_validator("ontology")
     @classmethod

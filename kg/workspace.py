@@ -67,6 +67,8 @@ class Workspace:
         self.library = self._folder.library
         self.mentions = Mentions(self.cache / "mentions.sqlite", self.library)
         self.accounts = self._folder.accounts
+        self.schemes = self._folder.schemes
+        self.translations = self._folder.translations
         self.ontology = Ontology(self._view)
         self.changes = History(self._view)
         self.queue = Queue(self._view)
@@ -112,6 +114,11 @@ class Workspace:
     @property
     def concepts(self) -> Concepts:
         return self._view.gate.concepts
+
+    @property
+    def languages(self) -> list[str]:
+        """Those in which concepts have names, without regions."""
+        return self._annotator.languages(self.concepts)
 
     @property
     def prefixes(self) -> dict[str, str]:

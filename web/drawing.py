@@ -104,7 +104,8 @@ def attachment(claim: Claim, concepts: Concepts) -> Drawing:
         return Drawing([above, [anchor], _around(new, siblings)], lines)
     is_name = claim.kind is Kind.SYNONYM
     label = claim.text or claim.object_label or concepts.label(claim.object or "")
-    new = Box(label, style="new", caption=f"{claim.scope} synonym" if is_name else "exact match")
+    role = "label" if claim.scope == "label" else f"{claim.scope} synonym"
+    new = Box(label, style="new", caption=role if is_name else "exact match")
     return Drawing([above, [anchor], [new]], [*lines, Line(new, anchor, "new", upwards=False)])
 
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
+from kg.curation.gate import Gate
 from kg.curation.intake import Intake
 from kg.curation.offers import live_wholes, open_alternatives
 from kg.curation.outlook import Outlook
@@ -71,12 +72,16 @@ class Queue:
 
     def propose(self, claim: Claim, curator: str) -> Proposal:
         gate = self._view.gate
-        claim = as_written(claim, gate.concepts.profile)
         with self._transaction():
-            holder = self._ledger.filing.holder(claim)
-            was_removed = holder and not gate.checks.still_holds(self._ledger.claim(holder[0]))
-            number = self._intake.file_own(claim, curator, despite=[Status.ACCEPTED] if was_removed else [])
+            number = self._file_own(claim, curator, gate)
         return self.get(number)
+
+    def propose_all(self, claims: Iterable[Claim], curator: str) -> list[Proposal]:
+        """Those that the ontology does not state yet, all or none. They come back as stored, without verdicts."""
+        gate = self._view.gate
+        with self._transaction():
+            numbers = [self._file_own(claim, curator, gate) for claim in claims if not gate.checks.is_stated(claim)]
+        return list(map(self._ledger.get, numbers))
 
     @without_collection()
     def submit(self, findings: Iterable[Finding], least_confidence: float = 0.0) -> Counter[Kind]:
@@ -186,6 +191,12 @@ class Queue:
 
     def comments(self, number: int) -> list[Comment]:
         return self._ledger.minutes.comments(self._ledger.get(number).id)
+
+    def _file_own(self, claim: Claim, curator: str, gate: Gate) -> int:
+        claim = as_written(claim, gate.concepts.profile)
+        holder = self._ledger.filing.holder(claim)
+        was_removed = holder and not gate.checks.still_holds(self._ledger.claim(holder[0]))
+        return self._intake.file_own(claim, curator, despite=[Status.ACCEPTED] if was_removed else [])
 
     def _numbers(self, selection: Selection) -> list[int]:
         branch = selection.branch

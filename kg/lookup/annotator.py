@@ -30,16 +30,22 @@ class Annotator:
 
     def annotate(self, concepts: Concepts, text: str, language: str, branch: str, *, longest: bool) -> list[Mention]:
         check_length(text)
-        with self._lock:
-            if self._latest is None or self._latest.concepts is not concepts:
-                self._latest = self._caught_up(concepts, self._latest)
-            revision = self._latest
+        revision = self._revision(concepts)
         recogniser, wanted = revision.recogniser, primary_language(language.strip())
         if wanted and wanted not in recogniser.languages:
             choices = ", ".join(recogniser.languages)
             raise InputError(f"The ontology has no names in “{language}”. Name no language, or one of: {choices}.")
         among = revision.branch(branch) if branch.strip() else None
         return recogniser.annotate(text, partial(revision.label, language=language), wanted, among, longest)
+
+    def languages(self, concepts: Concepts) -> list[str]:
+        return self._revision(concepts).recogniser.languages
+
+    def _revision(self, concepts: Concepts) -> "_Revision":
+        with self._lock:
+            if self._latest is None or self._latest.concepts is not concepts:
+                self._latest = self._caught_up(concepts, self._latest)
+            return self._latest
 
     @without_collection()
     def _caught_up(self, concepts: Concepts, last: "_Revision | None") -> "_Revision":

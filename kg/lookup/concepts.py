@@ -183,7 +183,10 @@ class Concepts:
         if claim.object_label:
             return self.prefixes.shorten(claim.object or "")
         scope = as_written(claim, self.profile).scope
-        return "" if scope in (None, EXACT) else f"{scope} synonym"
+        role = "" if scope in (None, EXACT) else "label" if scope == "label" else f"{scope} synonym"
+        if claim.kind is Kind.SYNONYM and claim.language not in ("", self.profile.language):
+            return f"{role} in {claim.language}".strip()
+        return role
 
     def names_of(self, iri: str) -> list[Name]:
         query = "SELECT concept, text, language, scope FROM names WHERE concept = ? ORDER BY rowid"

@@ -83,6 +83,11 @@ class Claim:
     def of_synonym(cls, concept: str, text: str, language: str, scope: str = EXACT) -> "Claim":
         if scope not in SCOPES:
             raise InputError(f"“{scope}” is no scope of a synonym. Choose from: {', '.join(SCOPES)}.")
+        return cls.of_name(concept, text, language, scope)
+
+    @classmethod
+    def of_name(cls, concept: str, text: str, language: str, scope: str) -> "Claim":
+        """With the scope "label", it is to be the concept's preferred label in that language."""
         return cls(Kind.SYNONYM, concept, SYNONYM, None, text, language, scope)
 
     @classmethod

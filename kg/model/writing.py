@@ -21,7 +21,7 @@ _PART_OF_TYPEDEF = {v.OBO_ID: "part_of", v.SHORTHAND: "part_of", v.LABEL: "part 
 
 def as_written(claim: Claim, profile: Profile) -> Claim:
     """Without a scope that the ontology has no way to state."""
-    return claim if profile.synonym_scopes or claim.scope in (None, EXACT) else replace(claim, scope=EXACT)
+    return claim if profile.synonym_scopes or claim.scope in (None, EXACT, "label") else replace(claim, scope=EXACT)
 
 
 def write_claim(
@@ -73,6 +73,8 @@ def declarations_needed(axioms: Sequence[Axiom], declared: Set[str], profile: Pr
 
 
 def _synonym_property(scope: str, profile: Profile) -> str:
+    if scope == "label":
+        return profile.label
     has_own_property = scope == EXACT and profile.synonym not in v.OBO_SYNONYMS.values()
     return v.OBO_SYNONYMS[scope] if profile.synonym_scopes and not has_own_property else profile.synonym
 

@@ -34,6 +34,8 @@ class StructuralChecks:
             and claim.relation in (IS_A, PART_OF, RELATED_TO)
         ):
             return Verdict.conflict(f"This would link {self._say.name(claim.subject or '')} to itself.")
+        if claim.scope == "label":
+            return self._other_label(claim)
         return self._unusable_target(claim) if claim.kind is Kind.MAPPING else None
 
     def namesakes(self, claim: Claim, besides: Container[str] = ()) -> Verdict:
@@ -80,6 +82,14 @@ class StructuralChecks:
         if self._concepts.profile.dialect is Dialect.SKOS and own[0].text == claim.text:
             return Verdict.conflict(f"{finding}. SKOS keeps preferred, alternative and hidden labels apart.")
         return Verdict.warning(f"{finding}. A name has one scope, so accepting this changes nothing.")
+
+    def _other_label(self, claim: Claim) -> Verdict | None:
+        main = self._concepts.profile.language
+        for name in self._concepts.names_of(claim.subject or ""):
+            if name.scope == "label" and (name.language or main) == claim.language:
+                finding = f"{self._say.name(name.concept)} already has the label “{name.text}” in {claim.language}"
+                return Verdict.conflict(f"{finding}. Add this one as a synonym, or rename the concept.")
+        return None
 
     def _unusable_target(self, mapping: Claim) -> Verdict | None:
         target = mapping.object or ""

@@ -13,8 +13,10 @@ from kg.storage.indexed import IndexedFolder
 from kg.storage.ledger import Ledger
 from kg.storage.library import Library
 from kg.storage.replaying import replay
+from kg.storage.schemes import Schemes
 from kg.storage.snapshot import Snapshot
 from kg.storage.store import GraphStore
+from kg.storage.translations import Translations
 
 _POLL_SECONDS = 0.003  # a page may be waiting for the lock
 
@@ -25,6 +27,8 @@ class Folder(IndexedFolder):
         self.ledger = Ledger(self.database)
         self.library = Library(self.database)
         self.accounts = Accounts(self.database)
+        self.schemes = Schemes(self.database)
+        self.translations = Translations(self.database)
         self.store = GraphStore(self.derived)
         self.axiom_file = AxiomFile(self.derived / "axioms.sqlite", self.journal)
         self.write_lock = FileLock(self.path / "write.lock", poll_interval=_POLL_SECONDS)

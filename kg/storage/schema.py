@@ -148,6 +148,30 @@ CREATE TABLE tokens (
 );
 CREATE TABLE failed_logins (name TEXT NOT NULL COLLATE NOCASE, address TEXT NOT NULL, time REAL NOT NULL);
 CREATE TABLE secrets (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE translations (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    source_language TEXT NOT NULL,
+    target_language TEXT NOT NULL,
+    source TEXT NOT NULL,
+    target TEXT NOT NULL,
+    origin TEXT NOT NULL,
+    is_correction INTEGER NOT NULL,
+    time TEXT NOT NULL,
+    UNIQUE (source_language, target_language, source, target, origin)
+);
+CREATE TABLE schemes (name TEXT PRIMARY KEY COLLATE NOCASE, model TEXT NOT NULL);
+CREATE TABLE class_rules (
+    scheme TEXT NOT NULL COLLATE NOCASE REFERENCES schemes ON DELETE CASCADE,
+    label TEXT NOT NULL,
+    concept TEXT NOT NULL,
+    levels TEXT NOT NULL
+);
+CREATE TABLE class_examples (
+    scheme TEXT NOT NULL COLLATE NOCASE REFERENCES schemes ON DELETE CASCADE,
+    label TEXT NOT NULL,
+    name TEXT NOT NULL,
+    text TEXT NOT NULL
+);
 """
 
 # Entry n takes a journal from format n to n + 1. A released entry never changes.

@@ -33,13 +33,13 @@ def write_delimited(rows: Iterable[Row], separator: str, ending: str = "\n") -> 
     return output.getvalue()
 
 
-def read_delimited(data: bytes, extension: str, score: Score, lack: str) -> Table:
-    """`lack` says what is wrong when no row suits as the header."""
+def read_delimited(data: bytes, extension: str, score: Score, lack: str, separator: str = "") -> Table:
+    """`lack` says what is wrong when no row suits as the header. That row tells the separator, unless one is given."""
     text, encoding = decode_text(data)
     lines = io.StringIO(text, newline="").readlines()
     readings = {
         separator: islice(csv.reader(lines, delimiter=separator, skipinitialspace=True), ROWS_BEFORE_HEADER)
-        for separator in ("\t" + _SEPARATORS if extension == ".tsv" else _SEPARATORS)
+        for separator in separator or ("\t" + _SEPARATORS if extension == ".tsv" else _SEPARATORS)
     }
     separator, header_row, header = find_header(readings, score, lack)
     # TSV is often written without any quoting, and then a quotation mark is only text.

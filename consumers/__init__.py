@@ -1,0 +1,1 @@
+"""Classification, clustering and translation. They see the ontology only through concept lookups."""

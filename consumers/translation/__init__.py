@@ -1,0 +1,1 @@
+"""Translation with the ontology's terms: by memory, by example patterns, or by a neural model."""

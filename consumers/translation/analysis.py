@@ -1,0 +1,82 @@
+"""Sentence analysis: the places in a sentence whose translation is fixed."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
+
+from consumers.translation.literals import literals_in, numbers_in, pattern_of_number
+from consumers.translation.terminology import Term, pattern_of_name
+
+
+class Filler(Enum):
+    CONCEPT = "a concept's name"
+    NUMBER = "a number"
+    LITERAL = "an address or a placeholder"
+
+
+@dataclass(frozen=True)
+class Slot:
+    start: int
+    end: int
+    filler: Filler
+    text: str
+    term: Term | None = None
+
+    @property
+    def target(self) -> str | None:
+        """None for a concept that has no label in the target language."""
+        return self.term.target if self.term else self.text
+
+    def places_in(self, translation: str, language: str, *, inflected: bool = False) -> list[tuple[int, int]]:
+        if self.term:
+            labels = [label for sense in self.term.senses for label in sense.targets]
+            inflected |= self.term.is_inflected
+            patterns = [pattern_of_name(label, language, inflected=inflected) for label in labels]
+        else:
+            is_number = self.filler is Filler.NUMBER
+            patterns = [pattern_of_number(self.text) if is_number else re.compile(re.escape(self.text))]
+        return sorted({found.span() for pattern in patterns for found in pattern.finditer(translation)})
+
+
+@dataclass(frozen=True)
+class Sentence:
+    text: str
+    slots: tuple[Slot, ...]  # in order, and apart
+
+    @classmethod
+    def of(cls, text: str, terms: Sequence[Term] = ()) -> "Sentence":
+        slots = [Slot(term.start, term.end, Filler.CONCEPT, term.text, term) for term in terms]
+        slots += [Slot(*match.span(), Filler.LITERAL, match[0]) for match in literals_in(text)]
+        return cls(text, ()).with_slots(slots).with_numbers()
+
+    def with_numbers(self) -> "Sentence":
+        return self.with_slots([Slot(*match.span(), Filler.NUMBER, match[0]) for match in numbers_in(self.text)])
+
+    def with_slots(self, more: Sequence[Slot]) -> "Sentence":
+        """Those that find their place free."""
+        taken = {at for slot in self.slots for at in range(slot.start, slot.end)}
+        slots = [*self.slots, *(slot for slot in more if taken.isdisjoint(range(slot.start, slot.end)))]
+        return Sentence(self.text, tuple(sorted(slots, key=lambda slot: slot.start)))
+
+    @property
+    def frame(self) -> list[str]:
+        """The text before, between and after the slots."""
+        edges = [0, *(edge for slot in self.slots for edge in (slot.start, slot.end)), len(self.text)]
+        return [self.text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+
+    @property
+    def has_words(self) -> bool:
+        """Beside its slots."""
+        return any(letter.isalpha() for part in self.frame for letter in part)
+
+    def filled(self, fillers: Sequence[str]) -> str:
+        return "".join(part + filler for part, filler in zip(self.frame, [*fillers, ""], strict=True))
+
+    def part(self, start: int, end: int) -> "Sentence":
+        """Without the spaces around it. It must cut no slot."""
+        text = self.text[start:end]
+        start += len(text) - len(text.lstrip())
+        inside = (slot for slot in self.slots if start <= slot.start < end)
+        moved = (Slot(slot.start - start, slot.end - start, slot.filler, slot.text, slot.term) for slot in inside)
+        return Sentence(text.strip(), tuple(moved))

@@ -1,0 +1,86 @@
+"""A bilingual glossary as proposals of labels."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from consumers.translation.bilingual import CONCEPT, Bilingual, Entry
+from consumers.translation.languages import Pair, is_same_language, tag_of
+from kg.curation.typed import checked_name
+from kg.errors import FileError, InputError
+from kg.lookup.concepts import Concepts
+from kg.model.concept import EXACT
+from kg.model.names import normalise
+from kg.model.proposal import Claim, Status
+from kg.workspace import Workspace
+
+_BETWEEN_TERMS = re.compile(r"\s*[;|；]\s*| : ")
+
+
+@dataclass(frozen=True)
+class Proposed:
+    proposals: list[int]  # the IDs of those that wait in the queue
+    known: int  # names that the ontology has, or that curators have decided on
+    unknown: list[str]  # terms that name no concept
+    ambiguous: list[str]  # terms that name several
+
+
+def propose_labels(workspace: Workspace, file: Path, source: str | None, target: str | None, curator: str) -> Proposed:
+    """A concept's first term in a language is to be its label, unless it has one. The others are to be synonyms."""
+    glossary, concepts = Bilingual.read(file), workspace.concepts
+    claims: dict[str, Claim] = {}
+    unmatched: dict[str, int] = {}
+    for pair in _pairs(glossary, source, target, concepts.profile.language):
+        language, labelled = workspace.queue.language(pair.target), set[str]()
+        for sources, targets, entry in glossary.sides(pair):
+            if len(iris := _concepts_of(entry, _terms(sources), pair.source, concepts)) != 1:
+                unmatched[sources[0]] = len(iris)
+                continue
+            for term in _terms(targets):
+                has_label = iris[0] in labelled or _has_label(iris[0], language, concepts)
+                labelled.add(iris[0])
+                try:
+                    term = checked_name(term, "A term")
+                except InputError as error:
+                    raise FileError(file, f"at “{sources[0][:60]}”: {error}") from error
+                claim = Claim.of_name(iris[0], term, language, EXACT if has_label else "label")
+                claims.setdefault(claim.key, claim)
+    waiting = [one.id for one in workspace.queue.propose_all(claims.values(), curator) if one.status is Status.PENDING]
+    unknown, ambiguous = ([term for term, count in unmatched.items() if bool(count) is many] for many in (False, True))
+    return Proposed(waiting, len(claims) - len(waiting), unknown, ambiguous)
+
+
+def _pairs(glossary: Bilingual, source: str | None, target: str | None, main: str) -> Iterator[Pair]:
+    """From the ontology's language to each of the file's others, unless the user says otherwise."""
+    source = source or main
+    others = [tag for tag in glossary.languages if tag_of(tag) and not is_same_language(tag, tag_of(source) or "")]
+    if target or not others:
+        yield glossary.pair(source, target)
+    else:
+        yield from (Pair.of(source, tag) for tag in others)
+
+
+def _terms(cells: list[str]) -> list[str]:
+    return [term for cell in cells for term in _BETWEEN_TERMS.split(cell) if term]
+
+
+def _concepts_of(entry: Entry, terms: list[str], language: str, concepts: Concepts) -> list[str]:
+    """By its ID, or else by the terms. A label beats a synonym, and the very spelling another."""
+    for identifier in entry.get(CONCEPT, []):
+        with suppress(InputError):
+            if ":" in identifier:  # a row's number is no concept's ID
+                return [concepts.resolve(identifier)]
+    main = concepts.profile.language
+    for term in terms:
+        names = [name for name in concepts.named(term) if is_same_language(name.language or main, language)]
+        ranks = {name: (name.scope != "label", name.scope != EXACT, name.text != term) for name in names}
+        if ranks and normalise(term):
+            return sorted({name.concept for name, rank in ranks.items() if rank == min(ranks.values())})
+    return []
+
+
+def _has_label(iri: str, language: str, concepts: Concepts) -> bool:
+    main = concepts.profile.language
+    return any(name.scope == "label" and (name.language or main) == language for name in concepts.names_of(iri))

@@ -1,0 +1,83 @@
+"""Languages as users, files and models name them."""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+from babel import Locale
+from babel.core import get_global
+
+from kg.errors import InputError
+from kg.model.names import is_language_tag, normalise, primary_language
+
+_UNSPACED = ("zh", "ja")
+_PLACEHOLDER_REGIONS = ("-xx",)  # Facebook's and mBART's way to name no region
+
+
+class Pair(NamedTuple):
+    source: str
+    target: str
+
+    @classmethod
+    def of(cls, source: str, target: str) -> "Pair":
+        pair = cls(_required(source), _required(target))
+        if is_same_language(*pair):
+            raise InputError(f"{pair.source} and {pair.target} are the same language. Name two different ones.")
+        return pair
+
+    def __str__(self) -> str:
+        return f"{name_of(self.source)} to {name_of(self.target)}"
+
+
+def tag_of(text: str) -> str | None:
+    """The tag for "de", "DE_ch", "deu", "German" or "Deutsch"."""
+    tag = text.strip().lower().replace("_", "-")
+    for region in _PLACEHOLDER_REGIONS:
+        tag = tag.removesuffix(region)
+    if is_language_tag(tag):
+        primary, dash, rest = tag.partition("-")
+        alias = get_global("language_aliases").get(primary, primary).partition("_")[0]
+        primary = alias if len(primary) == 3 else primary
+        if primary in Locale("en").languages:
+            return f"{primary}{dash}{rest}"
+    return _tags_by_name().get(normalise(text))
+
+
+def name_of(tag: str) -> str:
+    """In English."""
+    return str(Locale("en").languages.get(primary_language(tag), tag))
+
+
+@cache
+def script_of(tag: str) -> str:
+    primary, *rest = tag.split("-")
+    if rest and len(rest[0]) == 4:
+        return rest[0].title()
+    likely = get_global("likely_subtags")
+    full = likely.get("_".join([primary, *map(str.upper, rest)])) or likely.get(primary, "")
+    return "".join(re.findall(r"_([A-Z][a-z]{3})", full))
+
+
+def is_same_language(one: str, other: str) -> bool:
+    """Regions aside. Chinese for Taiwan is written otherwise than for the mainland."""
+    return primary_language(one) == primary_language(other) and script_of(one) == script_of(other)
+
+
+def space_in(tag: str) -> str:
+    """What stands between two sentences."""
+    return "" if primary_language(tag) in _UNSPACED else " "
+
+
+def _required(text: str) -> str:
+    if tag := tag_of(text[:100]):
+        return tag
+    raise InputError(f"“{text[:40]}” is no language. Use a tag such as en, de or pt-BR.")
+
+
+@cache
+def _tags_by_name() -> dict[str, str]:
+    english = {tag: name for tag, name in Locale("en").languages.items() if "_" not in tag}
+    names = {normalise(name): tag for tag, name in english.items()}
+    for tag in "en de fr es it pt nl pl ru zh ja ko".split():
+        names |= {normalise(name): other for other, name in Locale(tag).languages.items() if len(other) == 2}
+    return names | {normalise(name): tag for tag, name in english.items()}

@@ -1,0 +1,140 @@
+"""The concepts in a text, each with its label in the other language."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from itertools import groupby
+
+from consumers.translation.languages import Pair, is_same_language
+from consumers.translation.literals import literals_in
+from kg.lookup.matching import Wording
+from kg.lookup.passage import has_unspaced
+from kg.lookup.recogniser import Mention
+from kg.lookup.words import is_acronym
+from kg.model.concept import IS_A, PART_OF
+from kg.model.names import primary_language, unqualified
+from kg.workspace import Workspace
+
+# In any other wording a name may be an adjective, or lie scattered, and a label cannot take its place.
+_REPLACEABLE = (Wording.EXACT, Wording.INFLECTED, Wording.RESPELT)
+_CAPITALISING_NOUNS = ("de", "lb")
+_COMPOUNDING = ("af", "da", "de", "et", "fi", "hu", "is", "nb", "nl", "nn", "no", "sv")
+_NEIGHBOURS = 40  # mentions on each side that have a say in what a name means
+
+
+@dataclass(frozen=True)
+class Sense:
+    iri: str
+    label: str  # in the source language
+    targets: tuple[str, ...]  # its labels in the target language, as they would stand in the sentence
+
+
+@dataclass(frozen=True)
+class Term:
+    start: int
+    end: int
+    text: str
+    is_inflected: bool
+    senses: tuple[Sense, ...]  # several if nothing tells them apart. Those with a target come first.
+
+    @property
+    def target(self) -> str | None:
+        return next(iter(self.senses[0].targets), None)
+
+
+class Terminology:
+    """For one revision."""
+
+    def __init__(self, workspace: Workspace, pair: Pair) -> None:
+        self._workspace = workspace
+        self._concepts = workspace.concepts
+        self.pair = pair
+        self.names = cache(self._names)
+        self._surroundings = cache(self._surroundings_of)
+
+    @cached_property
+    def has_names(self) -> bool:
+        """Whether the ontology has any in the source language."""
+        return primary_language(self.pair.source) in self._workspace.languages
+
+    def terms_in(self, sentences: Sequence[str]) -> list[list[Term]]:
+        """The sentences make up one text, whose other concepts settle what an ambiguous name means."""
+        found = [(number, term) for number, sentence in enumerate(sentences) for term in self._terms(sentence)]
+        terms: list[list[Term]] = [[] for _ in sentences]
+        for place, (number, term) in enumerate(found):
+            near = found[max(0, place - _NEIGHBOURS) : place + _NEIGHBOURS + 1] if len(term.senses) > 1 else []
+            terms[number].append(self._settled(term, [(abs(number - other), one) for other, one in near]))
+        return terms
+
+    def _terms(self, sentence: str) -> Iterable[Term]:
+        mentions = self._workspace.annotate(sentence, self.pair.source) if self.has_names else []
+        literal = {at for match in literals_in(sentence) for at in range(*match.span())} if mentions else set()
+        end = 0
+        for span, group in groupby((m for m in mentions if m.wording in _REPLACEABLE), lambda m: (m.start, m.end)):
+            if span[0] >= end and literal.isdisjoint(range(*span)):
+                end, rivals = span[1], list(group)
+                senses = sorted((self._sense(mention, sentence) for mention in rivals), key=lambda s: not s.targets)
+                yield Term(*span, rivals[0].text, rivals[0].wording == Wording.INFLECTED, tuple(senses))
+
+    def _sense(self, mention: Mention, sentence: str) -> Sense:
+        labels = [unqualified(text) for text, is_label in self.names(mention.iri) if is_label]
+        is_first = not any(map(str.isalnum, sentence[: mention.start]))
+        if is_first and not mention.text[0].islower():
+            labels = [label[0].upper() + label[1:] if label.split()[0].islower() else label for label in labels]
+        elif mention.text[0].islower() and mention.matched[0].isupper():  # the ontology's style, and no proper name
+            keeps_case = primary_language(self.pair.target) in _CAPITALISING_NOUNS
+            labels = [one if keeps_case or not one.split()[0].istitle() else one[0].lower() + one[1:] for one in labels]
+        return Sense(mention.iri, mention.label, tuple(dict.fromkeys(labels)))
+
+    def _names(self, iri: str) -> list[tuple[str, bool]]:
+        """In the target language, each with whether it is a preferred label. A region's own label is the only one."""
+        main, wanted = self._concepts.profile.language, self.pair.target
+        names = [name for name in self._concepts.names_of(iri) if is_same_language(name.language or main, wanted)]
+        tags = {name.language or main for name in names if name.scope == "label"}
+        best = min(tags, key=lambda tag: (tag != wanted, len(tag), tag), default=None)
+        return [(n.text, n.scope == "label" and (n.language or main) == best) for n in names if n.text.strip()]
+
+    def _settled(self, term: Term, others: list[tuple[int, Term]]) -> Term:
+        own = {sense.iri for sense in term.senses}
+        support = [
+            sum(
+                self._closeness(sense.iri, witness.iri) / len(other.senses) / (1 + distance) ** 2
+                for distance, other in others
+                for witness in other.senses
+                if own != {one.iri for one in other.senses}
+            )
+            for sense in term.senses
+        ]
+        best = max(support) - 1e-9
+        return replace(term, senses=tuple(s for s, score in zip(term.senses, support, strict=True) if score >= best))
+
+    def _closeness(self, one: str, other: str) -> float:
+        """By the nearest concept that both lead to."""
+        first, second = self._surroundings(one), self._surroundings(other)
+        return max((first[iri] * second[iri] for iri in first.keys() & second.keys()), default=0.0)
+
+    def _surroundings_of(self, iri: str) -> dict[str, float]:
+        """The concepts above it and beside it. Each step halves the weight."""
+        hierarchy = self._concepts.hierarchy
+        weights, level = {iri: 1.0}, [iri]
+        for steps in range(1, 5):
+            level = [up for one in level for way in (IS_A, PART_OF) for up in hierarchy.parents(one, way)]
+            level = [up for up in dict.fromkeys(level) if up not in weights]
+            weights |= dict.fromkeys(level, 0.5**steps)
+        for edge in hierarchy.edges_around([iri]):
+            if edge.relation not in (IS_A, PART_OF):
+                weights.setdefault(edge.object if edge.subject == iri else edge.subject, 0.5)
+        return weights
+
+
+def pattern_of_name(name: str, language: str, *, inflected: bool = False) -> re.Pattern[str]:
+    """An inflected one may have an ending or, where the language joins its nouns, be part of a compound."""
+    text = r"\s?".join(map(re.escape, name.split())) if has_unspaced(name) else re.escape(name)
+    before = "" if has_unspaced(name[0]) else r"(?<![^\W\u3040-\u9fff])"
+    after = "" if has_unspaced(name[-1]) else r"(?![^\W\u3040-\u9fff])"
+    if is_acronym(name):
+        return re.compile(before + text + "s?" * inflected + after)
+    if inflected and len(name) > 4 and primary_language(language) in _COMPOUNDING:
+        return re.compile(rf"{before}{text}|{text}\w{{0,3}}{after}", re.IGNORECASE)
+    return re.compile(before + text + r"\w{0,3}?" * (inflected and len(name) > 3) + after, re.IGNORECASE)

@@ -1,0 +1,123 @@
+"""The pipeline: sentence analysis, the memory, example patterns, and then a neural model."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from consumers.translation.analysis import Sentence, Slot
+from consumers.translation.languages import Pair, space_in
+from consumers.translation.memory import Memory, tidy
+from consumers.translation.neural import Model, Neural
+from consumers.translation.sentences import sentences_of
+from consumers.translation.terminology import Terminology, pattern_of_name
+from kg.progress import SILENT, Progress
+
+_LINE_END = re.compile(r"\r\n?|\n")
+
+
+class Stage(StrEnum):
+    MEMORY = "memory"
+    PATTERN = "pattern"
+    TERMS = "terms"  # it holds nothing but concepts, numbers and placeholders
+    NEURAL = "neural"
+
+
+@dataclass(frozen=True)
+class UsedConcept:
+    text: str  # as the sentence names it
+    iri: str
+    label: str
+    target: str | None  # its preferred label in the target language, if it has one
+    used: bool  # whether the translation holds that
+    rivals: list[str]  # other concepts of this name, which nothing in the text rules out
+
+
+@dataclass(frozen=True)
+class Translated:
+    line: int  # from 1
+    source: str
+    text: str
+    stage: Stage
+    concepts: list[UsedConcept]
+    example: str | None = None  # the stored sentence behind a pattern
+    origin: str | None = None  # the file or the translator that the stored sentence is from
+
+
+@dataclass(frozen=True)
+class Unlabelled:
+    iri: str
+    label: str
+
+
+@dataclass(frozen=True)
+class Translation:
+    source: str
+    target: str
+    text: str  # a line for a line
+    sentences: list[Translated]
+    unlabelled: list[Unlabelled]  # the concepts that have no label in the target language
+
+
+def translate(
+    text: str, terminology: Terminology, memory: Memory, model: Callable[[], Model], progress: Progress = SILENT
+) -> Translation:
+    """The model is asked for only if a sentence needs it."""
+    pair, lines = terminology.pair, _LINE_END.split(text)
+    numbers, texts = [], []
+    for number, line in enumerate(lines, 1):
+        for cell in filter(None, map(tidy, line.split("\t"))):
+            for part in [cell] if memory.exact(cell) else sentences_of(cell, pair.source):
+                numbers.append(number)
+                texts.append(part)
+    sentences = [Sentence.of(*one) for one in zip(texts, terminology.terms_in(texts), strict=True)]
+    found = [_without_model(sentence, terminology, memory) for sentence in sentences]
+    rest = [sentence for sentence, one in zip(sentences, found, strict=True) if not one]
+    outputs = iter(Neural(model(), pair.target, progress).translate(rest) if rest else ())
+    translated = []
+    for number, sentence, one in zip(numbers, sentences, found, strict=True):
+        output, stage, example, origin = one or (next(outputs), Stage.NEURAL, None, None)
+        concepts = [_used(slot, output, pair) for slot in sentence.slots if slot.term]
+        translated.append(Translated(number, sentence.text, output, stage, concepts, example, origin))
+    unlabelled = {c.iri: Unlabelled(c.iri, c.label) for one in translated for c in one.concepts if c.target is None}
+    return Translation(*pair, _laid_out(lines, translated, pair), translated, list(unlabelled.values()))
+
+
+def _without_model(
+    sentence: Sentence, terminology: Terminology, memory: Memory
+) -> tuple[str, Stage, str | None, str | None] | None:
+    if unit := memory.exact(sentence.text):
+        return unit.target, Stage.MEMORY, None, unit.origin
+    if found := memory.by_pattern(sentence, terminology):
+        return found[0], Stage.PATTERN, found[1].source, found[1].origin
+    targets = [slot.target for slot in sentence.slots if slot.target]
+    if not sentence.has_words and len(targets) == len(sentence.slots):
+        return sentence.filled(targets), Stage.TERMS, None, None
+    return None
+
+
+def _used(slot: Slot, output: str, pair: Pair) -> UsedConcept:
+    """Among senses that the text leaves open, the one that the translation took."""
+    assert slot.term
+    held = [(sense, label) for sense in slot.term.senses for label in sense.targets if _holds(output, label, pair)]
+    sense, target = held[0] if held else (slot.term.senses[0], slot.target)
+    rivals = [other.iri for other in slot.term.senses if other != sense]
+    return UsedConcept(slot.text, sense.iri, sense.label, target, bool(held), rivals)
+
+
+def _holds(output: str, label: str, pair: Pair) -> bool:
+    return bool(pattern_of_name(label, pair.target, inflected=True).search(output))
+
+
+def _laid_out(lines: Sequence[str], translated: Sequence[Translated], pair: Pair) -> str:
+    """With the indentation, tabs and empty lines of the source."""
+    waiting = iter(translated)
+
+    def cell_of(cell: str) -> str:
+        parts, letters = [], len("".join(tidy(cell).split()))
+        while letters > 0:
+            parts.append(one := next(waiting))
+            letters -= len("".join(one.source.split()))
+        return cell[: len(cell) - len(cell.lstrip(" "))] + space_in(pair.target).join(one.text for one in parts)
+
+    return "\n".join("\t".join(map(cell_of, line.split("\t"))) for line in lines)
