@@ -43,7 +43,8 @@ bench: setup .peers/.installed
 	$(BIN)/python benchmarks/lookup.py --data $(DATA_FOLDER) --peers .peers
 	$(BIN)/python benchmarks/annotation.py --data $(DATA_FOLDER) --peers .peers --keep .peers/kept
 	for script in placement first_page alignment sentences abbreviations re_ddbn_paper abi_paper fine_tuning \
-		learning_speed; do $(BIN)/python benchmarks/$$script.py --data $(DATA_FOLDER) || exit; done
+		learning_speed classification clustering translation_terms translation_gru; do \
+		$(BIN)/python benchmarks/$$script.py --data $(DATA_FOLDER) || exit; done
 
 fuzz: setup
 	$(BIN)/python benchmarks/fuzz_obo.py --data $(DATA_FOLDER)

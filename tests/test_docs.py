@@ -13,7 +13,7 @@ from kg import Workspace
 from kg.cli.main import app
 from kg.exporting.export import FORMATS
 from kg.model.profile import Profile
-from kg.settings import Curation, Learning, Limits, Network
+from kg.settings import Curation, Learning, Limits, Network, Translation
 from web.app import create_app
 from web.state import Site
 
@@ -45,7 +45,8 @@ def test_every_command_and_option_is_described():
 def test_every_setting_is_described_with_its_default():
     assert [
         key
-        for key in [*Profile.model_fields, *Curation.model_fields, *Learning.model_fields, *Network.model_fields]
+        for table in (Profile, Curation, Learning, Network, Translation)
+        for key in table.model_fields
         if f"`{key}`" not in page("settings.md")
     ] == []
     assert [key for key, default in Limits() if f"| `{key}` | {default} |" not in page("settings.md")] == []
@@ -58,7 +59,7 @@ def test_every_format_is_described():
 def test_every_route_is_described(zoo):
     rules = {re.sub("<.*?>|(?<=/batch/).*", "…", rule.rule) for rule in create_app(zoo, Site()).url_map.iter_rules()}
     parts_of_pages = ("static/", "review/", "hierarchy/", "search/", "concept/", "decisions", "edit", "jobs/", "team/")
-    public = {rule for rule in rules if not rule[1:].startswith((*parts_of_pages, "account/", "logout"))}
+    public = {rule for rule in rules if not rule[1:].startswith((*parts_of_pages, "account/", "classify/", "logout"))}
     assert "/sparql" in public
     assert [rule for rule in public if not re.search(rf"`{rule}[?`]", page("http.md"))] == []
 
@@ -91,3 +92,13 @@ def test_the_python_example_runs(tmp_path, monkeypatch):
     exec(re.search(r"```python\n(.*?)```", page("commands.md"), re.DOTALL)[1])
     assert '"uke"@en' in (tmp_path / "instruments.ttl").read_text("utf-8")
     assert Workspace("workspace").queue.find()
+
+
+@pytest.mark.parametrize(("name", "words"), [("classification.md", ".md brass"), ("translation.md", "auf 442 Hz")])
+def test_the_examples_of_the_consumers_run(tmp_path, monkeypatch, capsys, name, words):
+    shutil.copytree(ROOT / "ontologies", tmp_path / "ontologies")
+    monkeypatch.chdir(tmp_path)
+    Workspace.import_file("ontologies/example/instruments.ttl", "workspace")
+    Path("rules.csv").write_text(re.search(r"```csv\n(.*?)```", page("classification.md"), re.DOTALL)[1])
+    exec(re.search(r"```python\n(.*?)```", page(name), re.DOTALL)[1], {})
+    assert words in capsys.readouterr().out

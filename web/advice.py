@@ -3,7 +3,10 @@
 import re
 
 _ON_A_PAGE = {
-    r"with --text-column": "under “Tables and lists of terms”",
+    r"with --text-column": "under “Tables”",
+    r"with --label-column": "under “Tables”",
+    r"or --replace to go ahead": "or tick “Replace its examples”",
+    r"with --model or in": "in the setting",
     r"with --lang": "in the field “Language”",
     r"put it beside the source, name it in \S+ or give --fetch-imports": "upload it along with the ontology",
     r"Use another --workspace, or --replace to": "Tick “replace this one” to",

@@ -8,9 +8,11 @@ from flask import Flask, Response
 from kg.storage.accounts import SESSION_DAYS
 from kg.workspace import Workspace
 from web import access, api, cors, errors, headers, reconcile, sparql, templating
+from web.consuming import Consumers
 from web.jobs.runner import Jobs
 from web.pages import (
     browse,
+    classifying,
     deciding,
     documents,
     editing,
@@ -22,6 +24,7 @@ from web.pages import (
     reference,
     review,
     team,
+    translating,
 )
 from web.settling import Settler
 from web.state import Site, State, state
@@ -44,7 +47,9 @@ def create_app(workspace: Workspace, site: Site) -> Flask:
         WTF_CSRF_TIME_LIMIT=None,
     )
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    app.extensions["ontograft"] = State(workspace, site, Jobs(workspace), Settler(workspace.decisions))
+    app.extensions["ontograft"] = State(
+        workspace, site, Jobs(workspace), Settler(workspace.decisions), Consumers(workspace)
+    )
     access.login_manager.init_app(app, add_context_processor=False)
     access.csrf.init_app(app)
     app.before_request(access.guard)
@@ -61,6 +66,8 @@ def create_app(workspace: Workspace, site: Site) -> Flask:
         editing,
         history,
         documents,
+        classifying,
+        translating,
         query,
         reference,
         login,

@@ -7,6 +7,7 @@ from flask import current_app, g
 
 from kg.lookup.concepts import Concepts
 from kg.workspace import Workspace
+from web.consuming import Consumers
 from web.jobs.runner import Jobs
 from web.settling import Settler
 
@@ -30,6 +31,7 @@ class State:
     site: Site
     jobs: Jobs
     settler: Settler
+    consumers: Consumers
     link_sessions: set[str] = field(default_factory=set)  # the secrets of those who came by the login link
     # An explanation may start Java, and any visitor may ask for one.
     explaining: Semaphore = field(default_factory=lambda: Semaphore(_MOST_EXPLANATIONS))

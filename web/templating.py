@@ -32,7 +32,12 @@ def install(app: Flask) -> None:
         changed_url=changed_url,
     )
     app.jinja_env.filters.update(
-        marked=marked, thousands="{:,}".format, counted=counted, clipped=clipped, for_a_page=for_a_page
+        marked=marked,
+        thousands="{:,}".format,
+        counted=counted,
+        clipped=clipped,
+        for_a_page=for_a_page,
+        as_options=lambda values: [(value, value) for value in values],
     )
     app.jinja_env.tests["web_address"] = is_web_address
 

@@ -199,7 +199,7 @@ def _suitability(row: Row) -> int:
 
 
 def _separator_of_two_columns(data: bytes) -> str:
-    """The one that divides nearly every row in two. Without a header, nothing else tells it from a comma in the text."""
+    """The one that divides nearly every row in two. Without a header, nothing else tells it from a plain comma."""
     lines = list(islice(filter(str.strip, io.StringIO(decode_text(data)[0], newline="")), 200))
     for separator in "\t;|,":
         widths = Counter(len(row) for row in csv.reader(lines, delimiter=separator))

@@ -88,12 +88,12 @@ def _adapted(example: Sentence, translation: str, sentence: Sentence, terminolog
     edits = []
     for alike in heirs.values():
         old, new = alike[0]
-        if all(_identity(one) == _identity(other) and _is_plural(one) == _is_plural(other) for one, other in alike):
+        if all(one.text == other.text and _identity(one) == _identity(other) for one, other in alike):
             continue
         places = _places(old, translation, terminology)
         if len(places) != len(alike) or len({_identity(other) for _, other in alike}) > 1 or not new.target:
             return None
-        if _is_plural(old) or _is_plural(new):  # a label is the base form
+        if any(_is_plural(slot) for both in alike for slot in both):  # a label is the base form
             return None
         edits += [(start, end, _like(new, old, translation[start:end], start)) for start, end in places]
     end_of_rest = len(translation)

@@ -91,13 +91,11 @@ class Neural:
         edges = {one: (0, slot.start, slot.end, len(one.text)) for one, slot in stubborn.items()}
         parts = [one.part(*edges[one][side : side + 2]) for one in stubborn for side in (0, 2)]
         done, space = iter(self._held_to_slots(parts)), space_in(self._language)
-        return {
-            one: "".join(
-                [next(done), space * one.text[: slot.start].endswith(" "), slot.target or ""]
-                + [space * one.text[slot.end :].startswith(" "), next(done)]
-            )
-            for one, slot in stubborn.items()
-        }
+        joined = {}
+        for one, slot in stubborn.items():
+            before, after = space * one.text[: slot.start].endswith(" "), space * one.text[slot.end :].startswith(" ")
+            joined[one] = f"{next(done)}{before}{slot.target}{after}{next(done)}"
+        return joined
 
     def _outputs(self, texts: list[str], progress: Progress) -> dict[str, list[str]]:
         ordered, outputs = sorted(set(texts), key=lambda text: (len(text), text)), dict[str, list[str]]()

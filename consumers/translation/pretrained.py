@@ -51,6 +51,8 @@ class Pretrained:
     def _tell_languages(self, name: str, pair: Pair) -> None:
         tokenizer, config = self._tokenizer, self._model.config
         tasks = [key for key in getattr(config, "task_specific_params", None) or {} if key.startswith("translation_")]
+        if getattr(tokenizer, "source_lang", None):
+            _check_direction(name, pair, Pair(tokenizer.source_lang, tokenizer.target_lang or ""))
         if codes := getattr(tokenizer, "supported_language_codes", None):  # opus-mt with several targets
             self._prefix = _token_for(pair.target, codes, name) + " "
         elif hasattr(tokenizer, "src_lang"):  # NLLB, M2M-100 and mBART
@@ -65,8 +67,6 @@ class Pretrained:
             raise InputError(f"The model {name} does not translate {pair}. It translates {known}.")
         elif "t5" in config.model_type:
             self._prefix = f"translate {pair}: "
-        elif getattr(tokenizer, "source_lang", None):
-            _check_direction(name, pair, Pair(tokenizer.source_lang, tokenizer.target_lang or ""))
 
 
 def _check_direction(name: str, wanted: Pair, own: Pair) -> None:

@@ -1,4 +1,4 @@
-"""A line cut into sentences."""
+"""A line cut into sentences, and their parts of speech."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -10,6 +10,7 @@ from kg.model.names import primary_language
 if TYPE_CHECKING:
     from spacy.language import Language
 
+_LONGEST_TAGGED = 20_000  # characters
 _FULL_STOPS = "。！？"
 _CLOSING = "\"'”’»«)]」』）"
 
@@ -21,6 +22,21 @@ def sentences_of(line: str, language: str) -> list[str]:
     within = {at for literal in literals_in(line) for at in range(literal.start() + 1, literal.end())}
     starts = sorted({0, *_starts(line, primary_language(language))} - within)
     return [part for start, end in zip(starts, [*starts[1:], None], strict=True) if (part := line[start:end].strip())]
+
+
+def verbs_in(sentence: str, language: str) -> set[int]:
+    """Where they start. Empty for a language whose spaCy pipeline is not installed."""
+    tagger = _tagger(primary_language(language)) if len(sentence) <= _LONGEST_TAGGED else None
+    return {word.idx for word in tagger(sentence) if word.pos_ in ("VERB", "AUX")} if tagger else set()
+
+
+@cache
+def _tagger(language: str) -> "Language | None":
+    import spacy
+
+    names = sorted(name for name in spacy.util.get_installed_models() if name.startswith(f"{language}_core_"))
+    smallest = min(names, key=lambda name: not name.endswith("_sm"), default=None)
+    return spacy.load(smallest, exclude=["ner", "parser", "lemmatizer"]) if smallest else None
 
 
 def _starts(line: str, language: str) -> Iterator[int]:

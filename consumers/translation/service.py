@@ -48,12 +48,13 @@ class Translator:
                 text, terminology, memory, lambda: self._model(name, models.version_of(name), pair), self._progress
             )
 
-    def correct(self, sentence: str, translation: str, source: str, target: str, translator: str) -> None:
+    def correct(self, sentence: str, translation: str, source: str, target: str, translator: str) -> Unit:
         """From now on this is the sentence's translation, and a pattern for others like it."""
         unit = Unit(tidy(sentence), tidy(translation), translator, is_correction=True)
         if not all(0 < len(text) <= MAX_UNIT_CHARACTERS for text in (unit.source, unit.target)):
             raise InputError(f"A sentence and its translation each need from 1 to {MAX_UNIT_CHARACTERS:,} characters.")
         self._workspace.translations.add(*Pair.of(source, target), [unit])
+        return unit
 
     def _load_model(self, name: str, _version: int, pair: Pair) -> Model:
         return models.load(name, pair, self._progress)

@@ -8,6 +8,7 @@ from itertools import groupby
 
 from consumers.translation.languages import Pair, is_same_language
 from consumers.translation.literals import literals_in
+from consumers.translation.sentences import verbs_in
 from kg.lookup.matching import Wording
 from kg.lookup.passage import has_unspaced
 from kg.lookup.recogniser import Mention
@@ -20,6 +21,7 @@ from kg.workspace import Workspace
 _REPLACEABLE = (Wording.EXACT, Wording.INFLECTED, Wording.RESPELT)
 _CAPITALISING_NOUNS = ("de", "lb")
 _COMPOUNDING = ("af", "da", "de", "et", "fi", "hu", "is", "nb", "nl", "nn", "no", "sv")
+_UMLAUTS = {"a": "ä", "o": "ö", "u": "ü"}  # which plurals take
 _NEIGHBOURS = 40  # mentions on each side that have a say in what a name means
 
 
@@ -70,8 +72,11 @@ class Terminology:
     def _terms(self, sentence: str) -> Iterable[Term]:
         mentions = self._workspace.annotate(sentence, self.pair.source) if self.has_names else []
         literal = {at for match in literals_in(sentence) for at in range(*match.span())} if mentions else set()
+        mentions = [mention for mention in mentions if mention.wording in _REPLACEABLE]
+        verbs = verbs_in(sentence, self.pair.source) if any(map(_may_be_a_verb, mentions)) else set()
+        mentions = [mention for mention in mentions if not (mention.start in verbs and _may_be_a_verb(mention))]
         end = 0
-        for span, group in groupby((m for m in mentions if m.wording in _REPLACEABLE), lambda m: (m.start, m.end)):
+        for span, group in groupby(mentions, lambda mention: (mention.start, mention.end)):
             if span[0] >= end and literal.isdisjoint(range(*span)):
                 end, rivals = span[1], list(group)
                 senses = sorted((self._sense(mention, sentence) for mention in rivals), key=lambda s: not s.targets)
@@ -128,6 +133,11 @@ class Terminology:
         return weights
 
 
+def _may_be_a_verb(mention: Mention) -> bool:
+    """As in "they sign it". A name that is a participle was meant as one."""
+    return mention.text.isalpha() and mention.text.islower() and not mention.matched.endswith(("ed", "ing"))
+
+
 def pattern_of_name(name: str, language: str, *, inflected: bool = False) -> re.Pattern[str]:
     """An inflected one may have an ending or, where the language joins its nouns, be part of a compound."""
     text = r"\s?".join(map(re.escape, name.split())) if has_unspaced(name) else re.escape(name)
@@ -135,6 +145,8 @@ def pattern_of_name(name: str, language: str, *, inflected: bool = False) -> re.
     after = "" if has_unspaced(name[-1]) else r"(?![^\W\u3040-\u9fff])"
     if is_acronym(name):
         return re.compile(before + text + "s?" * inflected + after)
+    if inflected and primary_language(language) == "de":
+        text = re.sub("[aouAOU]", lambda vowel: f"[{vowel[0]}{_UMLAUTS[vowel[0].lower()]}]", text)
     if inflected and len(name) > 4 and primary_language(language) in _COMPOUNDING:
         return re.compile(rf"{before}{text}|{text}\w{{0,3}}{after}", re.IGNORECASE)
     return re.compile(before + text + r"\w{0,3}?" * (inflected and len(name) > 3) + after, re.IGNORECASE)

@@ -101,7 +101,9 @@ def _masked(source: str, target: str, terminology: Terminology, chance: random.R
 class _Fitting:
     """The learning rate follows the share of the effort that is spent, so it is down to nothing when time is up."""
 
-    def __init__(self, network: Network, examples: list[Example], epochs: int, deadline: float, chance: random.Random):
+    def __init__(
+        self, network: Network, examples: list[Example], epochs: int, deadline: float, chance: random.Random
+    ) -> None:
         self._network = network.train()
         self._optimiser = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), weight_decay=0.05, fused=True)
         self._batches = _batches(examples, chance)

@@ -67,7 +67,10 @@ class Queue:
         if not is_language_tag(tag):
             raise InputError(f"“{tag}” is no language tag. Use one like en, de or pt-BR.")
         if tag != own and self._view.folder.outline.syntax in UNTAGGED:
-            raise InputError(f"An OBO file or a term table cannot mark a name as “{tag}”. Its names count as “{own}”.")
+            raise InputError(
+                f"An OBO file or a term table cannot mark a name as “{tag}”. Its names count as “{own}”. "
+                "For other languages, export it as Turtle or OWL, and import that."
+            )
         return tag
 
     def propose(self, claim: Claim, curator: str) -> Proposal:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from io import StringIO
 
 from kg.documents.citation import citation_of
@@ -17,9 +17,21 @@ _USUAL_COLUMNS = ["text", "abstract", "abstract note", "full text"]
 _TITLES = ("title", "article title", "document title")
 _IDENTIFIERS = {"pmid": "pmid", "pubmed id": "pmid", "doi": "doi"}
 _ASK = "say which column holds the text with --text-column"
+_ASK_FOR_LABEL = "say which column holds the class with --label-column"
 
 
 def read_rows(data: bytes, kind: str, name: str, column: str | None) -> Iterator[Document]:
+    return (document for document, _ in labelled_rows(data, kind, name, column, ()))
+
+
+def read_json_lines(text: str, name: str, column: str | None) -> Iterator[Document]:
+    return (document for document, _ in labelled_json_lines(text, name, column, ()))
+
+
+def labelled_rows(
+    data: bytes, kind: str, name: str, column: str | None, label_headings: Sequence[str]
+) -> Iterator[tuple[Document, str]]:
+    """Each with its cell under the first of these headings that the table has. It must have one, if any is given."""
     wanted = _wanted(column)
 
     def score(row: Row) -> int:
@@ -29,19 +41,23 @@ def read_rows(data: bytes, kind: str, name: str, column: str | None) -> Iterator
         table = read_table(data, kind, score, f"there is no column {column!r}" if column else _ASK)
     except ContentError:
         texts = _only_column(filled_rows(data, kind, score), score, is_named=bool(column))
-        if texts is None:
+        if texts is None or label_headings:
             raise
-        yield from (_document(f"{name}, row {number}", text, {}) for number, text in texts.items())
+        yield from ((_document(f"{name}, row {number}", text, {}), "") for number, text in texts.items())
         return
     position = next(found for heading in wanted if (found := table.position(heading)) is not None)
     beside = {h: p for h in (*_TITLES, *_IDENTIFIERS) if (p := table.position(h)) is not None}
+    if (label := table.position(*label_headings)) is None and label_headings:
+        raise _lacking(_ASK_FOR_LABEL, table.header)
     for number, cells in table.rows.items():
         if cells[position] not in ("", table.header[position]):
             fields = {heading: cells[place] for heading, place in beside.items()}
-            yield _document(f"{name}, row {number}", cells[position], fields)
+            yield _document(f"{name}, row {number}", cells[position], fields), "" if label is None else cells[label]
 
 
-def read_json_lines(text: str, name: str, column: str | None) -> Iterator[Document]:
+def labelled_json_lines(
+    text: str, name: str, column: str | None, label_headings: Sequence[str]
+) -> Iterator[tuple[Document, str]]:
     keys: dict[str, str] = {}
     wanted, has_text = _wanted(column), False
     for number, record in _records(text):
@@ -56,10 +72,18 @@ def read_json_lines(text: str, name: str, column: str | None) -> Iterator[Docume
             raise ContentError(f"the field {heading!r} is not a string. Choose another with --text-column.", number)
         has_text = True
         beside = {key: str(value) for key, value in fields.items() if isinstance(value, str | int | float)}
-        yield _document(f"{name}, line {number}", body, beside)
+        yield (
+            _document(f"{name}, line {number}", body, beside),
+            next((beside[h] for h in label_headings if h in beside), ""),
+        )
     if not has_text and set(wanted).isdisjoint(keys.values()):
-        lack = f"there is no column {column!r}" if column else _ASK
-        raise ContentError(f"{lack}. The columns are: {', '.join(key[:40] for key in list(keys)[:20])}.")
+        raise _lacking(f"there is no column {column!r}" if column else _ASK, keys)
+    if label_headings and set(label_headings).isdisjoint(keys.values()):
+        raise _lacking(_ASK_FOR_LABEL, keys)
+
+
+def _lacking(lack: str, headings: Iterable[str]) -> ContentError:
+    return ContentError(f"{lack}. The columns are: {', '.join(heading[:40] for heading in list(headings)[:20])}.")
 
 
 def _records(text: str) -> Iterator[tuple[int, dict[str, object]]]:

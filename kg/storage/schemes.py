@@ -47,15 +47,14 @@ class Schemes:
         return self._db.column("SELECT name FROM schemes ORDER BY name")
 
     def get(self, name: str) -> Scheme:
-        with self._db.transaction():
-            row = self._db.execute("SELECT name, model FROM schemes WHERE name = ?", name).fetchone()
-            if row is None:
-                choices = f" Choose from: {', '.join(self.names())}." * bool(self.names())
-                raise NotFoundError(f"There is no scheme “{name}”.{choices}")
-            rest = "WHERE scheme = ? ORDER BY rowid"
-            rules = self._db.execute(f"SELECT label, concept, levels FROM class_rules {rest}", name)
-            examples = self._db.execute(f"SELECT label, name, text FROM class_examples {rest}", name)
-            return Scheme(*row, tuple(map(Rule._make, rules)), tuple(map(Example._make, examples)))
+        row = self._db.execute("SELECT name, model FROM schemes WHERE name = ?", name).fetchone()
+        if row is None:
+            choices = f" Choose from: {', '.join(self.names())}." * bool(self.names())
+            raise NotFoundError(f"There is no scheme “{name}”.{choices}")
+        rest = "WHERE scheme = ? ORDER BY rowid"
+        rules = self._db.execute(f"SELECT label, concept, levels FROM class_rules {rest}", name)
+        examples = self._db.execute(f"SELECT label, name, text FROM class_examples {rest}", name)
+        return Scheme(*row, tuple(map(Rule._make, rules)), tuple(map(Example._make, examples)))
 
     def put(self, scheme: Scheme) -> None:
         """In place of the one with its name."""

@@ -1,7 +1,7 @@
 """Concepts that ABI takes for one another."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -42,11 +42,26 @@ def best_chances(
     return chances
 
 
-def duplicates(lexicon: Lexicon, learner: SynonymLearner | None, progress: Progress = SILENT) -> list[Duplicate]:
+def concepts_named(
+    lexicon: Lexicon, learner: SynonymLearner, texts: Sequence[str], progress: Progress = SILENT
+) -> dict[str, str]:
+    """For each text that more likely than not is a synonym of a concept, that concept."""
+    named = {}
+    for near in progress.track(Nearness.in_batches(lexicon, list(map(Query, texts))), "Linking terms") if texts else ():
+        pairs = synonym_pairs(near)
+        for query, concepts, own in zip(near.queries, pairs.concepts, learner.judge(pairs).chances, strict=True):
+            if own.max() >= LEAST_CHANCE:
+                named[query.text] = concepts[own.argmax()]
+    return named
+
+
+def duplicates(
+    lexicon: Lexicon, learner: SynonymLearner | None, progress: Progress = SILENT, among: Container[str] | None = None
+) -> list[Duplicate]:
     """The likeliest first. An edge between two concepts shows that somebody has told them apart."""
     ontology = lexicon.ontology
-    queries = [Query(ontology.label(iri), iri) for iri in ontology.names_of]
-    chances = best_chances(lexicon, learner, queries, progress=progress) if learner else {}
+    queries = [Query(ontology.label(iri), iri) for iri in ontology.names_of if among is None or iri in among]
+    chances = best_chances(lexicon, learner, queries, progress=progress) if learner and queries else {}
     found = {
         (one, other): Duplicate(one, other, (chance + chances.get((other, one), 0)) / 2, None)
         for (one, other), chance in chances.items()
@@ -54,7 +69,7 @@ def duplicates(lexicon: Lexicon, learner: SynonymLearner | None, progress: Progr
     }
     bearers = defaultdict(list)
     for name in ontology.names:
-        if name.scope in SAME_MEANING:
+        if name.scope in SAME_MEANING and (among is None or name.concept in among):
             bearers[key_of(name.text)].append(name)
     for first, second in (pair for names in bearers.values() for pair in combinations(names, 2)):
         if "label" in (first.scope, second.scope):

@@ -29,6 +29,9 @@ ONTOLOGY |= {f"/reconcile/suggest/{kind}" for kind in ("entity", "type", "proper
 FOR_ADMINS = {"/team", "/team/<name>", "/jobs/import"}
 READERS_MAY_POST = {
     "/review/rows",
+    "/classify",
+    "/translate",
+    *(f"/api/v1/{call}" for call in ("classify", "index", "cluster", "translate")),
     "/jobs/export",
     "/account/password",
     "/account/tokens",

@@ -60,7 +60,7 @@ def test_uploads_keep_their_names_and_stay_in_their_folder(zoo):
     assert "no name of a file" in upload(client, "/jobs/documents", documents={"..": "?"}).text
     upload(client, "/jobs/documents", documents={"犬" * 100 + ".csv": "one,two\nDogs bark loudly.,Cats purr softly.\n"})
     finished(zoo)
-    assert re.search("犬{53}.csv.* under “Tables and lists of terms”", client.get("/").text)
+    assert re.search("犬{53}.csv.* under “Tables”", client.get("/").text)
 
 
 def test_a_newer_upload_keeps_the_imports_and_the_changes(tmp_path):

@@ -2,8 +2,8 @@
 
 from flask import Blueprint
 
-from web.api import curation, lookups, service
+from web.api import consumers, curation, lookups, service
 
 blueprint = Blueprint("api", __name__)
-for module in (lookups, curation, service):
+for module in (lookups, curation, consumers, service):
     blueprint.register_blueprint(module.blueprint)

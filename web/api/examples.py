@@ -4,6 +4,7 @@ from typing import Any
 
 from kg.lookup.concepts import Concepts
 from kg.model.concept import IS_A, PART_OF, Edge
+from kg.model.names import primary_language
 
 _CONSIDERED = 30
 
@@ -40,4 +41,18 @@ def _about_concepts(concepts: Concepts) -> dict[str, dict[str, Any]]:
         **{f"batch_{call}": {"names": [given.get("concept", label)], **given} for call, given in lookups.items()},
         "annotate": {"text": f"{label}; {concepts.label(sibling)}"},
         "edit": {"action": "add-synonym", "subject": one, "text": "another name"},
+        "index": {"text": label},
+        "classify": {"text": label, "rules": f'class,concept,level\nfirst,"{short(kind.object)}",High'},
+        "cluster": {"texts": [label, concepts.label(sibling)], "abi": False},
+        **_about_languages(concepts, [end for edge in kinds for end in (edge.subject, edge.object)], label),
     }
+
+
+def _about_languages(concepts: Concepts, iris: list[str], label: str) -> dict[str, dict[str, Any]]:
+    """A concept's label in another language, if one of these has any. Such a text needs no model."""
+    main = concepts.profile.language
+    labels = (name for iri in iris for name in concepts.names_of(iri) if name.scope == "label")
+    foreign = next((name for name in labels if primary_language(name.language or main) != primary_language(main)), None)
+    pair = {"source": main, "target": foreign.language if foreign else "fr" if main.startswith("de") else "de"}
+    text = concepts.label(foreign.concept, main) if foreign else label
+    return {"translate": pair | {"text": text}, "correct": pair | {"sentence": "OK", "translation": "OK"}}

@@ -32,11 +32,12 @@ _ERRORS = {
     400: "Bad input, or a name that several concepts have.",
     401: "No valid token.",
     403: "Not for this role.",
-    404: "No such concept, proposal, decision or revision.",
+    404: "No such concept, proposal, decision, revision or scheme.",
     409: "Refused, or decided already.",
     413: f"The body has more than {MAX_REQUEST_BYTES / 1e6:g} MB.",
     422: "Past a limit on time or size.",
     500: "A fault of the server.",
+    503: "Busy with other requests. Try again shortly.",
 }
 
 

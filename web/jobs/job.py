@@ -19,10 +19,19 @@ class Task(StrEnum):
     LEARN = "learn"
     CHECK = "check"
     EXPORT = "export"
+    DEFINE = "define"
+    CLASSIFY = "classify"
+    CLUSTER = "cluster"
+
+    @property
+    def is_consumers(self) -> bool:
+        return self in (Task.DEFINE, Task.CLASSIFY, Task.CLUSTER)
 
     @property
     def lane(self) -> str:
         """One job runs in each. Learning reads the ontology and the documents, so they must not change under it."""
+        if self.is_consumers:
+            return "consumers"
         return self if self in (Task.CHECK, Task.EXPORT) else "learning"
 
 

@@ -60,8 +60,14 @@ class _Work:
         self._options: dict[str, Any] = job.request["options"]
 
     def run(self) -> str:
-        tasks = (self._import, self._documents, self._terms, self._learn, self._check, self._export)
-        return dict(zip(Task, tasks, strict=True))[self._job.task]()
+        return self._consume() if self._job.task.is_consumers else str(getattr(self, f"_{self._job.task}")())
+
+    def _consume(self) -> str:
+        self.progress.report("Reading files")
+        from web.jobs.consuming import Consuming
+
+        self._limit()
+        return Consuming(self._workspace, self._job, self.progress, _stop_timer).run()
 
     def _import(self) -> str:
         self._limit()
@@ -120,6 +126,10 @@ class _Work:
             resource.setrlimit(resource.RLIMIT_DATA, (limits.upload_memory_mb * 2**20,) * 2)
 
 
+def _stop_timer() -> None:
+    signal.setitimer(signal.ITIMER_REAL, 0)
+
+
 def _news(result: "LearnResult") -> str:
     return f"New proposals: {result.proposals:,}."
 
@@ -137,7 +147,7 @@ def main(workspace: Path, job: Job) -> None:
     except Exception as error:
         traceback.print_exc()
         ending = {"problem": f"Ontograft has a fault: {error!r}. The details are in derived/jobs/{job.id}/log.txt."}
-    signal.setitimer(signal.ITIMER_REAL, 0)
+    _stop_timer()
     if job.task is not Task.EXPORT:  # the workspace has its own copy of what it needs
         shutil.rmtree(job.files, ignore_errors=True)
     warnings = [job.as_uploaded(warning) for warning in work.progress.warnings]

@@ -1,4 +1,4 @@
-"""Uploads, learning, the check and the export: starting them, and following them."""
+"""Uploads, learning, the check, the export and classification: starting them, and following them."""
 
 import re
 from collections.abc import Callable
@@ -13,6 +13,7 @@ from werkzeug.datastructures import FileStorage
 from kg.errors import InputError, NotFoundError, OntograftError
 from kg.exporting.export import file_name
 from kg.storage.accounts import Role
+from web import parameters
 from web.access import needs
 from web.jobs.job import Job, Task
 from web.parameters import flag, text
@@ -20,6 +21,12 @@ from web.state import state, workspace
 
 blueprint = Blueprint("jobs", __name__, url_prefix="/jobs")
 _MOST_NAME_BYTES = 160
+_PAGES = {
+    Task.CHECK: "overview.check",
+    Task.DEFINE: "classifying.page",
+    Task.CLASSIFY: "classifying.page",
+    Task.CLUSTER: "classifying.clusters",
+}
 
 
 @blueprint.post("/import")
@@ -40,10 +47,8 @@ def add_documents() -> ResponseReturnValue:
         uploads, task = _uploads("documents", "some documents"), Task.TERMS if flag("terms") else Task.DOCUMENTS
         if task is Task.TERMS and len(uploads) > 1:
             raise InputError("Upload one list of terms at a time.")
-        # A folder for each, since two papers may have one name.
-        files = {f"{number:05}/{_name(file)}": file for number, file in enumerate(uploads)}
         language = workspace().queue.language(text("language").strip())
-        _start(task, files, column=text("column").strip() or None, language=language)
+        _start(task, _apart(uploads), column=text("column").strip() or None, language=language)
 
     return _starting(start, "documents")
 
@@ -78,6 +83,38 @@ def export() -> ResponseReturnValue:
     return _starting(start, "export")
 
 
+@blueprint.post("/define")
+@needs(Role.CURATOR, upload=True)
+def define() -> ResponseReturnValue:
+    def start() -> None:
+        options = {field: text(field).strip() or None for field in ("name", "column", "label_column")}
+        files = _apart(_uploads("classes", "a file of rules or examples")[:1])
+        _start(Task.DEFINE, files, are_rules=text("basis") != "examples", replace=flag("replace"), **options)
+
+    return _starting(start, "classes", _PAGES[Task.DEFINE])
+
+
+@blueprint.post("/classify")
+@needs(Role.CURATOR, upload=True)
+def classify() -> ResponseReturnValue:
+    def start() -> dict[str, str]:
+        scheme = workspace().schemes.get(text("scheme")).name
+        _start(Task.CLASSIFY, _apart(_uploads("documents")), scheme=scheme, column=text("column").strip() or None)
+        return {"scheme": scheme}
+
+    return _starting(start, "many", _PAGES[Task.CLASSIFY])
+
+
+@blueprint.post("/cluster")
+@needs(Role.CURATOR, upload=True)
+def cluster() -> ResponseReturnValue:
+    def start() -> None:
+        options = {"clusters": parameters.number("clusters", 0) or None, "column": text("column").strip() or None}
+        _start(Task.CLUSTER, _apart(_uploads("documents")), abi=flag("abi"), **options)
+
+    return _starting(start, page=_PAGES[Task.CLUSTER])
+
+
 @blueprint.get("/<int:number>")
 @needs(Role.READER)
 def status(number: int) -> str:
@@ -88,7 +125,7 @@ def status(number: int) -> str:
 @needs(Role.CURATOR)
 def cancel(number: int) -> ResponseReturnValue:
     job = state().jobs.get(number)
-    page = "overview.check" if job.task is Task.CHECK else "overview.page"
+    page = _PAGES.get(job.task, "overview.page")
     return _starting(lambda: state().jobs.cancel(job, current_user.name), page=page)
 
 
@@ -98,6 +135,8 @@ def download(number: int) -> Response:
     job = state().jobs.get(number)
     if job.read("report"):
         return send_file(job.folder / "report.json", as_attachment=True, download_name="check.json")
+    if table := job.read("result").get("table"):
+        return send_file(job.folder / table, "application/octet-stream", as_attachment=True)
     if not (name := job.read("download").get("name")):
         raise NotFoundError("That job has written no file.")
     return send_file(job.files / name, "application/octet-stream", as_attachment=True)
@@ -123,6 +162,11 @@ def _start(task: Task, files: dict[str, FileStorage], **options: object) -> Job:
     if task is not Task.IMPORT and not workspace().revision:
         raise InputError("Upload an ontology first.")
     return state().jobs.start(task, current_user.name, save, **options)
+
+
+def _apart(uploads: list[FileStorage]) -> dict[str, FileStorage]:
+    """A folder for each, since two papers may have one name."""
+    return {f"{number:05}/{_name(file)}": file for number, file in enumerate(uploads)}
 
 
 def _uploads(field: str, needed: str = "") -> list[FileStorage]:

@@ -1,5 +1,6 @@
 // What every page does.
 
+import { setUpCorrection } from "./corrections.js";
 import { isCaptured } from "./dialog.js";
 import { openLinked } from "./editing.js";
 import { follow, setUpUpload } from "./jobs.js";
@@ -31,6 +32,8 @@ each("[data-load]", (place) => load(place, place.dataset.load).catch(report));
 each("[data-upload]", setUpUpload);
 each("[data-job]", follow);
 each("[data-query]", setUpQuery);
+each("[data-correction]", setUpCorrection);
+each("[data-slow]", (form) => form.addEventListener("submit", (event) => (event.submitter.ariaBusy = "true")));
 each("[data-ask]", (form) => form.addEventListener("submit", (event) => confirm(form.dataset.ask) || event.preventDefault()));
 each(".sketch", (sketch) => (sketch.scrollLeft = (sketch.scrollWidth - sketch.clientWidth) / 2));
 

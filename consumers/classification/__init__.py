@@ -1,0 +1,1 @@
+"""Classification and clustering of documents by their ontological indexes."""

@@ -1,0 +1,82 @@
+"""Some documents, with their indexes and embeddings. Each is computed when it is first needed."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from consumers.classification.archive import Archive
+from consumers.classification.index import Indexer, Indexes
+from consumers.classification.texts import Span, Text, without_links
+from kg.progress import SILENT, Progress
+
+if TYPE_CHECKING:
+    from sentence_transformers import SentenceTransformer
+
+_CHUNK = 200  # documents, after which what is computed is kept
+_MOST_PASSAGES = 24  # that stand for a long document
+
+
+@dataclass(frozen=True)
+class Batch:
+    texts: Sequence[Text]
+    indexer: Indexer
+    archive: Archive | None = None  # without one, nothing is kept
+    encoder: str = ""  # else the default for the ontology's language
+    progress: Progress = SILENT
+
+    @cached_property
+    def indexes(self) -> Indexes:
+        def index(texts: Sequence[Text]) -> list[bytes]:
+            return [self.indexer.index(one.text).tobytes() for one in texts]
+
+        return Indexes(self._computed("index", self.indexer.version, index, "Indexing"), len(self.indexer.iris))
+
+    @cached_property
+    def meanings(self) -> list[NDArray[np.float32]]:
+        """For each document, a unit vector for each of its `sampled` passages."""
+        packed = self._computed("meaning", self.encoder or self.indexer.language, self._encode, "Reading for meaning")
+        vectors = (np.frombuffer(one, np.float16).astype(np.float32) for one in packed)
+        return [own.reshape(len(sampled(text)), -1) for text, own in zip(self.texts, vectors, strict=True)]
+
+    def _encode(self, texts: Sequence[Text]) -> list[bytes]:
+        from learners.encoder import default_encoder
+        from learners.hardware import low_precision
+
+        passages = [[without_links(one.text[start:end]) for start, end in sampled(one)] for one in texts]
+        model = _transformer(self.encoder or default_encoder(self.indexer.language), self.progress)
+        with low_precision():
+            flat = [passage for own in passages for passage in own]
+            vectors = model.encode(flat, convert_to_tensor=True, normalize_embeddings=True, show_progress_bar=False)
+        return [own.numpy().tobytes() for own in vectors.half().cpu().split(list(map(len, passages)))]
+
+    def _computed(
+        self, kind: str, version: str, compute: Callable[[Sequence[Text]], list[bytes]], step: str
+    ) -> list[bytes]:
+        keys = [one.key for one in self.texts]
+        stored = self.archive.computed(kind, version, keys) if self.archive else [None] * len(keys)
+        missing = list({one.key: one for one, value in zip(self.texts, stored, strict=True) if value is None}.values())
+        fresh: dict[str, bytes] = {}
+        starts = range(0, len(missing), _CHUNK)
+        for start in self.progress.track(starts, step) if len(starts) > 1 else starts:
+            chunk = missing[start : start + _CHUNK]
+            fresh |= (values := dict(zip((one.key for one in chunk), compute(chunk), strict=True)))
+            if self.archive:
+                self.archive.keep(kind, version, values)
+        return [fresh[key] if value is None else value for key, value in zip(keys, stored, strict=True)]
+
+
+def sampled(text: Text) -> list[Span]:
+    """Its passages or, of a long document, some from all over it."""
+    step = max(len(text.passages) / _MOST_PASSAGES, 1)
+    return [text.passages[int(number * step)] for number in range(min(len(text.passages), _MOST_PASSAGES))]
+
+
+@lru_cache(maxsize=1)
+def _transformer(name: str, progress: Progress) -> "SentenceTransformer":
+    from learners.encoder import load_transformer
+
+    return load_transformer(name, progress)

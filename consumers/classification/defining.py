@@ -1,0 +1,56 @@
+"""Schemes from users' files, and what is said of them."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from consumers.classification.examples import read_examples
+from consumers.classification.models import Model
+from consumers.classification.rules import read_rules
+from consumers.classification.service import Classifier
+from kg.errors import InputError
+from kg.storage.schemes import Scheme
+
+
+@dataclass(frozen=True)
+class Summary:
+    name: str
+    classes: list[str]
+    rules: int
+    examples: int
+    model: str | None
+    accuracy: float | None = None  # by cross-validation, known just after training
+
+    @classmethod
+    def of(cls, scheme: Scheme) -> "Summary":
+        return cls(scheme.name, scheme.labels, len(scheme.rules), len(scheme.examples), scheme.model or None)
+
+    def __str__(self) -> str:
+        basis = f"Examples: {self.examples:,}. Model: {self.model}." if self.examples else f"Rules: {self.rules:,}."
+        accuracy = "" if self.accuracy is None else f" Right in cross-validation: {self.accuracy:.0%}."
+        return f"“{self.name}” has the classes {', '.join(self.classes)}. {basis}{accuracy}"
+
+
+def scheme_in(
+    path: Path,
+    classifier: Classifier,
+    text_column: str | None = None,
+    label_column: str | None = None,
+    *,
+    are_rules: bool,
+) -> Scheme:
+    name = path.resolve().name.partition(".")[0] or "classes"
+    if are_rules:
+        return Scheme(name, rules=read_rules(path, classifier.workspace.concepts))
+    return Scheme(name, Model.COMBINED, examples=read_examples(path, text_column, label_column, classifier.progress))
+
+
+def define_scheme(classifier: Classifier, scheme: Scheme, *, overwrite: bool) -> Summary:
+    """Examples that were added one by one exist nowhere else, so a scheme of examples is replaced only on request."""
+    stored = classifier.workspace.schemes
+    known = next((stored.get(name) for name in stored.names() if name.lower() == scheme.name.strip().lower()), None)
+    if known and not overwrite and (lost := len(set(known.examples) - set(scheme.examples))):
+        raise InputError(
+            f"“{known.name}” has examples that this would remove: {lost:,}. "
+            "Give another name, or --replace to go ahead."
+        )
+    return replace(Summary.of(scheme), accuracy=classifier.define(scheme))

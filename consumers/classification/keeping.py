@@ -1,0 +1,39 @@
+"""Trained models on disk. Each view has its own file, so a change to the ontology trains only the index's again."""
+
+import hashlib
+import zipfile
+from contextlib import suppress
+from io import BytesIO
+from pathlib import Path
+
+import numpy as np
+
+from consumers.classification.batch import Batch
+from consumers.classification.trained import Floats, Judge
+from consumers.classification.views import OfConcepts, OfMeaning, View, WordVectors
+from kg.files import write_atomically
+
+_VERSION = 1  # raise it when views or training change, and the models are trained again
+_MOST_FILES = 24
+
+
+def file_for(folder: Path, kind: type[View], examples: str, batch: Batch) -> Path:
+    """`examples` is their digest."""
+    version = batch.indexer.version
+    needs = {OfConcepts: version, WordVectors: version, OfMeaning: batch.encoder}.get(kind)
+    basis = ascii((_VERSION, examples, batch.indexer.language, needs))
+    return folder / f"{kind.__name__}-{hashlib.sha256(basis.encode()).hexdigest()[:16]}.npz"
+
+
+def kept_or_trained(file: Path, kind: type[View], batch: Batch, targets: Floats) -> Judge:
+    with suppress(OSError, ValueError, EOFError, zipfile.BadZipFile), np.load(file, allow_pickle=False) as arrays:
+        file.touch()
+        return Judge(kind(dict(arrays)))
+    judge, packed = Judge.trained(kind, batch, targets), BytesIO()
+    np.savez(packed, allow_pickle=False, **judge.state)
+    file.parent.mkdir(exist_ok=True)
+    write_atomically(file, packed.getvalue())
+    with suppress(FileNotFoundError):  # another process tidies too
+        for unused in sorted(file.parent.glob("*.npz"), key=lambda one: -one.stat().st_mtime)[_MOST_FILES:]:
+            unused.unlink()
+    return judge

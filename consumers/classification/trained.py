@@ -1,0 +1,155 @@
+"""A classifier trained on examples: ridge regression in each view, and a weighted vote of the views.
+
+Penalties and the views' weights are chosen by cross-validation within the examples.
+"""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import log_softmax, softmax
+
+from consumers.classification.batch import Batch
+from consumers.classification.models import Model
+from consumers.classification.texts import Span, wording_of
+from consumers.classification.views import BagOfWords, Matrix, OfConcepts, OfMeaning, State, TfIdf, View, WordVectors
+
+VIEWS: dict[Model, tuple[type[View], ...]] = {
+    Model.COMBINED: (OfMeaning, TfIdf, OfConcepts),
+    Model.INDEX: (OfConcepts,),
+    Model.BOW: (BagOfWords,),
+    Model.TFIDF: (TfIdf,),
+    Model.WORD2VEC: (WordVectors,),
+}
+_PENALTIES = (0.3, 1.0, 3.0, 10.0)
+_FOLDS = 4
+_FEWEST_TO_VALIDATE = 30
+_USUAL_WEIGHT, _LEAST_WEIGHT = 6.0, 0.5  # so that the ontology always has a say
+_STRANGE = 0.6  # of the likeness to its class that 99% of the examples reach
+_ROWS = 2000  # whose features are in memory at once
+
+Floats = NDArray[np.floating]
+
+
+def folds_of(texts: Sequence[str], count: int, seed: int = 0) -> NDArray[np.int64]:
+    """Copies of a text share a fold."""
+    wordings = [wording_of(text) for text in texts]
+    order = sorted(set(wordings), key=lambda wording: (zlib.crc32(f"{seed}{wording}".encode()), wording))
+    folds = {wording: place % count for place, wording in enumerate(order)}
+    return np.array([folds[wording] for wording in wordings])
+
+
+class Judge:
+    """One view's linear model."""
+
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self.state: State = view.state
+
+    @classmethod
+    def trained(cls, kind: type[View], batch: Batch, targets: Floats) -> "Judge":
+        """`targets` has a row for each example, with a 1 in the column of its class."""
+        judge = cls(kind.fitted(batch))
+        vectors = judge.view.vectors(batch)
+        features, folds = judge.view.features(vectors), folds_of([one.text for one in batch.texts], _FOLDS, seed=1)
+        penalty, rehearsed = _PENALTIES[0], np.empty((0, targets.shape[1]))
+        if len(targets) >= _FEWEST_TO_VALIDATE and folds.max() == _FOLDS - 1:
+            tried = {one: _out_of_fold(features, targets, folds, one) for one in _PENALTIES}
+            penalty, rehearsed = min(tried.items(), key=lambda item: ((item[1] - targets) ** 2).sum())
+        slopes, bias = _ridge(features, targets, penalty)
+        judge.state.update(slopes=slopes, bias=bias, rehearsed=rehearsed, **_familiarity(vectors, targets))
+        return judge
+
+    def scores(self, vectors: Matrix) -> Floats:
+        parts = [vectors] if vectors.shape[0] <= _ROWS or not isinstance(vectors, np.ndarray) else _parts(vectors)
+        return np.vstack([self.view.features(part) @ self.state["slopes"] for part in parts]) + self.state["bias"]
+
+    def is_strange(self, vectors: Matrix) -> NDArray[np.bool_]:
+        """Whether each document is much less like any class than the examples are."""
+        likeness = vectors @ self.state["centres"]
+        return (likeness.max(1) < self.state["least_likeness"]) | ~likeness.any(1)
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    chances: Floats  # of each class for each document
+    is_strange: NDArray[np.bool_]
+
+
+class Trained:
+    def __init__(self, judges: Sequence[Judge], targets: Floats) -> None:
+        self._judges = judges
+        self._weights, self._bias = _vote(np.stack([judge.state["rehearsed"] for judge in judges], -1), targets)
+        self._targets = targets
+
+    @property
+    def accuracy(self) -> float | None:
+        """By the cross-validation that chose its settings. None if there were too few examples for one."""
+        rehearsed = np.stack([judge.state["rehearsed"] for judge in self._judges], -1)
+        chosen = (rehearsed @ self._weights + self._bias).argmax(1)
+        return float((chosen == self._targets.argmax(1)).mean()) if len(chosen) else None
+
+    def verdicts(self, batch: Batch) -> Verdicts:
+        vectors = [judge.view.vectors(batch) for judge in self._judges]
+        scores = np.stack([judge.scores(own) for judge, own in zip(self._judges, vectors, strict=True)], -1)
+        return Verdicts(softmax(scores @ self._weights + self._bias, axis=1), self._judges[0].is_strange(vectors[0]))
+
+    def best_passages(self, batch: Batch, classes: Sequence[int]) -> list[Span | None]:
+        """In each document, the one that speaks most for its class."""
+        spans, total = None, np.zeros(1)
+        for judge, weight in zip(self._judges, self._weights, strict=True):
+            if found := judge.view.of_passages(batch):
+                spans, total = found[0], total + weight * judge.scores(found[1])
+        if spans is None:
+            return [None] * len(classes)
+        scores = np.split(total, np.cumsum([len(own) for own in spans])[:-1])
+        return [own[part[:, column].argmax()] for own, part, column in zip(spans, scores, classes, strict=True)]
+
+
+def _parts(vectors: Matrix) -> list[Matrix]:
+    return [vectors[start : start + _ROWS] for start in range(0, len(vectors), _ROWS)]
+
+
+def _ridge(features: Matrix, targets: Floats, penalty: float) -> tuple[Floats, Floats]:
+    from sklearn.linear_model import Ridge
+
+    model = Ridge(penalty).fit(features, targets)
+    return np.ascontiguousarray(model.coef_.T, np.float32), model.intercept_
+
+
+def _out_of_fold(features: Matrix, targets: Floats, folds: NDArray[np.int64], penalty: float) -> Floats:
+    scores = np.zeros(targets.shape)
+    for fold in range(_FOLDS):
+        slopes, bias = _ridge(features[folds != fold], targets[folds != fold], penalty)
+        scores[folds == fold] = features[folds == fold] @ slopes + bias
+    return scores
+
+
+def _familiarity(vectors: Matrix, targets: Floats) -> State:
+    """Each example is compared with its class without itself."""
+    sums = np.asarray(vectors.T @ targets, np.float32)
+    lengths, own = np.linalg.norm(sums, axis=0), np.asarray((vectors * vectors).sum(1))
+    dots, squares = ((vectors @ sums) * targets).sum(1), targets @ lengths**2
+    likeness = (dots - own) / np.sqrt((squares - 2 * dots + own).clip(1e-4))
+    usual = np.percentile(likeness[targets @ targets.sum(0) > 1], 1) if targets.sum(0).max() > 1 else 0
+    return {"centres": sums / lengths.clip(1e-9), "least_likeness": np.array(_STRANGE * usual)}
+
+
+def _vote(scores: Floats, targets: Floats) -> tuple[Floats, Floats]:
+    """The views' weights and the classes' biases that best turn held-out scores into chances."""
+    from scipy.optimize import minimize
+
+    count, classes, views = scores.shape
+    usual = np.r_[np.full(views, _USUAL_WEIGHT / views), np.zeros(classes)]
+
+    def loss(flat: Floats) -> tuple[float, Floats]:
+        chances = log_softmax(scores @ flat[:views] + flat[views:], axis=1)
+        errors = np.exp(chances) - targets
+        slope = np.r_[np.einsum("nc,ncv->v", errors, scores), errors.sum(0)] + (flat - usual) / 2
+        return float(-(chances * targets).sum() + ((flat - usual) ** 2).sum() / 4), slope
+
+    bounds = [(_LEAST_WEIGHT, None)] * views + [(None, None)] * classes
+    best = minimize(loss, usual, jac=True, method="L-BFGS-B", bounds=bounds).x if count else usual
+    return best[:views], best[views:]

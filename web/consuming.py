@@ -1,0 +1,85 @@
+"""The server's classifier and translator, and the limits on what requests may ask of them."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from threading import Semaphore
+from typing import TYPE_CHECKING
+
+from kg.documents.document import Document
+from kg.errors import BusyError, InputError, LimitError, naming
+from kg.storage.schemes import Scheme
+from kg.workspace import Workspace
+
+if TYPE_CHECKING:
+    from consumers.classification.answers import Answer, Clustering, Degree
+    from consumers.classification.batch import Batch
+    from consumers.classification.service import Classifier
+    from consumers.translation.service import Translator
+    from consumers.translation.translator import Translation
+
+_AT_ONCE = 2
+_WAIT_SECONDS = 2
+
+
+class Consumers:
+    """Each is loaded by its first request, so a server that only answers lookups never waits for them."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self.places = Semaphore(_AT_ONCE)
+
+    @cached_property
+    def classifier(self) -> "Classifier":
+        from consumers.classification.service import Classifier
+
+        return Classifier(self._workspace)
+
+    @cached_property
+    def translator(self) -> "Translator":
+        from consumers.translation.service import Translator
+
+        return Translator(self._workspace)
+
+    def classify(self, text: str, name: str = "", rules: str = "", least_score: float = 0) -> "Answer":
+        from consumers.classification.rules import rules_in
+
+        if name and rules:
+            raise InputError("Give a scheme or rules, and not both.")
+        with self._turn(), naming("rules"):
+            given = rules_in(rules.encode(), ".csv", self._workspace.concepts) if rules else None
+            scheme = Scheme("", rules=given) if given else self.classifier.scheme(name)
+            return self.classifier.classify(self._batch([text]), scheme, least_score)[0]
+
+    def index(self, text: str) -> list["Degree"]:
+        with self._turn():
+            return self.classifier.index(self._batch([text]))[0]
+
+    def cluster(self, texts: Sequence[str], count: int | None, *, merge: bool) -> "Clustering":
+        from consumers.classification.clustering import cluster
+
+        with self._turn():
+            return cluster(self._workspace, self._batch(texts), count, merge=merge)
+
+    def translate(self, text: str, source: str, target: str) -> "Translation":
+        if len(text) > (most := self._workspace.settings.limits.translate_characters):
+            raise LimitError(
+                f"The text has {len(text):,} characters, and the limit is {most:,}. Split it, or use the command line."
+            )
+        with self._turn():
+            return self.translator.translate(text, source, target)
+
+    def _batch(self, texts: Sequence[str]) -> "Batch":
+        from consumers.classification.texts import Text
+
+        documents = (Document(str(number), text) for number, text in enumerate(texts, 1))
+        return self.classifier.batch(list(map(Text.of, documents)), keep=False)
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        if not self.places.acquire(timeout=_WAIT_SECONDS):
+            raise BusyError("Other texts are being worked on. Try again shortly.")
+        try:
+            yield
+        finally:
+            self.places.release()
