@@ -140,9 +140,14 @@ class Workspace:
     def show(self, name: str) -> Concept:
         return self.ontology.concept(name)
 
-    def annotate(self, text: str, language: str = "", *, branch: str = "", longest: bool = False) -> list[Mention]:
-        """The concepts in a text. `longest` leaves out a mention that lies within another."""
-        return self._annotator.annotate(self.concepts, text, language, branch, longest=longest)
+    def annotate(
+        self, text: str, language: str = "", *, branch: str = "", longest: bool = False, rivals: bool = False
+    ) -> list[Mention]:
+        """The concepts in a text. `longest` leaves out a mention that lies within another.
+
+        `rivals` keeps every concept that has the name, where one would win by having it as its label.
+        """
+        return self._annotator.annotate(self.concepts, text, language, branch, longest=longest, rivals=rivals)
 
     def tree(self, relation: str = IS_A, *, inferred: bool = False) -> Tree:
         return Tree(self._view.gate, relation, inferred=inferred)

@@ -18,7 +18,7 @@ from consumers.classification.models import Model
 from consumers.classification.rules import Rules, derived
 from consumers.classification.texts import Span, Text, wording_of
 from consumers.classification.trained import VIEWS, Judge, Trained
-from consumers.classification.views import OfConcepts
+from consumers.classification.views import OfConcepts, View
 from kg.curation.typed import checked_name
 from kg.documents.document import Document
 from kg.documents.prose import legible
@@ -90,7 +90,8 @@ class Classifier:
         batch, labels = self._examples(scheme, indexer)
         targets = (np.array(labels)[:, None] == np.array(scheme.labels)).astype(np.float32)
         kinds = VIEWS[Model(scheme.model or Model.COMBINED)]
-        files = {kind: keeping.file_for(self._models, kind, scheme.digest, batch) for kind in (*kinds, OfConcepts)}
+        needed: list[type[View]] = [*kinds, OfConcepts]
+        files = {kind: keeping.file_for(self._models, kind, scheme.digest, batch) for kind in needed}
         with self._lock:
             self._judges = judges = {
                 file: self._judges.get(file) or keeping.kept_or_trained(file, kind, batch, targets)
@@ -139,7 +140,7 @@ class Classifier:
     def _by_examples(self, batch: Batch, scheme: Scheme, least_score: float) -> list[Answer]:
         model, judge = self.trained(scheme, batch.indexer)
         verdicts, answers = model.verdicts(batch), []
-        chosen = verdicts.chances.argmax(1).tolist()
+        chosen, examples = verdicts.chances.argmax(1).tolist(), {one.text for one in scheme.examples}
         weights = judge.state["slopes"] * judge.state["rarities"][:, None]
         for row, (text, passage) in enumerate(zip(batch.texts, model.best_passages(batch, chosen), strict=True)):
             index, chances = batch.indexes[row], verdicts.chances[row]
@@ -148,7 +149,7 @@ class Classifier:
             support[(index["end"] == 0) & bool((support[index["end"] > 0] > 0).any())] = 0
             strongest = np.argsort(-support, kind="stable")[: min(_MOST_CONCEPTS, (support > 0).sum())]
             scores = {scheme.labels[one]: round(float(chances[one]), 3) for one in np.argsort(-chances, kind="stable")}
-            fits = not verdicts.is_strange[row] and chances.max() >= least_score
+            fits = (text.text in examples or not verdicts.is_strange[row]) and chances.max() >= least_score
             label = scheme.labels[chosen[row]] if fits else None
             answers.append(_answer(text, label, scores, index[strongest], passage, batch.indexer))
         return answers

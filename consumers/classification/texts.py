@@ -11,7 +11,7 @@ from itertools import pairwise
 from kg.documents.document import Document
 from kg.lookup.languages import language_of
 from kg.lookup.passage import words_in
-from kg.model.names import normalise, primary_language
+from kg.model.names import primary_language
 
 _PASSAGE = 500  # characters, which an encoder reads whole
 _LONGEST_TERM = 40
@@ -74,4 +74,4 @@ def without_links(text: str) -> str:
 
 def wording_of(text: str) -> str:
     """The same for copies that differ in case, punctuation or links."""
-    return normalise(without_links(text))
+    return " ".join(words_in(without_links(text).casefold()))

@@ -28,6 +28,7 @@ _FOLDS = 4
 _FEWEST_TO_VALIDATE = 30
 _USUAL_WEIGHT, _LEAST_WEIGHT = 6.0, 0.5  # so that the ontology always has a say
 _STRANGE = 0.6  # of the likeness to its class that 99% of the examples reach
+_CLEAR_GAIN = 0.3
 _ROWS = 2000  # whose features are in memory at once
 
 Floats = NDArray[np.floating]
@@ -54,7 +55,7 @@ class Judge:
         judge = cls(kind.fitted(batch))
         vectors = judge.view.vectors(batch)
         features, folds = judge.view.features(vectors), folds_of([one.text for one in batch.texts], _FOLDS, seed=1)
-        penalty, rehearsed = _PENALTIES[0], np.empty((0, targets.shape[1]))
+        penalty, rehearsed = _PENALTIES[0], targets[:0]
         if len(targets) >= _FEWEST_TO_VALIDATE and folds.max() == _FOLDS - 1:
             tried = {one: _out_of_fold(features, targets, folds, one) for one in _PENALTIES}
             penalty, rehearsed = min(tried.items(), key=lambda item: ((item[1] - targets) ** 2).sum())
@@ -94,7 +95,10 @@ class Trained:
     def verdicts(self, batch: Batch) -> Verdicts:
         vectors = [judge.view.vectors(batch) for judge in self._judges]
         scores = np.stack([judge.scores(own) for judge, own in zip(self._judges, vectors, strict=True)], -1)
-        return Verdicts(softmax(scores @ self._weights + self._bias, axis=1), self._judges[0].is_strange(vectors[0]))
+        # An unusual document still fits if a view speaks clearly for a class, as it does for an unusual example.
+        gains = scores - np.stack([judge.state["bias"] for judge in self._judges], -1)
+        is_strange = self._judges[0].is_strange(vectors[0]) & (gains.max((1, 2)) < _CLEAR_GAIN)
+        return Verdicts(softmax(scores @ self._weights + self._bias, axis=1), is_strange)
 
     def best_passages(self, batch: Batch, classes: Sequence[int]) -> list[Span | None]:
         """In each document, the one that speaks most for its class."""

@@ -3,7 +3,7 @@
 import csv
 import io
 import struct
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -22,7 +22,7 @@ from kg.files import decode_text, extension, read_bytes, unpack
 from kg.formats import xml
 from kg.model.names import normalise
 from kg.tables.delimited import read_delimited
-from kg.tables.table import Row
+from kg.tables.table import ROWS_BEFORE_HEADER, Row
 
 SOURCE, TARGET, CONCEPT = "source", "target", "concept"  # keys of an entry that are no language
 _HEADINGS = {
@@ -128,7 +128,7 @@ def _segment(element: etree._Element) -> str:
     for code in list(element.iter(*(f"{{*}}{tag}" for tag in _FORMATTING))):
         text = _text(code)
         is_placeholder = etree.QName(code).localname == "ph" and any(m[0] == text for m in literals_in(text))
-        code.clear(keep_tail=True)
+        del code[:]
         code.text = text * is_placeholder
     return _text(element)
 
@@ -167,7 +167,7 @@ def _from_table(data: bytes, kind: str) -> Iterator[Entry]:
     if is_workbook(data, kind):
         table = read_table(data, kind, _suitability, lack)
     else:
-        table = read_delimited(data, kind, _suitability, lack, _separator_of_two_columns(data))
+        table = read_delimited(data, kind, _suitability, lack, _separator_without_header(data))
     columns, rows = _columns(table.header), list(table.rows.values())
     if not columns:
         columns = dict(zip((at for at, cell in enumerate(table.header) if cell), (SOURCE, TARGET), strict=True))
@@ -198,11 +198,13 @@ def _suitability(row: Row) -> int:
     return 2 if _columns(row) else sum(map(bool, row)) == 2
 
 
-def _separator_of_two_columns(data: bytes) -> str:
-    """The one that divides nearly every row in two. Without a header, nothing else tells it from a plain comma."""
+def _separator_without_header(data: bytes) -> str:
+    """The one that divides most rows in two, and none further. Nothing else tells it from a comma in the text."""
     lines = list(islice(filter(str.strip, io.StringIO(decode_text(data)[0], newline="")), 200))
-    for separator in "\t;|,":
-        widths = Counter(len(row) for row in csv.reader(lines, delimiter=separator))
-        if widths[2] > widths[1] - 2 and widths[2] and widths[1] + widths[2] == widths.total():
-            return separator
-    return ""
+    readings = {separator: list(csv.reader(lines, delimiter=separator)) for separator in "\t,;|"}
+    if any(_columns(row) for rows in readings.values() for row in rows[:ROWS_BEFORE_HEADER]):
+        return ""
+    divided = {separator: [sum(map(bool, row)) for row in rows] for separator, rows in readings.items()}
+    fitting = [separator for separator, widths in divided.items() if max(widths) == 2]
+    # A sentence has a space after its comma, and a table none.
+    return max(fitting, key=lambda one: (divided[one].count(2), -"".join(lines).count(f"{one} ")), default="")

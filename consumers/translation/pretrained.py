@@ -87,7 +87,7 @@ def _token_for(language: str, tokens: Sequence[str], name: str) -> str:
 def _load(name: str, progress: Progress) -> tuple[Any, Any]:
     transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
 
-    def loaded(**options: bool) -> tuple[Any, Any]:
+    def loaded(**options: Any) -> tuple[Any, Any]:
         model = AutoModelForSeq2SeqLM.from_pretrained(name, trust_remote_code=False, **options)
         return AutoTokenizer.from_pretrained(name, trust_remote_code=False, **options), model
 

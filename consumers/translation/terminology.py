@@ -13,7 +13,7 @@ from kg.lookup.matching import Wording
 from kg.lookup.passage import has_unspaced
 from kg.lookup.recogniser import Mention
 from kg.lookup.words import is_acronym
-from kg.model.concept import IS_A, PART_OF
+from kg.model.concept import EXACT, IS_A, PART_OF
 from kg.model.names import primary_language, unqualified
 from kg.workspace import Workspace
 
@@ -22,6 +22,7 @@ _REPLACEABLE = (Wording.EXACT, Wording.INFLECTED, Wording.RESPELT)
 _CAPITALISING_NOUNS = ("de", "lb")
 _COMPOUNDING = ("af", "da", "de", "et", "fi", "hu", "is", "nb", "nl", "nn", "no", "sv")
 _UMLAUTS = {"a": "ä", "o": "ö", "u": "ü"}  # which plurals take
+_STANDINGS = {"label": 0.03, EXACT: 0.02}
 _NEIGHBOURS = 40  # mentions on each side that have a say in what a name means
 
 
@@ -30,6 +31,7 @@ class Sense:
     iri: str
     label: str  # in the source language
     targets: tuple[str, ...]  # its labels in the target language, as they would stand in the sentence
+    standing: float  # how plainly the name is its own, which decides when the text does not
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,7 @@ class Terminology:
         return terms
 
     def _terms(self, sentence: str) -> Iterable[Term]:
-        mentions = self._workspace.annotate(sentence, self.pair.source) if self.has_names else []
+        mentions = self._workspace.annotate(sentence, self.pair.source, rivals=True) if self.has_names else []
         literal = {at for match in literals_in(sentence) for at in range(*match.span())} if mentions else set()
         mentions = [mention for mention in mentions if mention.wording in _REPLACEABLE]
         verbs = verbs_in(sentence, self.pair.source) if any(map(_may_be_a_verb, mentions)) else set()
@@ -90,7 +92,8 @@ class Terminology:
         elif mention.text[0].islower() and mention.matched[0].isupper():  # the ontology's style, and no proper name
             keeps_case = primary_language(self.pair.target) in _CAPITALISING_NOUNS
             labels = [one if keeps_case or not one.split()[0].istitle() else one[0].lower() + one[1:] for one in labels]
-        return Sense(mention.iri, mention.label, tuple(dict.fromkeys(labels)))
+        standing = _STANDINGS.get(mention.scope, 0) / (1 if unqualified(mention.matched) == mention.matched else 3)
+        return Sense(mention.iri, mention.label, tuple(dict.fromkeys(labels)), standing)
 
     def _names(self, iri: str) -> list[tuple[str, bool]]:
         """In the target language, each with whether it is a preferred label. A region's own label is the only one."""
@@ -103,7 +106,8 @@ class Terminology:
     def _settled(self, term: Term, others: list[tuple[int, Term]]) -> Term:
         own = {sense.iri for sense in term.senses}
         support = [
-            sum(
+            sense.standing
+            + sum(
                 self._closeness(sense.iri, witness.iri) / len(other.senses) / (1 + distance) ** 2
                 for distance, other in others
                 for witness in other.senses

@@ -28,7 +28,9 @@ class Annotator:
         self._lock = threading.Lock()
         self._latest: _Revision | None = None
 
-    def annotate(self, concepts: Concepts, text: str, language: str, branch: str, *, longest: bool) -> list[Mention]:
+    def annotate(
+        self, concepts: Concepts, text: str, language: str, branch: str, *, longest: bool, rivals: bool
+    ) -> list[Mention]:
         check_length(text)
         revision = self._revision(concepts)
         recogniser, wanted = revision.recogniser, primary_language(language.strip())
@@ -36,7 +38,7 @@ class Annotator:
             choices = ", ".join(recogniser.languages)
             raise InputError(f"The ontology has no names in “{language}”. Name no language, or one of: {choices}.")
         among = revision.branch(branch) if branch.strip() else None
-        return recogniser.annotate(text, partial(revision.label, language=language), wanted, among, longest)
+        return recogniser.annotate(text, partial(revision.label, language=language), wanted, among, longest, rivals)
 
     def languages(self, concepts: Concepts) -> list[str]:
         return self._revision(concepts).recogniser.languages

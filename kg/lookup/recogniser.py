@@ -88,12 +88,13 @@ class Recogniser:
         language: str = "",
         among: Container[str] | None = None,
         longest: bool = False,
+        rivals: bool = False,
     ) -> list[Mention]:
         """Every name in any wording, in order of their starts and the longer first."""
         passage = Passage(text)
         language = language or (next(iter(self._lexicons)) if len(self._lexicons) == 1 else "")
         hits = self._hits(passage, language) if language else list(self._in_any_language(passage))
-        hits = with_short_forms(passage, self._best(hits, among), self._names.__getitem__)
+        hits = with_short_forms(passage, self._best(hits, among, rivals), self._names.__getitem__)
         hits = [hit for hit in hits if among is None or hit.name.concept in among]
         return [
             Mention(start, end, text[start:end], name.concept, label_of(name.concept), name.text, name.scope, str(how))
@@ -119,8 +120,8 @@ class Recogniser:
         hits += Rewording(passage, words, lexicon).beside(hits)
         return [hit for hit in hits if not _follows_non(passage, hit.words.start)]
 
-    def _best(self, hits: Iterable[Hit], among: Container[str] | None = None) -> list[Hit]:
-        """For each span, the concepts that it names most plainly."""
+    def _best(self, hits: Iterable[Hit], among: Container[str] | None = None, every: bool = False) -> list[Hit]:
+        """For each span, the concepts that it names most plainly. With `every`, by a name of any standing."""
         by_span = defaultdict(list)
         for hit in hits:
             by_span[hit.start, -hit.end].append(hit)
@@ -128,7 +129,8 @@ class Recogniser:
         for _, rivals in sorted(by_span.items()):
             if len(rivals) > 1:
                 ranked = sorted((self._rank(hit, among), hit.name, number) for number, hit in enumerate(rivals))
-                firsts = {name.concept: rivals[number] for rank, name, number in ranked[::-1] if rank == ranked[0][0]}
+                told = slice(1 if every else None)
+                firsts = {n.concept: rivals[at] for rank, n, at in ranked[::-1] if rank[told] == ranked[0][0][told]}
                 rivals = [firsts[concept] for concept in sorted(firsts)]
             best += rivals
         return best

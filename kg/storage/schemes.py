@@ -54,7 +54,7 @@ class Schemes:
         rest = "WHERE scheme = ? ORDER BY rowid"
         rules = self._db.execute(f"SELECT label, concept, levels FROM class_rules {rest}", name)
         examples = self._db.execute(f"SELECT label, name, text FROM class_examples {rest}", name)
-        return Scheme(*row, tuple(map(Rule._make, rules)), tuple(map(Example._make, examples)))
+        return Scheme(row["name"], row["model"], tuple(map(Rule._make, rules)), tuple(map(Example._make, examples)))
 
     def put(self, scheme: Scheme) -> None:
         """In place of the one with its name."""

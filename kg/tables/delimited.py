@@ -49,6 +49,7 @@ def read_delimited(data: bytes, extension: str, score: Score, lack: str, separat
     try:
         for number, row in enumerate(reader, 1):
             cells = [cell[1:] if cell[:1] == "'" and is_formula(cell) else cell for cell in map(str.strip, row)]
+            header = cells if number == header_row else header  # now read with the right quoting
             if number > header_row and any(cells[len(header) :]):
                 problem = f"the row has {len(row)} cells and the header {len(header)}."
                 raise ContentError(f"{problem} Quote cells that hold {separator!r}.", line + 1)

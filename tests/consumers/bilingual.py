@@ -15,9 +15,11 @@ NAMES = (
     skos:altLabel "credit line"@en, "Kredit"@de ; skos:broader :Money .
 :Bank a skos:Concept ; skos:prefLabel "bank"@en, "Geldhaus"@de ; skos:broader :Money .
 :Land a skos:Concept ; skos:prefLabel "landscape"@en .
-:Shore a skos:Concept ; skos:prefLabel "bank (of a river)"@en, "Ufer"@de ; skos:broader :Land ; skos:related :Otter .
+:Shore a skos:Concept ; skos:prefLabel "bank"@en, "Ufer"@de ; skos:broader :Land ; skos:related :Otter .
 :River a skos:Concept ; skos:prefLabel "river"@en, "Fluss"@de, "河流"@zh, "河川"@zh-tw ; skos:broader :Land .
 :Otter a skos:Concept ; skos:prefLabel "otter"@en, "Fischotter"@de .
+:Mouth a skos:Concept ; skos:prefLabel "mouth (of a river)"@en, "Mündung"@de ; skos:broader :River .
+:Lips a skos:Concept ; skos:prefLabel "mouth"@en, "Mund"@de .
 :Beaver a skos:Concept ; skos:prefLabel "beaver"@en .
 :Sign a skos:Concept ; skos:prefLabel "sign"@en, "Schild"@de .
 :Fever a skos:Concept ; skos:prefLabel "Fever"@en, "Fieber"@de, "Fièvre"@fr .

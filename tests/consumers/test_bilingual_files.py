@@ -141,7 +141,7 @@ def test_a_glossary_becomes_proposals_of_a_label_and_synonyms(zoo, tmp_path, nam
     assert translated(zoo, "hound").unlabelled
     zoo.decisions.accept(done.proposals, "ada")
     assert translated(zoo, "hound").text == "Hund"
-    assert 'rdfs:label "Hund"@de' in (text := exported(zoo, "zoo.ttl")) and 'skos:altLabel "Köter"@de' in text
+    assert 'rdfs:label "Hund"@de' in (text := exported(zoo, "zoo.ttl").decode()) and 'skos:altLabel "Köter"@de' in text
     assert vars(propose_labels(zoo, tmp_path / name, None, None, "ada")) == vars(done) | {"proposals": [], "known": 2}
     import_again(zoo, ZOO + ":Cat a owl:Class .")
     assert zoo.concepts.label(EX + "Dog", "de") == "Hund"
@@ -165,7 +165,7 @@ def test_an_obo_file_cannot_take_a_glossary(load, tmp_path):
 def test_the_exported_tbx_is_a_glossary(names, tmp_path):
     names.export(tmp_path / "names.tbx")
     done = propose_labels(names, tmp_path / "names.tbx", None, "de", "ada")
-    assert vars(done) == {"proposals": [], "known": 9, "unknown": [], "ambiguous": []}
+    assert vars(done) == {"proposals": [], "known": 11, "unknown": [], "ambiguous": []}
 
 
 def test_tico_is_read_whole():

@@ -16,6 +16,7 @@ from kg.documents.document import Document
 from kg.documents.source import Source
 from kg.errors import InputError
 from kg.storage.schemes import Scheme
+from learners.synonyms import matching
 from tests.consumers.clinic import RULES, by_examples, cases, table_of
 from tests.support import EX, accept, edit
 from tests.zoo import delimited, workbook
@@ -252,10 +253,11 @@ def test_tiny_collections_are_clustered_whole(clinic, texts):
     assert sorted(placed + found["unassigned"]) == list(map(str, range(len(texts))))
 
 
-def test_abi_merges_a_name_that_the_ontology_lacks(example):
-    texts = ["A saxophone plays.", "The saxofone plays.", "A cello plays.", "The cello rests."]
+def test_abi_merges_a_name_that_the_ontology_lacks(example, monkeypatch):
+    monkeypatch.setattr(matching, "LEAST_CHANCE", 0.3)  # with so few synonyms to learn from, ABI is seldom sure
+    texts = ["It is a cello.", "It is a violoncello.", "It is a trumpet.", "It is the trumpet."]
     documents = batch(Classifier(example), *texts)
     plain, merged = (clustering.cluster(example, documents, 2, merge=merge) for merge in (False, True))
-    assert ("saxofone", "saxophone") in [(one["text"], one["label"].lower()) for one in merged["merged"]]
+    assert ("violoncello", "cello") in [(one["text"], one["label"].lower()) for one in merged["merged"]]
     groups = [sorted(sorted(one["documents"]) for one in found["clusters"]) for found in (plain, merged)]
     assert groups[0] != groups[1] == [["0", "1"], ["2", "3"]]

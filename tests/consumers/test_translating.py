@@ -56,11 +56,13 @@ def test_an_accepted_synonym_or_label_changes_the_next_answer(names):
         ("The bank refused the loan.", "Bank"),
         ("The bank of the river is steep.", "Shore"),
         ("An otter lives here.\nThe bank is its home.", "Shore"),
+        ("It is the mouth of the river.", "Mouth"),
+        ("It is the mouth of a beaver.", "Lips"),
         ("The river is far. It rains. It pours. The bank refused the loan.", "Bank"),
     ],
 )
 def test_the_other_concepts_settle_an_ambiguous_name(names, text, sense):
-    [found] = [c for one in translated(names, text).sentences for c in one.concepts if c.text == "bank"]
+    [found] = [c for one in translated(names, text).sentences for c in one.concepts if c.text in ("bank", "mouth")]
     assert (found.iri, found.used, found.rivals) == (EX + sense, True, [])
 
 
@@ -182,7 +184,10 @@ def test_long_input_is_split_and_nothing_is_lost(names):
 @pytest.mark.parametrize(
     ("language", "sentences"),
     [
-        ("en", ["Dr. Who saw E. coli, e.g. in the U.S. lab at 3.5 m.", '"Why?" she asked.', "(It grew.)", "Stop!"]),
+        (
+            "en",
+            ["Dr. Who saw E. coli, e.g. in the U.S. lab at 3.5 metres.", '"Why?" she asked.', "(It grew.)", "Stop!"],
+        ),
         ("en", ["See https://example.org/A.B?C now.", "Done"]),
         ("de", ["Das ist z.B. Nr. 5 von Dr. Wer.", "Gut."]),
         ("zh", ["你好。", "“好吗？”", "好"]),

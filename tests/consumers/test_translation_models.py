@@ -39,7 +39,15 @@ def test_a_marian_model_is_told_the_target_language_in_its_own_code(tmp_path):
     files = map(str, (tmp_path / "s.model", tmp_path / "s.model", tmp_path / "v.json"))
     transformers.MarianTokenizer(*files, source_lang="eng", target_lang="zho").save_pretrained(tmp_path / "model")
     sizes = {f"{side}_{key}": 2 for side in ("encoder", "decoder") for key in ("layers", "attention_heads", "ffn_dim")}
-    config = transformers.MarianConfig(vocab_size=24, d_model=8, pad_token_id=21, decoder_start_token_id=21, **sizes)
+    config = transformers.MarianConfig(
+        vocab_size=24,
+        d_model=8,
+        pad_token_id=21,
+        eos_token_id=2,
+        forced_eos_token_id=2,
+        decoder_start_token_id=21,
+        **sizes,
+    )
     transformers.MarianMTModel(config).save_pretrained(tmp_path / "model")
     for target, code in (("zh", ">>cmn_Hans<< "), ("zh-tw", ">>cmn_Hant<< ")):
         model = Pretrained(str(tmp_path / "model"), Pair("en", target))
