@@ -19,14 +19,19 @@ from consumers.classification.service import Classifier
 def main() -> None:
     given = parser(__doc__).parse_args()
     examples = list({one.text: one for one in reversed(abstracts(given.data))}.values())
-    vectors = TfidfVectorizer(sublinear_tf=True, stop_words="english").fit_transform([one.text for one in examples])
+    vectors, damped = (
+        TfidfVectorizer(sublinear_tf=is_damped, stop_words="english").fit_transform([one.text for one in examples])
+        for is_damped in (False, True)
+    )
     reduced = normalize(TruncatedSVD(50, random_state=0).fit_transform(vectors))
     with hpo(given.data, given.keep) as workspace:
         plain = Classifier(workspace).batch(texts_of(examples))
         merging, merged = clustering.with_synonyms(workspace, plain)
-        print(f"{len(examples):,} abstracts. ABI merged {len(merged):,} synonyms.")
+        print(f"{len(examples):,} abstracts. ABI merged {len(merged):,} synonyms:")
+        print("  " + "; ".join(f"{one['text']} as {one['label']}" for one in merged))
         for name, group in {
             "TF-IDF, k-means": lambda seed: KMeans(5, n_init=10, random_state=seed).fit_predict(vectors),
+            "log TF-IDF, k-means": lambda seed: KMeans(5, n_init=10, random_state=seed).fit_predict(damped),
             "TF-IDF, LSA, k-means": lambda seed: KMeans(5, n_init=10, random_state=seed).fit_predict(reduced),
             "index, without ABI": lambda seed: clustering.grouped(plain, 5, seed)[0],
             "index, with ABI": lambda seed: clustering.grouped(merging, 5, seed)[0],

@@ -1,7 +1,8 @@
 """English to Chinese with the GRU that `translate train` makes: alone, with terms, and with patterns too.
 
 The parallel text is TICO-19 and every zh_CN gettext catalogue below --catalogues. The terms are TICO-19's two
-glossaries, and the training part's own entries that are a noun phrase of two or three words.
+glossaries, and the training part's own entries that are a noun phrase of up to three words. As a terminologist
+would, it keeps a term only if the training part's translators use it.
 """
 
 import argparse
@@ -9,7 +10,7 @@ import hashlib
 import re
 import tempfile
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 
 import spacy
@@ -25,6 +26,7 @@ from consumers.translation.service import units_in
 from consumers.translation.terminology import Terminology
 from consumers.translation.training import Effort, train
 from consumers.translation.translator import Stage, translate
+from kg.lookup.words import stems
 from kg.model.names import normalise
 from kg.storage.translations import Unit
 
@@ -55,13 +57,23 @@ def glossary(data: Path, training: list[Unit], held_out: list[Unit]) -> dict[str
     for file in ("g_en_zh-CN.csv", "f_en-zh_CN.csv"):
         for unit in units_in(Bilingual.read(data / "text/tico19" / file), PAIR):
             terms.setdefault(unit.source, [re.sub("（.*）", "", unit.target.split(" : ")[0])])
-    short = [u for u in training if re.fullmatch(r"[A-Za-z]+( [A-Za-z]+){1,2}", u.source) and u.target.isalpha()]
+    short = [u for u in training if re.fullmatch(r"[A-Za-z]+( [A-Za-z]+){0,2}", u.source) and u.target.isalpha()]
     tagged = spacy.load("en_core_web_sm", exclude=["ner", "parser"]).pipe(f"the {u.source.lower()} is" for u in short)
     for unit, words in zip(short, tagged, strict=True):
         if all(word.pos_ in ("NOUN", "ADJ") for word in words[1:-1]) and words[-2].pos_ == "NOUN":
             terms.setdefault(unit.source.lower(), [unit.target])
     barred = {normalise(unit.source) for unit in held_out}
-    return {term: targets for term, targets in terms.items() if normalise(term) not in barred}
+    uses: dict[str, list[str]] = defaultdict(list)
+    for unit in training:
+        words = stems(unit.source)
+        for run in {words[at : at + size] for at in range(len(words)) for size in range(1, 6)}:
+            uses[" ".join(run)].append(unit.target)
+
+    def is_in_use(term: str, target: str) -> bool:
+        found = [target in translation for translation in uses.get(" ".join(stems(term)), [])]
+        return sum(found) >= max(2, 0.8 * len(found))
+
+    return {term: own for term, own in terms.items() if normalise(term) not in barred and is_in_use(term, own[0])}
 
 
 def main() -> None:

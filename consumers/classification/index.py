@@ -65,7 +65,7 @@ class Indexer:
         found = [one for one in self.mentions(text) if one.iri in contexts.numbers]
         for one in found:
             mentions[one.iri].append(one)
-        counts = Counter(terms_in("\n".join(between(text, found)), self.language))
+        counts = Counter(terms_in("\n".join(_between(text, found)), self.language))
         rows = np.array([contexts.words[word] for word in counts if word in contexts.words], np.int64)
         squares = (np.array([n for word, n in counts.items() if word in contexts.words]) * contexts.rarities[rows]) ** 2
         total = squares.sum() + sum(
@@ -99,7 +99,7 @@ class Indexer:
         return sorted(one._replace(iri=self._merged.get(one.iri, one.iri)) for one in found)
 
 
-def between(text: str, mentions: Sequence[Occurrence]) -> Iterator[str]:
+def _between(text: str, mentions: Sequence[Occurrence]) -> Iterator[str]:
     for start, end in zip([0, *(one.end for one in mentions)], [*(one.start for one in mentions), None], strict=True):
         yield text[start:end]
 

@@ -1,23 +1,24 @@
 """The synonyms that ABI finds for some documents, beyond those that the ontology states."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from consumers.classification.index import Indexer, between
-from consumers.classification.texts import Text, without_links
-from kg.lookup.languages import language_of
-from kg.lookup.passage import Gap, Passage
+from consumers.classification.index import Indexer
+from consumers.classification.texts import Text
 from kg.model.concept import EXACT, Name
-from kg.model.names import primary_language
 from kg.progress import Progress
 from kg.workspace import Workspace
+from learners.proposing.terms import SYNONYM_ODDS
 from learners.studying import Study
 from learners.synonyms import matching
 from learners.synonyms.learner import FEWEST_SYNONYMS
-from learners.terms.english import QUALIFIERS, VAGUE_NOUNS
+from learners.terms.english import VAGUE_NOUNS
+from learners.terms.parsing import Parse, parse_texts, pipeline_for
+from learners.terms.phrases import Use
 
 _MOST_PHRASES = 5000
-_MOST_WORDS = 3
+_MOST_PARSED = 3_000_000  # characters
+_CHUNK = 100  # documents
 
 
 def find_synonyms(
@@ -28,15 +29,8 @@ def find_synonyms(
     if len(study.ontology.synonyms) < FEWEST_SYNONYMS or not (models := study.models()[0]).synonyms:
         progress.warn(f"ABI needs about {FEWEST_SYNONYMS} synonyms to learn from. Only the ontology's are merged.")
         return [], {}
-    phrases, mentioned = Counter[str](), set[str]()
-    for text in progress.track(texts, "Collecting terms"):
-        mentions = indexer.mentions(text.text)
-        mentioned.update(one.iri for one in mentions)
-        phrases.update(
-            sorted({one for part in between(text.text, mentions) for one in _phrases(part, indexer.language)})
-        )
-    asked = [phrase for phrase, _ in phrases.most_common(_MOST_PHRASES)]
-    named = matching.concepts_named(models.lexicon, models.synonyms, asked, progress)
+    phrases, mentioned = _phrases_and_concepts(texts, indexer, progress)
+    named = matching.concepts_named(models.lexicon, models.synonyms, phrases, SYNONYM_ODDS, progress)
     merged: dict[str, str] = {}
     for pair in matching.duplicates(models.lexicon, models.synonyms, progress, among=mentioned):
         if pair.other not in (*merged, *merged.values()) and pair.one not in merged:
@@ -44,15 +38,25 @@ def find_synonyms(
     return [Name(iri, phrase, indexer.language, EXACT) for phrase, iri in named.items()], merged
 
 
-def _phrases(text: str, language: str) -> Iterator[str]:
-    """Runs of words that no stop word and no punctuation divides."""
-    passage, small = Passage(without_links(text).lower()), language_of(primary_language(language)).small
-    first = 0
-    for last, word in enumerate(passage.words):
-        if word in small or word in QUALIFIERS or not word.isalpha():
-            first = last + 1
-            continue
-        first = first if passage.gap(last) in (Gap.SPACE, Gap.HYPHEN) else last
-        if word.removesuffix("s") not in VAGUE_NOUNS:
-            for start in range(max(first, last + 1 - _MOST_WORDS), last + 1):
-                yield " ".join(passage.text[passage.starts[start] : passage.ends[last]].split())
+def _phrases_and_concepts(texts: Sequence[Text], indexer: Indexer, progress: Progress) -> tuple[list[str], set[str]]:
+    """The commonest noun phrases that hold no mention. Of a large collection, each document's opening must do."""
+    share = min(1, _MOST_PARSED / sum(len(one.text) + 1 for one in texts))
+    openings, pipeline = (
+        [one.text[: round(share * len(one.text))] for one in texts],
+        pipeline_for(indexer.language, progress),
+    )
+    counts, mentioned = Counter[str](), set[str]()
+    for first in progress.track(range(0, len(texts), _CHUNK), "Collecting terms"):
+        chunk = openings[first : first + _CHUNK]
+        for text, parse in zip(chunk, map(Parse.from_json, parse_texts(chunk, pipeline)), strict=True):
+            mentions = indexer.mentions(text)
+            mentioned.update(one.iri for one in mentions)
+            taken = {at for one in mentions for at in range(one.start, one.end)}
+            phrases = {
+                " ".join((singular or text[start:end]).lower().split())
+                for sentence in parse.sentences
+                for start, end, use, singular in sentence.phrases
+                if not use & Use.NOUNLESS and taken.isdisjoint(range(start, end))
+            }
+            counts.update(sorted(phrase for phrase in phrases if phrase.split()[-1] not in VAGUE_NOUNS))
+    return [phrase for phrase, _ in counts.most_common(_MOST_PHRASES)], mentioned

@@ -21,6 +21,7 @@ CLASS_HEADINGS = ("class", "category", "label", "class label", "topic")
 _COLUMNS = (CLASS_HEADINGS[:2], ("concept", "id", "iri", "curie", "term"), ("level", "degree", "levels"))
 _LEVELS = {level.lower(): level for level in Level} | {"medium": Level.MIDDLE, "mid": Level.MIDDLE}
 _MOST_BYTES = 2**24
+_COSTS = (1, 0.6, 0.35)  # of covering an example of another class
 _MOST_DERIVED = 10  # for a class
 
 
@@ -100,12 +101,23 @@ class Rules:
         return dict(sorted(held.items(), key=lambda item: (-len(item[1]), -item[1]["degree"].sum())))
 
 
-def derived(indexes: Indexes, labels: Sequence[str], iris: Sequence[str]) -> tuple[Rule, ...]:
+def derived(indexes: Indexes, labels: Sequence[str], indexer: Indexer) -> tuple[Rule, ...]:
+    """Strict rules leave documents unassigned, and lenient ones misplace them. The examples decide which do better."""
+
+    def right(rules: Sequence[Rule]) -> int:
+        applied = Rules(rules, indexer)
+        firsts = (next(iter(applied.holding(indexes[row]).items()), ("", ())) for row in range(len(labels)))
+        return sum(label == first and len(entries) > 0 for label, (first, entries) in zip(labels, firsts, strict=True))
+
+    return max((_covering(indexes, labels, indexer.iris, cost) for cost in _COSTS), key=right)
+
+
+def _covering(indexes: Indexes, labels: Sequence[str], iris: Sequence[str], cost: float) -> tuple[Rule, ...]:
     """For each class in turn, the pair that covers most of its examples that are left, less those of other classes."""
     occurring, rules = indexes.occurring, []
     floors = [(occurring > level.least - 5e-4 * bool(level.least)).astype(np.float32).T.tocsr() for level in Level]
     for label in dict.fromkeys(labels):
-        worth: NDArray[np.float32] = np.where(np.array(labels) == label, 1, -1).astype(np.float32)
+        worth: NDArray[np.float32] = np.where(np.array(labels) == label, 1, -cost).astype(np.float32)
         least, taken = max(1, (worth > 0).sum() / 100), list[int]()
         for _ in range(_MOST_DERIVED):
             gains = np.stack([floor @ worth for floor in floors[::-1]])  # of equals, the widest range

@@ -104,7 +104,7 @@ class Classifier:
         if not scheme.examples:
             return scheme.rules
         batch, labels = self._examples(scheme)
-        return derived(batch.indexes, labels, batch.indexer.iris)
+        return derived(batch.indexes, labels, batch.indexer)
 
     def define(self, scheme: Scheme) -> float | None:
         """Stores it, once it has been trained. Returns its accuracy, if it has examples enough to tell."""

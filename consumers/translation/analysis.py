@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
+from itertools import pairwise
 
 from consumers.translation.literals import literals_in, numbers_in, pattern_of_number
 from consumers.translation.terminology import Term, pattern_of_name
@@ -66,9 +67,12 @@ class Sentence:
         return [self.text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
 
     @property
-    def has_words(self) -> bool:
-        """Beside its slots."""
-        return any(letter.isalpha() for part in self.frame for letter in part)
+    def needs_grammar(self) -> bool:
+        """Whether it has words beside its slots, or two concepts that make a phrase."""
+        gaps = (self.text[one.end : other.start] for one, other in pairwise(self.slots) if one.term and other.term)
+        return any(letter.isalpha() for part in self.frame for letter in part) or any(
+            not gap.strip(" -") for gap in gaps
+        )
 
     def filled(self, fillers: Sequence[str]) -> str:
         return "".join(part + filler for part, filler in zip(self.frame, [*fillers, ""], strict=True))

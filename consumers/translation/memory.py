@@ -48,7 +48,7 @@ class Memory:
     def by_pattern(self, sentence: Sentence, terminology: Terminology) -> tuple[str, Unit] | None:
         """From a stored sentence that differs only in its slots. Those are found now, by the ontology as it is."""
         frame = sentence.frame
-        if not sentence.slots or not sentence.has_words:
+        if not sentence.slots or not sentence.needs_grammar:
             return None
         sharing = min((self._by_word.get(word, []) for part in frame for word in words_in(part)), key=len, default=[])
         fitting = (unit for unit in reversed(sharing) if _fits(unit.source, frame))

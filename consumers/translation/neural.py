@@ -66,7 +66,9 @@ class Neural:
         return [sentence]
 
     def _held_to_slots(self, sentences: Sequence[Sentence], progress: Progress = SILENT) -> list[str]:
-        done = {one: one.filled([slot.target or "" for slot in one.slots]) for one in sentences if not one.has_words}
+        done = {
+            one: one.filled([slot.target or "" for slot in one.slots]) for one in sentences if not one.needs_grammar
+        }
         waiting: dict[Sentence, dict[Slot, Guise]] = {one: {} for one in sentences if one not in done}
         stubborn: dict[Sentence, Slot] = {}
         for attempt in range(len(Guise) + 1):

@@ -21,6 +21,7 @@ from kg.workspace import Workspace
 _REPLACEABLE = (Wording.EXACT, Wording.INFLECTED, Wording.RESPELT)
 _CAPITALISING_NOUNS = ("de", "lb")
 _COMPOUNDING = ("af", "da", "de", "et", "fi", "hu", "is", "nb", "nl", "nn", "no", "sv")
+_DIVIDING = re.compile(r"\s[^\w\s]|[^\w\s]\s")
 _UMLAUTS = {"a": "ä", "o": "ö", "u": "ü"}  # which plurals take
 _STANDINGS = {"label": 0.03, EXACT: 0.02}
 _NEIGHBOURS = 40  # mentions on each side that have a say in what a name means
@@ -74,7 +75,7 @@ class Terminology:
     def _terms(self, sentence: str) -> Iterable[Term]:
         mentions = self._workspace.annotate(sentence, self.pair.source, rivals=True) if self.has_names else []
         literal = {at for match in literals_in(sentence) for at in range(*match.span())} if mentions else set()
-        mentions = [mention for mention in mentions if mention.wording in _REPLACEABLE]
+        mentions = [mention for mention in mentions if _is_replaceable(mention)]
         verbs = verbs_in(sentence, self.pair.source) if any(map(_may_be_a_verb, mentions)) else set()
         mentions = [mention for mention in mentions if not (mention.start in verbs and _may_be_a_verb(mention))]
         end = 0
@@ -135,6 +136,13 @@ class Terminology:
             if edge.relation not in (IS_A, PART_OF):
                 weights.setdefault(edge.object if edge.subject == iri else edge.subject, 0.5)
         return weights
+
+
+def _is_replaceable(mention: Mention) -> bool:
+    """Not across a quotation mark or a dash, which would be lost with it: "the loan 'bank'"."""
+    return mention.wording in _REPLACEABLE and bool(
+        not _DIVIDING.search(mention.text) or _DIVIDING.search(mention.matched)
+    )
 
 
 def _may_be_a_verb(mention: Mention) -> bool:

@@ -91,7 +91,7 @@ def _without_model(
     if found := memory.by_pattern(sentence, terminology):
         return found[0], Stage.PATTERN, found[1].source, found[1].origin
     targets = [slot.target for slot in sentence.slots if slot.target]
-    if not sentence.has_words and len(targets) == len(sentence.slots):
+    if not sentence.needs_grammar and len(targets) == len(sentence.slots):
         return sentence.filled(targets), Stage.TERMS, None, None
     return None
 

@@ -19,7 +19,7 @@ from learners.terms.corpus import Support
 
 MOST_ALTERNATIVES = 4
 LEAST_ALTERNATIVE = 0.03  # as a share of the term's worth
-_SYNONYM_ODDS = 0.35  # A phrase of a document is less often a synonym than the terms that ABI is taught with.
+SYNONYM_ODDS = 0.35  # A phrase of a document is less often a synonym than the terms that ABI is taught with.
 _EXPLAINED = 0.4  # of the trust in a statement goes to its term too: authors explain the terms that matter
 _OTHER_SPELLING = 0.98
 _MOST_AS_A_KIND = 0.5  # of frequent phrases that end in a name, about half are more than a passing description
@@ -75,7 +75,7 @@ def _statement_of(claim: Claim, models: Models) -> Support | None:
 
 
 def _in_documents(claim: Claim, chance: float) -> float:
-    return with_odds(chance, _SYNONYM_ODDS if claim.kind is Kind.SYNONYM else 1)
+    return with_odds(chance, SYNONYM_ODDS if claim.kind is Kind.SYNONYM else 1)
 
 
 def from_list(models: Models, listed: Sequence[tuple[str, Evidence]], style: Style) -> Iterator[Finding]:

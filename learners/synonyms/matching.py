@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from kg.progress import SILENT, Progress
-from learners.arrays import Integers
+from learners.arrays import Integers, with_odds
 from learners.knowledge.lexicon import Lexicon
 from learners.knowledge.nearness import Nearness, Query
 from learners.knowledge.ontology import SAME_MEANING, key_of
@@ -43,14 +43,17 @@ def best_chances(
 
 
 def concepts_named(
-    lexicon: Lexicon, learner: SynonymLearner, texts: Sequence[str], progress: Progress = SILENT
+    lexicon: Lexicon, learner: SynonymLearner, texts: Sequence[str], odds: float, progress: Progress = SILENT
 ) -> dict[str, str]:
-    """For each text that more likely than not is a synonym of a concept, that concept."""
+    """For each text that more likely than not is a synonym of a concept, that concept.
+
+    `odds` says how much more often than ABI's examples such texts are synonyms.
+    """
     named = {}
     for near in progress.track(Nearness.in_batches(lexicon, list(map(Query, texts))), "Linking terms") if texts else ():
         pairs = synonym_pairs(near)
         for query, concepts, own in zip(near.queries, pairs.concepts, learner.judge(pairs).chances, strict=True):
-            if own.max() >= LEAST_CHANCE:
+            if with_odds(float(own.max()), odds) >= LEAST_CHANCE:
                 named[query.text] = concepts[own.argmax()]
     return named
 

@@ -21,6 +21,7 @@ def remember(workspace, *pairs, target="de"):
     ("text", "target", "expected"),
     [
         ("We need a credit line.", "de", "We need a Darlehen."),
+        ("See credit - line 'credit' line.", "de", "See credit - line 'credit' line."),
         ("We need loans.", "de-CH", "We need Darlehen."),
         ("a river", "zh-CN", "a 河流"),
         ("a river", "zh-TW", "a 河川"),
@@ -85,14 +86,17 @@ def test_a_plural_that_the_model_has_right_is_left_alone(names):
 
 def test_each_sentence_says_its_stage_and_the_layout_stays(names):
     remember(names, ("Good day. Come in.", "Hereinspaziert."), ("Pay the loan in 3 days.", "Kredit in 3 Tagen zahlen."))
-    done = translated(names, "Good  day. Come in.\r\n\n  Pay the loan in 14 days. It rains!\nriver\t42")
-    assert done.text == "Hereinspaziert.\n\n  Kredit in 14 Tagen zahlen. It rains!\nFluss\t42"
+    done = translated(
+        names, "Good  day. Come in.\r\n\n  Pay the loan in 14 days. It rains!\nriver, loan\t42\nriver loan"
+    )
+    assert done.text == "Hereinspaziert.\n\n  Kredit in 14 Tagen zahlen. It rains!\nFluss, Darlehen\t42\nFluss Darlehen"
     assert [(one.line, one.stage, one.origin) for one in done.sentences] == [
         (1, "memory", "old.tmx"),
         (3, "pattern", "old.tmx"),
         (3, "neural", None),
         (4, "terms", None),
         (4, "terms", None),
+        (5, "neural", None),
     ]
 
 
