@@ -16,10 +16,12 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.model_selection import GridSearchCV, GroupKFold
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
+from workspaces import documents_for
 
 from consumers.classification.models import Model
 from consumers.classification.rules import read_rules
 from consumers.classification.service import Classifier
+from consumers.classification.texts import Text
 from consumers.classification.trained import folds_of
 from kg.storage.schemes import Example, Scheme
 
@@ -87,7 +89,7 @@ def main() -> None:
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("--data", type=Path, required=True)
     options.add_argument("--keep", type=Path, help="a folder in which the workspace outlasts the run")
-    options.add_argument("--only", choices=["tweets", "abstracts", "speed"])
+    options.add_argument("--only", choices=["tweets", "abstracts", "strangers", "speed"])
     given = options.parse_args()
     with hpo(given.data, given.keep) as workspace:
         classifier = Classifier(workspace)
@@ -120,6 +122,12 @@ def main() -> None:
                 examples,
                 by(classifier, lambda training: Scheme("", rules=derive(Scheme("", examples=training)))),
             )
+        if given.only in (None, "strangers"):
+            strangers = [Text.of(document) for document in documents_for("aio", given.data)[::2]]
+            for model in (Model.COMBINED, Model.INDEX, Model.TFIDF):
+                answers = classifier.classify(classifier.batch(strangers), Scheme("", model, examples=tuple(examples)))
+                share = np.mean([one["class"] is None for one in answers])
+                print(f"  {model} leaves {share:.0%} of {len(answers)} abstracts on computing unassigned")
         if given.only in (None, "speed"):
             speed(classifier, examples)
 

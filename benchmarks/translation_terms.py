@@ -68,7 +68,7 @@ def main() -> None:
             ]
             bleu, chrf = (score(outputs, [references]).score for score in (corpus_bleu, corpus_chrf))
             print(
-                f"{name:<16} of {len(wanted)} terms {shares[0]:.1%} as whole words, {shares[1]:.1%} also within words;"
+                f"{name:<16} of {len(wanted)} terms {shares[0]:.1%} as they are listed, {shares[1]:.1%} also inflected or in a compound;"
                 f" BLEU {bleu:.2f}, chrF {chrf:.2f}; {seconds:.0f} s"
             )
 

@@ -28,7 +28,7 @@ class _Reading(Asked):
     object: str = Field("", description="The other concept: the parent, the target, or the one that stays.")
     text: str = Field("", description="The label, synonym or definition.")
     language: str | None = Field(None, description="The tag of the text.")
-    scope: str | None = Field(None, description="Of a synonym: `exact`, `broad`, `narrow` or `related`.")
+    scope: str | None = Field(None, description="Of a synonym: `exact`, `broad`, `narrow`, `related` or `label`.")
     confirm: Confirm = False
 
 

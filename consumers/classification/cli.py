@@ -25,9 +25,7 @@ if TYPE_CHECKING:
 
 _SHOWN = 5  # of a cluster's documents
 
-classify = typer.Typer(
-    cls=WithDefault, help="Classify documents by their concepts. `classify PATH` is short for `classify run PATH`."
-)
+classify = typer.Typer(cls=WithDefault, help="Classify documents by their concepts.")
 Paths = Annotated[
     list[Path] | None,
     typer.Argument(metavar="PATH...", readable=False, help="Documents and folders. Else all that were read before."),

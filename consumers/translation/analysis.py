@@ -32,7 +32,6 @@ class Slot:
     def places_in(self, translation: str, language: str, *, inflected: bool = False) -> list[tuple[int, int]]:
         if self.term:
             labels = [label for sense in self.term.senses for label in sense.targets]
-            inflected |= self.term.is_inflected
             patterns = [pattern_of_name(label, language, inflected=inflected) for label in labels]
         else:
             is_number = self.filler is Filler.NUMBER

@@ -22,9 +22,7 @@ if TYPE_CHECKING:
 _DOCUMENTS = (".pdf", ".docx", ".html", ".htm", ".xhtml", ".xml", ".nxml", ".jats")
 _SHOWN = 10
 
-translate = typer.Typer(
-    cls=WithDefault, help="Translate with the ontology's terms. `translate FILE` is short for `translate run FILE`."
-)
+translate = typer.Typer(cls=WithDefault, help="Translate with the ontology's terms.")
 FromOption = Annotated[str, typer.Option("--from", metavar="TAG", help="The source language, such as en.")]
 ToOption = Annotated[str, typer.Option("--to", metavar="TAG", help="The target language, such as de.")]
 FileArgument = Annotated[Path, typer.Argument(readable=False)]

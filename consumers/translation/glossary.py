@@ -45,7 +45,7 @@ def propose_labels(workspace: Workspace, file: Path, source: str | None, target:
                     term = checked_name(term, "A term")
                 except InputError as error:
                     raise FileError(file, f"at “{sources[0][:60]}”: {error}") from error
-                claim = Claim.of_name(iris[0], term, language, EXACT if has_label else "label")
+                claim = Claim.of_synonym(iris[0], term, language, EXACT if has_label else "label")
                 claims.setdefault(claim.key, claim)
     waiting = [one.id for one in workspace.queue.propose_all(claims.values(), curator) if one.status is Status.PENDING]
     unknown, ambiguous = ([term for term, count in unmatched.items() if bool(count) is many] for many in (False, True))

@@ -21,7 +21,7 @@ _LITERAL = re.compile(
         )
     )
 )
-_NUMBER = re.compile(r"(?:(?<![^\s(])[-−+])?(?<![A-Za-z\d])\d+(?:[.,:]\d+)*")
+_NUMBER = re.compile(r"(?:(?<![^\s(])[-−+])?(?<![A-Za-z\d])(?!\d{3}0s\b)\d+(?:[.,:]\d+)*")  # "1990s" may become "90er"
 _SEPARATOR = r"[.,'’ \xa0\u202f]"
 
 

@@ -76,7 +76,7 @@ class Neural:
             outputs = self._outputs([masked.text for masked in masks.values()], SILENT if attempt else progress)
             for sentence, masked in masks.items():
                 guises = waiting[sentence]
-                judged = [(self._missing(sentence, masked, one, guises), one) for one in outputs[masked.text]]
+                judged = [(self._missing(sentence, masked, one), one) for one in outputs[masked.text]]
                 missing, output = min(judged, key=lambda j: (len(j[0]), not j[1], masked.strays(j[1])))
                 if not missing:
                     done[sentence] = masked.restored(output) or sentence.text
@@ -107,12 +107,11 @@ class Neural:
             outputs.update(zip(batch, self._model.translate(batch), strict=True))
         return outputs
 
-    def _missing(self, sentence: Sentence, masked: Masked, output: str, guises: dict[Slot, Guise]) -> list[Slot]:
-        """A model that has read a term in the target language may inflect it."""
+    def _missing(self, sentence: Sentence, masked: Masked, output: str) -> list[Slot]:
         missing, seen, plain = masked.lost(output), Counter[str | None](), STAND_IN.sub(" ", output)
         for slot in (slot for slot in sentence.slots if slot not in masked.hidden):
             seen[slot.target] += 1
-            if len(slot.places_in(plain, self._language, inflected=slot in guises)) < seen[slot.target]:
+            if len(slot.places_in(plain, self._language, inflected=True)) < seen[slot.target]:
                 missing.append(slot)
         return missing
 

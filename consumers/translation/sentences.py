@@ -24,10 +24,10 @@ def sentences_of(line: str, language: str) -> list[str]:
     return [part for start, end in zip(starts, [*starts[1:], None], strict=True) if (part := line[start:end].strip())]
 
 
-def verbs_in(sentence: str, language: str) -> set[int]:
-    """Where they start. Empty for a language whose spaCy pipeline is not installed."""
+def parts_of_speech(sentence: str, language: str) -> dict[int, str]:
+    """By the words' starts. Empty for a language whose spaCy pipeline is not installed."""
     tagger = _tagger(primary_language(language)) if len(sentence) <= _LONGEST_TAGGED else None
-    return {word.idx for word in tagger(sentence) if word.pos_ in ("VERB", "AUX")} if tagger else set()
+    return {word.idx: word.pos_ for word in tagger(sentence)} if tagger else {}
 
 
 @cache

@@ -8,7 +8,7 @@ from itertools import groupby
 
 from consumers.translation.languages import Pair, is_same_language
 from consumers.translation.literals import literals_in
-from consumers.translation.sentences import verbs_in
+from consumers.translation.sentences import parts_of_speech
 from kg.lookup.matching import Wording
 from kg.lookup.passage import has_unspaced
 from kg.lookup.recogniser import Mention
@@ -24,6 +24,7 @@ _COMPOUNDING = ("af", "da", "de", "et", "fi", "hu", "is", "nb", "nl", "nn", "no"
 _DIVIDING = re.compile(r"\s[^\w\s]|[^\w\s]\s")
 _UMLAUTS = {"a": "ä", "o": "ö", "u": "ü"}  # which plurals take
 _STANDINGS = {"label": 0.03, EXACT: 0.02}
+_SHORTEST_INFLECTED = 4  # letters. A shorter name is found within too many other words.
 _NEIGHBOURS = 40  # mentions on each side that have a say in what a name means
 
 
@@ -76,8 +77,8 @@ class Terminology:
         mentions = self._workspace.annotate(sentence, self.pair.source, rivals=True) if self.has_names else []
         literal = {at for match in literals_in(sentence) for at in range(*match.span())} if mentions else set()
         mentions = [mention for mention in mentions if _is_replaceable(mention)]
-        verbs = verbs_in(sentence, self.pair.source) if any(map(_may_be_a_verb, mentions)) else set()
-        mentions = [mention for mention in mentions if not (mention.start in verbs and _may_be_a_verb(mention))]
+        tags = parts_of_speech(sentence, self.pair.source) if any(map(_is_plain_word, mentions)) else {}
+        mentions = [m for m in mentions if not (_is_plain_word(m) and _is_another_word(m, tags.get(m.start, "")))]
         end = 0
         for span, group in groupby(mentions, lambda mention: (mention.start, mention.end)):
             if span[0] >= end and literal.isdisjoint(range(*span)):
@@ -145,20 +146,29 @@ def _is_replaceable(mention: Mention) -> bool:
     )
 
 
-def _may_be_a_verb(mention: Mention) -> bool:
-    """As in "they sign it". A name that is a participle was meant as one."""
-    return mention.text.isalpha() and mention.text.islower() and not mention.matched.endswith(("ed", "ing"))
+def _is_plain_word(mention: Mention) -> bool:
+    return mention.text.isalpha() and mention.text.islower()
+
+
+def _is_another_word(mention: Mention, part_of_speech: str) -> bool:
+    """As in "they sign it", or "good" beside the name "goods". A name that is a participle was meant as one."""
+    if mention.wording == Wording.INFLECTED:
+        return part_of_speech not in ("NOUN", "PROPN", "")
+    return part_of_speech in ("VERB", "AUX") and not mention.matched.endswith("ed")
 
 
 def pattern_of_name(name: str, language: str, *, inflected: bool = False) -> re.Pattern[str]:
-    """An inflected one may have an ending or, where the language joins its nouns, be part of a compound."""
-    text = r"\s?".join(map(re.escape, name.split())) if has_unspaced(name) else re.escape(name)
+    """In an inflected one each word may have an ending. Where the language joins its nouns, it may be in a compound."""
+    words, primary = list(map(re.escape, name.split())), primary_language(language)
     before = "" if has_unspaced(name[0]) else r"(?<![^\W\u3040-\u9fff])"
     after = "" if has_unspaced(name[-1]) else r"(?![^\W\u3040-\u9fff])"
     if is_acronym(name):
-        return re.compile(before + text + "s?" * inflected + after)
-    if inflected and primary_language(language) == "de":
+        return re.compile(before + words[0] + "s?" * inflected + after)
+    if has_unspaced(name) or not inflected or len(name) < _SHORTEST_INFLECTED:
+        return re.compile(before + (r"\s?" if has_unspaced(name) else " ").join(words) + after, re.IGNORECASE)
+    text, ending = (r"\w{0,2} ".join(words)), r"\w{0,3}?"
+    if primary == "de":
         text = re.sub("[aouAOU]", lambda vowel: f"[{vowel[0]}{_UMLAUTS[vowel[0].lower()]}]", text)
-    if inflected and len(name) > 4 and primary_language(language) in _COMPOUNDING:
-        return re.compile(rf"{before}{text}|{text}\w{{0,3}}{after}", re.IGNORECASE)
-    return re.compile(before + text + r"\w{0,3}?" * (inflected and len(name) > 3) + after, re.IGNORECASE)
+    if primary in _COMPOUNDING:
+        return re.compile(f"{before}{text}|{text}(?={ending}{after})", re.IGNORECASE)
+    return re.compile(before + text + ending + after, re.IGNORECASE)

@@ -81,13 +81,9 @@ class Claim:
 
     @classmethod
     def of_synonym(cls, concept: str, text: str, language: str, scope: str = EXACT) -> "Claim":
-        if scope not in SCOPES:
+        """With the scope "label", the text is to be the concept's preferred label in that language."""
+        if scope not in (*SCOPES, "label"):
             raise InputError(f"“{scope}” is no scope of a synonym. Choose from: {', '.join(SCOPES)}.")
-        return cls.of_name(concept, text, language, scope)
-
-    @classmethod
-    def of_name(cls, concept: str, text: str, language: str, scope: str) -> "Claim":
-        """With the scope "label", it is to be the concept's preferred label in that language."""
         return cls(Kind.SYNONYM, concept, SYNONYM, None, text, language, scope)
 
     @classmethod

@@ -20,6 +20,8 @@ NAMES = (
 :Otter a skos:Concept ; skos:prefLabel "otter"@en, "Fischotter"@de .
 :Mouth a skos:Concept ; skos:prefLabel "mouth (of a river)"@en, "Mündung"@de ; skos:broader :River .
 :Lips a skos:Concept ; skos:prefLabel "mouth"@en, "Mund"@de .
+:Goods a skos:Concept ; skos:prefLabel "goods"@en, "Güter"@de .
+:Commons a skos:Concept ; skos:prefLabel "public goods"@en, "öffentliche Güter"@de .
 :Beaver a skos:Concept ; skos:prefLabel "beaver"@en .
 :Sign a skos:Concept ; skos:prefLabel "sign"@en, "Schild"@de .
 :Fever a skos:Concept ; skos:prefLabel "Fever"@en, "Fieber"@de, "Fièvre"@fr .

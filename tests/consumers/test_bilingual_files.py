@@ -165,7 +165,7 @@ def test_an_obo_file_cannot_take_a_glossary(load, tmp_path):
 def test_the_exported_tbx_is_a_glossary(names, tmp_path):
     names.export(tmp_path / "names.tbx")
     done = propose_labels(names, tmp_path / "names.tbx", None, "de", "ada")
-    assert vars(done) == {"proposals": [], "known": 11, "unknown": [], "ambiguous": []}
+    assert vars(done) == {"proposals": [], "known": 13, "unknown": [], "ambiguous": []}
 
 
 def test_tico_is_read_whole():

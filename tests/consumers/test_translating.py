@@ -78,10 +78,19 @@ def test_a_concept_without_a_label_is_reported(names):
     assert [(one.target, one.used) for one in done.sentences[0].concepts] == [(None, False), ("Fluss", True)]
 
 
-def test_a_plural_that_the_model_has_right_is_left_alone(names):
-    model = Echo(lambda _: "Die Flüsse steigen.")
-    done = translated(names, "The rivers rise.", model=model)
-    assert (done.text, len(model.seen), done.sentences[0].concepts[0].used) == ("Die Flüsse steigen.", 1, True)
+@pytest.mark.parametrize(
+    ("text", "output"),
+    [
+        ("The rivers rise.", "Die Flüsse steigen."),
+        ("It is a river trip.", "Es ist eine Flussfahrt."),
+        ("The 1990s were good.", "Die 90er waren gut."),
+        ("It is in public goods.", "Es steckt in öffentlichen Gütern."),
+    ],
+)
+def test_what_the_model_has_right_is_left_alone(names, text, output):
+    model = Echo(lambda _: output)
+    [sentence] = translated(names, text, model=model).sentences
+    assert (sentence.text, len(model.seen), all(one.used for one in sentence.concepts)) == (output, 1, True)
 
 
 def test_each_sentence_says_its_stage_and_the_layout_stays(names):

@@ -6,7 +6,7 @@ from consumers.classification.service import Classifier
 from kg.storage.translations import Unit
 from tests.consumers.bilingual import NAMES
 from tests.consumers.clinic import CLINIC, RULES, by_examples, table_of
-from tests.support import accept, set_setting
+from tests.support import EX, accept, propose, set_setting
 from tests.web.pages import Client, assert_accessible, follow
 
 
@@ -91,3 +91,13 @@ def test_a_text_on_the_page_becomes_an_example(load):
     assert "<h2>Unassigned</h2>" in client.post("/classify", text="A zorp.").text
     assert "now an example" in client.post("/classify/examples", True, text="A zorp.", **{"class": "dermatology"}).text
     assert "<h2>dermatology</h2>" in client.post("/classify", text="A zorp.").text
+
+
+def test_a_label_proposal_stays_one_when_its_spelling_is_mended(zoo):
+    number = propose(zoo, "dog", "synonym", "Hunt", "de", "label").id
+    client = Client(zoo, "link")
+    form = client.get(f"/review/{number}/amend").text
+    assert '<option value="label" selected>' in form and 'name="language" value="de"' in form
+    fields = {"action": "add-synonym", "subject": "dog", "text": "Hund", "language": "de", "scope": "label"}
+    client.post("/api/v1/accept", ids=number, **fields)
+    assert zoo.concepts.label(EX + "Dog", "de") == "Hund"
