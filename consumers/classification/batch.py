@@ -1,5 +1,6 @@
 """Some documents, with their indexes and embeddings. Each is computed when it is first needed."""
 
+import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from sentence_transformers import SentenceTransformer
 
 _CHUNK = 200  # documents, after which what is computed is kept
+_ENCODING = threading.Lock()  # a tokeniser serves one thread at a time
 _MOST_PASSAGES = 24  # that stand for a long document
 
 
@@ -48,7 +50,7 @@ class Batch:
 
         passages = [[without_links(one.text[start:end]) for start, end in sampled(one)] for one in texts]
         model = _transformer(self.encoder or default_encoder(self.indexer.language), self.progress)
-        with low_precision():
+        with _ENCODING, low_precision():
             flat = [passage for own in passages for passage in own]
             vectors = model.encode(flat, convert_to_tensor=True, normalize_embeddings=True, show_progress_bar=False)
         return [own.numpy().tobytes() for own in vectors.half().cpu().split(list(map(len, passages)))]

@@ -187,9 +187,8 @@ def _columns(header: Row) -> dict[int, str]:
     columns = {}
     for at, cell in enumerate(header[:200]):
         heading = normalise(cell[:60].replace("@", " "))
-        words = [word for word in heading.split() if word not in _FILLING]
-        tag = None if heading in _NO_LANGUAGES else tag_of("-".join(words)) or tag_of(" ".join(words[:1]))
-        if key := next((key for key, headings in _HEADINGS.items() if heading in headings), len(words) < 4 and tag):
+        tag = None if heading in _NO_LANGUAGES else tag_of(" ".join(w for w in heading.split() if w not in _FILLING))
+        if key := next((key for key, headings in _HEADINGS.items() if heading in headings), tag):
             columns[at] = key
     return columns if len({key for key in columns.values() if key != CONCEPT and " " not in key}) > 1 else {}
 

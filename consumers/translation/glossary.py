@@ -34,7 +34,9 @@ def propose_labels(workspace: Workspace, file: Path, source: str | None, target:
     unmatched: dict[str, int] = {}
     for pair in _pairs(glossary, source, target, concepts.profile.language):
         language, labelled = workspace.queue.language(pair.target), set[str]()
-        for sources, targets, entry in glossary.sides(pair):
+        # The translation of a concept's label comes before those of its synonyms.
+        sides = sorted(glossary.sides(pair), key=lambda side: not _is_a_label(_terms(side[0]), concepts))
+        for sources, targets, entry in sides:
             if len(iris := _concepts_of(entry, _terms(sources), pair.source, concepts)) != 1:
                 unmatched[sources[0]] = len(iris)
                 continue
@@ -79,6 +81,10 @@ def _concepts_of(entry: Entry, terms: list[str], language: str, concepts: Concep
         if ranks and normalise(term):
             return sorted({name.concept for name, rank in ranks.items() if rank == min(ranks.values())})
     return []
+
+
+def _is_a_label(terms: list[str], concepts: Concepts) -> bool:
+    return any(name.scope == "label" for term in terms for name in concepts.named(term))
 
 
 def _has_label(iri: str, language: str, concepts: Concepts) -> bool:

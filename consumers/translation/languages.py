@@ -30,8 +30,8 @@ class Pair(NamedTuple):
 
 
 def tag_of(text: str) -> str | None:
-    """The tag for "de", "DE_ch", "deu", "German" or "Deutsch"."""
-    tag = text.strip().lower().replace("_", "-")
+    """The tag for "de", "DE_ch", "deu", "German", "Deutsch" or "German (Austria)"."""
+    tag = "-".join(text.lower().replace("_", " ").split())
     for region in _PLACEHOLDER_REGIONS:
         tag = tag.removesuffix(region)
     if is_language_tag(tag):
@@ -40,6 +40,9 @@ def tag_of(text: str) -> str | None:
         primary = alias if len(primary) == 3 else primary
         if primary in Locale("en").languages:
             return f"{primary}{dash}{rest}"
+    name, _, variety = normalise(text).partition(" ")
+    if (primary := _tags_by_name().get(name)) and (subtag := _subtags_by_name().get(variety)):
+        return f"{primary}-{subtag}"
     return _tags_by_name().get(normalise(text))
 
 
@@ -72,6 +75,12 @@ def _required(text: str) -> str:
     if tag := tag_of(text[:100]):
         return tag
     raise InputError(f"“{text[:40]}” is no language. Use a tag such as en, de or pt-BR.")
+
+
+@cache
+def _subtags_by_name() -> dict[str, str]:
+    regions = {name: code.lower() for code, own in Locale("en").territories.items() for name in (own, code)}
+    return {normalise(name): code for name, code in regions.items()} | {"simplified": "hans", "traditional": "hant"}
 
 
 @cache

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import islice
+from typing import NamedTuple
 
 from consumers.translation.analysis import Sentence, Slot
 from consumers.translation.languages import Pair, space_in
@@ -13,6 +15,7 @@ from consumers.translation.sentences import sentences_of
 from consumers.translation.terminology import Terminology, pattern_of_name
 from kg.progress import SILENT, Progress
 
+_OPENING = re.compile(r"^ *(?:(?:[-*•>]|#{1,6}|\d{1,2}\)) +)?")  # indentation, and a list's or a heading's mark
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
@@ -59,17 +62,27 @@ class Translation:
     unlabelled: list[Unlabelled]  # the concepts that have no label in the target language
 
 
+class _Cell(NamedTuple):
+    """A line, or what lies between its tabs."""
+
+    opening: str  # which stays as it is
+    sentences: list[str]
+
+    @classmethod
+    def of(cls, cell: str, memory: Memory, pair: Pair) -> "_Cell":
+        rest = cell.lstrip(" ") if memory.exact(tidy(cell)) else _OPENING.sub("", cell)
+        opening, text = cell.removesuffix(rest), tidy(rest)
+        return cls(opening, [] if not text else [text] if memory.exact(text) else sentences_of(text, pair.source))
+
+
 def translate(
     text: str, terminology: Terminology, memory: Memory, model: Callable[[], Model], progress: Progress = SILENT
 ) -> Translation:
     """The model is asked for only if a sentence needs it."""
     pair, lines = terminology.pair, _LINE_END.split(text)
-    numbers, texts = [], []
-    for number, line in enumerate(lines, 1):
-        for cell in filter(None, map(tidy, line.split("\t"))):
-            for part in [cell] if memory.exact(cell) else sentences_of(cell, pair.source):
-                numbers.append(number)
-                texts.append(part)
+    cells = [[_Cell.of(cell, memory, pair) for cell in line.split("\t")] for line in lines]
+    numbers = [number for number, own in enumerate(cells, 1) for cell in own for _ in cell.sentences]
+    texts = [sentence for own in cells for cell in own for sentence in cell.sentences]
     sentences = [Sentence.of(*one) for one in zip(texts, terminology.terms_in(texts), strict=True)]
     found = [_without_model(sentence, terminology, memory) for sentence in sentences]
     rest = [sentence for sentence, one in zip(sentences, found, strict=True) if not one]
@@ -80,7 +93,7 @@ def translate(
         concepts = [_used(slot, output, pair) for slot in sentence.slots if slot.term]
         translated.append(Translated(number, sentence.text, output, stage, concepts, example, origin))
     unlabelled = {c.iri: Unlabelled(c.iri, c.label) for one in translated for c in one.concepts if c.target is None}
-    return Translation(*pair, _laid_out(lines, translated, pair), translated, list(unlabelled.values()))
+    return Translation(*pair, _laid_out(cells, translated, pair), translated, list(unlabelled.values()))
 
 
 def _without_model(
@@ -109,15 +122,7 @@ def _holds(output: str, label: str, pair: Pair) -> bool:
     return bool(pattern_of_name(label, pair.target, inflected=True).search(output))
 
 
-def _laid_out(lines: Sequence[str], translated: Sequence[Translated], pair: Pair) -> str:
-    """With the indentation, tabs and empty lines of the source."""
-    waiting = iter(translated)
-
-    def cell_of(cell: str) -> str:
-        parts, letters = [], len("".join(tidy(cell).split()))
-        while letters > 0:
-            parts.append(one := next(waiting))
-            letters -= len("".join(one.source.split()))
-        return cell[: len(cell) - len(cell.lstrip(" "))] + space_in(pair.target).join(one.text for one in parts)
-
-    return "\n".join("\t".join(map(cell_of, line.split("\t"))) for line in lines)
+def _laid_out(cells: Sequence[Sequence[_Cell]], translated: Sequence[Translated], pair: Pair) -> str:
+    texts, space = (one.text for one in translated), space_in(pair.target)
+    lines = ([cell.opening + space.join(islice(texts, len(cell.sentences))) for cell in own] for own in cells)
+    return "\n".join(map("\t".join, lines))

@@ -126,7 +126,7 @@ def test_the_memory_is_filled_listed_exported_and_emptied(cli, names, tmp_path):
     ("name", "content"),
     [
         ("a.tbx", TBX),
-        ("a.csv", "en;de\nDog;Hund\nhound;Köter\n"),
+        ("a.csv", "English (US);de;German definition\nhound;Köter;Ein Tier\nDog;Hund;\n"),
         ("a.csv", "id,German,English\n:Dog,Hund | Köter,anything\n"),
         ("a.csv", "id,sourceLang,targetLang,sourceString,targetString\n1,en,de,dog,Hund : Köter\n"),
     ],

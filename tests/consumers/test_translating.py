@@ -96,9 +96,11 @@ def test_what_the_model_has_right_is_left_alone(names, text, output):
 def test_each_sentence_says_its_stage_and_the_layout_stays(names):
     remember(names, ("Good day. Come in.", "Hereinspaziert."), ("Pay the loan in 3 days.", "Kredit in 3 Tagen zahlen."))
     done = translated(
-        names, "Good  day. Come in.\r\n\n  Pay the loan in 14 days. It rains!\nriver, loan\t42\nriver loan"
+        names, "Good  day. Come in.\r\n\n  - Pay the loan in 14 days. It rains!\nriver, loan\t42\nriver loan"
     )
-    assert done.text == "Hereinspaziert.\n\n  Kredit in 14 Tagen zahlen. It rains!\nFluss, Darlehen\t42\nFluss Darlehen"
+    assert (
+        done.text == "Hereinspaziert.\n\n  - Kredit in 14 Tagen zahlen. It rains!\nFluss, Darlehen\t42\nFluss Darlehen"
+    )
     assert [(one.line, one.stage, one.origin) for one in done.sentences] == [
         (1, "memory", "old.tmx"),
         (3, "pattern", "old.tmx"),

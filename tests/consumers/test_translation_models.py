@@ -16,6 +16,8 @@ from kg.errors import InputError, OntograftError
 from tests.consumers.bilingual import T5
 from tests.support import set_setting
 
+SIZES = {f"{side}_{key}": 2 for side in ("encoder", "decoder") for key in ("layers", "attention_heads", "ffn_dim")}
+
 
 def test_t5_translates_with_the_terms_and_keeps_what_its_tokenizer_cannot_spell(names):
     set_setting(names, "translation", models={"*": T5})
@@ -38,7 +40,6 @@ def test_a_marian_model_is_told_the_target_language_in_its_own_code(tmp_path):
     (tmp_path / "v.json").write_text(json.dumps(vocabulary))
     files = map(str, (tmp_path / "s.model", tmp_path / "s.model", tmp_path / "v.json"))
     transformers.MarianTokenizer(*files, source_lang="eng", target_lang="zho").save_pretrained(tmp_path / "model")
-    sizes = {f"{side}_{key}": 2 for side in ("encoder", "decoder") for key in ("layers", "attention_heads", "ffn_dim")}
     config = transformers.MarianConfig(
         vocab_size=24,
         d_model=8,
@@ -46,7 +47,7 @@ def test_a_marian_model_is_told_the_target_language_in_its_own_code(tmp_path):
         eos_token_id=2,
         forced_eos_token_id=2,
         decoder_start_token_id=21,
-        **sizes,
+        **SIZES,
     )
     transformers.MarianMTModel(config).save_pretrained(tmp_path / "model")
     for target, code in (("zh", ">>cmn_Hans<< "), ("zh-tw", ">>cmn_Hant<< ")):
@@ -84,3 +85,16 @@ def test_the_gru_learns_a_small_language_and_then_serves_its_pair(cli, names, tm
     assert "河流" in last and "鲸" in last
     wrong = cli("translate", "in.txt", "--from", "en", "--to", "de", "--model", trained["model"], "-w", names.path)
     assert (wrong.exit_code, "translates English to Chinese" in wrong.stderr) == (2, True)
+
+
+def test_a_multilingual_model_is_told_both_languages(tmp_path):
+    codes = ["eng_Latn", "zho_Hans", "zho_Hant", "deu_Latn"]
+    tokenizer = transformers.NllbTokenizer(extra_special_tokens=codes)
+    tokenizer.save_pretrained(tmp_path)
+    config = transformers.M2M100Config(vocab_size=len(tokenizer), d_model=8, **SIZES)
+    transformers.M2M100ForConditionalGeneration(config).save_pretrained(tmp_path)
+    model = Pretrained(str(tmp_path), Pair("de", "zh-tw"))
+    forced = tokenizer.convert_ids_to_tokens(model._options["forced_bos_token_id"])
+    assert (model._tokenizer.src_lang, forced, len(model.translate(["gut"])[0])) == ("deu_Latn", "zho_Hant", 4)
+    with pytest.raises(InputError, match="does not know French"):
+        Pretrained(str(tmp_path), Pair("de", "fr"))

@@ -1,4 +1,4 @@
-"""Classification, clustering and translation. No text that is sent is kept, but for a correction."""
+"""Classification, clustering and translation."""
 
 from dataclasses import dataclass
 
