@@ -6,6 +6,8 @@ from pathlib import Path
 
 from kg import Workspace
 
+NO_TERMS = {"qqq": ["qqq"]}  # an ontology needs a concept, and no text has this one
+
 
 def workspace_with_terms(folder: Path, terms: Mapping[str, Sequence[str]], pair: tuple[str, str]) -> Workspace:
     """A concept for each translation of each term, so a term with several is an ambiguous name."""

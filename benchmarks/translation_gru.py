@@ -16,7 +16,7 @@ from pathlib import Path
 import spacy
 from sacrebleu import BLEU, CHRF
 from sacrebleu.significance import PairedTest
-from term_ontology import workspace_with_terms
+from term_ontology import NO_TERMS, workspace_with_terms
 
 from consumers.translation.bilingual import Bilingual
 from consumers.translation.languages import Pair
@@ -90,7 +90,7 @@ def main() -> None:
     print(f"{len(training):,} segments to train on, {len(held_out):,} held out, {len(terms):,} terms")
     with tempfile.TemporaryDirectory() as folder:
         with_terms = Terminology(workspace_with_terms(Path(folder, "terms"), terms, PAIR), PAIR)
-        without = Terminology(workspace_with_terms(Path(folder, "none"), {"qqq": ["qqq"]}, PAIR), PAIR)
+        without = Terminology(workspace_with_terms(Path(folder, "none"), NO_TERMS, PAIR), PAIR)
         if given.model and given.model.exists():
             model = OwnModel.load(given.model)
         else:

@@ -8,7 +8,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from sacrebleu import corpus_bleu, corpus_chrf
-from term_ontology import workspace_with_terms
+from term_ontology import NO_TERMS, workspace_with_terms
 
 from consumers.translation.languages import Pair
 from consumers.translation.memory import Memory
@@ -44,8 +44,7 @@ def main() -> None:
     model.translate(["Warm up."])
     with tempfile.TemporaryDirectory() as folder:
         workspaces = [
-            workspace_with_terms(Path(folder, name), own, PAIR)
-            for name, own in (("none", {"qqq": ["qqq"]}), ("terms", terms))
+            workspace_with_terms(Path(folder, name), own, PAIR) for name, own in (("none", NO_TERMS), ("terms", terms))
         ]
         without, with_terms = (
             lambda own=own: translate(text, Terminology(own, PAIR), Memory([]), lambda: model).text.split("\n")
@@ -68,7 +67,7 @@ def main() -> None:
             ]
             bleu, chrf = (score(outputs, [references]).score for score in (corpus_bleu, corpus_chrf))
             print(
-                f"{name:<16} of {len(wanted)} terms {shares[0]:.1%} as they are listed, {shares[1]:.1%} also inflected or in a compound;"
+                f"{name:<16} of {len(wanted)} terms {shares[1]:.1%} are there, {shares[0]:.1%} as whole words;"
                 f" BLEU {bleu:.2f}, chrF {chrf:.2f}; {seconds:.0f} s"
             )
 

@@ -41,8 +41,8 @@ def tag_of(text: str) -> str | None:
         if primary in Locale("en").languages:
             return f"{primary}{dash}{rest}"
     name, _, variety = normalise(text).partition(" ")
-    if (primary := _tags_by_name().get(name)) and (subtag := _subtags_by_name().get(variety)):
-        return f"{primary}-{subtag}"
+    if name in _tags_by_name() and variety in _subtags_by_name():
+        return f"{_tags_by_name()[name]}-{_subtags_by_name()[variety]}"
     return _tags_by_name().get(normalise(text))
 
 
