@@ -6,6 +6,7 @@ from collections.abc import Iterator
 STAND_IN = re.compile(r"X(\d+)")  # what a model reads in place of text that it must not touch
 _END = r"""(?<![.,;:!?'"’”)\]])"""
 _IN_URL = r"[^\s<>\"\u3000-\u9fff\uff00-\uffef]"
+_EXTENSIONS = "csv|docx?|html?|jpe?g|json|md|obo|owl|pdf|png|py|svg|tsv|ttl|txt|xlsx?|xml|ya?ml|zip"
 _LITERAL = re.compile(
     "|".join(
         (
@@ -16,6 +17,9 @@ _LITERAL = re.compile(
             r"</?[A-Za-z][^<>]{0,500}>|&(?:[a-z]{2,8}|#\d{1,6});",
             r"\{\{[^{}]{0,100}\}\}|[$%#]?\{[^{}]{0,100}\}|\$\([\w.]{1,50}\)|\$[A-Za-z_][A-Za-z0-9_]{0,50}\$?",
             r"%[A-Z_]{2,50}[0-9]?%?|%(?:\(\w{1,50}\)|\d{1,2}\$)?[-+#0']?[\d*]{0,3}(?:\.[\d*]{1,2})?[hlz]{0,2}[sdiufgxXcp@]",
+            r"(?<![\w/.~])(?:~|\.{1,2})?(?:/[A-Za-z0-9_.-]{0,100}[A-Za-z0-9]){2,}",  # a path
+            r"(?<![A-Za-z0-9_.-])[A-Za-z0-9]{1,50}(?:_[A-Za-z0-9]{1,50})+(?:\.[a-z]{1,4}\b)?",  # a name in code
+            rf"(?<![A-Za-z0-9_.-])[A-Za-z0-9-]{{1,50}}\.(?:{_EXTENSIONS})\b",
             r"(?<!\d)%\d{1,2}(?!\d)|\\[nt]",
             r"(?<![A-Za-z0-9])(?:[A-Z][A-Za-z]{1,15}:\d{4,}|[A-Za-z0-9]{0,50}X\d[A-Za-z0-9]*)",  # a CURIE; no stand-in
         )

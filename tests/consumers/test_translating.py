@@ -22,6 +22,7 @@ def remember(workspace, *pairs, target="de"):
     [
         ("We need a credit line.", "de", "We need a Darlehen."),
         ("See credit - line 'credit' line.", "de", "See credit - line 'credit' line."),
+        ("Use /srv/river/a, river_loan and river.csv.", "de", "Use /srv/river/a, river_loan and river.csv."),
         ("We need loans.", "de-CH", "We need Darlehen."),
         ("a river", "zh-CN", "a 河流"),
         ("a river", "zh-TW", "a 河川"),
