@@ -67,6 +67,7 @@ def test_a_curator_defines_classes_classifies_and_clusters_in_the_browser(visit,
     follow((page := visit(load(CLINIC), "/")).get_by_role("link", name="Classify"))
     upload("File", "wards.csv", RULES)
     page.get_by_role("button", name="Define the classes").click()
+    expect(page.locator(".job.ok")).to_be_visible()  # after which the page is not loaded again
     expect(page.get_by_role("heading", name="The classes of “wards”")).to_be_visible()
     page.get_by_label("Text", exact=True).fill("It was <b>Monday</b>. We saw <i>angina</i>.")
     follow(page.get_by_role("button", name="Classify the text"))
