@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from consumers.classification.batch import Batch
+from consumers.classification.index import Indexer
 from consumers.classification.trained import Floats, Judge
 from consumers.classification.views import OfConcepts, OfMeaning, View, WordVectors
 from kg.files import write_atomically
@@ -17,11 +18,10 @@ _VERSION = 1  # raise it when views or training change, and the models are train
 _MOST_FILES = 24
 
 
-def file_for(folder: Path, kind: type[View], examples: str, batch: Batch) -> Path:
+def file_for(folder: Path, kind: type[View], examples: str, indexer: Indexer, encoder: str) -> Path:
     """`examples` is their digest."""
-    version = batch.indexer.version
-    needs = {OfConcepts: version, WordVectors: version, OfMeaning: batch.encoder}.get(kind)
-    basis = ascii((_VERSION, examples, batch.indexer.language, needs))
+    needs = {OfConcepts: indexer.version, WordVectors: indexer.version, OfMeaning: encoder}.get(kind)
+    basis = ascii((_VERSION, examples, indexer.language, needs))
     return folder / f"{kind.__name__}-{hashlib.sha256(basis.encode()).hexdigest()[:16]}.npz"
 
 

@@ -40,7 +40,7 @@ class Classifier:
         self.progress = progress
         self._lock = threading.Lock()
         self._indexer: Indexer | None = None
-        self._judges: dict[Path, Judge] = {}  # those last used
+        self._last: tuple[dict[type[View], Path], Trained, Judge] | None = None  # a model, after its files
 
     def scheme(self, name: str = "") -> Scheme:
         """The stored one of this name, or else the only one."""
@@ -64,11 +64,8 @@ class Classifier:
 
     def batch(self, texts: Sequence[Text], *, keep: bool = True) -> Batch:
         """Unless `keep`, nothing of the texts is stored."""
-        indexer = Indexer(self.workspace)
-        if self._indexer is None or self._indexer.version != indexer.version:
-            self._indexer = indexer
         encoder = self.workspace.settings.learning.encoder
-        return Batch(texts, self._indexer, self.archive if keep else None, encoder, self.progress)
+        return Batch(texts, self._current_indexer(), self.archive if keep else None, encoder, self.progress)
 
     def index(self, batch: Batch) -> list[list[Degree]]:
         return [degrees_in(batch.indexes[row], text, batch.indexer) for row, text in enumerate(batch.texts)]
@@ -87,17 +84,17 @@ class Classifier:
 
     def trained(self, scheme: Scheme, indexer: Indexer | None = None) -> tuple[Trained, Judge]:
         """With the judge of the index, which names the concepts of a class whatever the model."""
-        batch, labels = self._examples(scheme, indexer)
-        targets = (np.array(labels)[:, None] == np.array(scheme.labels)).astype(np.float32)
+        indexer, encoder = indexer or self._current_indexer(), self.workspace.settings.learning.encoder
         kinds = VIEWS[Model(scheme.model or Model.COMBINED)]
         needed: list[type[View]] = [*kinds, OfConcepts]
-        files = {kind: keeping.file_for(self._models, kind, scheme.digest, batch) for kind in needed}
+        files = {kind: keeping.file_for(self._models, kind, scheme.digest, indexer, encoder) for kind in needed}
         with self._lock:
-            self._judges = judges = {
-                file: self._judges.get(file) or keeping.kept_or_trained(file, kind, batch, targets)
-                for kind, file in files.items()
-            }
-        return Trained([judges[files[kind]] for kind in kinds], targets), judges[files[OfConcepts]]
+            if self._last is None or self._last[0] != files:
+                batch, labels = self._examples(scheme, indexer)
+                targets = (np.array(labels)[:, None] == np.array(scheme.labels)).astype(np.float32)
+                judges = {kind: keeping.kept_or_trained(file, kind, batch, targets) for kind, file in files.items()}
+                self._last = files, Trained([judges[kind] for kind in kinds], targets), judges[OfConcepts]
+            return self._last[1:]
 
     def rules_of(self, scheme: Scheme) -> tuple[Rule, ...]:
         """Its own, or those that its examples suggest."""
@@ -130,6 +127,12 @@ class Classifier:
         """The documents, indexes and models that are kept. Returns how many documents there were."""
         shutil.rmtree(self._models, ignore_errors=True)
         return self.archive.clear()
+
+    def _current_indexer(self) -> Indexer:
+        indexer = Indexer(self.workspace)
+        if self._indexer is None or self._indexer.version != indexer.version:
+            self._indexer = indexer
+        return self._indexer
 
     def _examples(self, scheme: Scheme, indexer: Indexer | None = None) -> tuple[Batch, list[str]]:
         """Copies count once in each class that they have."""

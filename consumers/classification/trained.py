@@ -82,15 +82,11 @@ class Verdicts:
 class Trained:
     def __init__(self, judges: Sequence[Judge], targets: Floats) -> None:
         self._judges = judges
-        self._weights, self._bias = _vote(np.stack([judge.state["rehearsed"] for judge in judges], -1), targets)
-        self._targets = targets
-
-    @property
-    def accuracy(self) -> float | None:
-        """By the cross-validation that chose its settings. None if there were too few examples for one."""
-        rehearsed = np.stack([judge.state["rehearsed"] for judge in self._judges], -1)
+        rehearsed = np.stack([judge.state["rehearsed"] for judge in judges], -1)
+        self._weights, self._bias = _vote(rehearsed, targets)
         chosen = (rehearsed @ self._weights + self._bias).argmax(1)
-        return float((chosen == self._targets.argmax(1)).mean()) if len(chosen) else None
+        # By the cross-validation that chose its settings. None if there were too few examples for one.
+        self.accuracy = float((chosen == targets.argmax(1)).mean()) if len(chosen) else None
 
     def verdicts(self, batch: Batch) -> Verdicts:
         vectors = [judge.view.vectors(batch) for judge in self._judges]

@@ -41,7 +41,7 @@ def propose_labels(workspace: Workspace, file: Path, source: str | None, target:
                 unmatched[sources[0]] = len(iris)
                 continue
             for term in _terms(targets):
-                has_label = iris[0] in labelled or _has_label(iris[0], language, concepts)
+                has_label = iris[0] in labelled or concepts.label_tagged(iris[0], language) is not None
                 labelled.add(iris[0])
                 try:
                     term = checked_name(term, "A term")
@@ -85,8 +85,3 @@ def _concepts_of(entry: Entry, terms: list[str], language: str, concepts: Concep
 
 def _is_a_label(terms: list[str], concepts: Concepts) -> bool:
     return any(name.scope == "label" for term in terms for name in concepts.named(term))
-
-
-def _has_label(iri: str, language: str, concepts: Concepts) -> bool:
-    main = concepts.profile.language
-    return any(name.scope == "label" and (name.language or main) == language for name in concepts.names_of(iri))

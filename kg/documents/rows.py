@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from io import StringIO
 
 from kg.documents.citation import citation_of
@@ -11,7 +11,7 @@ from kg.documents.prose import Paragraph, compose, legible
 from kg.documents.sheet import filled_rows, read_table
 from kg.errors import ContentError
 from kg.model.names import normalise
-from kg.tables.table import Row, Score
+from kg.tables.table import Row, Score, lacking
 
 _USUAL_COLUMNS = ["text", "abstract", "abstract note", "full text"]
 _TITLES = ("title", "article title", "document title")
@@ -48,7 +48,7 @@ def labelled_rows(
     position = next(found for heading in wanted if (found := table.position(heading)) is not None)
     beside = {h: p for h in (*_TITLES, *_IDENTIFIERS) if (p := table.position(h)) is not None}
     if (label := table.position(*label_headings)) is None and label_headings:
-        raise _lacking(_ASK_FOR_LABEL, table.header)
+        raise lacking(_ASK_FOR_LABEL, table.header)
     for number, cells in table.rows.items():
         if cells[position] not in ("", table.header[position]):
             fields = {heading: cells[place] for heading, place in beside.items()}
@@ -77,13 +77,9 @@ def labelled_json_lines(
             next((beside[h] for h in label_headings if h in beside), ""),
         )
     if not has_text and set(wanted).isdisjoint(keys.values()):
-        raise _lacking(f"there is no column {column!r}" if column else _ASK, keys)
+        raise lacking(f"there is no column {column!r}" if column else _ASK, list(keys))
     if label_headings and set(label_headings).isdisjoint(keys.values()):
-        raise _lacking(_ASK_FOR_LABEL, keys)
-
-
-def _lacking(lack: str, headings: Iterable[str]) -> ContentError:
-    return ContentError(f"{lack}. The columns are: {', '.join(heading[:40] for heading in list(headings)[:20])}.")
+        raise lacking(_ASK_FOR_LABEL, list(keys))
 
 
 def _records(text: str) -> Iterator[tuple[int, dict[str, object]]]:

@@ -144,6 +144,11 @@ class Concepts:
         query = "SELECT label FROM concepts WHERE iri = ?1 UNION ALL SELECT label FROM others WHERE iri = ?1 LIMIT 1"
         return self._db.value(query, iri) or self.prefixes.shorten(iri)
 
+    def label_tagged(self, iri: str, tag: str) -> str | None:
+        """Its label with this very tag. One without a tag counts as having the ontology's."""
+        labels = (name for name in self.names_of(iri) if name.scope == "label")
+        return next((name.text for name in labels if (name.language or self.profile.language) == tag), None)
+
     def definition(self, iri: str, language: str = "") -> str | None:
         if language and (found := self._in(language, self.definitions(iri))):
             return found[0].text

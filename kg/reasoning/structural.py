@@ -84,12 +84,11 @@ class StructuralChecks:
         return Verdict.warning(f"{finding}. A name has one scope, so accepting this changes nothing.")
 
     def _other_label(self, claim: Claim) -> Verdict | None:
-        main = self._concepts.profile.language
-        for name in self._concepts.names_of(claim.subject or ""):
-            if name.scope == "label" and (name.language or main) == claim.language:
-                finding = f"{self._say.name(name.concept)} already has the label “{name.text}” in {claim.language}"
-                return Verdict.conflict(f"{finding}. Add this one as a synonym, or rename the concept.")
-        return None
+        iri = claim.subject or ""
+        if (label := self._concepts.label_tagged(iri, claim.language)) is None:
+            return None
+        finding = f"{self._say.name(iri)} already has the label “{label}” in {claim.language}"
+        return Verdict.conflict(f"{finding}. Add this one as a synonym, or rename the concept.")
 
     def _unusable_target(self, mapping: Claim) -> Verdict | None:
         target = mapping.object or ""

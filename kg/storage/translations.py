@@ -1,10 +1,10 @@
 """The journal's translation memory: imported sentences, and translators' corrections."""
 
 from collections.abc import Iterator, Sequence
-from datetime import UTC, datetime
 from typing import NamedTuple
 
 from kg.storage.database import Database
+from kg.storage.journal import now
 
 _PUT = "REPLACE INTO translations (source_language, target_language, source, target, origin, is_correction, time)"
 
@@ -36,7 +36,7 @@ class Translations:
 
     def add(self, source: str, target: str, units: Sequence[Unit]) -> int:
         """Returns how many are new. One that is there already becomes the newest. Earlier wordings are kept."""
-        time = datetime.now(UTC).isoformat(timespec="seconds")
+        time = now()
         with self._db.transaction():
             before = self.version[1]
             self._db.insert(_PUT, [(source, target, *unit, time) for unit in units])

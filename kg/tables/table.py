@@ -47,7 +47,11 @@ def find_header(readings: Mapping[Reading, Iterable[Row]], score: Score, lack: s
     if rows and score(rows[0][2]):
         return rows[0]
     header = next((cells for _, _, cells in rows if sum(map(bool, cells)) > 1), rows[0][2] if rows else [])
-    raise ContentError(f"{lack}. The columns are: {', '.join(cell[:40] for cell in header[:20] if cell)}.")
+    raise lacking(lack, header)
+
+
+def lacking(lack: str, header: Row) -> ContentError:
+    return ContentError(f"{lack}. The columns are: {', '.join(cell[:40] for cell in header[:20] if cell)}.")
 
 
 def padded(row: Row, width: int) -> Row:
