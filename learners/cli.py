@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from kg import extras
 from kg.cli.common import JsonOption, LanguageOption, TerminalProgress, WorkspaceOption, answer
 from kg.documents.term_list import read_terms
 from kg.errors import InputError
@@ -32,6 +33,8 @@ def learn(
     if bool(paths) == bool(terms):
         raise InputError("Give documents and folders, or else --terms FILE.")
     opened.queue.language(language)
+    if scheduler:
+        extras.require("dask", "--scheduler")
     if terms:
         listed = [term.text for term in read_terms(terms, text_column)]
         from learners.learning import learn_terms

@@ -14,6 +14,7 @@ from scipy.sparse import csr_array
 
 from consumers.classification.batch import Batch, sampled
 from consumers.classification.texts import Span, terms_in
+from kg import extras
 
 State = dict[str, NDArray[Any]]
 Matrix = Any  # dense or sparse, with a row for each text
@@ -102,6 +103,7 @@ class WordVectors(TfIdf):
     """The mean of Word2Vec's vectors, trained on the examples and the ontology's definitions."""
 
     def _learn(self, terms: list[list[str]], batch: Batch) -> None:
+        extras.require("word2vec", "The model word2vec")
         from gensim.models import Word2Vec
 
         super()._learn(terms, batch)

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from kg.cli.common import JsonOption, LanguageOption, TerminalProgress, WorkspaceOption, answer
+from kg import extras
+from kg.cli.common import JsonOption, LanguageOption, TerminalProgress, WorkspaceOption, answer, note
 from kg.errors import FileError
 from kg.files import write_atomically
 from kg.workspace import Workspace
@@ -21,18 +22,25 @@ def evaluate(
     as_json: JsonOption = False,
 ) -> None:
     """Hide part of the ontology, and report how well the learners find it again. Nothing is changed."""
-    opened = Workspace(workspace)
+    opened, progress = Workspace(workspace), TerminalProgress()
+    if plot:
+        extras.require("plots", "--plot")
     plot = plot or opened.path / "evaluation.png"
     if (format := plot.suffix.lower().removeprefix(".")) not in _FORMATS:
         raise FileError(plot, "a plot must end in .png, .svg or .pdf.")
     if not plot.parent.is_dir():
         raise FileError(plot, "cannot be written: its folder does not exist.")
-    from learners.evaluation.plot import draw
     from learners.evaluation.recovery import HELD_OUT
     from learners.evaluation.report import Report
     from learners.studying import Study
 
-    report = Report.of(Study.of(opened, language, TerminalProgress()), seeds)
+    report = Report.of(Study.of(opened, language, progress), seeds)
     report.recovery.pop(HELD_OUT, None)  # all of a user's own ontology is
+    if not extras.is_installed("plots"):
+        note(extras.advice("plots", "A plot of these figures"))
+        answer(as_json, report.as_json() | {"plot": None}, report.lines())
+        return
+    from learners.evaluation.plot import draw
+
     write_atomically(plot, draw(report, format))
     answer(as_json, report.as_json() | {"plot": str(plot)}, [*report.lines(), f"The plot is in {plot}."])

@@ -15,10 +15,8 @@ _KEPT = "What was parsed is kept for the next run."
 
 def parse_on_cluster(batches: Iterator[Batch], pipeline: str, address: str) -> Iterator[Batch]:
     """In the order in which they finish. Dask gives a dead worker's batches to another."""
-    try:
-        from distributed import Client, Future, wait
-    except ImportError as error:
-        raise InputError("--scheduler needs Dask: pip install '.[dask]' in Ontograft's folder.") from error
+    from distributed import Client, Future, wait
+
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
