@@ -74,3 +74,11 @@ class UnacceptableError(InputError):
 
 class RemoteError(OntograftError):
     """Another server has failed."""
+
+
+class StorageError(OntograftError):
+    """The workspace's files cannot be read or written."""
+
+
+class DiskFullError(StorageError):
+    """There is no room left for them."""

@@ -4,8 +4,11 @@ import gzip
 import os
 import shutil
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
+from typing import BinaryIO
 from uuid import uuid4
 
 from kg.errors import ContentError, FileError
@@ -57,6 +60,12 @@ def extension(path: Path) -> str:
 
 
 def write_atomically(path: Path, data: bytes) -> None:
+    with replacing(path) as stream:
+        stream.write(data)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
     """Readers, and a crash, see the old content or the new. Links and permissions are kept."""
     target = path.resolve()
     if target.exists() and not target.is_file():
@@ -64,7 +73,7 @@ def write_atomically(path: Path, data: bytes) -> None:
     draft = target.with_name(f".{uuid4().hex}.tmp")
     try:
         with draft.open("wb") as stream:
-            stream.write(data)
+            yield stream
             stream.flush()
             os.fsync(stream.fileno())
         if target.exists():
@@ -75,3 +84,12 @@ def write_atomically(path: Path, data: bytes) -> None:
     finally:
         if draft.exists():
             draft.unlink()
+
+
+def sync(path: Path) -> None:
+    """Makes a file, or the names in a folder, outlast a power cut."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

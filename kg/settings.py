@@ -1,24 +1,31 @@
-"""A workspace's settings.toml."""
+"""What can be set for a workspace, and which values are valid."""
 
+import ipaddress
 import re
-import tomllib
-from functools import lru_cache
-from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
 
-import tomli_w
-from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveFloat, PositiveInt, ValidationError, field_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    NonNegativeInt,
+    PositiveInt,
+    ValidationInfo,
+    field_validator,
+)
 
-from kg.errors import FileError
-from kg.files import write_atomically
 from kg.model.profile import Profile
 
 _HOST = r"([a-z0-9._-]+|\[[0-9a-f:]+\])(:[0-9]+)?"
+PositiveFloat = Annotated[float, Field(gt=0, le=1e8)]  # timers and sizes take no infinity
 
 
-class Limits(BaseModel):
+class _Table(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
+
+class Limits(_Table):
     reasoner_seconds: PositiveFloat = 120
     query_seconds: PositiveFloat = 30
     query_memory_mb: PositiveInt = 2048
@@ -35,15 +42,11 @@ class Limits(BaseModel):
         return int(self.upload_mb * 1e6)
 
 
-class Learning(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class Learning(_Table):
     encoder: str = ""  # empty: chosen by the documents' language
 
 
-class Translation(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class Translation(_Table):
     models: dict[str, str] = {}  # from "en>de", or "*" for any pair, to a model on the hub or a folder
 
     @field_validator("models")
@@ -55,9 +58,7 @@ class Translation(BaseModel):
         return models
 
 
-class Curation(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class Curation(_Table):
     id_range: list[NonNegativeInt] = []
     id_owner: str = ""
     curators: dict[str, str] = {}  # from a login to the name or ORCID that files give
@@ -70,9 +71,7 @@ class Curation(BaseModel):
         return bounds
 
 
-class Network(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class Network(_Table):
     cors_origins: list[str] = []  # whose pages may read the API and the endpoint
     remote_hosts: list[str] = []  # that SERVICE and LOAD may call
 
@@ -94,14 +93,42 @@ class Network(BaseModel):
         return hosts
 
 
-class Settings(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+class Server(_Table):
+    host: str = "127.0.0.1"
+    port: Annotated[int, Field(ge=0, le=65535)] = 7300
+    url: str = ""  # where users reach it, if that is by a name or through a proxy
+    public_read: bool = False
+    trusted_proxy: str = ""  # whose X-Forwarded-For counts; empty: one on loopback, if there is a url
+    log_level: Annotated[
+        Literal["debug", "info", "warning", "error"], BeforeValidator(lambda level: str(level).lower())
+    ] = "info"
+    stop_seconds: PositiveFloat = 8  # Docker kills after 10
 
+    @field_validator("host", "trusted_proxy")
+    @classmethod
+    def _is_an_address(cls, text: str, field: ValidationInfo) -> str:
+        if not text and field.field_name == "trusted_proxy":
+            return ""
+        try:
+            return str(ipaddress.ip_address("127.0.0.1" if text.lower() == "localhost" else text))
+        except ValueError:
+            raise ValueError("give an address, such as 127.0.0.1") from None
+
+    @field_validator("url")
+    @classmethod
+    def _is_a_site(cls, url: str) -> str:
+        if url and not re.fullmatch(rf"https?://{_HOST}(/[\w~-][\w.~-]*)*/?", url, re.IGNORECASE | re.ASCII):
+            raise ValueError("give it as in https://ontology.example.org or https://example.org/ontology")
+        return url.rstrip("/")
+
+
+class Settings(_Table):
     ontology: dict[str, Any] = {}  # fields of Profile, which win over what import detected
     curation: Curation = Curation()
     learning: Learning = Learning()
     limits: Limits = Limits()
     network: Network = Network()
+    server: Server = Server()
     translation: Translation = Translation()
 
     @field_validator("ontology")
@@ -109,22 +136,3 @@ class Settings(BaseModel):
     def _holds_profile_fields(cls, fields: dict[str, Any]) -> dict[str, Any]:
         Profile(**fields)
         return fields
-
-    @classmethod
-    def load(cls, path: Path) -> "Settings":
-        """The same object for as long as the file stays the same."""
-        try:
-            return _parsed(path.read_bytes() if path.exists() else b"")
-        except ValidationError as error:
-            first = error.errors()[0]
-            raise FileError(path, f"{'.'.join(map(str, first['loc']))}: {first['msg']}.") from error
-        except ValueError as error:
-            raise FileError(path, f"not valid TOML: {error}.") from error
-
-    def save(self, path: Path) -> None:
-        write_atomically(path, tomli_w.dumps(self.model_dump(mode="json")).encode())
-
-
-@lru_cache(maxsize=8)
-def _parsed(content: bytes) -> Settings:
-    return Settings(**tomllib.loads(content.decode("utf-8-sig")))

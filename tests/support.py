@@ -5,15 +5,18 @@ import gc
 import json
 import os
 import shutil
+import socket
+import sqlite3
 import subprocess
 import sys
+import time
 import tomllib
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import pyoxigraph
 import pytest
-import tomli_w
+import tomlkit
 
 from kg.documents.document import Document
 from kg.model.proposal import Alternative, Evidence, Finding
@@ -122,16 +125,40 @@ def copy_folder(source, target, **options):
 
 def set_setting(workspace, table, **values):
     settings = tomllib.loads((path := workspace.path / "settings.toml").read_text())
-    path.write_text(tomli_w.dumps(settings | {table: settings[table] | values}))
+    path.write_text(tomlkit.dumps(settings | {table: settings.get(table, {}) | values}))
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
 
 
 @contextmanager
-def serving(*arguments):
-    """Runs `serve` or `demo` as a user would, and yields what it announces."""
-    with subprocess.Popen(
-        [COMMAND, *map(str, arguments), "--port", "0", "--json"], stdout=subprocess.PIPE, text=True
-    ) as server:
+def listening(port, *command, **options):
+    """Runs a program, and yields it once it takes connections on that port of this machine."""
+    with subprocess.Popen(list(map(str, command)), **options) as process:
         try:
-            yield json.loads("".join(server.stdout.readline() for _ in range(4)))
+            while process.poll() is None:
+                with suppress(ConnectionRefusedError), socket.create_connection(("127.0.0.1", port)):
+                    break
+                time.sleep(0.05)
+            assert process.poll() is None
+            yield process
+        finally:
+            process.terminate()
+
+
+@contextmanager
+def serving(*arguments, port=0, command=COMMAND, **options):
+    """Runs `serve` or `demo` as a user would, and yields what it announces, with its `process`."""
+    words = [command, *map(str, arguments), "--port", str(port), "--json"]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, text=True, **options) as server:
+        try:
+            yield json.loads("".join(server.stdout.readline() for _ in range(4))) | {"process": server}
         finally:
             server.terminate()
+
+
+def journal_of(path):
+    with closing(sqlite3.connect(path / "journal.sqlite")) as journal:
+        return list(journal.iterdump())

@@ -2,7 +2,6 @@
 
 import atexit
 import gc
-import sqlite3
 from collections.abc import Iterator, Mapping
 from importlib.metadata import entry_points, version
 from pathlib import Path
@@ -13,7 +12,8 @@ import typer
 from typer.core import TyperGroup
 
 from kg.cli.common import ANSWER_IS_NO, BAD_INPUT, note, say
-from kg.errors import OntograftError, RefusedError
+from kg.errors import RefusedError
+from kg.storage.failures import explained
 
 _PLUGINS = "ontograft.commands"
 _CORE = {
@@ -25,6 +25,7 @@ _CORE = {
     **{name: f"kg.cli.reading:{name}" for name in ("lookup", "show")},
     "annotate": "kg.cli.annotating:annotate",
     **{name: f"kg.cli.querying:{name}" for name in ("query", "update")},
+    **{name: f"kg.cli.operating:{name}" for name in ("backup", "restore", "verify", "publish")},
     **{name: f"kg.cli.accounts:{name}" for name in ("user", "token")},
 }
 
@@ -66,8 +67,10 @@ class _Commands(TyperGroup):
             return super().invoke(ctx)
         except BrokenPipeError:
             raise
-        except (OntograftError, OSError, sqlite3.OperationalError, UnicodeEncodeError) as error:
-            note(f"Error: {error}")
+        except Exception as error:
+            if not (told := error if isinstance(error, UnicodeEncodeError) else explained(error)):
+                raise
+            note(f"Error: {told}")
             raise typer.Exit(ANSWER_IS_NO if isinstance(error, RefusedError) else BAD_INPUT) from error
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from kg.curation.identifiers import NoIdentifierError, ranges_for
 from kg.curation.merging import Merge
 from kg.curation.view import View
-from kg.errors import FileError, LimitError
+from kg.errors import FileError
 from kg.formats.closure import Closure
 from kg.formats.imports import resolve
 from kg.formats.source import SourceFile
@@ -60,8 +60,7 @@ def import_closure(view: View, closure: Closure, author: str, *, replace: bool) 
             _record(folder, closure, previous, author, replace, merge)
         else:
             folder.journal.record_location(closure)
-        folder.catch_up(closure, meanwhile=lambda: _classify(view, closure))
-    unclassified = _classify(view, closure)
+        unclassified = view.prepare(closure)
     merge.finish(closure)
 
     gate, outline = view.gate, folder.outline
@@ -87,15 +86,6 @@ def import_closure(view: View, closure: Closure, author: str, *, replace: bool) 
     )
 
 
-def _classify(view: View, closure: Closure) -> list[str]:
-    """So that no later command has to. Returns a warning if it cannot be done."""
-    try:
-        view.keeper.prepare(view.folder.journal.revision, view.folder.profile, closure)
-    except LimitError as error:
-        return [f"{error}, so its logic cannot be checked."]
-    return []
-
-
 def _record(
     folder: Folder, closure: Closure, previous: Import | None, author: str, replace: bool, merge: Merge
 ) -> None:
@@ -115,16 +105,19 @@ def _record(
             )
         chosen = chosen if same else {}
         merge.look_back()
+    values = profile.model_dump(mode="json") | chosen
     with folder.database.transaction():
         # Until the import commits, the settings must suit the old ontology as well as the new.
-        settings.model_copy(update={"ontology": chosen}).save(folder.settings_file)
+        folder.settings_file.save_ontology(
+            {key: value for key, value in settings.ontology.items() if values[key] == value}
+        )
         journal.record_import(closure, profile, author)
         if same:
             journal.record_spent(folder.index.identifiers() - facts.identifiers)
             merge.begin(closure, facts, effective)
         else:
             folder.ledger.archive()
-    settings.model_copy(update={"ontology": profile.model_dump() | chosen}).save(folder.settings_file)
+    folder.settings_file.save_ontology(values)
 
 
 def _is_same_ontology(folder: Folder, closure: Closure, facts: Facts) -> bool:

@@ -2,6 +2,8 @@
 
 from kg.curation.gate import Gate
 from kg.curation.outlook import Outlook
+from kg.errors import LimitError
+from kg.formats.closure import Closure
 from kg.lookup.concepts import Concepts
 from kg.model.prefixes import Prefixes
 from kg.reasoning.keeper import Keeper
@@ -16,6 +18,21 @@ class View:
         self._gate: Gate | None = None
         self._settings: Settings | None = None  # that the gate was last checked against
         self._outlook: Outlook | None = None
+
+    def prepare(self, closure: Closure | None = None) -> list[str]:
+        """Makes the store and classifies, so that no later command has to. Returns a warning if it cannot classify."""
+        folder = self.folder
+        closure = closure or folder.journal.closure(folder.imported)
+
+        def classify() -> list[str]:
+            try:
+                self.keeper.prepare(folder.journal.revision, folder.profile, closure)
+            except LimitError as error:
+                return [f"{error}, so its logic cannot be checked."]
+            return []
+
+        folder.catch_up(closure, meanwhile=classify)
+        return classify()
 
     @property
     def gate(self) -> Gate:

@@ -47,6 +47,9 @@ class Keeper:
                 raise LimitError(*self._logic.args)
             return self._logic
 
+    def discard(self) -> None:
+        self._path.unlink(missing_ok=True)
+
     def _catch_up(self, profile: Profile, closure: Closure | None) -> None:
         journal = self._folder.journal
         imported, delta = journal.latest()

@@ -47,6 +47,10 @@ class ReasonedView:
             assert known
             return known
 
+    def discard(self) -> None:
+        with self._lock:
+            self._store.clear()
+
     def count_outside_el(self) -> int:
         folder = self._folder
         return Keeper(folder).prepare(folder.journal.revision, folder.profile).count_outside_el()

@@ -9,10 +9,11 @@ from contextlib import suppress
 
 from pyoxigraph import Store
 
-from kg.errors import InputError, LimitError, OntograftError, RemoteError
+from kg.errors import DiskFullError, InputError, LimitError, OntograftError, RemoteError
 from kg.sparql.answering import answer, write
 from kg.sparql.messages import Context, Dump, Query, Request, Update
 from kg.sparql.syntax_errors import readable
+from kg.storage.failures import explained
 
 
 def _reply(request: Request, store: Store, context: Context) -> object:
@@ -33,11 +34,14 @@ def _reply(request: Request, store: Store, context: Context) -> object:
     except (RuntimeError, ValueError) as error:
         return InputError(f"The {kind} cannot be evaluated: {str(error)[:300]}")
     except OSError as error:
+        if isinstance(known := explained(error), DiskFullError):
+            return known
         return (RemoteError if context.remote_hosts else LimitError)(f"The {kind} failed: {str(error)[:300]}")
 
 
 def main(memory_bytes: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the pool stops it
+    for number in (signal.SIGINT, signal.SIGTERM):  # the pool stops it, once the server has finished its requests
+        signal.signal(number, signal.SIG_IGN)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     if sys.platform == "linux":
         resource.setrlimit(resource.RLIMIT_DATA, (memory_bytes, memory_bytes))

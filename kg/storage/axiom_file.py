@@ -62,7 +62,7 @@ class Axioms:
 
 class AxiomFile:
     def __init__(self, path: Path, journal: Journal) -> None:
-        self._path = path
+        self.path = path
         self._journal = journal
         self._lock = threading.Lock()
 
@@ -78,7 +78,7 @@ class AxiomFile:
 
     def _open(self, origin: object) -> Kept | None:
         with suppress(sqlite3.Error):
-            if (kept := Kept(self._path)).row("origin", "origin") == origin:
+            if (kept := Kept(self.path)).row("origin", "origin") == origin:
                 return kept
         return None
 
@@ -91,7 +91,7 @@ class AxiomFile:
             table: ((iri, AXIOMS.dump_json(tuple(about))) for iri, about in _by_iri(axioms).items())
             for table, axioms in tables.items()
         }
-        keep(self._path, {"origin": [("origin", origin)], **rows})
+        keep(self.path, {"origin": [("origin", origin)], **rows})
 
 
 def _by_iri(axioms: Iterable[Axiom]) -> dict[str, list[Axiom]]:

@@ -59,6 +59,12 @@ class Folder(IndexedFolder):
         revision = self.journal.revision
         return revision if self._index_revision() == revision else self.catch_up()
 
+    def discard_derived(self) -> None:
+        """The next `catch_up` makes it again. The write lock must be held."""
+        self.store.clear()
+        self.index.db.execute("PRAGMA user_version = 0")  # other processes have the file open
+        self.axiom_file.path.unlink(missing_ok=True)
+
     def snapshot(self) -> Snapshot:
         """Of the latest revision."""
         while True:

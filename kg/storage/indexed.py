@@ -8,9 +8,11 @@ from kg.model.outline import Outline
 from kg.model.profile import Profile
 from kg.settings import Settings
 from kg.storage.database import Database
+from kg.storage.failures import explained
 from kg.storage.index import Index
 from kg.storage.journal import Import, Journal
 from kg.storage.schema import migrate
+from kg.storage.settings_file import SettingsFile
 
 JOURNAL = "journal.sqlite"
 
@@ -26,7 +28,7 @@ class IndexedFolder:
         """Opens the folder, or lays it out."""
         self.path = path.absolute()
         self.derived = self.path / "derived"
-        self.settings_file = self.path / "settings.toml"
+        self.settings_file = SettingsFile(self.path)
         self.database = Database(self.path / JOURNAL)
         try:
             if not self.path.exists():
@@ -36,13 +38,13 @@ class IndexedFolder:
             migrate(self.database)
             self.derived.mkdir(exist_ok=True)
         except (OSError, sqlite3.DatabaseError) as error:
-            raise FileError(path, f"cannot be used as a workspace: {error}.") from error
+            raise FileError(path, f"cannot be used as a workspace. {explained(error) or error}") from error
         self.journal = Journal(self.database, self.path)
         self.index = Index(Database(self.derived / "index.sqlite"))
 
     @property
     def settings(self) -> Settings:
-        return Settings.load(self.settings_file)
+        return self.settings_file.read()
 
     @property
     def imported(self) -> Import:

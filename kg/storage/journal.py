@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from pydantic import TypeAdapter
 
 from kg.errors import FileError, NotFoundError
-from kg.files import read_bytes, write_atomically
+from kg.files import read_bytes, sync, write_atomically
 from kg.model.axioms import Axiom, Delta, iris_in
 from kg.model.declarations import own_part
 from kg.model.id_ranges import IdPolicy
@@ -107,6 +107,14 @@ class Journal:
             return None
         companions, profile = _COMPANIONS.validate_json(row["companions"]), Profile.model_validate_json(row["profile"])
         return Import(row["revision"], Path(row["path"]), row["digest"], companions, profile)
+
+    def kept_files(self) -> list[KeptFile]:
+        """Of every import so far."""
+        files: dict[str, KeptFile] = {}
+        for path, digest, companions in self._db.execute("SELECT path, digest, companions FROM imports").fetchall():
+            imports = _COMPANIONS.validate_json(companions).imports.values()
+            files |= {file.digest: file for file in (KeptFile(Path(path), digest), *imports)}
+        return list(files.values())
 
     def kept(self, file: KeptFile) -> "SourceFile":
         from kg.formats.source import SourceFile
@@ -213,6 +221,7 @@ class Journal:
         self._sources.mkdir(exist_ok=True)
         for file in closure.files:
             write_atomically(self._sources / file.digest, file.data)
+        sync(self._sources)
         with self._db.transaction():
             revision = self.record_change(f"Imported {closure.source.path.name}", Delta(), author)
             values = (revision, closure.source.digest, profile.model_dump_json())

@@ -178,18 +178,23 @@ CREATE TABLE class_examples (
 MIGRATIONS = (_VERSION_1,)
 
 
+def format_of(database: Database, name: object, newest: int = len(MIGRATIONS)) -> int:
+    """Raises for one that only a later release can read."""
+    version: int = database.value("PRAGMA user_version")
+    if version > newest:
+        raise InputError(
+            f"{name} is from a newer release: it has workspace format {version}, and this Ontograft reads up to "
+            f"{newest}. Upgrade Ontograft to open it."
+        )
+    return version
+
+
 def migrate(database: Database, migrations: Sequence[str] = MIGRATIONS) -> None:
     """Bring the journal to the current format in one transaction, and keep a copy of the old one."""
-    version = database.value("PRAGMA user_version")
-    if version > len(migrations):
-        raise InputError(
-            f"{database.path.parent} has workspace format {version}, and this Ontograft reads up to "
-            f"{len(migrations)}. Upgrade Ontograft to open it."
-        )
-    if version == len(migrations):
+    if format_of(database, database.path.parent, len(migrations)) == len(migrations):
         return
     with database.transaction():
-        version = database.value("PRAGMA user_version")  # another process may have been first
+        version = format_of(database, database.path.parent, len(migrations))  # another process may have been first
         if 0 < version < len(migrations):
             copy = database.path.with_suffix(f".format-{version}.sqlite")
             with closing(sqlite3.connect(database.path)) as old, closing(sqlite3.connect(copy)) as kept:

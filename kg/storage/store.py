@@ -56,21 +56,26 @@ class GraphStore:
         # Two parts for each file, so that one loads while the next is written. A load names blank nodes anew.
         parts = [n_triples(_part(*choice)) for choice in product(files, (True, False))]
         quads = chain.from_iterable(n_triples(triples, name) for name, triples in named.items())
-        self._clear(revision)
+        self.clear(revision)
         self._load([*parts, *[quads] * bool(named)], uuid4().hex, revision, meanwhile)
 
     def rebuild_on(self, base: Snapshot, more: Iterable[Triple], origin: str) -> None:
         """As a copy of another store, with more triples."""
-        self._clear(base.revision)
+        self.clear(base.revision)
         Store.read_only(str(base.path)).backup(self._store)
         self._load([n_triples(more)], origin, base.revision, ())
 
-    def _clear(self, revision: int) -> None:
+    def copy_to(self, path: Path) -> None:
+        Store.read_only(str(self._store)).backup(path)
+
+    def clear(self, revision: int = 0) -> None:
+        """With the snapshots from this revision on. The marks go first, so that a crash leaves none on a half."""
         (self._store / _REVISION).unlink(missing_ok=True)
+        for later in (number for number in self._published() if number >= revision):
+            (self._snapshots / str(later) / READERS).unlink()
+            shutil.rmtree(self._snapshots / str(later))
         for folder in (self._store, self._staged):
             shutil.rmtree(folder, ignore_errors=True)
-        for later in (number for number in self._published() if number >= revision):
-            shutil.rmtree(self._snapshots / str(later))
 
     def _load(
         self, parts: Iterable[Iterable[str]], origin: str, revision: int, meanwhile: Iterable[Callable[[], object]]
@@ -132,6 +137,7 @@ class GraphStore:
         write_atomically(self._store / _REVISION, str(revision).encode())
         Snapshot.mark(draft, self.origin)
         if revision not in self._published():
+            shutil.rmtree(self._snapshots / str(revision), ignore_errors=True)  # half removed by a crash
             draft.rename(self._snapshots / str(revision))
         self._tidy(revision)
 

@@ -1,0 +1,1 @@
+"""Looking after a workspace: backups, verifying, and publishing to another store."""

@@ -1,0 +1,48 @@
+"""Copying what a workspace is made from, while other processes change it."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from kg.errors import FileError
+from kg.storage.database import Database
+from kg.storage.journal import Journal
+from kg.storage.schema import format_of
+
+
+@contextmanager
+def as_of_now(path: Path) -> Iterator[Database]:
+    """The database as it is on entry. It holds up no writer."""
+    database = Database(path)
+    with closing(database.connection):
+        database.execute("BEGIN")
+        database.column("SELECT 1 FROM sqlite_schema")  # a transaction begins with its first read
+        yield database
+
+
+def copy_database(database: Database, target: Path) -> None:
+    with closing(sqlite3.connect(target)) as copy:
+        database.connection.backup(copy)
+
+
+def faults_of_journal(file: Path, workspace: Path, name: object = None) -> list[str]:
+    """Whatever is wrong with a journal and the imported files, which nothing can rebuild. A newer format raises."""
+    try:
+        with as_of_now(file) as database:
+            journal, is_laid_out = Journal(database, workspace), format_of(database, name or workspace) > 0
+            faults = [line for line in database.column("PRAGMA integrity_check(5)") if line != "ok"]
+            tables = sorted(set(database.column("PRAGMA foreign_key_check")))
+            faults += [f"rows of “{table}” refer to rows that are gone" for table in tables]
+            files = journal.kept_files() if is_laid_out else []
+    except sqlite3.OperationalError:  # a full disk or a lock is no damage
+        raise
+    except sqlite3.DatabaseError as error:
+        return [f"The journal is damaged: {error}."]
+    faults = [f"The journal is damaged: {fault}." for fault in faults] if is_laid_out else ["The journal is empty."]
+    for kept in files:
+        try:
+            journal.kept(kept)
+        except FileError as error:
+            faults.append(str(error))
+    return faults

@@ -1,0 +1,125 @@
+"""Whether the store and the index hold what the journal says, and making them anew."""
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pyoxigraph import Store
+
+from kg.curation.view import View
+from kg.errors import DiskFullError
+from kg.operations import fingerprints
+from kg.operations.copying import as_of_now, copy_database, faults_of_journal
+from kg.operations.fingerprints import Difference, Prints
+from kg.operations.scratch import scratch
+from kg.progress import SILENT, Progress
+from kg.sparql.reasoned import ReasonedView
+from kg.storage.failures import explained
+from kg.storage.folder import Folder
+from kg.storage.indexed import JOURNAL
+
+
+@dataclass
+class Verification:
+    revision: int = 0
+    triples: int = 0
+    lost: list[str] = field(default_factory=list)  # faults that only a backup mends
+    faults: list[str] = field(default_factory=list)  # those that a rebuild mends
+    replaced: list[str] = field(default_factory=list)  # the damaged files that a rebuild has deleted
+
+    @property
+    def is_sound(self) -> bool:
+        return not self.lost and not self.faults
+
+
+def verify(workspace: Path, progress: Progress = SILENT, *, rebuild: bool = False) -> Verification:
+    """Makes store and index again from a copy of the journal, and compares. Curators wait only for the rebuild."""
+    if lost := faults_of_journal(workspace / JOURNAL, workspace):
+        return Verification(lost=lost)
+    folder, result = Folder(workspace), Verification()
+    if not folder.journal.revision:
+        return result
+    with scratch(folder.derived, "verify") as room:
+        for _ in progress.track([1], "Rebuilding") if rebuild else ():
+            _rebuild(folder, result)
+        for _ in progress.track([1], "Comparing"):
+            _compare(folder, room, result)
+    return result
+
+
+def _compare(folder: Folder, room: Path, result: Verification) -> None:
+    result.faults += [f"derived/{path.name} is damaged." for path in _damaged_databases(folder)]
+    found: dict[str, Callable[[], Prints]] = {}
+    with ExitStack() as held:
+        with folder.write_lock:
+            journal = held.enter_context(as_of_now(folder.database.path))
+            (room / folder.settings_file.path.name).write_bytes(folder.settings_file.content())
+            with _noting("The store or the index", result):
+                snapshot, index = folder.snapshot(), held.enter_context(as_of_now(folder.index.db.path))
+                if folder.store.revision != snapshot.revision:
+                    result.faults.append(f"The store says that it is at revision {folder.store.revision}.")
+                folder.store.copy_to(room / "working")
+                found = {
+                    "The index": lambda: fingerprints.of_index(index),
+                    "The store": lambda: _prints_at(room / "working"),
+                    "The readers' snapshot": lambda: _prints_at(snapshot.path),
+                }
+        copy_database(journal, room / JOURNAL)
+        (room / "sources").symlink_to(folder.path / "sources")
+        fresh = Folder(room)
+        for database in (fresh.database, fresh.index.db):
+            held.callback(database.connection.close)
+        result.revision, triples = fresh.catch_up(), _prints_at(fresh.snapshot().path)
+        result.triples = len(triples)
+        for name, prints in found.items():
+            expected, unit = (
+                (fingerprints.of_index(fresh.index.db), "facts") if "index" in name else (triples, "triples")
+            )
+            with _noting(name, result):
+                if any(difference := Difference.between(expected, prints())):
+                    result.faults.append(
+                        f"{name} differs from the journal. Missing {unit}: {difference.missing:,}. "
+                        f"Extra ones: {difference.extra:,}."
+                    )
+
+
+def _prints_at(store: Path) -> Prints:
+    return fingerprints.of_store(Store.read_only(str(store)))
+
+
+@contextmanager
+def _noting(name: str, result: Verification) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, RuntimeError, ValueError, sqlite3.DatabaseError) as error:
+        if isinstance(explained(error), DiskFullError):
+            raise
+        result.faults.append(f"{name} cannot be read: {error}.")
+
+
+def _damaged_databases(folder: Folder) -> Iterator[Path]:
+    for path in sorted(folder.derived.glob("*.sqlite")):
+        try:
+            with closing(sqlite3.connect(path, timeout=60)) as connection:
+                is_sound = connection.execute("PRAGMA quick_check(1)").fetchall() == [("ok",)]
+        except sqlite3.OperationalError:  # a full disk or a lock is no damage
+            raise
+        except sqlite3.DatabaseError:
+            is_sound = False
+        if not is_sound:
+            yield path
+
+
+def _rebuild(folder: Folder, result: Verification) -> None:
+    view = View(folder)
+    with folder.write_lock:
+        for path in list(_damaged_databases(folder)):
+            result.replaced.append(path.name)
+            for ending in ("", "-wal", "-shm"):
+                Path(f"{path}{ending}").unlink(missing_ok=True)
+        folder.discard_derived()
+        view.keeper.discard()
+        view.prepare()
+    ReasonedView(folder).discard()
