@@ -15,7 +15,7 @@ from kg.exporting.export import FORMATS
 from kg.model.profile import Profile
 from kg.settings import Curation, Learning, Limits, Network, Translation
 from web.app import create_app
-from web.state import Site
+from web.site import Site
 
 ROOT = Path(__file__).parents[1]
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]

@@ -8,19 +8,20 @@ from functools import lru_cache
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
-from flask import Request, abort, current_app, redirect, request, url_for
+from flask import Request, abort, current_app, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_login import LoginManager, UserMixin, current_user
 from flask_wtf.csrf import CSRFProtect
 
 from kg.storage.accounts import Account, Role
 from kg.workspace import local_user
-from web.state import Site, State, state, workspace
+from web.site import Site
+from web.state import State, state, workspace
 
 View = TypeVar("View", bound=Callable[..., Any])
 MAX_REQUEST_BYTES = 1_000_000
 MOST_FILES = 5000
-FOR_PROGRAMS = ("/api", "/openapi.json", "/sparql", "/reconcile", "/healthz")
+FOR_PROGRAMS = ("/api", "/openapi.json", "/sparql", "/reconcile", "/healthz", "/metrics")
 _SEND_A_TOKEN = "Send a token, as `Authorization: Bearer TOKEN`."
 login_manager = LoginManager()
 csrf = CSRFProtect()
@@ -29,6 +30,7 @@ csrf = CSRFProtect()
 class Open(Enum):
     ANYONE = "anyone"
     VISITOR = "visitor"  # whoever may read the ontology
+    LOCAL = "local"  # on loopback anyone, and elsewhere any account
 
 
 class User(UserMixin):  # type: ignore[misc]
@@ -58,15 +60,20 @@ def may_read() -> bool:
 
 def admits(server: State, host: str, authorization: str) -> bool:
     """Whether `guard` is sure to let a program with these headers read. It needs no request."""
-    host = _host_in(host)
-    if not _is_known(server.site, host):
+    if not is_known(server.site, host):
         return False
     scheme, _, token = authorization.partition(" ")
-    return _is_open(server.site, host) or (scheme == "Bearer" and bool(server.workspace.accounts.of_token(token)))
+    return _is_open(server.site, _host_in(host)) or (
+        scheme == "Bearer" and bool(server.workspace.accounts.of_token(token))
+    )
 
 
 def _is_open(site: Site, host: str) -> bool:
-    return site.public_read or (site.is_local and _is_loopback(host))
+    return site.public_read or _is_local(site, host)
+
+
+def _is_local(site: Site, host: str) -> bool:
+    return site.is_local and _is_loopback(host)
 
 
 def link_holder(secret: str) -> Account | None:
@@ -107,7 +114,7 @@ def guard() -> ResponseReturnValue | None:
         return None
     declared = vars(current_app.view_functions[request.endpoint or ""])
     access = declared["access"]
-    if access is not Open.ANYONE and not (may_read() if access is Open.VISITOR else current_user.is_authenticated):
+    if not _is_let_in(access):
         if request.method == "GET" and not wants_json():
             return redirect(url_for("login.form", next=request.script_root + request.full_path.rstrip("?")))
         is_program = request.path.startswith(FOR_PROGRAMS)
@@ -121,8 +128,20 @@ def guard() -> ResponseReturnValue | None:
     return None
 
 
+def _is_let_in(access: Role | Open) -> bool:
+    if access is Open.ANYONE or (access is Open.LOCAL and _is_local(state().site, _host_in(request.host))):
+        return True
+    return may_read() if access is Open.VISITOR else bool(current_user.is_authenticated)
+
+
+def is_a_write() -> bool:
+    view = current_app.view_functions.get(request.endpoint or "")
+    return request.method == "POST" and bool(view) and (not vars(view)["reads_only"] or "is_a_write" in g)
+
+
 def require_token(role: Role) -> None:
     """For a write at a route that asks for no CSRF token, and so must not go by a cookie."""
+    g.is_a_write = True
     if not getattr(current_user, "by_token", False):
         abort(401, _SEND_A_TOKEN)
     _require(role)
@@ -139,12 +158,12 @@ def wants_json() -> bool:
 
 
 def is_known_host() -> bool:
-    return _is_known(state().site, _host_in(request.host))
+    return is_known(state().site, request.host)
 
 
-def _is_known(site: Site, host: str) -> bool:
+def is_known(site: Site, header: str) -> bool:
     """Another site can make its own name resolve to this server. It cannot do that with an address."""
-    return host == "localhost" or host in site.hosts or _address(host) is not None
+    return (host := _host_in(header)) in ("localhost", site.name) or _address(host) is not None
 
 
 @lru_cache(maxsize=100)

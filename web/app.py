@@ -1,15 +1,19 @@
 """The Flask application."""
 
 import zlib
+from collections.abc import Iterable
 from datetime import timedelta
+from urllib.parse import urlsplit
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Flask, Response
 
 from kg.storage.accounts import SESSION_DAYS
 from kg.workspace import Workspace
-from web import access, api, cors, errors, headers, reconcile, sparql, templating
+from web import access, api, cors, errors, headers, monitoring, reconcile, sparql, templating
 from web.consuming import Consumers
 from web.jobs.runner import Jobs
+from web.metrics import Metrics
 from web.pages import (
     browse,
     classifying,
@@ -27,7 +31,8 @@ from web.pages import (
     translating,
 )
 from web.settling import Settler
-from web.state import Site, State, state
+from web.site import Site
+from web.state import State, state
 
 
 def create_app(workspace: Workspace, site: Site) -> Flask:
@@ -36,6 +41,7 @@ def create_app(workspace: Workspace, site: Site) -> Flask:
         SECRET_KEY=workspace.accounts.signing_key(),
         # Browsers share cookies between ports, and two workspaces may be served side by side.
         SESSION_COOKIE_NAME=f"ontograft-{zlib.crc32(bytes(workspace.path)):08x}",
+        SESSION_COOKIE_PATH=site.root or "/",
         SESSION_COOKIE_SAMESITE="Lax",
         SESSION_COOKIE_SECURE=site.is_https,
         SESSION_REFRESH_EACH_REQUEST=False,
@@ -47,11 +53,15 @@ def create_app(workspace: Workspace, site: Site) -> Flask:
         WTF_CSRF_TIME_LIMIT=None,
     )
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
+    running, settler = Jobs(workspace), Settler(workspace.decisions)
     app.extensions["ontograft"] = State(
-        workspace, site, Jobs(workspace), Settler(workspace.decisions), Consumers(workspace)
+        workspace, site, running, settler, Consumers(workspace), Metrics(workspace, running, settler)
     )
+    if site.url:
+        app.wsgi_app = _at_its_url(app.wsgi_app, site)  # type: ignore[method-assign, assignment]
     access.login_manager.init_app(app, add_context_processor=False)
     access.csrf.init_app(app)
+    app.before_request(monitoring.start_clock)
     app.before_request(access.guard)
     app.after_request(_add_headers)
     app.after_request(cors.allow_origin)
@@ -75,9 +85,22 @@ def create_app(workspace: Workspace, site: Site) -> Flask:
         api,
         sparql,
         reconcile,
+        monitoring,
     ):
         app.register_blueprint(module.blueprint)
     return app
+
+
+def _at_its_url(application: WSGIApplication, site: Site) -> WSGIApplication:
+    """Links and the CSRF check go by the Host header, which a proxy may have replaced with our own address."""
+    own = urlsplit(site.url).netloc.lower()
+
+    def call(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        if access.is_known(site, environ.get("HTTP_HOST", "")):
+            environ["HTTP_HOST"] = own
+        return application(environ, start_response)
+
+    return call
 
 
 def _add_headers(response: Response) -> Response:

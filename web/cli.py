@@ -1,37 +1,45 @@
-"""The `serve` and `demo` commands."""
+"""The `serve`, `demo` and `health` commands."""
 
-import socket
+import json
+from http.client import HTTPException
+from logging import WARNING
 from pathlib import Path
 from typing import Annotated
+from urllib.request import ProxyHandler, build_opener
 
 import typer
+from pydantic import ValidationError
 
-from kg.cli.common import JsonOption, TerminalProgress, WorkspaceOption, answer, note
+from kg.cli.common import ANSWER_IS_NO, JsonOption, TerminalProgress, WorkspaceOption, answer, note
+from kg.errors import InputError
 from kg.model.proposal import Status
+from kg.settings import Server
+from kg.storage.settings_file import SettingsFile, problem_in
 from kg.workspace import Workspace
 from ontologies import EXAMPLE_DOCUMENTS, EXAMPLE_ONTOLOGY
-from web import server
-from web.state import Site
+from web import logs, server
+from web.site import Site
 
-HostOption = Annotated[str, typer.Option(help="The address to listen on. Any but loopback needs an account.")]
-PortOption = Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")]
+HostOption = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Else 127.0.0.1. Any but loopback needs an account.")
+]
+PortOption = Annotated[int | None, typer.Option(min=0, max=65535, help="Else 7300. 0 takes a free one.")]
+_HEALTH_SECONDS = 5
 
 
 def serve(
     workspace: WorkspaceOption,
-    host: HostOption = "127.0.0.1",
-    port: PortOption = 7300,
+    host: HostOption = None,
+    port: PortOption = None,
     url: Annotated[
         str | None, typer.Option("--url", metavar="URL", help="Where users reach it, by a name or a proxy.")
     ] = None,
     public_read: Annotated[bool, typer.Option("--public-read", help="Let anyone read the ontology.")] = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Serve the pages, the API and the SPARQL endpoint."""
-    site = server.site_for(host, url, public_read=public_read)
+    """Serve the pages, the API and the SPARQL endpoint. The options win over [server] in the settings."""
     opened = Workspace.create(workspace)
-    server.require_account(opened, site)
-    _serve(opened, site, server.listen(host, port), url, as_json)
+    _serve(opened, _settings(workspace, host=host, port=port, url=url, public_read=public_read or None), as_json)
 
 
 def demo(
@@ -39,40 +47,70 @@ def demo(
     given: Annotated[
         Path | None, typer.Option("--workspace", "-w", metavar="DIR", help="Else ./demo-workspace.")
     ] = None,
-    host: HostOption = "127.0.0.1",
-    port: PortOption = 7300,
+    host: HostOption = None,
+    port: PortOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Import the example ontology, learn from its documents, and serve it."""
     folder = Path(given or context.find_root().params.get("workspace") or "demo-workspace")
-    site = server.site_for(host, None, public_read=False)
-    server.require_account(Workspace.create(folder), site)
-    server.listen(host, port).close()  # a taken port should fail now, not after learning
+    workspace, settings = Workspace.create(folder), _settings(folder, host=host, port=port)
+    server.require_account(workspace, Site.of(settings))
+    server.listen(settings).close()  # a taken port should fail now, not after learning
     imported = Workspace.import_file(EXAMPLE_ONTOLOGY, folder)
     note(f"The example has {imported.concepts} concepts. It and its documents are model-written.")
-    workspace = Workspace(folder)
     if not any(workspace.queue.find(status, limit=1) for status in Status):
         from learners.learning import learn
 
         result = learn(workspace, workspace.library.add([EXAMPLE_DOCUMENTS]).digests, progress=TerminalProgress())
         note(f"Learnt {result.proposals} proposals from {result.documents} documents.")
     note(f"Other commands reach it with --workspace {folder}.")
-    _serve(workspace, site, server.listen(host, port), None, as_json)
+    _serve(workspace, settings, as_json)
 
 
-def _serve(workspace: Workspace, site: Site, listener: socket.socket, url: str | None, as_json: bool) -> None:
+def health(
+    workspace: WorkspaceOption, host: HostOption = None, port: PortOption = None, as_json: JsonOption = False
+) -> None:
+    """Ask the workspace's server on this machine whether it is well. Exits with 1 if not."""
+    settings = _settings(workspace, host=host, port=port)
+    address = server.address_of(settings.host, settings.port)
+    try:
+        # No proxy of the environment's is the way to this machine.
+        with build_opener(ProxyHandler({})).open(f"{address}/healthz", timeout=_HEALTH_SECONDS) as response:
+            problem = "" if json.load(response)["status"] == "ok" else "it is not ok"
+    except (OSError, HTTPException) as error:
+        problem = str(getattr(error, "reason", error))
+    except (ValueError, LookupError, TypeError):
+        problem = "something else answers there"
+    line = f"The server at {address} is " + (f"not well: {problem}." if problem else "well.")
+    answer(as_json, {"url": address, "healthy": not problem, "problem": problem}, [line])
+    if problem:
+        raise typer.Exit(ANSWER_IS_NO)
+
+
+def _settings(workspace: Path, **options: object) -> Server:
+    given = {key: value for key, value in options.items() if value is not None}
+    try:
+        return Server.model_validate(SettingsFile(workspace).read().server.model_dump() | given)
+    except ValidationError as error:
+        [key], problem = problem_in(error)
+        raise InputError(f"--{key}: {problem}") from error
+
+
+def _serve(workspace: Workspace, settings: Server, as_json: bool) -> None:
+    server.require_account(workspace, site := Site.of(settings))
     if workspace.revision:
         opening = f"Serving {workspace.source_path.name} ({len(workspace.concepts):,} concepts). To work on it, open"
     else:
         opening = f"{workspace.path} holds no ontology yet. To upload one, open"
 
     def announce(address: str) -> None:
-        address = url.rstrip("/") if url else address
+        if not site.is_local and not site.is_https:
+            logs.event(
+                "Passwords cross the network unencrypted. Put a proxy with TLS in front, and give its --url.", WARNING
+            )
         login = f"{address}/login" + f"?token={site.link_token}" * (not len(workspace.accounts))
         lines = [opening, "", f"    {login}", "", f"SPARQL is at {address}/sparql. Ctrl-C stops the server."]
         answer(as_json, {"url": address, "login": login}, lines)
 
-    if not site.is_local and not site.is_https:
-        note("Warning: Passwords cross the network unencrypted. Put a proxy with TLS in front, and give its --url.")
-    for job in server.run(workspace, site, listener, announce):
-        note(f"The job “{job.task}” goes on, as process {job.read('process')['id']}. `serve` shows how it stands.")
+    for job in server.run(workspace, settings, site, announce):
+        logs.event("A job goes on. `serve` shows how it stands.", WARNING, task=job.task, pid=job.read("process")["id"])

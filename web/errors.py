@@ -1,5 +1,7 @@
 """Errors as a page, or in the API's one shape."""
 
+import logging
+import sqlite3
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -10,6 +12,7 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from kg.errors import (
     BusyError,
+    DiskFullError,
     FileError,
     LimitError,
     LoginError,
@@ -17,9 +20,12 @@ from kg.errors import (
     OntograftError,
     RefusedError,
     RemoteError,
+    StorageError,
     ThrottledError,
     UnacceptableError,
 )
+from kg.storage.failures import explained
+from web import logs
 from web.access import MOST_FILES, is_known_host, wants_json
 
 _STATUSES = {
@@ -31,6 +37,8 @@ _STATUSES = {
     RemoteError: 502,
     UnacceptableError: 406,
     LimitError: 422,
+    DiskFullError: 507,
+    StorageError: 500,
     OntograftError: 400,
 }
 
@@ -50,7 +58,8 @@ class Failure:
 
 def install(app: Flask) -> None:
     app.register_error_handler(HTTPException, _http_error)
-    app.register_error_handler(OntograftError, _ontograft_error)
+    for kind in (OntograftError, OSError, RuntimeError, sqlite3.Error):
+        app.register_error_handler(kind, _other_error)
 
 
 def status_of(error: OntograftError) -> int:
@@ -74,9 +83,13 @@ def _http_error(error: HTTPException) -> ResponseReturnValue:
     return _error(error.code or 500, message, headers, page=is_known_host())
 
 
-def _ontograft_error(error: OntograftError) -> ResponseReturnValue:
-    # A page needs the workspace, which is what a FileError says is unreadable.
-    return _error(status_of(error), str(error), page=not isinstance(error, FileError))
+def _other_error(error: Exception) -> ResponseReturnValue:
+    if not (known := explained(error)):
+        raise error  # Flask logs it, and answers 500
+    if isinstance(known, StorageError):
+        logs.event("storage failed", logging.ERROR, problem=str(error))
+    # A page needs the workspace, which is what these say is unreadable.
+    return _error(status_of(known), str(known), page=not isinstance(known, FileError | StorageError))
 
 
 def _error(status: int, message: str, headers: Iterable[tuple[str, str]] = (), *, page: bool) -> ResponseReturnValue:

@@ -6,8 +6,11 @@ permitted query, or would have to wait, goes to Flask, which gives the same answ
 
 import json
 import re
+import sqlite3
 import threading
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict
 from http import HTTPStatus
 from typing import Any, NamedTuple
@@ -21,7 +24,7 @@ from werkzeug.utils import get_content_type
 from kg.errors import OntograftError
 from kg.sparql.messages import Query
 from kg.sparql.pool import Pending
-from web import access, errors, headers
+from web import access, errors, headers, monitoring
 from web.sparql import FORM, negotiate
 from web.state import State
 
@@ -44,8 +47,12 @@ def install(server: Any, sockets: dict[int, Any], state: State) -> None:
     loop, to_a_thread = threading.get_ident(), server.add_task
 
     def add_task(channel: _Channel) -> None:
+        begun = None
         # With output still unsent, writing more could block the loop.
-        if threading.get_ident() == loop and not channel.total_outbufs_len and (begun := _begin(channel, state)):
+        if threading.get_ident() == loop and not channel.total_outbufs_len:
+            with suppress(OSError, sqlite3.Error):  # which Flask reports
+                begun = _begin(channel, state)
+        if begun:
             _Waiting(channel, *begun, sockets)
         else:
             to_a_thread(channel)
@@ -60,7 +67,10 @@ def install(server: Any, sockets: dict[int, Any], state: State) -> None:
 def _begin(channel: "_Channel", state: State) -> tuple[int, Callable[[], _Reply]] | None:
     """The pipe to watch, and what to call when it stirs."""
     request: Any = channel.requests[0]
-    if request.error or (reasoned := _VIEWS.get(request.path)) is None or not _FOR_FLASK.isdisjoint(request.headers):
+    if request.error or not _FOR_FLASK.isdisjoint(request.headers):
+        return None
+    route, started = request.path.removeprefix(state.site.root), time.perf_counter()
+    if (reasoned := _VIEWS.get(route)) is None:
         return None
     if not (text := _query_in(request)):
         return None
@@ -70,7 +80,13 @@ def _begin(channel: "_Channel", state: State) -> tuple[int, Callable[[], _Reply]
     if not (graphs := state.workspace.sparql.at_hand(reasoned=reasoned)) or not (pending := graphs.begin(query)):
         return None
     version = graphs.version(query) if request.command == "GET" else None
-    return pending.fileno(), lambda: _reply(pending, version, state)
+
+    def finish() -> _Reply:
+        reply = _reply(pending, version, state)
+        monitoring.record(state, request.command, route, reply.status, started, path=route)
+        return reply
+
+    return pending.fileno(), finish
 
 
 def _query_in(request: Any) -> str | None:

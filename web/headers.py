@@ -1,7 +1,7 @@
 """The headers that responses carry."""
 
 from kg.sparql.messages import JSON_RESULTS
-from web.state import Site
+from web.site import Site
 
 _FOR_DOCUMENTS = {
     "Content-Security-Policy": (

@@ -2,37 +2,27 @@
 
 import gc
 import ipaddress
-import logging
 import os
-import secrets
 import socket
 from collections.abc import Callable
+from importlib.metadata import version
 from typing import Any
-from urllib.parse import urlsplit
 
 from waitress.server import create_server
 
 from kg.errors import InputError
+from kg.settings import Server
 from kg.workspace import Workspace
-from web import express
+from web import express, logs
 from web.access import MAX_REQUEST_BYTES
 from web.app import create_app
 from web.jobs.job import Job, Stage
 from web.malformed import handle_malformed
-from web.state import Site, State
+from web.site import Site
+from web.state import State
+from web.stopping import serve_until_stopped
 
 _THREADS = 16
-
-
-def site_for(host: str, url: str | None, *, public_read: bool) -> Site:
-    """`url` is where users reach the server, if that is by a name or through a proxy."""
-    parts = urlsplit(url or "")
-    if url and (parts.scheme not in ("http", "https") or not parts.hostname or parts.path.strip("/")):
-        raise InputError(f"--url must be like https://ontology.example.org, without a path, and is {url}.")
-    is_local = _address(host).is_loopback and not url
-    names = [] if is_local else [parts.hostname or socket.gethostname()]
-    link_token = secrets.token_urlsafe(24) if is_local else ""
-    return Site(is_local, public_read, frozenset(name.lower() for name in names), parts.scheme == "https", link_token)
 
 
 def require_account(workspace: Workspace, site: Site) -> None:
@@ -40,12 +30,11 @@ def require_account(workspace: Workspace, site: Site) -> None:
         raise InputError("Serving beyond this machine needs an account. `ontograft user add NAME` makes one.")
 
 
-def listen(host: str, port: int) -> socket.socket:
+def listen(settings: Server) -> socket.socket:
     """Port 0 takes a free one."""
-    address = _address(host)
-    family = socket.AF_INET6 if address.version == 6 else socket.AF_INET
+    host, port = settings.host, settings.port
     try:
-        return socket.create_server((str(address), port), family=family)
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         problem = os.strerror(error.errno or 0)
         raise InputError(
@@ -53,31 +42,47 @@ def listen(host: str, port: int) -> socket.socket:
         ) from error
 
 
-def run(workspace: Workspace, site: Site, listener: socket.socket, announce: Callable[[str], None]) -> list[Job]:
-    """Calls `announce` with the address, and serves until interrupted. Returns the jobs that go on."""
-    host, port = listener.getsockname()[:2]
+def address_of(host: str, port: int) -> str:
+    """One that works on this machine."""
+    if ipaddress.ip_address(host).is_unspecified:
+        host = "::1" if ":" in host else "127.0.0.1"
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}"
+
+
+def run(workspace: Workspace, settings: Server, site: Site, announce: Callable[[str], None]) -> list[Job]:
+    """Calls `announce` with the address, and serves until it is told to stop. Returns the jobs that go on."""
+    listener = listen(settings)
+    logs.start(settings.log_level)
     app = create_app(workspace, site)
     state: State = app.extensions["ontograft"]
-    if workspace.decisions.waiting():
-        state.settler.wake()
-    options: dict[str, Any] = {"ident": "", "url_scheme": "https" if site.is_https else "http"}
-    # So that logins are throttled for each user, not for the proxy.
-    if not site.is_local and _address(host).is_loopback:
-        options |= {"trusted_proxy": host, "trusted_proxy_headers": {"x-forwarded-for"}}
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    largest = workspace.settings.limits.upload_bytes + MAX_REQUEST_BYTES
+    state.settler.watch()
     watched: dict[int, Any] = {}
-    server = create_server(app, watched, sockets=[listener], threads=_THREADS, max_request_body_size=largest, **options)
+    server = create_server(
+        app,
+        watched,
+        sockets=[listener],
+        threads=_THREADS,
+        max_request_body_size=workspace.settings.limits.upload_bytes + MAX_REQUEST_BYTES,
+        ident="",
+        url_scheme="https" if site.is_https else "http",
+        url_prefix=site.root,
+        **_trust(settings),
+    )
     express.install(server, watched, state)
     handle_malformed(server)
     gc.freeze()
-    announce(f"http://{f'[{host}]' if ':' in host else host}:{port}")
-    server.run()
+    address = address_of(*listener.getsockname()[:2])
+
+    def begin() -> None:
+        logs.event("started", address=address, version=version("ontograft"), revision=workspace.revision)
+        announce(site.url or address)
+
+    serve_until_stopped(server, watched, state.settler, settings.stop_seconds, begin)
     return [job for job in state.jobs.all() if job.stage is Stage.RUNNING]
 
 
-def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address:
-    try:
-        return ipaddress.ip_address("127.0.0.1" if host == "localhost" else host)
-    except ValueError:
-        raise InputError(f"--host must be an address, such as 127.0.0.1 or 0.0.0.0, and is {host}.") from None
+def _trust(settings: Server) -> dict[str, Any]:
+    """So that logins are throttled for each user, and not for the proxy."""
+    is_beside = settings.url and ipaddress.ip_address(settings.host).is_loopback
+    proxy = settings.trusted_proxy or (is_beside and settings.host)
+    return {"trusted_proxy": proxy, "trusted_proxy_headers": {"x-forwarded-for"}} if proxy else {}

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from kg.curation.decisions import Decisions
 from kg.model.proposal import Decision, Outcome
+from kg.storage.failures import explained
 
 _RETRY_SECONDS = 5
 _LOOK_SECONDS = 0.02
@@ -19,8 +20,20 @@ class Settler:
         self.problem = ""  # why the last attempt failed, if it did
         self._decisions = decisions
         self._wanted = False
+        self._is_settling = False
+        self._is_watching = False
         self._thread: threading.Thread | None = None
         self._changed = threading.Condition()
+
+    @property
+    def is_busy(self) -> bool:
+        with self._changed:
+            return self._wanted or self._is_settling
+
+    def watch(self) -> None:
+        """From now on it also finishes the decisions of processes that have died."""
+        self._is_watching = True
+        self.wake()
 
     def wake(self) -> None:
         with self._changed:
@@ -43,15 +56,19 @@ class Settler:
     def _run(self) -> None:
         while True:
             with self._changed:
-                if not self._changed.wait_for(lambda: self._wanted, _RETRY_SECONDS) and not self.problem:
+                is_wanted = self._changed.wait_for(lambda: self._wanted, _RETRY_SECONDS)
+                if not (is_wanted or self.problem or self._is_watching):
                     self._thread = None
                     return
-                self._wanted = False
+                self._wanted, self._is_settling = False, True
             try:
-                self._decisions.settle()
+                if self._decisions.waiting():
+                    self._decisions.settle()
                 self.problem = ""
             except Exception as error:  # such as a full disk, which may pass
-                logging.getLogger(__name__).exception("The waiting decisions could not be settled")
-                self.problem = str(error)
+                if self.problem != (problem := str(explained(error) or error)):
+                    logging.getLogger(__name__).exception("The waiting decisions could not be settled")
+                self.problem = problem
             with self._changed:
+                self._is_settling = False
                 self._changed.notify_all()

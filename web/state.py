@@ -9,20 +9,11 @@ from kg.lookup.concepts import Concepts
 from kg.workspace import Workspace
 from web.consuming import Consumers
 from web.jobs.runner import Jobs
+from web.metrics import Metrics
 from web.settling import Settler
+from web.site import Site
 
 _MOST_EXPLANATIONS = 2
-
-
-@dataclass(frozen=True)
-class Site:
-    """How the server is reached."""
-
-    is_local: bool = True  # it listens on loopback, and no proxy stands in front
-    public_read: bool = False
-    hosts: frozenset[str] = frozenset()  # the names that it answers to, besides localhost and addresses
-    is_https: bool = False
-    link_token: str = ""  # of the login link, which works until there is an account
 
 
 @dataclass(frozen=True)
@@ -32,6 +23,7 @@ class State:
     jobs: Jobs
     settler: Settler
     consumers: Consumers
+    metrics: Metrics
     link_sessions: set[str] = field(default_factory=set)  # the secrets of those who came by the login link
     # An explanation may start Java, and any visitor may ask for one.
     explaining: Semaphore = field(default_factory=lambda: Semaphore(_MOST_EXPLANATIONS))

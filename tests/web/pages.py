@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from kg.storage.accounts import Role
 from web.app import create_app
-from web.state import Site
+from web.site import Site
 
 _ANY_THROUGHPUT = {"downloadThroughput": -1, "uploadThroughput": -1}
 
@@ -80,3 +80,9 @@ class Client:
 
     def post(self, path, follow=False, **fields):
         return self.browser.post(path, data=fields, headers={"X-CSRFToken": self.csrf}, follow_redirects=follow)
+
+
+def log_in(session, url, name, password):
+    """For a `requests.Session`."""
+    csrf = re.search(r'csrf_token" value="(.*?)"', session.get(f"{url}/login").text)[1]
+    return session.post(f"{url}/login", {"name": name, "password": password, "csrf_token": csrf})

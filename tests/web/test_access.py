@@ -1,21 +1,19 @@
 """Who may do what."""
 
 import re
-import sqlite3
 import subprocess
-from contextlib import closing
 from io import BytesIO
 
 import pytest
 
+from kg.settings import Server
 from kg.storage.accounts import Role
 from tests.claims import synonym
-from tests.support import COMMAND, EX, accept, found, quotes, set_setting
+from tests.support import COMMAND, EX, accept, found, journal_of, quotes, set_setting
 from tests.web.jobs import finished
 from tests.web.pages import Client, add_team
 from web.app import create_app
-from web.server import site_for
-from web.state import Site
+from web.site import Site
 
 # The least that each route needs, written out apart from the routes' own declarations.
 OPEN = {"/login", "/logout", "/healthz", "/static/<path:filename>"}
@@ -58,8 +56,7 @@ def secretive(zoo):
 
 
 def contents(workspace):
-    with closing(sqlite3.connect(workspace.path / "journal.sqlite")) as journal:
-        return list(journal.iterdump()), sorted(workspace.cache.glob("jobs/*/request.json"))
+    return journal_of(workspace.path), sorted(workspace.cache.glob("jobs/*/request.json"))
 
 
 def calls(app, workspace):
@@ -91,6 +88,7 @@ def test_without_the_role_no_route_writes_or_shows_a_proposal_or_a_document(secr
     before, refused, shown = contents(secretive), 0, 0
     for rule, method, path, fields in calls(app, secretive):
         is_open = rule in OPEN or (rule in ONTOLOGY and who != "remote visitor")
+        is_open |= rule == "/metrics" and who not in ("remote visitor", "public visitor")
         has_role = role and role.includes(least_role(rule, method)) and (name == who or rule.startswith("/api/"))
         if method == "POST" and (has_role or rule in OPEN):
             continue
@@ -168,7 +166,7 @@ def test_logins_are_throttled_and_lead_only_to_this_server(secretive):
 
 
 def test_headers_cookies_and_host_names(secretive):
-    local = Client(secretive, site=site_for("127.0.0.1", None, public_read=False)).browser
+    local = Client(secretive, site=Site.of(Server())).browser
     hosts = ("localhost:1", "[::1]:1", "192.0.2.1", "rebound.example", "localhost.rebound.example", "[")
     assert [local.get("/api/v1/lookup?q=dog", headers={"Host": host}).status_code for host in hosts] == [
         200,
@@ -178,7 +176,7 @@ def test_headers_cookies_and_host_names(secretive):
         400,
         400,
     ]
-    proxied = Client(secretive, site=site_for("127.0.0.1", "https://Onto.example", public_read=False)).browser
+    proxied = Client(secretive, site=Site.of(Server(url="https://Onto.example"))).browser
     assert proxied.get("/api/v1/lookup?q=dog").status_code == 401  # a proxy may pass any name on
     answer = proxied.get("/login", base_url="https://onto.example")
     assert {"Secure", "HttpOnly", "SameSite=Lax"} <= set(answer.headers["Set-Cookie"].split("; "))

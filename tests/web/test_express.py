@@ -14,7 +14,7 @@ from tests.support import accept, set_setting
 from tests.web.pages import add_team
 from web import express
 from web.app import create_app
-from web.state import Site
+from web.site import Site
 
 LABEL = quote("SELECT ?l { :Dog rdfs:label ?l } # 犬")
 FORM, DIRECT = ({"Content-Type": f"application/{kind}"} for kind in ("x-www-form-urlencoded", "sparql-query"))

@@ -19,7 +19,7 @@ from tests.support import accept, found, quotes, require
 from tests.web.pages import Client, add_team, assert_accessible, follow
 from tests.zoo import PREFIXES, THESAURUS, ZOO, ZOO_OBO
 from web.app import create_app
-from web.state import Site
+from web.site import Site
 
 
 def test_the_document_covers_every_call_and_is_valid(zoo):

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from kg.curation.decisions import Bulk
 from kg.errors import AlreadyDecidedError
+from kg.model.proposal import Outcome
 from kg.storage.accounts import Role
 from kg.storage.journal import Change
 from web import changes
@@ -144,8 +145,12 @@ def _discussed(number: int) -> DiscussedProposal:
 def _decided(bulk: Bulk) -> Decided:
     if not bulk.decisions:
         raise AlreadyDecidedError(" ".join(f"Proposal {number}: {fate}" for number, fate in bulk.passed_over.items()))
-    state().settler.outcomes(bulk.decisions[-1:], _WAIT_SECONDS)
-    decisions = [Decision.model_validate(one.as_json()) for one in state().settler.outcomes(bulk.decisions)]
+    (settler := state().settler).outcomes(bulk.decisions[-1:], _WAIT_SECONDS)
+    stalled = {"reasons": [settler.problem]} if settler.problem else {}
+    decisions = [
+        Decision.model_validate(one.as_json() | (stalled if one.outcome is Outcome.CHECKING else {}))
+        for one in settler.outcomes(bulk.decisions)
+    ]
     passed_over = [PassedOver(proposal=number, reason=fate) for number, fate in bulk.passed_over.items()]
     return Decided(revision=workspace().revision, decisions=decisions, passed_over=passed_over)
 

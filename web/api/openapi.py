@@ -37,7 +37,8 @@ _ERRORS = {
     413: f"The body has more than {MAX_REQUEST_BYTES / 1e6:g} MB.",
     422: "Past a limit on time or size.",
     500: "A fault of the server.",
-    503: "Busy with other requests. Try again shortly.",
+    503: "Busy with other requests, or not ready. Try again shortly.",
+    507: "The server's disk is full. Nothing is lost.",
 }
 
 
@@ -132,7 +133,8 @@ def _request(rule: Rule, method: str, asked: Json, sample: Json) -> Json:
 
 
 def _responses(call: Call, access: Role | Open, method: str, schema: Json) -> Json:
-    applies = {400: True, 401: access is not Open.ANYONE, 403: access is Role.CURATOR, 413: method == "POST", 500: True}
+    applies = {400: True, 401: access is not Open.ANYONE, 403: access is Role.CURATOR, 413: method == "POST"}
+    applies |= {500: True, 507: True}
     statuses = [status for status in _ERRORS if status in call.errors or applies.get(status)]
     answer = {"200": {"description": "The answer.", "content": {JSON: {"schema": schema}}}}
     return answer | {str(status): {"$ref": f"#/components/responses/{status}"} for status in statuses}

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from flask import Blueprint
+from flask import Blueprint, abort
 
+from kg.errors import FileError
 from web.access import Open, may_read, needs
 from web.api.calls import typed
 from web.api.openapi import document
@@ -22,10 +23,13 @@ class Health:
 
 @blueprint.get("/healthz")
 @needs(Open.ANYONE)
-@typed()
+@typed(503)
 def health(asked: Asked) -> Health:
-    """Whether the server runs. Those who may read the ontology get its revision."""
-    revision = workspace().revision
+    """Whether the server can read its journal and settings. Those who may read the ontology get its revision."""
+    try:
+        revision, _ = workspace().revision, workspace().settings
+    except FileError:
+        abort(503, "The settings are not valid. Any command says why.")
     return Health("ok", revision if may_read() else None)
 
 

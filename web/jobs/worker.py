@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from kg.documents.term_list import read_terms
-from kg.errors import OntograftError
 from kg.exporting.export import file_name
 from kg.progress import Progress
+from kg.storage.failures import explained
 from kg.storage.journal import now
 from kg.workspace import Workspace
 from web.jobs.job import Job, Task
@@ -140,13 +140,13 @@ def main(workspace: Path, job: Job) -> None:
     work = _Work(Workspace(workspace), job)
     try:
         ending = {"summary": work.run()}
-    except (OntograftError, OSError) as error:
-        ending = {"problem": str(error)}
     except MemoryError:
         ending = {"problem": "It needs more memory than there is, or than `upload_memory_mb` allows."}
     except Exception as error:
-        traceback.print_exc()
-        ending = {"problem": f"Ontograft has a fault: {error!r}. The details are in derived/jobs/{job.id}/log.txt."}
+        if not (known := explained(error)):
+            traceback.print_exc()
+        fault = f"Ontograft has a fault: {error!r}. The details are in derived/jobs/{job.id}/log.txt."
+        ending = {"problem": str(known or fault)}
     _stop_timer()
     if job.task is not Task.EXPORT:  # the workspace has its own copy of what it needs
         shutil.rmtree(job.files, ignore_errors=True)

@@ -62,6 +62,6 @@ def _begin(account: Account, secret: str) -> None:
 
 def _onwards() -> ResponseReturnValue:
     """Only to a page of this server."""
-    if re.fullmatch(r"/(?![/\\])[!-~]*", wanted := text("next")):
+    if re.fullmatch(rf"{re.escape(request.script_root)}/(?![/\\])[!-~]*", wanted := text("next")):
         return redirect(wanted, 303)
     return redirect(url_for("review.page" if workspace().queue.count(Selection()) else "overview.page"), 303)
