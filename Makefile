@@ -35,6 +35,9 @@ format: setup
 
 bench: setup .peers/.installed
 	$(BIN)/python benchmarks/import_speed.py --data $(DATA_FOLDER)
+	$(BIN)/python benchmarks/scale.py --data $(DATA_FOLDER)
+	$(BIN)/python benchmarks/crashes.py
+	$(BIN)/python benchmarks/soak.py --data $(DATA_FOLDER)
 	$(BIN)/python benchmarks/round_trip.py --data $(DATA_FOLDER)
 	$(BIN)/python benchmarks/reasoning.py --data $(DATA_FOLDER)
 	$(BIN)/python benchmarks/part_of.py --data $(DATA_FOLDER)

@@ -1,9 +1,8 @@
-"""Import the Gene Ontology beside Oxigraph's bulk load of the same triples, and then ten times as much."""
+"""Import the Gene Ontology beside Oxigraph's bulk load of the same triples."""
 
 import argparse
 import gzip
 import json
-import re
 import shutil
 import statistics
 import sys
@@ -36,15 +35,7 @@ def import_until_ready(file: Path, workspace: Path) -> float:
     return seconds
 
 
-def multiplied(obo: str, copies: int) -> str:
-    """Each copy has its own IDs, names and definitions."""
-    start, end = obo.index("[Term]"), obo.index("[Typedef]")
-    texts = re.compile(r'^(name: |def: "|synonym: ")', re.MULTILINE)
-    more = (texts.sub(rf"\g<1>copy{n} ", obo[start:end].replace("GO:", f"GO{n}:")) for n in range(1, copies))
-    return "".join([obo[:end], *more, obo[end:]])
-
-
-def measure(data: Path, copies: int, scratch: Path) -> None:
+def measure(data: Path, scratch: Path) -> None:
     (go := scratch / "go.obo").write_bytes(gzip.decompress((data / "ontologies/large/go.obo.gz").read_bytes()))
     ours, peers = [], []
     for _ in range(ROUNDS):
@@ -57,15 +48,11 @@ def measure(data: Path, copies: int, scratch: Path) -> None:
             shutil.rmtree(scratch / folder)
     median = statistics.median(ours)
     print(f"import to bulk_load, by medians: ratio {median / statistics.median(peers):.2f}")
-    if copies > 1:
-        (large := scratch / f"go-times-{copies}.obo").write_text(multiplied(go.read_text("utf-8"), copies), "utf-8")
-        print(f"{copies} times the input: ratio {import_until_ready(large, scratch / 'many') / median:.1f}")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder that holds ontologies/")
-    parser.add_argument("--copies", type=int, default=10, help="1 leaves the large import out")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        measure(arguments.data, arguments.copies, Path(scratch))
+        measure(arguments.data, Path(scratch))

@@ -1,4 +1,4 @@
-"""Timing whole processes."""
+"""Starting and timing whole processes."""
 
 import json
 import os
@@ -6,6 +6,8 @@ import resource
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 COMMAND = str(Path(sys.executable).with_name("ontograft"))
@@ -17,6 +19,19 @@ def run(*command: object) -> tuple[float, float, str]:
     # A process counts its parent's memory into its peak, so a small one starts it.
     seconds, gigabytes, output = json.loads(subprocess.check_output([sys.executable, __file__, *map(str, command)]))
     return seconds, gigabytes, output
+
+
+@contextmanager
+def serving(workspace: Path) -> Iterator[dict[str, str]]:
+    """Yields the server's `url` and `login`."""
+    command = [COMMAND, "serve", "-w", str(workspace), "--port", "0", "--json"]
+    quiet = os.environ | {"ONTOGRAFT_SERVER_LOG_LEVEL": "warning"}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=quiet) as server:
+        assert server.stdout
+        try:
+            yield json.loads("".join(server.stdout.readline() for _ in range(4)))
+        finally:
+            server.terminate()
 
 
 if __name__ == "__main__":

@@ -6,7 +6,6 @@ import random
 import re
 import shutil
 import statistics
-import subprocess
 import tempfile
 import time
 from collections import defaultdict
@@ -17,7 +16,7 @@ from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
 from playwright.sync_api import sync_playwright
-from processes import COMMAND
+from processes import serving
 
 from kg import Workspace
 from kg.documents.document import Document
@@ -149,17 +148,6 @@ class Curator:
         return text
 
 
-@contextmanager
-def serving(workspace: Workspace) -> Iterator[str]:
-    command = [COMMAND, "serve", "-w", str(workspace.path), "--port", "0", "--json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        assert server.stdout
-        try:
-            yield json.loads("".join(server.stdout.readline() for _ in range(4)))["login"]
-        finally:
-            server.terminate()
-
-
 def press_keys(curator: Curator, count: int) -> None:
     """Four decisions a second, which is faster than anyone reads."""
     with sync_playwright() as playwright:
@@ -188,7 +176,9 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, ExitStack() as servers:
         workspaces = [prepared(name, options.data, options.keep or Path(scratch), Path(scratch)) for name in SIZES]
-        small, large = curators = [Curator(one, servers.enter_context(serving(one))) for one in workspaces]
+        small, large = curators = [
+            Curator(one, servers.enter_context(serving(one.path))["login"]) for one in workspaces
+        ]
         for number in range(WARM_UP + options.rounds):
             for curator in curators:  # in turn, so that both meet the same noise
                 if number == WARM_UP:
