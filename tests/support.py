@@ -22,7 +22,8 @@ from kg.documents.document import Document
 from kg.model.proposal import Alternative, Evidence, Finding
 
 COMMAND = str(Path(sys.executable).with_name("ontograft"))
-DATA = Path(os.environ.get("ONTOGRAFT_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
+ROOT = Path(__file__).parents[1]
+DATA = Path(os.environ.get("ONTOGRAFT_TEST_DATA", ROOT.parent / "shared" / "data"))
 OBO = "http://purl.obolibrary.org/obo/"
 EX = "https://example.org/zoo/"
 CROSS_PRODUCT = " ".join(f"?s{n} ?p{n} ?o{n} ." for n in range(8))

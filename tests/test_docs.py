@@ -14,10 +14,10 @@ from kg.cli.main import app
 from kg.exporting.export import FORMATS
 from kg.model.profile import Profile
 from kg.settings import Curation, Learning, Limits, Network, Translation
+from tests.support import ROOT
 from web.app import create_app
 from web.site import Site
 
-ROOT = Path(__file__).parents[1]
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
 
 
