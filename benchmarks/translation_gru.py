@@ -22,7 +22,6 @@ from consumers.translation.bilingual import Bilingual
 from consumers.translation.languages import Pair
 from consumers.translation.memory import Memory, tidy
 from consumers.translation.own_model import OwnModel
-from consumers.translation.service import units_in
 from consumers.translation.terminology import Terminology
 from consumers.translation.training import Effort, train
 from consumers.translation.translator import Stage, translate
@@ -38,7 +37,7 @@ def segments(data: Path, catalogues: Path) -> list[Unit]:
     """One for each source, whatever its case and punctuation. Menu accelerators, which score for nothing, are gone."""
     files = [data / "text/tico19/all.en-zh.tmx", *sorted(catalogues.glob("**/zh_CN/LC_MESSAGES/*.mo"))]
     distinct: dict[str, Unit] = {}
-    for unit in (unit for file in files for unit in units_in(Bilingual.read(file), PAIR)):
+    for unit in (unit for file in files for unit in Bilingual.read(file).units(PAIR)):
         source, target = (tidy(_ACCELERATOR.sub("", text)) for text in unit[:2])
         if re.search("[\u4e00-\u9fff]", target) and re.search("[a-z]", source) and len(source) < 600:
             distinct.setdefault(normalise(source), Unit(source, target, unit.origin))
@@ -55,7 +54,7 @@ def part_of(unit: Unit) -> str:
 def glossary(data: Path, training: list[Unit], held_out: list[Unit]) -> dict[str, list[str]]:
     terms: dict[str, list[str]] = {}
     for file in ("g_en_zh-CN.csv", "f_en-zh_CN.csv"):
-        for unit in units_in(Bilingual.read(data / "text/tico19" / file), PAIR):
+        for unit in Bilingual.read(data / "text/tico19" / file).units(PAIR):
             terms.setdefault(unit.source, [re.sub("（.*）", "", unit.target.split(" : ")[0])])
     short = [u for u in training if re.fullmatch(r"[A-Za-z]+( [A-Za-z]+){0,2}", u.source) and u.target.isalpha()]
     tagged = spacy.load("en_core_web_sm", exclude=["ner", "parser"]).pipe(f"the {u.source.lower()} is" for u in short)

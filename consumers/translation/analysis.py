@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from enum import Enum
 from itertools import pairwise
 
+from consumers.translation.inflection import pattern_of_name
 from consumers.translation.literals import literals_in, numbers_in, pattern_of_number
-from consumers.translation.terminology import Term, pattern_of_name
+from consumers.translation.terminology import Term
 
 
 class Filler(Enum):

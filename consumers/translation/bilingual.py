@@ -21,6 +21,7 @@ from kg.errors import ContentError, FileError, naming
 from kg.files import decode_text, extension, read_bytes, unpack
 from kg.formats import xml
 from kg.model.names import normalise
+from kg.storage.translations import Unit
 from kg.tables.delimited import read_delimited
 from kg.tables.table import ROWS_BEFORE_HEADER, Row
 
@@ -92,6 +93,10 @@ class Bilingual:
         if not found:
             raise FileError(self.path, f"it holds no translation from {pair}.{self._holding()}")
         return found
+
+    def units(self, pair: Pair) -> list[Unit]:
+        """For a translation memory, with each entry's preferred wordings."""
+        return [Unit(sources[0], targets[0], self.path.name) for sources, targets, _ in self.sides(pair)]
 
     def _holding(self) -> str:
         tags = [tag for tag in self.languages if tag not in (SOURCE, TARGET)]

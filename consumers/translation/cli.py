@@ -63,11 +63,10 @@ def remember(
 ) -> None:
     """Add TMX files, gettext catalogues or two-column tables to the translation memory."""
     from consumers.translation.bilingual import Bilingual
-    from consumers.translation.service import units_in
 
     stored = Workspace(workspace).translations
     read = [(one, one.pair(source, target)) for one in map(Bilingual.read, files)]
-    units = [(pair, units_in(file, pair)) for file, pair in read]  # so that a bad file stops it before any is added
+    units = [(pair, file.units(pair)) for file, pair in read]  # so that a bad file stops it before any is added
     total, new = sum(len(own) for _, own in units), sum(stored.add(*pair, own) for pair, own in units)
     pairs = ", ".join(dict.fromkeys(str(pair) for pair, _ in units))
     answer(as_json, {"sentences": total, "new": new}, [f"{pairs}. Sentences: {total:,}, of which {new:,} are new."])
@@ -139,12 +138,11 @@ def train(
     from consumers.translation.languages import Pair
     from consumers.translation.memory import stored_units
     from consumers.translation.models import own_folder
-    from consumers.translation.service import units_in
     from consumers.translation.terminology import Terminology
 
     opened, pair = Workspace(workspace), Pair.of(source, target)
     units = [*stored_units(opened.translations, pair)]
-    units += (unit for file in files or () for unit in units_in(Bilingual.read(file), pair))
+    units += (unit for file in files or () for unit in Bilingual.read(file).units(pair))
     if not units:
         raise InputError(f"The memory holds nothing from {pair}. Give files of parallel text.")
     folder = output or own_folder(opened, pair)

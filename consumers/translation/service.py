@@ -39,7 +39,7 @@ class Translator:
         if len(text) > MAX_CHARACTERS:
             raise LimitError(f"The text has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}. Split it.")
         name, terminology = model or models.chosen(self._workspace, pair), Terminology(self._workspace, pair)
-        extra = tuple(unit for file in memories for unit in units_in(Bilingual.read(file), pair))
+        extra = tuple(unit for file in memories for unit in Bilingual.read(file).units(pair))
         if not terminology.has_names:
             self._progress.warn(f"The ontology has no names in “{pair.source}”, so no terms are found.")
         with self._lock:
@@ -62,7 +62,3 @@ class Translator:
     def _load_memory(self, pair: Pair, _version: object, extra: tuple[Unit, ...]) -> Memory:
         stored = list(stored_units(self._workspace.translations, pair))
         return Memory([*stored, *extra, *(unit for unit in stored if unit.is_correction and extra)])
-
-
-def units_in(file: Bilingual, pair: Pair) -> list[Unit]:
-    return [Unit(sources[0], targets[0], file.path.name) for sources, targets, _ in file.sides(pair)]

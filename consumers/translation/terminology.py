@@ -10,9 +10,7 @@ from consumers.translation.languages import Pair, is_same_language
 from consumers.translation.literals import literals_in
 from consumers.translation.sentences import parts_of_speech
 from kg.lookup.matching import Wording
-from kg.lookup.passage import has_unspaced
 from kg.lookup.recogniser import Mention
-from kg.lookup.words import is_acronym
 from kg.model.concept import EXACT, IS_A, PART_OF
 from kg.model.names import primary_language, unqualified
 from kg.workspace import Workspace
@@ -20,11 +18,8 @@ from kg.workspace import Workspace
 # In any other wording a name may be an adjective, or lie scattered, and a label cannot take its place.
 _REPLACEABLE = (Wording.EXACT, Wording.INFLECTED, Wording.RESPELT)
 _CAPITALISING_NOUNS = ("de", "lb")
-_COMPOUNDING = ("af", "da", "de", "et", "fi", "hu", "is", "nb", "nl", "nn", "no", "sv")
 _DIVIDING = re.compile(r"\s[^\w\s]|[^\w\s]\s")
-_UMLAUTS = {"a": "ä", "o": "ö", "u": "ü"}  # which plurals take
 _STANDINGS = {"label": 0.03, EXACT: 0.02}
-_SHORTEST_INFLECTED = 4  # letters. A shorter name is found within too many other words.
 _NEIGHBOURS = 40  # mentions on each side that have a say in what a name means
 
 
@@ -155,20 +150,3 @@ def _is_another_word(mention: Mention, part_of_speech: str) -> bool:
     if mention.wording == Wording.INFLECTED:
         return part_of_speech not in ("NOUN", "PROPN", "")
     return part_of_speech in ("VERB", "AUX") and not mention.matched.endswith("ed")
-
-
-def pattern_of_name(name: str, language: str, *, inflected: bool = False) -> re.Pattern[str]:
-    """In an inflected one each word may have an ending. Where the language joins its nouns, it may be in a compound."""
-    words, primary = list(map(re.escape, name.split())), primary_language(language)
-    before = "" if has_unspaced(name[0]) else r"(?<![^\W\u3040-\u9fff])"
-    after = "" if has_unspaced(name[-1]) else r"(?![^\W\u3040-\u9fff])"
-    if is_acronym(name):
-        return re.compile(before + words[0] + "s?" * inflected + after)
-    if has_unspaced(name) or not inflected or len(name) < _SHORTEST_INFLECTED:
-        return re.compile(before + (r"\s?" if has_unspaced(name) else " ").join(words) + after, re.IGNORECASE)
-    text, ending = (r"\w{0,2} ".join(words)), r"\w{0,3}?"
-    if primary == "de":
-        text = re.sub("[aouAOU]", lambda vowel: f"[{vowel[0]}{_UMLAUTS[vowel[0].lower()]}]", text)
-    if primary in _COMPOUNDING:
-        return re.compile(f"{before}{text}|{text}(?={ending}{after})", re.IGNORECASE)
-    return re.compile(before + text + ending + after, re.IGNORECASE)

@@ -8,11 +8,12 @@ from itertools import islice
 from typing import NamedTuple
 
 from consumers.translation.analysis import Sentence, Slot
+from consumers.translation.inflection import pattern_of_name
 from consumers.translation.languages import Pair, space_in
 from consumers.translation.memory import Memory, tidy
 from consumers.translation.neural import Model, Neural
 from consumers.translation.sentences import sentences_of
-from consumers.translation.terminology import Terminology, pattern_of_name
+from consumers.translation.terminology import Terminology
 from kg.progress import SILENT, Progress
 
 _OPENING = re.compile(r"^ *(?:(?:[-*•>]|#{1,6}|\d{1,2}\)) +)?")  # indentation, and a list's or a heading's mark

@@ -7,7 +7,6 @@ import pytest
 
 from consumers.translation.bilingual import Bilingual
 from consumers.translation.glossary import propose_labels
-from consumers.translation.service import units_in
 from kg.errors import InputError
 from tests.consumers.bilingual import translated
 from tests.support import EX, edit, exported, import_again, real_data
@@ -81,7 +80,7 @@ def saved(folder, name, content):
 def test_every_form_gives_the_same_sentences(tmp_path, name, content, languages):
     file = Bilingual.read(saved(tmp_path, name, content))
     pair = file.pair(*languages or (None, None))
-    assert (str(pair), sorted([*unit[:2]] for unit in units_in(file, pair))) == ("English to German", PAIRS)
+    assert (str(pair), sorted([*unit[:2]] for unit in file.units(pair))) == ("English to German", PAIRS)
 
 
 @pytest.mark.parametrize(
@@ -102,7 +101,7 @@ def test_every_form_gives_the_same_sentences(tmp_path, name, content, languages)
 )
 def test_a_file_that_cannot_be_used_says_why(tmp_path, name, content, languages, words):
     with pytest.raises(InputError, match=words):
-        units_in(file := Bilingual.read(saved(tmp_path, name, content)), file.pair(*languages))
+        (file := Bilingual.read(saved(tmp_path, name, content))).units(file.pair(*languages))
 
 
 def test_the_memory_is_filled_listed_exported_and_emptied(cli, names, tmp_path):
@@ -170,4 +169,4 @@ def test_the_exported_tbx_is_a_glossary(names, tmp_path):
 
 def test_tico_is_read_whole():
     file = Bilingual.read(real_data("text/tico19/all.en-zh.tmx"))
-    assert len(units_in(file, file.pair(None, None))) == 3071
+    assert len(file.units(file.pair(None, None))) == 3071
