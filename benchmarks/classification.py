@@ -19,7 +19,7 @@ from sklearn.svm import LinearSVC
 from workspaces import documents_for
 
 from consumers.classification.models import Model
-from consumers.classification.rules import read_rules
+from consumers.classification.rule_tables import read_rules
 from consumers.classification.service import Classifier
 from consumers.classification.texts import Text
 from consumers.classification.trained import folds_of

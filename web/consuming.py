@@ -42,7 +42,7 @@ class Consumers:
         return Translator(self._workspace)
 
     def classify(self, text: str, name: str = "", rules: str = "", least_score: float = 0) -> "Answer":
-        from consumers.classification.rules import rules_in
+        from consumers.classification.rule_tables import rules_in
 
         if name and rules:
             raise InputError("Give a scheme or rules, and not both.")

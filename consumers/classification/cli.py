@@ -123,7 +123,7 @@ def show_rules(
     as_json: JsonOption = False,
 ) -> None:
     """Give a scheme's rules, or derive readable ones from examples."""
-    from consumers.classification.rules import as_rows
+    from consumers.classification.rule_tables import as_rows
 
     classifier = _classifier(workspace, output)
     scheme = _scheme(classifier, name, None, examples, None, text_column, label_column)

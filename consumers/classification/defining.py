@@ -5,7 +5,7 @@ from pathlib import Path
 
 from consumers.classification.examples import read_examples
 from consumers.classification.models import Model
-from consumers.classification.rules import read_rules
+from consumers.classification.rule_tables import read_rules
 from consumers.classification.service import Classifier
 from kg.errors import InputError
 from kg.storage.schemes import Scheme

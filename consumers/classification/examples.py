@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from consumers.classification.rules import CLASS_HEADINGS
 from kg.documents.limits import MAX_UNPACKED_BYTES
 from kg.documents.reader import read_documents
 from kg.documents.rows import labelled_json_lines, labelled_rows
@@ -14,6 +13,7 @@ from kg.progress import SILENT, Progress
 from kg.storage.schemes import Example
 
 MOST_EXAMPLES, MOST_CLASSES, LONGEST_LABEL = 50_000, 200, 200
+_CLASS_HEADINGS = ("class", "category", "label", "class label", "topic")
 
 
 def read_examples(
@@ -56,7 +56,7 @@ def _in_folders(path: Path, text_column: str | None, progress: Progress) -> Iter
 
 def _in_table(path: Path, text_column: str | None, label_column: str | None) -> list[Example]:
     kind, data = extension(path), unpack(read_bytes(path), path, MAX_UNPACKED_BYTES)
-    headings = [normalise(label_column)] if label_column else CLASS_HEADINGS
+    headings = [normalise(label_column)] if label_column else _CLASS_HEADINGS
     with naming(path):
         if kind in (".jsonl", ".ndjson"):
             rows = labelled_json_lines(decode_text(data)[0], path.name, text_column, headings)

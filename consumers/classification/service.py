@@ -12,10 +12,11 @@ from consumers.classification import keeping
 from consumers.classification.answers import Answer, Degree, degrees_in, quotes_at
 from consumers.classification.archive import Archive
 from consumers.classification.batch import Batch
+from consumers.classification.deriving import derived
 from consumers.classification.examples import check
 from consumers.classification.index import Index, Indexer
 from consumers.classification.models import Model
-from consumers.classification.rules import Rules, derived
+from consumers.classification.rules import Rules
 from consumers.classification.texts import Span, Text, wording_of
 from consumers.classification.trained import VIEWS, Judge, Trained
 from consumers.classification.views import OfConcepts, View

@@ -8,7 +8,7 @@ import pytest
 from consumers.classification import clustering
 from consumers.classification.index import Indexer, Level
 from consumers.classification.models import Model
-from consumers.classification.rules import read_rules, rules_in
+from consumers.classification.rule_tables import read_rules, rules_in
 from consumers.classification.service import Classifier
 from consumers.classification.texts import Text
 from consumers.classification.trained import folds_of
