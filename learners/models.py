@@ -16,7 +16,7 @@ from learners.knowledge.lexicon import Lexicon
 from learners.knowledge.nearness import Nearness, Query
 from learners.knowledge.ontology import Ontology, key_of
 from learners.knowledge.spellings import Spellings
-from learners.placing import USUAL_TRUST, Placement, Trust, fitted_trust, placements, with_statements
+from learners.placing import Placement, placements
 from learners.rehearsal import Rehearsal
 from learners.relations.features import relation_pairs
 from learners.relations.learner import FEWEST_EDGES, RelationLearner
@@ -27,6 +27,7 @@ from learners.terms.candidates import Candidate, KnownNames
 from learners.terms.corpus import Corpus
 from learners.terms.sight import Sight
 from learners.terms.termhood import Termhood
+from learners.trust import USUAL_TRUST, Trust, fitted_trust, with_statements
 
 _MOST_BELOW = 5
 _RECURRING = 3  # documents, from which a named kind of a concept is placed however it looks

@@ -9,10 +9,11 @@ from learners.knowledge.contrasts import contradicts
 from learners.knowledge.lexicon import Lexicon
 from learners.knowledge.ontology import RELATIONS, bag_of, broadly
 from learners.models import Models
-from learners.placing import Placement, with_statements
+from learners.placing import Placement
 from learners.proposing.associations import OwnRelations
 from learners.proposing.signals import signals_of
 from learners.terms.corpus import Links, Support
+from learners.trust import with_statements
 
 _LACKING = 0.1  # Re-DDBN says where an edge would lead if the concept lacked one. Most lack none.
 _PLAUSIBLE = 0.05
