@@ -1,11 +1,10 @@
-"""Array types, and the few operations that the learners share."""
+"""Array types, and the few operations that the learners and the classifiers share. It loads no torch."""
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import TypeAlias
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
@@ -40,11 +39,6 @@ def unit_rows(matrix: Sparse) -> Sparse:
 
 def unit(vectors: Floats) -> Floats:
     return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-6)
-
-
-def top(values: Floats, count: int) -> Integers:
-    """For each row, the columns of its largest values, largest first."""
-    return torch.from_numpy(values).topk(min(count, values.shape[-1])).indices.numpy()
 
 
 def pick(values: Floats | Sparse, columns: Integers) -> Floats:

@@ -13,10 +13,11 @@ from sklearn.utils.extmath import randomized_svd
 from consumers.classification.answers import Cluster, Clustering, Merged, degree_of
 from consumers.classification.batch import Batch
 from consumers.classification.index import Indexer
-from consumers.classification.views import rarities, unit, weighted
+from consumers.classification.views import rarities, weighted
 from kg.errors import InputError
 from kg.model.concept import IS_A, PART_OF
 from kg.workspace import Workspace
+from learners.arrays import unit
 
 _MOST_CLUSTERS = 200
 _MOST_TRIED = 12  # clusters, when the user names no number

@@ -15,6 +15,7 @@ from scipy.sparse import csr_array
 from consumers.classification.batch import Batch, sampled
 from consumers.classification.texts import Span, terms_in
 from kg import extras
+from learners.arrays import indicator, unit
 
 State = dict[str, NDArray[Any]]
 Matrix = Any  # dense or sparse, with a row for each text
@@ -78,12 +79,8 @@ class BagOfWords(View):
         return weighted(counts, self.state["weights"])
 
     def _counts(self, terms: Sequence[Sequence[str]]) -> csr_array:
-        columns = [[self._columns[term] for term in own if term in self._columns] for own in terms]
-        flat = np.array([column for own in columns for column in own], np.int32)
-        edges = np.cumsum([0, *map(len, columns)], dtype=np.int32)
-        counts = csr_array((np.ones(len(flat), np.float32), flat, edges), (len(terms), len(self._columns)))
-        counts.sum_duplicates()
-        return counts
+        columns = self._columns
+        return indicator([[columns[term] for term in own if term in columns] for own in terms], len(columns))
 
     @cached_property
     def _columns(self) -> dict[str, int]:
@@ -160,10 +157,6 @@ def weighted(matrix: csr_array, weights: NDArray[np.float32]) -> csr_array:
     lengths = np.sqrt(csr_array((values**2, matrix.indices, matrix.indptr), matrix.shape).sum(1))
     values /= np.repeat(lengths.clip(1e-9), np.diff(matrix.indptr))
     return csr_array((values, matrix.indices, matrix.indptr), matrix.shape)
-
-
-def unit(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
-    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
 
 
 def _kernel(one: NDArray[np.float32], other: NDArray[np.float32]) -> NDArray[np.float32]:

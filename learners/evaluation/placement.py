@@ -8,11 +8,11 @@ import numpy as np
 
 from kg.model.concept import IS_A, PART_OF, RELATED_TO, SYNONYM
 from kg.model.proposal import Kind
-from learners.arrays import Floats, top
+from learners.arrays import Floats
 from learners.evaluation.figures import Answer
 from learners.knowledge.hiding import Hidden, Question
 from learners.knowledge.lexicon import Lexicon
-from learners.knowledge.nearness import Nearness, softened
+from learners.knowledge.nearness import Nearness, softened, top
 from learners.knowledge.ontology import RELATIONS
 from learners.knowledge.pairs import Pairs
 from learners.linear import Logistic

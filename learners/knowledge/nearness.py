@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from scipy.sparse import coo_array
 
-from learners.arrays import Floats, Integers, Sparse, members, pick, top, unit
+from learners.arrays import Floats, Integers, Sparse, members, pick, unit
 from learners.hardware import low_precision
 from learners.knowledge.lexicon import Lexicon
 from learners.knowledge.ontology import RELATIONS
@@ -31,6 +31,11 @@ class Query:
 def cosines(one: Floats, other: Floats) -> Floats:
     with low_precision():
         return (torch.from_numpy(one) @ torch.from_numpy(other).T).float().numpy()
+
+
+def top(values: Floats, count: int) -> Integers:
+    """For each row, the columns of its largest values, largest first."""
+    return torch.from_numpy(values).topk(min(count, values.shape[-1])).indices.numpy()
 
 
 def softened(likeness: Floats) -> Sparse:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from learners.arrays import Flags, Floats, Integers, Sparse, top
-from learners.knowledge.nearness import Nearness
+from learners.arrays import Flags, Floats, Integers, Sparse
+from learners.knowledge.nearness import Nearness, top
 from learners.knowledge.wording import Features
 
 

@@ -8,7 +8,8 @@ from scipy.special import log_softmax
 from torch import Tensor, nn
 
 from kg.progress import SILENT, Progress
-from learners.arrays import Flags, Floats, Integers, logit, top
+from learners.arrays import Flags, Floats, Integers, logit
+from learners.knowledge.nearness import top
 from learners.knowledge.ontology import RELATIONS
 from learners.knowledge.pairs import Pairs, ahead
 from learners.linear import Logistic

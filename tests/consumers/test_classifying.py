@@ -2,6 +2,8 @@
 
 import json
 import random
+import subprocess
+import sys
 
 import pytest
 
@@ -261,3 +263,9 @@ def test_abi_merges_a_name_that_the_ontology_lacks(example, monkeypatch):
     assert ("glockenspeil", "glockenspiel") in [(one["text"], one["label"].lower()) for one in merged["merged"]]
     groups = [sorted(sorted(one["documents"]) for one in found["clusters"]) for found in (plain, merged)]
     assert groups[0] != groups[1] == [["0", "1"], ["2", "3"]]
+
+
+def test_rules_and_clusters_wait_for_no_torch():
+    modules = "consumers.classification.defining, consumers.classification.clustering"
+    code = f"import sys, {modules}; print({{'torch', 'spacy'}} & {{*sys.modules}})"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "set()\n"
