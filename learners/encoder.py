@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 import torch
 
-from kg.errors import OntograftError
 from kg.model.names import primary_language
 from kg.progress import SILENT, Progress
 from kg.storage.database import Database
 from learners.arrays import Floats
 from learners.hardware import device, low_precision
+from learners.hub import pretrained
 
 if TYPE_CHECKING:
     from sentence_transformers import SentenceTransformer
@@ -68,18 +68,10 @@ class Encoder:
 
 def load_transformer(name: str, progress: Progress = SILENT) -> "SentenceTransformer":
     """`name` is a model on the Hugging Face hub, or a folder."""
-    import transformers
     from sentence_transformers import SentenceTransformer
 
-    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-    try:
-        try:  # a model that is already here needs no network
-            return SentenceTransformer(name, device=str(device()), local_files_only=True)
-        except OSError:
-            progress.warn(f"Downloading the encoder {name}, once.")
-            return SentenceTransformer(name, device=str(device()))
-    except (OSError, ValueError) as error:
-        raise OntograftError(
-            f"The encoder {name} cannot be loaded. Connect to the network once, or set learning.encoder "
-            f"in settings.toml to a folder that holds it. ({str(error).splitlines()[0]})"
-        ) from error
+    def load(is_local: bool) -> SentenceTransformer:
+        return SentenceTransformer(name, device=str(device()), local_files_only=is_local)
+
+    remedy = "or set learning.encoder in settings.toml to a folder that holds it"
+    return pretrained(load, f"encoder {name}", remedy, progress)

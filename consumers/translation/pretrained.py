@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from typing import Any
 
 import torch
-import transformers
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from consumers.translation.languages import Pair, is_same_language, name_of, tag_of
-from kg.errors import InputError, OntograftError
+from kg.errors import InputError
 from kg.model.names import primary_language
 from kg.progress import SILENT, Progress
 from learners.hardware import device, low_precision
+from learners.hub import pretrained
 
 _BEAMS = 4
 _LANGUAGE_TOKEN = re.compile(r"(?:>>|__|<2)?([a-z]{2,3}(?:_[A-Z]\w{1,3})?)(?:<<|__|>)?")
@@ -85,20 +85,9 @@ def _token_for(language: str, tokens: Sequence[str], name: str) -> str:
 
 
 def _load(name: str, progress: Progress) -> tuple[Any, Any]:
-    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    def load(is_local: bool) -> tuple[Any, Any]:
+        model = AutoModelForSeq2SeqLM.from_pretrained(name, trust_remote_code=False, local_files_only=is_local)
+        return AutoTokenizer.from_pretrained(name, trust_remote_code=False, local_files_only=is_local), model
 
-    def loaded(**options: Any) -> tuple[Any, Any]:
-        model = AutoModelForSeq2SeqLM.from_pretrained(name, trust_remote_code=False, **options)
-        return AutoTokenizer.from_pretrained(name, trust_remote_code=False, **options), model
-
-    try:
-        try:  # a model that is already here needs no network
-            return loaded(local_files_only=True)
-        except OSError:
-            progress.warn(f"Downloading the model {name}, once.")
-            return loaded()
-    except (OSError, ValueError) as error:
-        raise OntograftError(
-            f"The translation model {name} cannot be loaded. Connect to the network once, name another with --model "
-            f"or in translation.models, or make one with `ontograft translate train`. ({str(error).splitlines()[0]})"
-        ) from error
+    remedy = "name another with --model or in translation.models, or make one with `ontograft translate train`"
+    return pretrained(load, f"translation model {name}", remedy, progress)
