@@ -40,25 +40,19 @@ class Encoder:
     def encode(self, texts: Sequence[str], step: str) -> Floats:
         """Unit vectors, one row for each text. There must be at least one."""
         stored = self._vectors
-        stored.update({text: self._cached(text) for text in texts if text not in stored})
-        missing = sorted({text for text in texts if stored[text] is None}, key=lambda text: (len(text), text))
+        stored.update({text: vector for text in texts if text not in stored and (vector := self._cached(text))})
+        missing = sorted({text for text in texts if text not in stored}, key=lambda text: (len(text), text))
         for start in self._progress.track(range(0, len(missing), _CHUNK), step) if missing else ():
             chunk = missing[start : start + _CHUNK]
             with low_precision():
                 vectors = self._model.encode(chunk, batch_size=128, convert_to_tensor=True, show_progress_bar=False)
             rows = torch.nn.functional.normalize(vectors.float()).half().cpu().numpy()
             stored.update(zip(chunk, (row.tobytes() for row in rows), strict=True))
-            with self._cache.transaction():
-                for text in chunk:
-                    self._cache.execute("INSERT OR IGNORE INTO vectors VALUES (?, ?, ?)", self.name, text, stored[text])
-        return (
-            torch.frombuffer(bytearray().join(map(stored.__getitem__, texts)), dtype=torch.half)
-            .view(len(texts), -1)
-            .float()
-            .numpy()
-        )
+            self._cache.insert("INSERT OR IGNORE INTO vectors", [(self.name, text, stored[text]) for text in chunk])
+        halves = torch.frombuffer(bytearray().join(map(stored.__getitem__, texts)), dtype=torch.half)
+        return halves.view(len(texts), -1).float().numpy()
 
-    def _cached(self, text: str) -> bytes:
+    def _cached(self, text: str) -> bytes | None:
         return self._cache.value("SELECT vector FROM vectors WHERE model = ? AND text = ?", self.name, text)
 
     @cached_property

@@ -32,7 +32,7 @@ class Lens(nn.Module):
 
     def view(self, texts: Texts, side: int = 0, rows: Integers | slice = slice(None)) -> Floats:
         with torch.no_grad():
-            return self._view(texts.vectors[rows], _parts(texts)[rows], side, self.parts).cpu().numpy()
+            return self._view(texts.vectors[rows], _parts(texts)[rows], side).cpu().numpy()
 
     def tune(self, names: Texts, sources: Integers, targets: Integers, owners: Integers, seed: int) -> None:
         """Each source must pick its target among those of its batch."""
@@ -51,8 +51,8 @@ class Lens(nn.Module):
             for batch in order[: steps * size].reshape(steps, size):
                 low, high = sources[batch], targets[batch]
                 with low_precision():
-                    one = self._view(names.vectors[low], parts[low], 0, self.parts)
-                    other = self._view(names.vectors[high], parts[high], -1, self.parts)
+                    one = self._view(names.vectors[low], parts[low], 0)
+                    other = self._view(names.vectors[high], parts[high], -1)
                     scores = (one @ other.T).float() * _SHARPNESS
                 # Another name of the right concept, or of the source's own, is no wrong answer.
                 excused = (owners[high] == owners[high][:, None]) | (owners[high] == owners[low][:, None])
@@ -63,11 +63,11 @@ class Lens(nn.Module):
                 optimiser.step()
                 schedule.step()
 
-    def _view(self, vectors: Floats, parts: Sparse, side: int, table: Tensor) -> Tensor:
+    def _view(self, vectors: Floats, parts: Sparse, side: int) -> Tensor:
         frozen, columns, starts, weights = (
             torch.from_numpy(array).to(device())
             for array in (vectors, parts.indices.astype(np.int64), parts.indptr[:-1].astype(np.int64), parts.data)
         )
         weights = nn.functional.dropout(weights, _DROPOUT, torch.is_grad_enabled())
-        own = nn.functional.embedding_bag(columns, table, starts, mode="sum", per_sample_weights=weights)
+        own = nn.functional.embedding_bag(columns, self.parts, starts, mode="sum", per_sample_weights=weights)
         return nn.functional.normalize((frozen + own * 0.3) + (frozen @ self.maps[side]).float())

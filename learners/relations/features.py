@@ -20,7 +20,7 @@ _OF_PEER = (
     "same share, of term",
     "word meaning, lacking",
 )
-_COMPARED: tuple[str, ...] = (
+_COMPARED = (
     "is-a lens",
     "is-a votes",
     "is-a centre",
@@ -29,8 +29,10 @@ _COMPARED: tuple[str, ...] = (
     "contained",
     "ending",
     "fit",
+    "definition",
+    "context",
+    "children's context",
 )
-_COMPARED += ("definition", "context", "children's context")
 
 
 def relation_pairs(near: Nearness) -> Pairs:

@@ -1,6 +1,6 @@
 """Re-DDBN, trained on the ontology's own edges. A linear first pass narrows each term's candidates for it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import torch
@@ -18,8 +18,8 @@ from learners.saving import State
 
 FEWEST_EDGES = 10
 FINALISTS = 16
-_RECIPE = Recipe(batch=12, most_steps=1400)  # 12 terms with their finalists make the paper's batch of about 200
-_MOST_EPOCHS = 6
+# 12 terms with their finalists make the paper's batch of about 200.
+_RECIPE = Recipe(batch=12, epochs=6, most_steps=1400)
 _RANKING_WEIGHT = 0.3
 _HELD_OUT, _FEWEST_TO_CALIBRATE = 0.12, 10
 _NONE, _UNJUDGED = len(RELATIONS), -1
@@ -83,9 +83,8 @@ class RelationLearner(nn.Module):
         in_use = order[finalists.feature("in use")[order, 0] > 0]
         held = np.union1d(order[: max(1, round(_HELD_OUT * len(order)))], in_use[: len(in_use) // 2])
         taught = np.setdiff1d(order, held)
-        recipe = replace(_RECIPE, epochs=_MOST_EPOCHS)
         learner.network = ReDDBN.trained(
-            finalists.features[taught], labels[taught], _NONE + 1, seed, recipe, _loss, progress
+            finalists.features[taught], labels[taught], _NONE + 1, seed, _RECIPE, _loss, progress
         )
         known = judged[held][..., None] & learner._is_taught
         signs, in_graph = learner._signs(finalists[held]), _in_graph(finalists[held])

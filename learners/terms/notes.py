@@ -41,8 +41,7 @@ class Notes:
 
     def keep(self, step: str, version: str, notes: Iterable[tuple[str, str]]) -> None:
         with self._db.transaction():
-            rows = ((step, digest, version, note) for digest, note in notes)
-            self._db.connection.executemany("INSERT OR REPLACE INTO notes VALUES (?, ?, ?, ?)", rows)
+            self._db.insert("REPLACE INTO notes", [(step, digest, version, note) for digest, note in notes])
 
     def parse(self, digests: Sequence[str], pipeline: str, scheduler: str | None) -> None:
         version = version_of(pipeline)
