@@ -15,9 +15,7 @@ _HEADINGS = (
     ("second", "text 2", "text2", "sentence 2", "sentence2", "#2 string"),
     ("same", "label", "quality"),
 )
-_ANSWERS = dict.fromkeys(("1", "1 0", "yes", "y", "true"), True) | dict.fromkeys(
-    ("0", "0 0", "no", "n", "false"), False
-)
+_YES, _NO = ("1", "1.0", "1,0", "yes", "y", "true"), ("0", "0.0", "0,0", "no", "n", "false")
 
 
 def read_examples(path: Path) -> dict[tuple[str, str], bool]:
@@ -30,11 +28,11 @@ def read_examples(path: Path) -> dict[tuple[str, str], bool]:
         one, other, same = (row[position] for position in positions)
         if row == table.header:
             continue
-        if normalise(same) not in _ANSWERS:
+        if (answer := same.lower().strip().removesuffix(".")) not in (*_YES, *_NO):
             raise FileError(f"{path}, row {number}", f"“{same}” is neither yes nor no. Write 1 or 0.")
         if not all(0 < len(text) <= MAX_TEXT_CHARACTERS for text in (one, other)):
             raise FileError(f"{path}, row {number}", f"each text needs from 1 to {MAX_TEXT_CHARACTERS:,} characters.")
-        examples[one, other] = _ANSWERS[normalise(same)]
+        examples[one, other] = answer in _YES
     return examples
 
 

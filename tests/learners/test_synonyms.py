@@ -59,3 +59,10 @@ def test_labelled_pairs_are_read_as_spreadsheets_save_them(tmp_path):
     path.write_text("first,second,same\na,b,perhaps\n")
     with pytest.raises(FileError, match="row 2"):
         read_examples(path)
+
+
+@pytest.mark.parametrize("mark", ["-1", "-1.0", ".1"])
+def test_another_number_is_not_taken_for_a_1(tmp_path, mark):
+    (path := tmp_path / "pairs.csv").write_text(f"first,second,same\na,b,1.0\na,c,{mark}\n")
+    with pytest.raises(FileError, match=f"row 3: “{mark}” is neither yes nor no"):
+        read_examples(path)
