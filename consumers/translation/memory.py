@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice
+from math import inf
 
 from consumers.translation.analysis import Sentence
 from consumers.translation.languages import Pair, is_same_language
@@ -21,16 +22,19 @@ def tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
-def stored_units(stored: Translations, pair: Pair) -> Iterator[Unit]:
-    """Those of either direction. Corrections come last, and before them what was stored for this very pair."""
-    ranked = []
+def stored_units(stored: Translations, pair: Pair, extra: Iterable[Unit] = ()) -> Iterator[Unit]:
+    """The one that counts comes last: by this direction, then as a correction, by these very tags, and as the newer.
+
+    `extra` units count as if they had just been imported for the pair.
+    """
+    ranked = [((True, False, True, inf), unit) for unit in extra]
     for own in stored.pairs():
         for way in (own, own[::-1]):
             if all(map(is_same_language, way, pair)):
                 for number, unit in stored.units(*own):
                     turned = unit if way is own else unit._replace(source=unit.target, target=unit.source)
                     ranked.append(((way is own, unit.is_correction, way == pair, number), turned))
-    return (unit for _, unit in sorted(ranked))
+    return (unit for _, unit in sorted(ranked, key=lambda one: one[0]))
 
 
 class Memory:

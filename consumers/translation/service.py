@@ -60,5 +60,4 @@ class Translator:
         return models.load(name, pair, self._progress)
 
     def _load_memory(self, pair: Pair, _version: object, extra: tuple[Unit, ...]) -> Memory:
-        stored = list(stored_units(self._workspace.translations, pair))
-        return Memory([*stored, *extra, *(unit for unit in stored if unit.is_correction and extra)])
+        return Memory(stored_units(self._workspace.translations, pair, extra))

@@ -150,6 +150,18 @@ def test_a_correction_beats_any_file_and_serves_the_other_direction(names):
         translator.correct("Wait.", " ", "en", "de", "ada")
 
 
+def test_a_further_memory_counts_as_the_newest_import_and_changes_nothing_else(names, tmp_path):
+    translator = Translator(names)
+    remember(names, ("Wait.", "Bitte warten."), ("Go.", "Geh."))
+    translator.correct("Halt.", "Wait.", "de", "en", "ada")
+    translator.correct("Stop.", "Stopp.", "en", "de", "ada")
+    (tmp_path / "more.csv").write_text("en,de\nGo.,Weg.\nGo.,Los.\nStop.,Aus.\n")
+    texts = [
+        translator.translate("Wait. Go. Stop.", "en", "de", memories=own).text for own in ([], [tmp_path / "more.csv"])
+    ]
+    assert texts == ["Bitte warten. Geh. Stopp.", "Bitte warten. Los. Stopp."]
+
+
 LITERALS = ["https://example.org/a_(b)?c=1&d=%20", "%1$s", "%(count)d", "{0}", "{{ user }}", "${HOME}", "<b>", "</b>"]
 LITERALS += ["ada@example.org", "`ls -l`", "HP:0001250", "X1", "%PRODUCTNAME", "3.14", "-7", "12:30", "µm", "&amp;"]
 
