@@ -29,6 +29,14 @@ def instruments(tmp_path_factory, encoder):
 
 
 @pytest.fixture
+def brief_training(monkeypatch):
+    """Every step of it, but fewer times. The `example` comes from a training at full length."""
+    monkeypatch.setattr("learners.knowledge.hiding._MOST_ROUNDS", 4)
+    monkeypatch.setattr("learners.knowledge.lens._FEWEST_STEPS", 10)
+    monkeypatch.setattr("learners.relations.network._MOST_RBM_STEPS", 10)
+
+
+@pytest.fixture
 def material_of(example):
     """What some texts alone give with the example ontology."""
     require(spacy.util.is_package("en_core_web_sm"), "spaCy's English pipeline")

@@ -21,7 +21,7 @@ def test_development_and_test_hide_different_things(instruments):
         assert own and others and set(own).isdisjoint(others)
 
 
-def test_evaluate_reports_and_plots_and_changes_nothing(example, cli):
+def test_evaluate_reports_and_plots_and_changes_nothing(example, cli, brief_training):
     before = [proposal.as_json() for proposal in example.queue.find()]
     figures = json.loads(cli("evaluate", "-w", example.path, "--plot", "plot.svg", "--json").stdout)
     parent = figures["tasks"]["parent"]

@@ -1,9 +1,11 @@
 import json
+import shutil
 from pathlib import Path
 
 import pytest
 import spacy
 
+from kg import Workspace
 from kg.documents.document import Document
 from kg.model.proposal import Kind, Level, Status
 from learners import studying
@@ -115,11 +117,14 @@ def test_an_interrupted_run_keeps_what_it_has_parsed(example, parsed, monkeypatc
     assert parsed == texts
 
 
-def test_a_rejection_retrains_the_networks_and_never_returns(example):
-    rejected = "“bass flute” is a kind of “flute”"
+def test_a_rejection_retrains_the_networks_and_never_returns(example, brief_training, monkeypatch):
+    rejected = by_sentence(example)["“bass flute” is a kind of “flute”"]
+    rehearsed, taught = [], Models.taught
+    monkeypatch.setattr(Models, "taught", lambda *given: rehearsed.extend(given[2].questions) or taught(*given))
     before = Study.of(example).models()[0].place([("bass flute", None)])[0].ranked("is-a")[0]
-    example.decisions.reject([by_sentence(example)[rejected].id], "tester")
+    example.decisions.reject([rejected.id], "tester")
     learn_from(example, "The bass flute is a flute.")
+    assert [question.refused for question in rehearsed if question.refused] == [rejected.claim]
     assert not [sentence for sentence in by_sentence(example) if "“bass flute”" in sentence]
     assert Study.of(example).models()[0].place([("bass flute", None)])[0].chances["is-a"][before[0]] != before[1]
 
@@ -142,12 +147,13 @@ def test_learn_takes_documents_or_terms(zoo, cli, arguments):
     assert (result.exit_code, "or else --terms" in result.stderr) == (2, True)
 
 
-def test_a_tiny_ontology_without_a_trained_pipeline_still_learns(cli, monkeypatch):
+def test_a_tiny_ontology_without_a_trained_pipeline_still_learns(cli, demo_folder, monkeypatch):
     monkeypatch.setattr(spacy.util, "is_package", lambda name: False)
     Path("zoo.ttl").write_text(ZOO)
     Path("notes.txt").write_text("The pug is a dog. The claw is part of the paw. The dog, also called the cur, barks.")
     Path("scan.pdf").write_bytes(b"%PDF-1.4 cut off")
     cli("import", "zoo.ttl")
+    shutil.copy(*demo_folder.glob("derived/**/statements-*"), Workspace("workspace").cache)  # it knows no ontology
     result = cli("learn", "notes.txt", "scan.pdf", "--json")
     assert "scan.pdf" in json.loads(result.stdout)["skipped"][0]
     assert result.stderr.count("-m spacy download en_core_web_sm") == 1

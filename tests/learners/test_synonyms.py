@@ -20,7 +20,7 @@ ontology: band
 )
 
 
-def test_align_maps_equal_and_synonymous_names_and_nothing_else(example, cli):
+def test_align_maps_equal_and_synonymous_names_and_nothing_else(example, cli, brief_training):
     Path("band.obo").write_text(OTHER)
     result = json.loads(cli("align", "band.obo", "-w", example.path, "--json").stdout)
     found = {
