@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 import torch
 
-from kg.errors import OntograftError
 from kg.model.names import primary_language
 from kg.progress import SILENT, Progress
 from kg.storage.database import Database
 from learners.arrays import Floats
 from learners.hardware import device, low_precision
+from learners.hub import pretrained
 
 if TYPE_CHECKING:
     from sentence_transformers import SentenceTransformer
@@ -40,25 +40,19 @@ class Encoder:
     def encode(self, texts: Sequence[str], step: str) -> Floats:
         """Unit vectors, one row for each text. There must be at least one."""
         stored = self._vectors
-        stored.update({text: self._cached(text) for text in texts if text not in stored})
-        missing = sorted({text for text in texts if stored[text] is None}, key=lambda text: (len(text), text))
+        stored.update({text: vector for text in texts if text not in stored and (vector := self._cached(text))})
+        missing = sorted({text for text in texts if text not in stored}, key=lambda text: (len(text), text))
         for start in self._progress.track(range(0, len(missing), _CHUNK), step) if missing else ():
             chunk = missing[start : start + _CHUNK]
             with low_precision():
                 vectors = self._model.encode(chunk, batch_size=128, convert_to_tensor=True, show_progress_bar=False)
             rows = torch.nn.functional.normalize(vectors.float()).half().cpu().numpy()
             stored.update(zip(chunk, (row.tobytes() for row in rows), strict=True))
-            with self._cache.transaction():
-                for text in chunk:
-                    self._cache.execute("INSERT OR IGNORE INTO vectors VALUES (?, ?, ?)", self.name, text, stored[text])
-        return (
-            torch.frombuffer(bytearray().join(map(stored.__getitem__, texts)), dtype=torch.half)
-            .view(len(texts), -1)
-            .float()
-            .numpy()
-        )
+            self._cache.insert("INSERT OR IGNORE INTO vectors", [(self.name, text, stored[text]) for text in chunk])
+        halves = torch.frombuffer(bytearray().join(map(stored.__getitem__, texts)), dtype=torch.half)
+        return halves.view(len(texts), -1).float().numpy()
 
-    def _cached(self, text: str) -> bytes:
+    def _cached(self, text: str) -> bytes | None:
         return self._cache.value("SELECT vector FROM vectors WHERE model = ? AND text = ?", self.name, text)
 
     @cached_property
@@ -68,18 +62,10 @@ class Encoder:
 
 def load_transformer(name: str, progress: Progress = SILENT) -> "SentenceTransformer":
     """`name` is a model on the Hugging Face hub, or a folder."""
-    import transformers
     from sentence_transformers import SentenceTransformer
 
-    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-    try:
-        try:  # a model that is already here needs no network
-            return SentenceTransformer(name, device=str(device()), local_files_only=True)
-        except OSError:
-            progress.warn(f"Downloading the encoder {name}, once.")
-            return SentenceTransformer(name, device=str(device()))
-    except (OSError, ValueError) as error:
-        raise OntograftError(
-            f"The encoder {name} cannot be loaded. Connect to the network once, or set learning.encoder "
-            f"in settings.toml to a folder that holds it. ({str(error).splitlines()[0]})"
-        ) from error
+    def load(is_local: bool) -> SentenceTransformer:
+        return SentenceTransformer(name, device=str(device()), local_files_only=is_local)
+
+    remedy = "or set learning.encoder in settings.toml to a folder that holds it"
+    return pretrained(load, f"encoder {name}", remedy, progress)

@@ -2,13 +2,15 @@
 
 import json
 import random
+import subprocess
+import sys
 
 import pytest
 
 from consumers.classification import clustering
 from consumers.classification.index import Indexer, Level
 from consumers.classification.models import Model
-from consumers.classification.rules import read_rules, rules_in
+from consumers.classification.rule_tables import read_rules, rules_in
 from consumers.classification.service import Classifier
 from consumers.classification.texts import Text
 from consumers.classification.trained import folds_of
@@ -261,3 +263,9 @@ def test_abi_merges_a_name_that_the_ontology_lacks(example, monkeypatch):
     assert ("glockenspeil", "glockenspiel") in [(one["text"], one["label"].lower()) for one in merged["merged"]]
     groups = [sorted(sorted(one["documents"]) for one in found["clusters"]) for found in (plain, merged)]
     assert groups[0] != groups[1] == [["0", "1"], ["2", "3"]]
+
+
+def test_rules_and_clusters_wait_for_no_torch():
+    modules = "consumers.classification.defining, consumers.classification.clustering"
+    code = f"import sys, {modules}; print({{'torch', 'spacy'}} & {{*sys.modules}})"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "set()\n"

@@ -20,7 +20,7 @@ ontology: band
 )
 
 
-def test_align_maps_equal_and_synonymous_names_and_nothing_else(example, cli):
+def test_align_maps_equal_and_synonymous_names_and_nothing_else(example, cli, brief_training):
     Path("band.obo").write_text(OTHER)
     result = json.loads(cli("align", "band.obo", "-w", example.path, "--json").stdout)
     found = {
@@ -58,4 +58,11 @@ def test_labelled_pairs_are_read_as_spreadsheets_save_them(tmp_path):
     assert read_examples(path) == {("It rains", "Rain falls"): True, ("It rains", "It snows"): False}
     path.write_text("first,second,same\na,b,perhaps\n")
     with pytest.raises(FileError, match="row 2"):
+        read_examples(path)
+
+
+@pytest.mark.parametrize("mark", ["-1", "-1.0", ".1"])
+def test_another_number_is_not_taken_for_a_1(tmp_path, mark):
+    (path := tmp_path / "pairs.csv").write_text(f"first,second,same\na,b,1.0\na,c,{mark}\n")
+    with pytest.raises(FileError, match=f"row 3: “{mark}” is neither yes nor no"):
         read_examples(path)
