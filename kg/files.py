@@ -1,5 +1,6 @@
 """Reading users' files within a size limit, and replacing files atomically."""
 
+import errno
 import gzip
 import os
 import shutil
@@ -11,7 +12,7 @@ from pathlib import Path
 from typing import BinaryIO
 from uuid import uuid4
 
-from kg.errors import ContentError, FileError
+from kg.errors import ContentError, DiskFullError, FileError
 
 MAX_BYTES = 2 * 1024**3
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # The first that fits wins: UTF-8 text is often valid cp1252 too.
@@ -80,6 +81,10 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             shutil.copymode(target, draft)
         draft.replace(target)
     except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise DiskFullError(
+                f"The disk is full. {path} is left as it was. Free some space, and try again."
+            ) from error
         raise FileError(path, f"cannot be written: {error.strerror}.") from error
     finally:
         if draft.exists():

@@ -16,8 +16,7 @@ _SQLITE_UNUSABLE = ("SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLIT
 def explained(error: BaseException) -> OntograftError | None:
     """None if it is a fault of the program."""
     if isinstance(error, OntograftError):
-        cause = error.__cause__ and explained(error.__cause__)
-        return cause if isinstance(cause, DiskFullError) else error
+        return error
     code, text = getattr(error, "sqlite_errorname", ""), str(error)
     is_of_a_file = isinstance(error, OSError | RuntimeError | sqlite3.Error)
     if code in _SQLITE_FULL or (is_of_a_file and any(words in text for words in _NO_ROOM)):

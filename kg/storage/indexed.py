@@ -3,7 +3,7 @@
 import sqlite3
 from pathlib import Path
 
-from kg.errors import FileError, InputError
+from kg.errors import DiskFullError, FileError, InputError
 from kg.model.outline import Outline
 from kg.model.profile import Profile
 from kg.settings import Settings
@@ -38,7 +38,9 @@ class IndexedFolder:
             migrate(self.database)
             self.derived.mkdir(exist_ok=True)
         except (OSError, sqlite3.DatabaseError) as error:
-            raise FileError(path, f"cannot be used as a workspace. {explained(error) or error}") from error
+            if isinstance(known := explained(error), DiskFullError):
+                raise known from error
+            raise FileError(path, f"cannot be used as a workspace. {known or error}") from error
         self.journal = Journal(self.database, self.path)
         self.index = Index(Database(self.derived / "index.sqlite"))
 
