@@ -34,6 +34,7 @@ format: setup
 	touch $@
 
 bench: setup .peers/.installed
+	$(BIN)/python benchmarks/install.py
 	$(BIN)/python benchmarks/import_speed.py --data $(DATA_FOLDER)
 	$(BIN)/python benchmarks/scale.py --data $(DATA_FOLDER)
 	$(BIN)/python benchmarks/crashes.py

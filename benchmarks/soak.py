@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import shutil
 import statistics
 import subprocess
 import sys
@@ -25,7 +26,7 @@ from workspaces import ONTOLOGIES, documents_for
 from kg import Workspace
 from kg.operations.verifying import verify
 
-READERS, CURATORS, SERVERS, ABSTRACTS = 8, 2, 2, 300
+READERS, CURATORS, SERVERS, ABSTRACTS = 8, 2, 2, 100
 READERS_PAUSE, CURATORS_PAUSE, SAMPLE_SECONDS = 0.05, 1, 5
 REBUILT = ("store", "snapshots", "reasoned", "index.sqlite")
 
@@ -100,7 +101,8 @@ class Team:
             if self.stop.wait(CURATORS_PAUSE):
                 return
             iri, text, kind = chance.choice(self._iris), f"name {number} {step}", chance.random()
-            if kind < 0.3 and (queue := call("the queue", "/api/v1/proposals", limit=5)):
+            learner = chance.choice(["re-ddbn", "abi"])  # and none of their own that an undo has put back
+            if kind < 0.3 and (queue := call("the queue", "/api/v1/proposals", learner=learner, limit=5)):
                 verb, proposal = chance.choice(["accept", "reject"]), chance.choice(queue)["id"]
                 if decide(verb, f"/api/v1/{verb}", ids=[proposal])["outcome"] in ("committed", "rejected"):
                     self.decided[proposal] = f"{verb}ed"
@@ -178,13 +180,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--minutes", type=int, default=10, help="longer, if `learn` has not finished by then")
+    parser.add_argument(
+        "--keep", type=Path, help="a folder in which the workspace of the first `learn` outlasts the run"
+    )
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder, papers, fresh = (Path(scratch, name) for name in ("workspace", "papers.jsonl", "fresh"))
-        documents = documents_for("hpo", options.data)[:ABSTRACTS]
-        papers.write_text("".join(json.dumps({"text": document.text}) + "\n" for document in documents))
-        run(COMMAND, "import", options.data / "ontologies" / ONTOLOGIES["hpo"], "-w", folder)
-        team = soak(folder, papers, options.minutes)
+        rows = [json.dumps({"text": document.text}) + "\n" for document in documents_for("hpo", options.data)]
+        if not (learnt := options.keep or Path(scratch, "learnt")).exists():  # so that there is a queue from the start
+            papers.write_text("".join(rows[:ABSTRACTS]))
+            run(COMMAND, "import", options.data / "ontologies" / ONTOLOGIES["hpo"], "-w", learnt)
+            run(COMMAND, "learn", papers, "-w", learnt)
+        papers.write_text("".join(rows[: 2 * ABSTRACTS]))
+        team = soak(shutil.copytree(learnt, folder), papers, options.minutes)
         team.faults += [f"lost: {write}" for write in team.lost(Workspace(folder))]
         team.faults += (verified := verify(folder)).lost + verified.faults
         run(COMMAND, "backup", Path(scratch, "backup.zip"), "-w", folder)

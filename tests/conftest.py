@@ -1,3 +1,7 @@
+import subprocess
+import sys
+import sysconfig
+import venv
 from contextlib import contextmanager
 from itertools import count
 
@@ -10,7 +14,7 @@ from kg import Workspace
 from kg.cli.main import app
 from kg.curation.gate import Gate
 from kg.reasoning.dl.hermit import Hermit
-from tests.support import copy_folder, require, require_java, serving
+from tests.support import ROOT, copy_folder, require, require_java, serving
 from tests.zoo import ZOO
 
 pytest.register_assert_rewrite("tests.web.pages")
@@ -77,16 +81,44 @@ def cli(tmp_path, monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def demo_folder(tmp_path_factory, worker_id):
-    """What `ontograft demo` leaves behind: the example, with the real learners' proposals."""
-    require(spacy.util.is_package("en_core_web_sm"), "spaCy's English pipeline")
+def once(tmp_path_factory, worker_id):
+    """Makes a folder once for all processes."""
     base = tmp_path_factory.getbasetemp()
-    shared = base if worker_id == "master" else base.parent  # so that it is learnt once for all processes
-    with FileLock(shared / "demo.lock"):
-        if not (shared / "demo.done").exists():
-            with serving("demo", "--workspace", shared / "demo"):
-                (shared / "demo.done").touch()
-    return shared / "demo"
+    shared = base if worker_id == "master" else base.parent
+
+    def once(name, make):
+        with FileLock(shared / f"{name}.lock"):
+            if not (shared / f"{name}.done").exists():
+                make(shared / name), (shared / f"{name}.done").touch()
+        return shared / name
+
+    return once
+
+
+@pytest.fixture(scope="session")
+def installed(once):
+    """The programs of a new environment with the wheel. It borrows the dependencies, and cannot see the checkout."""
+
+    def install(folder):
+        venv.create(folder)
+        subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder], cwd=ROOT, check=True)
+        pip = [sys.executable, "-m", "pip", "--python", folder / "bin/python"]
+        subprocess.run([*pip, "install", "--quiet", "--no-deps", "--no-index", *folder.glob("*.whl")], check=True)
+        (next(folder.glob("lib/*/site-packages")) / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+
+    return once("installed", install) / "bin"
+
+
+@pytest.fixture(scope="session")
+def demo_folder(once, installed):
+    """What the wheel's `ontograft demo` leaves behind: the example, with the real learners' proposals."""
+    require(spacy.util.is_package("en_core_web_sm"), "spaCy's English pipeline")
+
+    def learn(folder):
+        with serving("demo", "--workspace", folder, command=installed / "ontograft", cwd=folder.parent):
+            pass
+
+    return once("demo", learn)
 
 
 @pytest.fixture
