@@ -42,7 +42,7 @@ class Graph:
                 self._about[subject].append((predicate, value))
         self._budget = _EXPANSION * len(triples) + 100_000
         self._open: set[str] = set()
-        self._reifiers: dict[object, list[str]] = defaultdict(list)
+        self._reifiers: dict[tuple[object, object, object], list[str]] = defaultdict(list)
         self._reifying: set[str] = set()
         for node, statements in list(self._about.items()):
             about = dict(statements)
@@ -70,7 +70,9 @@ class Graph:
             else:
                 roots.add(triple[0])
         uses = Counter(t[2] for t in self._triples if t[2] in self._about and t not in gone)
-        nested = {key[0]: nodes for key, nodes in self._reifiers.items() if isinstance(key, tuple)}
+        nested: dict[object, list[str]] = defaultdict(list)  # the reifiers of each reifier's annotations
+        for (owner, _, _), reifiers in self._reifiers.items():
+            nested[owner] += reifiers
         while loose:
             node = loose.pop()
             if node in self._about and node not in roots and (not uses[node] or node in self._reifying):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import difference, edit, exported
+from tests.support import difference, edit, exported, graph
 from tests.zoo import PREFIXES, ZOO_OBO, ZOO_XML
 
 BLOCK = """
@@ -68,3 +68,20 @@ def test_a_term_table_follows_a_new_label_and_holds_a_retirement(load, before, a
     edit(workspace, "label", "animal", "beast", old="animal"), edit(workspace, "retire", "cat")
     assert exported(workspace, "out.csv").decode() == after
     assert load(after, "zoo.csv").show("dog") == workspace.show("dog")
+
+
+def test_an_axiom_goes_with_the_annotations_on_all_its_annotations(load):
+    notes = "".join(
+        f"[] a owl:Annotation ; owl:annotatedSource _:edge ; owl:annotatedProperty rdfs:comment ;\n"
+        f'    owl:annotatedTarget "{note}" ; rdfs:seeAlso :Plant .\n'
+        for note in ("one", "two")
+    )
+    annotated = (
+        ":Dog rdfs:subClassOf :Pet .\n"
+        "_:edge a owl:Axiom ; owl:annotatedSource :Dog ; owl:annotatedProperty rdfs:subClassOf ;\n"
+        f'    owl:annotatedTarget :Pet ; rdfs:comment "one", "two" .\n{notes}'
+    )
+    workspace = load(PREFIXES + BLOCK + annotated)
+    edit(workspace, "remove_relation", "dog", "is-a", "Pet")
+    assert exported(workspace, "out.ttl").decode() == PREFIXES + BLOCK
+    assert graph(workspace) == graph(load(PREFIXES + BLOCK))
