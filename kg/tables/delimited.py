@@ -73,7 +73,7 @@ def read_delimited(data: bytes, extension: str, score: Score, lack: str, separat
         except UnicodeEncodeError:  # a new name lies outside Windows-1252
             return "".join(output).encode("utf-8-sig")
 
-    return Table(header_row, header, rows, len(records), edited)
+    return Table(header_row, header, rows, len(records), edited, reserved="\t\r\n" if quoting == csv.QUOTE_NONE else "")
 
 
 def _is_quoted_tsv(lines: list[str]) -> bool:

@@ -23,6 +23,7 @@ class Table:
     edited: Callable[[RowEdits], bytes]  # the file with these rows changed, and all else as it was
     doubts: dict[tuple[int, int], str] = field(default_factory=dict)  # what is wrong with a cell, by row and position
     warnings: list[str] = field(default_factory=list)
+    reserved: str = ""  # the characters that end a cell or a row, in a file that has no way to quote them
 
     def position(self, *headings: str) -> int | None:
         """Of the first of these headings that the table has."""

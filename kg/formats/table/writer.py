@@ -16,7 +16,7 @@ from kg.model.names import primary_language
 from kg.model.profile import Profile
 from kg.model.reading import read_facts
 from kg.tables.delimited import write_delimited
-from kg.tables.table import Row, padded
+from kg.tables.table import Row, Table, padded
 from kg.tables.workbook import write_workbook
 
 
@@ -26,17 +26,23 @@ def patch(content: bytes, extension: str, delta: Delta) -> Written:
         [a for a in side if not (a.predicate == v.TYPE and a.value in PROPERTY_TYPES)]
         for side in (delta.removed, delta.added)
     )
-    unheld = [axiom for axiom in removed if not editor.remove(axiom)]
+    table = editor.terms.table
+    unheld = [axiom for axiom in added if isinstance(axiom.value, Text) and not _fits(axiom.value.value, table)]
+    added = [axiom for axiom in added if axiom not in unheld]
+    unheld += [axiom for axiom in removed if not editor.remove(axiom)]
     editor.rename(
         {str(a.subject): a.value.value for a in added if a.predicate == v.LABEL and isinstance(a.value, Text)}
     )
     unheld += [axiom for axiom in added if not editor.add(axiom)]
-    table = editor.terms.table
     if not (new := editor.header[len(table.header) :]):
         return Written(table.edited(editor.edits), unheld)
     rows = {table.header_row: editor.header, **table.rows, **editor.edits}
     widened = {number: row and padded(row, len(editor.header)) for number, row in rows.items()}
     return Written(table.edited(widened), unheld, [f"Every row is longer by the new columns: {', '.join(new)}."])
+
+
+def _fits(text: str, table: Table) -> bool:
+    return not xml.ILLEGAL_CHARACTERS.search(text) and set(table.reserved).isdisjoint(text)
 
 
 class _Editor:
@@ -95,9 +101,8 @@ class _Editor:
             row = self._row(number)
             for place in self._positions.get(column, ()):
                 present = list(self.terms.values(row[place], column, number))
-                if len(rest := [text for text, meant in present if meant != value and column != "obsolete"]) < len(
-                    present
-                ):
+                rest = [text for text, meant in present if meant != value and column != "obsolete"]
+                if len(rest) < len(present):
                     row[place], self.edits[number] = self.terms.lists[column].join(rest), row
         return True
 

@@ -137,3 +137,23 @@ def test_a_workbook_keeps_its_other_sheets_formulas_and_charts(load):
     accept(workspace, ("paw", "synonym", "pad"))
     terms, other = openpyxl.load_workbook(io.BytesIO(exported(workspace, "zoo.xlsx"))).worksheets
     assert (terms["E4"].value, terms["E4"].font.bold, other["A1"].value, len(other._charts)) == ("pad", True, "=1+1", 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "escaped"),
+    [
+        ("zoo.tsv", 'id\tlabel\tdefinition\nZ1\tdog\t\nZ2\t"big" cat\t\n', r"Tame.\nBarks."),
+        ("zoo.tsv", 'id\tlabel\tdefinition\nZ1\tdog\t\nZ2\t"big" cat\t\n', r"Tame.\tBarks."),
+        ("zoo.xlsx", workbook([["id", "label", "definition"], ["Z1", "dog"]]), r"Tame.\u0007"),
+    ],
+    ids=["line break without quoting", "tab without quoting", "control character in a workbook"],
+)
+def test_a_text_that_no_cell_can_hold_is_named_and_left_out(load, tmp_path, name, data, escaped):
+    workspace = load(data, name)
+    accept(workspace, ("dog", "synonym", "hound"))
+    before = content(workspace)
+    workspace.update(f'INSERT DATA {{ :Z1 <{OBO}IAO_0000115> "{escaped}" }}', "tester")
+    export = workspace.export(tmp_path / name)
+    assert "cannot hold: SPARQL update" in export.warnings[-1]
+    again = load(export.data, name)
+    assert (content(again), again.show("dog").definition) == (before, None)
