@@ -1,5 +1,6 @@
 """Choosing what to write, and keeping it from overwriting anyone's work."""
 
+import gzip
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -47,11 +48,13 @@ def export(folder: Folder, concepts: Concepts, target: Path, form: str | None) -
     source = closure.source
     form = _named_format(form) if form else _format_for(target, source)
     _protect(folder, target, source, form)
+    is_called_gz = target.suffix.lower() == ".gz"
     if form in _REPORTS:
         written = _REPORTS[form](folder, concepts, target)
+        written.data = gzip.compress(written.data, mtime=0) if is_called_gz else written.data
     else:
         same_kind = form == source.syntax and target.suffix.lower() == source.path.suffix.lower()
-        packed = source.data != source.content if same_kind else target.suffix.lower() == ".gz"
+        packed = source.data != source.content if same_kind else is_called_gz
         with naming(target):
             written = render(closure, delta, Syntax(form), concepts.profile, packed=packed)
     is_origin = _protect(folder, target, source, form)  # again, since a large file takes a while

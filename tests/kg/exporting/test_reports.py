@@ -1,4 +1,5 @@
 import csv
+import gzip
 import io
 
 import openpyxl
@@ -111,3 +112,8 @@ def test_sssom_has_each_mapping_as_curies_that_expand_again(load, tmp_path):
         ),
     ]
     assert ({"license", "mapping_set_id"} < meta.keys(), "left out (1)" in result.warnings[0]) == (True, True)
+
+
+@pytest.mark.parametrize("name", ["changes.md", "zoo.sssom.tsv"])
+def test_a_report_that_is_called_gz_is_compressed(changed, name):
+    assert gzip.decompress(exported(changed, f"{name}.gz")) == exported(changed, name)
