@@ -120,7 +120,7 @@ class DeltaChecks:
             ]
         retired_here = {axiom.subject for axiom in self._axioms.delta.added if axiom.predicate == v.DEPRECATED}
         for edge in edges:
-            if retired := [end for end in edge[::2] if is_retired(end) and (end in retired_here or not self._restores)]:
+            if retired := [end for end in edge.ends if is_retired(end) and (end in retired_here or not self._restores)]:
                 yield Verdict.conflict(
                     f"{say.edge(edge)}, so {say.name(retired[0])} cannot be retired at the same time."
                 )
@@ -170,7 +170,7 @@ class DeltaChecks:
 
     def _new_associations(self) -> list[Edge]:
         edges = (edge for axiom in self._delta.added for edge in edges_in(axiom, self._profile))
-        return sorted({Edge(min(e[::2]), RELATED_TO, max(e[::2])) for e in edges if e.relation == RELATED_TO})
+        return sorted({min(edge.ways) for edge in edges if edge.relation == RELATED_TO})
 
 
 def _follows(logic: Logic, formula: Formula) -> bool:

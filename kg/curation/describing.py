@@ -7,7 +7,6 @@ from kg.curation.gate import Gate
 from kg.curation.patch import is_plain
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Delta, Text
-from kg.model.concept import RELATED_TO, Edge
 from kg.model.declarations import own_part
 from kg.model.reading import REPLACING, edges_in, name_scopes
 
@@ -33,8 +32,7 @@ def _sentences(axioms: Sequence[Axiom], gate: Gate, skipped: set[str]) -> Iterat
         subject, predicate, value = say.name(str(axiom.subject)), axiom.predicate, forms.get(axiom.value, axiom.value)
         text = f"“{value.value}”" + f" ({value.language})" * bool(value.language) if isinstance(value, Text) else ""
         if (edges := list(edges_in(axiom, profile))) and is_plain(axiom):
-            edge = edges[0]
-            yield say.edge(min(edge, Edge(*edge[::-1])) if edge.relation == RELATED_TO else edge)
+            yield say.edge(min(edges[0].ways))
         elif predicate in scopes and text:
             yield f"{subject} has the {scopes[predicate]}{' synonym' * (scopes[predicate] != 'label')} {text}"
         elif predicate == profile.definition and text:

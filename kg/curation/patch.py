@@ -6,7 +6,7 @@ from kg.curation.gate import Gate
 from kg.errors import RefusedError
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Blank, Combination, Delta, Text, gist
-from kg.model.concept import RELATED_TO, Edge, Name
+from kg.model.concept import Edge, Name
 from kg.model.declarations import own_part, unused_declarations, without_declarations
 from kg.model.profile import Dialect
 from kg.model.reading import edges_in, read_facts
@@ -60,7 +60,7 @@ class Patch:
         return list(filter(states, self.axioms.own(iri)))
 
     def remove_edge(self, edge: Edge) -> None:
-        ways = {edge, Edge(*edge[::-1])} if edge.relation == RELATED_TO else {edge}
+        ways = set(edge.ways)
         for axiom in self.stating(edge.subject, lambda axiom: not ways.isdisjoint(edges_in(axiom, self._profile))):
             if not is_plain(axiom):
                 definition = self.gate.wording(axiom)
@@ -115,7 +115,7 @@ class Patch:
         if self._profile.dialect is Dialect.SKOS:
             return
         edges = (edge for axiom in self._removed for edge in edges_in(axiom, self._profile))
-        for iri in sorted({end for edge in edges for end in edge[::2] if end in self.gate.concepts}):
+        for iri in sorted({end for edge in edges for end in edge.ends if end in self.gate.concepts}):
             about = (
                 axiom for axiom in (*self.axioms.own(iri), *self.axioms.imported(iri)) if axiom not in self._removed
             )

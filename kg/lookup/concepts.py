@@ -211,7 +211,7 @@ class Concepts:
 
     def states(self, edge: Edge) -> bool:
         query = "SELECT 1 FROM edges WHERE subject = ? AND relation = ? AND object = ?"
-        return any(self._db.value(query, *way) for way in (edge, edge[::-1])[: 1 + (edge.relation == RELATED_TO)])
+        return any(self._db.value(query, *way) for way in edge.ways)
 
     def links(self, iri: str, target: str) -> list[Link]:
         """The concept's SKOS matches, xrefs and equivalences to this IRI."""

@@ -26,6 +26,15 @@ class Edge(NamedTuple):
     relation: str  # is-a, part-of, related-to, or the IRI of a property
     object: str
 
+    @property
+    def ends(self) -> tuple[str, str]:
+        return self.subject, self.object
+
+    @property
+    def ways(self) -> tuple["Edge", ...]:
+        """The edges that say the same: `related-to` holds whichever end states it."""
+        return (self, Edge(self.object, self.relation, self.subject)) if self.relation == RELATED_TO else (self,)
+
 
 def hierarchy_first(edges: Iterable[Edge]) -> list[Edge]:
     """Is-a, then part-of, then the rest as they come."""

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from kg.model.axioms import Axiom
-from kg.model.concept import RELATED_TO, Edge, Facts
+from kg.model.concept import Facts
 from kg.model.names import normalise, primary_language
 from kg.model.prefixes import Prefixes
 from kg.model.profile import Profile
@@ -33,8 +33,7 @@ class Stated:
             return (claim.subject, normalise(claim.text or ""), primary_language(claim.language)) in self._names
         if claim.kind is Kind.MAPPING:
             return any(refers_to(target, claim.object or "", self._prefixes) for target in self._links[claim.subject])
-        edge = Edge(claim.subject or "", claim.relation, claim.object or "")
-        return edge in self._edges or (edge.relation == RELATED_TO and edge[::-1] in self._edges)
+        return not self._edges.isdisjoint(claim.edge.ways)
 
 
 def states(axioms: Sequence[Axiom], claim: Claim, profile: Profile, prefixes: Prefixes) -> bool:

@@ -26,16 +26,15 @@ class Neighbourhood:
 
     def distance(self, other: Edge) -> int:
         """Smaller for those that are likelier to clash."""
-        shared = len({self._edge.subject, self._edge.object} & {other.subject, other.object})
+        shared = len({*self._edge.ends} & {*other.ends})
         return -(2 * shared + (other.subject in self.subjects) + (other.object in self.reached))
 
     def suspects(self, other: Edge) -> bool:
         """Whether the two close a cycle, or bring disjoint classes together. It misses ways through definitions."""
         if self._edge.relation == RELATED_TO:  # in a thesaurus, neither end may come to lie above the other
-            ends, above = self._edge[::2], self._reasoner.kinds_and_wholes
-            return any(other.subject in above(low) and high in above(other.object) for low, high in (ends, ends[::-1]))
-        ways = (other[::2], other[::-2]) if other.relation == RELATED_TO else (other[::2],)
-        if any(start in self._above and end in self.reached for start, end in ways):
+            above = self._reasoner.kinds_and_wholes
+            return any(other.subject in above(low) and high in above(other.object) for low, _, high in self._edge.ways)
+        if any(way.subject in self._above and way.object in self.reached for way in other.ways):
             return True
         is_risky = other.relation != RELATED_TO and (self._is_risky or self._brings_a_disjoint_class(other))
         return is_risky and self._reaches_few(other.subject)

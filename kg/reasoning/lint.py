@@ -20,7 +20,7 @@ def lint(concepts: Concepts, edges: Sequence[Edge], say: Sentences) -> Iterator[
         if edge.object in retired and edge.subject in own:
             replacement = concepts.get(edge.object).replaced_by
             advice = f" and replaced by {say.identified(replacement)}" if replacement else ""
-            yield Fault(Check.RETIRED_TARGET, f"{say.edge(edge)}, which is retired{advice}.", edge[::2])
+            yield Fault(Check.RETIRED_TARGET, f"{say.edge(edge)}, which is retired{advice}.", edge.ends)
     yield from _names(concepts, own, say)
     for iri in sorted(own.intersection(concepts.unlabelled())):
         yield Fault(Check.MISSING_LABEL, f"{concepts.prefixes.shorten(iri)} has no label.", [iri])

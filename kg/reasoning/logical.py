@@ -33,7 +33,8 @@ class LogicalChecks:
         if not is_empty and follows(reasoner, formula):
             return Verdict.warning(self._say.because("This already follows", explain(reasoner, formula)))
         if edge.relation in (IS_A, PART_OF) and (way := self._way_up(edge.object, subject)):
-            effect = ", and make the two equivalent" * (edge.relation == IS_A and way == [(SUBCLASS, edge[2], subject)])
+            equates = edge.relation == IS_A and way == [(SUBCLASS, edge.object, subject)]
+            effect = ", and make the two equivalent" * equates
             why = [*explain(reasoner, *way), formula]
             return Verdict.conflict(self._say.because(f"This would close a cycle{effect}", why, [formula]))
         if is_empty:

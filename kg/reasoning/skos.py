@@ -42,9 +42,9 @@ class SkosChecks:
         return None
 
     def breaches(self, axioms: Sequence[Axiom], edges: Sequence[Edge]) -> Iterator[Breach]:
-        for one, other in sorted({(min(e[::2]), max(e[::2])) for e in edges if e.relation == RELATED_TO}):
-            if one != other and (reason := self._against(Edge(one, RELATED_TO, other))):
-                yield reason, [one, other]
+        for link in sorted({min(edge.ways) for edge in edges if edge.relation == RELATED_TO}):
+            if link.subject != link.object and (reason := self._against(link)):
+                yield reason, list(link.ends)
         yield from self._mixed_kinds(axioms)
         yield from self._clashing_labels(axioms)
         yield from self._clashing_matches(axioms)
