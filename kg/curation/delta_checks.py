@@ -9,7 +9,6 @@ from kg.model import vocabulary as v
 from kg.model.axioms import Delta, instances
 from kg.model.concept import RELATED_TO, Edge, Facts
 from kg.model.declarations import own_part
-from kg.model.names import primary_language
 from kg.model.profile import Dialect
 from kg.model.proposal import Claim, Level, Verdict
 from kg.model.reading import concepts_changed, edges_in, read_concepts
@@ -139,7 +138,7 @@ class DeltaChecks:
         for new in (one for one in after.names if one not in old and one.concept not in after.retired):
             if spellings[new[:3]] > 1 and self._profile.dialect is Dialect.SKOS:
                 yield Verdict.conflict(f"{name(new.concept)} would have “{new.text}” as two kinds of label (S13).")
-            language = primary_language(new.language or self._profile.language)
+            language = self._profile.language_of(new.language)
             yield self._gate.checks.namesakes(Claim.of_synonym(new.concept, new.text, language), besides=after.concepts)
 
     def _logical(self, delta: Delta, logic: Logic) -> tuple[Verdict, Hearing | None]:

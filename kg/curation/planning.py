@@ -7,7 +7,7 @@ from kg.errors import RefusedError
 from kg.model.axioms import Axiom, Delta, Text
 from kg.model.concept import Definition, Edge, Name
 from kg.model.edit import Action, Edit
-from kg.model.names import normalise, primary_language
+from kg.model.names import normalise
 from kg.model.proposal import Claim
 from kg.model.provenance import Provenance
 from kg.model.writing import write_text
@@ -66,9 +66,7 @@ def _relink(edit: Edit, patch: Patch, provenance: Provenance | None) -> None:
 
 def _remove_name(edit: Edit, patch: Patch) -> None:
     name, concepts = Name(edit.subject, edit.old, edit.language, edit.scope), patch.gate.concepts
-    if name.scope == "label" and [other for other in concepts.names_of(name.concept) if other.scope == "label"] == [
-        name
-    ]:
+    if [other for other in concepts.names_of(name.concept) if other.scope == "label"] == [name]:
         raise RefusedError(f"“{name.text}” is the only label. Rename the concept instead.")
     patch.remove_name(name)
 
@@ -82,7 +80,7 @@ def _label(edit: Edit, patch: Patch) -> None:
     if edit.old == edit.new:
         return
     for name in names:  # a synonym that becomes the label
-        same_language = primary_language(name.language or profile.language) == primary_language(language)
+        same_language = profile.language_of(name.language) == profile.language_of(language)
         if name.scope != "label" and name.text == edit.new and same_language:
             patch.remove_name(name)
     if not patch.rename(old, edit.new):

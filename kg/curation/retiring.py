@@ -172,7 +172,7 @@ class Retirement:
                 defined.add(language)
 
     def _key(self, name: Name) -> tuple[str, str]:
-        return normalise(name.text), primary_language(name.language or self._profile.language)
+        return normalise(name.text), self._profile.language_of(name.language)
 
 
 def _is_definition(axiom: Axiom) -> bool:

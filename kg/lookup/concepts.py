@@ -244,7 +244,7 @@ class Concepts:
             retired,
         )
         wanted = primary_language(language)
-        return [Name(*row) for row in rows if primary_language(row[2] or self.profile.language) == wanted]
+        return [Name(*row) for row in rows if self.profile.language_of(row[2]) == wanted]
 
     def unlabelled(self) -> list[str]:
         """The concepts that are known only by their IRIs."""
@@ -264,7 +264,7 @@ class Concepts:
     def _in(self, language: str, texts: Iterable[Worded]) -> list[Worded]:
         """Those with the very tag come before the language's other variants."""
         wanted = primary_language(language)
-        found = (text for text in texts if primary_language(text.language or self.profile.language) == wanted)
+        found = (text for text in texts if self.profile.language_of(text.language) == wanted)
         return sorted(found, key=lambda text: text.language != language.lower())
 
     def _edges(self, condition: str, *parameters: object) -> list[Edge]:

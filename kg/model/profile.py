@@ -48,6 +48,10 @@ class Profile(BaseModel):
     id_style: IdStyle = "UpperCamel"
     id_digits: int = Field(default=1, ge=1, le=30)
 
+    def language_of(self, tag: str) -> str:
+        """Without region or script. A text without a tag is in the ontology's language."""
+        return primary_language(tag or self.language)
+
 
 def detect_profile(axioms: Sequence[Axiom], imported: Sequence[Axiom], syntax: str) -> Profile:
     """`syntax` is "obo", "table" or "other"."""

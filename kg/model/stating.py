@@ -21,10 +21,7 @@ class Stated:
             self._links[link.concept].append(link.target)
         self._edges = set(facts.edges)
         self._live = facts.concepts.keys() - facts.retired.keys()
-        self._names = {
-            (name.concept, normalise(name.text), primary_language(name.language or profile.language))
-            for name in facts.names
-        }
+        self._names = {(name.concept, normalise(name.text), profile.language_of(name.language)) for name in facts.names}
 
     def __contains__(self, claim: Claim) -> bool:
         if claim.kind is Kind.CONCEPT:  # it may since have been renamed or moved

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from kg.lookup.concepts import Concepts
 from kg.model.concept import Edge, Name
-from kg.model.names import normalise, primary_language
+from kg.model.names import normalise
 from kg.reasoning.hierarchy import Hierarchy
 from kg.reasoning.report import Check, Fault
 from kg.reasoning.sentences import Sentences
@@ -31,7 +31,7 @@ def lint(concepts: Concepts, edges: Sequence[Edge], say: Sentences) -> Iterator[
 def _names(concepts: Concepts, own: set[str], say: Sentences) -> Iterator[Fault]:
     uses: dict[tuple[str, str], list[Name]] = defaultdict(list)
     for name in concepts.live_names():
-        uses[normalise(name.text), primary_language(name.language or concepts.profile.language)].append(name)
+        uses[normalise(name.text), concepts.profile.language_of(name.language)].append(name)
     for _, names in sorted(use for use in uses.items() if len(use[1]) > 1):
         bearers = sorted({name.concept for name in names})
         # A broad or related synonym is meant to fit several concepts.

@@ -63,9 +63,9 @@ class StructuralChecks:
 
     def _names(self, claim: Claim) -> list[Name]:
         """The names of live concepts that are spelt like the claim's text, in its language."""
-        language, main = primary_language(claim.language), self._concepts.profile.language
+        language, profile = primary_language(claim.language), self._concepts.profile
         names = self._concepts.named(claim.text) if claim.text else []
-        return [name for name in names if primary_language(name.language or main) == language]
+        return [name for name in names if profile.language_of(name.language) == language]
 
     def _stated_already(self, claim: Claim) -> Verdict:
         links = self._concepts.links(claim.edge.subject, claim.edge.object) if claim.kind is Kind.MAPPING else []
