@@ -17,7 +17,7 @@ from kg.curation.view import View
 from kg.errors import InputError
 from kg.formats.syntaxes import UNTAGGED
 from kg.memory import without_collection
-from kg.model.concept import EXACT, IS_A, PART_OF, SYNONYM, Edge
+from kg.model.concept import EXACT, SYNONYM, Edge
 from kg.model.names import is_language_tag
 from kg.model.proposal import Claim, Comment, Finding, Kind, Level, Proposal, Status, Verdict
 from kg.model.selection import Place, Selection
@@ -202,8 +202,7 @@ class Queue:
         return self._intake.file_own(claim, curator, despite=[Status.ACCEPTED] if was_removed else [])
 
     def _numbers(self, selection: Selection) -> list[int]:
-        branch = selection.branch
-        within = {branch, *self._view.gate.concepts.hierarchy.below(branch, (IS_A, PART_OF))} if branch else None
+        within = self._view.gate.concepts.hierarchy.branch(selection.branch) if selection.branch else None
         return self._ledger.listing.numbers(selection, within)
 
     def _ordered(self, afresh: bool) -> "Ordering":

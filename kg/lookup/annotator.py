@@ -8,7 +8,7 @@ from kg.lookup.concepts import Concepts
 from kg.lookup.recogniser import Mention, Recogniser, by_concept
 from kg.memory import without_collection
 from kg.model.axioms import iris_in
-from kg.model.concept import IS_A, PART_OF, Name
+from kg.model.concept import Name
 from kg.model.names import primary_language
 from kg.storage.folder import Folder
 
@@ -73,9 +73,4 @@ class _Revision:
     def __init__(self, concepts: Concepts, number: int, recogniser: Recogniser) -> None:
         self.concepts, self.number, self.recogniser = concepts, number, recogniser
         self.label = lru_cache(maxsize=100_000)(concepts.label)
-        self.branch = lru_cache(maxsize=16)(partial(_branch, concepts))
-
-
-def _branch(concepts: Concepts, name: str) -> set[str]:
-    top = concepts.resolve(name)
-    return {top, *concepts.hierarchy.below(top, (IS_A, PART_OF))}
+        self.branch = lru_cache(maxsize=16)(lambda name: concepts.hierarchy.branch(concepts.resolve(name)))

@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from kg.model.concept import IS_A, Edge
+from kg.model.concept import IS_A, PART_OF, Edge
 from kg.storage.database import Database
 
 _PARENTS = (
@@ -43,13 +43,13 @@ class Hierarchy:
         )
         return [iri for iri, has_parent in rows.fetchall() if not has_parent or self._is_adrift(iri, relation)]
 
-    def described(self, iris: Iterable[str], relation: str = IS_A) -> list["Branch"]:
+    def described(self, iris: Iterable[str], relation: str = IS_A) -> list["Node"]:
         rows = self._db.execute(
             f"SELECT iri, label, (SELECT count(*) {_CHILDREN.format('c.iri')})"
             " FROM json_each(?2) wanted CROSS JOIN concepts c ON iri = wanted.value ORDER BY wanted.key",
             *(relation, json.dumps(list(iris))),
         )
-        return [Branch(*row) for row in rows]
+        return [Node(*row) for row in rows]
 
     def by_label(self, iris: Iterable[str]) -> list[str]:
         """The live concepts among them."""
@@ -80,6 +80,10 @@ class Hierarchy:
 
     def below(self, iri: str, relations: Collection[str]) -> set[str]:
         return self._reach("object", "subject", iri, relations, "")
+
+    def branch(self, top: str) -> set[str]:
+        """The concept with its kinds and parts, at any depth."""
+        return {top, *self.below(top, (IS_A, PART_OF))}
 
     def some_edges(self, relations: Collection[str], limit: int) -> list[Edge]:
         """The first that join two live concepts."""
@@ -114,7 +118,7 @@ class Hierarchy:
         return iri in above and all(self.parents(other, relation) for other in self.by_label(above))
 
 
-class Branch(NamedTuple):
+class Node(NamedTuple):
     iri: str
     label: str
     size: int  # how many children it has

@@ -10,7 +10,7 @@ from kg.errors import InputError
 from kg.lookup.hierarchy import Hierarchy
 from kg.lookup.identifiers import Identifiers
 from kg.lookup.typos import Typos
-from kg.model.concept import EXACT, IS_A, PART_OF, Link
+from kg.model.concept import EXACT, Link
 from kg.model.names import primary_language
 from kg.model.prefixes import Prefixes
 from kg.model.search_keys import UNSPACED, search_key, search_terms
@@ -88,7 +88,7 @@ class Search:
         return list(islice(self._matches(text.replace("\0", " ").strip(), filters), offset + limit))[offset:]
 
     def _read_branch(self, top: str, retired: bool, _revision: int) -> Extent:
-        concepts = {top, *Hierarchy(self._index.db).below(top, (IS_A, PART_OF))}
+        concepts = Hierarchy(self._index.db).branch(top)
         if retired:
             heirs = self._index.db.execute("SELECT iri, replaced_by FROM concepts WHERE replaced_by IS NOT NULL")
             concepts |= {iri for iri, heir in heirs if heir in concepts}

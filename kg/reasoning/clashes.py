@@ -40,11 +40,10 @@ class Neighbourhood:
         return is_risky and self._reaches_few(other.subject)
 
     def _upwards(self, starts: set[str]) -> set[str]:
-        """By steps, and on to the fillers of existentials."""
         state, waiting, found = self._reasoner.state, list(starts), set(starts)
         for atom in waiting:
             state.of(atom)
-            above = {*state.steps[atom], *([state.roles.filler(atom)] if atom[0] == atoms.EXISTS else [])}
+            above = set(state.needs(atom))
             waiting += above - found
             found |= above
         return found

@@ -33,7 +33,7 @@ def _needed(reasoner: Reasoner, iri: str) -> Iterator[str]:
     state.of(iri)
     seen = {iri}
     for atom in waiting:
-        for other in [*state.steps[atom], *([state.roles.filler(atom)] if atom[0] == atoms.EXISTS else [])]:
+        for other in state.needs(atom):
             if other not in seen:
                 seen.add(other)
                 if atoms.is_named(other):

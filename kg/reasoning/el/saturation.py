@@ -48,6 +48,10 @@ class Saturation:
             self.run()
         return self.subsumers[atom]
 
+    def needs(self, atom: str) -> list[str]:
+        """The nearest atoms that have members if this open one has: its steps, and an existential's filler."""
+        return [*self.steps[atom], self.roles.filler(atom)] if atom[0] == atoms.EXISTS else list(self.steps[atom])
+
     def below(self, starts: Iterable[str], *, through_fillers: bool = False) -> set[str]:
         """The open atoms that have one of these as a subsumer, or that depend on one in any way."""
         waiting = [atom for atom in starts if atom in self.subsumers]
