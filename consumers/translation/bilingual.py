@@ -16,13 +16,14 @@ from consumers.translation.languages import Pair, is_same_language, tag_of
 from consumers.translation.literals import literals_in
 from consumers.translation.memory import tidy
 from kg.documents.limits import MAX_MARKUP_BYTES, MAX_UNPACKED_BYTES, TOO_MUCH_MARKUP
-from kg.documents.sheet import is_workbook, read_table
+from kg.documents.sheet import read_table
 from kg.errors import ContentError, FileError, naming
 from kg.files import decode_text, extension, read_bytes, unpack
 from kg.formats import xml
 from kg.model.names import normalise
 from kg.tables.delimited import read_delimited
 from kg.tables.table import ROWS_BEFORE_HEADER, Row
+from kg.tables.workbook import is_workbook
 
 SOURCE, TARGET, CONCEPT = "source", "target", "concept"  # keys of an entry that are no language
 _HEADINGS = {

@@ -10,14 +10,10 @@ from kg.errors import ContentError
 from kg.files import decode_text
 from kg.tables.delimited import read_delimited
 from kg.tables.table import ROWS_BEFORE_HEADER, Row, Score, Table
-from kg.tables.workbook import ZIP_MAGIC, read_workbook
+from kg.tables.workbook import DAMAGED, is_workbook, read_workbook
 
 _NO_SEPARATOR = "\0"  # which no text holds
 _SAMPLE_ROWS = 200
-
-
-def is_workbook(data: bytes, kind: str) -> bool:
-    return kind == ".xlsx" or data.startswith(ZIP_MAGIC)
 
 
 def read_table(data: bytes, kind: str, score: Score, lack: str) -> Table:
@@ -26,7 +22,7 @@ def read_table(data: bytes, kind: str, score: Score, lack: str) -> Table:
     try:
         check_archive(data)
     except (BadZipFile, NotImplementedError, ValueError) as error:
-        raise ContentError("this is no .xlsx workbook, or it is cut off or damaged.") from error
+        raise ContentError(DAMAGED) from error
     return read_workbook(data, score, lack)
 
 

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from kg.documents.limits import MAX_UNPACKED_BYTES
 from kg.documents.prose import one_line
-from kg.documents.sheet import filled_rows, is_workbook
+from kg.documents.sheet import filled_rows
 from kg.errors import ContentError, FileError, naming
 from kg.files import decode_text, extension, read_bytes, unpack
 from kg.model.names import normalise
-from kg.tables.table import ROWS_BEFORE_HEADER, Row
+from kg.tables.table import ROWS_BEFORE_HEADER, SPREADSHEET_ERRORS, Row, lacking
+from kg.tables.workbook import is_workbook
 
 MAX_TERM_CHARACTERS = 500
 _SURE_HEADINGS = ["term", "terms", "new term", "new terms", "candidate term", "preferred term", "term name"]
@@ -20,7 +21,6 @@ _HEADINGS = [*_SURE_HEADINGS, *"label,labels,preferred label,preflabel,name,name
 _BESIDE = set("id,iri,uri,no,code,count,frequency,definition,description,note,notes,comment,comments,source".split(","))
 _NO_TERM = re.compile(r"[\W\d]*|[A-Za-z]+[:_-]?\d+|https?://\S+")  # a number, date or ID
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
-_SPREADSHEET_ERROR = re.compile(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NULL!|NUM!)")
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ def _column(data: bytes, kind: str, column: str | None) -> dict[int, str]:
     header = next((number for number in numbers[:ROWS_BEFORE_HEADER] if is_sure_header(rows[number])), start)
     place = position(rows[header])
     if place is None and column:
-        raise ContentError(f"there is no column {column!r}. {_listing(rows[start])}")
+        raise lacking(f"there is no column {column!r}", rows[start])
     if place is None:
         place, has_header = _unnamed_column([rows[number] for number in numbers if number >= start])
         header -= not has_header
@@ -109,12 +109,8 @@ def _unnamed_column(rows: list[Row]) -> tuple[int, bool]:
     if not beside or sum(map(bool, rows[0])) == 1:
         return next(iter(worded), 0), False
     if len(others := set(worded) - beside) != 1:
-        raise ContentError(f"call the column of terms 'term'. {_listing(rows[0])}")
+        raise lacking("call the column of terms 'term'", rows[0])
     return others.pop(), True
-
-
-def _listing(header: Row) -> str:
-    return f"The columns are: {', '.join(cell[:40] for cell in header[:20] if cell)}."
 
 
 def _checked(cell: str, line: int) -> str:
@@ -123,6 +119,6 @@ def _checked(cell: str, line: int) -> str:
     if len(cell) > MAX_TERM_CHARACTERS:
         problem = f"the term {cell[:40]!r}… is longer than the limit of {MAX_TERM_CHARACTERS} characters."
         raise ContentError(f"{problem} Put one term on each line.", line)
-    if _SPREADSHEET_ERROR.fullmatch(cell):
+    if cell in SPREADSHEET_ERRORS:
         raise ContentError(f"{cell} is a spreadsheet's error, and no term. Correct the cell.", line)
     return one_line(cell).rstrip(",; ")

@@ -8,6 +8,7 @@ from kg.errors import ContentError
 from kg.model.names import normalise
 
 ROWS_BEFORE_HEADER = 20
+SPREADSHEET_ERRORS = {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NULL!", "#NUM!"}
 Row = list[str]
 Score = Callable[[Row], int]  # how well a row suits as the header; 0 for not at all
 RowEdits = Mapping[int, Row | None]  # by row number; None drops the row

@@ -16,8 +16,13 @@ from kg.files import MAX_BYTES
 from kg.tables.table import ROWS_BEFORE_HEADER, Row, RowEdits, Score, Table, find_header, padded
 
 ZIP_MAGIC = b"PK\x03\x04"
+DAMAGED = "this is no .xlsx workbook, or it is cut off or damaged."
 _SHEET = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
 _MOST_ROWS = 2**20  # Excel's own limit
+
+
+def is_workbook(data: bytes, extension: str) -> bool:
+    return extension == ".xlsx" or data.startswith(ZIP_MAGIC)
 
 
 def read_workbook(data: bytes, score: Score, lack: str) -> Table:
@@ -33,7 +38,7 @@ def read_workbook(data: bytes, score: Score, lack: str) -> Table:
     except OntograftError:
         raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML parsers raise
-        raise ContentError("this is no .xlsx workbook, or it is cut off or damaged.") from error
+        raise ContentError(DAMAGED) from error
 
 
 def _read(data: bytes, archive: ZipFile, score: Score, lack: str) -> Table:

@@ -1,6 +1,5 @@
 """A term table as axioms."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -18,16 +17,15 @@ from kg.model.declarations import missing_declarations
 from kg.model.id_patterns import local_name_for
 from kg.model.names import normalise
 from kg.tables.delimited import read_delimited
-from kg.tables.table import Row
-from kg.tables.workbook import ZIP_MAGIC, read_workbook
+from kg.tables.table import SPREADSHEET_ERRORS, Row
+from kg.tables.workbook import is_workbook, read_workbook
 
 _NO_CONCEPT = {"", "0", "none", "null", "n a", "na", "root", "top", "thing", "owl thing"}  # unless a row is called so
-_SPREADSHEET_ERROR = re.compile(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NULL!|NUM!)")
 
 
 class TermTable:
     def __init__(self, content: bytes, extension: str) -> None:
-        if content.startswith(ZIP_MAGIC) or extension == ".xlsx":
+        if is_workbook(content, extension):
             self.table = read_workbook(content, columns.suits_as_header, columns.LACK)
         else:
             self.table = read_delimited(content, extension, columns.suits_as_header, columns.LACK)
@@ -76,9 +74,8 @@ class TermTable:
     def values(self, cell: str, column: str, number: int) -> Iterator[tuple[str, str]]:
         """Each value of a cell as it is written, and as it is meant."""
         if column in SINGLE:
-            yield from [(cell, " ".join(cell.split()) if column == "label" else cell.replace("\r\n", "\n"))] * bool(
-                cell
-            )
+            if cell:
+                yield cell, " ".join(cell.split()) if column == "label" else cell.replace("\r\n", "\n")
             return
         for value in self.lists[column].split(cell):
             if column == columns.MATCHES:
@@ -115,7 +112,7 @@ class TermTable:
 
     def _refuse_faulty_cells(self, number: int, row: Row) -> None:
         for place in (place for places in self.positions.values() for place in places):
-            fault = f"holds the error {row[place]}" if _SPREADSHEET_ERROR.fullmatch(row[place]) else None
+            fault = f"holds the error {row[place]}" if row[place] in SPREADSHEET_ERRORS else None
             if fault := self.table.doubts.get((number, place), fault):
                 raise ContentError(f"row {number}: the cell under {self.table.header[place]!r} {fault}.")
 
