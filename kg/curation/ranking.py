@@ -21,40 +21,34 @@ def confidences(decided: Sequence[tuple[Signals, float]], pending: Sequence[Sign
 def fitted(decided: Sequence[tuple[Signals, float]]) -> dict[str, float]:
     """The signals' weights, with a unit-variance Gaussian prior. Each proposal comes with how right it was, 0 to 1."""
     examples = [signals for signals, _ in decided]
-    columns = _columns(examples)
-    weights = _fit(_Matrix(examples, columns), _log_odds(examples), np.array([label for _, label in decided]))
-    return dict(zip(columns, map(float, weights), strict=True))
+    matrix = _Matrix(examples)
+    weights = _fit(matrix, _log_odds(examples), np.array([label for _, label in decided]))
+    return dict(zip(matrix.names, map(float, weights), strict=True))
 
 
 class Rows:
     """Proposals' signals, ready to be weighted."""
 
     def __init__(self, proposals: Sequence[Signals]) -> None:
-        self._columns = _columns(proposals)
-        self._matrix = _Matrix(proposals, self._columns)
+        self._matrix = _Matrix(proposals)
         self._priors = np.array([signals.prior for signals in proposals], float)
         self._log_odds = _log_odds(proposals)
 
     def confidences(self, weights: Mapping[str, float]) -> Vector:
-        shifts = self._matrix.times(np.fromiter(map(weights.get, self._columns, repeat(0.0)), float))
+        shifts = self._matrix.times(np.fromiter(map(weights.get, self._matrix.names, repeat(0.0)), float))
         return np.where(shifts == 0, self._priors, _chance(self._log_odds + shifts).round(6))
-
-
-def _columns(rows: Sequence[Signals]) -> dict[str, int]:
-    return {name: column for column, name in enumerate(dict.fromkeys(chain.from_iterable(row.names for row in rows)))}
 
 
 class _Matrix:
     """Sparse, with a row for each proposal. Importing scipy.sparse would take longer than the whole fit."""
 
-    def __init__(self, rows: Sequence[Signals], columns: Mapping[str, int]) -> None:
-        names = chain.from_iterable(row.names for row in rows)
-        places = np.fromiter(map(columns.get, names, repeat(-1)), np.intp)
-        known = places >= 0
-        self.height, self.width = len(rows), len(columns)
-        self._columns = places[known]
-        self._rows = np.repeat(np.arange(len(rows)), np.array([len(row.names) for row in rows], np.intp))[known]
-        self._values = np.concatenate([np.zeros(0), *(row.strengths for row in rows)])[known]
+    def __init__(self, rows: Sequence[Signals]) -> None:
+        used = list(chain.from_iterable(row.names for row in rows))
+        self.names = {name: column for column, name in enumerate(dict.fromkeys(used))}
+        self.height, self.width = len(rows), len(self.names)
+        self._columns = np.fromiter(map(self.names.__getitem__, used), np.intp)
+        self._rows = np.repeat(np.arange(len(rows)), np.array([len(row.names) for row in rows], np.intp))
+        self._values = np.concatenate([np.zeros(0), *(row.strengths for row in rows)])
 
     def times(self, weights: Vector) -> Vector:
         return np.bincount(self._rows, self._values * weights[self._columns], self.height).astype(float)
