@@ -12,9 +12,9 @@ from pyoxigraph import NamedNode, Quad, RdfFormat
 from kg.errors import ContentError
 from kg.formats.limits import MAX_NESTING, MAX_TERM_CHARACTERS, TOO_DEEP, TOO_LONG
 from kg.formats.parsed import BASE, Parsed, Written
-from kg.formats.rdf.layout import Abbreviations, Description, Object, describe, output_prefixes
+from kg.formats.rdf.layout import Abbreviations, Description, Object, describe, output_prefixes, shared_blanks
 from kg.formats.rdf.reading import Collector
-from kg.formats.rdf.triples import Triple, is_blank, to_triples
+from kg.formats.rdf.triples import Triple, to_triples
 from kg.formats.spelling import Spelling
 from kg.formats.text import decode, edited, line_at, lines_before
 from kg.model import vocabulary as v
@@ -69,7 +69,7 @@ def write(graphs: Mapping[str, list[Triple]], prefixes: Mapping[str, str], spell
     prefixes = {prefix: iri for prefix, iri in prefixes.items() if prefix not in schemes}
     writer = _Writer(prefixes, spelling)
     nodes: list[object] = []
-    shared = {term for triple in triples for term in triple if len(graphs) > 1 and is_blank(term)}
+    shared = shared_blanks(graphs)
     for name, graph in graphs.items():
         members = [writer.node(about) for about in describe(graph, shared)]
         nodes += [{"@id": name, "@graph": members}] if name else members

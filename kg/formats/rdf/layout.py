@@ -65,6 +65,12 @@ def describe(triples: Sequence[Triple], shared: Container[Term] = (), *, any_lis
     return descriptions
 
 
+def shared_blanks(graphs: Mapping[str, list[Triple]]) -> set[Term]:
+    """Among several graphs, any blank node may span them, and so keeps its label."""
+    triples = (triple for graph in graphs.values() for triple in graph) if len(graphs) > 1 else ()
+    return {term for triple in triples for term in triple if is_blank(term)}
+
+
 def namespace_of(iri: str) -> str:
     """The IRI without the longest XML name at its end."""
     start = len(iri.rstrip(_NAME_START + _NAME_REST))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 
 import pyoxigraph
 from pyoxigraph import RdfFormat
@@ -11,7 +12,7 @@ from kg.errors import ContentError
 from kg.formats.limits import MAX_NESTING, TOO_LONG
 from kg.formats.parsed import BASE, Parsed, Written
 from kg.formats.rdf.blocks import Block, Removal
-from kg.formats.rdf.layout import Abbreviations, Description, Object, describe, output_prefixes
+from kg.formats.rdf.layout import Abbreviations, Description, Object, describe, output_prefixes, shared_blanks
 from kg.formats.rdf.reading import TRIPLE_TERMS, Collector
 from kg.formats.rdf.triples import Term, Triple, is_blank, n_triples, quoted, to_triples
 from kg.formats.rdf.turtle_trimming import trimmed
@@ -80,9 +81,7 @@ def write(
             "".join(line for name, triples in graphs.items() for line in _lines(triples, name, spelling)).encode()
         )
     prefixes = output_prefixes(prefixes, (triple for triples in graphs.values() for triple in triples))
-    writer = _Writer(prefixes, spelling)
-    # A blank node may span graphs.
-    shared = {t for triples in graphs.values() for triple in triples for t in triple if len(graphs) > 1 and is_blank(t)}
+    writer, shared = _Writer(prefixes, spelling), shared_blanks(graphs)
     header = "".join(f"@prefix {prefix}: <{namespace}> .\n" for prefix, namespace in prefixes.items())
     return Written((header + "".join(writer.graph(name, describe(t, shared)) for name, t in graphs.items())).encode())
 
@@ -91,27 +90,10 @@ def patch(content: bytes, parsed: Parsed, delta: Delta, spelling: Spelling, form
     text, triples = decode(content), to_triples(delta.added, repr(delta.added))
     edits, warnings = list[Edit](), list[str]()
     if delta.removed:
-        # A prefix may have another meaning further up, where the blocks lie.
-        bindings = set(re.findall(r"(?i)prefix\s+(\S*):\s*<([^>]*)>", text))
-        constant = {
-            prefix: iri for prefix, iri in parsed.prefixes.items() if sum(p == prefix for p, _ in bindings) == 1
-        }
-        writer, blocks = _Writer(constant, spelling), list(_blocks(text, form))
-        removal, directives = (
-            Removal([block for block, _ in blocks], delta.removed, triples),
-            {b.start: d for b, d in blocks},
-        )
-
-        def read(block: Block, statement: str) -> list[Triple]:
-            collector = Collector(keep_labels=True)
-            return _parse(directives[block.start] + _mended(plain(statement), collector.repairs), form, collector)[0]
-
-        def trim(block: Block) -> list[Edit] | None:
-            tokens = list(_TOKEN.finditer(text, block.start, block.end))
-            return trimmed(
-                tokens, lambda parts: removal.fates(block, [read(block, part) for part in parts]), writer.term
-            )
-
+        blocks = list(_blocks(text, form))
+        removal = Removal([block for block, _ in blocks], delta.removed, triples)
+        writer = _Writer(_constant_prefixes(text, parsed.prefixes), spelling)
+        trim = partial(_trimmed, text, form, {block.start: above for block, above in blocks}, removal, writer)
         edits += removal.edits(text, trim, lambda *rest: writer.statements(describe(*rest)), form not in _LINE_BASED)
         triples, warnings = removal.added, removal.warnings
     if form in _LINE_BASED:
@@ -121,6 +103,25 @@ def patch(content: bytes, parsed: Parsed, delta: Delta, spelling: Spelling, form
     opening = "\n" if added and not text.endswith(("\n", "\r")) else ""
     output = edited(text, [*edits, Edit(len(text), len(text), opening + added)])
     return Written(output.encode(), warnings=warnings)
+
+
+def _constant_prefixes(text: str, prefixes: Mapping[str, str]) -> dict[str, str]:
+    """Those that the file binds in one way only. Another may mean something else where a block lies."""
+    bindings = set(re.findall(r"(?i)prefix\s+(\S*):\s*<([^>]*)>", text))
+    return {prefix: iri for prefix, iri in prefixes.items() if sum(bound == prefix for bound, _ in bindings) == 1}
+
+
+def _trimmed(
+    text: str, form: RdfFormat, directives: Mapping[int, str], removal: Removal, writer: "_Writer", block: Block
+) -> list[Edit] | None:
+    """Takes whole objects out of a statement. `directives` are those above each block, by its start."""
+
+    def read(statement: str) -> list[Triple]:
+        collector = Collector(keep_labels=True)
+        return _parse(directives[block.start] + _mended(plain(statement), collector.repairs), form, collector)[0]
+
+    tokens = list(_TOKEN.finditer(text, block.start, block.end))
+    return trimmed(tokens, lambda parts: removal.fates(block, list(map(read, parts))), writer.term)
 
 
 def _lines(triples: list[Triple], graph: str, spelling: Spelling) -> Iterator[str]:
