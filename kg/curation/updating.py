@@ -90,7 +90,7 @@ def _require_editable(delta: Delta, gate: Gate) -> None:
     for axiom in (*delta.added, *delta.removed):
         if not isinstance(axiom.subject, str):
             raise RefusedError(f"This has a subject without an IRI: {gate.wording(axiom)}. Change that in your editor.")
-        if axiom.predicate == v.OWL + "imports":
+        if axiom.predicate == v.IMPORTS:
             raise RefusedError("Imports are read with the file. Change them there, and import it again.")
     for axiom in delta.added:
         if gate.concepts.is_imported(str(axiom.subject)):

@@ -15,9 +15,8 @@ _DOIS = (
 
 def read_pubmed(record: Element, name: str) -> Document:
     paragraphs = []
-    for part in record.findall("MedlineCitation/Article/Abstract/AbstractText") or record.findall(
-        "BookDocument/Abstract/AbstractText"
-    ):
+    abstract = record.findall("MedlineCitation/Article/Abstract/AbstractText")
+    for part in abstract or record.findall("BookDocument/Abstract/AbstractText"):
         if (label := one_line(part.get("Label", ""))) != "UNLABELLED":
             paragraphs.append(Paragraph(label, 2))
         paragraphs += _PUBMED.paragraphs(part)

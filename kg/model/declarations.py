@@ -22,7 +22,7 @@ _OBO_LABELS = {
     v.XREF: "database_cross_reference",
     v.SYNONYM_TYPE: "has_synonym_type",
     v.OIO + "consider": "consider",
-    v.OIO + "hasAlternativeId": "has_alternative_id",
+    v.ALTERNATIVE_ID: "has_alternative_id",
     v.OIO + "hasOBOFormatVersion": "has_obo_format_version",
     v.OIO + "hasScope": "has_scope",
     v.OIO + "inSubset": "in_subset",

@@ -1,6 +1,6 @@
 """Who accepted a change, when, and from which documents, in each dialect's words."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from kg.model import vocabulary as v
@@ -19,10 +19,12 @@ class Provenance:
     documents: tuple[str, ...]  # the names of the sources that have neither
 
     @classmethod
-    def of(cls, summary: str, evidence: Iterable[Evidence], curator: str, time: str) -> "Provenance":
-        sources = dict.fromkeys((not item.citation, item.citation or item.document) for item in evidence)
-        chosen = [(unnamed, _printable(name)) for unnamed, name in sorted(sources, key=lambda s: s[0])[:_MOST_SOURCES]]
-        citations, documents = (tuple(sorted(n for unnamed, n in chosen if unnamed == flag)) for flag in (False, True))
+    def of(cls, summary: str, evidence: Sequence[Evidence], curator: str, time: str) -> "Provenance":
+        """Sources with a citation are preferred."""
+        cited = list(dict.fromkeys(item.citation for item in evidence if item.citation))[:_MOST_SOURCES]
+        named = list(dict.fromkeys(item.document for item in evidence if not item.citation))
+        citations = tuple(sorted(map(_printable, cited)))
+        documents = tuple(sorted(map(_printable, named[: _MOST_SOURCES - len(cited)])))
         return cls(_printable(summary), _printable(curator), time.replace("+00:00", "Z"), citations, documents)
 
     def obo_sources(self, *, as_xrefs: bool) -> Statements:

@@ -131,15 +131,12 @@ def _interrupted(groups: list[list[Line]], line: Line, is_below: bool, body_size
             return None
         if is_below and last.column == line.column and group is groups[-1]:
             return None
-        if not _SENTENCE_END.search(last.text):
-            is_full = last.room < max(0.25 * last.width, _first_word(line)) and len(last.text) > 25
-            is_new_column = last.column != line.column and line.indent < 0.7
-            return (
-                group
-                if (line.text[0].islower() and (is_full or is_new_column)) or (is_full and is_new_column)
-                else None
-            )
-        return None
+        if _SENTENCE_END.search(last.text):
+            return None
+        is_full = last.room < max(0.25 * last.width, _first_word(line)) and len(last.text) > 25
+        is_new_column = last.column != line.column and line.indent < 0.7
+        signs = (line.text[0].islower(), is_full, is_new_column)
+        return group if sum(signs) >= 2 else None
     return None
 
 

@@ -4,7 +4,16 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
-from kg.formats.obo.mapping import CHARACTERISTICS, CITED_TAGS, COMBINATIONS, FLAGS, ID_TAGS, TEXT_TAGS, Identifiers
+from kg.formats.obo.mapping import (
+    CHARACTERISTICS,
+    CITED_TAGS,
+    COMBINATIONS,
+    FLAGS,
+    ID_TAGS,
+    SCOPES,
+    TEXT_TAGS,
+    Identifiers,
+)
 from kg.formats.obo.syntax import QUOTED, escape, escape_xref, quote, unescape
 from kg.model import vocabulary as v
 from kg.model.axioms import TRUE, Axiom, Combination, Items, Some, Text, Value
@@ -23,8 +32,9 @@ _TAGS = {
     for kind, tags in ID_TAGS.items()
 }
 _CHARACTERISTICS: dict[Value, str] = {iri: tag for tag, iri in CHARACTERISTICS.items()}
-_SCOPES = {predicate: scope.upper() for scope, predicate in v.OBO_SYNONYMS.items()} | {v.ALT_LABEL: "EXACT"}
+_SCOPES = SCOPES | {v.ALT_LABEL: "EXACT"}
 _STANZA_KINDS: dict[Value, str] = {v.CLASS: "Term", v.RDFS + "Class": "Term", v.OBJECT_PROPERTY: "Typedef"}
+_LOGICAL_IN_RDFS = (v.TYPE, v.SUBCLASS_OF, v.SUBPROPERTY_OF, v.DOMAIN, v.RANGE)
 _UNGLOSSED = ("subset", "replaced_by", "consider")
 _WORD = re.compile(rf"{QUOTED}|([^\s!{{]+)")
 
@@ -106,13 +116,6 @@ class Clauses:
 
     def _lines(self, kind: str, axiom: Axiom) -> Iterator[str]:
         predicate, value, tag = axiom.predicate, axiom.value, _TAGS[kind].get(axiom.predicate, "")
-        logical = predicate.startswith(v.OWL) or predicate in (
-            v.TYPE,
-            v.SUBCLASS_OF,
-            v.SUBPROPERTY_OF,
-            v.DOMAIN,
-            v.RANGE,
-        )
         match value:
             case Text() if lines := list(self._text_lines(tag, axiom, value)):
                 yield from lines
@@ -131,7 +134,7 @@ class Clauses:
                 nested = operator == v.INTERSECTION_OF
                 if all(isinstance(m.filler if nested and isinstance(m, Some) else m, str) for m in members):
                     yield from (self._reference(_TAGS[kind][operator], member, axiom) for member in members)
-            case _ if not logical:
+            case _ if not predicate.startswith(v.OWL) and predicate not in _LOGICAL_IN_RDFS:
                 yield from self.property_value(axiom)
 
     def _text_lines(self, tag: str, axiom: Axiom, text: Text) -> Iterator[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from kg.formats.obo import mapping
 from kg.formats.obo.clauses import Clauses
-from kg.formats.obo.mapping import Identifiers
+from kg.formats.obo.mapping import SCOPES, Identifiers
 from kg.formats.obo.syntax import escape, quote
 from kg.formats.parsed import BASE
 from kg.model import vocabulary as v
@@ -40,14 +40,13 @@ def header_lines(axiom: Axiom, writer: Clauses) -> Iterator[str]:
 
 def definition_lines(subjects: dict[str, list[Axiom]], ids: Identifiers, writer: Clauses) -> Iterator[str]:
     """The subsetdef and synonymtypedef lines. Takes their subjects out."""
-    scopes = {predicate: scope.upper() for scope, predicate in v.OBO_SYNONYMS.items()}
     for tag, (above, describing) in mapping.HEADER_DEFINITIONS.items():
         for iri in [iri for iri, about in subjects.items() if Axiom(iri, v.SUBPROPERTY_OF, above) in about]:
             about = subjects.pop(iri)
             described = [a for a in about if a.predicate == describing and isinstance(a.value, Text)][:1]
-            scoped = [a for a in about if a.predicate == v.OIO + "hasScope" and a.value in scopes][:1]
+            scoped = [a for a in about if a.predicate == v.OIO + "hasScope" and a.value in SCOPES][:1]
             text = described[0].value.value if described and isinstance(described[0].value, Text) else ""
-            yield " ".join([f"{tag}:", ids.identifier(iri), quote(text), *(scopes[str(a.value)] for a in scoped)])
+            yield " ".join([f"{tag}:", ids.identifier(iri), quote(text), *(SCOPES[str(a.value)] for a in scoped)])
             written = [
                 *described,
                 *scoped,

@@ -10,7 +10,7 @@ from kg.model.prefixes import Prefixes
 TEXT_TAGS = {
     "name": v.LABEL,
     "namespace": v.OBO_NAMESPACE,
-    "alt_id": v.OIO + "hasAlternativeId",
+    "alt_id": v.ALTERNATIVE_ID,
     "comment": v.COMMENT,
     "created_by": v.CREATED_BY,
     "creation_date": v.CREATION_DATE,
@@ -49,6 +49,7 @@ CITED_TAGS = {
     "expand_expression_to": v.OBO + "IAO_0000424",
     "expand_assertion_to": v.OBO + "IAO_0000425",
 }
+SCOPES = {predicate: scope.upper() for scope, predicate in v.OBO_SYNONYMS.items()}
 FLAGS = {
     "is_obsolete": v.DEPRECATED,
     "is_anti_symmetric": v.OBO + "IAO_0000427",

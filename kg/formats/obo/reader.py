@@ -19,9 +19,8 @@ _PARENTS_OF_A_CUT_FILE = 20  # this many undefined ones, and no line break at th
 def read(content: bytes) -> Parsed:
     lines = syntax.lines_of(content)
     stanzas, unreadable = syntax.parse(lines)
-    if not any(stanza.id for stanza in stanzas) and not {"format-version", "ontology"} & {
-        c.tag for c in stanzas[0].clauses
-    }:
+    has_header = any(clause.tag in ("format-version", "ontology") for clause in stanzas[0].clauses)
+    if not has_header and not any(stanza.id for stanza in stanzas):
         raise ContentError("not an OBO ontology: it has no header and no stanza.", min(unreadable, default=None))
     try:
         translation = Translation(stanzas)

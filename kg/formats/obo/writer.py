@@ -37,9 +37,7 @@ def write(axioms: Sequence[Axiom], context: Sequence[Axiom], prefixes: Mapping[s
     header += definition_lines(subjects, ids, writer)
 
     stanzas = []
-    alternatives = {
-        a.value[0] for a in axioms if a.predicate == mapping.TEXT_TAGS["alt_id"] and isinstance(a.value, Text)
-    }
+    alternatives = {a.value.value for a in axioms if a.predicate == v.ALTERNATIVE_ID and isinstance(a.value, Text)}
     uses_ids = any(axiom.predicate == v.OBO_ID for axiom in axioms)
     for iri, about in subjects.items():
         identifier, kind = ids.identifier(iri), stanza_kind(about)

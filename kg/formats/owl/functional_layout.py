@@ -72,8 +72,8 @@ class _Blocks:
     def __init__(self, writer: Writer, spell: Speller, axioms: Sequence[Axiom]) -> None:
         self.spell = spell
         self._writer = writer
-        labels = (a for a in reversed(axioms) if a.predicate == v.LABEL and isinstance(a.value, Text))
-        self._labels = {a.subject: " ".join(a.value[0].split()) for a in labels}  # type: ignore[index]
+        labels = (axiom for axiom in reversed(axioms) if axiom.predicate == v.LABEL)
+        self._labels = {a.subject: " ".join(a.value.value.split()) for a in labels if isinstance(a.value, Text)}
 
     def owner(self, form: Form) -> str | None:
         iri = subject_of(form)

@@ -41,10 +41,12 @@ def _nodes(content: bytes, collector: Collector) -> Iterator[tuple[etree._Elemen
     root = next(elements)
     if root.tag != _ROOT and v.RDF not in root.nsmap.values():
         raise ContentError("not RDF/XML or OWL/XML: the root element is neither rdf:RDF nor owl:Ontology.")
-    inherited = (xml.attribute(f"xml:{key}", root.get(f"{{{xml.NAMESPACE}}}{key}", "")) for key in ("base", "lang"))
-    opening = f'<RDF xmlns="{v.RDF}"{"".join(a for a in inherited if not a.endswith(chr(34) * 2))}>'.encode()
+    inherited = {key: root.get(f"{{{xml.NAMESPACE}}}{key}") for key in ("base", "lang")}
+    attributes = "".join(xml.attribute(f"xml:{key}", value) for key, value in inherited.items() if value)
+    opening = f'<RDF xmlns="{v.RDF}"{attributes}>'.encode()
     if root.tag != _ROOT:  # a file may consist of one description
-        all(True for _ in elements)
+        for _ in elements:  # to find its faults, within the limits
+            pass
         elements = iter([etree.fromstring(content)])
     for element in elements:
         for markup in _XML_LITERALS(element):
@@ -77,9 +79,8 @@ def holds(triple: Triple) -> bool:
 
 def write(triples: list[Triple], prefixes: Mapping[str, str], spelling: Spelling) -> Written:
     triples = list(filter(holds, triples))
-    prefixes = {p: ns for p, ns in output_prefixes(prefixes, triples).items() if xml.NAMESPACE not in ns} | {
-        "rdf": v.RDF
-    }
+    prefixes = {p: ns for p, ns in output_prefixes(prefixes, triples).items() if xml.NAMESPACE not in ns}
+    prefixes["rdf"] = v.RDF
     namespaces = {namespace_of(predicate) for predicate in {triple[1] for triple in triples}}
     spare = (name for number in count(1) if (name := f"ns{number}") not in prefixes)
     prefixes |= {next(spare): namespace for namespace in sorted(namespaces - set(prefixes.values()))}

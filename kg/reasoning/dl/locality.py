@@ -17,8 +17,8 @@ _MARK = "→"
 Condition = list[frozenset[str]]  # it holds when all symbols of one set have members
 _ALWAYS: Condition = [frozenset()]
 _TOP_PROPERTIES = (TOP_ROLE, OWL + "topDataProperty")
-_NEGATING = ("Complement", "MaxCard", "ExactCard", "Disjoint", "Different", "Negative", "Irreflexive", "Asymmetric")
-_NEGATING += ("Data", "BuiltIn", UNREADABLE)  # type: ignore[assignment]
+_NEGATING = ["Complement", "MaxCard", "ExactCard", "Disjoint", "Different", "Negative", "Irreflexive", "Asymmetric"]
+_NEGATING += ["Data", "BuiltIn", UNREADABLE]
 
 
 def is_class(symbol: str) -> bool:
