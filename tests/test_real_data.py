@@ -16,7 +16,7 @@ from kg.model import vocabulary as v
 from kg.model.axioms import Delta, Node, instances
 from kg.model.proposal import Outcome
 from learners.learning import learn
-from tests.support import accept, difference, exported, propose, real_data, require_java
+from tests.support import accept, content, difference, exported, propose, real_data, require_java
 
 
 @pytest.fixture
@@ -119,8 +119,7 @@ def test_ontologies_that_import_each_other_load_once(real):
     assert real("w3c-owl2/consistent001.rdf").concepts.count_imported() == 63
 
 
-def test_pizza_has_two_unsatisfiable_classes_that_block_nothing_else(real):
-    require_java()
+def test_pizza_has_two_unsatisfiable_classes_that_block_nothing_else(real, one_java):
     workspace = real("pizza/pizza.owl")
     report = workspace.check()
     assert [iri.partition("#")[2] for iri in report.unsatisfiable] == ["CheeseyVegetableTopping", "IceCream"]
@@ -131,12 +130,19 @@ def test_pizza_has_two_unsatisfiable_classes_that_block_nothing_else(real):
     assert accept(workspace, ("Margherita", "is-a", "CheeseyPizza")).outcome is Outcome.COMMITTED
 
 
-@pytest.mark.parametrize("name", ["yso-archaeology.ttl", "yso-archaeology.rdf"])
-def test_a_change_to_yso_is_written_as_skos(real, tmp_path, name):
-    workspace = real("skos/" + name)
+@pytest.fixture(scope="module")
+def taught_yso(tmp_path_factory):
+    Workspace.import_file(real_data("ontologies/skos/yso-archaeology.ttl"), folder := tmp_path_factory.mktemp("yso"))
+    workspace = Workspace(folder)
     learn(workspace, workspace.library.add_documents([Document("note", "The dolmen is a kind of grave.")]).digests)
-    proposal = next(p for p in workspace.queue.find() if p.claim.text == "dolmen")
-    accept(workspace, proposal.claim)
+    return workspace
+
+
+@pytest.mark.parametrize("name", ["yso-archaeology.ttl", "yso-archaeology.rdf"])
+def test_a_change_to_yso_is_written_as_skos(real, taught_yso, tmp_path, name):
+    workspace = real("skos/" + name)
+    assert content(workspace) == content(taught_yso)  # so the learners would propose the same
+    accept(workspace, next(p.claim for p in taught_yso.queue.find() if p.claim.text == "dolmen"))
     workspace.export(tmp_path / name)
     added = rdflib.Graph().parse(tmp_path / name) - rdflib.Graph().parse(workspace.source_path)
     concept = rdflib.URIRef(workspace.show("dolmen").iri)

@@ -119,7 +119,9 @@ def w3c_cases(folder):
 
 
 def test_the_w3c_consistency_tests(tmp_path, one_java):
-    wrong, unanswered, cases = set(), set(), list(w3c_cases(tmp_path))
+    # A time-out ends Java, and with it all that its compiler has sped up, so those cases come last.
+    cases = sorted(w3c_cases(tmp_path), key=lambda case: (case[0] in W3C_TOO_HARD, case[0] in W3C_SLOW))
+    wrong, unanswered = set(), set()
     for name, file, is_consistent in cases:
         Workspace.import_file(file, file.parent / "workspace")
         workspace = Workspace(file.parent / "workspace")
