@@ -9,7 +9,6 @@ from kg.model import vocabulary as v
 from kg.model.axioms import Delta, instances
 from kg.model.concept import RELATED_TO, Edge, Facts
 from kg.model.declarations import own_part
-from kg.model.names import primary_language
 from kg.model.profile import Dialect
 from kg.model.proposal import Claim, Level, Verdict
 from kg.model.reading import concepts_changed, edges_in, read_concepts
@@ -120,7 +119,7 @@ class DeltaChecks:
             ]
         retired_here = {axiom.subject for axiom in self._axioms.delta.added if axiom.predicate == v.DEPRECATED}
         for edge in edges:
-            if retired := [end for end in edge[::2] if is_retired(end) and (end in retired_here or not self._restores)]:
+            if retired := [end for end in edge.ends if is_retired(end) and (end in retired_here or not self._restores)]:
                 yield Verdict.conflict(
                     f"{say.edge(edge)}, so {say.name(retired[0])} cannot be retired at the same time."
                 )
@@ -139,7 +138,7 @@ class DeltaChecks:
         for new in (one for one in after.names if one not in old and one.concept not in after.retired):
             if spellings[new[:3]] > 1 and self._profile.dialect is Dialect.SKOS:
                 yield Verdict.conflict(f"{name(new.concept)} would have “{new.text}” as two kinds of label (S13).")
-            language = primary_language(new.language or self._profile.language)
+            language = self._profile.language_of(new.language)
             yield self._gate.checks.namesakes(Claim.of_synonym(new.concept, new.text, language), besides=after.concepts)
 
     def _logical(self, delta: Delta, logic: Logic) -> tuple[Verdict, Hearing | None]:
@@ -170,7 +169,7 @@ class DeltaChecks:
 
     def _new_associations(self) -> list[Edge]:
         edges = (edge for axiom in self._delta.added for edge in edges_in(axiom, self._profile))
-        return sorted({Edge(min(e[::2]), RELATED_TO, max(e[::2])) for e in edges if e.relation == RELATED_TO})
+        return sorted({min(edge.ways) for edge in edges if edge.relation == RELATED_TO})
 
 
 def _follows(logic: Logic, formula: Formula) -> bool:

@@ -211,7 +211,7 @@ class Concepts:
 
     def states(self, edge: Edge) -> bool:
         query = "SELECT 1 FROM edges WHERE subject = ? AND relation = ? AND object = ?"
-        return any(self._db.value(query, *way) for way in (edge, edge[::-1])[: 1 + (edge.relation == RELATED_TO)])
+        return any(self._db.value(query, *way) for way in edge.ways)
 
     def links(self, iri: str, target: str) -> list[Link]:
         """The concept's SKOS matches, xrefs and equivalences to this IRI."""
@@ -244,7 +244,7 @@ class Concepts:
             retired,
         )
         wanted = primary_language(language)
-        return [Name(*row) for row in rows if primary_language(row[2] or self.profile.language) == wanted]
+        return [Name(*row) for row in rows if self.profile.language_of(row[2]) == wanted]
 
     def unlabelled(self) -> list[str]:
         """The concepts that are known only by their IRIs."""
@@ -264,7 +264,7 @@ class Concepts:
     def _in(self, language: str, texts: Iterable[Worded]) -> list[Worded]:
         """Those with the very tag come before the language's other variants."""
         wanted = primary_language(language)
-        found = (text for text in texts if primary_language(text.language or self.profile.language) == wanted)
+        found = (text for text in texts if self.profile.language_of(text.language) == wanted)
         return sorted(found, key=lambda text: text.language != language.lower())
 
     def _edges(self, condition: str, *parameters: object) -> list[Edge]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from kg.model.axioms import Axiom
-from kg.model.concept import RELATED_TO, Edge, Facts
+from kg.model.concept import Facts
 from kg.model.names import normalise, primary_language
 from kg.model.prefixes import Prefixes
 from kg.model.profile import Profile
@@ -21,10 +21,7 @@ class Stated:
             self._links[link.concept].append(link.target)
         self._edges = set(facts.edges)
         self._live = facts.concepts.keys() - facts.retired.keys()
-        self._names = {
-            (name.concept, normalise(name.text), primary_language(name.language or profile.language))
-            for name in facts.names
-        }
+        self._names = {(name.concept, normalise(name.text), profile.language_of(name.language)) for name in facts.names}
 
     def __contains__(self, claim: Claim) -> bool:
         if claim.kind is Kind.CONCEPT:  # it may since have been renamed or moved
@@ -33,8 +30,7 @@ class Stated:
             return (claim.subject, normalise(claim.text or ""), primary_language(claim.language)) in self._names
         if claim.kind is Kind.MAPPING:
             return any(refers_to(target, claim.object or "", self._prefixes) for target in self._links[claim.subject])
-        edge = Edge(claim.subject or "", claim.relation, claim.object or "")
-        return edge in self._edges or (edge.relation == RELATED_TO and edge[::-1] in self._edges)
+        return not self._edges.isdisjoint(claim.edge.ways)
 
 
 def states(axioms: Sequence[Axiom], claim: Claim, profile: Profile, prefixes: Prefixes) -> bool:

@@ -8,6 +8,7 @@ from kg.errors import ContentError
 from kg.model.names import normalise
 
 ROWS_BEFORE_HEADER = 20
+SPREADSHEET_ERRORS = {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NULL!", "#NUM!"}
 Row = list[str]
 Score = Callable[[Row], int]  # how well a row suits as the header; 0 for not at all
 RowEdits = Mapping[int, Row | None]  # by row number; None drops the row
@@ -23,6 +24,7 @@ class Table:
     edited: Callable[[RowEdits], bytes]  # the file with these rows changed, and all else as it was
     doubts: dict[tuple[int, int], str] = field(default_factory=dict)  # what is wrong with a cell, by row and position
     warnings: list[str] = field(default_factory=list)
+    reserved: str = ""  # the characters that end a cell or a row, in a file that has no way to quote them
 
     def position(self, *headings: str) -> int | None:
         """Of the first of these headings that the table has."""
