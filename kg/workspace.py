@@ -143,7 +143,7 @@ class Workspace:
     def annotate(
         self, text: str, language: str = "", *, branch: str = "", longest: bool = False, rivals: bool = False
     ) -> list[Mention]:
-        """The concepts in a text. `longest` leaves out a mention that lies within another.
+        """The concepts in a text. With `longest` none overlap: from the left, the longest at each place is kept.
 
         `rivals` keeps every concept that has the name, where one would win by having it as its label.
         """

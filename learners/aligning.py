@@ -43,7 +43,7 @@ def other_ontology(other: Closure, language: str, ours: Container[str]) -> tuple
     profile = other.profile()
     facts, wanted = other.facts(profile), primary_language(language)
     foreign = facts.retired.keys() | facts.imported | {iri for iri in facts.concepts if iri in ours}
-    names = [name for name in facts.names if primary_language(name.language or profile.language) == wanted]
+    names = [name for name in facts.names if profile.language_of(name.language) == wanted]
     if not (names := [name for name in names if name.concept not in foreign]):
         file = other.source.path.name
         raise InputError(f"{file} has no concepts of its own with a name in “{language}”. --lang chooses another.")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kg import extras
-from kg.cli.common import JsonOption, LanguageOption, TerminalProgress, WorkspaceOption, answer
+from kg.cli.common import JsonOption, LanguageOption, TerminalProgress, TextColumnOption, WorkspaceOption, answer
 from kg.documents.term_list import read_terms
 from kg.errors import InputError
 from kg.workspace import Workspace
@@ -21,9 +21,7 @@ def learn(
     terms: Annotated[
         Path | None, typer.Option(metavar="FILE", readable=False, help="A list of terms to place, one a line.")
     ] = None,
-    text_column: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The column of a table that holds the text.")
-    ] = None,
+    text_column: TextColumnOption = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Parse on this Dask cluster.")] = None,
     language: LanguageOption = None,
     as_json: JsonOption = False,

@@ -1,13 +1,12 @@
 """The server's classifier and translator, and the limits on what requests may ask of them."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import cached_property
-from threading import Semaphore
 from typing import TYPE_CHECKING
 
 from kg.documents.document import Document
-from kg.errors import BusyError, InputError, LimitError, naming
+from kg.errors import InputError, LimitError, naming
+from kg.places import Places
 from kg.storage.schemes import Scheme
 from kg.workspace import Workspace
 
@@ -27,7 +26,7 @@ class Consumers:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self.places = Semaphore(_AT_ONCE)
+        self.places = Places(_AT_ONCE, _WAIT_SECONDS, "Other texts are being worked on.")
 
     @cached_property
     def classifier(self) -> "Classifier":
@@ -46,19 +45,19 @@ class Consumers:
 
         if name and rules:
             raise InputError("Give a scheme or rules, and not both.")
-        with self._turn(), naming("rules"):
+        with self.places, naming("rules"):
             given = rules_in(rules.encode(), ".csv", self._workspace.concepts) if rules else None
             scheme = Scheme("", rules=given) if given else self.classifier.scheme(name)
             return self.classifier.classify(self._batch([text]), scheme, least_score)[0]
 
     def index(self, text: str) -> list["Degree"]:
-        with self._turn():
+        with self.places:
             return self.classifier.index(self._batch([text]))[0]
 
     def cluster(self, texts: Sequence[str], count: int | None, *, merge: bool) -> "Clustering":
         from consumers.classification.clustering import cluster
 
-        with self._turn():
+        with self.places:
             return cluster(self._workspace, self._batch(texts), count, merge=merge)
 
     def translate(self, text: str, source: str, target: str) -> "Translation":
@@ -66,7 +65,7 @@ class Consumers:
             raise LimitError(
                 f"The text has {len(text):,} characters, and the limit is {most:,}. Split it, or use the command line."
             )
-        with self._turn():
+        with self.places:
             return self.translator.translate(text, source, target)
 
     def _batch(self, texts: Sequence[str]) -> "Batch":
@@ -74,12 +73,3 @@ class Consumers:
 
         documents = (Document(str(number), text) for number, text in enumerate(texts, 1))
         return self.classifier.batch(list(map(Text.of, documents)), keep=False)
-
-    @contextmanager
-    def _turn(self) -> Iterator[None]:
-        if not self.places.acquire(timeout=_WAIT_SECONDS):
-            raise BusyError("Other texts are being worked on. Try again shortly.")
-        try:
-            yield
-        finally:
-            self.places.release()

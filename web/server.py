@@ -22,7 +22,7 @@ from web.site import Site
 from web.state import State
 from web.stopping import serve_until_stopped
 
-_THREADS = 16
+_THREADS = 32
 
 
 def require_account(workspace: Workspace, site: Site) -> None:

@@ -1,11 +1,11 @@
 """What the routes share."""
 
 from dataclasses import dataclass, field
-from threading import Semaphore
 
 from flask import current_app, g
 
 from kg.lookup.concepts import Concepts
+from kg.places import Places
 from kg.workspace import Workspace
 from web.consuming import Consumers
 from web.jobs.runner import Jobs
@@ -14,6 +14,7 @@ from web.settling import Settler
 from web.site import Site
 
 _MOST_EXPLANATIONS = 2
+_WAIT_SECONDS = 1
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,9 @@ class State:
     metrics: Metrics
     link_sessions: set[str] = field(default_factory=set)  # the secrets of those who came by the login link
     # An explanation may start Java, and any visitor may ask for one.
-    explaining: Semaphore = field(default_factory=lambda: Semaphore(_MOST_EXPLANATIONS))
+    explaining: Places = field(
+        default_factory=lambda: Places(_MOST_EXPLANATIONS, _WAIT_SECONDS, "Other explanations are being worked out.")
+    )
 
 
 def state() -> State:

@@ -11,7 +11,7 @@ import typer
 
 from consumers.classification.models import Model
 from consumers.commands import WithDefault
-from kg.cli.common import JsonOption, TerminalProgress, WorkspaceOption, answer, note
+from kg.cli.common import JsonOption, TerminalProgress, TextColumnOption, WorkspaceOption, answer, note
 from kg.errors import FileError, InputError
 from kg.exporting.sheets import write_sheet
 from kg.files import extension, write_atomically
@@ -39,7 +39,6 @@ ExamplesOption = Annotated[
 ]
 SchemeOption = Annotated[str, typer.Option("--scheme", metavar="NAME", help="A stored scheme.")]
 ModelOption = Annotated[Model | None, typer.Option(case_sensitive=False, help="What learns from the examples.")]
-TextColumn = Annotated[str | None, typer.Option(metavar="NAME", help="The column of a table that holds the text.")]
 LabelColumn = Annotated[str | None, typer.Option(metavar="NAME", help="The examples' column that holds the class.")]
 Output = Annotated[
     Path | None, typer.Option("--output", metavar="FILE", readable=False, help="Write CSV, TSV, xlsx or JSON.")
@@ -55,7 +54,7 @@ def run(
     name: SchemeOption = "",
     model: ModelOption = None,
     min_score: Annotated[float, typer.Option(min=0, help="Leave a document unassigned below this score.")] = 0,
-    text_column: TextColumn = None,
+    text_column: TextColumnOption = None,
     label_column: LabelColumn = None,
     output: Output = None,
     as_json: JsonOption = False,
@@ -79,7 +78,7 @@ def define(
     examples: ExamplesOption = None,
     name: Annotated[str, typer.Option("--scheme", metavar="NAME", help="Else the name of the file.")] = "",
     model: ModelOption = None,
-    text_column: TextColumn = None,
+    text_column: TextColumnOption = None,
     label_column: LabelColumn = None,
     overwrite: Annotated[bool, typer.Option("--replace", help="Replace the scheme of this name.")] = False,
     as_json: JsonOption = False,
@@ -117,7 +116,7 @@ def show_rules(
     workspace: WorkspaceOption,
     examples: ExamplesOption = None,
     name: SchemeOption = "",
-    text_column: TextColumn = None,
+    text_column: TextColumnOption = None,
     label_column: LabelColumn = None,
     output: Output = None,
     as_json: JsonOption = False,
@@ -138,7 +137,7 @@ def show_rules(
 
 @classify.command()
 def index(
-    workspace: WorkspaceOption, paths: Paths = None, text_column: TextColumn = None, as_json: JsonOption = False
+    workspace: WorkspaceOption, paths: Paths = None, text_column: TextColumnOption = None, as_json: JsonOption = False
 ) -> None:
     """Index documents, and print each concept's degree in each."""
     classifier = _classifier(workspace)
@@ -164,7 +163,7 @@ def cluster(
     paths: Paths = None,
     clusters: Annotated[int | None, typer.Option(min=1, max=200, help="How many. Else what fits best.")] = None,
     without_abi: Annotated[bool, typer.Option("--without-abi", help="Count only the ontology's synonyms.")] = False,
-    text_column: TextColumn = None,
+    text_column: TextColumnOption = None,
     output: Output = None,
     as_json: JsonOption = False,
 ) -> None:

@@ -1,12 +1,20 @@
 """The `annotate` command."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from kg.cli.common import JsonOption, LanguageOption, WorkspaceOption, answer, note
+from kg.cli.common import (
+    BranchOption,
+    FileArgument,
+    JsonOption,
+    LanguageOption,
+    TextColumnOption,
+    WorkspaceOption,
+    answer,
+    note,
+)
 from kg.documents.document import Document
 from kg.documents.reader import read_as_written
 from kg.errors import FileError, LimitError
@@ -17,14 +25,12 @@ from kg.workspace import Workspace
 
 
 def annotate(
-    file: Annotated[Path, typer.Argument(readable=False)],
+    file: FileArgument,
     workspace: WorkspaceOption,
     language: LanguageOption = None,
-    branch: Annotated[str, typer.Option(metavar="CONCEPT", help="Only this concept, its kinds and its parts.")] = "",
+    branch: BranchOption = "",
     longest: Annotated[bool, typer.Option("--longest", help="Leave out mentions that overlap a longer one.")] = False,
-    text_column: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The column of a table that holds the text.")
-    ] = None,
+    text_column: TextColumnOption = None,
     show_text: Annotated[bool, typer.Option("--show-text", help="Print the text that the offsets count in.")] = False,
     as_json: JsonOption = False,
 ) -> None:

@@ -39,6 +39,11 @@ WorkspaceOption = Annotated[
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
 ConfirmOption = Annotated[bool, typer.Option("--confirm-unchecked", help="Go ahead even if HermiT cannot finish.")]
 LanguageOption = Annotated[str | None, typer.Option("--lang", metavar="TAG", help="A language tag, such as de.")]
+BranchOption = Annotated[str, typer.Option(metavar="CONCEPT", help="Only this concept, its kinds and its parts.")]
+TextColumnOption = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The column of a table that holds the text.")
+]
+FileArgument = Annotated[Path, typer.Argument(metavar="FILE", readable=False)]
 
 
 def say(text: str = "") -> None:

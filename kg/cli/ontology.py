@@ -5,13 +5,11 @@ from typing import Annotated
 
 import typer
 
-from kg.cli.common import ConfirmOption, JsonOption, TerminalProgress, WorkspaceOption, answer
+from kg.cli.common import ConfirmOption, FileArgument, JsonOption, TerminalProgress, WorkspaceOption, answer
 from kg.exporting.export import FORMATS
 from kg.model.prefixes import Prefixes
 from kg.storage.journal import Change
 from kg.workspace import Workspace, local_user
-
-FileArgument = Annotated[Path, typer.Argument(metavar="FILE", readable=False)]
 
 
 def import_file(

@@ -2,20 +2,17 @@
 
 import os
 from dataclasses import asdict
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from kg.cli.common import ANSWER_IS_NO, JsonOption, TerminalProgress, WorkspaceOption, answer
+from kg.cli.common import ANSWER_IS_NO, FileArgument, JsonOption, TerminalProgress, WorkspaceOption, answer
 from kg.operations import backup as backups
 from kg.operations import publishing, verifying
 from kg.operations.destination import Destination, Login
 from kg.operations.publishing import State
 from kg.storage.folder import Folder
 from kg.storage.indexed import existing
-
-FileArgument = Annotated[Path, typer.Argument(metavar="FILE", readable=False)]
 
 
 def backup(

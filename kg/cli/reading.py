@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from kg.cli.common import JsonOption, LanguageOption, WorkspaceOption, answer, note
+from kg.cli.common import BranchOption, JsonOption, LanguageOption, WorkspaceOption, answer, note
 from kg.lookup.concepts import Concepts
 from kg.lookup.opening import open_concepts
 from kg.lookup.search import Match
@@ -16,7 +16,7 @@ def lookup(
     text: str,
     workspace: WorkspaceOption,
     language: LanguageOption = None,
-    branch: Annotated[str, typer.Option(metavar="CONCEPT", help="Only this concept, its kinds and its parts.")] = "",
+    branch: BranchOption = "",
     retired: Annotated[bool, typer.Option("--retired", help="Also retired concepts, with their replacements.")] = False,
     limit: Annotated[int, typer.Option(min=1, max=200)] = 20,
     as_json: JsonOption = False,

@@ -13,7 +13,7 @@ from kg.model.concept import Facts
 from kg.model.outline import ontology_iri
 from kg.model.profile import Profile
 from kg.storage.folder import Folder
-from kg.storage.journal import Companions, Import
+from kg.storage.sources import Companions, Import
 
 
 @dataclass(frozen=True)
@@ -37,13 +37,13 @@ def downloads(folder: Folder) -> dict[str, SourceFile]:
     """The imports that were fetched before."""
     previous = folder.journal.latest_import()
     imports = previous.companions.imports if previous else {}
-    return {iri: folder.journal.kept(file) for iri, file in imports.items() if not file.path.is_absolute()}
+    return {iri: folder.journal.sources.read(file) for iri, file in imports.items() if not file.path.is_absolute()}
 
 
 def resolve_upload(source: SourceFile, folder: Folder, *, replace: bool) -> Closure:
     """An upload has only the files that came with it. For the rest, those of the last import stand in."""
     previous = None if replace else folder.journal.latest_import()
-    kept = folder.journal.closure(previous) if previous else Closure(source)
+    kept = folder.journal.sources.closure(previous) if previous else Closure(source)
     closure = resolve(source, kept.imports, fetch=False, confined=True)
     return Closure(source, closure.imports, closure.missing, closure.id_policy or kept.id_policy)
 

@@ -22,7 +22,7 @@ class View:
     def prepare(self, closure: Closure | None = None) -> list[str]:
         """Makes the store and classifies, so that no later command has to. Returns a warning if it cannot classify."""
         folder = self.folder
-        closure = closure or folder.journal.closure(folder.imported)
+        closure = closure or folder.journal.sources.closure(folder.imported)
 
         def classify() -> list[str]:
             try:

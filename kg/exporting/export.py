@@ -62,7 +62,7 @@ def export(folder: Folder, concepts: Concepts, target: Path, form: str | None) -
     if form not in _REPORTS:
         folder.journal.record_export(revision)
     if is_origin:
-        folder.journal.record_origin(target, SourceFile(target, written.data).digest)
+        folder.journal.origins.record(target, SourceFile(target, written.data).digest)
     return Export(written.data, form, written.warnings + _unheld(folder, written.unheld, form))
 
 
@@ -90,7 +90,7 @@ def _protect(folder: Folder, target: Path, source: SourceFile, form: str) -> boo
     imports = (file.path for file in folder.imported.companions.imports.values())
     if any(path.is_absolute() and path.is_file() and path.samefile(target) for path in imports):
         raise FileError(target, "the ontology imports this file, so it is read-only.")
-    if (last := folder.journal.origin_digest(target)) is None:
+    if (last := folder.journal.origins.digest(target)) is None:
         return False
     on_disk = SourceFile.read(target)
     if on_disk.digest not in (last, source.digest):

@@ -42,7 +42,7 @@ def faults_of_journal(file: Path, workspace: Path, name: object = None) -> list[
     faults = [f"The journal is damaged: {fault}." for fault in faults] if is_laid_out else ["The journal is empty."]
     for kept in files:
         try:
-            journal.kept(kept)
+            journal.sources.read(kept)
         except FileError as error:
             faults.append(str(error))
     return faults

@@ -19,6 +19,7 @@ from kg.sparql.reasoned import ReasonedView
 from kg.storage.failures import explained
 from kg.storage.folder import Folder
 from kg.storage.indexed import JOURNAL
+from kg.storage.sources import Sources
 
 
 @dataclass
@@ -67,7 +68,7 @@ def _compare(folder: Folder, room: Path, result: Verification) -> None:
                     "The readers' snapshot": lambda: _prints_at(snapshot.path),
                 }
         copy_database(journal, room / JOURNAL)
-        (room / "sources").symlink_to(folder.path / "sources")
+        Sources(room).folder.symlink_to(folder.journal.sources.folder)
         fresh = Folder(room)
         for database in (fresh.database, fresh.index.db):
             held.callback(database.connection.close)

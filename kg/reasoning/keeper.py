@@ -65,7 +65,7 @@ class Keeper:
             logic = None
         if logic is None:
             if closure is None or [file.digest for file in closure.files] != digests:
-                closure = journal.closure(imported)
+                closure = journal.sources.closure(imported)
             try:
                 logic = Logic.of(closure, delta, profile)
                 keep(self._path, {"origin": [("origin", (origin, ""))], **logic.tables()})

@@ -3,7 +3,6 @@
 import hashlib
 import re
 import shutil
-import threading
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -12,10 +11,11 @@ from uuid import uuid4
 
 from pyoxigraph import NamedNode, Store
 
-from kg.errors import BusyError, FileError, InputError
+from kg.errors import FileError, InputError
 from kg.formats.parsed import BASE
 from kg.model.axioms import Delta
 from kg.model.vocabulary import OBO, STANDARD_PREFIXES
+from kg.places import Places
 from kg.settings import Settings
 from kg.sparql.messages import Answer, Context, Dataset, Dump, Query, Request, Update
 from kg.sparql.pool import WAIT_SECONDS, Pending, QueryPool
@@ -23,7 +23,7 @@ from kg.sparql.reasoned import ReasonedView
 from kg.storage.folder import Folder
 from kg.storage.snapshot import Snapshot
 
-_MOST_WAITING = 6  # requests, for the reasoned view to catch up
+_MOST_WAITING = 16  # requests, for the reasoned view to catch up
 _VARYING = re.compile(r"(now|rand|uuid|bnode)\s*[(#]|service", re.IGNORECASE)
 
 
@@ -104,7 +104,7 @@ class Endpoint:
         self._folder = folder
         self._pool = QueryPool()
         self._latest: dict[bool, Graphs] = {}
-        self._waiting = threading.Semaphore(_MOST_WAITING)
+        self._waiting = Places(_MOST_WAITING, WAIT_SECONDS, "The reasoned view is being brought up to date.")
 
     @property
     def prefixes(self) -> dict[str, str]:
@@ -132,9 +132,5 @@ class Endpoint:
         return None
 
     def _reasoned_snapshot(self) -> Snapshot:
-        if not self._waiting.acquire(timeout=WAIT_SECONDS):
-            raise BusyError("The reasoned view is being brought up to date. Try again shortly.")
-        try:
+        with self._waiting:
             return self.reasoned.snapshot()
-        finally:
-            self._waiting.release()

@@ -73,7 +73,7 @@ class AxiomFile:
         with self._lock:
             while not (kept := self._open(origin)):
                 with without_collection():
-                    self._write(closure or self._journal.closure(imported), origin)
+                    self._write(closure or self._journal.sources.closure(imported), origin)
         return Axioms(kept, delta, set(self._journal.incidental(imported.revision)))
 
     def _open(self, origin: object) -> Kept | None:

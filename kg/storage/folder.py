@@ -49,7 +49,7 @@ class Folder(IndexedFolder):
             stale_index |= self._index_revision() > revision
             if stale_store or stale_index:
                 with without_collection():
-                    closure = closure or self.journal.closure(imported)
+                    closure = closure or self.journal.sources.closure(imported)
                     self._rebuild(closure, imported.revision, stale_store, stale_index, meanwhile)
             self._replay(revision)
         return revision

@@ -10,9 +10,10 @@ from kg.settings import Settings
 from kg.storage.database import Database
 from kg.storage.failures import explained
 from kg.storage.index import Index
-from kg.storage.journal import Import, Journal
+from kg.storage.journal import Journal
 from kg.storage.schema import migrate
 from kg.storage.settings_file import SettingsFile
+from kg.storage.sources import Import
 
 JOURNAL = "journal.sqlite"
 

@@ -1,6 +1,5 @@
 """The history of the ontology: the imported files, and each change since."""
 
-import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -10,57 +9,22 @@ from typing import TYPE_CHECKING
 
 from pydantic import TypeAdapter
 
-from kg.errors import FileError, NotFoundError
-from kg.files import read_bytes, sync, write_atomically
+from kg.errors import NotFoundError
 from kg.model.axioms import Axiom, Delta, iris_in
 from kg.model.declarations import own_part
-from kg.model.id_ranges import IdPolicy
 from kg.model.profile import Profile
 from kg.storage.database import Database
+from kg.storage.origins import Origins
+from kg.storage.sources import Companions, Import, KeptFile, Sources
 
-if TYPE_CHECKING:  # The readers of every syntax are loaded on use: a lookup needs none.
+if TYPE_CHECKING:
     from kg.formats.closure import Closure
-    from kg.formats.source import SourceFile
 
 LARGEST_ID = 2**63 - 1
 
 
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
-
-
-@dataclass(frozen=True)
-class KeptFile:
-    path: Path  # only a name, if it was downloaded
-    digest: str
-
-
-@dataclass(frozen=True)
-class Companions:
-    """What came with an imported file."""
-
-    imports: dict[str, KeptFile]
-    missing: dict[str, str]
-    id_policy: IdPolicy | None
-
-    @classmethod
-    def of(cls, closure: "Closure") -> "Companions":
-        imports = {iri: KeptFile(file.path, file.digest) for iri, file in closure.imports.items()}
-        return cls(imports, closure.missing, closure.id_policy)
-
-    @property
-    def content(self) -> object:
-        """What stays equal when the files are moved."""
-        return {iri: file.digest for iri, file in self.imports.items()}, self.missing.keys(), self.id_policy
-
-
-@dataclass(frozen=True)
-class Import:
-    revision: int
-    path: Path
-    digest: str
-    companions: Companions
-    profile: Profile
 
 
 @dataclass(frozen=True)
@@ -94,8 +58,8 @@ class Journal:
 
     def __init__(self, database: Database, workspace: Path) -> None:
         self._db = database
-        self._workspace = workspace
-        self._sources = workspace / "sources"
+        self.sources = Sources(workspace)
+        self.origins = Origins(database, workspace)
 
     @property
     def revision(self) -> int:
@@ -115,23 +79,6 @@ class Journal:
             imports = _COMPANIONS.validate_json(companions).imports.values()
             files |= {file.digest: file for file in (KeptFile(Path(path), digest), *imports)}
         return list(files.values())
-
-    def kept(self, file: KeptFile) -> "SourceFile":
-        from kg.formats.source import SourceFile
-
-        copy = self._sources / file.digest
-        source = SourceFile(file.path, read_bytes(copy))
-        if source.digest != file.digest:
-            raise FileError(copy, f"the workspace's copy of {file.path.name} has been altered.")
-        return source
-
-    def closure(self, imported: Import) -> "Closure":
-        from kg.formats.closure import Closure
-
-        companions = imported.companions
-        imports = {iri: self.kept(file) for iri, file in companions.imports.items()}
-        source = self.kept(KeptFile(imported.path, imported.digest))
-        return Closure(source, imports, companions.missing, companions.id_policy)
 
     def changes(self, after: int = 0) -> list[Change]:
         return self._changes("revision > ?", after)
@@ -203,7 +150,7 @@ class Journal:
     def current(self) -> tuple["Closure", Delta]:
         """The imported files, and what has changed since."""
         imported, delta = self.latest()
-        return self.closure(imported), delta
+        return self.sources.closure(imported), delta
 
     def latest(self) -> tuple[Import, Delta]:
         while True:
@@ -218,10 +165,7 @@ class Journal:
         return not self._db.value(f"SELECT 1 FROM changes WHERE {condition}", after)
 
     def record_import(self, closure: "Closure", profile: Profile, author: str) -> None:
-        self._sources.mkdir(exist_ok=True)
-        for file in closure.files:
-            write_atomically(self._sources / file.digest, file.data)
-        sync(self._sources)
+        self.sources.keep(closure)
         with self._db.transaction():
             revision = self.record_change(f"Imported {closure.source.path.name}", Delta(), author)
             values = (revision, closure.source.digest, profile.model_dump_json())
@@ -234,18 +178,7 @@ class Journal:
         with self._db.transaction():
             latest = "revision = (SELECT max(revision) FROM imports)"
             self._db.execute(f"UPDATE imports SET path = ?, companions = ? WHERE {latest}", str(path), companions)
-            self.record_origin(path, closure.source.digest)
-
-    def record_origin(self, path: Path, digest: str) -> None:
-        """Note what a file that has been imported held when it was last read or written."""
-        for known in self._origins(path):
-            self._db.execute("DELETE FROM origins WHERE path = ?", known)
-        values = (str(path.absolute()), os.path.relpath(path, self._workspace), digest)
-        self._db.execute("INSERT OR REPLACE INTO origins VALUES (?, ?, ?)", *values)
-
-    def origin_digest(self, path: Path) -> str | None:
-        """None for a file that has never been imported."""
-        return next(iter(self._origins(path).values()), None)
+            self.origins.record(path, closure.source.digest)
 
     def record_change(
         self,
@@ -283,14 +216,6 @@ class Journal:
 
     def spent(self) -> set[str]:
         return set(self._db.column("SELECT iri FROM spent"))
-
-    def _origins(self, file: Path) -> dict[str, str]:
-        """The path from the workspace still holds when both are moved."""
-        return {
-            path: digest
-            for path, relative, digest in self._db.execute("SELECT * FROM origins").fetchall()
-            if any(known.is_file() and known.samefile(file) for known in (Path(path), self._workspace / relative))
-        }
 
     def since_import(self) -> list[Change]:
         return self._changes("revision > (SELECT max(revision) FROM imports)")

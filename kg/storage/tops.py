@@ -29,7 +29,7 @@ def tops(facts: Facts) -> Iterator[tuple[str, str, bool]]:
 
 def possible_tops(facts: Facts) -> Iterator[tuple[str, str, bool]]:
     """Those that can have become roots when these facts came or went. A reader tells which are."""
-    ends = {end for edge in facts.edges for end in edge[::2]}
+    ends = {end for edge in facts.edges for end in edge.ends}
     return ((relation, iri, False) for iri in {*facts.concepts, *ends} for relation in (IS_A, PART_OF))
 
 

@@ -52,7 +52,9 @@ def _about_languages(concepts: Concepts, iris: list[str], label: str) -> dict[st
     """A concept's label in another language, if one of these has any. Such a text needs no model."""
     main = concepts.profile.language
     labels = (name for iri in iris for name in concepts.names_of(iri) if name.scope == "label")
-    foreign = next((name for name in labels if primary_language(name.language or main) != primary_language(main)), None)
+    foreign = next(
+        (name for name in labels if concepts.profile.language_of(name.language) != primary_language(main)), None
+    )
     pair = {"source": main, "target": foreign.language if foreign else "fr" if main.startswith("de") else "de"}
     text = concepts.label(foreign.concept, main) if foreign else label
     return {"translate": pair | {"text": text}, "correct": pair | {"sentence": "OK", "translation": "OK"}}

@@ -34,7 +34,7 @@ class Text(Asked):
     text: str
     lang: str = Field("", description="The text's language, if it is not the ontology's.")
     branch: Branch = ""
-    longest: bool = Field(False, description="Leave out a mention that lies within another.")
+    longest: bool = Field(False, description="No overlaps: from the left, the longest mention at each place.")
 
 
 class One(Asked):

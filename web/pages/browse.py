@@ -11,7 +11,7 @@ from flask import Blueprint, abort, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from kg.curation.tree import Inferences, Node, Tree
-from kg.errors import BusyError, InputError, LimitError, NotFoundError
+from kg.errors import InputError, LimitError, NotFoundError
 from kg.model.concept import IS_A, PART_OF, RELATED_TO, Edge, Name, hierarchy_first
 from kg.model.selection import Selection
 from kg.storage.accounts import Role
@@ -26,7 +26,6 @@ blueprint.before_request(require_ontology)
 _MATCHES, _SUGGESTIONS = 50, 8
 _CHILDREN = 100  # in one step of the tree
 _LISTED = 12  # of a concept's relations of one kind, unless all are asked for
-_WAIT_SECONDS = 1
 _GLIMPSE = 5  # of its proposals, mentions and changes
 
 
@@ -118,12 +117,8 @@ def mentions() -> str:
 @needs(Open.VISITOR)
 def why() -> str:
     words = (text("subject", None), text("relation") or None, text("object") or None)
-    if not state().explaining.acquire(timeout=_WAIT_SECONDS):
-        raise BusyError("Other explanations are being worked out. Try again shortly.")
-    try:
+    with state().explaining:
         return render_template("why.html", explanation=workspace().explain(*words))
-    finally:
-        state().explaining.release()
 
 
 def _tree() -> Tree:
