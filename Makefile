@@ -43,7 +43,7 @@ bench: setup .peers/.installed
 	$(BIN)/python benchmarks/reasoning.py --data $(DATA_FOLDER)
 	$(BIN)/python benchmarks/part_of.py --data $(DATA_FOLDER)
 	$(BIN)/python benchmarks/workbench.py --data $(DATA_FOLDER)
-	$(BIN)/python benchmarks/sparql.py --data $(DATA_FOLDER) --peers .peers
+	$(BIN)/python benchmarks/sparql.py --data $(DATA_FOLDER)
 	$(BIN)/python benchmarks/lookup.py --data $(DATA_FOLDER) --peers .peers
 	$(BIN)/python benchmarks/annotation.py --data $(DATA_FOLDER) --peers .peers --keep .peers/kept
 	for script in placement first_page alignment sentences abbreviations re_ddbn_paper abi_paper fine_tuning \

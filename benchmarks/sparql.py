@@ -10,7 +10,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from http.client import HTTPConnection
-from itertools import islice
+from itertools import cycle, islice
 from multiprocessing import Pool
 from pathlib import Path
 from statistics import median
@@ -100,7 +100,7 @@ def load_peer(oxigraph: Path, workspace: Workspace, folder: Path) -> None:
         subprocess.run([oxigraph, *step, "--location", folder / "peer"], check=True, capture_output=True)
 
 
-def compare_rates(ours: Address, peer: Address, workspace: Workspace) -> None:
+def compare_rates(ours: Address, second: Address, peer: Address, workspace: Workspace) -> None:
     concepts = workspace.concepts
     labels = {iri: json.dumps(concepts.label(iri)) for iri in concepts.iris(retired=False)}
     queries = [form.format(iri=iri, label=label) for iri, label in labels.items() for form in SIMPLE]
@@ -110,17 +110,19 @@ def compare_rates(ours: Address, peer: Address, workspace: Workspace) -> None:
     ]
     shares = (queries[start : start + QUERIES] for start in range(0, len(queries), QUERIES))
     for name, client in (("SPARQLWrapper", seconds_by_sparqlwrapper), ("http.client", seconds)):
-        rates: dict[Address, list[float]] = {ours: [], peer: []}
+        rates: dict[tuple[Address, ...], list[float]] = {(ours,): [], (ours, second): [], (peer,): []}
         with Pool(CLIENTS) as clients:
             for number in range(ROUNDS + 1):
                 work = list(islice(shares, CLIENTS))
-                for address, found in rates.items():
-                    slowest = max(clients.starmap(client, [(address, share) for share in work]))
+                for addresses, found in rates.items():
+                    slowest = max(clients.starmap(client, zip(cycle(addresses), work)))
                     found += [CLIENTS * QUERIES / slowest] * (number > 0)  # the first round warms up
-        ratios = sorted(one / other for one, other in zip(rates[ours], rates[peer], strict=True))
+        alone, both, peers = rates.values()
+        ratios = sorted(one / other for one, other in zip(alone, peers, strict=True))
         print(
-            f"simple queries a second by {name}: {median(rates[ours]):,.0f}, peer {median(rates[peer]):,.0f};"
-            f" ratio {median(ratios):.2f} ({ratios[0]:.2f} to {ratios[-1]:.2f}), target at least 0.5"
+            f"simple queries a second by {name}: {median(alone):,.0f}, peer {median(peers):,.0f};"
+            f" ratio {median(ratios):.2f} ({ratios[0]:.2f} to {ratios[-1]:.2f}), target at least 0.5."
+            f" Two servers: {median(both):,.0f}, ratio to one {median(both) / median(alone):.2f}"
         )
 
 
@@ -165,21 +167,23 @@ def time_following(reasoned: Address, workspace: Workspace) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--peers", type=Path, required=True, help="the virtual environment that holds the peers")
     options = parser.parse_args()
-    oxigraph = options.peers / "bin" / "oxigraph"
+    oxigraph = Path(COMMAND).with_name("oxigraph")
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         run(COMMAND, "import", options.data / "ontologies/large/go.obo.gz", "-w", folder / "go")
         load_peer(oxigraph, workspace := Workspace(folder / "go"), folder)
         with (
             serving(COMMAND, "serve", "-w", folder / "go", "--port=") as ours,
+            serving(COMMAND, "serve", "-w", folder / "go", "--port=") as second,
             serving(oxigraph, "serve", "--location", folder / "peer", "--bind=127.0.0.1:") as peer,
         ):
-            compare_rates((ours, "/sparql"), (peer, "/query"), workspace)
+            compare_rates((ours, "/sparql"), (second, "/sparql"), (peer, "/query"), workspace)
             print(f"making the reasoned view: {seconds((ours, '/sparql/reasoned'), ['ASK {}']):.1f} s")
             compare_closures((ours, "/sparql/reasoned"), (peer, "/query"))
             time_following((ours, "/sparql/reasoned"), workspace)
+            took, gigabytes, report = run(COMMAND, "publish", f"http://127.0.0.1:{peer}/store", "-w", folder / "go")
+            print(f"{report}publish: {took:.0f} s, {gigabytes:.2f} GB")
 
 
 if __name__ == "__main__":

@@ -165,6 +165,7 @@ class Workspace:
     def undo(self, revision: int, curator: str) -> Change:
         return self.undoing.undo(revision, curator)[0]
 
+    @without_collection()
     def check(self, skip: Collection[Check] = ()) -> Report:
         return check_ontology(self._folder, self._view.gate, skip)
 

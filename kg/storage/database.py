@@ -56,6 +56,16 @@ class Database:
         self.execute(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")
 
     @contextmanager
+    def caching(self, kilobytes: int) -> Iterator[None]:
+        """For a large write. The memory is given back afterwards."""
+        usual = self.value("PRAGMA cache_size")
+        self.execute(f"PRAGMA cache_size = -{kilobytes}")
+        try:
+            yield
+        finally:
+            self.execute(f"PRAGMA cache_size = {usual}")
+
+    @contextmanager
     def transaction(self) -> Iterator[None]:
         """All or nothing. A nested one joins the outer."""
         if self.connection.in_transaction:

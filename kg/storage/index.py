@@ -15,7 +15,7 @@ from kg.storage.tops import possible_tops, tops
 
 # Raise it whenever the tables or what is read into them change: the index is then made again.
 INDEX_VERSION = 7
-_CACHE_KB = 256 * 1024  # With less, a large rebuild writes the same pages again and again.
+_CACHE_KB = 2 * 1024**2  # at most. With less, a large rebuild writes the same pages again and again.
 _TABLES = {
     "concepts": "(iri TEXT PRIMARY KEY, local TEXT, label TEXT, retired INTEGER, replaced_by TEXT, imported INTEGER)",
     "properties": "(iri TEXT PRIMARY KEY, label TEXT)",
@@ -58,8 +58,7 @@ class Index:
         return json.loads(self.db.value("SELECT value FROM meta WHERE key = ?", key) or "null")
 
     def rebuild(self, facts: Facts, **meta: object) -> None:
-        self.db.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
-        with self.db.transaction():
+        with self.db.caching(_CACHE_KB), self.db.transaction():
             for table, columns in _TABLES.items():
                 self.db.run_script(f"DROP TABLE IF EXISTS {table};\nCREATE TABLE {table} {columns}")
             self.names.create()

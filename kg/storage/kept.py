@@ -28,6 +28,7 @@ def keep(path: Path, tables: Mapping[str, Iterable[tuple[str, Any]]]) -> None:
         draft.unlink(missing_ok=True)  # left by a crash
         with closing(sqlite3.connect(draft)) as connection:
             connection.execute("PRAGMA journal_mode = OFF")
+            connection.execute("PRAGMA cache_size = -131072")  # so that the keys are sorted in memory
             for table, rows in tables.items():
                 connection.execute(f"CREATE TABLE {table} (key TEXT, value BLOB)")
                 values = ((key, marshal.dumps(row)) for key, row in rows)
