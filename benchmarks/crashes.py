@@ -17,13 +17,14 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
 from kg import Workspace
 from kg.cli.main import app
+from kg.errors import FileError
 from kg.model.proposal import Status
 from kg.model.selection import Selection
 from kg.operations.verifying import verify
@@ -60,7 +61,8 @@ def prepare(kind: str, folder: Path, seed: int) -> Words:
         return ["learn", str(paper)]
     if kind == "import":
         if chance.random() < 0.5:  # the file then holds the changes, and else they are made again
-            workspace.export(workspace.source_path)
+            with suppress(FileError):  # the last import was killed too soon, so the file is newer
+                workspace.export(workspace.source_path)
         with (file := workspace.source_path).open("a") as text:
             text.write(f'\n:New{seed} a owl:Class ; rdfs:label "new {seed}"@en ; rdfs:subClassOf :Violin .\n')
         return ["import", str(file)]

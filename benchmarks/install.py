@@ -41,4 +41,4 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         run(sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", scratch, ROOT)
         try_out("a wheel", str(next(Path(scratch).glob("*.whl"))), Path(scratch, "wheel"))
-        try_out("a git URL", f"ontograft @ git+{ROOT.as_uri()}", Path(scratch, "git"))
+        try_out("a git URL", f"git+{ROOT.as_uri()}", Path(scratch, "git"))

@@ -16,7 +16,11 @@ class FileError(InputError):
     """A file that cannot be read or written."""
 
     def __init__(self, name: object, problem: str, line: int | None = None) -> None:
-        super().__init__(f"{name}, line {line}: {problem}" if line else f"{name}: {problem}")
+        super().__init__(str(name), problem, line)  # as pickle needs them, to cross to another process
+
+    def __str__(self) -> str:
+        name, problem, line = self.args
+        return f"{name}, line {line}: {problem}" if line else f"{name}: {problem}"
 
 
 class ContentError(InputError):
