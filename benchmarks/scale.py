@@ -47,7 +47,7 @@ def multiplied(obo: str, concepts: int) -> str:
 def long_steps(file: Path, costs: Costs, more: bool) -> None:
     folder, backup = file.with_suffix(""), file.with_suffix(".zip")
     shutil.rmtree(folder, ignore_errors=True)
-    steps = {"import": ["import", file], "check": ["check"], "export": ["export", file.with_suffix(".out.obo")]}
+    steps = {"import": ["import", file], "check": ["check"]}
     if more:
         steps["the reasoned view"] = ["query", "--reasoned", "ASK { obo:GO_0000001 rdfs:subClassOf obo:GO_0008150 }"]
         steps |= {"backup": ["backup", "--replace", backup], "verify": ["verify"]}
@@ -56,7 +56,6 @@ def long_steps(file: Path, costs: Costs, more: bool) -> None:
         costs[name].append((seconds, gigabytes))
         size = "{concepts:,} concepts, {triples:,} triples".format(**json.loads(output)) if name == "import" else ""
         print(f"{file.name}, {name}: {seconds:.1f} s, {gigabytes:.2f} GB", size, flush=True)
-    assert file.with_suffix(".out.obo").read_bytes() == file.read_bytes()
 
 
 class Client:
@@ -114,6 +113,15 @@ def short_steps(folders: list[Path], costs: list[Costs]) -> None:
             client.accept(number, by_command=number >= ACCEPTS)
 
 
+def exports(files: list[Path], costs: list[Costs]) -> None:
+    """With all that has been accepted."""
+    for file, own in [*zip(files, costs, strict=True)] * ROUNDS:
+        own["export"].append(
+            run(COMMAND, "export", out := file.with_suffix(".out"), "--format", "obo", "-w", file.with_suffix(""))[:2]
+        )
+        assert out.read_bytes().count(b"\n") >= file.read_bytes().count(b"\n") + ACCEPTS + COMMANDS
+
+
 def report(small: Costs, large: Costs) -> None:
     print("\n| median | GO | generated | ratio | ratio of p95 | peak GB |")
     for name in small:
@@ -144,6 +152,7 @@ def main() -> None:
         folders = [file.with_suffix("") for file in (go, generated)]
         print("On disk, MB:", *(run("du", "-sm", folder)[2].split()[0] for folder in folders))
         short_steps(folders, costs)
+        exports([go, generated], costs)
         report(*costs)
 
 

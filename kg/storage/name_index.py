@@ -14,6 +14,7 @@ from kg.storage.database import Database
 
 _LARGEST_SIZE = 250
 _LONGEST_INDEXED_PREFIX = 3  # as the table is made
+_PENDING_BYTES = 2**28
 _MOST_SPELT_OUT = 30  # words with one prefix
 # A row of `name_words` has the size of its name in the upper bits of its number, and FTS5 gives rows by number.
 _FOR_WORDS = "(size << 32) + rowid, search_key, text, language"
@@ -55,11 +56,14 @@ class NameIndex:
         self._db.execute("DROP TABLE IF EXISTS name_words")
         options = "content='', columnsize=0, prefix='1 2 3', tokenize=\"ascii tokenchars '@'\""
         self._db.execute(f"CREATE VIRTUAL TABLE name_words USING fts5(words, {options})")
+        # Otherwise FTS5 writes a segment for each megabyte, and merges them again and again.
+        self._db.execute("INSERT INTO name_words (name_words, rank) VALUES ('hashsize', ?)", _PENDING_BYTES)
 
     def add(self, after: int) -> None:
         """Takes in the rows of `names` after this one."""
         texts = _texts(self._db.execute(f"SELECT {_FOR_WORDS} FROM names WHERE rowid > ?", after))
-        self._db.insert("INSERT INTO name_words (rowid, words)", texts)
+        # Row by row, since a statement with many rows ends the segment too.
+        self._db.connection.executemany("INSERT INTO name_words (rowid, words) VALUES (?, ?)", texts)
         self._db.insert("INSERT OR IGNORE INTO words", [(word, word[::-1]) for word in _words(texts)])
 
     def delete(self, condition: str, rows: Iterable[Iterable[object]]) -> None:

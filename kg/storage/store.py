@@ -1,7 +1,9 @@
 """The Oxigraph store, which only the holder of the write lock opens, and the snapshots that it publishes."""
 
 import fcntl
+import os
 import shutil
+import sys
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -20,6 +22,7 @@ from kg.storage.snapshot import READERS, Snapshot
 
 _REVISION = "ONTOGRAFT_REVISION"
 _ORIGIN = "ONTOGRAFT_ORIGIN"
+_LOADERS_NICENESS = 10
 
 
 class GraphStore:
@@ -82,7 +85,7 @@ class GraphStore:
     ) -> None:
         def load(store: Store) -> None:
             write_atomically(self._store / _ORIGIN, origin.encode())
-            with ThreadPoolExecutor(2) as background:
+            with ThreadPoolExecutor(2, initializer=_give_way) as background:
                 loads = [
                     background.submit(store.bulk_load, path=file, format=RdfFormat.N_QUADS, lenient=True)
                     for file in self._stage(parts)
@@ -161,6 +164,12 @@ class GraphStore:
                 if (snapshot := Snapshot(self._snapshots / str(revision))).is_present:
                     return snapshot
         return None
+
+
+def _give_way() -> None:
+    """The tasks beside a load take longer than it does, so they come first. On Linux this holds for one thread."""
+    if sys.platform == "linux":
+        os.nice(_LOADERS_NICENESS)
 
 
 def _part(triples: Iterable[Triple], with_blanks: bool) -> Iterator[Triple]:
