@@ -15,7 +15,9 @@ setup: .venv/.installed
 demo: setup
 	$(BIN)/ontograft demo
 
+# Tests start hundreds of commands, and each would compile the source where Python may write no bytecode.
 test: setup
+	$(BIN)/python -m compileall -q kg learners consumers web
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: setup

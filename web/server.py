@@ -3,6 +3,7 @@
 import gc
 import ipaddress
 import os
+import resource
 import socket
 from collections.abc import Callable
 from importlib.metadata import version
@@ -23,6 +24,7 @@ from web.state import State
 from web.stopping import serve_until_stopped
 
 _THREADS = 32
+_OPEN_FILES = 1024  # each thread has its own for the databases, and macOS starts with 256
 
 
 def require_account(workspace: Workspace, site: Site) -> None:
@@ -53,6 +55,8 @@ def run(workspace: Workspace, settings: Server, site: Site, announce: Callable[[
     """Calls `announce` with the address, and serves until it is told to stop. Returns the jobs that go on."""
     listener = listen(settings)
     logs.start(settings.log_level)
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, _OPEN_FILES)), hard))
     app = create_app(workspace, site)
     state: State = app.extensions["ontograft"]
     state.settler.watch()
