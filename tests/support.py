@@ -124,6 +124,13 @@ def copy_folder(source, target, **options):
     return shutil.copytree(source, target, **options)
 
 
+def lend_models(demo, workspace):
+    """They spare most of the training."""
+    (workspace / "derived").mkdir(parents=True, exist_ok=True)
+    for file in demo.glob("derived/*.safetensors"):
+        shutil.copy(file, workspace / "derived")
+
+
 def set_setting(workspace, table, **values):
     settings = tomllib.loads((path := workspace.path / "settings.toml").read_text())
     path.write_text(tomlkit.dumps(settings | {table: settings.get(table, {}) | values}))

@@ -14,7 +14,7 @@ from kg.cli.main import app
 from kg.exporting.export import FORMATS
 from kg.model.profile import Profile
 from kg.settings import Curation, Learning, Limits, Network, Server, Translation
-from tests.support import ROOT
+from tests.support import ROOT, lend_models
 from web.app import create_app
 from web.site import Site
 
@@ -86,7 +86,8 @@ def test_the_example_of_sparql_runs(tmp_path, monkeypatch, capsys):
     assert "Trumpet" in capsys.readouterr().out and Workspace("workspace").revision == 2
 
 
-def test_the_python_example_runs(tmp_path, monkeypatch):
+def test_the_python_example_runs(tmp_path, monkeypatch, demo_folder):
+    lend_models(demo_folder, tmp_path / "workspace")
     shutil.copytree(ROOT / "ontologies", tmp_path / "ontologies")
     monkeypatch.chdir(tmp_path)
     exec(re.search(r"```python\n(.*?)```", page("commands.md"), re.DOTALL)[1])

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 import requests
 
-from tests.support import ROOT, copy_folder, free_port, listening, require
+from tests.support import ROOT, copy_folder, free_port, lend_models, listening, require
 from tests.zoo import ZOO_OBO
 
 
@@ -54,9 +54,8 @@ class Reader:
         )
         assert done.returncode == ("# exits with 1" in line), (line, done.stdout, done.stderr)
         self.folder, self.printed[" ".join(words[:2])] = Path(place.read_text().strip()), done.stdout
-        if words[:2] == ["ontograft", "import"]:  # the demo's models spare most of the training
-            for file in self._demo.glob("derived/*.safetensors"):
-                shutil.copy(file, self.folder / "workspace/derived")
+        if words[:2] == ["ontograft", "import"]:
+            lend_models(self._demo, self.folder / "workspace")
         return done.stdout
 
     def _serve(self, words):
