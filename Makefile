@@ -18,7 +18,7 @@ demo: setup
 # Tests start hundreds of commands, and each would compile the source where Python may write no bytecode.
 test: setup
 	$(BIN)/python -m compileall -q kg learners consumers web
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist loadfile
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 
 lint: setup
 	$(BIN)/ruff check .

@@ -20,6 +20,16 @@ from tests.zoo import ZOO
 pytest.register_assert_rewrite("tests.web.pages")
 
 
+def pytest_collection_modifyitems(items):
+    """Long files come first, so that no process is left alone with one at the end."""
+    first = ("test_newcomer", "test_walkthroughs", "test_conformance", "tests/web/", "tests/test_", "test_crashes")
+    items.sort(
+        key=lambda item: next(
+            (place for place, part in enumerate(first) if part in item.nodeid.partition("::")[0]), len(first)
+        )
+    )
+
+
 def pytest_make_parametrize_id(val, argname):
     """Compressed bytes hold the time, and all workers must collect the same test IDs."""
     return argname if isinstance(val, bytes) else None
