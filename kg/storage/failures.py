@@ -25,7 +25,8 @@ def explained(error: BaseException) -> OntograftError | None:
             "Free some space, and try again."
         )
     if code.startswith(_SQLITE_DAMAGED) or (is_of_a_file and "Corruption: " in text):
-        return StorageError(f"A file of the workspace is damaged ({text}). `ontograft verify` says what to do.")
+        advice = "`ontograft verify` with --rebuild mends it, or says what will."
+        return StorageError(f"A file of the workspace is damaged ({text}). {advice}")
     if code.startswith(_SQLITE_UNUSABLE):
         return StorageError(f"A file of the workspace cannot be used: {text}. Check the disk's space and permissions.")
     return StorageError(text) if isinstance(error, OSError) else None
