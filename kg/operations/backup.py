@@ -4,7 +4,6 @@ import os
 import shutil
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from fnmatch import fnmatchcase
@@ -14,7 +13,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 from kg.curation.view import View
 from kg.errors import FileError, LimitError, StorageError
 from kg.files import replacing, sync
-from kg.operations.copying import as_of_now, copy_database, faults_of_journal
+from kg.operations.copying import as_of_now, copy_database, copy_journal, faults_of_journal
 from kg.operations.scratch import scratch
 from kg.storage.folder import Folder
 from kg.storage.indexed import JOURNAL
@@ -59,13 +58,10 @@ def _copy_what_changes(folder: Folder, copy: Path) -> int:
     for cache in (path for pattern in _KEPT_CACHES for path in folder.derived.glob(pattern)):
         with as_of_now(cache) as database:
             copy_database(database, copy / "derived" / cache.name)
-    with ExitStack() as stack:
-        with folder.write_lock:  # an import changes the journal and the settings together
-            journal = stack.enter_context(as_of_now(folder.database.path))
-            (copy / folder.settings_file.path.name).write_bytes(folder.settings_file.content())
-        copy_database(journal, copy / JOURNAL)
-        if faults := faults_of_journal(copy / JOURNAL, folder.path):
-            raise StorageError(f"{faults[0]} No backup was made. Keep the earlier ones.")
+    copy_journal(folder, copy)
+    if faults := faults_of_journal(copy / JOURNAL, folder.path):
+        raise StorageError(f"{faults[0]} No backup was made. Keep the earlier ones.")
+    with as_of_now(copy / JOURNAL) as journal:
         return Journal(journal, folder.path).revision
 
 

@@ -1,12 +1,14 @@
 """Copying what a workspace is made from, while other processes change it."""
 
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from kg.errors import FileError
 from kg.storage.database import Database
+from kg.storage.folder import Folder
+from kg.storage.indexed import JOURNAL
 from kg.storage.journal import Journal
 from kg.storage.schema import format_of
 
@@ -24,6 +26,16 @@ def as_of_now(path: Path) -> Iterator[Database]:
 def copy_database(database: Database, target: Path) -> None:
     with closing(sqlite3.connect(target)) as copy:
         database.connection.backup(copy)
+
+
+def copy_journal(folder: Folder, target: Path, meanwhile: Callable[[], object] = lambda: None) -> None:
+    """With the settings, as an import changes both together. `meanwhile` sees the workspace at the copy's revision."""
+    with ExitStack() as stack:
+        with folder.write_lock:
+            journal = stack.enter_context(as_of_now(folder.database.path))
+            (target / folder.settings_file.path.name).write_bytes(folder.settings_file.content())
+            meanwhile()
+        copy_database(journal, target / JOURNAL)
 
 
 def faults_of_journal(file: Path, workspace: Path, name: object = None) -> list[str]:

@@ -11,7 +11,7 @@ from pyoxigraph import Store
 from kg.curation.view import View
 from kg.errors import DiskFullError
 from kg.operations import fingerprints
-from kg.operations.copying import as_of_now, copy_database, faults_of_journal
+from kg.operations.copying import as_of_now, copy_journal, faults_of_journal
 from kg.operations.fingerprints import Difference, Prints
 from kg.operations.scratch import scratch
 from kg.progress import SILENT, Progress
@@ -52,34 +52,30 @@ def verify(workspace: Path, progress: Progress = SILENT, *, rebuild: bool = Fals
 
 def _compare(folder: Folder, room: Path, result: Verification) -> None:
     result.faults += [f"derived/{path.name} is damaged." for path in _damaged_databases(folder)]
-    found: dict[str, Callable[[], Prints]] = {}
+    found: list[tuple[str, str, Callable[[], Prints]]] = []  # each part's name and unit, and how to read it
     with ExitStack() as held:
-        with folder.write_lock:
-            journal = held.enter_context(as_of_now(folder.database.path))
-            (room / folder.settings_file.path.name).write_bytes(folder.settings_file.content())
+
+        def hold() -> None:
             with _noting("The store or the index", result):
                 snapshot, index = folder.snapshot(), held.enter_context(as_of_now(folder.index.db.path))
                 if folder.store.revision != snapshot.revision:
                     result.faults.append(f"The store says that it is at revision {folder.store.revision}.")
                 folder.store.copy_to(room / "working")
-                found = {
-                    "The index": lambda: fingerprints.of_index(index),
-                    "The store": lambda: _prints_at(room / "working"),
-                    "The readers' snapshot": lambda: _prints_at(snapshot.path),
-                }
-        copy_database(journal, room / JOURNAL)
+                found.append(("The index", "facts", lambda: fingerprints.of_index(index)))
+                found.append(("The store", "triples", lambda: _prints_at(room / "working")))
+                found.append(("The readers' snapshot", "triples", lambda: _prints_at(snapshot.path)))
+
+        copy_journal(folder, room, hold)
         Sources(room).folder.symlink_to(folder.journal.sources.folder)
         fresh = Folder(room)
         for database in (fresh.database, fresh.index.db):
             held.callback(database.connection.close)
-        result.revision, triples = fresh.catch_up(), _prints_at(fresh.snapshot().path)
-        result.triples = len(triples)
-        for name, prints in found.items():
-            expected, unit = (
-                (fingerprints.of_index(fresh.index.db), "facts") if "index" in name else (triples, "triples")
-            )
+        result.revision = fresh.catch_up()
+        expected = {"triples": _prints_at(fresh.snapshot().path), "facts": fingerprints.of_index(fresh.index.db)}
+        result.triples = len(expected["triples"])
+        for name, unit, prints in found:
             with _noting(name, result):
-                if any(difference := Difference.between(expected, prints())):
+                if any(difference := Difference.between(expected[unit], prints())):
                     result.faults.append(
                         f"{name} differs from the journal. Missing {unit}: {difference.missing:,}. "
                         f"Extra ones: {difference.extra:,}."

@@ -48,11 +48,11 @@ class Ontology:
 
     @classmethod
     def of(cls, concepts: Concepts, language: str) -> "Ontology":
-        wanted, main = primary_language(language), concepts.profile.language
+        wanted = primary_language(language)
         definitions = {
             definition.concept: definition.text
             for definition in concepts.all_definitions()
-            if primary_language(definition.language or main) == wanted
+            if concepts.profile.language_of(definition.language) == wanted
         }
         return cls.tidied(concepts.all_names(language), concepts.all_edges(), definitions)
 

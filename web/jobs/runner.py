@@ -86,10 +86,8 @@ class Jobs:
                 stderr=log,
                 pass_fds=[lock.fileno()],
                 start_new_session=True,
-                env={
-                    "OMP_WAIT_POLICY": "PASSIVE",
-                    **os.environ,
-                },  # or torch's waiting threads spin, beside a busy server
+                # Otherwise torch's waiting threads spin, which is slow beside a busy server.
+                env={"OMP_WAIT_POLICY": "PASSIVE", **os.environ},
             )
             job.write("process", id=process.pid)
         threading.Thread(target=_await_exit, args=(job, process), daemon=True).start()
