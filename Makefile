@@ -43,6 +43,7 @@ bench: setup .peers/.installed
 	$(BIN)/python benchmarks/soak.py --data $(DATA_FOLDER)
 	$(BIN)/python benchmarks/round_trip.py --data $(DATA_FOLDER)
 	$(BIN)/python benchmarks/reasoning.py --data $(DATA_FOLDER)
+	$(BIN)/python benchmarks/gate_agreement.py
 	$(BIN)/python benchmarks/part_of.py --data $(DATA_FOLDER)
 	$(BIN)/python benchmarks/workbench.py --data $(DATA_FOLDER)
 	$(BIN)/python benchmarks/sparql.py --data $(DATA_FOLDER)

@@ -15,6 +15,8 @@ from pathlib import Path
 from typing import Any, Self
 
 from kg.model.vocabulary import COMMENT, NOTHING
+from kg.reasoning.dl.automata import NotInDlError
+from kg.reasoning.dl.chains import without_chains
 from kg.reasoning.formulas import LITERAL, Formula
 
 NO_JAVA = "HermiT needs Java, which is not installed. Install Java 11 or later"
@@ -81,12 +83,15 @@ class Hermit:
 
     def assume(self, formulas: Iterable[Formula]) -> bool:
         """Whether the formulas are consistent. If so, the next questions are about them."""
-        formulas, lines = list(formulas), []
+        try:
+            formulas, lines = without_chains(list(map(_without_repeats, formulas))), []
+        except NotInDlError as error:
+            raise HermitFailedError(f"HermiT cannot take them: {error}. Correct that in the file") from error
         for formula in formulas:
             if formula not in self._numbers:
                 number = self._numbers[formula] = len(self._numbers)
                 note = f'(Annotation(<{COMMENT}> "{number}") '
-                lines.append(functional(_without_repeats(formula)).replace("(", note, 1))
+                lines.append(functional(formula).replace("(", note, 1))
         if lines:
             self._ask("learn", "\n".join(["Ontology(", *lines, ")"]))
         return bool(self._ask("assume", [self._numbers[formula] for formula in formulas]))
