@@ -162,15 +162,20 @@ def first_order(part: Any, x: str = "x") -> str:
 
 def by_z3(formulas: list[Formula], doubted: Taxonomy) -> Taxonomy:
     """What Z3 leaves open in its time stays as `doubted` has it."""
-    theory = ["(declare-sort Thing 0)", *(f"(declare-fun |{iri}| (Thing) Bool)" for iri in CLASSES)]
+    theory = [f"(declare-fun |{iri}| (Thing) Bool)" for iri in CLASSES]
     theory += [f"(declare-fun |{iri}| (Thing Thing) Bool)" for iri in ROLES + OPPOSITES]
     theory += [f"(assert {first_order(formula)})" for formula in formulas]
 
+    def solved(domain: str, pair: tuple[str, ...]) -> str:
+        script = [domain, *theory, f"(assert (not {first_order(('EquivalentClasses', *pair))}))", "(check-sat)"]
+        return subprocess.run(["z3", "-in", "-T:5"], input="\n".join(script), capture_output=True, text=True).stdout
+
     def are_equivalent(*pair: str) -> bool:
-        script = "\n".join([*theory, f"(assert (not {first_order(('EquivalentClasses', *pair))}))", "(check-sat)"])
-        answer = subprocess.run(["z3", "-in", "-T:5"], input=script, capture_output=True, text=True, check=False).stdout
+        if solved("(declare-datatypes ((Thing 0)) (((a) (b) (c) (d))))", pair) == "sat\n":  # which is much quicker
+            return False
         was_said = pair[0] in doubted.unsatisfiable if NOTHING in pair else pair in doubted.equivalent
-        return {"unsat": True, "sat": False, "timeout": was_said, "unknown": was_said}[answer.strip()]
+        answer = solved("(declare-sort Thing 0)", pair).strip()
+        return {"unsat": True, "sat": False, "timeout": was_said, "unknown": was_said}[answer]
 
     empty = {iri for iri in CLASSES if are_equivalent(iri, NOTHING)}
     return Taxonomy(empty, {pair for pair in combinations(sorted({*CLASSES} - empty), 2) if are_equivalent(*pair)})

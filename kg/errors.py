@@ -56,6 +56,21 @@ class UncheckedError(RefusedError):
     """The change could not be fully checked, and lands only if the curator confirms it."""
 
 
+class WouldReplaceError(InputError):
+    """Going ahead would put new content in place of some that is stored, so the user must say so."""
+
+    def __init__(self, loss: str, advice: str) -> None:
+        super().__init__(loss, advice)
+        self.loss = loss
+
+    def __str__(self) -> str:
+        return " ".join(self.args)
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C, with a message on what has become of the work."""
+
+
 class LoginError(OntograftError):
     """The name or the password is wrong."""
 

@@ -12,10 +12,9 @@ from pathlib import Path
 from typing import BinaryIO
 from uuid import uuid4
 
-from kg.errors import ContentError, DiskFullError, FileError
+from kg.errors import DiskFullError, FileError
 
 MAX_BYTES = 2 * 1024**3
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # The first that fits wins: UTF-8 text is often valid cp1252 too.
 _GZIP_MAGIC = b"\x1f\x8b"
 
 
@@ -42,17 +41,6 @@ def unpack(data: bytes, name: object, limit: int | None = None) -> bytes:
     if not data.strip():
         raise FileError(name, "the file is empty.")
     return data
-
-
-def decode_text(data: bytes) -> tuple[str, str]:
-    """The text of a document or table, and its encoding."""
-    import charset_normalizer  # slow to load
-
-    matches = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False)
-    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
-    if match is None or "\0" in str(match):
-        raise ContentError("this is not text. Save it as UTF-8.")
-    return str(match), "utf_8_sig" if match.bom and match.encoding == "utf_8" else match.encoding
 
 
 def extension(path: Path) -> str:

@@ -1,6 +1,5 @@
 """The object that front ends and Python users hold."""
 
-import getpass
 import os
 from collections.abc import Collection
 from functools import partial
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING
 from kg.curation.decisions import Decisions
 from kg.curation.editing import Editing
 from kg.curation.history import History
-from kg.curation.importing import ImportResult, downloads, import_closure, resolve_upload
+from kg.curation.importing import ImportResult, downloads, import_closure, named_encoding, resolve_upload
 from kg.curation.inspection import check_change, check_ontology, explain_edge
 from kg.curation.queue import Queue
 from kg.curation.tree import Inferences, Tree, inferences
@@ -32,6 +31,7 @@ from kg.model.names import normalise
 from kg.model.proposal import Claim
 from kg.model.vocabulary import NOTHING
 from kg.navigation.ontology import Ontology
+from kg.operations.documents.service import Documents
 from kg.reasoning.report import Check, Report
 from kg.reasoning.why import EQUIVALENT_TO, Explanation
 from kg.settings import Settings
@@ -47,13 +47,6 @@ if TYPE_CHECKING:
 StrPath = str | os.PathLike[str]
 
 
-def local_user() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):  # a container's user often has no name
-        return "curator"
-
-
 class Workspace:
     """One ontology with its proposals and history. Threads and processes may share it."""
 
@@ -65,6 +58,9 @@ class Workspace:
         self.path = self._folder.path
         self.cache = self._folder.derived
         self.library = self._folder.library
+        self.classified = self._folder.classified
+        self.documents = Documents(self._view)
+        self.outputs = self._folder.journal.outputs
         self.mentions = Mentions(self.cache / "mentions.sqlite", self.library)
         self.accounts = self._folder.accounts
         self.schemes = self._folder.schemes
@@ -85,23 +81,44 @@ class Workspace:
     @staticmethod
     @without_collection()
     def import_file(
-        file: StrPath, path: StrPath = "workspace", *, replace: bool = False, fetch_imports: bool = False
+        file: StrPath,
+        path: StrPath = "workspace",
+        *,
+        replace: bool = False,
+        fetch_imports: bool = False,
+        encoding: str | None = None,
     ) -> ImportResult:
         """Load an ontology and its imports into the workspace at `path`, which is created if need be."""
-        fetched = downloads(Folder(Path(path))) if (Path(path) / JOURNAL).exists() else {}
+        fetched = {}
+        if (Path(path) / JOURNAL).exists():
+            fetched = downloads(folder := Folder(Path(path)))
+            encoding = encoding or (None if replace else named_encoding(folder))
         # A bad file must fail before anything is written.
-        closure = resolve(SourceFile.read(Path(file)), fetched, fetch=fetch_imports)
-        return import_closure(View(Folder(Path(path))), closure, local_user(), replace=replace)
+        closure = resolve(SourceFile.read(Path(file), encoding), fetched, fetch=fetch_imports)
+        view = View(Folder(Path(path)))
+        return import_closure(view, closure, view.folder.logins.own(), replace=replace)
 
     @without_collection()
-    def import_upload(self, file: Path, author: str, *, replace: bool = False) -> ImportResult:
+    def import_upload(
+        self, file: Path, author: str, *, replace: bool = False, encoding: str | None = None
+    ) -> ImportResult:
         """It reads nothing outside the file's folder, and nothing from the network."""
-        closure = resolve_upload(SourceFile.read(file), self._folder, replace=replace)
+        encoding = encoding or (None if replace else named_encoding(self._folder))
+        closure = resolve_upload(SourceFile.read(file, encoding), self._folder, replace=replace)
         return import_closure(self._view, closure, author, replace=replace)
 
     @property
     def revision(self) -> int:
         return self._folder.journal.revision
+
+    @property
+    def local_user(self) -> str:
+        """The operating system's login, for the history. No export names it."""
+        return self._folder.logins.own()
+
+    def public_name(self, curator: str) -> str:
+        """The name that files give for a login or an account. Empty if nobody has chosen one."""
+        return self._folder.public_name(curator)
 
     @property
     def settings(self) -> Settings:
@@ -201,6 +218,6 @@ class Workspace:
 
         return graph(partial(self.sparql.graphs, reasoned=reasoned))
 
-    def export(self, file: StrPath, format: str | None = None) -> Export:
-        """Write the ontology with the accepted changes, or a report on it."""
-        return export(self._folder, self.concepts, Path(file), format)
+    def export(self, file: StrPath, format: str | None = None, *, force: bool = False) -> Export:
+        """Write the ontology with the accepted changes, or a report on it. `force` replaces any file."""
+        return export(self._folder, self.concepts, Path(file), format, force=force)

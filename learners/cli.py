@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kg import extras
-from kg.cli.common import JsonOption, LanguageOption, TerminalProgress, TextColumnOption, WorkspaceOption, answer
+from kg.cli.common import (
+    EncodingOption,
+    JsonOption,
+    LanguageOption,
+    TerminalProgress,
+    TextColumnOption,
+    WorkspaceOption,
+    answer,
+)
 from kg.documents.term_list import read_terms
 from kg.errors import InputError
 from kg.workspace import Workspace
@@ -22,6 +30,7 @@ def learn(
         Path | None, typer.Option(metavar="FILE", readable=False, help="A list of terms to place, one a line.")
     ] = None,
     text_column: TextColumnOption = None,
+    encoding: EncodingOption = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Parse on this Dask cluster.")] = None,
     language: LanguageOption = None,
     as_json: JsonOption = False,
@@ -34,12 +43,12 @@ def learn(
     if scheduler:
         extras.require("dask", "--scheduler")
     if terms:
-        listed = [term.text for term in read_terms(terms, text_column)]
+        listed = [term.text for term in read_terms(terms, text_column, progress, encoding)]
         from learners.learning import learn_terms
 
         report(learn_terms(opened, terms.name, listed, language, progress), f"Terms: {len(listed):,}.", as_json)
     else:
-        added = opened.library.add(paths or [], text_column, progress)
+        added = opened.library.add(paths or [], text_column, progress, encoding)
         from learners import learning
 
         result = learning.learn(opened, added.digests, language, progress, scheduler)

@@ -33,6 +33,7 @@ class Encoder:
     def __init__(self, name: str, cache_folder: Path, progress: Progress = SILENT) -> None:
         self.name = name
         self._progress = progress
+        self.stores = True  # off for texts that must leave no trace
         self._vectors: dict[str, bytes] = {}
         self._cache = Database(cache_folder / "embeddings.sqlite")
         self._cache.execute("CREATE TABLE IF NOT EXISTS vectors (model, text, vector, UNIQUE (model, text))")
@@ -48,7 +49,8 @@ class Encoder:
                 vectors = self._model.encode(chunk, batch_size=128, convert_to_tensor=True, show_progress_bar=False)
             rows = torch.nn.functional.normalize(vectors.float()).half().cpu().numpy()
             stored.update(zip(chunk, (row.tobytes() for row in rows), strict=True))
-            self._cache.insert("INSERT OR IGNORE INTO vectors", [(self.name, text, stored[text]) for text in chunk])
+            if self.stores:
+                self._cache.insert("INSERT OR IGNORE INTO vectors", [(self.name, text, stored[text]) for text in chunk])
         halves = torch.frombuffer(bytearray().join(map(stored.__getitem__, texts)), dtype=torch.half)
         return halves.view(len(texts), -1).float().numpy()
 

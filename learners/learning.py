@@ -4,9 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from kg.documents.document import Document
+from kg.documents.term_list import as_document
+from kg.errors import InputError
 from kg.memory import without_rescanning
 from kg.model.concept import Edge
+from kg.model.names import primary_language
 from kg.model.proposal import Evidence, Finding, Kind
 from kg.progress import SILENT, Progress
 from kg.workspace import Workspace
@@ -17,7 +19,7 @@ from learners.proposing.edges import from_pairs
 from learners.proposing.terms import Style, from_documents, from_list
 from learners.studying import Study
 from learners.terms.candidates import Candidate
-from learners.terms.notes import Notes
+from learners.terms.language import is_rather_in
 
 LEAST_CONFIDENCE = 0.05
 
@@ -44,23 +46,30 @@ def learn(
 ) -> LearnResult:
     """From these documents of the workspace's library, together with those of earlier runs."""
     study = Study.of(workspace, language, progress)
-    study.parse(digests, scheduler)
-    models, version = study.models(seed)
-    everything = models.material.corpus.digests
-    fresh = set(study.notes.lacking("proposed", version, everything))
-    since = next((number for number, digest in enumerate(everything) if digest in fresh), len(everything))
-    found = findings_in(models, study.style, workspace.queue.is_entailed, since)
-    kinds = workspace.queue.submit(found, LEAST_CONFIDENCE)
-    study.notes.keep("proposed", version, ((digest, "") for digest in fresh))
+    with workspace.documents.in_use():
+        study.parse(digests, scheduler)
+        models, version = study.models(seed)
+        everything = models.material.corpus.digests
+        fresh = set(study.notes.lacking("proposed", version, everything))
+        since = next((number for number, digest in enumerate(everything) if digest in fresh), len(everything))
+        found = findings_in(models, study.style, workspace.queue.is_entailed, since)
+        workspace.library.set_language(digests, primary_language(study.language))
+        kinds = workspace.queue.submit(found, LEAST_CONFIDENCE)
+        study.notes.keep("proposed", version, ((digest, "") for digest in fresh))
     return LearnResult.of(len(digests), kinds)
 
 
 def learn_library(workspace: Workspace, language: str | None = None, progress: Progress = SILENT) -> LearnResult:
-    """From every document that has been added, but for those of another language."""
-    digests = workspace.library.digests(from_files=True)
-    foreign = Notes(
-        workspace.library, workspace.cache, workspace.queue.language(language), progress
-    ).in_other_languages(digests)
+    """From every document, but for those that were learnt from in another language and read as that."""
+    library, own = workspace.library, primary_language(workspace.queue.language(language))
+    digests = library.digests(from_files=True)
+    others = {digest: other for digest, other in library.languages().items() if other != own}
+    foreign = {d for d in digests if d in others and is_rather_in(others[d], own, library.get(d).text)}
+    if foreign:
+        languages = ", ".join(sorted({f"“{others[digest]}”" for digest in foreign}))
+        if len(foreign) == len(digests):
+            raise InputError(f"No document is in “{own}”. They are in {languages}.")
+        progress.warn(f"Documents that are left out, as they are in {languages}: {len(foreign):,}.")
     return learn(workspace, [digest for digest in digests if digest not in foreign], language, progress)
 
 
@@ -91,8 +100,9 @@ def learn_terms(
     distinct = {key_of(term) or term: term for term in reversed(terms) if term not in known}
     if not distinct:
         return LearnResult.of(1, Counter())
-    document = Document(name, "\n".join(terms))
+    document = as_document(name, terms)
     listed = [(term, Evidence(name, document.digest, term, ((0, len(term)),))) for term in reversed(distinct.values())]
-    findings = sorted(from_list(study.models()[0], listed, study.style), key=lambda finding: -finding.confidence)
-    workspace.library.add_documents([document])
-    return LearnResult.of(1, workspace.queue.submit(findings))
+    with workspace.documents.in_use():
+        findings = sorted(from_list(study.models()[0], listed, study.style), key=lambda finding: -finding.confidence)
+        workspace.library.add_documents([document])
+        return LearnResult.of(1, workspace.queue.submit(findings))

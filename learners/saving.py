@@ -22,8 +22,12 @@ def joined(**parts: State) -> dict[str, Tensor]:
 
 
 def save(path: Path, state: State, about: Mapping[str, Any]) -> None:
+    write_atomically(path, packed(state, about))
+
+
+def packed(state: State, about: Mapping[str, Any]) -> bytes:
     tensors = {key: value.cpu().contiguous() for key, value in state.items()}
-    write_atomically(path, safetensors.torch.save(tensors, {"about": json.dumps(about)}))
+    return safetensors.torch.save(tensors, {"about": json.dumps(about)})
 
 
 def load(path: Path) -> tuple[State, dict[str, Any]]:

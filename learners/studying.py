@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from kg.errors import InputError
@@ -35,6 +35,7 @@ class Study:
     workspace: Workspace
     language: str
     progress: Progress = SILENT
+    _given: set[str] = field(default_factory=set)
 
     @classmethod
     def of(cls, workspace: Workspace, language: str | None = None, progress: Progress = SILENT) -> "Study":
@@ -74,16 +75,20 @@ class Study:
         return Recogniser((n for n in names if (n.concept, key_of(unqualified(n.text))) in kept), self.language)
 
     def parse(self, digests: Iterable[str], scheduler: str | None = None) -> None:
-        """From now on they count as documents in this language."""
-        self.notes.parse(list(digests), self._pipeline, scheduler)
+        """For this study they count as documents in its language."""
+        self._given.update(digests := list(digests))
+        self.notes.parse(digests, self._pipeline, scheduler)
 
     def digests(self) -> list[str]:
-        return self.notes.parsed(self.workspace.library.digests())
+        """Those that it was given, and those that were last learnt from in its language."""
+        library, own = self.workspace.library, primary_language(self.language)
+        languages = library.languages()
+        return [digest for digest in library.digests() if digest in self._given or languages.get(digest) == own]
 
     def material(self, ontology: Ontology, *, with_documents: bool = True) -> Material:
-        """With all the documents that have been parsed in this language."""
+        """With all its documents."""
         if digests := self.digests() if with_documents else []:
-            self.parse(digests)  # the pipeline may be a new one
+            self.parse(digests)  # the pipeline may be a new one, or the parses gone
             version = _digest(_VERSION, ontology.fingerprint, version_of(self._pipeline), self._statements.fingerprint)
             self.notes.read(digests, lambda: self._reader(ontology), version)
         corpus = Corpus(self.notes, digests)

@@ -2,7 +2,8 @@
 
 import hmac
 import ipaddress
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable, Mapping
 from enum import Enum
 from functools import lru_cache
 from typing import Any, TypeVar
@@ -14,7 +15,6 @@ from flask_login import LoginManager, UserMixin, current_user
 from flask_wtf.csrf import CSRFProtect
 
 from kg.storage.accounts import Account, Role
-from kg.workspace import local_user
 from web.site import Site
 from web.state import State, state, workspace
 
@@ -22,6 +22,7 @@ View = TypeVar("View", bound=Callable[..., Any])
 MAX_REQUEST_BYTES = 1_000_000
 MOST_FILES = 5000
 FOR_PROGRAMS = ("/api", "/openapi.json", "/sparql", "/reconcile", "/healthz", "/metrics")
+_FORWARDED = re.compile(r"(X_)?(ORIGINAL_)?FORWARDED|VIA$|\w*(REAL|CLIENT|CONNECTING)_IP$|X_ENVOY_")
 _SEND_A_TOKEN = "Send a token, as `Authorization: Bearer TOKEN`."
 login_manager = LoginManager()
 csrf = CSRFProtect()
@@ -55,25 +56,32 @@ def may(role: str) -> bool:
 
 
 def may_read() -> bool:
-    return _is_open(state().site, _host_in(request.host)) or bool(current_user.is_authenticated)
+    return _is_open(state().site, _is_request_direct()) or bool(current_user.is_authenticated)
 
 
-def admits(server: State, host: str, authorization: str) -> bool:
-    """Whether `guard` is sure to let a program with these headers read. It needs no request."""
-    if not is_known(server.site, host):
+def admits(server: State, headers: Mapping[str, str], version: str) -> bool:
+    """Whether `guard` is sure to let a program with these headers read. They are named as waitress does."""
+    if not is_known(server.site, host := headers.get("HOST", "")):
         return False
-    scheme, _, token = authorization.partition(" ")
-    return _is_open(server.site, _host_in(host)) or (
+    scheme, _, token = headers.get("AUTHORIZATION", "").partition(" ")
+    return _is_open(server.site, _is_direct(host, headers, version)) or (
         scheme == "Bearer" and bool(server.workspace.accounts.of_token(token))
     )
 
 
-def _is_open(site: Site, host: str) -> bool:
-    return site.public_read or _is_local(site, host)
+def _is_open(site: Site, is_direct: bool) -> bool:
+    return site.public_read or (site.is_local and is_direct)
 
 
-def _is_local(site: Site, host: str) -> bool:
-    return site.is_local and _is_loopback(host)
+def _is_direct(host: str, headers: Iterable[str], version: str) -> bool:
+    """Whether a request is for this machine, and has come through no proxy."""
+    # nginx adds no header unless it is told to, but forwards in HTTP/1.0, which no browser or library speaks.
+    return _is_loopback(_host_in(host)) and not version.endswith("1.0") and not any(map(_FORWARDED.match, headers))
+
+
+def _is_request_direct() -> bool:
+    headers = (key.removeprefix("HTTP_") for key in request.environ if key.startswith("HTTP_"))
+    return _is_direct(request.host, headers, request.environ.get("SERVER_PROTOCOL", ""))
 
 
 def link_holder(secret: str) -> Account | None:
@@ -83,7 +91,9 @@ def link_holder(secret: str) -> Account | None:
 
 
 def _starter() -> Account | None:
-    return Account(local_user(), Role.ADMIN) if state().site.is_local and not len(workspace().accounts) else None
+    return (
+        Account(workspace().local_user, Role.ADMIN) if state().site.is_local and not len(workspace().accounts) else None
+    )
 
 
 def _user_of_session(secret: str) -> User | None:
@@ -129,7 +139,7 @@ def guard() -> ResponseReturnValue | None:
 
 
 def _is_let_in(access: Role | Open) -> bool:
-    if access is Open.ANYONE or (access is Open.LOCAL and _is_local(state().site, _host_in(request.host))):
+    if access is Open.ANYONE or (access is Open.LOCAL and state().site.is_local and _is_request_direct()):
         return True
     return may_read() if access is Open.VISITOR else bool(current_user.is_authenticated)
 

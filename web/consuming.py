@@ -46,7 +46,7 @@ class Consumers:
         if name and rules:
             raise InputError("Give a scheme or rules, and not both.")
         with self.places, naming("rules"):
-            given = rules_in(rules.encode(), ".csv", self._workspace.concepts) if rules else None
+            given = rules_in(rules.removeprefix("\ufeff"), ".csv", self._workspace.concepts) if rules else None
             scheme = Scheme("", rules=given) if given else self.classifier.scheme(name)
             return self.classifier.classify(self._batch([text]), scheme, least_score)[0]
 

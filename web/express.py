@@ -74,7 +74,7 @@ def _begin(channel: "_Channel", state: State) -> tuple[int, Callable[[], _Reply]
         return None
     if not (text := _query_in(request)):
         return None
-    if not access.admits(state, request.headers.get("HOST", ""), request.headers.get("AUTHORIZATION", "")):
+    if not access.admits(state, request.headers, request.version):
         return None
     query = Query(text, *negotiate(request.headers.get("ACCEPT", "")))
     if not (graphs := state.workspace.sparql.at_hand(reasoned=reasoned)) or not (pending := graphs.begin(query)):

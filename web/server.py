@@ -68,6 +68,7 @@ def run(workspace: Workspace, settings: Server, site: Site, announce: Callable[[
         threads=_THREADS,
         max_request_body_size=workspace.settings.limits.upload_bytes + MAX_REQUEST_BYTES,
         ident="",
+        clear_untrusted_proxy_headers=False,  # they show that a request is not from this machine
         url_scheme="https" if site.is_https else "http",
         url_prefix=site.root,
         **_trust(settings),

@@ -10,11 +10,20 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from consumers.classification.models import Model
-from consumers.commands import WithDefault
-from kg.cli.common import JsonOption, TerminalProgress, TextColumnOption, WorkspaceOption, answer, note
+from kg.cli.common import (
+    EncodingOption,
+    ForceOption,
+    JsonOption,
+    TerminalProgress,
+    TextColumnOption,
+    WorkspaceOption,
+    answer,
+    note,
+)
+from kg.cli.groups import WithDefault
 from kg.errors import FileError, InputError
 from kg.exporting.sheets import write_sheet
-from kg.files import extension, write_atomically
+from kg.files import extension
 from kg.storage.schemes import Scheme
 from kg.tables.table import Row
 from kg.workspace import Workspace
@@ -56,16 +65,20 @@ def run(
     min_score: Annotated[float, typer.Option(min=0, help="Leave a document unassigned below this score.")] = 0,
     text_column: TextColumnOption = None,
     label_column: LabelColumn = None,
+    encoding: EncodingOption = None,
     output: Output = None,
+    force: ForceOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Give each document a class, with the concepts and passages that decided it."""
     from consumers.classification.answers import table_of_answers
 
-    classifier = _classifier(workspace, output)
-    scheme = _scheme(classifier, name, rules, examples, model, text_column, label_column)
-    answers = classifier.classify(classifier.batch(classifier.documents(paths or (), text_column)), scheme, min_score)
-    _write(output, answers, table_of_answers(answers))
+    classifier = _classifier(workspace, output, force, rules, examples, *paths or ())
+    scheme = _scheme(classifier, name, rules, examples, model, text_column, label_column, encoding)
+    answers = classifier.classify(
+        classifier.batch(classifier.documents(paths or (), text_column, encoding)), scheme, min_score
+    )
+    _write(classifier, output, force, answers, table_of_answers(answers))
     counts = Counter(one["class"] or "unassigned" for one in answers)
     answer(as_json, answers, [] if output else _answer_lines(answers))
     note(f"Documents: {len(answers):,} ({', '.join(f'{label}: {count:,}' for label, count in counts.most_common())}).")
@@ -80,6 +93,7 @@ def define(
     model: ModelOption = None,
     text_column: TextColumnOption = None,
     label_column: LabelColumn = None,
+    encoding: EncodingOption = None,
     overwrite: Annotated[bool, typer.Option("--replace", help="Replace the scheme of this name.")] = False,
     as_json: JsonOption = False,
 ) -> None:
@@ -89,7 +103,7 @@ def define(
     if not (rules or examples):
         raise InputError("Give --rules FILE or --examples PATH.")
     classifier = _classifier(workspace)
-    scheme = _scheme(classifier, "", rules, examples, model, text_column, label_column)
+    scheme = _scheme(classifier, "", rules, examples, model, text_column, label_column, encoding)
     defined = define_scheme(classifier, replace(scheme, name=name or scheme.name), overwrite=overwrite)
     answer(as_json, vars(defined), [str(defined)])
 
@@ -118,18 +132,20 @@ def show_rules(
     name: SchemeOption = "",
     text_column: TextColumnOption = None,
     label_column: LabelColumn = None,
+    encoding: EncodingOption = None,
     output: Output = None,
+    force: ForceOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Give a scheme's rules, or derive readable ones from examples."""
     from consumers.classification.rule_tables import as_rows
 
-    classifier = _classifier(workspace, output)
-    scheme = _scheme(classifier, name, None, examples, None, text_column, label_column)
+    classifier = _classifier(workspace, output, force, examples)
+    scheme = _scheme(classifier, name, None, examples, None, text_column, label_column, encoding)
     rules = classifier.rules_of(scheme)
     header, *rows = table = as_rows(rules, classifier.workspace.concepts)
     described = [dict(zip(header, row, strict=True), concept=one.concept) for row, one in zip(rows, rules, strict=True)]
-    _write(output, described, table)
+    _write(classifier, output, force, described, table)
     answer(as_json, described, [] if output else map("\t".join, table))
     if bare := [label for label in scheme.labels if label not in {rule.label for rule in rules}]:
         note(f"No concept sets these classes apart: {', '.join(bare)}.")
@@ -137,11 +153,15 @@ def show_rules(
 
 @classify.command()
 def index(
-    workspace: WorkspaceOption, paths: Paths = None, text_column: TextColumnOption = None, as_json: JsonOption = False
+    workspace: WorkspaceOption,
+    paths: Paths = None,
+    text_column: TextColumnOption = None,
+    encoding: EncodingOption = None,
+    as_json: JsonOption = False,
 ) -> None:
     """Index documents, and print each concept's degree in each."""
     classifier = _classifier(workspace)
-    batch = classifier.batch(classifier.documents(paths or (), text_column))
+    batch = classifier.batch(classifier.documents(paths or (), text_column, encoding))
     found = list(zip((one.document.name for one in batch.texts), classifier.index(batch), strict=True))
     lines = (
         f"{name}\t{one['degree']:.2f}\t{one['level']}\t{one['label']}\t{' '.join((one['mention'] or '').split())}"
@@ -154,7 +174,7 @@ def index(
 @classify.command()
 def forget(workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
     """Drop the documents and indexes that are kept from earlier runs."""
-    count = _classifier(workspace).forget()
+    count = Workspace(workspace).documents.forget_classified()
     answer(as_json, {"documents": count}, [f"Documents forgotten: {count:,}."])
 
 
@@ -164,28 +184,31 @@ def cluster(
     clusters: Annotated[int | None, typer.Option(min=1, max=200, help="How many. Else what fits best.")] = None,
     without_abi: Annotated[bool, typer.Option("--without-abi", help="Count only the ontology's synonyms.")] = False,
     text_column: TextColumnOption = None,
+    encoding: EncodingOption = None,
     output: Output = None,
+    force: ForceOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Group documents by their concepts, and name each group."""
     from consumers.classification import clustering
     from consumers.classification.answers import table_of_clusters
 
-    classifier = _classifier(workspace, output)
-    batch = classifier.batch(classifier.documents(paths or (), text_column))
+    classifier = _classifier(workspace, output, force, *paths or ())
+    batch = classifier.batch(classifier.documents(paths or (), text_column, encoding))
     found = clustering.cluster(classifier.workspace, batch, clusters, merge=not without_abi)
-    _write(output, found, table_of_clusters(found))
+    _write(classifier, output, force, found, table_of_clusters(found))
     answer(as_json, found, _cluster_lines(found))
 
 
-def _classifier(workspace: Path, output: Path | None = None) -> "Classifier":
+def _classifier(workspace: Path, output: Path | None = None, force: bool = False, *inputs: Path | None) -> "Classifier":
     from consumers.classification.service import Classifier
 
     if output and extension(output) not in (".csv", ".tsv", ".xlsx", ".json"):
         raise FileError(output, "the output must be .csv, .tsv, .xlsx or .json.")
-    if output and not output.parent.is_dir():
-        raise FileError(output, "cannot be written: there is no such folder.")
-    return Classifier(Workspace(workspace), TerminalProgress())
+    opened = Workspace(workspace)
+    if output:
+        opened.outputs.check(output, inputs=inputs, force=force)
+    return Classifier(opened, TerminalProgress())
 
 
 def _scheme(
@@ -196,13 +219,14 @@ def _scheme(
     model: Model | None,
     text_column: str | None,
     label_column: str | None,
+    encoding: str | None,
 ) -> Scheme:
     from consumers.classification.defining import scheme_in
 
     if sum(map(bool, (name, rules, examples))) > 1:
         raise InputError("Give only one of --rules, --examples and --scheme.")
     if path := rules or examples:
-        scheme = scheme_in(path, classifier, text_column, label_column, are_rules=bool(rules))
+        scheme = scheme_in(path, classifier, text_column, label_column, are_rules=bool(rules), encoding=encoding)
     else:
         scheme = classifier.scheme(name)
     if model and not scheme.examples:
@@ -210,11 +234,15 @@ def _scheme(
     return replace(scheme, model=model or scheme.model)
 
 
-def _write(output: Path | None, value: object, rows: list[Row]) -> None:
-    if output and extension(output) == ".json":
-        write_atomically(output, json.dumps(value, indent=2, ensure_ascii=False).encode())
-    elif output:
-        write_atomically(output, write_sheet(rows, output, default=",").data)
+def _write(classifier: "Classifier", output: Path | None, force: bool, value: object, rows: list[Row]) -> None:
+    if output:
+        is_json = extension(output) == ".json"
+        data = (
+            json.dumps(value, indent=2, ensure_ascii=False).encode()
+            if is_json
+            else write_sheet(rows, output, default=",").data
+        )
+        classifier.workspace.outputs.write(output, data, force=force)
 
 
 def _answer_lines(answers: list["Answer"]) -> Iterator[str]:

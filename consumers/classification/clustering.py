@@ -46,7 +46,7 @@ def cluster(workspace: Workspace, batch: Batch, count: int | None = None, *, mer
 def with_synonyms(workspace: Workspace, batch: Batch) -> tuple[Batch, list[Merged]]:
     from consumers.classification.merging import find_synonyms  # it loads torch
 
-    synonyms, heirs = find_synonyms(workspace, batch.texts, batch.indexer, batch.progress)
+    synonyms, heirs = find_synonyms(workspace, batch.texts, batch.indexer, batch.progress, keep=bool(batch.archive))
     label = batch.indexer.concepts.label
     found = [*((name.text, name.concept) for name in synonyms), *((label(iri), heir) for iri, heir in heirs.items())]
     # These indexes hold for this collection only, and must not take the place of the stored ones.

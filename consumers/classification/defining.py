@@ -7,7 +7,8 @@ from consumers.classification.examples import read_examples
 from consumers.classification.models import Model
 from consumers.classification.rule_tables import read_rules
 from consumers.classification.service import Classifier
-from kg.errors import InputError
+from kg.documents.document import Document
+from kg.errors import WouldReplaceError
 from kg.storage.schemes import Scheme
 
 
@@ -37,20 +38,29 @@ def scheme_in(
     label_column: str | None = None,
     *,
     are_rules: bool,
+    encoding: str | None = None,
 ) -> Scheme:
     name = path.resolve().name.partition(".")[0] or "classes"
     if are_rules:
-        return Scheme(name, rules=read_rules(path, classifier.workspace.concepts))
-    return Scheme(name, Model.COMBINED, examples=read_examples(path, text_column, label_column, classifier.progress))
+        return Scheme(name, rules=read_rules(path, classifier.workspace.concepts, classifier.progress, encoding))
+    return Scheme(
+        name, Model.COMBINED, examples=read_examples(path, text_column, label_column, classifier.progress, encoding)
+    )
 
 
 def define_scheme(classifier: Classifier, scheme: Scheme, *, overwrite: bool) -> Summary:
-    """Examples that were added one by one exist nowhere else, so a scheme of examples is replaced only on request."""
+    """A stored rule or example may exist nowhere else, so none is dropped but on request."""
     stored = classifier.workspace.schemes
     known = next((stored.get(name) for name in stored.names() if name.lower() == scheme.name.strip().lower()), None)
-    if known and not overwrite and (lost := len(set(known.examples) - set(scheme.examples))):
-        raise InputError(
-            f"“{known.name}” has examples that this would remove: {lost:,}. "
-            "Give another name, or --replace to go ahead."
+    if known and not overwrite and (lost := len(_contents(known) - _contents(scheme))):
+        raise WouldReplaceError(
+            f"“{known.name}” has {'examples' if known.examples else 'rules'} that this would remove: {lost:,}.",
+            "Give another name, or --replace to go ahead.",
         )
     return replace(Summary.of(scheme), accuracy=classifier.define(scheme))
+
+
+def _contents(scheme: Scheme) -> set[tuple[str, ...]]:
+    """An example is the same in another file or row."""
+    rules = {(rule.label.casefold(), rule.concept, rule.levels) for rule in scheme.rules}
+    return rules | {(one.label.casefold(), Document("", one.text).digest) for one in scheme.examples}

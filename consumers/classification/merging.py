@@ -22,7 +22,7 @@ _CHUNK = 100  # documents
 
 
 def find_synonyms(
-    workspace: Workspace, texts: Sequence[Text], indexer: Indexer, progress: Progress
+    workspace: Workspace, texts: Sequence[Text], indexer: Indexer, progress: Progress, *, keep: bool
 ) -> tuple[list[Name], dict[str, str]]:
     """The phrases that name a concept in other words, and for each concept that repeats another, that other."""
     study = Study.of(workspace, progress=progress)
@@ -30,6 +30,7 @@ def find_synonyms(
         progress.warn(f"ABI needs about {FEWEST_SYNONYMS} synonyms to learn from. Only the ontology's are merged.")
         return [], {}
     phrases, mentioned = _phrases_and_concepts(texts, indexer, progress)
+    study.encoder.stores = keep
     named = matching.concepts_named(models.lexicon, models.synonyms, phrases, SYNONYM_ODDS, progress)
     merged: dict[str, str] = {}
     for pair in matching.duplicates(models.lexicon, models.synonyms, progress, among=mentioned):

@@ -8,10 +8,12 @@ from pathlib import Path
 from consumers.classification.index import Level
 from consumers.classification.rules import live
 from kg.documents.sheet import read_table
+from kg.encodings import sheet_of
 from kg.errors import ContentError, InputError, naming
 from kg.files import extension, read_bytes, unpack
 from kg.lookup.concepts import Concepts
 from kg.model.names import normalise
+from kg.progress import SILENT, Progress
 from kg.storage.schemes import Rule
 from kg.tables.table import Row
 
@@ -20,19 +22,22 @@ _LEVELS = {level.lower(): level for level in Level} | {"medium": Level.MIDDLE, "
 _MOST_BYTES = 2**24
 
 
-def read_rules(file: Path, concepts: Concepts) -> tuple[Rule, ...]:
+def read_rules(
+    file: Path, concepts: Concepts, progress: Progress = SILENT, encoding: str | None = None
+) -> tuple[Rule, ...]:
     with naming(file):
-        return rules_in(unpack(read_bytes(file), file, _MOST_BYTES), extension(file), concepts)
+        data, kind = unpack(read_bytes(file), file, _MOST_BYTES), extension(file)
+        return rules_in(sheet_of(data, file.name, kind, encoding, progress), kind, concepts)
 
 
-def rules_in(data: bytes, kind: str, concepts: Concepts) -> tuple[Rule, ...]:
+def rules_in(content: bytes | str, kind: str, concepts: Concepts) -> tuple[Rule, ...]:
     """A table with the columns class, concept and level. An empty class is that of the row above."""
 
     def suitability(row: Row) -> int:
         return all(any(normalise(cell[:40]) in headings for cell in row) for headings in _COLUMNS)
 
     levels: dict[tuple[str, str], set[Level]] = defaultdict(set)
-    table = read_table(data, kind, suitability, "rules are a table of class, concept and level")
+    table = read_table(content, kind, suitability, "rules are a table of class, concept and level")
     positions, label, spellings = [table.position(*headings) or 0 for headings in _COLUMNS], "", dict[str, str]()
     for number, row in table.rows.items():
         named, concept, level = (" ".join(row[position].split()) for position in positions)

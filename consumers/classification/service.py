@@ -1,6 +1,5 @@
 """Classification for a workspace. Every answer follows the latest revision."""
 
-import shutil
 import threading
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -52,11 +51,14 @@ class Classifier:
             raise InputError(f"Say which scheme is meant: {', '.join(names)}.")
         return self.workspace.schemes.get(name or names[0])
 
-    def documents(self, paths: Iterable[Path] = (), text_column: str | None = None) -> list[Text]:
+    def documents(
+        self, paths: Iterable[Path] = (), text_column: str | None = None, encoding: str | None = None
+    ) -> list[Text]:
         """Those of the files, or else all that the workspace has read before, for the learners or here."""
+        library, classified = self.workspace.library, self.workspace.classified
         if paths := list(paths):
-            return self.archive.read(paths, text_column, self.progress)
-        library, held = self.workspace.library, {(one.document.name, one.key): one for one in self.archive.held()}
+            return list(map(Text.of, classified.add(paths, text_column, self.progress, encoding)))
+        held = {(one.document.name, one.key): one for one in map(Text.of, classified.all())}
         keys = {key for _, key in held}
         learnt = (Text.of(library.get(digest)) for digest in library.digests(from_files=True))
         if not (texts := [*held.values(), *(one for one in learnt if one.key not in keys)]):
@@ -91,6 +93,7 @@ class Classifier:
         files = {kind: keeping.file_for(self._models, kind, scheme.digest, indexer, encoder) for kind in needed}
         with self._lock:
             if self._last is None or self._last[0] != files:
+                check(scheme.examples)  # some may have gone with their documents
                 batch, labels = self._examples(scheme, indexer)
                 targets = (np.array(labels)[:, None] == np.array(scheme.labels)).astype(np.float32)
                 judges = {kind: keeping.kept_or_trained(file, kind, batch, targets) for kind, file in files.items()}
@@ -123,11 +126,6 @@ class Classifier:
         check([*(one for one in scheme.examples if one.text != example.text), example])
         self.workspace.schemes.add_example(scheme.name, example)
         return label
-
-    def forget(self) -> int:
-        """The documents, indexes and models that are kept. Returns how many documents there were."""
-        shutil.rmtree(self._models, ignore_errors=True)
-        return self.archive.clear()
 
     def _current_indexer(self) -> Indexer:
         indexer = Indexer(self.workspace)

@@ -17,14 +17,15 @@ from consumers.translation.literals import literals_in
 from consumers.translation.memory import tidy
 from kg.documents.limits import MAX_MARKUP_BYTES, MAX_UNPACKED_BYTES, TOO_MUCH_MARKUP
 from kg.documents.sheet import read_table
+from kg.encodings import sheet_of, text_of
 from kg.errors import ContentError, FileError, naming
-from kg.files import decode_text, extension, read_bytes, unpack
+from kg.files import extension, read_bytes, unpack
 from kg.formats import xml
 from kg.model.names import normalise
+from kg.progress import SILENT, Progress
 from kg.storage.translations import Unit
 from kg.tables.delimited import read_delimited
 from kg.tables.table import ROWS_BEFORE_HEADER, Row
-from kg.tables.workbook import is_workbook
 
 SOURCE, TARGET, CONCEPT = "source", "target", "concept"  # keys of an entry that are no language
 _HEADINGS = {
@@ -48,15 +49,15 @@ class Bilingual:
     entries: list[Entry]  # which name the source language first, where the file has one
 
     @classmethod
-    def read(cls, path: Path) -> "Bilingual":
+    def read(cls, path: Path, progress: Progress = SILENT, encoding: str | None = None) -> "Bilingual":
         kind, data = extension(path), unpack(read_bytes(path), path, MAX_UNPACKED_BYTES)
         with naming(path):
             if kind in (".tmx", ".tbx", ".xml"):
                 entries = list(_from_xml(data))
             elif kind in (".po", ".mo"):
-                entries = list(_from_catalogue(data, kind))
+                entries = list(_from_catalogue(data if kind == ".mo" else text_of(data, path.name, encoding, progress)))
             elif kind in (".csv", ".tsv", ".xlsx", ".txt", ".tab"):
-                entries = list(_from_table(data, kind))
+                entries = list(_from_table(sheet_of(data, path.name, kind, encoding, progress), kind))
             else:
                 raise ContentError("the file must be TMX, TBX, PO, MO, or a table in CSV, TSV or xlsx.")
         if not entries:
@@ -152,15 +153,18 @@ def _text(element: etree._Element) -> str:
     return tidy("".join(map(str, element.itertext())))
 
 
-def _from_catalogue(data: bytes, kind: str) -> Iterator[Entry]:
+def _from_catalogue(content: bytes | str) -> Iterator[Entry]:
+    """An MO file, or the text of a PO file."""
     try:
         # A text without a line break, polib would take for the name of a file.
-        catalogue = polib.mofile(data) if kind == ".mo" else polib.pofile(decode_text(data)[0] + "\n", encoding="utf-8")
+        catalogue = (
+            polib.mofile(content) if isinstance(content, bytes) else polib.pofile(content + "\n", encoding="utf-8")
+        )
     except (OSError, ValueError, struct.error) as error:
         raise ContentError(f"this is no gettext catalogue, or it is cut off or damaged ({error}).") from error
     source = tag_of(catalogue.metadata.get("X-Source-Language", "")) or SOURCE
     target = tag_of(catalogue.metadata.get("Language", "").partition("@")[0]) or TARGET
-    for message in catalogue if kind == ".mo" else catalogue.translated_entries():
+    for message in catalogue if isinstance(content, bytes) else catalogue.translated_entries():
         forms = [text for _, text in sorted(message.msgstr_plural.items())] or [message.msgstr]
         # With more than two forms, which one fits the plural depends on the number.
         for own, other in [(message.msgid, forms[0]), *[(message.msgid_plural, forms[-1])] * (len(forms) < 3)]:
@@ -168,12 +172,12 @@ def _from_catalogue(data: bytes, kind: str) -> Iterator[Entry]:
                 yield {source: [tidy(own)], target: [tidy(other)]}
 
 
-def _from_table(data: bytes, kind: str) -> Iterator[Entry]:
+def _from_table(content: bytes | str, kind: str) -> Iterator[Entry]:
     lack = "the table needs two columns, or headings that name its languages"
-    if is_workbook(data, kind):
-        table = read_table(data, kind, _suitability, lack)
+    if isinstance(content, bytes):
+        table = read_table(content, kind, _suitability, lack)
     else:
-        table = read_delimited(data, kind, _suitability, lack, _separator_without_header(data))
+        table = read_delimited(content, kind, _suitability, lack, _separator_without_header(content))
     columns, rows = _columns(table.header), list(table.rows.values())
     if not columns:
         columns = dict(zip((at for at, cell in enumerate(table.header) if cell), (SOURCE, TARGET), strict=True))
@@ -203,9 +207,9 @@ def _suitability(row: Row) -> int:
     return 2 if _columns(row) else sum(map(bool, row)) == 2
 
 
-def _separator_without_header(data: bytes) -> str:
+def _separator_without_header(text: str) -> str:
     """The one that divides most rows in two, and none further. Nothing else tells it from a comma in the text."""
-    lines = list(islice(filter(str.strip, io.StringIO(decode_text(data)[0], newline="")), 200))
+    lines = list(islice(filter(str.strip, io.StringIO(text, newline="")), 200))
     readings = {separator: list(csv.reader(lines, delimiter=separator)) for separator in "\t,;|"}
     if any(_columns(row) for rows in readings.values() for row in rows[:ROWS_BEFORE_HEADER]):
         return ""

@@ -9,12 +9,22 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from consumers.commands import WithDefault
-from kg.cli.common import JsonOption, TerminalProgress, WorkspaceOption, answer, note
+from kg.cli.common import (
+    EncodingOption,
+    ForceOption,
+    JsonOption,
+    TerminalProgress,
+    WorkspaceOption,
+    answer,
+    note,
+    put_out,
+)
+from kg.cli.groups import WithDefault
 from kg.documents.reader import read_as_written
+from kg.encodings import text_of
 from kg.errors import InputError, NotFoundError, naming
-from kg.files import decode_text, extension, read_bytes, unpack, write_atomically
-from kg.workspace import Workspace, local_user
+from kg.files import extension, read_bytes, unpack
+from kg.workspace import Workspace
 
 if TYPE_CHECKING:
     from consumers.translation.translator import Translation
@@ -39,14 +49,18 @@ def run(
         list[Path] | None, typer.Option(metavar="FILE", readable=False, help="A further memory, for this run.")
     ] = None,
     explain: Annotated[bool, typer.Option("--explain", help="Print each sentence's stage and concepts.")] = False,
+    encoding: EncodingOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Translate a text, a line for a line."""
     from consumers.translation.service import Translator
 
-    translator, text = Translator(Workspace(workspace), TerminalProgress()), _text_of(file)
-    done = translator.translate(text, source, target, model=model, memories=memory or ())
-    answer(as_json, asdict(done), _explained(done) if explain else done.text.split("\n"))
+    translator, text = Translator(Workspace(workspace), TerminalProgress()), _text_of(file, encoding)
+    done = translator.translate(text, source, target, model=model, memories=memory or (), encoding=encoding)
+    if as_json or explain:
+        answer(as_json, asdict(done), _explained(done))
+    else:
+        put_out(done.text)
     stages = Counter(sentence.stage for sentence in done.sentences)
     note(f"Sentences by stage: {', '.join(f'{stage} {count:,}' for stage, count in stages.items()) or 'none'}.")
     if done.unlabelled:
@@ -59,13 +73,15 @@ def remember(
     workspace: WorkspaceOption,
     source: FromOption = "",
     target: ToOption = "",
+    encoding: EncodingOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Add TMX files, gettext catalogues or two-column tables to the translation memory."""
     from consumers.translation.bilingual import Bilingual
 
     stored = Workspace(workspace).translations
-    read = [(one, one.pair(source, target)) for one in map(Bilingual.read, files)]
+    contents = (Bilingual.read(file, TerminalProgress(), encoding) for file in files)
+    read = [(one, one.pair(source, target)) for one in contents]
     units = [(pair, file.units(pair)) for file, pair in read]  # so that a bad file stops it before any is added
     total, new = sum(len(own) for _, own in units), sum(stored.add(*pair, own) for pair, own in units)
     pairs = ", ".join(dict.fromkeys(str(pair) for pair, _ in units))
@@ -77,14 +93,15 @@ def show_memory(
     workspace: WorkspaceOption,
     export: Annotated[Path | None, typer.Option(metavar="FILE", readable=False, help="Write it all as TMX.")] = None,
     forget: Annotated[str, typer.Option(metavar="ORIGIN", help="Remove a file's or a translator's sentences.")] = "",
+    force: ForceOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """List what the translation memory holds, and where it came from."""
     from consumers.translation.tmx import write_tmx
 
-    stored = Workspace(workspace).translations
+    stored = (opened := Workspace(workspace)).translations
     if export:
-        write_atomically(export, write_tmx(stored))
+        opened.outputs.write(export, write_tmx(stored, opened.public_name), force=force)
     if forget and not stored.remove(forget):
         raise NotFoundError(
             f"Nothing in the memory is from “{forget}”. `ontograft translate memory` lists its origins."
@@ -103,12 +120,14 @@ def glossary(
     workspace: WorkspaceOption,
     source: FromOption = "",
     target: ToOption = "",
+    encoding: EncodingOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Propose the terms of a glossary, in a table or TBX, as labels."""
     from consumers.translation.glossary import propose_labels
 
-    done = propose_labels(Workspace(workspace), file, source, target, local_user())
+    opened = Workspace(workspace)
+    done = propose_labels(opened, file, source, target, opened.local_user, TerminalProgress(), encoding)
     lines = [f"Proposals waiting: {len(done.proposals):,}. Names already there or decided: {done.known:,}."]
     lines += ["Review them with `ontograft serve` or `ontograft proposals`."] * bool(done.proposals)
     if done.unknown:
@@ -131,40 +150,43 @@ def train(
     output: Annotated[
         Path | None, typer.Option(metavar="DIR", readable=False, help="Keep it here, and not in the workspace.")
     ] = None,
+    force: ForceOption = False,
+    encoding: EncodingOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Train a GRU with attention on parallel text, for a pair that has no model."""
     from consumers.translation.bilingual import Bilingual
     from consumers.translation.languages import Pair
     from consumers.translation.memory import stored_units
-    from consumers.translation.models import own_folder
+    from consumers.translation.models import OWN_FILE, own_folder
     from consumers.translation.terminology import Terminology
 
     opened, pair = Workspace(workspace), Pair.of(source, target)
     units = [*stored_units(opened.translations, pair)]
-    units += (unit for file in files or () for unit in Bilingual.read(file).units(pair))
+    units += (unit for file in files or () for unit in Bilingual.read(file, TerminalProgress(), encoding).units(pair))
     if not units:
         raise InputError(f"The memory holds nothing from {pair}. Give files of parallel text.")
     folder = output or own_folder(opened, pair)
     folder.mkdir(parents=True, exist_ok=True)
+    opened.outputs.check(folder / OWN_FILE, force=force or not output)
     from consumers.translation import training
 
     pairs, effort = [(unit.source, unit.target) for unit in units], training.Effort(minutes, epochs)
     done = training.train(pairs, Terminology(opened, pair), effort, TerminalProgress())
-    done.model.save(folder)
+    opened.outputs.write(folder / OWN_FILE, done.model.packed(), force=force or not output)
     summary = (
         f"Trained on {done.pairs:,} pairs for {done.epochs:g} epochs. chrF on {done.held_out} others: {done.chrf}."
     )
     answer(as_json, vars(done) | {"model": str(folder)}, [summary, f"The model is in {folder}."])
 
 
-def _text_of(file: Path) -> str:
+def _text_of(file: Path, encoding: str | None) -> str:
     """A document's paragraphs are its lines."""
     if extension(file) in _DOCUMENTS:
-        return "\n\n".join(document.text for document in read_as_written(file))
+        return "\n\n".join(document.text for document in read_as_written(file, None, TerminalProgress(), encoding))
     name, data = ("standard input", sys.stdin.buffer.read()) if str(file) == "-" else (file, read_bytes(file))
     with naming(name):
-        return decode_text(unpack(data, name))[0].removesuffix("\n").removesuffix("\r")
+        return text_of(unpack(data, name), name, encoding, TerminalProgress()).removesuffix("\n").removesuffix("\r")
 
 
 def _explained(done: "Translation") -> Iterator[str]:

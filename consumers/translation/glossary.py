@@ -14,6 +14,7 @@ from kg.lookup.concepts import Concepts
 from kg.model.concept import EXACT
 from kg.model.names import normalise
 from kg.model.proposal import Claim, Status
+from kg.progress import SILENT, Progress
 from kg.workspace import Workspace
 
 _BETWEEN_TERMS = re.compile(r"\s*[;|；]\s*| : ")
@@ -27,9 +28,17 @@ class Proposed:
     ambiguous: list[str]  # terms that name several
 
 
-def propose_labels(workspace: Workspace, file: Path, source: str | None, target: str | None, curator: str) -> Proposed:
+def propose_labels(
+    workspace: Workspace,
+    file: Path,
+    source: str | None,
+    target: str | None,
+    curator: str,
+    progress: Progress = SILENT,
+    encoding: str | None = None,
+) -> Proposed:
     """A concept's first term in a language is to be its label, unless it has one. The others are to be synonyms."""
-    glossary, concepts = Bilingual.read(file), workspace.concepts
+    glossary, concepts = Bilingual.read(file, progress, encoding), workspace.concepts
     claims: dict[str, Claim] = {}
     unmatched: dict[str, int] = {}
     for pair in _pairs(glossary, source, target, concepts.profile.language):

@@ -12,6 +12,7 @@ from consumers.translation.gru import END, PAD, UNKNOWN, Network
 from consumers.translation.languages import Pair
 from consumers.translation.models import OWN_FILE
 from kg.errors import FileError
+from kg.files import write_atomically
 from learners import saving
 from learners.hardware import device
 
@@ -56,8 +57,11 @@ class OwnModel:
         return cls(network, Tokenizer.from_str(about["tokenizer"]), Pair(*about["pair"]))
 
     def save(self, folder: Path) -> None:
+        write_atomically(folder / OWN_FILE, self.packed())
+
+    def packed(self) -> bytes:
         about = {"pair": self.pair, "tokenizer": self._tokenizer.to_str()}
-        saving.save(folder / OWN_FILE, self.network.state_dict(), about)
+        return saving.packed(self.network.state_dict(), about)
 
     def encoded(self, texts: Sequence[str]) -> list[list[int]]:
         return [[*encoding.ids, END] for encoding in self._tokenizer.encode_batch(list(texts))]

@@ -32,14 +32,21 @@ class Translator:
         self._memory = lru_cache(maxsize=2)(self._load_memory)
 
     def translate(
-        self, text: str, source: str, target: str, *, model: str = "", memories: Sequence[Path] = ()
+        self,
+        text: str,
+        source: str,
+        target: str,
+        *,
+        model: str = "",
+        memories: Sequence[Path] = (),
+        encoding: str | None = None,
     ) -> Translation:
         """`memories` count beside the workspace's, for this text only."""
         pair = Pair.of(source, target)
         if len(text) > MAX_CHARACTERS:
             raise LimitError(f"The text has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}. Split it.")
         name, terminology = model or models.chosen(self._workspace, pair), Terminology(self._workspace, pair)
-        extra = tuple(unit for file in memories for unit in Bilingual.read(file).units(pair))
+        extra = tuple(unit for file in memories for unit in Bilingual.read(file, self._progress, encoding).units(pair))
         if not terminology.has_names:
             self._progress.warn(f"The ontology has no names in “{pair.source}”, so no terms are found.")
         with self._lock:

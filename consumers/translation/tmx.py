@@ -1,5 +1,6 @@
 """The whole translation memory as TMX 1.4."""
 
+from collections.abc import Callable
 from importlib.metadata import version
 
 from lxml import etree
@@ -8,7 +9,7 @@ from kg.formats import xml
 from kg.storage.translations import Translations
 
 
-def write_tmx(stored: Translations) -> bytes:
+def write_tmx(stored: Translations, public_name: Callable[[str], str]) -> bytes:
     """Corrections come last, as the later of two translations counts when the file is read again."""
     root = etree.Element("tmx", version="1.4")
     tool = {"creationtool": "Ontograft", "creationtoolversion": version("ontograft"), "o-tmf": "Ontograft"}
@@ -18,7 +19,9 @@ def write_tmx(stored: Translations) -> bytes:
         (unit.is_correction, number, unit, pair) for pair in stored.pairs() for number, unit in stored.units(*pair)
     ]
     for _, _, unit, pair in sorted(units):
-        element = etree.SubElement(body, "tu", srclang=pair[0], creationid=xml.ILLEGAL_CHARACTERS.sub("", unit.origin))
+        element = etree.SubElement(body, "tu", srclang=pair[0])
+        if unit.is_correction and (translator := public_name(unit.origin)):  # any other's origin is a file's name
+            element.set("creationid", xml.ILLEGAL_CHARACTERS.sub("", translator))
         for language, text in zip(pair, (unit.source, unit.target), strict=True):
             side = etree.SubElement(element, "tuv", {xml.LANGUAGE: language})
             etree.SubElement(side, "seg").text = xml.ILLEGAL_CHARACTERS.sub("", text)

@@ -7,9 +7,11 @@ import typer
 
 from kg.cli.common import (
     BranchOption,
+    EncodingOption,
     FileArgument,
     JsonOption,
     LanguageOption,
+    TerminalProgress,
     TextColumnOption,
     WorkspaceOption,
     answer,
@@ -31,11 +33,12 @@ def annotate(
     branch: BranchOption = "",
     longest: Annotated[bool, typer.Option("--longest", help="Leave out mentions that overlap a longer one.")] = False,
     text_column: TextColumnOption = None,
+    encoding: EncodingOption = None,
     show_text: Annotated[bool, typer.Option("--show-text", help="Print the text that the offsets count in.")] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Find concepts in a document."""
-    opened, documents = Workspace(workspace), read_as_written(file, text_column)
+    opened, documents = Workspace(workspace), read_as_written(file, text_column, TerminalProgress(), encoding)
     if show_text:
         texts = [{"document": document.name, "text": document.text} for document in documents]
         answer(as_json, texts, _texts(documents))

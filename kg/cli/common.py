@@ -1,12 +1,13 @@
 """Options and output that every command shares."""
 
+import codecs
 import json
 import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated, TextIO, TypeVar
 
 import typer
 
@@ -15,6 +16,8 @@ from kg.progress import Progress
 T = TypeVar("T")
 ANSWER_IS_NO = 1
 BAD_INPUT = 2
+INTERRUPTED = 130
+_PLAINER = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "…": "...", "→": "->", "–": "-", "—": "-"})
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -43,21 +46,44 @@ BranchOption = Annotated[str, typer.Option(metavar="CONCEPT", help="Only this co
 TextColumnOption = Annotated[
     str | None, typer.Option(metavar="NAME", help="The column of a table that holds the text.")
 ]
+EncodingOption = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Of text that is not Unicode, such as windows-1251. Else detected.")
+]
+ForceOption = Annotated[bool, typer.Option("--force", help="Replace a file that would otherwise be left alone.")]
 FileArgument = Annotated[Path, typer.Argument(metavar="FILE", readable=False)]
 
 
 def say(text: str = "") -> None:
-    # Labels and quotes come from users' files, and must not drive the terminal.
-    print(_CONTROLS.sub("\ufffd", text), flush=True)
+    _print(text, sys.stdout)
 
 
 def note(text: str) -> None:
-    print(_CONTROLS.sub("\ufffd", text), file=sys.stderr, flush=True)
+    _print(text, sys.stderr)
+
+
+def _print(text: str, stream: TextIO) -> None:
+    """Labels and quotes come from users' files, and must neither drive the terminal nor fail in its encoding."""
+    text = _CONTROLS.sub("\ufffd", text if _is_unicode(stream) else text.translate(_PLAINER))
+    encoding = stream.encoding or "utf-8"
+    print(text.encode(encoding, "backslashreplace").decode(encoding), file=stream, flush=True)
+
+
+def _is_unicode(stream: TextIO) -> bool:
+    return codecs.lookup(stream.encoding or "utf-8").name.startswith("utf")
+
+
+def put_out(text: str) -> None:
+    """A result, such as a table. A pipe or a file gets it whole, as UTF-8."""
+    if sys.stdout.isatty():
+        say(text)
+    else:
+        sys.stdout.buffer.write(text.encode() + b"\n")
+        sys.stdout.flush()
 
 
 def answer(as_json: bool, value: object, lines: Iterable[str]) -> None:
     if as_json:
-        print(json.dumps(value, indent=2, ensure_ascii=False), flush=True)
+        print(json.dumps(value, indent=2, ensure_ascii=not _is_unicode(sys.stdout)), flush=True)
     else:
         for line in lines:
             say(line)

@@ -11,8 +11,8 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from kg.cli.common import ANSWER_IS_NO, BAD_INPUT, note, say
-from kg.errors import RefusedError
+from kg.cli.common import ANSWER_IS_NO, BAD_INPUT, INTERRUPTED, note, say
+from kg.errors import Interrupted, RefusedError
 from kg.storage.failures import explained
 
 _PLUGINS = "ontograft.commands"
@@ -24,6 +24,7 @@ _CORE = {
     **{name: f"kg.cli.review:{name}" for name in ("proposals", "propose", "accept", "reject", "reopen")},
     **{name: f"kg.cli.reading:{name}" for name in ("lookup", "show")},
     "annotate": "kg.cli.annotating:annotate",
+    "documents": "kg.cli.documents:documents",
     **{name: f"kg.cli.querying:{name}" for name in ("query", "update")},
     **{name: f"kg.cli.operating:{name}" for name in ("backup", "restore", "verify", "publish")},
     **{name: f"kg.cli.accounts:{name}" for name in ("user", "token")},
@@ -67,6 +68,9 @@ class _Commands(TyperGroup):
             return super().invoke(ctx)
         except BrokenPipeError:
             raise
+        except Interrupted as interrupt:
+            note(f"Interrupted. {interrupt}")
+            raise typer.Exit(INTERRUPTED) from interrupt
         except Exception as error:
             if not (told := error if isinstance(error, UnicodeEncodeError) else explained(error)):
                 raise

@@ -5,11 +5,20 @@ from typing import Annotated
 
 import typer
 
-from kg.cli.common import ConfirmOption, FileArgument, JsonOption, TerminalProgress, WorkspaceOption, answer
+from kg.cli.common import (
+    ConfirmOption,
+    EncodingOption,
+    FileArgument,
+    ForceOption,
+    JsonOption,
+    TerminalProgress,
+    WorkspaceOption,
+    answer,
+)
 from kg.exporting.export import FORMATS
 from kg.model.prefixes import Prefixes
 from kg.storage.journal import Change
-from kg.workspace import Workspace, local_user
+from kg.workspace import Workspace
 
 
 def import_file(
@@ -17,10 +26,11 @@ def import_file(
     workspace: WorkspaceOption,
     replace: Annotated[bool, typer.Option("--replace", help="Put another ontology in place of this one.")] = False,
     fetch: Annotated[bool, typer.Option("--fetch-imports", help="Download imports that are not on disk.")] = False,
+    encoding: EncodingOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Load an ontology or a term table, or a newer version of it."""
-    result = Workspace.import_file(file, workspace, replace=replace, fetch_imports=fetch)
+    result = Workspace.import_file(file, workspace, replace=replace, fetch_imports=fetch, encoding=encoding)
     for warning in result.warnings:
         TerminalProgress().warn(warning)
     profile, short = result.profile, Prefixes({}).shorten
@@ -50,11 +60,12 @@ def export(
     form: Annotated[
         str | None, typer.Option("--format", metavar="NAME", help=f"{', '.join(FORMATS)}. Else by the extension.")
     ] = None,
+    force: ForceOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Write the ontology with the accepted changes, or a report on it."""
     opened = Workspace(workspace)
-    result = opened.export(file, form)
+    result = opened.export(file, form, force=force)
     for warning in result.warnings:
         TerminalProgress().warn(warning)
     value = {"file": str(file), "format": result.format, "revision": opened.revision, "warnings": result.warnings}
@@ -75,7 +86,8 @@ def undo(
     as_json: JsonOption = False,
 ) -> None:
     """Take a change back, as a new change, and put its proposal in the queue again."""
-    changes = Workspace(workspace).undoing.undo(revision, local_user(), batch=batch, confirmed=confirm)
+    opened = Workspace(workspace)
+    changes = opened.undoing.undo(revision, opened.local_user, batch=batch, confirmed=confirm)
     answer(as_json, changes[-1].as_json(), map(_line, changes))
 
 

@@ -18,7 +18,7 @@ from kg.storage.indexed import existing
 def backup(
     file: FileArgument,
     workspace: WorkspaceOption,
-    replace: Annotated[bool, typer.Option("--replace", help="Write over the file if it exists.")] = False,
+    replace: Annotated[bool, typer.Option("--force", "--replace", help="Write over the file if it exists.")] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Write the workspace to a zip file, or to a dated one in a folder. The server may keep running."""

@@ -1,17 +1,16 @@
 """The commands for SPARQL."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from kg.cli.common import ConfirmOption, JsonOption, WorkspaceOption, answer, note, say
+from kg.cli.common import ConfirmOption, JsonOption, WorkspaceOption, answer, note, put_out
 from kg.errors import InputError, naming
 from kg.files import read_bytes, unpack
 from kg.formats.text import decode, plain
 from kg.sparql.messages import JSON_RESULTS
-from kg.workspace import Workspace, local_user
+from kg.workspace import Workspace
 
 TextArgument = Annotated[str | None, typer.Argument(metavar="TEXT")]
 FileOption = Annotated[Path | None, typer.Option(help="Read the text from this file.")]
@@ -26,11 +25,7 @@ def query(
 ) -> None:
     """Run a SPARQL query. Prints TSV, or Turtle for a graph."""
     types = (JSON_RESULTS, "application/ld+json") if as_json else ("text/tab-separated-values", "text/turtle")
-    body = Workspace(workspace).query(_given(text, file), *types, reasoned=reasoned).body.decode().rstrip("\n")
-    if as_json or not sys.stdout.isatty():
-        print(body)
-    else:
-        say(body)
+    put_out(Workspace(workspace).query(_given(text, file), *types, reasoned=reasoned).body.decode().rstrip("\n"))
 
 
 def update(
@@ -41,7 +36,8 @@ def update(
     as_json: JsonOption = False,
 ) -> None:
     """Run a SPARQL update, as one change that is checked and can be undone."""
-    updated = Workspace(workspace).update(_given(text, file), local_user(), confirmed=confirmed)
+    opened = Workspace(workspace)
+    updated = opened.update(_given(text, file), opened.local_user, confirmed=confirmed)
     for warning in updated.warnings:
         note(f"Warning: {warning}")
     made = f"Revision {updated.revision}. Axioms added: {updated.added:,}; removed: {updated.removed:,}."

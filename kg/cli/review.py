@@ -12,7 +12,7 @@ from kg.lookup.concepts import Concepts
 from kg.model.concept import SCOPES
 from kg.model.proposal import Decision, Kind, Outcome, Proposal, Status
 from kg.model.writing import as_written
-from kg.workspace import Workspace, local_user
+from kg.workspace import Workspace
 
 IdsArgument = Annotated[list[int], typer.Argument(metavar="ID...")]
 
@@ -48,7 +48,7 @@ def propose(
     """Queue a proposal of your own, whatever its verdict."""
     opened = Workspace(workspace)
     claim = opened.queue.claim(subject, relation, target, language, scope)
-    proposal = opened.queue.propose(claim, local_user())
+    proposal = opened.queue.propose(claim, opened.local_user)
     if as_written(claim, opened.concepts.profile) != claim:
         note("This ontology's synonyms have no scopes, so it is proposed as a plain synonym.")
     if proposal.status is Status.REJECTED:
@@ -70,9 +70,9 @@ def accept(
     """Put proposals through the gate, in order, and add those that pass."""
     opened = Workspace(workspace)
     if alternative is None:
-        decisions = opened.decisions.accept(ids, local_user(), confirmed=confirm)
+        decisions = opened.decisions.accept(ids, opened.local_user, confirmed=confirm)
     elif len(ids) == 1:
-        decisions = [opened.decisions.accept_alternative(ids[0], alternative, local_user(), confirmed=confirm)]
+        decisions = [opened.decisions.accept_alternative(ids[0], alternative, opened.local_user, confirmed=confirm)]
     else:
         raise InputError("--alternative goes with one proposal at a time.")
     _report(opened, decisions, as_json)
@@ -88,7 +88,7 @@ def reject(
 ) -> None:
     """Reject proposals. Learners never bring them back."""
     opened = Workspace(workspace)
-    _report(opened, opened.decisions.reject(ids, local_user(), reason), as_json)
+    _report(opened, opened.decisions.reject(ids, opened.local_user, reason), as_json)
 
 
 def reopen(ids: IdsArgument, workspace: WorkspaceOption, as_json: JsonOption = False) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 from uuid import uuid4
 
@@ -9,8 +10,8 @@ from kg.curation.landing import Landing
 from kg.curation.offers import open_alternatives
 from kg.curation.typed import checked_text
 from kg.curation.view import View
-from kg.errors import AlreadyDecidedError, RefusedError
-from kg.model.proposal import Claim, Decision, Outcome, Proposal, Status
+from kg.errors import AlreadyDecidedError, Interrupted, RefusedError
+from kg.model.proposal import Claim, Decision, Kind, Outcome, Proposal, Status
 from kg.model.writing import as_written
 from kg.storage.journal import Change
 
@@ -34,9 +35,28 @@ class Decisions:
 
     def accept(self, proposals: Iterable[int], curator: str, *, confirmed: bool = False) -> list[Decision]:
         """Waits for the outcomes."""
-        numbers = self.begin_accepting(proposals, curator, confirmed=confirmed)
-        self.settle()
-        return [self.get(number) for number in numbers]
+        return self.decide(lambda: self.begin_accepting(proposals, curator, confirmed=confirmed))
+
+    def decide(self, begin: Callable[[], list[int]]) -> list[Decision]:
+        """Waits for the outcomes of the decisions that `begin` stores. Ctrl-C withdraws those that have not landed."""
+        numbers: list[int] = []
+        try:
+            numbers = begin()
+            self.settle()
+        except KeyboardInterrupt:
+            withdrawn, landed = self._withdraw(set(numbers)), sum(bool(self.get(number).revision) for number in numbers)
+            fate = f"Changes made: {landed:,}. Withdrawn: {withdrawn:,}."
+            raise Interrupted(f"{fate} Withdrawn proposals are back in the queue.") from None
+        return list(map(self.get, numbers))
+
+    def withdraw(self, decision: Decision) -> None:
+        """Puts its proposal back in the queue. It must not have landed."""
+        if decision.outcome is Outcome.CHECKING:
+            self._minutes.close(decision.id, Outcome.WITHDRAWN)
+        if decision.proposal:
+            if self._ledger.claim(decision.proposal).kind is Kind.CONCEPT:
+                self._ledger.set_identifier(decision.proposal, None)
+            self._ledger.set_status(decision.proposal, Status.PENDING)
 
     def begin_accepting(self, proposals: Iterable[int], curator: str, *, confirmed: bool = False) -> list[int]:
         """Store the decisions as `checking`, all or none, and return their IDs."""
@@ -47,9 +67,8 @@ class Decisions:
 
     def accept_alternative(self, proposal: int, alternative: int, curator: str, *, confirmed: bool = False) -> Decision:
         """If it passes the gate, it becomes a proposal in the other's place, and the decision is about that one."""
-        number = self.begin_accepting_alternative(proposal, alternative, curator, confirmed=confirmed)
-        self.settle()
-        return self.get(number)
+        begin = partial(self.begin_accepting_alternative, proposal, alternative, curator, confirmed=confirmed)
+        return self.decide(lambda: [begin()])[0]
 
     def begin_accepting_alternative(
         self, proposal: int, alternative: int, curator: str, *, confirmed: bool = False
@@ -148,6 +167,13 @@ class Decisions:
                 return waiting.id
         self._move(proposal, Status.PENDING, Status.CHECKING)
         return self._minutes.add(proposal, curator, confirmed=confirmed, alternative=alternative, batch=batch)
+
+    def _withdraw(self, numbers: set[int]) -> int:
+        with self._transaction():
+            waiting = [decision for decision in self.waiting() if decision.id in numbers]
+            for decision in waiting:
+                self.withdraw(decision)
+        return len(waiting)
 
     def _move(self, proposal: int, before: Status, after: Status) -> None:
         found = self._ledger.get(proposal)

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from kg.curation.gate import Gate, past_limit
 from kg.errors import LimitError
 from kg.model import vocabulary as v
-from kg.model.axioms import Delta, instances
-from kg.model.concept import RELATED_TO, Edge, Facts
+from kg.model.axioms import Delta, Node, instances
+from kg.model.concept import Facts
 from kg.model.declarations import own_part
 from kg.model.profile import Dialect
 from kg.model.proposal import Claim, Level, Verdict
@@ -19,7 +19,6 @@ from kg.reasoning.el.explaining import follows
 from kg.reasoning.formulas import Formula, edge_of
 from kg.reasoning.logic import Logic
 from kg.reasoning.logical import LogicalChecks
-from kg.reasoning.skos import SkosChecks
 from kg.storage.axiom_file import Axioms
 
 
@@ -80,7 +79,7 @@ class DeltaChecks:
     def _unknown_subjects(self) -> Iterator[Verdict]:
         added = own_part(self._delta).added
         ends = {edge.object for axiom in added for edge in edges_in(axiom, self._profile)}
-        needed = {str(axiom.subject) for axiom in added} | {
+        needed = {str(axiom.subject) for axiom in added if not isinstance(axiom.subject, Node)} | {
             iri for iri in ends if iri.startswith(self._profile.id_prefix)
         }
         for iri in sorted(needed - instances(added, *{str(a.value) for a in added if a.predicate == v.TYPE})):
@@ -144,11 +143,11 @@ class DeltaChecks:
     def _logical(self, delta: Delta, logic: Logic) -> tuple[Verdict, Hearing | None]:
         say, reasoner, verdict = self._gate.say, logic.reasoner, Verdict()
         added, removed = logic.changes_in(delta)
-        checks, skos = LogicalChecks(reasoner, say), SkosChecks(self._concepts, reasoner, say)
+        checks = LogicalChecks(reasoner, say)
         is_skos = self._profile.dialect is Dialect.SKOS
         if is_skos:  # as for a proposal, its concepts count as classes and not as individuals
             added, removed = ([f for f in side if edge_of(f, self._profile)] for side in (added, removed))
-        with logic.without(removed if added or self._new_associations() else []):
+        with logic.without(removed if added else []):
             new = [formula for formula in added if not _follows(logic, formula)]
             question = about_change(logic, new) if new else None
             with reasoner.state.trial():
@@ -156,20 +155,14 @@ class DeltaChecks:
                     edge = edge_of(formula, self._profile)
                     if not _follows(logic, formula):
                         verdict += checks.check(edge, formula) if edge else checks.check_formula(formula)
-                    if is_skos and edge and verdict.level is not Level.CONFLICT:
-                        verdict += skos.check(edge, formula)
                     if verdict.level is Level.CONFLICT:
                         return verdict, None
                     reasoner.add([formula])
-                for link in self._new_associations() if is_skos else ():
-                    verdict += skos.check(link, None)
+        if is_skos:
+            verdict += self._gate.skos_relations(delta.removed).check_all(delta)
         if not logic.modules and (outside := logic.outside_el(new)):
             verdict += unchecked("The ontology has no others, so check it as a whole afterwards", len(outside))
         return verdict, Hearing(question, new, ()) if question and verdict.level is not Level.CONFLICT else None
-
-    def _new_associations(self) -> list[Edge]:
-        edges = (edge for axiom in self._delta.added for edge in edges_in(axiom, self._profile))
-        return sorted({min(edge.ways) for edge in edges if edge.relation == RELATED_TO})
 
 
 def _follows(logic: Logic, formula: Formula) -> bool:

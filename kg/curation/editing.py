@@ -112,9 +112,7 @@ class Editing:
 
     def make(self, change: Edit | Claim, curator: str, *, confirmed: bool = False) -> Decision:
         """Waits for the outcome."""
-        number = self.begin(change, curator, confirmed=confirmed)
-        self._decisions.settle()
-        return self._decisions.get(number)
+        return self._decisions.decide(lambda: [self.begin(change, curator, confirmed=confirmed)])[0]
 
     def begin(self, change: Edit | Claim, curator: str, *, confirmed: bool = False) -> int:
         """Store the decision as `checking`, and return its ID. A claim becomes a proposal of the curator's own."""

@@ -1,6 +1,6 @@
 """The one gate that every change passes. A Gate belongs to one revision."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Callable, Sequence, Set
 from contextlib import AbstractContextManager, suppress
 from functools import cached_property
 
@@ -25,7 +25,7 @@ from kg.reasoning.logic import Logic
 from kg.reasoning.logical import LogicalChecks
 from kg.reasoning.objections import ALREADY_INCONSISTENT
 from kg.reasoning.sentences import Sentences
-from kg.reasoning.skos import SkosChecks
+from kg.reasoning.skos_relations import PROPERTIES, SkosRelations
 from kg.reasoning.structural import StructuralChecks
 from kg.storage.folder import Folder
 
@@ -81,7 +81,7 @@ class Gate:
             return False
         return claim.kind is not Kind.RELATION or not self.is_entailed(claim.edge)
 
-    def judge(self, claim: Claim, pardoned: Set[str] = frozenset()) -> Verdict:
+    def judge(self, claim: Claim, pardoned: Set[object] = frozenset()) -> Verdict:
         """The verdict without HermiT's part."""
         verdict = self.checks.obstacle(claim) or self.checks.namesakes(claim) + self._logical_verdict(claim, pardoned)
         iri = claim.subject if claim.kind is Kind.CONCEPT else None
@@ -134,18 +134,30 @@ class Gate:
         declared |= instances(delta.added, *PROPERTY_TYPES)
         return [*declarations_needed(axioms, declared, self.concepts.profile, self._outline), *axioms]
 
-    def _logical_verdict(self, claim: Claim, pardoned: Set[str]) -> Verdict:
-        formula, is_skos = self.formula(claim), self.concepts.profile.dialect is Dialect.SKOS
-        if not formula and not (is_skos and claim.kind is Kind.RELATION):
-            return Verdict()
+    def _logical_verdict(self, claim: Claim, pardoned: Set[object]) -> Verdict:
+        verdict = self._entailments(claim, formula, pardoned) if (formula := self.formula(claim)) else Verdict()
+        is_skos = self.concepts.profile.dialect is Dialect.SKOS
+        if is_skos and claim.kind is Kind.RELATION and verdict.level is not Level.CONFLICT:
+            verdict += self.skos_relations().check(claim.edge)
+        return verdict
+
+    def skos_relations(self, removed: Sequence[Axiom] = ()) -> SkosRelations:
+        return SkosRelations(self.concepts, self.say, self._skos_axioms, removed)
+
+    @cached_property
+    def _skos_axioms(self) -> Callable[[str], list[Axiom]]:
+        """Most thesauri have none that the index lacks, and are spared reading the file."""
+        used = {*self._outline.declared_properties, *(axiom.predicate for axiom in self._folder.journal.delta().added)}
+        if used.isdisjoint(PROPERTIES):
+            return lambda _: []
+        axioms = self._folder.axiom_file.current()
+        return lambda iri: [*axioms.own(iri), *axioms.imported(iri)]
+
+    def _entailments(self, claim: Claim, formula: Formula, pardoned: Set[object]) -> Verdict:
         try:
             with self.logic() as logic:
-                checks, verdict = LogicalChecks(logic.reasoner, self.say, pardoned), Verdict()
-                if formula:
-                    is_new = claim.kind is Kind.CONCEPT
-                    verdict = checks.check_new_child(claim.edge.object) if is_new else checks.check(claim.edge, formula)
-                if is_skos and claim.kind is Kind.RELATION and verdict.level is not Level.CONFLICT:
-                    verdict += SkosChecks(self.concepts, logic.reasoner, self.say).check(claim.edge, formula)
+                checks, is_new = LogicalChecks(logic.reasoner, self.say, pardoned), claim.kind is Kind.CONCEPT
+                verdict = checks.check_new_child(claim.edge.object) if is_new else checks.check(claim.edge, formula)
                 return verdict + Verdict.warning(ALREADY_INCONSISTENT) if self._is_inconsistent else verdict
         except LimitError as error:
             return past_limit(error)
@@ -155,19 +167,20 @@ class Gate:
         with self.logic() as logic:
             return not logic.reasoner.is_consistent()
 
-    def _broken_before(self, claim: Claim, hermit: Hermit) -> set[str]:
-        """What the claim would empty, if HermiT finds all of it empty already. The claim then only shows a fault."""
+    def _broken_before(self, claim: Claim, hermit: Hermit) -> Set[object]:
+        """What the claim would empty or equate, and HermiT finds so already. The claim only shows those faults."""
         if claim.kind is not Kind.RELATION or self.checks.obstacle(claim) or not (formula := self.formula(claim)):
             return set()
         with self.logic() as logic:
-            emptied = LogicalChecks(logic.reasoner, self.say).emptied_by(formula) if logic.modules else set()
-            question = about_members(logic, emptied)
+            emptied, pairs = (
+                LogicalChecks(logic.reasoner, self.say).broken_by(formula) if logic.modules else (set(), [])
+            )
+            question = about_members(logic, emptied, pairs)
         with suppress(HermitFailedError):
-            if question and (
-                not hermit.assume(question.module)
-                or not (question.about_individuals or any(map(hermit.is_satisfiable, sorted(emptied))))
-            ):
-                return emptied
+            if question and not hermit.assume(question.module):
+                return {*emptied, *pairs}
+            if question and not question.about_individuals and not any(map(hermit.is_satisfiable, sorted(emptied))):
+                return {*emptied, *(pair for pair in pairs if hermit.are_equivalent(*pair))}
         return set()
 
     def _hearing(self, claims: Sequence[Claim]) -> Hearing | None:

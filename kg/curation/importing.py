@@ -40,6 +40,11 @@ def downloads(folder: Folder) -> dict[str, SourceFile]:
     return {iri: folder.journal.sources.read(file) for iri, file in imports.items() if not file.path.is_absolute()}
 
 
+def named_encoding(folder: Folder) -> str | None:
+    previous = folder.journal.latest_import()
+    return previous.companions.named_encoding if previous else None
+
+
 def resolve_upload(source: SourceFile, folder: Folder, *, replace: bool) -> Closure:
     """An upload has only the files that came with it. For the rest, those of the last import stand in."""
     previous = None if replace else folder.journal.latest_import()
@@ -111,6 +116,8 @@ def _record(
         folder.settings_file.save_ontology(
             {key: value for key, value in settings.ontology.items() if values[key] == value}
         )
+        if not same:
+            journal.outputs.forget_ontology()
         journal.record_import(closure, profile, author)
         if same:
             journal.record_spent(folder.index.identifiers() - facts.identifiers)

@@ -18,7 +18,7 @@ from kg.reasoning.dl.verdicts import unchecked, unreadable
 from kg.reasoning.el import atoms
 from kg.reasoning.el.causes import root_causes
 from kg.reasoning.el.explaining import explain, follows
-from kg.reasoning.lint import lint
+from kg.reasoning.lint import lint, lint_axioms
 from kg.reasoning.report import Check, Fault, Report, summed_up
 from kg.reasoning.skos import SkosChecks
 from kg.reasoning.why import Doubt, Explanation
@@ -28,8 +28,11 @@ from kg.storage.folder import Folder
 def check_ontology(folder: Folder, gate: Gate, skip: Collection[Check] = ()) -> Report:
     edges, logic = gate.concepts.all_edges(), _LogicalAudit(gate)
     faults = list(lint(gate.concepts, edges, gate.say))
+    faults += [
+        *_skos_breaches(folder, gate),
+        *lint_axioms(gate.concepts, folder.axiom_file.current, gate.say, gate.wording),
+    ]
     try:
-        faults += _skos_breaches(folder, gate, edges)
         faults += logic.faults({iri for fault in faults if fault.check is Check.CYCLE for iri in fault.concepts})
     except LimitError as error:
         logic.missed = Verdict.warning(f"{error}, so its logic went unchecked.", unchecked=1)
@@ -76,14 +79,12 @@ def explain_edge(gate: Gate, edge: Edge) -> Explanation:
         return doubt.put_to(hermit, question)
 
 
-def _skos_breaches(folder: Folder, gate: Gate, edges: list[Edge]) -> list[Fault]:
+def _skos_breaches(folder: Folder, gate: Gate) -> list[Fault]:
     if gate.concepts.profile.dialect is not Dialect.SKOS:
         return []
     closure, delta = folder.journal.current()
     axioms = [*delta.apply(closure.source.parsed.axioms), *closure.imported_axioms]
-    with gate.logic() as logic:
-        breaches = SkosChecks(gate.concepts, logic.reasoner, gate.say).breaches(axioms, edges)
-        return [Fault(Check.SKOS, *breach) for breach in breaches]
+    return [Fault(Check.SKOS, *breach) for breach in SkosChecks(gate.concepts, gate.say).breaches(axioms)]
 
 
 @dataclass

@@ -79,8 +79,7 @@ class Landing:
         return self._minutes.get(decision.id).outcome is Outcome.CHECKING
 
     def _provenance(self, summary: str, evidence: list[Evidence], decision: Decision) -> Provenance:
-        curator = self._folder.settings.curation.curators.get(decision.curator, decision.curator)
-        return Provenance.of(summary, evidence, curator, decision.time)
+        return Provenance.of(summary, evidence, self._folder.public_name(decision.curator), decision.time)
 
     def _claim(self, decision: Decision) -> Claim:
         assert decision.proposal

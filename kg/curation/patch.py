@@ -5,7 +5,7 @@ from collections.abc import Callable
 from kg.curation.gate import Gate
 from kg.errors import RefusedError
 from kg.model import vocabulary as v
-from kg.model.axioms import Axiom, Blank, Combination, Delta, Text, gist
+from kg.model.axioms import Axiom, Blank, Combination, Delta, Text, anchor, gist
 from kg.model.concept import Edge, Name
 from kg.model.declarations import own_part, unused_declarations, without_declarations
 from kg.model.profile import Dialect
@@ -31,6 +31,9 @@ class Patch:
     def remove(self, *axioms: Axiom) -> None:
         self._removed |= dict.fromkeys(axioms)
 
+    def removes(self, axiom: Axiom) -> bool:
+        return axiom in self._removed
+
     def bring_about(self, delta: Delta) -> None:
         """A file may have the axioms in another order, or with other annotations."""
         (own, reannotations), self._is_exact = split(own_part(delta)), delta.is_exact
@@ -50,7 +53,7 @@ class Patch:
 
     def like(self, axiom: Axiom) -> list[Axiom]:
         wanted = gist(axiom)
-        near = self.axioms.own(str(axiom.subject))
+        near = self.axioms.own(anchor(axiom))
         return [other for other in near if other.predicate == axiom.predicate and gist(other) == wanted]
 
     def stating(self, iri: str, states: Callable[[Axiom], bool]) -> list[Axiom]:

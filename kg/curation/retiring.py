@@ -3,17 +3,19 @@
 from kg.curation.patch import Patch, is_plain
 from kg.errors import RefusedError
 from kg.model import vocabulary as v
-from kg.model.axioms import TRUE, Axiom, Combination, Text, Value, renaming
+from kg.model.axioms import TRUE, Axiom, Combination, Items, Node, Text, Value, renaming
 from kg.model.concept import IS_A, PART_OF, RELATED_TO, Edge, Name
 from kg.model.names import normalise, primary_language
 from kg.model.outline import disjoint_classes
 from kg.model.profile import Dialect
 from kg.model.proposal import Claim
 from kg.model.reading import REPLACING, edges_in
+from kg.model.references import redirected, refers, spelt_in, with_annotations_redirected
 
 _TOP = (v.SKOS + "topConceptOf", v.SKOS + "hasTopConcept")
 _MEMBER = v.SKOS + "member"
 _HANDED_ON = (v.XREF, v.EXACT_MATCH, *v.LOOSE_MATCHES, v.OIO + "inSubset")
+_ABOUT_RETIREMENT = (v.TYPE, *REPLACING, v.OIO + "consider", v.OBO + "IAO_0000231")
 
 
 class Retirement:
@@ -48,7 +50,8 @@ class Retirement:
                 self._hand_on_disjointness(axiom)
             elif axiom.subject == self._iri:
                 self._settle_own(axiom)
-            else:
+        for axiom in patch.axioms.referring(self._iri, self._concepts.prefixes):
+            if axiom.subject != self._iri and not patch.removes(axiom):
                 self._settle_reference(axiom)
         if self._merging:
             self._hand_on_texts()
@@ -97,22 +100,31 @@ class Retirement:
         return [*orphans, *([self._heir] if self._merging and not hierarchy.parents(self._heir) else [])]
 
     def _hand_on_disjointness(self, listing: Axiom) -> None:
-        """A list of disjoint classes has no subject to find it by, so it stays as it is."""
+        self._patch.remove(listing)
+        others = tuple(other for other in disjoint_classes(listing) if other != self._iri)
         if self._merging:
-            known = {self._iri, *self._concepts.get(self._heir).disjoint_with}
-            others = (other for other in disjoint_classes(listing) if other not in known)
-            self._patch.add(*(Axiom(self._heir, v.DISJOINT_WITH, other) for other in others))
+            self._patch.add(renaming(listing, self._iri, self._heir))
+        elif len(others) > 2:
+            self._patch.add(listing._replace(subject=Node(((v.MEMBERS, Items(others)),))))
+        elif len(others) == 2:
+            self._patch.add(Axiom(others[0], v.DISJOINT_WITH, others[1], listing.annotations))
 
     def _settle_own(self, axiom: Axiom) -> None:
         is_logical = bool(self._patch.gate.formulas([axiom])) and axiom.predicate != v.TYPE
-        is_handed_on = self._merging and axiom.predicate in (*_HANDED_ON, self._profile.mapping)
-        if is_handed_on and axiom.value in {link.target for link in self._concepts.links_of(self._heir)}:
+        is_mapping = axiom.predicate in (*_HANDED_ON, self._profile.mapping)
+        is_relation = not is_mapping and axiom.predicate not in _ABOUT_RETIREMENT and self._is_live(axiom.value)
+        is_handed_on = (self._merging and is_mapping) or (bool(self._heir) and axiom.predicate == v.ALTERNATIVE_ID)
+        if is_mapping and is_handed_on and axiom.value in {link.target for link in self._concepts.links_of(self._heir)}:
             return  # the heir's own kind of match stands
-        if is_logical or is_handed_on:
+        if is_logical or is_relation or is_handed_on:
             self._patch.remove(axiom)
-        if self._merging and (is_logical or is_handed_on) and axiom.value != self._heir:
+        is_passed_on = is_handed_on or (self._merging and (is_logical or is_relation))
+        if is_passed_on and self._heir not in (axiom.value, spelt_in(axiom, self._concepts.prefixes)):
             self._require_one_definition(axiom)
             self._patch.add(renaming(axiom, self._iri, self._heir))
+
+    def _is_live(self, value: Value) -> bool:
+        return isinstance(value, str) and self._concepts.is_retired(value) is False
 
     def _require_one_definition(self, axiom: Axiom) -> None:
         """An OBO stanza has room for no more."""
@@ -123,29 +135,27 @@ class Retirement:
                 raise RefusedError("The two have different logical definitions. Remove one in your editor first.")
 
     def _settle_reference(self, axiom: Axiom) -> None:
-        patch, (subject, predicate, value, _) = self._patch, axiom
-        is_listing = predicate in (_MEMBER, v.DISJOINT_WITH) and value == self._iri
-        is_forwarding = (
-            predicate in (*REPLACING, v.EXACT_MATCH, *v.LOOSE_MATCHES)
-            and bool(self._heir)
-            and not self._is_alternative_id(subject)
-        )
-        if not (is_listing or is_forwarding or patch.gate.formulas([axiom])):
+        patch, prefixes, (subject, predicate, value, _) = self._patch, self._concepts.prefixes, axiom
+        if not self._heir and self._concepts.is_retired(str(subject)):
+            return  # what another retired concept says of it is history
+        if not refers(axiom._replace(annotations=()), self._iri, prefixes):
+            # Axioms that differ only in their annotations come and go together.
+            patch.remove(*(alike := patch.like(axiom)))
+            patch.add(*(with_annotations_redirected(one, self._iri, self._heir) for one in alike))
             return
+        is_logical = bool(patch.gate.formulas([axiom]))
+        is_simple = not is_logical or (predicate in (_MEMBER, v.DISJOINT_WITH) and value == self._iri)
         used = f"An axiom uses it: {patch.gate.wording(axiom)}."
-        if not isinstance(subject, str) or (subject == self._heir and value != self._iri):
+        if not isinstance(subject, str) or (is_logical and subject == self._heir and value != self._iri):
             raise RefusedError(f"{used} Change that in your editor first.")
-        if not (self._heir or is_listing):
+        if not (self._heir or (is_simple and isinstance(value, str | Text))):
             raise RefusedError(f"{used} Name a replacement, or change that in your editor first.")
         patch.remove(axiom)
         ends_here = predicate == v.DISJOINT_WITH and not self._merging
         if self._heir not in ("", subject) and not ends_here:
-            patch.add(renaming(axiom, self._iri, self._heir))
-
-    def _is_alternative_id(self, iri: Value) -> bool:
-        """In OBO, such an ID has no stanza that could name another replacement."""
-        listed = (a.value for a in self._patch.axioms.own(self._iri) if a.predicate == v.ALTERNATIVE_ID)
-        return any(isinstance(text, Text) and self._concepts.prefixes.expand(text.value) == iri for text in listed)
+            patch.add(
+                with_annotations_redirected(redirected(axiom, self._iri, self._heir, prefixes), self._iri, self._heir)
+            )
 
     def _hand_on_texts(self) -> None:
         patch, heirs = self._patch, self._concepts.names_of(self._heir)

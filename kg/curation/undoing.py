@@ -10,7 +10,7 @@ from kg.curation.view import View
 from kg.errors import InputError, RefusedError, UncheckedError
 from kg.model.declarations import own_part
 from kg.model.edit import Action, Edit
-from kg.model.proposal import Decision, Kind, Outcome, Status
+from kg.model.proposal import Decision, Outcome, Status
 from kg.storage.journal import Change
 
 _OPEN_TO_UNDO = {
@@ -79,12 +79,8 @@ class Undoing:
         assert decision.proposal
         if decision.outcome is Outcome.COMMITTED:
             self._revert(self._journal.changes_for(decision.proposal)[-1], curator, reverting, batch)
-            return decision.proposal
-        if decision.outcome is Outcome.CHECKING:
-            self._ledger.minutes.close(decision.id, Outcome.WITHDRAWN)
-        if self._ledger.claim(decision.proposal).kind is Kind.CONCEPT:
-            self._ledger.set_identifier(decision.proposal, None)
-        self._ledger.set_status(decision.proposal, Status.PENDING)
+        else:
+            self._decisions.withdraw(decision)
         return decision.proposal
 
     def _latest_like(self, change: Change) -> Change:
@@ -135,8 +131,7 @@ class Undoing:
         return self._ledger.minutes.add(edit, curator, confirmed=confirmed)
 
     def _outcomes(self, revision: int, numbers: Sequence[int]) -> list[Change]:
-        self._decisions.settle()
-        decisions = list(map(self._decisions.get, numbers))
+        decisions = self._decisions.decide(lambda: list(numbers))
         if failed := next((decision for decision in decisions if decision.revision is None), None):
             made = sum(decision.revision is not None for decision in decisions)
             opening = (

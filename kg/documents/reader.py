@@ -7,6 +7,7 @@ from pathlib import Path
 from kg.documents.document import Document
 from kg.documents.duplicates import distinct
 from kg.documents.source import Source
+from kg.encodings import checked_encoding
 from kg.errors import FileError, InputError
 from kg.progress import SILENT, Progress
 
@@ -14,23 +15,26 @@ _UNSEEN = (".", "~$", "__MACOSX")  # hidden files, Office's locks, and what a Ma
 
 
 def read_documents(
-    paths: Iterable[Path], text_column: str | None = None, progress: Progress = SILENT
+    paths: Iterable[Path], text_column: str | None = None, progress: Progress = SILENT, encoding: str | None = None
 ) -> list[Document]:
     """Distinct documents. A bad file is skipped with a warning, and is an error when nothing else is left."""
     documents: list[Document] = []
-    read_each(paths, text_column, lambda source: documents.extend(source.documents(source.content())), progress)
+    read_each(paths, text_column, encoding, lambda one: documents.extend(one.documents(one.content())), progress)
     return distinct(documents)
 
 
-def read_as_written(file: Path, text_column: str | None = None) -> list[Document]:
+def read_as_written(
+    file: Path, text_column: str | None = None, progress: Progress = SILENT, encoding: str | None = None
+) -> list[Document]:
     """Every document of one file. Text and Markdown stay as they are, so that an offset is one into the file."""
-    source = Source(file, _printable(file.name), text_column)
+    source = Source(file, _printable(file.name), text_column, encoding, progress)
     return source.as_written(source.content())
 
 
 def read_each(
     paths: Iterable[Path],
     text_column: str | None,
+    encoding: str | None,
     read: Callable[[Source], None],
     progress: Progress,
     without: Path | None = None,
@@ -40,8 +44,8 @@ def read_each(
     if not given:
         raise InputError("No documents were given.")
     skipped, has_read = [], False
-    total = sum(1 for path in given for _ in _sources(path, text_column, without))
-    sources = (source for path in given for source in _sources(path, text_column, without))
+    total, encoding = sum(1 for path in given for _ in _files(path, without)), checked_encoding(encoding)
+    sources = (Source(*file, text_column, encoding, progress) for path in given for file in _files(path, without))
     for source in progress.track(sources, "Reading files", total) if total > 1 else sources:
         try:
             read(source)
@@ -58,14 +62,15 @@ def read_each(
     raise InputError(f"None of the {len(given)} paths holds a readable document.")
 
 
-def _sources(path: Path, text_column: str | None, without: Path | None) -> Iterator[Source]:
+def _files(path: Path, without: Path | None) -> Iterator[tuple[Path, str]]:
+    """Each with its name."""
     if not path.is_dir():
-        yield Source(path, _printable(path.name), text_column)
+        yield path, _printable(path.name)
     for folder, folders, files in os.walk(path):
         folders[:] = sorted(f for f in folders if not f.startswith(_UNSEEN) and Path(folder, f).resolve() != without)
         for file in (Path(folder, name) for name in sorted(files) if not name.startswith(_UNSEEN)):
             if file.is_file():
-                yield Source(file, _printable(file.relative_to(path).as_posix()), text_column)
+                yield file, _printable(file.relative_to(path).as_posix())
 
 
 def _printable(name: str) -> str:

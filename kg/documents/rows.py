@@ -11,7 +11,8 @@ from kg.documents.prose import Paragraph, compose, legible
 from kg.documents.sheet import filled_rows, read_table
 from kg.errors import ContentError
 from kg.model.names import normalise
-from kg.tables.table import Row, Score, lacking
+from kg.progress import Progress
+from kg.tables.table import Row, Score, doubtful_header, follows_data, is_total, lacking, rows_left_out
 
 _USUAL_COLUMNS = ["text", "abstract", "abstract note", "full text"]
 _TITLES = ("title", "article title", "document title")
@@ -20,8 +21,8 @@ _ASK = "say which column holds the text with --text-column"
 _ASK_FOR_LABEL = "say which column holds the class with --label-column"
 
 
-def read_rows(data: bytes, kind: str, name: str, column: str | None) -> Iterator[Document]:
-    return (document for document, _ in labelled_rows(data, kind, name, column, ()))
+def read_rows(content: bytes | str, kind: str, name: str, column: str | None, progress: Progress) -> Iterator[Document]:
+    return (document for document, _ in labelled_rows(content, kind, name, column, (), progress))
 
 
 def read_json_lines(text: str, name: str, column: str | None) -> Iterator[Document]:
@@ -29,7 +30,7 @@ def read_json_lines(text: str, name: str, column: str | None) -> Iterator[Docume
 
 
 def labelled_rows(
-    data: bytes, kind: str, name: str, column: str | None, label_headings: Sequence[str]
+    content: bytes | str, kind: str, name: str, column: str | None, label_headings: Sequence[str], progress: Progress
 ) -> Iterator[tuple[Document, str]]:
     """Each with its cell under the first of these headings that the table has. It must have one, if any is given."""
     wanted = _wanted(column)
@@ -38,9 +39,9 @@ def labelled_rows(
         return any(len(cell) < 200 and normalise(cell) in wanted for cell in row)
 
     try:
-        table = read_table(data, kind, score, f"there is no column {column!r}" if column else _ASK)
+        table = read_table(content, kind, score, f"there is no column {column!r}" if column else _ASK)
     except ContentError:
-        texts = _only_column(filled_rows(data, kind, score), score, is_named=bool(column))
+        texts = _only_column(filled_rows(content, kind, score)[0], score, is_named=bool(column))
         if texts is None or label_headings:
             raise
         yield from ((_document(f"{name}, row {number}", text, {}), "") for number, text in texts.items())
@@ -49,8 +50,13 @@ def labelled_rows(
     beside = {h: p for h in (*_TITLES, *_IDENTIFIERS) if (p := table.position(h)) is not None}
     if (label := table.position(*label_headings)) is None and label_headings:
         raise lacking(_ASK_FOR_LABEL, table.header)
+    if not beside and label is None and follows_data(table.above, table.header_row, table.header):
+        raise doubtful_header(table.header_row, table.header, f"If it is none, {_ASK}.")
+    totals = {number: row for number, row in table.rows.items() if is_total(row) and row[position]}
+    for remark in (*table.warnings, *rows_left_out(totals, "a total")):
+        progress.warn(f"{name}: {remark}")
     for number, cells in table.rows.items():
-        if cells[position] not in ("", table.header[position]):
+        if cells[position] not in ("", table.header[position]) and number not in totals:
             fields = {heading: cells[place] for heading, place in beside.items()}
             yield _document(f"{name}, row {number}", cells[position], fields), "" if label is None else cells[label]
 

@@ -7,31 +7,31 @@ from zipfile import BadZipFile
 
 from kg.documents.limits import check_archive
 from kg.errors import ContentError
-from kg.files import decode_text
 from kg.tables.delimited import read_delimited
 from kg.tables.table import ROWS_BEFORE_HEADER, Row, Score, Table
-from kg.tables.workbook import DAMAGED, is_workbook, read_workbook
+from kg.tables.workbook import DAMAGED, read_workbook
 
 _NO_SEPARATOR = "\0"  # which no text holds
 _SAMPLE_ROWS = 200
 
 
-def read_table(data: bytes, kind: str, score: Score, lack: str) -> Table:
-    if not is_workbook(data, kind):
-        return read_delimited(data, kind, score, lack)
+def read_table(content: bytes | str, kind: str, score: Score, lack: str) -> Table:
+    """`content` is a workbook, or the text of any other table."""
+    if isinstance(content, str):
+        return read_delimited(content, kind, score, lack)
     try:
-        check_archive(data)
+        check_archive(content)
     except (BadZipFile, NotImplementedError, ValueError) as error:
         raise ContentError(DAMAGED) from error
-    return read_workbook(data, score, lack)
+    return read_workbook(content, score, lack)
 
 
-def filled_rows(data: bytes, kind: str, score: Score) -> dict[int, Row]:
-    """By number. `score` tells the separator or the sheet by its header, but there need be none."""
-    if is_workbook(data, kind):
-        table = read_table(data, kind, lambda row: 1 + score(row), "the workbook is empty")
-        return {table.header_row: table.header, **table.rows}
-    lines = io.StringIO(decode_text(data)[0], newline="").readlines()
+def filled_rows(content: bytes | str, kind: str, score: Score) -> tuple[dict[int, Row], list[str]]:
+    """By number, and sentences on what is not read. `score` tells the separator or the sheet by a header, if any."""
+    if isinstance(content, bytes):
+        table = read_table(content, kind, lambda row: 1 + score(row), "the workbook is empty")
+        return {**table.above, table.header_row: table.header, **table.rows}, table.warnings
+    lines = io.StringIO(content, newline="").readlines()
     if lines and lines[0].rstrip("\r\n")[:-1] == "sep=":  # Excel's hint
         lines[0] = "\n"
     separator = _separator(lines, "\t" if kind in (".txt", "") else "\t;,|", score)
@@ -46,7 +46,7 @@ def filled_rows(data: bytes, kind: str, score: Score) -> dict[int, Row]:
         if any(cell.strip(" \t\r\n,;") for cell in cells):
             rows[number] = [cell.strip() for cell in cells]
         line = reader.line_num
-    return rows
+    return rows, []
 
 
 def _separator(lines: list[str], candidates: str, score: Score) -> str:

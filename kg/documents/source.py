@@ -16,9 +16,11 @@ from kg.documents.pdf.reader import read_pdf
 from kg.documents.plain import read_plain
 from kg.documents.rows import read_json_lines, read_rows
 from kg.documents.word import read_word
+from kg.encodings import sheet_of, text_of
 from kg.errors import FileError, naming
-from kg.files import decode_text, extension, read_bytes, unpack
+from kg.files import extension, read_bytes, unpack
 from kg.model.names import normalise
+from kg.progress import SILENT, Progress
 
 _TEXTS = (".txt", ".text", "", ".nbib", ".medline")
 _MARKDOWN = (".md", ".markdown")
@@ -34,13 +36,15 @@ class Source:
     path: Path
     name: str  # within the folder that was given
     text_column: str | None
+    encoding: str | None = None
+    progress: Progress = SILENT
 
     @property
     def manner(self) -> str:
         """All that decides, beside the bytes, which documents the file gives."""
         kind = extension(self.path)
         column = normalise(self.text_column or "") if kind in (*_TABLES, *_JSON_LINES) else ""
-        return f"{kind} {citation_in_name(self.path.name)} {column}"
+        return f"{kind} {citation_in_name(self.path.name)} {column}" + f"\n{self.encoding}" * bool(self.encoding)
 
     def content(self) -> bytes:
         if self.path.exists() and extension(self.path) not in _KINDS:
@@ -60,7 +64,7 @@ class Source:
     def as_written(self, content: bytes) -> list[Document]:
         if extension(self.path) in (*_TEXTS, *_MARKDOWN):
             with naming(self.path):
-                text = decode_text(unpack(content, self.path, MAX_UNPACKED_BYTES))[0]
+                text = text_of(unpack(content, self.path, MAX_UNPACKED_BYTES), self.name, self.encoding, self.progress)
             if not is_medline(text):
                 return [Document(self.name, text)]
         return self.documents(content)
@@ -74,8 +78,9 @@ class Source:
         if kind in _ARTICLES:
             return read_articles(data, self.name)
         if kind in _TABLES:
-            return read_rows(data, kind, self.name, self.text_column)
-        text = decode_text(data)[0]
+            content = sheet_of(data, self.name, kind, self.encoding, self.progress)
+            return read_rows(content, kind, self.name, self.text_column, self.progress)
+        text = text_of(data, self.name, self.encoding, self.progress)
         if kind in _JSON_LINES:
             return read_json_lines(text, self.name, self.text_column)
         if kind in _PAGES:

@@ -1,18 +1,22 @@
 """Lists of terms: one a line, or a column of a table."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from io import StringIO
 from pathlib import Path
 
+from kg.documents.document import Document
 from kg.documents.limits import MAX_UNPACKED_BYTES
 from kg.documents.prose import one_line
 from kg.documents.sheet import filled_rows
+from kg.encodings import sheet_of
 from kg.errors import ContentError, FileError, naming
-from kg.files import decode_text, extension, read_bytes, unpack
+from kg.files import extension, read_bytes, unpack
 from kg.model.names import normalise
-from kg.tables.table import ROWS_BEFORE_HEADER, SPREADSHEET_ERRORS, Row, lacking
-from kg.tables.workbook import is_workbook
+from kg.progress import SILENT, Progress
+from kg.tables.table import ROWS_BEFORE_HEADER, SPREADSHEET_ERRORS, Row, follows_data, is_total, lacking, rows_left_out
 
 MAX_TERM_CHARACTERS = 500
 _SURE_HEADINGS = ["term", "terms", "new term", "new terms", "candidate term", "preferred term", "term name"]
@@ -29,59 +33,92 @@ class ListedTerm:
     line: int  # or the row, as a spreadsheet numbers it
 
 
-def read_terms(path: Path, column: str | None = None) -> list[ListedTerm]:
+def read_terms(
+    path: Path, column: str | None = None, progress: Progress = SILENT, encoding: str | None = None
+) -> list[ListedTerm]:
     """In the order of the file. Of terms that differ only in case, the first is kept."""
     kind = extension(path)
-    data = unpack(read_bytes(path), path, MAX_UNPACKED_BYTES)
     terms: dict[str, ListedTerm] = {}
     with naming(path):
-        is_table = column or is_workbook(data, kind) or kind in (".csv", ".tsv")
-        cells = _column(data, kind, column) if is_table else _lines(data)
+        content = sheet_of(unpack(read_bytes(path), path, MAX_UNPACKED_BYTES), path.name, kind, encoding, progress)
+        is_table = column or kind in (".csv", ".tsv")
+        # A spreadsheet's "text" format has tabs.
+        if isinstance(content, bytes) or is_table or re.search(r"\S *\t[ \t]*\S", content):
+            cells, remarks = _column(content, kind if is_table else ".txt", column)
+        else:
+            cells, remarks = _terms_in(_lines(content), ["term", "terms"], None)
         for line, cell in cells.items():
-            if any(map(str.isalnum, text := _checked(cell, line))):
+            if any(map(str.isalnum, text := _checked(cell, line))) and text.upper() != "N/A":
                 terms.setdefault(text.casefold(), ListedTerm(text, line))
     if not terms:
         raise FileError(path, "it holds no terms.")
+    for remark in remarks:
+        progress.warn(f"{path.name}: {remark}")
     return list(terms.values())
 
 
-def _lines(data: bytes) -> dict[int, str]:
-    lines = enumerate(StringIO(decode_text(data)[0].removesuffix("\x1a"), newline=None), 1)
+def as_document(name: str, terms: Sequence[str]) -> Document:
+    """The list as the proposals cite it."""
+    return Document(name, "\n".join(terms))
+
+
+def _lines(text: str) -> dict[int, Row]:
+    lines = enumerate(StringIO(text.removesuffix("\x1a"), newline=None), 1)
     filled = {number: line.strip(" \t\n") for number, line in lines if line.strip()}
-    if any("\t" in line for line in filled.values()):  # a spreadsheet's "text" format
-        return _column(data, ".txt", None)
-    texts = {
-        n: line[1:-1].replace('""', '"') if re.fullmatch(r'"([^"]|"")*"', line) else line for n, line in filled.items()
+    return {
+        number: [line[1:-1].replace('""', '"') if re.fullmatch(r'"([^"]|"")*"', line) else line]
+        for number, line in filled.items()
     }
-    header = next((number for number in list(texts)[:2] if normalise(texts[number]) in ("term", "terms")), 0)
-    return {number: text for number, text in texts.items() if number > header}
 
 
-def _column(data: bytes, kind: str, column: str | None) -> dict[int, str]:
+def _column(content: bytes | str, kind: str, column: str | None) -> tuple[dict[int, str], list[str]]:
     headings = [normalise(column)] if column else _HEADINGS
+    rows, unread = filled_rows(content, kind, partial(_is_sure_header, headings=headings, column=column))
+    cells, remarks = _terms_in(rows, headings, column)
+    return cells, unread + remarks
 
-    def position(row: Row) -> int | None:
-        cells = [normalise(cell[:200]) for cell in row]
-        return next((cells.index(heading) for heading in headings if heading in cells), None)
 
-    def is_sure_header(row: Row) -> bool:
-        place = position(row)
-        return place is not None and bool(column or sum(map(bool, row)) > 1 or normalise(row[place]) in _SURE_HEADINGS)
+def _position(row: Row, headings: list[str]) -> int | None:
+    cells = [normalise(cell[:200]) for cell in row]
+    return next((cells.index(heading) for heading in headings if heading in cells), None)
 
-    rows = filled_rows(data, kind, is_sure_header)
-    if not rows:
-        return {}
-    numbers = list(rows)
-    start = numbers[1] if _has_title(rows) else numbers[0]
-    header = next((number for number in numbers[:ROWS_BEFORE_HEADER] if is_sure_header(rows[number])), start)
-    place = position(rows[header])
+
+def _is_sure_header(row: Row, headings: list[str], column: str | None) -> bool:
+    place = _position(row, headings)
+    return place is not None and bool(column or sum(map(bool, row)) > 1 or normalise(row[place]) in _SURE_HEADINGS)
+
+
+def _terms_in(rows: dict[int, Row], headings: list[str], column: str | None) -> tuple[dict[int, str], list[str]]:
+    """The cells, and sentences on the rows that are left out."""
+    if not (numbers := list(rows)):
+        return {}, []
+
+    def above(number: int) -> dict[int, Row]:
+        return {other: rows[other] for other in numbers[:ROWS_BEFORE_HEADER] if other < number}
+
+    def is_header(number: int) -> bool:
+        row = rows[number]
+        is_beyond_doubt = column or not _BESIDE.isdisjoint(map(normalise, row))
+        return _is_sure_header(row, headings, column) and bool(
+            is_beyond_doubt or not follows_data(above(number), number, row)
+        )
+
+    header = next(filter(is_header, numbers[:ROWS_BEFORE_HEADER]), None)
+    start = header or (numbers[1] if headings is _HEADINGS and _has_title(rows) else numbers[0])
+    place, has_header = _position(rows[start], headings), True
     if place is None and column:
-        raise lacking(f"there is no column {column!r}", rows[start])
+        raise lacking(f"there is no column {column!r}", rows[numbers[_has_title(rows)]])
     if place is None:
         place, has_header = _unnamed_column([rows[number] for number in numbers if number >= start])
-        header -= not has_header
-    cells = {number: row[place] for number, row in rows.items() if number > header and place < len(row)}
-    return {number: cell for number, cell in cells.items() if rows[number] != rows.get(header)}
+    body = {number: row for number, row in rows.items() if number >= start + has_header and place < len(row)}
+    repeats = {number: row for number, row in body.items() if has_header and row == rows[start]}
+    totals = {number: row for number, row in body.items() if is_total(row) and number == numbers[-1]}
+    remarks = (
+        rows_left_out(above(start), "a title") + rows_left_out(repeats, "a header") + rows_left_out(totals, "a total")
+    )
+    return {
+        number: row[place] for number, row in body.items() if number not in repeats and number not in totals
+    }, remarks
 
 
 def _has_title(rows: dict[int, Row]) -> bool:

@@ -1,4 +1,4 @@
-"""Choosing what to write, and keeping it from overwriting anyone's work."""
+"""Choosing what to write."""
 
 import gzip
 from collections.abc import Callable
@@ -7,7 +7,7 @@ from pathlib import Path
 
 from kg.errors import FileError, InputError, naming
 from kg.exporting import mappings, names, robot, summary
-from kg.files import extension, write_atomically
+from kg.files import extension
 from kg.formats.export import render
 from kg.formats.parsed import Written
 from kg.formats.source import SourceFile
@@ -15,6 +15,7 @@ from kg.formats.syntaxes import EXTENSIONS, Syntax
 from kg.lookup.concepts import Concepts
 from kg.model.axioms import Axiom
 from kg.storage.folder import Folder
+from kg.storage.outputs import Holds
 
 _REPORTS: dict[str, Callable[[Folder, Concepts, Path], Written]] = {
     "markdown": summary.write,
@@ -43,11 +44,13 @@ class Export:
     warnings: list[str]
 
 
-def export(folder: Folder, concepts: Concepts, target: Path, form: str | None) -> Export:
+def export(folder: Folder, concepts: Concepts, target: Path, form: str | None, *, force: bool = False) -> Export:
     revision, (closure, delta) = folder.journal.revision, folder.journal.current()
     source = closure.source
     form = _named_format(form) if form else _format_for(target, source)
-    _protect(folder, target, source, form)
+    outputs, holds = folder.journal.outputs, _holding(folder, target, source, form)
+    imports = [file.path for file in folder.imported.companions.imports.values() if file.path.is_absolute()]
+    outputs.check(target, holds, inputs=imports, force=force)  # early too, since a large file takes a while
     is_called_gz = target.suffix.lower() == ".gz"
     if form in _REPORTS:
         written = _REPORTS[form](folder, concepts, target)
@@ -57,13 +60,10 @@ def export(folder: Folder, concepts: Concepts, target: Path, form: str | None) -
         packed = source.data != source.content if same_kind else is_called_gz
         with naming(target):
             written = render(closure, delta, Syntax(form), concepts.profile, packed=packed)
-    is_origin = _protect(folder, target, source, form)  # again, since a large file takes a while
-    write_atomically(target, written.data)
+    outputs.write(target, written.data, holds, force=force)
     if form not in _REPORTS:
         folder.journal.record_export(revision)
-    if is_origin:
-        folder.journal.origins.record(target, SourceFile(target, written.data).digest)
-    return Export(written.data, form, written.warnings + _unheld(folder, written.unheld, form))
+    return Export(written.data, form, written.warnings + _unheld(folder, written.unheld, form) + _waiting(folder))
 
 
 def _named_format(name: str) -> str:
@@ -83,21 +83,18 @@ def _format_for(target: Path, source: SourceFile) -> str:
     return named
 
 
-def _protect(folder: Folder, target: Path, source: SourceFile, form: str) -> bool:
-    """Raises unless the file may be replaced. Returns whether it is one that has been imported."""
-    if not target.is_file():
-        return False
-    imports = (file.path for file in folder.imported.companions.imports.values())
-    if any(path.is_absolute() and path.is_file() and path.samefile(target) for path in imports):
-        raise FileError(target, "the ontology imports this file, so it is read-only.")
-    if (last := folder.journal.origins.digest(target)) is None:
-        return False
-    on_disk = SourceFile.read(target)
-    if on_disk.digest not in (last, source.digest):
-        raise FileError(target, "it has changed since it was last read or written. Import it again, then export.")
-    if form != on_disk.syntax:
-        raise FileError(target, f"this is the ontology's source, in {on_disk.syntax}. Write {form} to another file.")
-    return True
+def _holding(folder: Folder, target: Path, source: SourceFile, form: str) -> Holds:
+    if form in _REPORTS:
+        return Holds.REPORT
+    # An earlier version of the source may be in another syntax.
+    syntax = SourceFile.read(target).syntax if folder.journal.outputs.is_source(target) else source.syntax
+    return Holds.SOURCE if form == syntax else Holds.ONTOLOGY
+
+
+def _waiting(folder: Folder) -> list[str]:
+    if not (count := len(folder.ledger.minutes.waiting())):
+        return []
+    return [f"Accepted changes that the gate has yet to check are left out: {count:,}. A server or `accept` ends that."]
 
 
 def _unheld(folder: Folder, axioms: list[Axiom], form: str) -> list[str]:

@@ -25,12 +25,13 @@ _MOST_QUOTES = 2
 def write(folder: Folder, concepts: Concepts, _: Path) -> Written:
     sections: dict[str, list[str]] = defaultdict(list)
     for change in folder.journal.unmerged():
+        curator = folder.public_name(change.author)
         if change.proposal:
             proposal = folder.ledger.get(change.proposal)
-            entry = "\n".join(_entry(change, proposal, concepts))
+            entry = "\n".join(_entry(change, proposal, concepts, curator))
             sections["undone" if change.delta.removed else proposal.claim.kind].append(entry)
         else:
-            sections["edited"].append(f"- {_escaped(change.summary)}. {_credit('Edited', change)}")
+            sections["edited"].append(f"- {_escaped(change.summary)}. {_credit('Edited', change, curator)}")
     lines = [f"## Changes to {_escaped(folder.imported.path.name)}"]
     for kind, heading in _HEADINGS.items():
         if entries := sections.get(kind):
@@ -38,7 +39,7 @@ def write(folder: Folder, concepts: Concepts, _: Path) -> Written:
     return Written("\n".join([*lines, *([] if sections else ["", "There are none."]), ""]).encode())
 
 
-def _entry(change: Change, proposal: Proposal, concepts: Concepts) -> Iterator[str]:
+def _entry(change: Change, proposal: Proposal, concepts: Concepts, curator: str) -> Iterator[str]:
     claim = proposal.claim
 
     def concept(iri: str | None, label: str | None = None) -> str:
@@ -51,19 +52,20 @@ def _entry(change: Change, proposal: Proposal, concepts: Concepts) -> Iterator[s
         target = f"“{_escaped(claim.text or '')}”" + f" ({scope})" * bool(scope)
     else:
         target = concept(claim.object, claim.object_label)
-    credit = _credit("Undone" if change.delta.removed else "Accepted", change)
+    credit = _credit("Undone" if change.delta.removed else "Accepted", change, curator)
     yield f"- {subject} {_escaped(concepts.phrase(claim.relation))} {target}. {credit}"
     for item in [] if change.delta.removed else proposal.evidence[:_MOST_QUOTES]:
-        yield f"  - “{_escaped(item.quote)}” ({_source(item)})"
+        yield f"  - “{_escaped(item.quote)}”{_source(item)}"
 
 
-def _credit(action: str, change: Change) -> str:
+def _credit(action: str, change: Change, curator: str) -> str:
     caveat = " **Not fully checked by the reasoner.**" if change.unchecked else ""
-    return f"{action} by {_escaped(change.author)} on {change.time[:10]}.{caveat}"
+    return action + f" by {_escaped(curator)}" * bool(curator) + f" on {change.time[:10]}.{caveat}"
 
 
 def _source(item: Evidence) -> str:
-    return f"[{_escaped(item.citation)}]({item.url})" if item.url else _escaped(item.source)
+    """Never a file's name or title, which may be private."""
+    return f" ([{_escaped(item.citation)}]({item.url}))" if item.url else ""
 
 
 def _escaped(text: str) -> str:

@@ -48,7 +48,7 @@ def _patch(closure: Closure, delta: Delta) -> Written | None:
     if syntax is Syntax.OBO:
         return obo_patching.patch(source, delta, context)
     if syntax in TABLES:
-        return table_writer.patch(content, f".{syntax}", delta)
+        return table_writer.patch(content, f".{syntax}", source.encoding, delta)
     parsed, spelling = source.parsed, source.spelling(in_place=True, strings=bool(delta.removed))
     if syntax in TURTLE_FAMILY:
         return turtle.patch(content, parsed, delta, spelling, TURTLE_FAMILY[syntax])

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from kg.encodings import decode_text
 from kg.errors import ContentError, FileError, naming
-from kg.files import decode_text
 from kg.formats.source import SourceFile
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Items, Node, Text
@@ -41,8 +41,9 @@ def _read(path: Path) -> IdPolicy:
     try:
         file = SourceFile.read(path)
         with naming(path):
-            text = re.sub(r"(?m)^\s*#.*", "", decode_text(file.content)[0])
+            text = re.sub(r"(?m)^\s*#.*", "", decode_text(file.content).text)
             if re.search(r"(?m)^\s*(Prefix|Ontology|Datatype):\s", text):
+                text = _with_usual_names(text)
                 header, frames = {name: _annotation(name, text) for name in _PROPERTIES}, _manchester_frames(text)
             else:
                 axioms = file.parsed.axioms
@@ -71,6 +72,14 @@ def _range(owner: str, bounds: dict[str, str]) -> IdRange:
         return IdRange(owner, first, int(bounds["<="]) if "<=" in bounds else int(bounds["<"]) - 1)
     except (KeyError, ValueError):
         return IdRange(owner, 1, 0)
+
+
+def _with_usual_names(text: str) -> str:
+    """Without the declarations of prefixes, which look like annotations, and whatever those call the properties."""
+    for name, local in _PROPERTIES.items():
+        for alias in re.findall(rf"\bPrefix:\s+([\w.-]+):\s*<[^>]*{local}>", text):
+            text = re.sub(rf"(?<![\w.-]){re.escape(alias)}:(?=\s)", f"{name}:", text)
+    return re.sub(r"\bPrefix:\s+[\w.-]*:\s*<[^>]*>", "", text)
 
 
 def _annotation(name: str, text: str) -> str:

@@ -23,6 +23,8 @@ class Parsed:
     spellings: dict[str, str] = field(default_factory=dict)  # from a repaired IRI to the file's own
     complete: bool = True  # whether the axioms hold all of the file's content
     habits: dict[str, str] = field(default_factory=dict)  # fields of Profile that the layout decides
+    encoding: str | None = None  # of a table
+    ambiguity: str = ""  # why it is not imported. What has been imported before is still read as it was.
 
     def __post_init__(self) -> None:
         # A prefix that is declared wrongly and never used must not break queries and conversions.

@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
+from kg.encodings import checked_encoding
 from kg.errors import ContentError, naming
 from kg.files import extension, read_bytes, unpack
 from kg.formats.limits import MAX_TERM_CHARACTERS, TOO_LONG
@@ -35,10 +36,10 @@ _CAPITALISED_TAG = re.compile(
 _MERGE_CONFLICT = re.compile(rb"(?:\A|\n)<{7} ")
 
 
-def parse(content: bytes, syntax: Syntax) -> Parsed:
+def parse(content: bytes, syntax: Syntax, encoding: str | None = None) -> Parsed:
     with without_collection():
         if syntax in TABLES:
-            return TermTable(content, f".{syntax}").parsed()
+            return TermTable(content, f".{syntax}", encoding).parsed()
         return turtle.read(content, TURTLE_FAMILY[syntax]) if syntax in TURTLE_FAMILY else _READERS[syntax](content)
 
 
@@ -46,10 +47,11 @@ def parse(content: bytes, syntax: Syntax) -> Parsed:
 class SourceFile:
     path: Path
     data: bytes  # byte for byte, so perhaps gzipped
+    encoding: str | None = None  # of a table, if it is not to be detected
 
     @classmethod
-    def read(cls, path: Path) -> "SourceFile":
-        return cls(path, read_bytes(path))
+    def read(cls, path: Path, encoding: str | None = None) -> "SourceFile":
+        return cls(path, read_bytes(path), checked_encoding(encoding))
 
     @cached_property
     def content(self) -> bytes:
@@ -70,7 +72,7 @@ class SourceFile:
             if b"\n>>>>>>> " in self.content and (marker := _MERGE_CONFLICT.search(self.content)):
                 line = self.content.count(b"\n", 0, marker.end()) + 1
                 raise ContentError("it holds a merge conflict. Resolve that first.", line)
-            parsed = parse(self.content, self.syntax)
+            parsed = parse(self.content, self.syntax, self.encoding)
             if not parsed.axioms:
                 raise ContentError("the file holds no statements.")
             return parsed
@@ -92,6 +94,8 @@ class SourceFile:
     def check(self) -> None:
         """Raises now whatever would keep the file out of the store."""
         with naming(self.path):
+            if self.parsed.ambiguity:
+                raise ContentError(self.parsed.ambiguity)
             triples = self.parsed.triples
             texts = [value for _, _, value in triples if isinstance(value, Text)]
             if max(map(len, chain.from_iterable(triples + texts))) > MAX_TERM_CHARACTERS:

@@ -5,10 +5,10 @@ from enum import StrEnum
 
 from pyoxigraph import RdfFormat
 
+from kg.encodings import ZIP_MAGIC
 from kg.errors import ContentError
 from kg.formats import xml
 from kg.formats.owl import owlxml
-from kg.tables.workbook import ZIP_MAGIC
 
 
 class Syntax(StrEnum):

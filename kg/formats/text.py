@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from kg.encodings import BOM
 from kg.errors import ContentError
 
-BOM = "\ufeff"
 NOT_UTF_8 = "this is not UTF-8 text. Save the file as UTF-8."
 
 

@@ -1,7 +1,7 @@
 """What RDF/XML and OWL/XML share: safe streaming, and the places of elements in the text."""
 
-import codecs
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from io import BytesIO
@@ -9,6 +9,7 @@ from xml.sax.saxutils import escape
 
 from lxml import etree
 
+from kg.encodings import marked_codec
 from kg.errors import ContentError
 from kg.formats.limits import TOO_DEEP, TOO_LONG
 from kg.formats.text import Edit, edited
@@ -75,14 +76,8 @@ class Document:
 
     @classmethod
     def of(cls, content: bytes) -> "Document":
-        declared = re.match(rb"""<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""", content)
-        encoding = declared[1].decode() if declared else "utf-8"
-        for starts, wide in (
-            ((codecs.BOM_UTF16_LE, b"<\0"), "utf-16-le"),
-            ((codecs.BOM_UTF16_BE, b"\0<"), "utf-16-be"),
-        ):
-            if content.startswith(starts):
-                encoding = wide
+        [last] = deque(elements(content), maxlen=1)  # libxml2 tells the encoding once it has read to the end
+        encoding = marked_codec(content) or last.getroottree().docinfo.encoding or "utf-8"
         text = content.decode(encoding)
         return cls(text, encoding, *children_in(text, 0, len(text)))
 

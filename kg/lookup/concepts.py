@@ -255,6 +255,11 @@ class Concepts:
         query = f"SELECT concept, text, language, scope FROM names WHERE {_LIVE} ORDER BY rowid"
         return [Name(*row) for row in self._db.execute(query)]
 
+    def with_several_labels(self) -> list[str]:
+        """In any languages."""
+        query = "SELECT concept FROM names WHERE scope = 'label' GROUP BY concept HAVING count(DISTINCT text) > 1"
+        return self._db.column(query)
+
     def all_definitions(self) -> list[Definition]:
         return [Definition(*row) for row in self._db.execute(f"SELECT * FROM definitions WHERE {_LIVE}")]
 

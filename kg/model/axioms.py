@@ -153,6 +153,11 @@ def iris_in(*values: Value) -> Iterator[str]:
             yield from iris_in(*(part for _, part in statements_of(value)))
 
 
+def anchor(axiom: Axiom) -> str:
+    """What to look it up by: its subject or, if that is an expression, the first entity in it."""
+    return next((iri for iri in iris_in(axiom.subject) if not iri.startswith(v.BUILT_IN)), str(axiom.subject))
+
+
 def renaming(axiom: Axiom, old: str, new: str) -> Axiom:
     """With one IRI in place of another, at any depth."""
 

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Some, Text, instances
@@ -47,6 +47,17 @@ class Profile(BaseModel):
     id_prefix: Iri = DEFAULT_PREFIX
     id_style: IdStyle = "UpperCamel"
     id_digits: int = Field(default=1, ge=1, le=30)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_the_languages_tag(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        """The tag that import found is that of the language that it found, and a user may have chosen another."""
+        language, tag = fields.get("language"), fields.get("language_tag")
+        if isinstance(language, str) and isinstance(tag, str) and is_language_tag(language) and is_language_tag(tag):
+            return (
+                fields if primary_language(tag) == primary_language(language) else fields | {"language_tag": language}
+            )
+        return fields
 
     def language_of(self, tag: str) -> str:
         """Without region or script. A text without a tag is in the ontology's language."""

@@ -192,7 +192,9 @@ def edges_stated(subject: str, predicate: str, value: Value, profile: Profile) -
             for member in value.members:
                 yield from edges_stated(subject, v.SUBCLASS_OF, member, profile)
         elif isinstance(value, Some) and isinstance(value.filler, str) and not value.filler.startswith(_DATATYPES):
-            yield Edge(subject, PART_OF if value.property == profile.part_of else value.property, value.filler)
+            is_part = value.property == profile.part_of
+            if not is_part or value.filler != subject:  # "a continuant is part of a continuant" places nothing
+                yield Edge(subject, PART_OF if is_part else value.property, value.filler)
         elif isinstance(value, str) and predicate == v.SUBCLASS_OF and value not in (v.THING, subject):
             yield Edge(subject, IS_A, value)
 

@@ -13,15 +13,14 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 from kg.curation.view import View
 from kg.errors import FileError, LimitError, StorageError
 from kg.files import replacing, sync
-from kg.operations.copying import as_of_now, copy_database, copy_journal, faults_of_journal
+from kg.operations.copying import as_of_now, copy_journal, faults_of_journal
 from kg.operations.scratch import scratch
 from kg.storage.folder import Folder
 from kg.storage.indexed import JOURNAL
 from kg.storage.journal import Journal
+from kg.storage.privacy import make_private
 
-# These remember which documents were learnt from or classified. Without them, users would have to name those again.
-_KEPT_CACHES = ("notes-*.sqlite", "archive.sqlite")
-_LEFT_OUT = ("derived", "lost+found", "*.lock", f"{JOURNAL}*", ".restoring*")
+_LEFT_OUT = ("derived", "lost+found", "*.lock", "journal.*sqlite*", ".restoring*")
 _DRAFT = ".*.tmp"
 
 
@@ -38,11 +37,11 @@ def back_up(folder: Folder, target: Path, *, replace: bool) -> Copied:
     if target.resolve().is_relative_to(folder.path.resolve()):
         raise FileError(target, "a backup inside the workspace would be lost with it. Choose another place.")
     if target.exists() and not replace:
-        raise FileError(target, "it exists already. Choose another name, or give --replace.")
+        raise FileError(target, "it exists already. Choose another name, or give --force to replace it.")
     with scratch(folder.derived, "backup") as copy:
         revision = _copy_what_changes(folder, copy)
         files = {path.relative_to(top): path for top in (folder.path, copy) for path in _files_in(top)}
-        files |= {path.relative_to(copy): path for path in (copy / JOURNAL, *copy.glob("derived/*"))}
+        files[Path(JOURNAL)] = copy / JOURNAL
         with replacing(target) as stream:
             os.fchmod(stream.fileno(), 0o600)  # it holds the documents, and the hashes of passwords
             with ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
@@ -53,11 +52,6 @@ def back_up(folder: Folder, target: Path, *, replace: bool) -> Copied:
 
 
 def _copy_what_changes(folder: Folder, copy: Path) -> int:
-    (copy / "derived").mkdir()
-    # Before the journal, so that they never count a document as done whose proposals it lacks.
-    for cache in (path for pattern in _KEPT_CACHES for path in folder.derived.glob(pattern)):
-        with as_of_now(cache) as database:
-            copy_database(database, copy / "derived" / cache.name)
     copy_journal(folder, copy)
     if faults := faults_of_journal(copy / JOURNAL, folder.path):
         raise StorageError(f"{faults[0]} No backup was made. Keep the earlier ones.")
@@ -83,7 +77,7 @@ def restore(file: Path, path: Path) -> Copied:
     if path.exists() and any(not entry.name.startswith(("lost+found", ".restoring")) for entry in path.iterdir()):
         raise FileError(path, "it is not empty. Move it away, or restore into another --workspace.")
     is_new = not path.exists()
-    path.mkdir(parents=True, exist_ok=True)
+    path.mkdir(0o700, parents=True, exist_ok=True)
     try:
         with scratch(path, ".restoring") as unpacked:
             _unpack(file, unpacked)
@@ -94,6 +88,7 @@ def restore(file: Path, path: Path) -> Copied:
         (path / ".restoring.lock").unlink(missing_ok=True)
         if is_new and not any(path.iterdir()):
             path.rmdir()
+    make_private(path)
     sync(path)
     folder = Folder(path)
     if folder.journal.revision:

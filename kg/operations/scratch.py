@@ -14,7 +14,7 @@ def scratch(parent: Path, purpose: str) -> Iterator[Path]:
     folder = parent / purpose
     with FileLock(parent / f"{purpose}.lock"):
         shutil.rmtree(folder, ignore_errors=True)
-        folder.mkdir()
+        folder.mkdir(0o700)
         try:
             yield folder
         finally:

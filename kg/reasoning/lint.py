@@ -1,14 +1,19 @@
 """Faults of a whole ontology that take no reasoning. Those that lie within an import are not the user's to mend."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 
 from kg.lookup.concepts import Concepts
+from kg.model.axioms import Axiom, Text
 from kg.model.concept import Edge, Name
 from kg.model.names import normalise
+from kg.model.profile import Dialect
+from kg.model.reading import edges_in
 from kg.reasoning.hierarchy import Hierarchy
 from kg.reasoning.report import Check, Fault
 from kg.reasoning.sentences import Sentences
+from kg.storage.axiom_file import Axioms
 
 
 def lint(concepts: Concepts, edges: Sequence[Edge], say: Sentences) -> Iterator[Fault]:
@@ -18,8 +23,7 @@ def lint(concepts: Concepts, edges: Sequence[Edge], say: Sentences) -> Iterator[
         yield Fault(Check.CYCLE, "\n".join(lines), [edge.subject for edge in cycle])
     for edge in edges:
         if edge.object in retired and edge.subject in own:
-            replacement = concepts.get(edge.object).replaced_by
-            advice = f" and replaced by {say.identified(replacement)}" if replacement else ""
+            advice = _replacement(edge.object, concepts, say)
             yield Fault(Check.RETIRED_TARGET, f"{say.edge(edge)}, which is retired{advice}.", edge.ends)
     yield from _names(concepts, own, say)
     for iri in sorted(own.intersection(concepts.unlabelled())):
@@ -42,3 +46,33 @@ def _names(concepts: Concepts, own: set[str], say: Sentences) -> Iterator[Fault]
             if len(scopes := sorted({name.scope for name in names if name.concept == iri} - {"label"})) > 1:
                 reason = f"“{names[0].text}” is a synonym of {say.identified(iri)} as {' and as '.join(scopes)}."
                 yield Fault(Check.SYNONYM_SCOPES, reason, [iri])
+
+
+def lint_axioms(
+    concepts: Concepts, read: Callable[[], Axioms], say: Sentences, wording: Callable[[Axiom], str]
+) -> Iterator[Fault]:
+    """What the concepts' facts do not show. The axioms are read only if there is reason to."""
+    axioms = cache(read)
+    for iri in concepts.iris(retired=True):
+        for axiom in axioms().referring(iri, concepts.prefixes):
+            subject = axiom.subject if isinstance(axiom.subject, str) else ""
+            is_an_edge = subject in concepts and any(iri in e.ends for e in edges_in(axiom, concepts.profile))
+            if not (is_an_edge or concepts.is_retired(subject) or concepts.is_imported(subject)):
+                reason = f"{wording(axiom)}, though {say.identified(iri)} is retired{_replacement(iri, concepts, say)}."
+                yield Fault(Check.RETIRED_TARGET, reason, [subject, iri] if subject in concepts else [iri])
+    if concepts.profile.dialect is Dialect.OBO:
+        for iri in concepts.with_several_labels():
+            labels = defaultdict(set)
+            for bearer, predicate, text, _ in axioms().own(iri):
+                if (bearer, predicate) == (iri, concepts.profile.label) and isinstance(text, Text):
+                    labels[text.language or concepts.profile.language].add(f"“{text.value}”")
+            for texts in (texts for texts in labels.values() if len(texts) > 1):
+                reason = (
+                    f"{concepts.prefixes.shorten(iri)} has the names {' and '.join(sorted(texts))}. A term has one."
+                )
+                yield Fault(Check.SEVERAL_LABELS, reason, [iri])
+
+
+def _replacement(iri: str, concepts: Concepts, say: Sentences) -> str:
+    heir = concepts.get(iri).replaced_by
+    return f" and replaced by {say.identified(heir)}" if heir else ""

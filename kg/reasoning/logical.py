@@ -16,8 +16,8 @@ from kg.reasoning.sentences import Sentences
 
 
 class LogicalChecks:
-    def __init__(self, reasoner: Reasoner, say: Sentences, pardoned: Set[str] = frozenset()) -> None:
-        """`pardoned` atoms are known to be empty already, by axioms outside EL."""
+    def __init__(self, reasoner: Reasoner, say: Sentences, pardoned: Set[object] = frozenset()) -> None:
+        """By axioms outside EL, `pardoned` atoms are empty already, and its pairs equivalent."""
         self._reasoner = reasoner
         self._pardoned = pardoned
         self._say = say
@@ -45,10 +45,15 @@ class LogicalChecks:
         with self._reasoner.supposing([formula]) as gains:
             return sum((self._conflict(objection, formula) for objection in self._damage(gains)), Verdict())
 
-    def emptied_by(self, formula: Formula) -> set[str]:
-        """The classes and individuals that could no longer exist."""
+    def broken_by(self, formula: Formula) -> tuple[set[str], list[tuple[str, str]]]:
+        """The classes and individuals that could no longer exist, and the pairs that would be equivalent."""
         with self._reasoner.supposing([formula]) as gains:
-            return _emptied(gains)
+            return _emptied(gains), self._equated(gains)
+
+    def _equated(self, gains: Mapping[str, set[str]]) -> list[tuple[str, str]]:
+        subsumers = self._reasoner.state.subsumers
+        pairs = ((one, other) for one in self._reasoner.inner(gains) for other in gains[one] if one in subsumers[other])
+        return sorted({(min(pair), max(pair)) for pair in pairs if atoms.is_named(pair[1])})
 
     def _way_up(self, start: str, end: str) -> list[Formula]:
         """Conclusions that lead from one concept to the other by is-a and part-of, even if that is not transitive."""
@@ -73,13 +78,7 @@ class LogicalChecks:
             yield from objections.to_emptying(say, root_causes(self._reasoner, emptied))
         else:
             inner = self._reasoner.inner(gains)
-            pairs = {
-                (min(one, other), max(one, other))
-                for one in inner
-                for other in gains[one]
-                if one in state.subsumers[other] and atoms.is_named(other)
-            }
-            yield from objections.to_equating(say, sorted(pairs))
+            yield from objections.to_equating(say, [p for p in self._equated(gains) if p not in self._pardoned])
             for part in [atom for atom in inner if atoms.exists(state.part_of, atom) in gains[atom]][:1]:
                 text = f"This would close a cycle, and make {say.name(part)} a part of itself"
                 yield Objection(text, [(SUBCLASS, part, (SOME, state.part_of, part))])

@@ -19,6 +19,7 @@ class Check(StrEnum):
     CYCLE = "cycle"
     EQUIVALENCE = "equivalence"
     RETIRED_TARGET = "retired-target"
+    SEVERAL_LABELS = "several-labels"
     SKOS = "skos"
     REDUNDANT = "redundant"
     SHARED_NAME = "shared-name"

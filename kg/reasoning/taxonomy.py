@@ -30,9 +30,16 @@ class Taxonomy:
         if self._is_a:
             above = {kind: self._of(kind) for kind in self._reasoner.kinds(atom) if atom not in self._of(kind)}
         else:
-            above = {whole: self._reasoner.kinds_and_wholes(whole) for whole in self._reasoner.wholes(self._of(atom))}
+            reasoner = self._reasoner
+            wholes = (one for one in reasoner.wholes(self._of(atom)) if not self._goes_without_saying(atom, one))
+            above = {whole: reasoner.kinds_and_wholes(whole) for whole in wholes}
         covered = {high for low, highs in above.items() for high in above.keys() & highs if low not in above[high]}
         return above.keys() - covered
+
+    def _goes_without_saying(self, part: str, whole: str) -> bool:
+        """Every continuant is part of some continuant, and so of whatever continuants are kinds of."""
+        kinds = (kind for kind in self._reasoner.kinds(part) if whole in self._of(kind))
+        return whole in self._of(part) and any(map(self._reasoner.is_stated_part_of_its_kind, kinds))
 
     def children(self, iri: str) -> Iterator[str]:
         top = iri if self._is_a else atoms.exists(self._reasoner.state.part_of, iri)

@@ -5,18 +5,21 @@ import threading
 from collections import defaultdict
 from collections.abc import Iterable, Set
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 from kg.formats.closure import Closure
 from kg.memory import without_collection
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Blank, Delta, Text, iris_in
+from kg.model.prefixes import Prefixes
 from kg.model.profile import Profile
 from kg.model.reading import name_scopes
+from kg.model.references import HISTORICAL, annotated_with, refers, spelt_in
 from kg.storage.journal import AXIOMS, Journal
 from kg.storage.kept import Kept, keep
 
-_VERSION = 2  # raise it whenever the rows change: the file is then made again
+_VERSION = 3  # raise it whenever the rows change: the file is then made again
 
 
 class Axioms:
@@ -33,6 +36,20 @@ class Axioms:
         """Those of the source, with the changes made, that are about the IRI or refer to it."""
         stated = (axiom for axiom in self._read("own", iri) if axiom.statement not in self._removed)
         return [*stated, *self._added.get(iri, ())]
+
+    def referring(self, iri: str, prefixes: Prefixes) -> list[Axiom]:
+        """Those of the source, with the changes made, that refer to the IRI in any way."""
+        stated = (axiom for axiom in self._read("indirect", iri) if axiom.statement not in self._removed)
+        near = dict.fromkeys((*self.own(iri), *stated, *self._added_indirectly))
+        return [axiom for axiom in near if refers(axiom, iri, prefixes)]
+
+    @cached_property
+    def _added_indirectly(self) -> list[Axiom]:
+        return [
+            axiom
+            for axiom in self.delta.added
+            if any(annotated_with(axiom.annotations)) or spelt_in(axiom, Prefixes({}))
+        ]
 
     def imported(self, iri: str) -> list[Axiom]:
         return self._read("imported", iri)
@@ -87,11 +104,23 @@ class AxiomFile:
         assumed = set(parsed.assumed)
         own = [axiom for axiom in parsed.axioms if axiom not in assumed] if assumed else parsed.axioms
         tables = {"own": own, "implied": parsed.implied, "assumed": parsed.assumed, "imported": closure.imported_axioms}
+        grouped = {table: _by_iri(axioms) for table, axioms in tables.items()}
+        grouped["indirect"] = _indirect(own, grouped["own"].keys() | grouped["imported"], Prefixes(closure.prefixes))
         rows = {
-            table: ((iri, AXIOMS.dump_json(tuple(about))) for iri, about in _by_iri(axioms).items())
-            for table, axioms in tables.items()
+            table: ((iri, AXIOMS.dump_json(tuple(about))) for iri, about in by_iri.items())
+            for table, by_iri in grouped.items()
         }
         keep(self.path, {"origin": [("origin", origin)], **rows})
+
+
+def _indirect(axioms: Iterable[Axiom], known: Set[str], prefixes: Prefixes) -> dict[str, list[Axiom]]:
+    """By what they refer to in a string or an annotation."""
+    found = defaultdict(list)
+    for axiom in (axiom for axiom in axioms if axiom.predicate not in HISTORICAL):
+        for iri in {spelt_in(axiom, prefixes) or "", *annotated_with(axiom.annotations)}:
+            if iri in known and iri != axiom.subject:
+                found[iri].append(axiom)
+    return found
 
 
 def _by_iri(axioms: Iterable[Axiom]) -> dict[str, list[Axiom]]:

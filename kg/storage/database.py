@@ -8,6 +8,8 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from kg.errors import BusyError
+
 _BUSY_SECONDS = 300
 _ROWS_AT_ONCE = 4000  # SQLite takes 32,766 values in a statement
 
@@ -55,6 +57,12 @@ class Database:
         self.column("PRAGMA wal_checkpoint(TRUNCATE)")
         self.execute(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")
 
+    def clear_free_space(self) -> None:
+        """So that nothing that has been deleted can be read from the file or its log. It waits for readers."""
+        self.execute("VACUUM")
+        if self.value("PRAGMA wal_checkpoint(TRUNCATE)"):
+            raise BusyError(f"Another process keeps reading {self.path.name}, so its log may still hold deleted text.")
+
     @contextmanager
     def caching(self, kilobytes: int) -> Iterator[None]:
         """For a large write. The memory is given back afterwards."""
@@ -71,6 +79,6 @@ class Database:
         if self.connection.in_transaction:
             yield
             return
-        self.execute("BEGIN IMMEDIATE")
-        with self.connection:
+        with self.connection:  # outermost, so that Ctrl-C leaves no transaction open
+            self.execute("BEGIN IMMEDIATE")
             yield

@@ -6,7 +6,7 @@ from pyoxigraph import BlankNode, DefaultGraph, NamedNode, Quad, RdfFormat, Stor
 
 from kg.formats.rdf.graph import Graph
 from kg.formats.rdf.triples import REIFICATION, Triple, n_triples, to_triples, triple_of
-from kg.model.axioms import Axiom, Text
+from kg.model.axioms import Axiom, Text, anchor
 from kg.model.vocabulary import EQUIVALENT_CLASS
 
 SOURCE, PROPERTY = map(NamedNode, REIFICATION[:2])
@@ -20,12 +20,16 @@ def add(store: Store, axioms: Sequence[Axiom], graph: str = "") -> None:
 
 
 def remove(store: Store, axioms: Sequence[Axiom]) -> None:
-    """From every graph. The axioms' subjects must be named."""
+    """From every graph."""
     # OWL 1 states an equivalence with other predicates.
-    topics = [
-        (NamedNode(str(axiom.subject)), None if axiom.predicate == EQUIVALENT_CLASS else NamedNode(axiom.predicate))
+    topics: list[Topic] = [
+        (NamedNode(axiom.subject), None if axiom.predicate == EQUIVALENT_CLASS else NamedNode(axiom.predicate))
         for axiom in axioms
+        if isinstance(axiom.subject, str)
     ]
+    for entity in {anchor(axiom) for axiom in axioms if not isinstance(axiom.subject, str)}:
+        uses = store.quads_for_pattern(None, None, NamedNode(entity))
+        topics += [(quad.subject, None) for quad in uses if isinstance(quad.subject, BlankNode)]
     nearby = surroundings(store, topics)
     triples = list(map(triple_of, nearby))
     kept = set(Graph(list(dict.fromkeys(triples))).without(map(as_stored, axioms)))

@@ -9,9 +9,11 @@ from kg.formats.closure import Closure
 from kg.memory import without_collection
 from kg.storage.accounts import Accounts
 from kg.storage.axiom_file import AxiomFile
+from kg.storage.classified import Classified
 from kg.storage.indexed import IndexedFolder
 from kg.storage.ledger import Ledger
 from kg.storage.library import Library
+from kg.storage.logins import Logins
 from kg.storage.replaying import replay
 from kg.storage.schemes import Schemes
 from kg.storage.snapshot import Snapshot
@@ -26,7 +28,9 @@ class Folder(IndexedFolder):
         super().__init__(path)
         self.ledger = Ledger(self.database)
         self.library = Library(self.database)
+        self.classified = Classified(self.database)
         self.accounts = Accounts(self.database)
+        self.logins = Logins(self.database)
         self.schemes = Schemes(self.database)
         self.translations = Translations(self.database)
         self.store = GraphStore(self.derived)
@@ -53,6 +57,10 @@ class Folder(IndexedFolder):
                     self._rebuild(closure, imported.revision, stale_store, stale_index, meanwhile)
             self._replay(revision)
         return revision
+
+    def public_name(self, curator: str) -> str:
+        """For files that others see. Empty for an operating system's login, which nobody chose as a name."""
+        return self.settings.curation.curators.get(curator, "" if curator in self.logins else curator)
 
     def catch_up_index(self) -> int:
         """For readers of concepts, who need not wait while a writer brings the store level."""

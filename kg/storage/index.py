@@ -14,7 +14,7 @@ from kg.storage.name_index import NameIndex, size_of
 from kg.storage.tops import possible_tops, tops
 
 # Raise it whenever the tables or what is read into them change: the index is then made again.
-INDEX_VERSION = 7
+INDEX_VERSION = 8
 _CACHE_KB = 2 * 1024**2  # at most. With less, a large rebuild writes the same pages again and again.
 _TABLES = {
     "concepts": "(iri TEXT PRIMARY KEY, local TEXT, label TEXT, retired INTEGER, replaced_by TEXT, imported INTEGER)",

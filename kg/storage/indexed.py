@@ -11,7 +11,8 @@ from kg.storage.database import Database
 from kg.storage.failures import explained
 from kg.storage.index import Index
 from kg.storage.journal import Journal
-from kg.storage.schema import migrate
+from kg.storage.privacy import make_private
+from kg.storage.schema import MIGRATIONS, format_of, migrate
 from kg.storage.settings_file import SettingsFile
 from kg.storage.sources import Import
 
@@ -32,12 +33,11 @@ class IndexedFolder:
         self.settings_file = SettingsFile(self.path)
         self.database = Database(self.path / JOURNAL)
         try:
-            if not self.path.exists():
-                # It holds users' documents, and usually lies inside a git checkout.
-                self.path.mkdir(parents=True, exist_ok=True)
-                (self.path / ".gitignore").write_text("*\n")
-            migrate(self.database)
-            self.derived.mkdir(exist_ok=True)
+            self.path.mkdir(parents=True, exist_ok=True)
+            if not self.database.path.exists() or format_of(self.database, path) < len(MIGRATIONS):
+                make_private(self.path)
+                migrate(self.database)
+            self.derived.mkdir(0o700, exist_ok=True)
         except (OSError, sqlite3.DatabaseError) as error:
             if isinstance(known := explained(error), DiskFullError):
                 raise known from error

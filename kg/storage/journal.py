@@ -14,7 +14,7 @@ from kg.model.axioms import Axiom, Delta, iris_in
 from kg.model.declarations import own_part
 from kg.model.profile import Profile
 from kg.storage.database import Database
-from kg.storage.origins import Origins
+from kg.storage.outputs import Outputs
 from kg.storage.sources import Companions, Import, KeptFile, Sources
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ class Journal:
     def __init__(self, database: Database, workspace: Path) -> None:
         self._db = database
         self.sources = Sources(workspace)
-        self.origins = Origins(database, workspace)
+        self.outputs = Outputs(database)
 
     @property
     def revision(self) -> int:
@@ -178,7 +178,7 @@ class Journal:
         with self._db.transaction():
             latest = "revision = (SELECT max(revision) FROM imports)"
             self._db.execute(f"UPDATE imports SET path = ?, companions = ? WHERE {latest}", str(path), companions)
-            self.origins.record(path, closure.source.digest)
+            self.outputs.record_source(closure.source.digest)
 
     def record_change(
         self,

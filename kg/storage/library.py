@@ -7,7 +7,6 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from kg.documents.document import Document
 from kg.documents.duplicates import enriched, holds, paper_keys, wording
@@ -19,6 +18,7 @@ from kg.storage.database import Database
 
 _COUNTING = "is_current AND repeats IS NULL"
 _WITHOUT_FILE = ""  # stands for the content and manner of documents that were handed over as they are
+_PARTIAL = "partial"  # the manner of a reading from which documents have been removed
 _FROM_A_FILE = f"EXISTS (SELECT 1 FROM readings WHERE document = documents.id AND content != '{_WITHOUT_FILE}')"
 
 
@@ -29,26 +29,25 @@ class Added:
     skipped: list[str]  # a message for each file that could not be read
 
 
-class Shelved(NamedTuple):
-    digest: str
-    name: str
-    title: str
-    citation: str
-    opening: str
-    pending: int  # proposals that quote it
-
-
 class Library:
-    """A document counts while a file holds it and no other document repeats it. None is ever deleted."""
+    """A document counts while a file holds it and no other document repeats it."""
 
     def __init__(self, database: Database) -> None:
         self._db = database
 
-    def add(self, paths: Iterable[Path], text_column: str | None = None, progress: Progress = SILENT) -> Added:
+    def add(
+        self,
+        paths: Iterable[Path],
+        text_column: str | None = None,
+        progress: Progress = SILENT,
+        encoding: str | None = None,
+    ) -> Added:
         """Commits file by file, and parses no bytes that it has read before."""
         newest, held = self.newest(), list[int]()
         workspace = self._db.path.parent.resolve()
-        skipped = read_each(paths, text_column, lambda source: held.extend(self._add_file(source)), progress, workspace)
+        skipped = read_each(
+            paths, text_column, encoding, lambda one: held.extend(self._add_file(one)), progress, workspace
+        )
         return self._added(held, newest, skipped)
 
     def add_documents(self, documents: Iterable[Document]) -> Added:
@@ -67,17 +66,31 @@ class Library:
         """Whether any document that counts comes from a file."""
         return bool(self._db.value(f"SELECT 1 FROM documents WHERE {_COUNTING} AND {_FROM_A_FILE} LIMIT 1"))
 
-    def shelf(self, text: str, limit: int, offset: int = 0) -> list[Shelved]:
-        """Those that count and have this text in their name, title or citation, newest first."""
-        quoting = "SELECT count(DISTINCT proposal) FROM evidence JOIN proposals p ON p.id = proposal"
-        quoting += " WHERE document = d.id AND +status = 'pending'"
-        rows = self._db.execute(
-            f"SELECT digest, name, title, citation, substr(text, 1, 200), ({quoting}) FROM documents d"
-            f" WHERE {_COUNTING} AND instr(lower(name || ' ' || title || ' ' || citation), lower(?))"
-            " ORDER BY id DESC LIMIT ? OFFSET ?",
-            *(text, limit, offset),
-        )
-        return [Shelved(*row) for row in rows]
+    def languages(self) -> dict[str, str]:
+        """For those that count and have been learnt from, the language of their last run."""
+        query = f"SELECT digest, language FROM documents WHERE {_COUNTING} AND language != ''"
+        return dict(map(tuple, self._db.execute(query)))
+
+    def set_language(self, digests: Iterable[str], language: str) -> None:
+        among = "digest IN (SELECT value FROM json_each(?2)) AND language != ?1"
+        self._db.execute(f"UPDATE documents SET language = ?1 WHERE {among}", language, json.dumps(list(digests)))
+
+    def delete(self, numbers: list[int]) -> None:
+        """No evidence may quote them. A file that keeps other documents is read anew when it is given again."""
+        given, among = json.dumps(numbers), "IN (SELECT value FROM json_each(?1))"
+        touched = self._db.execute(f"SELECT DISTINCT content, manner FROM readings WHERE document {among}", given)
+        readings = [tuple(row) for row in touched if row["content"] != _WITHOUT_FILE]
+        for table in ("readings", "papers"):
+            self._db.execute(f"DELETE FROM {table} WHERE document {among}", given)
+        for table in ("readings", "files"):
+            partial = f"UPDATE OR REPLACE {table} SET manner = '{_PARTIAL}' WHERE content = ? AND manner = ?"
+            self._db.connection.executemany(partial, readings)
+        self._db.execute("DELETE FROM files WHERE (content, manner) NOT IN (SELECT content, manner FROM readings)")
+        query = f"UPDATE documents SET is_current = 0, repeats = NULL WHERE repeats {among} RETURNING id"
+        freed = sorted(set(self._db.column(query, given)) - set(numbers))
+        self._db.execute(f"DELETE FROM documents WHERE id {among}", given)
+        for number in freed:
+            self._count_in(number, self._get(number))
 
     def counting(self, number: int) -> Document | None:
         """The document of this number, if it counts."""
@@ -117,17 +130,18 @@ class Library:
             documents = [self._get(number) for number in held] or source.documents(data)
         except FileError:
             with self._db.transaction():
-                self._forget_earlier(path, content)
+                self._forget_earlier(path, content, None)
             raise
         with self._db.transaction():
-            self._forget_earlier(path, content)
+            self._forget_earlier(path, content, source.encoding or "")
             self._db.execute("INSERT OR IGNORE INTO files VALUES (?, ?, ?)", path, content, manner)
             return self._hold(content, manner, documents)
 
-    def _forget_earlier(self, path: bytes, content: str) -> None:
-        """What the file held before it changed counts no more, unless another file holds it."""
-        query = "DELETE FROM files WHERE path = ? AND content != ? RETURNING content"
-        for earlier in set(self._db.column(query, path, content)):
+    def _forget_earlier(self, path: bytes, content: str, encoding: str | None) -> None:
+        """What the file held before, or in another encoding, counts no more, unless another file holds it."""
+        named = "iif(instr(manner, char(10)), substr(manner, instr(manner, char(10)) + 1), '')"
+        query = f"DELETE FROM files WHERE path = ? AND (content != ? OR {named} != ?) RETURNING content"
+        for earlier in set(self._db.column(query, path, content, encoding)):
             for copy in self._db.column("SELECT path FROM files WHERE content = ?", earlier):
                 if not Path(os.fsdecode(copy)).exists():  # no copy, but this file before it was moved
                     self._db.execute("DELETE FROM files WHERE path = ?", copy)

@@ -1,11 +1,12 @@
 """The journal's tables, and the migrations between format versions."""
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 
 from kg.errors import InputError
 from kg.storage.database import Database
+from kg.storage.format_2 import to_format_2
 
 _VERSION_1 = """
 CREATE TABLE changes (
@@ -175,7 +176,7 @@ CREATE TABLE class_examples (
 """
 
 # Entry n takes a journal from format n to n + 1. A released entry never changes.
-MIGRATIONS = (_VERSION_1,)
+MIGRATIONS = (_VERSION_1, to_format_2)
 
 
 def format_of(database: Database, name: object, newest: int = len(MIGRATIONS)) -> int:
@@ -189,7 +190,7 @@ def format_of(database: Database, name: object, newest: int = len(MIGRATIONS)) -
     return version
 
 
-def migrate(database: Database, migrations: Sequence[str] = MIGRATIONS) -> None:
+def migrate(database: Database, migrations: Sequence[str | Callable[[Database], None]] = MIGRATIONS) -> None:
     """Bring the journal to the current format in one transaction, and keep a copy of the old one."""
     if format_of(database, database.path.parent, len(migrations)) == len(migrations):
         return
@@ -197,8 +198,9 @@ def migrate(database: Database, migrations: Sequence[str] = MIGRATIONS) -> None:
         version = format_of(database, database.path.parent, len(migrations))  # another process may have been first
         if 0 < version < len(migrations):
             copy = database.path.with_suffix(f".format-{version}.sqlite")
+            copy.touch(0o600)
             with closing(sqlite3.connect(database.path)) as old, closing(sqlite3.connect(copy)) as kept:
                 old.backup(kept)
-        for script in migrations[version:]:
-            database.run_script(script)
+        for step in migrations[version:]:
+            database.run_script(step) if isinstance(step, str) else step(database)
         database.execute(f"PRAGMA user_version = {len(migrations)}")

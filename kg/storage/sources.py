@@ -18,6 +18,7 @@ if TYPE_CHECKING:  # The readers of every syntax are loaded on use: a lookup nee
 class KeptFile:
     path: Path  # only a name, if it was downloaded
     digest: str
+    encoding: str | None = None  # in which a table was read, since another release might detect another
 
 
 @dataclass(frozen=True)
@@ -27,16 +28,20 @@ class Companions:
     imports: dict[str, KeptFile]
     missing: dict[str, str]
     id_policy: IdPolicy | None
+    encoding: str | None = None  # as that of a KeptFile
+    named_encoding: str | None = None  # by the user, which holds for newer versions too
 
     @classmethod
     def of(cls, closure: "Closure") -> "Companions":
-        imports = {iri: KeptFile(file.path, file.digest) for iri, file in closure.imports.items()}
-        return cls(imports, closure.missing, closure.id_policy)
+        imports = {iri: KeptFile(file.path, file.digest, file.parsed.encoding) for iri, file in closure.imports.items()}
+        source = closure.source
+        return cls(imports, closure.missing, closure.id_policy, source.parsed.encoding, source.encoding)
 
     @property
     def content(self) -> object:
         """What stays equal when the files are moved."""
-        return {iri: file.digest for iri, file in self.imports.items()}, self.missing.keys(), self.id_policy
+        digests = {iri: file.digest for iri, file in self.imports.items()}
+        return digests, self.missing.keys(), self.id_policy, self.encoding
 
 
 @dataclass(frozen=True)
@@ -62,7 +67,7 @@ class Sources:
         from kg.formats.source import SourceFile
 
         copy = self.folder / file.digest
-        source = SourceFile(file.path, read_bytes(copy))
+        source = SourceFile(file.path, read_bytes(copy), file.encoding)
         if source.digest != file.digest:
             raise FileError(copy, f"the workspace's copy of {file.path.name} has been altered.")
         return source
@@ -72,5 +77,5 @@ class Sources:
 
         companions = imported.companions
         imports = {iri: self.read(file) for iri, file in companions.imports.items()}
-        source = self.read(KeptFile(imported.path, imported.digest))
+        source = self.read(KeptFile(imported.path, imported.digest, companions.encoding))
         return Closure(source, imports, companions.missing, companions.id_policy)

@@ -7,8 +7,9 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import Any
 
+from kg.encodings import BOM
 from kg.errors import ContentError
-from kg.files import MAX_BYTES, decode_text
+from kg.files import MAX_BYTES
 from kg.tables.table import ROWS_BEFORE_HEADER, Row, RowEdits, Score, Table, find_header, padded
 
 _SEPARATORS = ",;\t|"
@@ -33,9 +34,8 @@ def write_delimited(rows: Iterable[Row], separator: str, ending: str = "\n") -> 
     return output.getvalue()
 
 
-def read_delimited(data: bytes, extension: str, score: Score, lack: str, separator: str = "") -> Table:
+def read_delimited(text: str, extension: str, score: Score, lack: str, separator: str = "") -> Table:
     """`lack` says what is wrong when no row suits as the header. That row tells the separator, unless one is given."""
-    text, encoding = decode_text(data)
     lines = io.StringIO(text, newline="").readlines()
     readings = {
         separator: islice(csv.reader(lines, delimiter=separator, skipinitialspace=True), ROWS_BEFORE_HEADER)
@@ -45,7 +45,7 @@ def read_delimited(data: bytes, extension: str, score: Score, lack: str, separat
     # TSV is often written without any quoting, and then a quotation mark is only text.
     quoting: Any = csv.QUOTE_NONE if separator == "\t" and not _is_quoted_tsv(lines) else csv.QUOTE_MINIMAL
     reader = csv.reader(lines, delimiter=separator, quoting=quoting, strict=True, skipinitialspace=True)
-    rows, records, line = {}, {}, 0
+    above, rows, records, line = {}, {}, {}, 0
     try:
         for number, row in enumerate(reader, 1):
             cells = [cell[1:] if cell[:1] == "'" and is_formula(cell) else cell for cell in map(str.strip, row)]
@@ -55,25 +55,36 @@ def read_delimited(data: bytes, extension: str, score: Score, lack: str, separat
                 raise ContentError(f"{problem} Quote cells that hold {separator!r}.", line + 1)
             if number > header_row and any(cells):
                 rows[number] = padded(cells[: len(header)], len(header))
-            records[number], line = "".join(lines[line : reader.line_num]), reader.line_num
+            if number < header_row and any(cells) and not cells[0].startswith("sep="):  # that is Excel's hint
+                above[number] = cells
+            records[number], line = slice(line, reader.line_num), reader.line_num
     except csv.Error as error:
         raise ContentError(f"the table is cut off or its quotes do not match ({error}).", line + 1) from error
 
-    def edited(edits: RowEdits) -> bytes:
-        ending, output = lines[0][len(lines[0].rstrip("\r\n")) :] or "\n", []
+    def edited(edits: RowEdits, data: bytes, encoding: str) -> bytes:
+        ending, (mark, saved) = lines[0][len(lines[0].rstrip("\r\n")) :] or "\n", _saved_lines(data, lines, encoding)
+        output, is_open = [mark], False
         for number in sorted(records.keys() | edits.keys()):
             if number not in edits:
-                output.append(records[number])
+                output += saved[records[number]]
+                is_open = not lines[records[number]][-1].endswith(("\n", "\r"))
             elif row := edits[number]:
-                output += [ending] if output and not output[-1].endswith(("\n", "\r")) else []
                 unquoted = separator.join(_as_text(row)) + ending
-                output.append(unquoted if quoting == csv.QUOTE_NONE else write_delimited([row], separator, ending))
-        try:
-            return "".join(output).encode(encoding)
-        except UnicodeEncodeError:  # a new name lies outside Windows-1252
-            return "".join(output).encode("utf-8-sig")
+                record = unquoted if quoting == csv.QUOTE_NONE else write_delimited([row], separator, ending)
+                output.append((ending * is_open + record).encode(encoding))
+                is_open = False
+        return b"".join(output)
 
-    return Table(header_row, header, rows, len(records), edited, reserved="\t\r\n" if quoting == csv.QUOTE_NONE else "")
+    reserved = "\t\r\n" if quoting == csv.QUOTE_NONE else ""
+    return Table(header_row, header, rows, len(records), above, edited, reserved=reserved)
+
+
+def _saved_lines(data: bytes, lines: list[str], encoding: str) -> tuple[bytes, list[bytes]]:
+    """The byte order mark, and each line's bytes. Shift-JIS, for one, has two ways to write some characters."""
+    if not encoding.startswith("utf"):
+        return b"", data.splitlines(keepends=True)
+    mark = BOM.encode(encoding)
+    return mark * data.startswith(mark), [line.encode(encoding) for line in lines]
 
 
 def _is_quoted_tsv(lines: list[str]) -> bool:

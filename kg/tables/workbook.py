@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime
-from functools import partial
 from io import BytesIO
 from itertools import islice
 from typing import Any
@@ -15,14 +14,9 @@ from kg.errors import ContentError, OntograftError
 from kg.files import MAX_BYTES
 from kg.tables.table import ROWS_BEFORE_HEADER, Row, RowEdits, Score, Table, find_header, padded
 
-ZIP_MAGIC = b"PK\x03\x04"
 DAMAGED = "this is no .xlsx workbook, or it is cut off or damaged."
 _SHEET = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
 _MOST_ROWS = 2**20  # Excel's own limit
-
-
-def is_workbook(data: bytes, extension: str) -> bool:
-    return extension == ".xlsx" or data.startswith(ZIP_MAGIC)
 
 
 def read_workbook(data: bytes, score: Score, lack: str) -> Table:
@@ -62,12 +56,15 @@ def _read(data: bytes, archive: ZipFile, score: Score, lack: str) -> Table:
         if cell.find(_SHEET + "f") is not None and not cell.findtext(_SHEET + "v") and cell.get("t") != "str":
             number, column = coordinate_to_tuple(cell.get("r", "A1"))
             doubts[number, column - 1] = "is a formula without a value. Open the workbook and save it again"
-    others = [other.title for other in sheets if other is not sheet and max(map(score, starts[other]), default=0) > 1]
+    others = [other.title for other in sheets if other is not sheet and max(map(score, starts[other]), default=0) > 0]
     notes = [f"only the sheet {sheet.title!r} is read, and not {', '.join(map(repr, others))}."] * bool(others)
     last_row = max([header_row, *rows])
-    return Table(
-        header_row, padded(header, width), rows, last_row, partial(_edited, data, path, saved, rows), doubts, notes
-    )
+    above = {number: row for number, row in enumerate(starts[sheet][: header_row - 1], 1) if any(row)}
+
+    def edited(edits: RowEdits, file: bytes, _encoding: str) -> bytes:
+        return _edited(file, path, saved, rows, edits)
+
+    return Table(header_row, padded(header, width), rows, last_row, above, edited, doubts, notes)
 
 
 def write_workbook(rows: Sequence[Row]) -> bytes:

@@ -6,9 +6,8 @@ from typing import Annotated
 import typer
 
 from kg import extras
-from kg.cli.common import JsonOption, LanguageOption, TerminalProgress, WorkspaceOption, answer, note
+from kg.cli.common import ForceOption, JsonOption, LanguageOption, TerminalProgress, WorkspaceOption, answer, note
 from kg.errors import FileError
-from kg.files import write_atomically
 from kg.workspace import Workspace
 
 _FORMATS = ("png", "svg", "pdf")
@@ -18,6 +17,7 @@ def evaluate(
     workspace: WorkspaceOption,
     seeds: Annotated[int, typer.Option(min=1, max=100, help="Report the means of this many runs.")] = 1,
     plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Else evaluation.png in the workspace.")] = None,
+    force: ForceOption = False,
     language: LanguageOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -25,16 +25,16 @@ def evaluate(
     opened, progress = Workspace(workspace), TerminalProgress()
     if plot:
         extras.require("plots", "--plot")
-    plot = plot or opened.path / "evaluation.png"
+    plot, force = plot or opened.path / "evaluation.png", force or not plot
     if (format := plot.suffix.lower().removeprefix(".")) not in _FORMATS:
         raise FileError(plot, "a plot must end in .png, .svg or .pdf.")
-    if not plot.parent.is_dir():
-        raise FileError(plot, "cannot be written: its folder does not exist.")
+    opened.outputs.check(plot, force=force)
     from learners.evaluation.recovery import HELD_OUT
     from learners.evaluation.report import Report
     from learners.studying import Study
 
-    report = Report.of(Study.of(opened, language, progress), seeds)
+    with opened.documents.in_use():
+        report = Report.of(Study.of(opened, language, progress), seeds)
     report.recovery.pop(HELD_OUT, None)  # all of a user's own ontology is
     if not extras.is_installed("plots"):
         note(extras.advice("plots", "A plot of these figures"))
@@ -42,5 +42,5 @@ def evaluate(
         return
     from learners.evaluation.plot import draw
 
-    write_atomically(plot, draw(report, format))
+    opened.outputs.write(plot, draw(report, format), force=force)
     answer(as_json, report.as_json() | {"plot": str(plot)}, [*report.lines(), f"The plot is in {plot}."])

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from kg.cli.common import JsonOption, TerminalProgress, WorkspaceOption, answer
+from kg.cli.common import EncodingOption, JsonOption, TerminalProgress, WorkspaceOption, answer
 from kg.errors import InputError
 from kg.workspace import Workspace
 from learners.statements.files import read_examples
@@ -22,6 +22,7 @@ def train(
         list[str] | None, typer.Option("--label", metavar="NAME=REL", help="What a label of the files means.")
     ] = None,
     forget: Annotated[bool, typer.Option("--forget", help="Drop all the labelled sentences given so far.")] = False,
+    encoding: EncodingOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Teach the relation learner with labelled sentences, in SemEval's formats or a table."""
@@ -32,7 +33,7 @@ def train(
         LabelledSentences(opened.path).forget()
         answer(as_json, {"examples": 0}, ["The workspace holds no labelled sentences now."])
         return
-    found = read_examples(files or [], progress)
+    found = read_examples(files or [], progress, encoding)
     counts = Counter(reading.relation for examples in found.values() for _, reading in examples)
     labels = meanings(counts, overrides or [])
     sources = {str(path.resolve()): [translated(example, labels) for example in found[path]] for path in found}

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from kg.documents.prose import legible
 from kg.documents.sheet import read_table
+from kg.encodings import sheet_of
 from kg.errors import ContentError, FileError, naming
-from kg.files import decode_text, extension, read_bytes, unpack
+from kg.files import extension, read_bytes, unpack
 from kg.model.names import normalise
 from kg.progress import SILENT, Progress
 from kg.tables.table import Row, Table
-from kg.tables.workbook import ZIP_MAGIC
 from learners.statements import semeval
 from learners.statements.pair import Example, Span
 
@@ -25,7 +25,9 @@ _HEADINGS = {
 _LACK = "it is in neither SemEval format, and is no table with the columns sentence and relation"
 
 
-def read_examples(paths: Sequence[Path], progress: Progress = SILENT) -> dict[Path, list[Example]]:
+def read_examples(
+    paths: Sequence[Path], progress: Progress = SILENT, encoding: str | None = None
+) -> dict[Path, list[Example]]:
     contents = {path: unpack(read_bytes(path), path) for path in paths}
     texts, found, unused = {}, {}, set()
     for path in [path for path in contents if extension(path) == ".xml"]:
@@ -34,7 +36,8 @@ def read_examples(paths: Sequence[Path], progress: Progress = SILENT) -> dict[Pa
         unused.add(path)
     for path, content in contents.items():
         with naming(path):
-            text = "" if content.startswith(ZIP_MAGIC) else decode_text(content)[0].lstrip("\ufeff")
+            sheet = sheet_of(content, path.name, extension(path), encoding, progress)
+            text = sheet.lstrip("\ufeff") if isinstance(sheet, str) else ""
             opening = text.lstrip().partition("\n")[0]
             if semeval.SENTENCE_LINE.match(opening):
                 found[path] = list(semeval.read_2010(text))
@@ -47,7 +50,7 @@ def read_examples(paths: Sequence[Path], progress: Progress = SILENT) -> dict[Pa
                 found[path] = list(semeval.read_2018(text, texts[best]))
                 unused.discard(best)
             else:
-                table = read_table(content, extension(path), _suits_as_header, _LACK)
+                table = read_table(sheet, extension(path), _suits_as_header, _LACK)
                 found[path] = list(_table_examples(table, path, progress))
             if not found[path]:
                 raise ContentError("there is no labelled sentence in it.")

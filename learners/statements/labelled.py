@@ -1,13 +1,14 @@
 """The labelled sentences that users have given a workspace. They cannot be made again, unlike the model."""
 
 import json
+import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from filelock import FileLock
 
 from kg.errors import FileError
-from kg.files import read_bytes, write_atomically
+from kg.files import read_bytes, replacing
 from learners.statements.pair import READINGS, Example, Pair, Reading
 
 Sources = Mapping[str, Sequence[Example]]  # by the name of the file that they came from
@@ -36,7 +37,9 @@ class LabelledSentences:
                 name: [(pair.text, pair.first, pair.second, *reading) for pair, reading in examples]
                 for name, examples in _updated(self.sources(), sources).items()
             }
-            write_atomically(self._file, json.dumps(rows).encode())
+            with replacing(self._file) as stream:
+                os.fchmod(stream.fileno(), 0o600)  # the sentences come from users' documents
+                stream.write(json.dumps(rows).encode())
 
     def forget(self) -> None:
         with self._lock:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from kg.cli.common import JsonOption, LanguageOption, TerminalProgress, WorkspaceOption, answer, note
+from kg.cli.common import EncodingOption, JsonOption, LanguageOption, TerminalProgress, WorkspaceOption, answer, note
 from kg.errors import InputError
 from kg.formats.imports import resolve
 from kg.formats.source import SourceFile
@@ -18,10 +18,13 @@ def align(
     file: Annotated[Path, typer.Argument(readable=False)],
     workspace: WorkspaceOption,
     language: LanguageOption = None,
+    encoding: EncodingOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Propose mappings to another ontology."""
-    opened, other = Workspace(workspace), resolve(SourceFile.read(file), {}, fetch=False)
+    opened, other = Workspace(workspace), resolve(SourceFile.read(file, encoding), {}, fetch=False)
+    if (taken := other.source.parsed.encoding) not in (None, "utf-8"):
+        note(f"{file.name} is read in the encoding {taken}.")
     from learners.aligning import propose_mappings
 
     report(propose_mappings(opened, other, language, TerminalProgress()), f"Compared with {file.name}.", as_json)
@@ -56,6 +59,7 @@ def compare(
     examples: Annotated[
         Path | None, typer.Option(metavar="FILE", readable=False, help="Labelled pairs. Else the ontology's names.")
     ] = None,
+    encoding: EncodingOption = None,
     language: LanguageOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -63,7 +67,7 @@ def compare(
     opened, progress = Workspace(workspace), TerminalProgress()
     if not all(0 < len(text.strip()) <= MAX_TEXT_CHARACTERS for text in (one, other)):
         raise InputError(f"Each text needs from 1 to {MAX_TEXT_CHARACTERS:,} characters.")
-    given = read_examples(examples) if examples else None
+    given = read_examples(examples, progress, encoding) if examples else None
     from learners.studying import Study
     from learners.synonyms.texts import TextMatcher, examples_in
 

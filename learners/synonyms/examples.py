@@ -4,9 +4,11 @@ from pathlib import Path
 
 from kg.documents.limits import MAX_UNPACKED_BYTES
 from kg.documents.sheet import read_table
+from kg.encodings import sheet_of
 from kg.errors import FileError, naming
 from kg.files import extension, read_bytes, unpack
 from kg.model.names import normalise
+from kg.progress import SILENT, Progress
 from kg.tables.table import Row
 
 MAX_TEXT_CHARACTERS = 5000
@@ -18,10 +20,11 @@ _HEADINGS = (
 _YES, _NO = ("1", "1.0", "1,0", "yes", "y", "true"), ("0", "0.0", "0,0", "no", "n", "false")
 
 
-def read_examples(path: Path) -> dict[tuple[str, str], bool]:
+def read_examples(path: Path, progress: Progress = SILENT, encoding: str | None = None) -> dict[tuple[str, str], bool]:
     data = unpack(read_bytes(path), path, MAX_UNPACKED_BYTES)
     with naming(path):
-        table = read_table(data, extension(path), _is_header, "it needs the columns first, second and same")
+        content = sheet_of(data, path.name, extension(path), encoding, progress)
+        table = read_table(content, extension(path), _is_header, "it needs the columns first, second and same")
         positions = [position for names in _HEADINGS if (position := table.position(*names)) is not None]
     examples = {}
     for number, row in table.rows.items():

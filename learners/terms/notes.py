@@ -5,7 +5,7 @@ from pathlib import Path
 
 from kg.documents.document import Document
 from kg.model.names import primary_language
-from kg.progress import SILENT, Progress
+from kg.progress import Progress
 from kg.storage.database import Database
 from kg.storage.library import Library
 from learners.terms.cluster import Batch, parse_on_cluster
@@ -27,17 +27,6 @@ class Notes:
     def lacking(self, step: str, version: str, digests: Sequence[str]) -> list[str]:
         done = set(self._db.column("SELECT digest FROM notes WHERE step = ? AND version = ?", step, version))
         return [digest for digest in digests if digest not in done]
-
-    def parsed(self, digests: Sequence[str]) -> list[str]:
-        done = set(self._db.column("SELECT digest FROM notes WHERE step = 'parse'"))
-        return [digest for digest in digests if digest in done]
-
-    def in_other_languages(self, digests: Sequence[str]) -> set[str]:
-        """Those that have been parsed in another language, and not in this one."""
-        cache = self._db.path.parent
-        languages = (path.stem.removeprefix("notes-") for path in cache.glob("notes-*.sqlite"))
-        parsed = {digest for other in languages for digest in Notes(self.library, cache, other, SILENT).parsed(digests)}
-        return parsed - set(self.parsed(digests))
 
     def keep(self, step: str, version: str, notes: Iterable[tuple[str, str]]) -> None:
         with self._db.transaction():

@@ -34,7 +34,7 @@ def degrees(workspace, text):
 
 
 def by_rules(workspace, rules=RULES):
-    return Scheme("", rules=rules_in(rules.encode(), ".csv", workspace.concepts))
+    return Scheme("", rules=rules_in(rules, ".csv", workspace.concepts))
 
 
 def test_a_degree_is_the_share_of_the_documents_weight_in_the_concepts_context(clinic):

@@ -2,8 +2,8 @@
 
 from flask import Blueprint
 
-from web.api import consumers, curation, lookups, service
+from web.api import consumers, curation, documents, lookups, service
 
 blueprint = Blueprint("api", __name__)
-for module in (lookups, curation, consumers, service):
+for module in (lookups, curation, documents, consumers, service):
     blueprint.register_blueprint(module.blueprint)

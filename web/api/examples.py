@@ -14,6 +14,7 @@ def examples(concepts: Concepts | None) -> dict[str, dict[str, Any]]:
     first: dict[str, Any] = {"proposal": 1, "decision": 1, "revision": 2, "ids": [1]}
     found = dict.fromkeys(("proposal", "accept", "reject", "decision", "undo"), first)
     found |= {"comment": first | {"text": "Is this in use?"}, "proposals": {"limit": 3}, "history": {"limit": 3}}
+    found |= {"documents": {"limit": 3}, "remove_documents": {"names": ["paper.pdf"]}}
     return found | _about_concepts(concepts) if concepts else found | {"concepts": {"concept": "name"}}
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,11 +11,13 @@ from consumers.classification.batch import Batch
 from consumers.classification.clustering import cluster
 from consumers.classification.defining import define_scheme, scheme_in
 from consumers.classification.service import Classifier
+from kg.errors import WouldReplaceError
 from kg.exporting.sheets import write_sheet
 from kg.progress import Progress
 from kg.tables.table import Row
 from kg.workspace import Workspace
-from web.jobs.job import Job, Task
+from web.jobs.job import Answer, Job, Task
+from web.jobs.questions import QuestionError, taking_in
 
 _SHOWN = 100  # documents on the page. The table has them all.
 _SHOWN_OF_A_CLUSTER = 8
@@ -26,19 +29,27 @@ class Consuming:
     def __init__(self, workspace: Workspace, job: Job, progress: Progress, end_reading: Callable[[], object]) -> None:
         self._classifier = Classifier(workspace, progress)
         self._job, self._options = job, job.request["options"]
-        self._uploads = sorted(job.files.glob("*/*"))
+        self._uploads = job.uploads
         self._end_reading = end_reading
+        self._until_done = ExitStack()
 
     def run(self) -> str:
-        return {Task.DEFINE: self._define, Task.CLASSIFY: self._classify, Task.CLUSTER: self._cluster}[self._job.task]()
+        tasks = {Task.DEFINE: self._define, Task.CLASSIFY: self._classify, Task.CLUSTER: self._cluster}
+        with self._until_done:
+            return tasks[self._job.task]()
 
     def _define(self) -> str:
         options = self._options
         columns = options["column"], options["label_column"]
-        scheme = scheme_in(self._uploads[0], self._classifier, *columns, are_rules=options["are_rules"])
+        scheme = scheme_in(
+            self._uploads[0], self._classifier, *columns, are_rules=options["are_rules"], encoding=options["encoding"]
+        )
         self._end_reading()
         scheme = replace(scheme, name=options["name"] or scheme.name)
-        return str(define_scheme(self._classifier, scheme, overwrite=options["replace"]))
+        try:
+            return str(define_scheme(self._classifier, scheme, overwrite=options["replace"] or bool(self._job.answer)))
+        except WouldReplaceError as error:
+            raise QuestionError(f"{error.loss} To keep it, cancel and give another name.", Answer.REPLACE) from error
 
     def _classify(self) -> str:
         scheme = self._classifier.scheme(self._options["scheme"])
@@ -61,8 +72,11 @@ class Consuming:
         return f"Documents: {len(batch.texts):,}. Clusters: {len(shown)}."
 
     def _batch(self) -> Batch:
-        texts = self._classifier.documents(self._uploads, self._options["column"])
-        self._end_reading()
+        workspace, options = self._classifier.workspace, self._options
+        with taking_in(self._uploads, workspace, self._job):
+            texts = self._classifier.documents(self._uploads, options["column"], options["encoding"])
+            self._end_reading()
+        self._until_done.enter_context(workspace.documents.in_use())  # the result quotes them
         return self._classifier.batch(texts)
 
     def _keep(self, name: str, rows: list[Row], **shown: object) -> None:

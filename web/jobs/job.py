@@ -37,10 +37,17 @@ class Task(StrEnum):
 
 class Stage(StrEnum):
     RUNNING = "running"
+    ASKING = "asking"
     DONE = "done"
     FAILED = "failed"
     CANCELLED = "cancelled"
     INTERRUPTED = "interrupted"
+
+
+class Answer(StrEnum):
+    REPLACE = "replace"
+    KEEP = "keep"  # both
+    CANCEL = "cancel"
 
 
 class Job:
@@ -63,7 +70,7 @@ class Job:
 
     def as_uploaded(self, message: str) -> str:
         """With the names that the user knows, and not this machine's paths."""
-        return re.sub(re.escape(f"{self.files}/") + r"(\d{5}/)?", "", message)
+        return re.sub(re.escape(f"{self.files}/") + r"(\d{5}-\w+/)?", "", message)
 
     @cached_property
     def request(self) -> dict[str, Any]:
@@ -75,12 +82,21 @@ class Job:
 
     @cached_property
     def ending(self) -> dict[str, Any]:
-        """The worker's last word: `summary` or `problem`, with `warnings` and `time`."""
+        """The worker's last word: `summary`, `problem` or `question`, with `warnings` and `time`."""
         return self.read("ending")
 
     @property
     def task(self) -> Task:
         return Task(self.request["task"])
+
+    @property
+    def answer(self) -> Answer | None:
+        """To the question of the job that this one goes on from."""
+        return Answer(given) if (given := self.request["options"].get("answer")) else None
+
+    @property
+    def uploads(self) -> list[Path]:
+        return sorted(self.files.glob("*/*"))
 
     @cached_property
     def is_alive(self) -> bool:
@@ -94,6 +110,8 @@ class Job:
     @cached_property
     def stage(self) -> Stage:
         is_alive = self.is_alive  # first, since a worker writes its ending and then dies
+        if "question" in self.ending:
+            return Stage.CANCELLED if self.read("cancelled") else Stage.ASKING
         if self.ending:
             return Stage.FAILED if "problem" in self.ending else Stage.DONE
         if is_alive:

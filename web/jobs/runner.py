@@ -11,13 +11,14 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from filelock import FileLock
 
 from kg.errors import NotFoundError, RefusedError
 from kg.storage.journal import now
 from kg.workspace import Workspace
-from web.jobs.job import Job, Stage, Task
+from web.jobs.job import Answer, Job, Stage, Task
 
 _KEPT = 3  # of each task
 _DYING_SECONDS = 5
@@ -72,6 +73,21 @@ class Jobs:
         deadline = time.monotonic() + _DYING_SECONDS
         while Job(job.folder).is_alive and time.monotonic() < deadline:
             time.sleep(0.02)
+
+    def answer(self, job: Job, author: str, answer: Answer) -> None:
+        """Starts a job that has asked again, with its files, or else drops them."""
+
+        def take_over(folder: Path) -> None:
+            if Job(job.folder).stage is not Stage.ASKING or not job.files.exists():
+                raise RefusedError("That question is no longer open.")
+            job.write("cancelled", author=author)
+            job.files.replace(folder)
+
+        if answer is Answer.CANCEL:
+            with TemporaryDirectory(dir=self._folder) as dropped:
+                take_over(Path(dropped))
+        else:
+            self.start(job.task, author, take_over, **job.request["options"] | {"answer": answer})
 
     def _launch(self, job: Job, **request: object) -> None:
         command = [sys.executable, "-P", "-m", "web.jobs.worker", str(self._workspace.path), str(job.folder)]

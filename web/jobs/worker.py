@@ -11,13 +11,14 @@ from collections.abc import Iterable, Iterator, Sized
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from kg.documents.term_list import read_terms
+from kg.documents.term_list import as_document, read_terms
 from kg.exporting.export import file_name
 from kg.progress import Progress
 from kg.storage.failures import explained
 from kg.storage.journal import now
 from kg.workspace import Workspace
-from web.jobs.job import Job, Task
+from web.jobs.job import Answer, Job, Task
+from web.jobs.questions import QuestionError, ask_about, taking_in
 
 if TYPE_CHECKING:
     from learners.learning import LearnResult
@@ -73,7 +74,9 @@ class _Work:
         self._limit()
         self.progress.report("Reading and classifying")
         file, author = self._job.files / self._options["name"], self._job.request["author"]
-        result = self._workspace.import_upload(file, author, replace=self._options["replace"])
+        result = self._workspace.import_upload(
+            file, author, replace=self._options["replace"], encoding=self._options["encoding"]
+        )
         self.progress.warnings += result.warnings
         if not result.changed:
             return f"{file.name} is what the workspace has already."
@@ -85,17 +88,24 @@ class _Work:
     def _documents(self) -> str:
         self._limit()
         self.progress.report("Reading files")
-        added = self._workspace.library.add(sorted(self._job.files.glob("*/*")), self._options["column"], self.progress)
+        uploads, options = self._job.uploads, self._options
+        with taking_in(uploads, self._workspace, self._job):
+            added = self._workspace.library.add(uploads, options["column"], self.progress, options["encoding"])
+            _stop_timer()
         self._workspace.mentions.catch_up()
         return f"Documents read: {len(added.digests):,}, of which {added.new:,} are new."
 
     def _terms(self) -> str:
+        [file], documents = self._job.uploads, self._workspace.documents
+        listed = read_terms(file, self._options["column"], self.progress, self._options["encoding"])
+        document = as_document(file.name, terms := [term.text for term in listed])
+        ask_about([file.name] if documents.other_lists(document) else [], self._job)
         self.progress.report("Loading the learners")
         from learners.learning import learn_terms
 
-        [file] = self._job.files.glob("*/*")
-        terms = [term.text for term in read_terms(file, self._options["column"])]
         result = learn_terms(self._workspace, file.name, terms, self._options["language"], self.progress)
+        if self._job.answer is Answer.REPLACE:
+            documents.replace_lists(document)
         return f"Terms: {len(terms):,}. {_news(result)}"
 
     def _learn(self) -> str:
@@ -114,7 +124,8 @@ class _Work:
         self.progress.report("Writing")
         form, revision = self._options["format"], self._workspace.revision
         name = file_name(self._workspace.source_path, form)
-        self.progress.warnings += self._workspace.export(self._job.files / name, form).warnings
+        with self._workspace.documents.in_use():  # a summary quotes them
+            self.progress.warnings += self._workspace.export(self._job.files / name, form).warnings
         self._job.write("download", name=name, revision=revision)
         return f"{name} is ready, as of revision {revision}."
 
@@ -140,6 +151,9 @@ def main(workspace: Path, job: Job) -> None:
     work = _Work(Workspace(workspace), job)
     try:
         ending = {"summary": work.run()}
+    except QuestionError as question:
+        job.write("ending", question=str(question), answers=question.answers, time=now())
+        return
     except MemoryError:
         ending = {"problem": "It needs more memory than there is, or than `upload_memory_mb` allows."}
     except Exception as error:

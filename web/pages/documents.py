@@ -1,9 +1,11 @@
-"""The documents that the learners read."""
+"""The stored documents."""
 
 import re
 
-from flask import Blueprint, render_template
+from flask import Blueprint, flash, redirect, render_template, url_for
+from flask.typing import ResponseReturnValue
 
+from kg.errors import RefusedError
 from kg.model.selection import Selection
 from kg.storage.accounts import Role
 from web.access import needs
@@ -19,7 +21,7 @@ _MOST_QUOTED_WORDS = 200
 @needs(Role.READER)
 def page() -> str:
     offset = number("offset", 0)
-    shelf = workspace().library.shelf(text("q").strip(), _PAGE_SIZE + 1, offset)
+    shelf = workspace().documents.find(text("q").strip(), _PAGE_SIZE + 1, offset)
     following = offset + _PAGE_SIZE if len(shelf) > _PAGE_SIZE else None
     return render_template("documents.html", shelf=shelf[:_PAGE_SIZE], following=following, query=text("q"))
 
@@ -27,12 +29,23 @@ def page() -> str:
 @blueprint.get("/<digest>")
 @needs(Role.READER)
 def document(digest: str) -> str:
-    found, words = workspace().library.get(digest), text("quote").split()[:_MOST_QUOTED_WORDS]
+    found, words = workspace().documents.get(digest), text("quote").split()[:_MOST_QUOTED_WORDS]
     quoted = re.search(r"\s+".join(map(re.escape, words)), found.text) if words else None
     start, end = quoted.span() if quoted else (0, 0)
     return render_template(
         "document.html",
         document=found,
+        digest=digest,
         pieces=(found.text[:start], found.text[start:end], found.text[end:]),
         pending=workspace().queue.count(Selection(document=digest)),
     )
+
+
+@blueprint.post("/<digest>/remove")
+@needs(Role.CURATOR)
+def remove(digest: str) -> ResponseReturnValue:
+    try:
+        flash(str(workspace().documents.remove([digest])))
+    except RefusedError as error:
+        flash(str(error), "problem")
+    return redirect(url_for(".page"), 303)

@@ -1,6 +1,7 @@
 """Uploads, learning, the check, the export and classification: starting them, and following them."""
 
 import re
+import secrets
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -10,13 +11,14 @@ from flask.typing import ResponseReturnValue
 from flask_login import current_user
 from werkzeug.datastructures import FileStorage
 
+from kg.encodings import checked_encoding
 from kg.errors import InputError, NotFoundError, OntograftError
 from kg.exporting.export import file_name
 from kg.storage.accounts import Role
 from web import parameters
 from web.access import needs
-from web.jobs.job import Job, Task
-from web.parameters import flag, text
+from web.jobs.job import Answer, Job, Task
+from web.parameters import choice, flag, text
 from web.state import state, workspace
 
 blueprint = Blueprint("jobs", __name__, url_prefix="/jobs")
@@ -129,6 +131,19 @@ def cancel(number: int) -> ResponseReturnValue:
     return _starting(lambda: state().jobs.cancel(job, current_user.name), page=page)
 
 
+@blueprint.post("/<int:number>/answer")
+@needs(Role.CURATOR)
+def answer(number: int) -> ResponseReturnValue:
+    job, given = state().jobs.get(number), choice("answer", Answer) or Answer.CANCEL
+
+    def go_on() -> None:
+        if given is not Answer.CANCEL and given not in job.ending.get("answers", ()):
+            raise InputError(f"“{given}” is no answer to that question.")
+        state().jobs.answer(job, current_user.name, given)
+
+    return _starting(go_on, page=_PAGES.get(job.task, "overview.page"))
+
+
 @blueprint.get("/<int:number>/file")
 @needs(Role.READER)
 def download(number: int) -> Response:
@@ -161,12 +176,13 @@ def _start(task: Task, files: dict[str, FileStorage], **options: object) -> Job:
 
     if task is not Task.IMPORT and not workspace().revision:
         raise InputError("Upload an ontology first.")
-    return state().jobs.start(task, current_user.name, save, **options)
+    encoding = checked_encoding(text("encoding").strip())
+    return state().jobs.start(task, current_user.name, save, encoding=encoding, **options)
 
 
 def _apart(uploads: list[FileStorage]) -> dict[str, FileStorage]:
-    """A folder for each, since two papers may have one name."""
-    return {f"{number:05}/{_name(file)}": file for number, file in enumerate(uploads)}
+    """A folder for each, since two papers may have one name. A path used twice would pass for a changed file."""
+    return {f"{number:05}-{secrets.token_hex(4)}/{_name(file)}": file for number, file in enumerate(uploads)}
 
 
 def _uploads(field: str, needed: str = "") -> list[FileStorage]:

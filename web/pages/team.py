@@ -67,15 +67,17 @@ def page() -> str:
 @blueprint.post("/team")
 @needs(Role.ADMIN)
 def add_account() -> ResponseReturnValue:
-    def add() -> str:
-        accounts = workspace().accounts
-        is_first = not len(accounts)
+    accounts = workspace().accounts
+    is_first = not len(accounts)
+    try:
         added = accounts.add(text("name").strip(), _new_password(), choice("role", Role))
-        if is_first:  # the login link stops working
-            begin_session(added)
-        return f"Added the {added.role} {added.name}." + " You are logged in with it." * is_first
-
-    return _doing(add, ".page")
+    except OntograftError as error:
+        flash(str(error), "problem")
+        return redirect(url_for(".page", name=text("name")[:500], role=choice("role", Role)), 303)
+    if is_first:  # the login link stops working
+        begin_session(added)
+    flash(f"Added the {added.role} {added.name}." + " You are logged in with it." * is_first)
+    return redirect(url_for(".page"), 303)
 
 
 @blueprint.post("/team/<name>")

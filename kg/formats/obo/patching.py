@@ -29,7 +29,7 @@ def patch(source: SourceFile, delta: Delta, context: Sequence[Axiom]) -> Written
     from_header = [axiom for axioms in reopened.values() for axiom in axioms]
     gone, unheld = _removals(lines, existing, translation, [a for a in delta.removed if a not in from_header])
     gone |= reopened.keys()
-    added = by_subject(delta.apply(from_header))
+    added = by_subject(_without_stubs(delta.apply(from_header), existing, translation))
 
     for axiom in delta.added:
         if axiom.predicate == v.SHORTHAND and isinstance(axiom.value, Text):
@@ -72,6 +72,18 @@ def patch(source: SourceFile, delta: Delta, context: Sequence[Axiom]) -> Written
         output += [text + ending for text in new]
     unheld += writer.unheld + [axiom for axiom in delta.added if not isinstance(axiom.subject, str)]
     return Written("".join(output).encode(errors="surrogateescape"), unheld)
+
+
+def _without_stubs(
+    added: list[Axiom], existing: Mapping[str | None, list[Stanza]], translation: Translation
+) -> list[Axiom]:
+    """An `alt_id` line also says that its ID is replaced by the term, unless that ID has a stanza."""
+    listed = {
+        (a.subject, a.value.value) for a in added if a.predicate == v.ALTERNATIVE_ID and isinstance(a.value, Text)
+    }
+    implied = (a for a in added if a.predicate == v.REPLACED_BY and not existing.get(str(a.subject)))
+    stubs = {axiom for axiom in implied if (axiom.value, translation.ids.identifier(str(axiom.subject))) in listed}
+    return [axiom for axiom in added if axiom not in stubs]
 
 
 def _with_current_comment(line: str, renamed: Mapping[str, tuple[str, str]]) -> str:

@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from kg.encodings import BOM
 from kg.errors import ContentError
-from kg.formats.text import BOM, NOT_UTF_8
+from kg.formats.text import NOT_UTF_8
 
 QUOTED = r'"((?:[^"\\]++|\\.)*+)"'
 _CLAUSE = re.compile(r"([A-Za-z][\w.-]*+)\s*+:\s*+(.*)", re.ASCII | re.DOTALL)

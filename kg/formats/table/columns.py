@@ -10,6 +10,7 @@ from kg.model import vocabulary as v
 from kg.model.axioms import TRUE, Axiom, Some, Text
 from kg.model.names import normalise
 from kg.model.prefixes import Prefixes
+from kg.tables.table import is_placeholder
 
 NAMESPACE = "https://example.org/terms/"  # for IDs that are neither IRIs nor CURIEs
 # The first heading is the one that is written.
@@ -35,6 +36,16 @@ STATING = (*TEXTS, *REFERENCES, MATCHES)
 SINGLE = ("id", "label", "definition", "obsolete")
 LACK = "a term table needs a column “label”"
 _PREFIXES = Prefixes({})
+# With the truth values of spreadsheets in other languages.
+_TRUE = (
+    "true t yes y 1 x ✓ ✔ obsolete deprecated retired wahr ja vrai oui verdadero verdadeiro vero si sí sim waar sant"
+)
+_TRUE += " sann sand tosi prawda pravda igaz истина да 是 はい"
+_FALSE = (
+    "false f no n 0 active current valid falsch nein faux non falso não onwaar nee falskt usann falsk epätosi fałsz"
+)
+_FALSE += " nepravda hamis ложь нет 否 いいえ"
+_TRUTH = {"": False} | dict.fromkeys(_TRUE.split(), True) | dict.fromkeys(_FALSE.split(), False)
 
 
 def column_of(heading: str) -> str | None:
@@ -46,6 +57,11 @@ def column_of(heading: str) -> str | None:
 def suits_as_header(cells: list[str]) -> int:
     labelled = any(normalise(cell) in HEADINGS["label"] for cell in cells)
     return len(set(filter(None, map(column_of, cells)))) if labelled else 0
+
+
+def truth_of(cell: str) -> bool | None:
+    """None if it is neither."""
+    return False if is_placeholder(cell) else _TRUTH.get(cell.lower().removesuffix(".0"))
 
 
 def iri_of(identifier: str) -> str:
@@ -106,4 +122,6 @@ class Lists:
         escaped = [re.sub(r"[|;]", r"\\\g<0>", " ".join(value.split())) for value in values]
         gap = "; " if self.separator == ";" else "|"
         # A space keeps a closing backslash from escaping the separator.
-        return gap.join(part + " " * part.endswith("\\") for part in (cell, *escaped) if part).strip()
+        parts = ("" if is_placeholder(cell) else cell, *escaped)
+        joined = gap.join(part + " " * part.endswith("\\") for part in parts if part).strip()
+        return joined + self.separator * is_placeholder(joined)  # "NA" alone would read as no value

@@ -1,11 +1,13 @@
 """A term table as axioms."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 
 from rapidfuzz import process
 
+from kg.encodings import decode_text, is_workbook
 from kg.errors import ContentError
 from kg.formats.parsed import Parsed
 from kg.formats.repairs import at_most
@@ -17,32 +19,49 @@ from kg.model.declarations import missing_declarations
 from kg.model.id_patterns import local_name_for
 from kg.model.names import normalise
 from kg.tables.delimited import read_delimited
-from kg.tables.table import SPREADSHEET_ERRORS, Row
-from kg.tables.workbook import is_workbook, read_workbook
+from kg.tables.table import (
+    SPREADSHEET_ERRORS,
+    Row,
+    doubtful_header,
+    follows_data,
+    is_placeholder,
+    is_total,
+    rows_left_out,
+)
+from kg.tables.workbook import read_workbook
 
 _NO_CONCEPT = {"", "0", "none", "null", "n a", "na", "root", "top", "thing", "owl thing"}  # unless a row is called so
+_TEXTS = ("definition", "synonyms", "change notes", columns.MATCHES)
 
 
 class TermTable:
-    def __init__(self, content: bytes, extension: str) -> None:
+    def __init__(self, content: bytes, extension: str, encoding: str | None = None) -> None:
         if is_workbook(content, extension):
-            self.table = read_workbook(content, columns.suits_as_header, columns.LACK)
+            self.table, self.encoding = read_workbook(content, columns.suits_as_header, columns.LACK), "utf-8"
         else:
-            self.table = read_delimited(content, extension, columns.suits_as_header, columns.LACK)
+            text, self.encoding = decoded = decode_text(content, encoding)
+            self.table = read_delimited(text, extension, columns.suits_as_header, columns.LACK)
         self.positions = {column: found for column in HEADINGS if (found := self._find(column))}
         self.lists = {column: Lists.of(self._cells(column)) for column in HEADINGS}
         self.subjects: dict[int, str] = {}  # by row number
         self.labels: dict[str, str] = {}
         self._identified: dict[str, set[str]] = defaultdict(set)
         self._labelled: dict[str, set[str]] = defaultdict(set)
-        self._warnings = list(self.table.warnings)
+        self._warnings = [*self.table.warnings, *rows_left_out(self.table.above, "a title")]
+        self._warnings += [decoded.remark] if self.encoding != "utf-8" else []
+        totals = self._totals()
         for number, row in self.table.rows.items():
+            if number in totals:
+                continue
             self._refuse_faulty_cells(number, row)
             identifier, label = self._single(row, "id"), " ".join(self._single(row, "label").split())
             if sum(map(bool, row)) == 1 and not label:
                 self._warnings.append(f"row {number} has one cell and no label, so it is taken for a remark.")
-            elif not self._is_heading(row):
+            elif self._is_heading(row):
+                self._warnings += rows_left_out({number: row}, "a header")
+            else:
                 self._add(number, identifier, label)
+        self._warnings += rows_left_out(totals, "a total")
 
     def parsed(self) -> Parsed:
         axioms = [Axiom(iri, v.TYPE, v.CLASS) for iri in self.subjects.values()]
@@ -53,12 +72,14 @@ class TermTable:
                     value for place in self.positions[column] for _, value in self.values(row[place], column, number)
                 )
                 axioms += [columns.axiom_of(iri, column, value) for value in meant]
-            if normalise(self._single(row, "obsolete")) in ("true", "yes", "y", "1", "x"):
+            if columns.truth_of(self._single(row, "obsolete")):
                 axioms.append(Axiom(iri, v.DEPRECATED, TRUE))
         filled = {place for row in self.table.rows.values() for place, cell in enumerate(row) if cell}
         unread = sorted(filled.difference(*self.positions.values()))
         if listing := ", ".join(repr(self.table.header[place]) for place in unread):
             self._warnings.insert(0, f"these columns are not read, and are kept for export: {listing}.")
+        if blank := sorted(filter(is_placeholder, {cell for column in _TEXTS for cell in self._cells(column)})):
+            self._warnings.append(f"these stand for no value, and are not read: {', '.join(map(repr, blank))}.")
         habits = {"provenance": "notes" if "change notes" in self.positions else "none"}
         if "id" not in self.positions:
             habits |= {"id_prefix": NAMESPACE, "id_style": "label"}
@@ -69,10 +90,14 @@ class TermTable:
             implied=missing_declarations(axioms, instances(axioms, v.CLASS), obo=False),
             complete=len(self.subjects) == len(self.table.rows) and not unread and not self.table.warnings,
             habits=habits,
+            encoding=self.encoding,
+            ambiguity=next(self._ambiguities(), ""),
         )
 
     def values(self, cell: str, column: str, number: int) -> Iterator[tuple[str, str]]:
         """Each value of a cell as it is written, and as it is meant."""
+        if column in _TEXTS and is_placeholder(cell):
+            return
         if column in SINGLE:
             if cell:
                 yield cell, " ".join(cell.split()) if column == "label" else cell.replace("\r\n", "\n")
@@ -107,8 +132,34 @@ class TermTable:
 
     def _is_heading(self, row: Row) -> bool:
         """The header again, or the second row of a ROBOT template."""
-        repeated = all(self._single(row, column) == self._single(self.table.header, column) for column in SINGLE)
-        return repeated or (self._single(row, "id") == "ID" and self._single(row, "label").startswith(("LABEL", "A")))
+        is_template = self._single(row, "id") == "ID" and re.match(r"LABEL$|AL? \S+:", self._single(row, "label"))
+        return row == self.table.header or bool(is_template)
+
+    def _totals(self) -> dict[int, Row]:
+        """A row that others refer to is a concept, whatever it is called."""
+        found = {number: row for number, row in self.table.rows.items() if is_total(row)}
+        cells = (self.lists[column].split(cell) for column in REFERENCES for cell in self._cells(column))
+        referred = {value.casefold() for values in cells for value in values} if found else set()
+        return {number: row for number, row in found.items() if next(filter(None, row)).casefold() not in referred}
+
+    def _ambiguities(self) -> Iterator[str]:
+        """Where the table could be meant in another way than it is read."""
+        table, first_rows = self.table, dict[str, int]()
+        is_sure = len(self.positions) > 2 or "id" in self.positions
+        if not is_sure and follows_data(table.above, table.header_row, table.header):
+            advice = "Put a header with a column “label” on top, and an empty row below any title."
+            yield doubtful_header(table.header_row, table.header, advice).problem
+        for number, iri in self.subjects.items():
+            row, first = table.rows[number], first_rows.setdefault(iri, number)
+            label, mark = self._single(row, "label"), self._single(row, "obsolete")
+            if "id" not in self.positions and table.rows[first] != row:
+                advice = "If they are two concepts, add a column “id”. If they are one, join the rows"
+                yield f"rows {first} and {number} are both called “{label}”. {advice}, as in “a; b”."
+            if columns.truth_of(mark) is None:
+                heading = self._single(table.header, "obsolete")
+                yield f"row {number}: “{mark[:40]}” under {heading!r} is neither yes nor no. Write true or false."
+            if re.search(r"[,;\t].*[\r\n].*[,;\t]", f"{self._single(row, 'id')} {label}"[:1000]):
+                yield f"row {number} runs into the next, as a quotation mark is not closed: “{label[:40]}”."
 
     def _refuse_faulty_cells(self, number: int, row: Row) -> None:
         for place in (place for places in self.positions.values() for place in places):

@@ -9,36 +9,56 @@ from kg.formats.table import columns
 from kg.formats.table.columns import REFERENCES, SINGLE, Lists
 from kg.formats.table.reader import TermTable
 from kg.model import vocabulary as v
-from kg.model.axioms import Axiom, Delta, Text
+from kg.model.axioms import Axiom, Delta, Text, instances, iris_in
 from kg.model.concept import IS_A, PART_OF, RELATED_TO
 from kg.model.declarations import PROPERTY_TYPES
 from kg.model.names import primary_language
 from kg.model.profile import Profile
 from kg.model.reading import read_facts
 from kg.tables.delimited import write_delimited
-from kg.tables.table import Row, Table, padded
+from kg.tables.table import Row, Table, is_placeholder, padded
 from kg.tables.workbook import write_workbook
 
 
-def patch(content: bytes, extension: str, delta: Delta) -> Written:
-    editor = _Editor(TermTable(content, extension))
+def patch(content: bytes, extension: str, encoding: str | None, delta: Delta) -> Written:
+    editor = _Editor(TermTable(content, extension, encoding))
     removed, added = (
         [a for a in side if not (a.predicate == v.TYPE and a.value in PROPERTY_TYPES)]
         for side in (delta.removed, delta.added)
     )
-    table = editor.terms.table
-    unheld = [axiom for axiom in added if isinstance(axiom.value, Text) and not _fits(axiom.value.value, table)]
-    added = [axiom for axiom in added if axiom not in unheld]
+    table, encoding = editor.terms.table, editor.terms.encoding
+    texts = {axiom: axiom.value.value for axiom in added if isinstance(axiom.value, Text)}
+    foreign = [axiom for axiom, text in texts.items() if not _is_in(encoding, text)]
+    unheld = [axiom for axiom, text in texts.items() if axiom in foreign or not _fits(text, table)]
+    removed, added, unheld = _without(unheld, removed, added)
+    notes = [f"The table is in {encoding}, which lacks letters of a change. Save it as UTF-8, and import it again."]
+    notes *= bool(foreign)
     unheld += [axiom for axiom in removed if not editor.remove(axiom)]
     editor.rename(
         {str(a.subject): a.value.value for a in added if a.predicate == v.LABEL and isinstance(a.value, Text)}
     )
     unheld += [axiom for axiom in added if not editor.add(axiom)]
     if not (new := editor.header[len(table.header) :]):
-        return Written(table.edited(editor.edits), unheld)
+        return Written(table.edited(editor.edits, content, encoding), unheld, notes)
     rows = {table.header_row: editor.header, **table.rows, **editor.edits}
     widened = {number: row and padded(row, len(editor.header)) for number, row in rows.items()}
-    return Written(table.edited(widened), unheld, [f"Every row is longer by the new columns: {', '.join(new)}."])
+    notes.append(f"Every row is longer by the new columns: {', '.join(new)}.")
+    return Written(table.edited(widened, content, encoding), unheld, notes)
+
+
+def _without(
+    unfit: list[Axiom], removed: list[Axiom], added: list[Axiom]
+) -> tuple[list[Axiom], list[Axiom], list[Axiom]]:
+    """The removals, the additions, and what is left out: so is a new concept without its label, and a replacement."""
+    nameless = {a.subject for a in unfit if a.predicate == v.LABEL} & instances(added, v.CLASS)
+    replacing = {axiom[:2] for axiom in unfit if axiom.predicate in (v.LABEL, v.OBO_DEFINITION)}
+    out = [a for a in added if a in unfit or not nameless.isdisjoint(iris_in(a.subject, a.value))]
+    out += [axiom for axiom in removed if axiom[:2] in replacing]
+    return [a for a in removed if a not in out], [a for a in added if a not in out], out
+
+
+def _is_in(encoding: str, text: str) -> bool:
+    return text.encode(encoding, "replace").decode(encoding) == text
 
 
 def _fits(text: str, table: Table) -> bool:
@@ -83,8 +103,9 @@ class _Editor:
         elif column == columns.MATCHES:
             value = columns.match_of(value)
         places, row = self._places(column), self._row(number)
-        place = min(places, key=lambda place: bool(row[place]))
-        if column in SINGLE and column != "obsolete" and row[place]:
+        place = min(places, key=lambda place: bool(row[place]) and not is_placeholder(row[place]))
+        is_taken = column in SINGLE and column != "obsolete" and any(self.terms.values(row[place], column, number))
+        if is_taken or (column == "definition" and is_placeholder(value)):
             return False
         row[place] = value if column in SINGLE else self.terms.lists[column].join([value], row[place])
         self.edits[number] = row

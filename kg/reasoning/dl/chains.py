@@ -104,6 +104,7 @@ class _Rewriter:
     def _unfolded(self, name: str, role: Expression, filler: Expression, more: list[Formula]) -> str:
         automaton, digest = self._automaton(role), hashlib.sha256(ascii((name, role, filler)).encode()).hexdigest()
         state = f"urn:ontograft:state:{digest[:24]}:{{}}".format
+        steps: list[tuple[str, Expression]]
         steps = [(state(start), (name, link, state(end))) for start, link, end in automaton.transitions]
         steps += [(state(final), filler) for final in sorted(automaton.finals)]
         more += [(SUBCLASS, *(step if name == _ALL else step[::-1])) for step in steps]

@@ -102,6 +102,14 @@ class Hermit:
     def is_below(self, one: str, other: str) -> bool:
         return bool(self._ask("is_below", [one, other]))
 
+    def are_equivalent(self, one: str, other: str) -> bool:
+        return self.is_below(one, other) and self.is_below(other, one)
+
+    def classes_of_a_member(self, iri: str) -> set[str] | None:
+        """In some model, so all its superclasses are among them. None if it is unsatisfiable."""
+        found = self._ask("classes_of_a_member", iri)
+        return set(found) if isinstance(found, list) else None
+
     def _ask(self, method: str, argument: object) -> object:
         try:
             process = self._process = self._process or self._start()

@@ -1,16 +1,22 @@
 """What HermiT must be asked about a change or a whole ontology, and how little of the ontology that takes."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations, product
+
+import networkx as nx
 
 from kg.model.vocabulary import NOTHING
 from kg.reasoning.dl.hermit import Hermit, HermitFailedError
-from kg.reasoning.dl.locality import INDIVIDUALS, classes_in, implications, is_class, may_negate
+from kg.reasoning.dl.locality import INDIVIDUALS, implications, is_class, may_negate
 from kg.reasoning.dl.modules import Modules
 from kg.reasoning.el.atoms import must_have_members
 from kg.reasoning.formulas import SUBCLASS, UNREADABLE, Formula
 from kg.reasoning.logic import Logic
 from kg.reasoning.minimal import minimal
+
+_ANY = "∅"  # what a formula needs that needs nothing
 
 
 @dataclass(frozen=True)
@@ -22,7 +28,7 @@ class Question:
     unreadable: list[Formula]  # these are not in the module
     classes: dict[str, set[str]]  # to probe, the most specific first, each with others that have members if it has
     about_individuals: bool
-    twins: dict[str, dict[str, set[str]]]  # what a class may come to equal, each with its kinds
+    twins: list[list[str]]  # groups of classes of which two may come to be equivalent, the most specific first
 
     def unsatisfiable(self, hermit: Hermit, among: Iterable[str] | None = None) -> set[str]:
         """Under what HermiT now assumes."""
@@ -33,12 +39,34 @@ class Question:
                 satisfiable |= vouched
         return wanted - satisfiable
 
-    def equivalents(self, hermit: Hermit, iri: str) -> list[str]:
-        not_above: set[str] = set()
-        for other, kinds in self.twins[iri].items():
-            if not not_above.isdisjoint(kinds) or not hermit.is_below(iri, other):
-                not_above.add(other)
-        return [other for other in self.twins[iri] if other not in not_above and hermit.is_below(other, iri)]
+    def faults(self, hermit: Hermit) -> tuple[set[str], list[tuple[str, str]]]:
+        """The unsatisfiable classes and the equivalent pairs. One model's member parts its classes from all others."""
+        if not self.twins:
+            return self.unsatisfiable(hermit), []
+        probed: dict[str, bool] = {}
+        members: dict[str, list[str]] = defaultdict(list)  # of each class, by the class that each was made for
+
+        def probe(iri: str) -> None:
+            if iri not in probed:
+                probed[iri] = (found := hermit.classes_of_a_member(iri)) is not None
+                for kind in found or ():
+                    members[kind].append(iri)
+
+        def parted(groups: list[list[str]]) -> list[list[str]]:
+            parts = defaultdict(list)
+            for number, group in enumerate(groups):
+                for iri in (iri for iri in group if probed.get(iri, True)):
+                    parts[number, *members[iri]].append(iri)
+            return [part for part in parts.values() if len(part) > 1]
+
+        for iri in (iri for iri in self.classes if not members[iri]):
+            probe(iri)
+        groups = parted(self.twins)
+        for iri in (iri for group in groups for iri in group):
+            probe(iri)
+        pairs = (pair for group in parted(groups) for pair in combinations(group, 2))
+        equivalent = [pair for pair in pairs if hermit.are_equivalent(*pair)]
+        return {iri for iri, is_satisfiable in probed.items() if not is_satisfiable}, equivalent
 
     def explain(self, hermit: Hermit, conclusions: Sequence[Formula], change: Sequence[Formula] = ()) -> list[Formula]:
         """Each conclusion puts one named class under another. None is given for an inconsistency."""
@@ -73,17 +101,12 @@ def about_change(logic: Logic, change: Sequence[Formula], parents: Sequence[str]
     needs = [needed for formula in general for needed, _ in implications(formula)]
     affected = modules.affected([*subjects, *map(min, needs)]) if all(needs) else None
     affected = {INDIVIDUALS, *modules.classes(), *subjects} if affected is None else affected
-    twins = {}
-    for subject in subjects:  # two classes can only be equivalent if each is in the other's module
-        own = modules.module([subject], change)
-        mutual = affected.intersection(iri for f in (*own, *change) for iri in classes_in(f)) - {subject}
-        if mutual and logic.outside_el(own):
-            kinds = {iri: logic.reasoner.kinds(iri) for iri in sorted(mutual)}
-            twins[subject] = dict(sorted(kinds.items(), key=lambda twin: len(twin[1])))
     seeds = {*parents, *(symbol for symbol in affected if is_class(symbol) or symbol == INDIVIDUALS)}
     module = modules.module(seeds, change)
     # The change itself may be what lies outside EL.
-    question = _question(logic, [*module, *change], seeds, twins)
+    question = _question(
+        logic, [*module, *change], seeds, _twins(logic, [*module, *change], affected) if change else []
+    )
     return question and replace(question, module=[formula for formula in module if formula[0] != UNREADABLE])
 
 
@@ -92,24 +115,38 @@ def about_ontology(logic: Logic, change: Sequence[Formula] = (), *, classes: boo
     if not (modules := logic.modules):
         return None
     seeds = {INDIVIDUALS, *(modules.classes() if classes else ())}
-    return _question(logic, modules.module(seeds, change), seeds, {})
+    return _question(logic, modules.module(seeds, change), seeds, [])
 
 
-def about_members(logic: Logic, atoms: Iterable[str]) -> Question | None:
-    """Whether these classes and individuals of the EL reasoner can exist."""
-    seeds = {INDIVIDUALS if must_have_members(atom) else atom for atom in atoms}
-    return _question(logic, logic.modules.module(seeds), seeds, {}) if logic.modules and seeds else None
+def about_members(logic: Logic, atoms: Iterable[str], pairs: Sequence[tuple[str, str]]) -> Question | None:
+    """Whether these classes and individuals of the EL reasoner can exist, and these pairs are equivalent."""
+    seeds = {INDIVIDUALS if must_have_members(atom) else atom for atom in atoms}.union(*pairs)
+    return (
+        _question(logic, logic.modules.module(seeds), seeds, list(map(list, pairs)))
+        if logic.modules and seeds
+        else None
+    )
 
 
 def about_conclusions(logic: Logic, subjects: Sequence[str], extra: Sequence[Formula]) -> Question | None:
     """For what lies above these classes, when there are extra formulas that define names to ask by."""
     module = logic.modules.module(subjects) if logic.modules else []
-    return _question(logic, [*module, *extra], set(), {subject: {} for subject in subjects})
+    return _question(logic, [*module, *extra], set(), [list(subjects)])
 
 
-def _question(
-    logic: Logic, module: list[Formula], seeds: set[str], twins: dict[str, dict[str, set[str]]]
-) -> Question | None:
+def _twins(logic: Logic, formulas: Sequence[Formula], affected: set[str]) -> list[list[str]]:
+    """Two classes can only be equivalent if each is in the other's module."""
+    wakes: nx.DiGraph[str] = nx.DiGraph()
+    for needs, gives in (implication for formula in formulas for implication in implications(formula)):
+        wakes.add_edges_from(product(needs or [_ANY], gives))
+    if _ANY in wakes:
+        wakes.add_edges_from((symbol, _ANY) for symbol in affected)
+    groups = (filter(is_class, affected & knot) for knot in nx.strongly_connected_components(wakes))
+    ordered = (sorted(group, key=lambda iri: (-len(logic.reasoner.kinds(iri)), iri)) for group in groups)
+    return sorted(group for group in ordered if len(group) > 1)
+
+
+def _question(logic: Logic, module: list[Formula], seeds: set[str], twins: list[list[str]]) -> Question | None:
     outside, reasoner = logic.outside_el(module), logic.reasoner
     may_clash = any(map(may_negate, module))
     if not outside or not (may_clash or twins):

@@ -55,14 +55,15 @@ class Hearing:
         self.consistent = hermit.assume([*question.module, *self.change])
         if not self.consistent:
             return None
-        self.unsatisfiable = empty = question.unsatisfiable(hermit)
-        pairs = [(a, b) for a in question.twins if a not in empty for b in question.equivalents(hermit, a)]
+        empty, pairs = question.faults(hermit)
+        self.unsatisfiable = empty = empty & question.classes.keys()
         if not empty and not pairs:
             return set(), set(), []
         hermit.assume(question.module)
         before = question.unsatisfiable(hermit, empty)
         named = {*self.parents, *(formula[1] for formula in self.change)}
-        pairs = [pair for pair in pairs if not (hermit.is_below(*pair) and hermit.is_below(*pair[::-1]))]
+        pairs = [pair for pair in pairs if not hermit.are_equivalent(*pair)]
+        pairs = [pair[::-1] if pair[1] in named else pair for pair in pairs]
         return empty - before, before & named, pairs
 
     def _findings(self, hermit: Hermit, say: Sentences, causes: Causes) -> Iterator[Verdict]:

@@ -47,6 +47,25 @@ class _Hermit:
             return not self._reasoner.isSatisfiable(below)
         return bool(self._reasoner.isEntailed(factory.getOWLSubClassOfAxiom(below, above)))
 
+    def classes_of_a_member(self, iri: str) -> list[str] | None:
+        """In some model. None if the class has no member in any."""
+        model, engine, tableau = self._hermit.model, self._hermit.tableau, self._reasoner.getTableau()
+        member, kind = model.Individual.createAnonymous("member"), model.AtomicConcept.create(iri)
+        facts = jpype.JClass("java.util.HashSet")([model.Atom.create(kind, member)])
+        (nodes := jpype.JClass("java.util.HashMap")()).put(member, None)
+        task = engine.ReasoningTaskDescription.isConceptSatisfiable(kind)
+        if not tableau.isSatisfiable(False, facts, None, None, None, nodes, task):
+            return None
+        table = tableau.getExtensionManager().getBinaryExtensionTable()
+        labels, found = table.createRetrieval(jpype.JBoolean[:]([False, True]), engine.ExtensionTable.View.TOTAL), []
+        labels.getBindingsBuffer()[1], row = nodes.get(member).getCanonicalNode(), labels.getTupleBuffer()
+        labels.open()
+        while not labels.afterLast():
+            if isinstance(label := row[0], model.AtomicConcept):
+                found.append(str(label.getIRI()))
+            labels.next()
+        return found
+
 
 def _read(lines: "queue.Queue[str]") -> None:
     for line in sys.stdin:

@@ -91,6 +91,11 @@ class Reasoner:
     def kinds_and_wholes(self, atom: str) -> set[str]:
         return self.kinds(atom) | self.wholes(self.state.of(atom))
 
+    def is_stated_part_of_its_kind(self, iri: str) -> bool:
+        """As in "every continuant is part of some continuant", which is no cycle and places none of its kinds."""
+        whole = atoms.exists(self.state.part_of, iri)
+        return whole in self.state.of(iri) and any(above == whole for above, _ in self.state.inclusions.get(iri, ()))
+
     def inner(self, among: Iterable[str]) -> list[str]:
         """The satisfiable classes that an open atom depends on. No other can come round to itself."""
         state = self.state

@@ -195,3 +195,34 @@ def test_hermits_explanation_entails_its_conclusion_and_needs_every_axiom(load, 
                         assert iri in unsatisfiable(hermit, why)
                         assert not any(iri in unsatisfiable(hermit, [f for f in why if f != left]) for left in why)
                         explained += 1
+
+
+A, B, C, D, E, F, *_ = CLASSES
+R = ROLES[1]
+
+
+def verdict_on(load, formulas, *edge):
+    return load(random_logic.document(formulas), "random.ofn").check_claim(Claim.of_relation(*edge)).verdict
+
+
+def defined(iri, genus, *restriction):
+    return "EquivalentClasses", iri, ("ObjectIntersectionOf", genus, restriction)
+
+
+def test_an_equivalence_of_two_other_classes_than_the_changed_one_is_refused(load, one_java):
+    formulas = [
+        defined(B, A, "ObjectAllValuesFrom", R, D),
+        defined(A, E, "ObjectSomeValuesFrom", ("ObjectInverseOf", R), B),
+        defined(B, D, "ObjectSomeValuesFrom", R, C),
+    ]
+    assert "“A” and “B” would become equivalent" in verdict_on(load, formulas, E, R, C).reasons[0].replace(
+        "“B” and “A”", "“A” and “B”"
+    )
+    assert verdict_on(load, formulas, E, R, F).level is Level.OK
+
+
+def test_classes_that_only_hermit_finds_unsatisfiable_may_become_equivalent(load, one_java):
+    emptying = ("SubClassOf", B, ("ObjectIntersectionOf", F, ("ObjectComplementOf", ("ObjectUnionOf", F, C))))
+    formulas = [defined(A, B, "ObjectSomeValuesFrom", R, C), ("SubClassOf", B, D)]
+    assert verdict_on(load, formulas, D, R, C).level is Level.CONFLICT
+    assert verdict_on(load, [*formulas, emptying], D, R, C).level is not Level.CONFLICT

@@ -43,7 +43,7 @@ def test_obo_gets_one_xref_and_sssom_the_exact_match(load, monkeypatch):
     workspace = load(ZOO_OBO, "zoo.obo")
     mapped(workspace)
     assert difference(ZOO_OBO, exported(workspace, "out.obo")) == [
-        '+xref: NCBITaxon:9615 {created_by="tester", creation_date="2030-01-02T03:04:05Z", source="Dog.txt"}'
+        '+xref: NCBITaxon:9615 {created_by="tester", creation_date="2030-01-02T03:04:05Z"}'
     ]
     sssom = exported(workspace, "zoo.sssom.tsv").decode()
     assert "ZOO:0002\tdog\tskos:exactMatch\tNCBITaxon:9615\tCanis familiaris\tsemapv:ManualMappingCuration" in sssom

@@ -26,7 +26,10 @@ def test_an_alternative_lands_with_the_evidence_and_the_first_reading_never_retu
     zoo.queue.submit([finding])
     decision = zoo.decisions.accept_alternative(1, 1, "tester")
     assert (zoo.history()[-1].summary, zoo.queue.get(1).successor) == (summary, decision.proposal)
-    assert (sentences(zoo, Status.ACCEPTED), b"Pug.txt" in exported(zoo, "out.ttl")) == ([summary], True)
+    assert (sentences(zoo, Status.ACCEPTED), zoo.queue.get(decision.proposal).evidence[0].quote) == (
+        [summary],
+        "Pugs snore.",
+    )
     assert not zoo.queue.submit([finding])
     zoo.undo(decision.revision, "tester")
     assert not zoo.queue.submit([finding])

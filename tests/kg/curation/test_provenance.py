@@ -33,9 +33,9 @@ def test_obo_cites_in_xrefs_and_qualifiers(load):
     workspace = load(ZOO_OBO, "zoo.obo")
     puppy = Claim.of_concept("puppy", workspace.show("animal").iri, "en")
     accept_from_documents(workspace, ("dog", "synonym", "hound"), ("paw", "part-of", "dog"), puppy)
-    sources = 'source="DOI:10.1/a,b", source="PMID:1", source="notes.txt"'
+    sources = 'source="DOI:10.1/a,b", source="PMID:1"'
     assert [line[1:] for line in difference(ZOO_OBO, exported(workspace, "zoo.obo")) if line != "+"] == [
-        f'synonym: "hound" EXACT [DOI:10.1/a\\,b, PMID:1] {{{CREDIT}, source="notes.txt"}}',
+        f'synonym: "hound" EXACT [DOI:10.1/a\\,b, PMID:1] {{{CREDIT}}}',
         f"relationship: part_of ZOO:0002 {{{CREDIT}, {sources}}} ! dog",
         *("[Term]", "id: ZOO:0010", "name: puppy", f"is_a: ZOO:0001 {{{sources}}} ! animal"),
         *("created_by: tester", "creation_date: 2030-01-02T03:04:05Z"),
@@ -45,7 +45,7 @@ def test_obo_cites_in_xrefs_and_qualifiers(load):
 def test_owl_annotates_the_axiom_or_the_new_class(zoo):
     accept_from_documents(zoo, ("claw", "part-of", "paw"), Claim.of_concept("puppy", zoo.show("dog").iri, "en"))
     credit = """dc:contributor "tester" ; dc:date "2030-01-02T03:04:05Z"^^xsd:dateTime ;
-        dc:source "PMID:1", "DOI:10.1/a,b", "notes.txt" """
+        dc:source "PMID:1", "DOI:10.1/a,b" """
     added = f"""
         dc:contributor a owl:AnnotationProperty . dc:date a owl:AnnotationProperty .
         dc:source a owl:AnnotationProperty .
@@ -60,7 +60,7 @@ def test_skos_gets_change_notes(load):
     workspace = load(THESAURUS)
     terriers = Claim.of_concept("Terriers", workspace.show("Dogs").iri, "en")
     accept_from_documents(workspace, ("Cats", "is-a", "Animals"), ("Cats", "synonym", "Felines"), terriers)
-    note = 'skos:changeNote "2030-01-02, tester added: {} (source: DOI:10.1/a,b, PMID:1, notes.txt)"@en'.format
+    note = 'skos:changeNote "2030-01-02, tester added: {} (source: DOI:10.1/a,b, PMID:1)"@en'.format
     added = f"""
         :c03 skos:broader :c01 ; {note("“Cats” is narrower than “Animals”")} . :c01 skos:narrower :c03 .
         :c03 skos:altLabel "Felines"@en ; {note("“Cats” is also called “Felines”")} .

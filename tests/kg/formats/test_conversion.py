@@ -155,4 +155,4 @@ def test_conversion_names_what_the_target_cannot_hold(load, tmp_path):
     assert "1 rdfs:label" in workspace.export(tmp_path / "out.obo").warnings[-1]
     assert "1 https://example.org/1, 1 https://example.org/zoo/p" in workspace.export(tmp_path / "out.rdf").warnings[-1]
     with pytest.raises(InputError, match="not SKOS"):
-        load(THESAURUS).export(tmp_path / "out.obo")
+        load(THESAURUS).export(tmp_path / "thesaurus.obo")

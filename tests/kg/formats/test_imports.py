@@ -68,7 +68,7 @@ def test_the_catalog_comes_first(project):
 def test_imported_terms_are_checked_against_and_read_only(project, tmp_path):
     project({"core.owl": core()})
     workspace = Workspace(tmp_path / "workspace")
-    with pytest.raises(InputError, match="read-only"):
+    with pytest.raises(InputError, match="one of the files that are read"):
         workspace.export(tmp_path / "src/core.owl")
     shutil.rmtree(tmp_path / "src")
     shutil.rmtree(workspace.cache)

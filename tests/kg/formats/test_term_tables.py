@@ -50,7 +50,7 @@ def test_a_table_gives_concepts(load):
 def test_a_table_reads_the_same_however_it_was_saved_and_takes_changes(load, name, data):
     workspace = load(data, name)
     assert content(workspace) == content(load(CLEAN, "zoo.csv"))
-    accept(workspace, ("dog", "synonym", "犬; a|b"))
+    accept(workspace, ("dog", "synonym", "Töle; a|b" if data == CLEAN.encode("cp1252") else "犬; a|b"))
     accept(workspace, Claim.of_concept("puppy", workspace.show("dog").iri, "en"))
     assert content(load(exported(workspace, name), name)) == content(workspace)
 

@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 
 from kg import Workspace
-from kg.storage.database import Database
 from tests.claims import synonym
 from tests.support import accept, content, edit, exported, found, graph, journal_of, quotes, set_setting
 
@@ -23,7 +22,6 @@ def worked_on(zoo):
     set_setting(zoo, "limits", query_seconds=7)
     (zoo.path / "translators/en_de").mkdir(parents=True)
     (zoo.path / "translators/en_de/model.safetensors").write_bytes(b"weights")
-    Database(zoo.cache / "notes-en.sqlite").execute("CREATE TABLE notes AS SELECT 'parsed' AS note")
     return zoo
 
 
@@ -47,7 +45,7 @@ def test_a_restored_workspace_is_the_same(worked_on, cli):
     assert exported(copy, "a.ttl") == exported(worked_on, "a.ttl")
     assert (copy.path / "translators/en_de/model.safetensors").read_bytes() == b"weights"
     assert (copy.path / ".gitignore").read_text() == "*\n"
-    assert Database(copy.cache / "notes-en.sqlite").value("SELECT note FROM notes") == "parsed"
+    assert stat.S_IMODE((copy.path / "journal.sqlite").stat().st_mode) == 0o600
     assert accept(copy, ("dog", "synonym", "cur")).revision == 4
 
 

@@ -23,9 +23,10 @@ export function openDialog(content) {
   return dialog;
 }
 
-// Whether a key is meant for a field or a dialog. One that has closed keeps the focus until the page is next drawn.
+// Whether a key is meant for a field, a filter or a dialog. A dialog that has closed keeps the focus until the page is next drawn.
 export function isCaptured({ target }) {
-  return target.closest("dialog")?.open ?? target.matches("input:not([type=checkbox]), textarea, select");
+  if (document.querySelector("dialog[open]")) return true;
+  return !target.closest("dialog") && target.matches("input:not([type=checkbox]), textarea, select, #filters *");
 }
 
 // The form stays open with the message if `send` throws, so nothing that was typed is lost.

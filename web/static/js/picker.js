@@ -67,8 +67,8 @@ export function setUpPicker(picker) {
       activate(all.at((Math.max(all.indexOf(active()), -(step > 0)) + step) % all.length));
     } else if (event.key === "Enter" && active()) choose(active());
     else if (event.key === "Escape" && !list.hidden) setOpen(false);
-    else if (event.key === "Escape" && !input.closest("dialog")) input.blur();
     else {
+      if (event.key === "Escape" && !input.closest("dialog")) input.blur();
       if (event.key === "Tab" && chosen && active()) choose(active());
       return;
     }

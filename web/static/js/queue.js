@@ -13,11 +13,10 @@ const fetching = new Map();
 const passed = new Set(); // proposals that have been listed, and are not to come again by themselves
 let current = null;
 let shownHtml = "";
-let hasMore = list.dataset.more === "1";
-let resume = JSON.parse(list.dataset.resume ?? "null");
+let hasMore, resume, count;
+let listing = 0; // moves whenever the filters do
 let isFilling = false;
 let retry;
-let count = "count" in counter.dataset ? Number(counter.dataset.count) : null;
 
 export const rows = () => [...list.children];
 export const selected = () => rows().filter((row) => row.querySelector(":checked"));
@@ -71,6 +70,22 @@ export function restore(back) {
   for (const twin of twins) twin.remove();
   if (count !== null) count += back.length - twins.length;
   goTo(back[0]);
+}
+
+// With the list of another review page.
+export function replace(page) {
+  list.replaceChildren(...page.getElementById("rows").children);
+  start(page);
+}
+
+function start(page) {
+  const [listed, counted] = [page.getElementById("rows").dataset, page.getElementById("count").dataset];
+  [hasMore, resume] = [listed.more === "1", JSON.parse(listed.resume ?? "null")];
+  count = "count" in counted ? Number(counted.count) : null;
+  listing++;
+  passed.clear();
+  for (const row of rows()) passed.add(row.dataset.id);
+  goTo(list.firstElementChild);
 }
 
 export async function bringBack(proposals) {
@@ -166,7 +181,9 @@ async function fill() {
   for (const row of rows()) passed.add(row.dataset.id);
   const query = { ...Object.fromEntries(new URLSearchParams(location.search)), listed: [...passed] };
   if (resume) [query.below, query.after] = resume;
+  const asked = listing;
   const answer = await post(url("/review/rows"), query).finally(() => (isFilling = false));
+  if (asked !== listing) return goTo(current);
   const added = [...parse(answer.html).children].filter(isUnlisted);
   for (const row of added) passed.add(row.dataset.id);
   list.append(...added);
@@ -174,8 +191,7 @@ async function fill() {
   goTo(current ?? added[0] ?? (hasMore ? null : list.firstElementChild));
 }
 
-for (const row of rows()) passed.add(row.dataset.id);
 list.addEventListener("scroll", () => {
   if (list.scrollTop + 2 * list.clientHeight > list.scrollHeight) fill().catch(retryLater);
 });
-goTo(list.firstElementChild);
+start(document);

@@ -1,6 +1,7 @@
 // Deciding on the review page. The page moves on at once, and the server is told in the same order.
 
 import { isCaptured, onSubmit, openDialog } from "./dialog.js";
+import { setUpFilters } from "./filters.js";
 import { notify, report } from "./notices.js";
 import { hasFailed, outcomeOf, whileAccepting } from "./outcomes.js";
 import * as queue from "./queue.js";
@@ -221,12 +222,7 @@ document.querySelector(".queue").addEventListener("change", ({ target }) => {
   queue.showCount();
 });
 
-const filters = document.getElementById("filters");
-filters.addEventListener("change", () => filters.requestSubmit());
-filters.addEventListener("submit", (event) => {
-  event.preventDefault();
-  location.search = new URLSearchParams([...new FormData(filters)].filter(([, value]) => value));
-});
+setUpFilters(document.getElementById("filters"));
 
 document.addEventListener("landed", ({ detail }) => {
   queue.remove(queue.rows().filter((row) => idOf(row) === detail.proposal));

@@ -6,11 +6,12 @@ from typer.core import TyperGroup
 
 
 class WithDefault(TyperGroup):
-    """`translate FILE` stands for `translate run FILE`."""
+    """The first subcommand is the default: `translate FILE` stands for `translate run FILE`."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        others = (f"{ctx.info_name} {name}: {one.help}" for name, one in self.commands.items() if name != "run")
-        self.commands["run"].epilog = "\n\n".join(others)
+        default, *others = self.commands
+        helps = (f"{ctx.info_name} {name}: {self.commands[name].help}" for name in others)
+        self.commands[default].epilog = "\n\n".join(helps)
         if not (args and args[0] in self.commands):
-            args = ["run", *args]
+            args = [default, *args]
         return super().parse_args(ctx, args)

@@ -1,0 +1,1 @@
+"""The stored documents: listing them, and removing them with every trace."""

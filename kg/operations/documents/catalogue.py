@@ -1,0 +1,128 @@
+"""Finding stored documents, and the files that they came from."""
+
+import hashlib
+import json
+import os
+import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from kg.files import read_bytes
+from kg.storage.database import Database
+
+SHORT_ID = 12  # characters of a digest
+_ALL = """(
+    SELECT 1 AS part, id, digest, name, title, citation, language, text,
+        CASE WHEN NOT is_current THEN 'earlier version' WHEN repeats THEN 'copy' ELSE 'learning' END AS use
+    FROM documents
+    UNION ALL SELECT 0, id, digest, name, title, citation, '', text, 'classifying' FROM classified_documents c
+    WHERE NOT EXISTS (SELECT 1 FROM documents WHERE digest = c.digest AND name = c.name)
+    AND id = (SELECT max(id) FROM classified_documents WHERE digest = c.digest AND name = c.name)
+)"""
+# Each file's path, the hash of its bytes, and a document in it.
+_HELD = """(
+    SELECT path, content, digest FROM files JOIN readings USING (content, manner) JOIN documents ON id = document
+    UNION ALL SELECT path, substr(stamp, 1, 64), digest FROM classified_files f JOIN classified_documents ON file = f.id
+)"""
+_AMONG = "IN (SELECT value FROM json_each(?1))"
+_PLACE_IN_A_FILE = re.compile(r", (?:row|line|article) \d+$")
+
+
+@dataclass(frozen=True)
+class StoredDocument:
+    id: str  # the digest of its text
+    name: str
+    title: str | None
+    citation: str | None
+    language: str | None  # in which it was last learnt from
+    use: Literal["learning", "classifying", "earlier version", "copy"]
+    opening: str
+    pending: int  # proposals that quote it
+
+
+class Catalogue:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def find(self, text: str, limit: int, offset: int) -> list[StoredDocument]:
+        quoting = "SELECT count(DISTINCT proposal) FROM evidence JOIN proposals p ON p.id = proposal"
+        quoting += " WHERE part AND document = d.id AND +status = 'pending'"
+        rows = self._db.execute(
+            "SELECT digest, name, nullif(title, ''), nullif(citation, ''), nullif(language, ''), use,"
+            f" substr(text, 1, 200), ({quoting}) FROM {_ALL} d"
+            " WHERE instr(lower(name || ' ' || title || ' ' || citation), lower(?))"
+            " ORDER BY part DESC, id DESC LIMIT ? OFFSET ?",
+            *(text, limit, offset),
+        )
+        return [StoredDocument(*row) for row in rows]
+
+    def count(self) -> int:
+        return int(self._db.value(f"SELECT count(*) FROM {_ALL}"))
+
+    def named(self, name: str, *, may_be_path: bool) -> set[str]:
+        """The digests for a document's name, citation or ID, or else for a file's name or a path."""
+        rows = self._db.execute(f"SELECT digest, name, citation FROM {_ALL}").fetchall()
+        found = {
+            digest
+            for digest, own, citation in rows
+            if name in (own, _PLACE_IN_A_FILE.sub("", own))
+            or (citation and name.lower() == citation.lower())
+            or (len(name) >= SHORT_ID and digest.startswith(name))
+        }
+        if found or not name.strip():
+            return found
+        given, files = Path(name.replace("\0", "")).resolve(), self._files()
+        paths = [path for path in files if _path(path).is_relative_to(given)] if may_be_path else []
+        return set().union(*(files[path] for path in paths or [p for p in files if _path(p).name == name]))
+
+    def with_versions(self, digests: Collection[str]) -> set[str]:
+        """With what their files held before, and other copies of the same papers."""
+        query = (
+            f"SELECT digest FROM documents WHERE repeats IN (SELECT id FROM documents WHERE digest {_AMONG})"
+            " OR (NOT is_current AND NOT is_row"
+            f" AND name IN (SELECT name FROM documents WHERE digest {_AMONG} AND is_current))"
+        )
+        return {*digests, *self._db.column(query, json.dumps(list(digests)))}
+
+    def namesakes(self, files: Sequence[Path]) -> list[tuple[Path, bytes]]:
+        """Each file with the path of a stored one that has its name and other bytes."""
+        stored, given = defaultdict[str, list[tuple[bytes, str]]](list), {os.fsencode(file.resolve()) for file in files}
+        for path, content in self._db.execute(f"SELECT DISTINCT path, content FROM {_HELD}"):
+            stored[_path(path).name] += [(path, content)] * (path not in given)
+        contents = defaultdict(set)  # two papers of one upload may share a name
+        for file in (file for file in files if stored[file.name]):
+            contents[file.name].add(hashlib.sha256(read_bytes(file)).hexdigest())
+        known = {name: {content for _, content in stored[name]} for name in contents}
+        return [
+            (file, path)
+            for file in files
+            for path, content in stored[file.name]
+            if content not in contents[file.name] and not contents[file.name] <= known[file.name]
+        ]
+
+    def lists_named(self, name: str) -> set[str]:
+        """The digests of documents that came from no file, as lists of terms do."""
+        query = "SELECT digest FROM documents JOIN readings ON id = document WHERE name = ? AND content = ''"
+        return set(self._db.column(query, name))
+
+    def of_file(self, file: Path) -> set[str]:
+        return set(self._db.column(f"SELECT digest FROM {_HELD} WHERE path = ?", os.fsencode(file.resolve())))
+
+    def only_in(self, paths: Collection[bytes]) -> set[str]:
+        """The documents that these files hold or held, and no other."""
+        files = self._files()
+        elsewhere = set().union(*(digests for path, digests in files.items() if path not in paths))
+        return self.with_versions(set().union(*(files.get(path, ()) for path in paths))) - elsewhere
+
+    def _files(self) -> dict[bytes, set[str]]:
+        files = defaultdict(set)
+        for path, digest in self._db.execute(f"SELECT path, digest FROM {_HELD}"):
+            files[path].add(digest)
+        return files
+
+
+def _path(stored: bytes) -> Path:
+    return Path(os.fsdecode(stored))

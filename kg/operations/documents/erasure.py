@@ -1,0 +1,74 @@
+"""Taking documents out of the journal. All but `clear_free_space` belong in one transaction."""
+
+import json
+from collections.abc import Collection
+
+from kg.documents.document import Document
+from kg.model.proposal import CURATOR
+from kg.storage.database import Database
+from kg.storage.folder import Folder
+
+_AMONG = "IN (SELECT value FROM json_each(?1))"
+_DOCUMENTS = f"IN (SELECT id FROM documents WHERE digest {_AMONG})"
+
+
+def drop_quotes(journal: Database, digests: Collection[str], newer: Collection[str]) -> int:
+    """With the proposals that have no other, which it counts. A quote that a newer document has too passes to that."""
+    given = json.dumps(list(digests))
+    quoting = json.dumps(journal.column(f"SELECT DISTINCT proposal FROM evidence WHERE document {_DOCUMENTS}", given))
+    _pass_on_quotes(journal, given, newer)
+    journal.execute(f"DELETE FROM evidence WHERE document {_DOCUMENTS}", given)
+    unsupported = journal.column(
+        f"SELECT id FROM proposals p WHERE id {_AMONG} AND status NOT IN ('accepted', 'checking')"
+        " AND instr(learner, ?2) != 1 AND NOT EXISTS (SELECT 1 FROM evidence WHERE proposal = p.id)"
+        " AND NOT EXISTS (SELECT 1 FROM changes WHERE proposal = p.id)",
+        *(quoting, CURATOR),
+    )
+    numbers = json.dumps(unsupported)
+    journal.execute(f"UPDATE proposals SET successor = NULL WHERE successor {_AMONG}", numbers)
+    for table in ("options", "signals", "decisions", "comments"):
+        journal.execute(f"DELETE FROM {table} WHERE proposal {_AMONG}", numbers)
+    journal.execute(f"DELETE FROM proposals WHERE id {_AMONG}", numbers)
+    return len(unsupported)
+
+
+def _pass_on_quotes(journal: Database, digests: str, newer: Collection[str]) -> None:
+    rows = journal.execute(f"SELECT id, text, pages FROM documents WHERE digest {_AMONG}", json.dumps(list(newer)))
+    documents = {row[0]: Document("", row[1], pages=tuple(map(tuple, json.loads(row[2])))) for row in rows}
+    quotes = journal.column(f"SELECT DISTINCT quote FROM evidence WHERE document {_DOCUMENTS}", digests)
+    for quote in quotes:
+        if number := next((number for number, document in documents.items() if quote in document.text), None):
+            page = documents[number].page_at(documents[number].text.index(quote))
+            update = (
+                f"UPDATE OR IGNORE evidence SET document = ?2, page = ?3 WHERE document {_DOCUMENTS} AND quote = ?4"
+            )
+            journal.execute(update, digests, number, page, quote)
+
+
+def drop_examples(journal: Database, digests: Collection[str]) -> int:
+    examples = journal.execute("SELECT rowid, text FROM class_examples")
+    same = [number for number, text in examples if Document("", text).digest in digests]
+    journal.execute(f"DELETE FROM class_examples WHERE rowid {_AMONG}", json.dumps(same))
+    journal.execute(
+        "DELETE FROM schemes WHERE name NOT IN (SELECT scheme FROM class_examples UNION SELECT scheme FROM class_rules)"
+    )
+    return len(same)
+
+
+def drop_documents(folder: Folder, digests: Collection[str], paths: Collection[bytes]) -> None:
+    """`paths` are files that others have replaced. One that loses documents is read anew when it is given."""
+    journal, given = folder.database, json.dumps(list(digests))
+    for path in paths:
+        journal.execute("DELETE FROM files WHERE path = ?", path)
+        journal.execute("DELETE FROM classified_files WHERE path = ?", path)
+    touched = f"id IN (SELECT file FROM classified_documents WHERE digest {_AMONG})"
+    journal.execute(f"UPDATE classified_files SET stamp = substr(stamp, 1, 64) WHERE {touched}", given)
+    journal.execute(f"DELETE FROM classified_documents WHERE digest {_AMONG}", given)
+    journal.execute("DELETE FROM classified_files WHERE id NOT IN (SELECT file FROM classified_documents)")
+    folder.library.delete(journal.column(f"SELECT id FROM documents WHERE digest {_AMONG}", given))
+
+
+def clear_free_space(journal: Database) -> None:
+    for copy in journal.path.parent.glob("journal.format-*"):  # which a migration has left
+        copy.unlink()
+    journal.clear_free_space()

@@ -1,0 +1,43 @@
+// The review page's filters. They apply in place: loading the page anew would take the focus from the field that the
+// curator is typing in, and the next letters would be shortcuts.
+
+import { report } from "./notices.js";
+import * as queue from "./queue.js";
+import { getHtml, parse } from "./server.js";
+
+const CHANGING = [".toolbar .tabs", "#chips", "#empty"];
+let turns = 0;
+
+export function setUpFilters(form) {
+  const queryOf = () => String(new URLSearchParams([...new FormData(form)].filter(([, value]) => value)));
+  let applied = queryOf();
+
+  async function apply() {
+    if (queryOf() === applied || !form.checkValidity()) return;
+    const [turn, address] = [++turns, `${location.pathname}?${(applied = queryOf())}`];
+    const page = parse(await getHtml(address));
+    if (turn !== turns) return;
+    const problem = page.querySelector("#main > .conflict"); // a branch that is mistyped
+    if (problem) throw new Error(problem.textContent);
+    history.pushState(null, "", address);
+    for (const part of CHANGING) document.querySelector(part).replaceChildren(...page.querySelector(part).childNodes);
+    queue.replace(page);
+  }
+
+  function update() {
+    apply().catch((error) => {
+      applied = null;
+      report(error);
+    });
+  }
+
+  form.addEventListener("change", update);
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    update();
+  });
+  form.addEventListener("keydown", ({ key, defaultPrevented }) => {
+    if (key === "Escape" && !defaultPrevented) document.getElementById("card").focus();
+  });
+  addEventListener("popstate", () => location.reload());
+}
