@@ -124,7 +124,7 @@ def main() -> None:
             )
         if given.only in (None, "strangers"):
             strangers = [Text.of(document) for document in documents_for("aio", given.data)[::2]]
-            for model in (Model.COMBINED, Model.INDEX, Model.TFIDF):
+            for model in Model:
                 answers = classifier.classify(classifier.batch(strangers), Scheme("", model, examples=tuple(examples)))
                 share = np.mean([one["class"] is None for one in answers])
                 print(f"  {model} leaves {share:.0%} of {len(answers)} abstracts on computing unassigned")

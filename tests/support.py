@@ -170,3 +170,11 @@ def serving(*arguments, port=0, command=COMMAND, **options):
 def journal_of(path):
     with closing(sqlite3.connect(path / "journal.sqlite")) as journal:
         return list(journal.iterdump())
+
+
+def traces(workspace, *words):
+    """The names of the workspace's files that hold one of these lower-case words."""
+    files = [str(file) for file in workspace.path.rglob("*") if file.is_file()]
+    # In another process, since closing a database's file would drop this one's locks on it.
+    command = ["grep", "-l", "-a", "-i", *(f"-e{word}" for word in words), *files]
+    return {Path(file).name for file in subprocess.run(command, capture_output=True, text=True).stdout.splitlines()}

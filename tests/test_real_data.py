@@ -2,6 +2,7 @@
 
 import gzip
 import random
+import shutil
 
 import pytest
 import rdflib
@@ -14,9 +15,9 @@ from kg.formats.obo.clauses import by_subject
 from kg.formats.source import SourceFile
 from kg.model import vocabulary as v
 from kg.model.axioms import Delta, Node, instances
-from kg.model.proposal import Outcome
+from kg.model.proposal import Claim, Outcome
 from learners.learning import learn
-from tests.support import accept, content, difference, exported, propose, real_data, require_java
+from tests.support import accept, content, difference, edit, exported, propose, real_data, require_java, set_setting
 
 
 @pytest.fixture
@@ -149,3 +150,46 @@ def test_a_change_to_yso_is_written_as_skos(real, taught_yso, tmp_path, name):
     assert (concept, rdflib.RDF.type, rdflib.SKOS.Concept) in added
     assert (concept, rdflib.SKOS.prefLabel, rdflib.Literal("dolmen", "en")) in added
     assert (concept, rdflib.SKOS.broader, rdflib.URIRef(workspace.show("graves").iri)) in added
+
+
+@pytest.mark.parametrize(
+    ("project", "owner", "parent", "numbers"),
+    [
+        ("cl", "Aleix Puig", "fibroblast", range(4033001, 4040000)),
+        ("pato", "Chris Mungall", "shape", range(15001, 20000)),
+        ("maxo", "Leigh Carmody", "surgical procedure", range(1202, 10001)),
+    ],
+)
+def test_a_new_concept_of_a_real_project_gets_its_owners_id_and_is_all_of_the_diff(
+    tmp_path, project, owner, parent, numbers
+):
+    shutil.unpack_archive(real_data(f"projects/{project}.tar.gz"), tmp_path, filter="data")
+    [file] = tmp_path.glob("*/src/ontology/*-edit.o??")
+    Workspace.import_file(file, tmp_path / "workspace")
+    set_setting(workspace := Workspace(tmp_path / "workspace"), "curation", id_owner=owner)
+    workspace.editing.make(Claim.of_concept("new thing", workspace.show(parent).iri, "en"), workspace.local_user)
+    before, (prefix, number) = file.read_text("utf-8"), workspace.show("new thing").curie.split(":")
+    assert (prefix, len(number), int(number) in numbers) == (project.upper(), 7, True)
+    lines = [line for line in difference(before, workspace.export(file).data) if line not in ("+", "+[Term]")]
+    own = ("+name: new thing", "+is_a: ", "+creation_date: ")
+    assert 3 < len(lines) < 7 and all(line[0] == "+" and (number in line or line.startswith(own)) for line in lines)
+
+
+def test_being_part_of_ones_own_kind_is_no_cycle_and_empties_no_tree(real):
+    workspace = real("obo/go-nucleus.ofn")
+    label = workspace.concepts.label
+    assert [fault.reason for fault in workspace.check().faults if fault.check == "cycle"] == []
+    for inferred in (False, True):
+        tree = workspace.tree("part-of", inferred=inferred)
+        assert "continuant" not in map(label, tree.page(None, 100)[0])
+        assert len(tree.way_to(workspace.show("nuclear envelope").iri)) > 1
+        assert "nuclear envelope" in map(label, tree.page(workspace.show("nucleus").iri, 100)[0])
+
+
+def test_names_are_tagged_in_the_language_that_the_settings_choose(real):
+    set_setting(workspace := real("skos/yso-archaeology.ttl"), "ontology", language="fi")
+    one, other = [iri for iri in workspace.concepts.own_iris() if not workspace.concepts.hierarchy.size(iri)][-2:]
+    merged = workspace.concepts.label(other)
+    accept(workspace, (one, "synonym", "uusi nimi")), edit(workspace, "merge", other, one)
+    tags = {name.language for name in workspace.concepts.names_of(one) if name.text in ("uusi nimi", merged)}
+    assert (tags, b'"uusi nimi"@fi' in exported(workspace, "yso.ttl")) == ({"fi"}, True)

@@ -1,8 +1,8 @@
 """Some documents, with their indexes and embeddings. Each is computed when it is first needed."""
 
 import threading
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
@@ -43,6 +43,9 @@ class Batch:
         packed = self._computed("meaning", self.encoder or self.indexer.language, self._encode, "Reading for meaning")
         vectors = (np.frombuffer(one, np.float16).astype(np.float32) for one in packed)
         return [own.reshape(len(sampled(text)), -1) for text, own in zip(self.texts, vectors, strict=True)]
+
+    def part(self, rows: Iterable[int]) -> "Batch":
+        return replace(self, texts=[self.texts[row] for row in rows])
 
     def _encode(self, texts: Sequence[Text]) -> list[bytes]:
         from learners.encoder import default_encoder

@@ -11,7 +11,7 @@ import numpy as np
 from consumers.classification.batch import Batch
 from consumers.classification.index import Indexer
 from consumers.classification.trained import Floats, Judge
-from consumers.classification.views import OfConcepts, OfMeaning, View, WordVectors
+from consumers.classification.views import OfConcepts, OfMeaning, OfTopic, View, WordVectors
 from kg.files import write_atomically
 
 _VERSION = 1  # raise it when views or training change, and the models are trained again
@@ -20,7 +20,7 @@ _MOST_FILES = 24
 
 def file_for(folder: Path, kind: type[View], examples: str, indexer: Indexer, encoder: str) -> Path:
     """`examples` is their digest."""
-    needs = {OfConcepts: indexer.version, WordVectors: indexer.version, OfMeaning: encoder}.get(kind)
+    needs = {OfConcepts: indexer.version, WordVectors: indexer.version, OfMeaning: encoder, OfTopic: encoder}.get(kind)
     basis = ascii((_VERSION, examples, indexer.language, needs))
     return folder / f"{kind.__name__}-{hashlib.sha256(basis.encode()).hexdigest()[:16]}.npz"
 

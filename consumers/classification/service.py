@@ -18,7 +18,7 @@ from consumers.classification.models import Model
 from consumers.classification.rules import Rules
 from consumers.classification.texts import Span, Text, wording_of
 from consumers.classification.trained import VIEWS, Judge, Trained
-from consumers.classification.views import OfConcepts, View
+from consumers.classification.views import OfConcepts, OfMeaning, OfTopic, View
 from kg.curation.typed import checked_name
 from kg.documents.document import Document
 from kg.documents.prose import legible
@@ -89,7 +89,8 @@ class Classifier:
         """With the judge of the index, which names the concepts of a class whatever the model."""
         indexer, encoder = indexer or self._current_indexer(), self.workspace.settings.learning.encoder
         kinds = VIEWS[Model(scheme.model or Model.COMBINED)]
-        needed: list[type[View]] = [*kinds, OfConcepts]
+        topic = OfMeaning if OfMeaning in kinds else OfTopic
+        needed: list[type[View]] = [*kinds, topic, OfConcepts]
         files = {kind: keeping.file_for(self._models, kind, scheme.digest, indexer, encoder) for kind in needed}
         with self._lock:
             if self._last is None or self._last[0] != files:
@@ -97,7 +98,11 @@ class Classifier:
                 batch, labels = self._examples(scheme, indexer)
                 targets = (np.array(labels)[:, None] == np.array(scheme.labels)).astype(np.float32)
                 judges = {kind: keeping.kept_or_trained(file, kind, batch, targets) for kind, file in files.items()}
-                self._last = files, Trained([judges[kind] for kind in kinds], targets), judges[OfConcepts]
+                self._last = (
+                    files,
+                    Trained([judges[kind] for kind in kinds], judges[topic], targets),
+                    judges[OfConcepts],
+                )
             return self._last[1:]
 
     def rules_of(self, scheme: Scheme) -> tuple[Rule, ...]:

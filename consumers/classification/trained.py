@@ -14,7 +14,17 @@ from scipy.special import log_softmax, softmax
 from consumers.classification.batch import Batch
 from consumers.classification.models import Model
 from consumers.classification.texts import Span, wording_of
-from consumers.classification.views import BagOfWords, Matrix, OfConcepts, OfMeaning, State, TfIdf, View, WordVectors
+from consumers.classification.views import (
+    BagOfWords,
+    Matrix,
+    OfConcepts,
+    OfMeaning,
+    OfTopic,
+    State,
+    TfIdf,
+    View,
+    WordVectors,
+)
 
 VIEWS: dict[Model, tuple[type[View], ...]] = {
     Model.COMBINED: (OfMeaning, TfIdf, OfConcepts),
@@ -29,6 +39,7 @@ _FEWEST_TO_VALIDATE = 30
 _USUAL_WEIGHT, _LEAST_WEIGHT = 6.0, 0.5  # so that the ontology always has a say
 _STRANGE = 0.6  # of the likeness to its class that 99% of the examples reach
 _CLEAR_GAIN = 0.3
+_TOPIC_EXAMPLES, _FEWEST_OF_A_CLASS = 600, 10  # that the encoder reads for a model which needs no more of it
 _ROWS = 2000  # whose features are in memory at once
 
 Floats = NDArray[np.floating]
@@ -52,6 +63,9 @@ class Judge:
     @classmethod
     def trained(cls, kind: type[View], batch: Batch, targets: Floats) -> "Judge":
         """`targets` has a row for each example, with a 1 in the column of its class."""
+        if kind is OfTopic:
+            rows = _sample(targets)
+            batch, targets = batch.part(rows), targets[rows]
         judge = cls(kind.fitted(batch))
         vectors = judge.view.vectors(batch)
         features, folds = judge.view.features(vectors), folds_of([one.text for one in batch.texts], _FOLDS, seed=1)
@@ -80,7 +94,9 @@ class Verdicts:
 
 
 class Trained:
-    def __init__(self, judges: Sequence[Judge], targets: Floats) -> None:
+    def __init__(self, judges: Sequence[Judge], topic: Judge, targets: Floats) -> None:
+        """`topic` tells which documents are from another field."""
+        self._topic = topic
         self._judges = judges
         rehearsed = np.stack([judge.state["rehearsed"] for judge in judges], -1)
         self._weights, self._bias = _vote(rehearsed, targets)
@@ -93,7 +109,11 @@ class Trained:
         scores = np.stack([judge.scores(own) for judge, own in zip(self._judges, vectors, strict=True)], -1)
         # An unusual document still fits if a view speaks clearly for a class, as it does for an unusual example.
         gains = scores - np.stack([judge.state["bias"] for judge in self._judges], -1)
-        is_strange = self._judges[0].is_strange(vectors[0]) & (gains.max((1, 2)) < _CLEAR_GAIN)
+        is_strange = gains.max((1, 2)) < _CLEAR_GAIN
+        if len(doubtful := np.flatnonzero(is_strange)):
+            is_read = self._topic is self._judges[0]
+            meanings = vectors[0][doubtful] if is_read else self._topic.view.vectors(batch.part(doubtful))
+            is_strange[doubtful] = self._topic.is_strange(meanings)
         return Verdicts(softmax(scores @ self._weights + self._bias, axis=1), is_strange)
 
     def best_passages(self, batch: Batch, classes: Sequence[int]) -> list[Span | None]:
@@ -106,6 +126,12 @@ class Trained:
             return [None] * len(classes)
         scores = np.split(total, np.cumsum([len(own) for own in spans])[:-1])
         return [own[part[:, column].argmax()] for own, part, column in zip(spans, scores, classes, strict=True)]
+
+
+def _sample(targets: Floats) -> NDArray[np.intp]:
+    """As many rows of each class."""
+    order, most = np.random.default_rng(0).permutation(len(targets)), _TOPIC_EXAMPLES // targets.shape[1]
+    return np.concatenate([order[column[order] > 0][: max(most, _FEWEST_OF_A_CLASS)] for column in targets.T])
 
 
 def _parts(vectors: Matrix) -> list[Matrix]:

@@ -145,6 +145,17 @@ class OfMeaning(View):
         return _kernel(vectors, self.state["landmarks"]) @ self.state["whitening"]
 
 
+class OfTopic(OfMeaning):
+    """The same mean, which tells a document from another field. Words and concepts alone cannot."""
+
+    @classmethod
+    def fitted(cls, batch: Batch) -> "OfTopic":
+        return cls({})
+
+    def features(self, vectors: Matrix) -> Matrix:
+        return vectors
+
+
 def rarities(matrix: csr_array) -> NDArray[np.float32]:
     """Each column's inverse document frequency. It is 0 for one that no document has."""
     counts = np.bincount(matrix.indices, minlength=matrix.shape[1])

@@ -11,7 +11,8 @@ from kg.model.declarations import own_part
 from kg.model.reading import REPLACING, edges_in, name_scopes
 
 _BOOKKEEPING = {v.TYPE, v.OBO_ID, v.OBO_NAMESPACE, v.SKOS + "inScheme", v.CHANGE_NOTE, v.CREATED_BY, v.CREATION_DATE}
-_BOOKKEEPING |= {v.DCTERMS + name for name in ("contributor", "date", "source")}
+_BOOKKEEPING |= {v.DCTERMS + name for name in ("contributor", "creator", "created", "date", "source")}
+_BOOKKEEPING |= {v.DC + name for name in ("contributor", "creator", "date")}
 
 
 class Described(NamedTuple):

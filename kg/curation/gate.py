@@ -13,7 +13,7 @@ from kg.model.declarations import PROPERTY_TYPES
 from kg.model.profile import Dialect
 from kg.model.proposal import Claim, Kind, Level, Verdict
 from kg.model.provenance import Provenance
-from kg.model.writing import declarations_needed, write_claim
+from kg.model.writing import declarations_needed, with_known_properties, write_claim
 from kg.reasoning.dl.hermit import NO_JAVA, Hermit, HermitFailedError, has_java
 from kg.reasoning.dl.questions import about_change, about_members
 from kg.reasoning.dl.verdicts import Hearing, unchecked
@@ -125,6 +125,7 @@ class Gate:
         if namespace and not groupings:
             groupings = [Grouping(parent, v.OBO_NAMESPACE, namespace)]
         axioms = write_claim(claim, concepts.profile, concepts.prefixes, groupings, provenance)
+        axioms = with_known_properties(axioms, self._outline)
         return self.declaring([axiom for axiom in axioms if not concepts.is_imported(str(axiom.subject))])
 
     def declaring(self, axioms: Sequence[Axiom]) -> list[Axiom]:

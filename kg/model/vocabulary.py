@@ -7,6 +7,7 @@ XSD = "http://www.w3.org/2001/XMLSchema#"
 SKOS = "http://www.w3.org/2004/02/skos/core#"
 SKOS_XL = "http://www.w3.org/2008/05/skos-xl#"
 ISOTHES = "http://purl.org/iso25964/skos-thes#"
+DC = "http://purl.org/dc/elements/1.1/"
 DCTERMS = "http://purl.org/dc/terms/"
 SWRL = "http://www.w3.org/2003/11/swrl#"
 OBO = "http://purl.obolibrary.org/obo/"
@@ -19,7 +20,7 @@ STANDARD_PREFIXES = {
     "owl": OWL,
     "xsd": XSD,
     "skos": SKOS,
-    "dc": "http://purl.org/dc/elements/1.1/",
+    "dc": DC,
     "dcterms": DCTERMS,
     "oboInOwl": OIO,
 }

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence, Set
 from dataclasses import replace
 
 from kg.model import vocabulary as v
-from kg.model.axioms import Axiom, Some, Text
+from kg.model.axioms import Axiom, Some, Text, Value
 from kg.model.concept import EXACT, IS_A, PART_OF, RELATED_TO, Grouping
 from kg.model.declarations import PROPERTY_TYPES, missing_declarations
 from kg.model.outline import Outline
@@ -16,6 +16,11 @@ from kg.model.provenance import Provenance
 from kg.model.xrefs import xref_for
 
 _INVERSES = {v.BROADER: v.NARROWER, v.BROADER_PARTITIVE: v.NARROWER_PARTITIVE, v.RELATED: v.RELATED}
+_ALTERNATIVES = {
+    v.CREATED_BY: [namespace + name for name in ("contributor", "creator") for namespace in (v.DCTERMS, v.DC)],
+    v.CREATION_DATE: [v.DC + "date", v.DCTERMS + "date", v.DCTERMS + "created"],
+    v.OIO + "source": [v.DCTERMS + "source", v.XREF],
+}
 _PART_OF_TYPEDEF = {v.OBO_ID: "part_of", v.SHORTHAND: "part_of", v.LABEL: "part of", v.XREF: "BFO:0000050"}
 
 
@@ -57,6 +62,24 @@ def write_claim(
     if new:
         return [*new, main._replace(annotations=sources), *(Axiom(subject, *note) for note in credit), *rest]
     return [main._replace(annotations=sources + credit), *rest]
+
+
+def with_known_properties(axioms: Iterable[Axiom], outline: Outline) -> list[Axiom]:
+    """An OBO project's OWL file may lack OBO's properties for IDs and provenance, and have others for the job."""
+    known = set(outline.declared_properties)
+    if outline.syntax == "obo":
+        return list(axioms)
+
+    def note(predicate: str, value: Value) -> tuple[str, Value]:
+        own = next((other for other in (predicate, *_ALTERNATIVES.get(predicate, ())) if other in known), predicate)
+        is_date = own != predicate == v.CREATION_DATE
+        return own, value._replace(datatype=v.XSD + "dateTime") if is_date and isinstance(value, Text) else value
+
+    return [
+        Axiom(subject, *note(predicate, value), tuple(note(*one) for one in annotations))
+        for subject, predicate, value, annotations in axioms
+        if predicate != v.OBO_ID or predicate in known
+    ]
 
 
 def declarations_needed(axioms: Sequence[Axiom], declared: Set[str], profile: Profile, outline: Outline) -> list[Axiom]:

@@ -200,3 +200,10 @@ def test_only_an_upload_may_be_large_and_only_up_to_its_limit(zoo):
     assert (answer.status_code, "limit of 2 MB" in answer.text) == (413, True)
     client.post("/jobs/documents", documents=(BytesIO(b"x " * 600_000), "a.txt"))
     assert (finished(zoo).stage, len(zoo.library)) == ("done", 1)
+
+
+@pytest.mark.parametrize("role", ["reader", "admin"])
+def test_the_team_form_keeps_name_and_role_after_a_mistyped_password(zoo, role):
+    add_team(zoo)
+    page = Client(zoo, "root").post("/team", follow=True, name="ada", role=role, password="a" * 10, again="b" * 10).text
+    assert all(part in page for part in ("passwords differ", 'name="name" value="ada"', f'value="{role}" selected'))

@@ -82,3 +82,26 @@ def test_a_login_leads_to_no_other_application_on_the_host(zoo):
     form = {"name": "root", "password": "root's password", "csrf_token": csrf}
     assert client.browser.post("/login", data=form | {"next": "/other"}, **options).location == "/ontology/"
     assert client.get("/login?next=/ontology/history", **options).location == "/ontology/history"
+
+
+def test_without_a_url_a_forwarded_request_is_no_local_one(zoo, tmp_path):
+    require(nginx := shutil.which("nginx") or shutil.which("/usr/sbin/nginx"), "nginx")
+    add_team(zoo)
+    paths, port = ["/metrics", "/api/v1/lookup?q=dog", "/sparql?query=ASK{}"], free_port()
+    with serving("serve", "-w", zoo.path) as server:
+
+        def statuses(url=server["url"], **headers):
+            return {requests.get(url + path, headers=headers).status_code for path in paths * 2}
+
+        assert statuses() == {200}
+        for header in ("X-Forwarded-For", "X-Forwarded-Host", "Forwarded", "X-Real-IP", "Via"):
+            assert statuses(**{header: "127.0.0.1"}) == {401}
+        assert statuses(Via="x", Authorization=f"Bearer {zoo.accounts.add_token('root', 'a test')[1]}") == {200}
+        folders = "".join(
+            f"{kind}_temp_path {tmp_path};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        )
+        site = f"listen 127.0.0.1:{port}; location / {{ proxy_pass {server['url']}; }}"
+        bare = f"{folders} access_log off; server {{ {site} }}"
+        (tmp_path / "nginx.conf").write_text(f"daemon off; master_process off; pid pid; events {{}} http {{ {bare} }}")
+        with listening(port, nginx, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"):
+            assert statuses(f"http://127.0.0.1:{port}") == {401}

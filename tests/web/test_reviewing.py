@@ -6,7 +6,7 @@ from kg.documents.document import Document
 from kg.model.proposal import Claim, Evidence, Finding, Status
 from tests.claims import concept, relation, synonym
 from tests.support import EX, found, propose, quotes, require_java, sentences
-from tests.web.pages import add_team, assert_accessible, choose, follow, heading, loading, press, slow_down
+from tests.web.pages import add_team, assert_accessible, choose, follow, heading, press, slow_down
 from tests.zoo import ZOO, ZOO_WITH_DIETS
 
 
@@ -271,15 +271,12 @@ def test_filters_live_in_the_url_even_on_a_slow_link(zoo, visit):
     zoo.queue.submit([found(concept("Tree", "oak"), 0.9, evidence=evidence), found(synonym("Paw", "foot"), 0.3)])
     propose(zoo, "dog", "is-a", "tree")
     rows = (page := slow_down(visit(zoo))).locator("#rows .sentence")
-    with loading(page):
-        page.get_by_label("Verdict").select_option("conflict")
+    page.get_by_label("Verdict").select_option("conflict")
     expect(rows).to_have_text(["dog is a kind of tree"])
     follow(page.get_by_role("link", name="Clear").first)
-    with loading(page):
-        choose(page, "Branch", "mammal")
+    choose(page, "Branch", "mammal")
     expect(rows).to_have_count(2)
-    with loading(page):
-        page.get_by_label("Learner").select_option("abi")
+    page.get_by_label("Learner").select_option("abi")
     expect(rows).to_have_text(["paw is also called foot"])
     assert "branch=" in page.url and "learner=abi" in page.url
     page.reload()
@@ -289,6 +286,25 @@ def test_filters_live_in_the_url_even_on_a_slow_link(zoo, visit):
         expect(rows).to_have_text(["oak is a kind of tree"])
     page.goto("/proposals/2")
     expect(heading(page)).to_have_text("paw is also called foot")
+
+
+def test_filters_keep_the_focus_and_no_key_typed_in_them_decides(zoo, visit):
+    zoo.queue.submit(
+        [found(concept("Tree", "oak"), 0.9), found(concept("Dog"), 0.8), found(synonym("Dog", "cur"), 0.3)]
+    )
+    page, loads = visit(zoo), []
+    page.on("load", loads.append)
+    rows = page.locator("#rows .sentence")
+    page.get_by_label("Least confidence").click()
+    page.keyboard.type("0.5\t\t")
+    expect(rows).to_have_count(2)
+    page.keyboard.type("mammal", delay=20)
+    expect(page.get_by_role("option", selected=True).filter(has=page.locator("code"))).to_contain_text("mammal")
+    page.keyboard.type("\tarra")
+    expect(rows).to_have_text(["pug is a kind of dog"])
+    assert (len(zoo.queue.find()), loads) == (3, [])
+    page.keyboard.press("Escape"), press(page, "a", on="pug is a kind of dog")
+    expect(latest(page)).to_have_text("Accepted: pug is a kind of dog")
 
 
 def test_two_curators_at_once(zoo, visit):

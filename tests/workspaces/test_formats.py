@@ -1,15 +1,17 @@
 """Every format that was ever written opens, whole."""
 
 import json
+import shutil
 import zipfile
+from pathlib import Path
 
 import pytest
 
 from kg import Workspace
 from kg.operations.verifying import verify
 from kg.storage.database import Database
-from kg.storage.schema import MIGRATIONS
-from tests.support import accept
+from kg.storage.schema import MIGRATIONS, migrate
+from tests.support import accept, traces
 from tests.workspaces.make import HERE, contents
 
 
@@ -41,3 +43,36 @@ def test_a_stored_workspace_opens_whole_and_takes_new_work(version, how, cli, zo
     assert accept(workspace, ("cat", "is-a", "mammal")).revision == revision + 2  # after the one that was waiting
     workspace.undo(revision - 1, "ada")
     assert (workspace.show("sponge").retired, verify(workspace.path).is_sound) == (False, True)
+
+
+def test_format_1_hands_over_what_it_kept_in_derived_and_its_copy_goes_with_a_document(cli):
+    zipfile.ZipFile(HERE / "format-1.zip").extractall("workspace")
+    Path("workspace/derived").mkdir(exist_ok=True)
+    digest = Database(Path("workspace/journal.sqlite")).value("SELECT digest FROM documents")
+    Database(Path("workspace/derived/notes-de.sqlite")).run_script(
+        f"CREATE TABLE notes (step, digest, version, note);\nINSERT INTO notes VALUES ('parse', '{digest}', '', '')"
+    )
+    Database(Path("workspace/derived/archive.sqlite")).run_script(
+        "CREATE TABLE files (id, path, stamp);\nINSERT INTO files VALUES (1, x'2f61', '');\n"
+        "CREATE TABLE documents (file, key, name, citation, pages, text);\n"
+        "INSERT INTO documents VALUES (1, '', 'a.txt', '', '[]', 'Zebedee snores.')"
+    )
+    workspace = Workspace("workspace")
+    assert [(one.name, one.language) for one in workspace.documents.find()] == [("A p.txt", "de"), ("a.txt", None)]
+    assert workspace.path.stat().st_mode & 0o077 == 0
+    workspace.documents.remove(["A p.txt", "a.txt"])
+    assert traces(workspace, "zebedee", "and no cur") == set()
+
+
+def test_format_1_keeps_a_table_as_it_read_it_until_it_is_imported_again(cli):
+    Path("t.csv").write_bytes(data := "id;label\nA1;домашняя собака\nA2;дикая кошка\n".encode("cp1251"))
+    cli("import", "t.csv", "-w", "new")
+    shutil.copytree("new/sources", "workspace/sources")
+    migrate(journal := Database(Path("workspace/journal.sqlite")), MIGRATIONS[:1])
+    journal.execute("ATTACH 'new/journal.sqlite' AS new")
+    journal.run_script("INSERT INTO changes SELECT * FROM new.changes;\nINSERT INTO imports SELECT * FROM new.imports")
+    journal.execute("UPDATE imports SET companions = json_remove(companions, '$.encoding', '$.named_encoding')")
+    assert Workspace("workspace").show("A2").label == "дикая кошка".encode("cp1251").decode("cp1252")
+    assert (cli("export", "t.csv").exit_code, Path("t.csv").read_bytes()) == (0, data)
+    cli("import", "t.csv")
+    assert Workspace("workspace").show("A2").label == "дикая кошка"

@@ -42,6 +42,7 @@ def clear_mentions(derived: Path) -> None:
 def clear_classification(derived: Path) -> None:
     """Its indexes and models, and the results of the pages' jobs."""
     _run(derived / "archive.sqlite", "computed", "DELETE FROM computed")
+    _run(derived / "archive.sqlite", "files", "DROP TABLE documents;\nDROP TABLE files")  # as format 1 had them
     shutil.rmtree(derived / "classifiers", ignore_errors=True)
     with FileLock(derived / "jobs" / "start.lock"):
         for job in (derived / "jobs").glob("[0-9]*"):

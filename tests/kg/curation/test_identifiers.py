@@ -10,6 +10,8 @@ from tests.zoo import PREFIXES, ZOO_OBO
 RANGES = """\
 ## Ranges of the zoo
 Prefix: allocatedto: <http://purl.obolibrary.org/obo/IAO_0000597>
+Prefix: idprefix: <http://purl.obolibrary.org/obo/IAO_0000599>
+Prefix: iddigits: <http://purl.obolibrary.org/obo/IAO_0000596>
 Ontology: <https://example.org/zoo-idranges.owl>
 Annotations: idprefix: "http://purl.obolibrary.org/obo/ZOO_", iddigits: 6
 Datatype: idrange:1
@@ -41,7 +43,11 @@ def with_ranges(tmp_path):
     return with_ranges
 
 
-@pytest.mark.parametrize("text", [RANGES, "\ufeff" + RANGES.replace("\n", "\r\n"), RANGES_IN_OWL], ids=len)
+@pytest.mark.parametrize(
+    "text",
+    [RANGES, RANGES.replace("allocatedto", "owner"), "\ufeff" + RANGES.replace("\n", "\r\n"), RANGES_IN_OWL],
+    ids=len,
+)
 def test_ids_come_from_the_curators_range_until_it_is_full(with_ranges, text):
     workspace = with_ranges(text)
     assert [new(workspace, label) for label in ("pug", "husky")] == ["ZOO:000100", "ZOO:000101"]
