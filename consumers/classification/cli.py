@@ -117,9 +117,9 @@ def schemes(
     """List the stored schemes."""
     from consumers.classification.defining import Summary
 
-    stored = Workspace(workspace).schemes
+    stored = (opened := Workspace(workspace)).schemes
     if remove:
-        stored.remove(stored.get(remove).name)
+        opened.documents.remove_scheme(remove)
     if not (summaries := [Summary.of(stored.get(name)) for name in stored.names()]):
         note("There are no schemes. `ontograft classify define` stores one.")
     answer(as_json, list(map(vars, summaries)), map(str, summaries))

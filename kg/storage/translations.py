@@ -43,7 +43,9 @@ class Translations:
             return self.version[1] - before
 
     def remove(self, origin: str) -> int:
-        return self._db.execute("DELETE FROM translations WHERE origin = ?", origin).rowcount
+        if count := self._db.execute("DELETE FROM translations WHERE origin = ?", origin).rowcount:
+            self._db.clear_free_space()
+        return count
 
     def pairs(self) -> list[tuple[str, str]]:
         query = "SELECT DISTINCT source_language, target_language FROM translations"

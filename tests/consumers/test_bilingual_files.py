@@ -113,6 +113,7 @@ def test_the_memory_is_filled_listed_exported_and_emptied(cli, names, tmp_path):
     assert run("in.txt", "--from", "en", "--to", "de").stdout == "Öffne {file}; jetzt\n\nDarlehen\n"
     assert "pattern, like “Open %s; now” (a.po)" in run("--from", "en", "--to", "de", "in.txt", "--explain").stdout
     assert run("memory", "--export", "all.tmx").stdout.split() == ["en", "to", "de-de", "2", "a.po"]
+    assert "a.po" not in (tmp_path / "all.tmx").read_text("utf-8")
     assert (run("memory", "--forget", "b.po").exit_code, run("memory", "--forget", "a.po", "--json").stdout) == (
         2,
         "[]\n",

@@ -9,12 +9,12 @@ from kg import Workspace
 from kg.documents.document import Document
 from kg.model.proposal import Kind, Level, Status
 from learners import studying
-from learners.learning import learn
+from learners.learning import learn, learn_library
 from learners.models import Models
 from learners.studying import Study
 from learners.terms import notes
 from ontologies import EXAMPLE_DOCUMENTS
-from tests.support import EX
+from tests.support import EX, traces
 from tests.zoo import ZOO
 
 
@@ -115,6 +115,42 @@ def test_an_interrupted_run_keeps_what_it_has_parsed(example, parsed, monkeypatc
         learn_from(example, *texts)
     learn_from(example, *texts)
     assert parsed == texts
+
+
+def test_a_run_in_the_wrong_language_and_a_lost_cache_shut_no_document_out(example, brief_training, monkeypatch):
+    def cancel(*_):
+        raise KeyboardInterrupt
+
+    text = "The zither harp is a kind of string instrument. A zither harp has many strings, and it is loud."
+    [digest] = example.library.add_documents([Document("zither.txt", text)]).digests
+    with monkeypatch.context() as failing, pytest.raises(KeyboardInterrupt):  # noqa: PT012
+        failing.setattr(Study, "models", cancel)
+        learn(example, [digest], "de")
+    assert digest not in example.library.languages()
+    learnt = set(example.library.languages())
+    for cache in example.cache.glob("notes-*"):
+        cache.unlink()
+    study = Study.of(Workspace(example.path), None)
+    study.parse([digest])
+    assert set(study.models()[0].material.corpus.digests) == {*learnt, digest}
+
+
+def test_learning_from_all_leaves_out_only_what_is_in_another_language(example, monkeypatch, tmp_path):
+    (tmp_path / "de.txt").write_text("Die Zither ist ein Instrument, und sie hat viele Saiten.")
+    (tmp_path / "en.txt").write_text("The zither is an instrument, and it has many strings.")
+    german, english = example.library.add([tmp_path / "de.txt", tmp_path / "en.txt"]).digests
+    example.library.set_language([german, english], "de")
+    monkeypatch.setattr("learners.learning.learn", lambda _, digests, *__: digests)
+    assert {german, english} & set(learn_library(example)) == {english}
+
+
+def test_a_document_that_was_learnt_from_goes_with_its_parses_and_embeddings(example):
+    before = set(by_sentence(example))
+    learn_from(example, "The zebedee horn is a kind of brass instrument. A zebedee horn is loud.")
+    assert any("zebedee" in sentence for sentence in by_sentence(example))
+    assert len(traces(example, "zebede")) > 1
+    assert example.documents.remove(["more 0.txt"]).proposals > 0
+    assert (traces(example, "zebede"), set(by_sentence(example))) == (set(), before)
 
 
 def test_a_rejection_retrains_the_networks_and_never_returns(example, brief_training, monkeypatch):

@@ -122,11 +122,11 @@ def test_every_error_has_one_shape_and_says_what_is_wrong(client, zoo, monkeypat
 def test_the_server_takes_a_url_as_it_is_typed_and_refuses_what_is_malformed_in_the_same_shape(load):
     def send(request):
         with socket.create_connection(("127.0.0.1", urlsplit(server["url"]).port)) as connection:
-            connection.sendall(request + b"\r\nHost: localhost\r\n\r\n")
+            connection.sendall(request + b"\r\nHost: localhost\r\nConnection: close\r\n\r\n")
             return json.loads(connection.makefile("rb").read().partition(b"\r\n\r\n")[2])
 
     with serving("serve", "-w", load(ZOO + ':Dog rdfs:label "犬"@ja .').path) as server:
-        assert send("GET /api/v1/lookup?q=犬 HTTP/1.0".encode())[0]["label"] == "dog"
-        assert send(b"GET /api/v1/concepts/caf\xe9?lang=\xe9 HTTP/1.0")["error"]["status"] == 404
-        assert send(b"GET /api/v1/lookup?q=sled dog HTTP/1.0")["error"]["status"] == 400
-        assert send(b"POST /api/v1/annotate HTTP/1.0\r\nContent-Length: 999999999999")["error"]["status"] == 413
+        assert send("GET /api/v1/lookup?q=犬 HTTP/1.1".encode())[0]["label"] == "dog"
+        assert send(b"GET /api/v1/concepts/caf\xe9?lang=\xe9 HTTP/1.1")["error"]["status"] == 404
+        assert send(b"GET /api/v1/lookup?q=sled dog HTTP/1.1")["error"]["status"] == 400
+        assert send(b"POST /api/v1/annotate HTTP/1.1\r\nContent-Length: 999999999999")["error"]["status"] == 413

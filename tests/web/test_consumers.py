@@ -6,7 +6,7 @@ from consumers.classification.service import Classifier
 from kg.storage.translations import Unit
 from tests.consumers.bilingual import NAMES
 from tests.consumers.clinic import CLINIC, RULES, by_examples, table_of
-from tests.support import EX, accept, propose, set_setting
+from tests.support import EX, accept, propose, set_setting, traces
 from tests.web.pages import Client, assert_accessible, follow
 
 
@@ -27,7 +27,8 @@ def test_a_running_server_classifies_by_the_latest_revision_and_keeps_no_text(lo
     assert "Did you mean “acne”" in post("classify", text="x", rules=RULES + "a,acnee,Low").json["error"]["message"]
     clusters = post("cluster", texts=["acne", "angina", "eczema"], clusters=2, abi=False).json["clusters"]
     assert [sorted(one["documents"]) for one in clusters] == [["1", "3"], ["2"]]
-    assert app.extensions["ontograft"].consumers.classifier.archive.clear() == 0
+    post("classify", text="Zebedee has acne.", rules=RULES)
+    assert (len(clinic.documents), traces(clinic, "zebede")) == (0, set())
     with (places := app.extensions["ontograft"].consumers.places), places:
         assert post("index", text="x").status_code == 503
 
@@ -102,3 +103,9 @@ def test_a_label_proposal_stays_one_when_its_spelling_is_mended(zoo):
     fields = {"action": "add-synonym", "subject": "dog", "text": "Hund", "language": "de", "scope": "label"}
     client.post("/api/v1/accept", ids=number, **fields)
     assert zoo.concepts.label(EX + "Dog", "de") == "Hund"
+
+
+def test_texts_that_abi_clusters_for_a_caller_are_not_kept(example):
+    texts = ["The zebedee horn is a trumpet.", "A zebedee horn is loud, like a trumpet.", "A violin.", "The violin."]
+    assert len(script(example)[1]("cluster", texts=texts, clusters=2).json["clusters"]) == 2
+    assert traces(example, "zebede") == set()

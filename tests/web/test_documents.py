@@ -70,7 +70,8 @@ def test_the_api_lists_and_removes_but_takes_no_paths(zoo, client, tmp_path):
     token = {"Authorization": "Bearer link"}
     assert [one["name"] for one in client.get("/api/v1/documents").json] == ["a.txt"]
     answers = [
-        client.browser.post("/api/v1/documents/remove", json={"names": [n]}, headers=token) for n in ("/", "a.txt")
+        client.app.test_client().post("/api/v1/documents/remove", json={"names": [n]}, headers=token)
+        for n in ("/", "a.txt")
     ]
     assert (answers[0].status_code, answers[1].json["documents"], len(zoo.documents)) == (404, 1, 0)
 

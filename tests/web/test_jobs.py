@@ -51,7 +51,7 @@ def test_uploads_keep_their_names_and_stay_in_their_folder(zoo):
     }
     upload(client, "/jobs/documents", documents=files)
     job = finished(zoo)
-    assert sorted(document.name for document in zoo.library.shelf("", 10)) == [
+    assert sorted(document.name for document in zoo.documents.find()) == [
         "same.txt",
         "same.txt",
         "Übersicht 犬.txt",

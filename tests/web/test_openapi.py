@@ -96,4 +96,5 @@ def test_the_page_is_linked_accessible_and_its_examples_run(visit, load):
     token = {"TOKEN": workspace.accounts.add_token("cu", "examples")[1], "no_proxy": "*"}
     statuses = subprocess.check_output(["sh", "-c", script], env=os.environ | token, text=True).split()
     failed = [command for command, status in zip(commands, statuses, strict=True) if status != "200"]
-    assert ["/reject" in command for command in failed] == [True]  # the proposal has just been accepted
+    # The proposal has just been accepted, and the example of a removal must not remove a real document.
+    assert [re.search(r"/api/v1/([\w/]+)", command)[1] for command in failed] == ["reject", "documents/remove"]

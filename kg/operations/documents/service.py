@@ -86,6 +86,14 @@ class Documents:
             erasure.clear_free_space(self._db)
         return count
 
+    def remove_scheme(self, name: str) -> None:
+        """Its examples are documents too, and the models hold their words."""
+        with self._locked(fcntl.LOCK_EX | fcntl.LOCK_NB):
+            name = self._folder.schemes.get(name).name
+            caches.clear_classification(self._folder.derived)
+            self._folder.schemes.remove(name)
+            erasure.clear_free_space(self._db)
+
     @contextmanager
     def in_use(self) -> Iterator[None]:
         """For work that stores something of the documents. None is removed meanwhile."""

@@ -31,7 +31,9 @@ def test_nothing_refers_to_a_retired_concept(load, name, words):
     for version in (workspace, load(exported(workspace, name), name)):
         assert not ask(version, '?s ?p ?o FILTER (str(?o) = "https://example.org/zoo/Sponge")')
         assert ask(version, '?note rdfs:comment "kept" . ?list a owl:AllDisjointClasses')
-        assert ask(version, f"<{EX}Tree> <{EX}opposite> <{EX}Claw> . <{EX}eats> rdfs:seeAlso <{EX}Claw>") == ("claw" in words)
+        assert ask(version, f"<{EX}Tree> <{EX}opposite> <{EX}Claw> . <{EX}eats> rdfs:seeAlso <{EX}Claw>") == (
+            "claw" in words
+        )
         assert ask(version, f"<{EX}Claw> <{EX}opposite> <{EX}Tree>") == ("merge" in words)
         assert faults(version, Check.RETIRED_TARGET) == []
     assert verify(workspace.path).is_sound

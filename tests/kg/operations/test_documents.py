@@ -107,3 +107,13 @@ def test_classified_documents_outlast_derived_and_are_removable(zoo, cli, monkey
     assert [one["document"] for one in json.loads(cli("classify", "--json").stdout)] == ["a.txt"]
     assert "a.txt  (classifying)" in cli("documents").stdout
     assert (cli("classify", "forget").exit_code, traces(zoo, "zebede")) == (0, set())
+
+
+def test_a_removed_scheme_and_a_forgotten_memory_leave_no_trace(zoo, cli, monkeypatch):
+    monkeypatch.setenv("ONTOGRAFT_WORKSPACE", str(zoo.path))
+    Path("kinds.csv").write_text(f"class,text\npets,{SECRET}\nfarm,A sheep eats grass.\n")
+    Path("job.csv").write_text("en,de\nZebedee has a dog.,Zebedee hat einen Hund.\n")
+    cli("classify", "define", "--examples", "kinds.csv", "--model", "tfidf"), cli("translate", "remember", "job.csv")
+    assert cli("classify", "schemes", "--remove", "kinds").exit_code == 0
+    assert (traces(zoo, "quixle"), bool(traces(zoo, "zebede"))) == (set(), True)
+    assert (cli("translate", "memory", "--forget", "job.csv").exit_code, traces(zoo, "zebede")) == (0, set())

@@ -8,6 +8,13 @@ import { getHtml, parse } from "./server.js";
 const CHANGING = [".toolbar .tabs", "#chips", "#empty"];
 let turns = 0;
 
+// Tab leads from the last field to a link that is about to be replaced.
+function renew(part, fresh) {
+  const hadFocus = part.contains(document.activeElement);
+  part.replaceChildren(...fresh.childNodes);
+  if (hadFocus) part.querySelector("a")?.focus();
+}
+
 export function setUpFilters(form) {
   const queryOf = () => String(new URLSearchParams([...new FormData(form)].filter(([, value]) => value)));
   let applied = queryOf();
@@ -20,7 +27,7 @@ export function setUpFilters(form) {
     const problem = page.querySelector("#main > .conflict"); // a branch that is mistyped
     if (problem) throw new Error(problem.textContent);
     history.pushState(null, "", address);
-    for (const part of CHANGING) document.querySelector(part).replaceChildren(...page.querySelector(part).childNodes);
+    for (const part of CHANGING) renew(document.querySelector(part), page.querySelector(part));
     queue.replace(page);
   }
 
