@@ -234,7 +234,7 @@ def main(seeds: range, konclude: str) -> Counter[str]:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--ontologies", type=int, default=3000)
-    parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--first-seed", type=int, default=10_000, help="lower ones are for development")
     parser.add_argument("--konclude", default="Konclude", help="its command; Debian's package is konclude")
     arguments = parser.parse_args()
     counted = main(range(arguments.first_seed, arguments.first_seed + arguments.ontologies), arguments.konclude)

@@ -49,7 +49,7 @@ def decode_text(data: bytes, encoding: str | None = None) -> Decoded:
     try:
         text = data.decode(codec := marked_codec(data) or codec)
     except UnicodeError as error:
-        raise ContentError(f"this is not {codec} text. Name its encoding with --encoding.") from error
+        raise ContentError(f"this is not text, or not in {codec}. Name its encoding with --encoding.") from error
     if "\0" in text:
         raise ContentError("this is not text. Save it as UTF-8.")
     return Decoded(text.removeprefix(BOM), codecs.lookup(codec).name)

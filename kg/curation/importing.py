@@ -102,7 +102,8 @@ def _record(
         chosen = {key: value for key, value in settings.ontology.items() if value != getattr(previous.profile, key)}
         effective = Profile.model_validate(profile.model_dump() | chosen)
         facts = closure.facts(effective)
-        if not (same := _is_same_ontology(folder, closure, facts)) and not replace:
+        same = previous.digest == closure.source.digest or _is_same_ontology(folder, closure, facts)
+        if not (same or replace):
             raise FileError(
                 closure.source.path,
                 f"this is another ontology than the workspace's {previous.path.name}. "

@@ -33,7 +33,9 @@ def citation_in_name(file_name: str) -> str:
 def citation_of(kind: str, value: str) -> str:
     """From a field for a "doi" or else a PMID."""
     pattern = rf"(?:{_DOI_MARK})?{_DOI}" if kind == "doi" else rf"(?:PMID ?:? *)?{_PMID}(?:\.0)?"
-    match = re.fullmatch(pattern, value.strip(), re.IGNORECASE)
+    if re.fullmatch(r"\d{1,3}([,.'\s])\d{3}(?:\1\d{3})?", value := value.strip()):  # formatted as a number
+        value = re.sub(r"\D", "", value)
+    match = re.fullmatch(pattern, value, re.IGNORECASE)
     return _spelt(match) if match else ""
 
 

@@ -5,6 +5,7 @@ from zipfile import ZipFile
 import pytest
 
 from kg import InputError
+from kg.documents.citation import citation_of
 from kg.documents.reader import read_documents
 from kg.progress import Progress
 from tests.papers import workbook
@@ -161,3 +162,8 @@ def test_an_archive_that_swells_is_refused_unread(tmp_path, name):
 )
 def test_a_document_knows_its_own_citation_and_not_those_that_it_cites(tmp_path, name, text, citation):
     assert read(tmp_path, name, text.encode())[0].citation == citation
+
+
+def test_a_pmid_that_a_spreadsheet_has_formatted_is_still_one():
+    cells = ["12,345,678", "12.345.678", "12\u202f345\u202f678", "12345678.0", "1.23E+07", "12,34"]
+    assert [citation_of("pmid", cell) for cell in cells] == ["PMID:12345678"] * 4 + ["", ""]

@@ -59,6 +59,12 @@ def test_a_named_encoding_wins_and_holds_for_newer_versions(cli):
         assert labels(workspace) == ["kůň", f"žába {encoding}"]
 
 
+def test_a_table_without_ids_is_the_same_ontology_in_another_encoding(cli):
+    Path("t.csv").write_bytes("label\nкот\nпёс\n".encode("cp866"))
+    assert [cli("import", "t.csv", "--encoding", name).exit_code for name in ("latin-1", "cp866")] == [0, 0]
+    assert labels(Workspace("workspace")) == ["кот", "пёс"]
+
+
 def test_a_document_read_in_a_wrong_encoding_gives_way_to_the_right_one(zoo, tmp_path):
     (file := tmp_path / "a.txt").write_bytes("Ten kůň.".encode("cp852"))
     zoo.library.add([file]), zoo.library.add([file], encoding="cp852")
