@@ -96,7 +96,7 @@ def _record(
 ) -> None:
     profile, settings, journal = closure.profile(), folder.settings, folder.journal
     chosen: dict[str, object] = {}  # what the user set by hand
-    same = False
+    same = succeeds = False
     if previous:
         folder.catch_up()
         chosen = {key: value for key, value in settings.ontology.items() if value != getattr(previous.profile, key)}
@@ -110,6 +110,7 @@ def _record(
                 "Use another --workspace, or --replace to archive this one's proposals and changes.",
             )
         chosen = chosen if same else {}
+        succeeds = same and _takes_the_place_of(folder, previous, closure.source)
         merge.look_back()
     values = profile.model_dump(mode="json") | chosen
     with folder.database.transaction():
@@ -117,7 +118,7 @@ def _record(
         folder.settings_file.save_ontology(
             {key: value for key, value in settings.ontology.items() if values[key] == value}
         )
-        if not same:
+        if not succeeds:
             journal.outputs.forget_ontology()
         journal.record_import(closure, profile, author)
         if same:
@@ -126,6 +127,15 @@ def _record(
         else:
             folder.ledger.archive()
     folder.settings_file.save_ontology(values)
+
+
+def _takes_the_place_of(folder: Folder, previous: Import, source: SourceFile) -> bool:
+    """A file from elsewhere may be another branch, or a table that holds less. The earlier one must then stay."""
+    if previous.digest == source.digest or previous.path.resolve() == source.path.resolve():
+        return True
+    earlier = folder.journal.sources.closure(previous).source.parsed.axioms
+    header = ontology_iri(earlier)  # whose version and date always change
+    return all(axiom.subject == header for axiom in set(earlier).difference(source.parsed.with_implied()))
 
 
 def _is_same_ontology(folder: Folder, closure: Closure, facts: Facts) -> bool:

@@ -17,7 +17,7 @@ from kg.formats.syntaxes import TABLES, TURTLE_FAMILY, Syntax
 from kg.formats.table import writer as table_writer
 from kg.memory import without_collection
 from kg.model import vocabulary as v
-from kg.model.axioms import Axiom, Delta, canonical
+from kg.model.axioms import Axiom, Delta, canonical, instances
 from kg.model.concept import Facts
 from kg.model.prefixes import Prefixes
 from kg.model.profile import Dialect, Profile, detect_profile
@@ -119,4 +119,6 @@ def _unheld(delta: Delta, profile: Profile, read: Sequence[Axiom], read_as: Prof
         return {*facts.edges, *facts.links, *((name.concept, name.text) for name in facts.names)}
 
     held = claims(read_facts(read, read_as, {str(axiom.subject) for axiom in delta.added})) if delta.added else set()
-    return [a for a in delta.added if not claims(read_facts([a], profile, {str(a.subject)})) <= held]
+    properties = instances(delta.added, v.ANNOTATION_PROPERTY)  # OBO gives one a label when it is first used
+    added = (axiom for axiom in delta.added if axiom.subject not in properties)
+    return [a for a in added if not claims(read_facts([a], profile, {str(a.subject)})) <= held]

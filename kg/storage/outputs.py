@@ -56,7 +56,7 @@ class Outputs:
         self._record(digest, Holds.SOURCE)
 
     def forget_ontology(self) -> None:
-        """When another takes its place."""
+        """When the imported file lacks what the earlier ones hold."""
         self._db.execute("DELETE FROM known_files WHERE holds > ?", Holds.REPORT)
 
     def _objection(self, target: Path, holds: Holds, inputs: Iterable[Path | None]) -> str | None:
@@ -71,7 +71,7 @@ class Outputs:
             return None
         if (held := self._holding(_digest_of(target))) is None:
             advice = " If it is a newer version of the ontology, import it first." * (holds is Holds.SOURCE)
-            return f"it has changed since this workspace read or wrote it, or is not from here.{advice}"
+            return f"it has changed since this workspace read or wrote it, or is of another version or origin.{advice}"
         return _OUTRANKED[held] if held > holds else None
 
     def _holding(self, digest: str | None) -> Holds | None:

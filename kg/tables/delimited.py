@@ -69,14 +69,27 @@ def read_delimited(text: str, extension: str, score: Score, lack: str, separator
                 output += saved[records[number]]
                 is_open = not lines[records[number]][-1].endswith(("\n", "\r"))
             elif row := edits[number]:
-                unquoted = separator.join(_as_text(row)) + ending
-                record = unquoted if quoting == csv.QUOTE_NONE else write_delimited([row], separator, ending)
-                output.append((ending * is_open + record).encode(encoding))
+                before = "".join(lines[records.get(number, slice(0))])
+                read = header if number == header_row else rows.get(number, [])
+                record = _respelt(before, read, row, separator, is_quoted=quoting != csv.QUOTE_NONE)
+                output.append((ending * is_open + record + ending).encode(encoding))
                 is_open = False
         return b"".join(output)
 
     reserved = "\t\r\n" if quoting == csv.QUOTE_NONE else ""
     return Table(header_row, header, rows, len(records), above, edited, reserved=reserved)
+
+
+def _respelt(record: str, read: Row, row: Row, separator: str, *, is_quoted: bool) -> str:
+    """The record with the cells of `row`. Those that are as they were `read` keep their quotes, spaces and formulas."""
+    mark, quoted = re.escape(separator), ' *"(?:[^"]|"")*+"|' * is_quoted
+    spelt = re.findall(rf"({quoted}[^{mark}]*){mark}", record.rstrip("\r\n") + separator)
+
+    def new(cell: str) -> str:
+        return write_delimited([[cell]], separator, "\r\n")[:-2] if is_quoted and cell else _as_text([cell])[0]
+
+    known = min(len(spelt), len(read))
+    return separator.join(spelt[at] if at < known and cell == read[at] else new(cell) for at, cell in enumerate(row))
 
 
 def _saved_lines(data: bytes, lines: list[str], encoding: str) -> tuple[bytes, list[bytes]]:

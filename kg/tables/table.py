@@ -11,7 +11,9 @@ from kg.model.names import normalise
 ROWS_BEFORE_HEADER = 20
 SPREADSHEET_ERRORS = {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NULL!", "#NUM!"}
 # "Na" is sodium.
-_PLACEHOLDER = re.compile(r"NA|NaN|[-–—?./]+|(?i:n/a|n\.\s?a\.?|none|null|nil|tbd|\((?:none|blank|empty)\))")
+_PLACEHOLDER = re.compile(
+    r"NA|NaN|[无無]|なし|[-–—?./]+|(?i:n/[ad]|[nk]\.\s?a\.?|s/o|н/д|none|null|nil|tbd|\((?:none|blank|empty)\))"
+)
 _TOTAL = r"(?i:(?:grand |sub-?)?total(?:e|es)?|gesamt(?:ergebnis)?|insgesamt|totaal|razem|итого|всего|[合总]计|合計)"
 _COUNT = r"(?:\s*[:=]?\s*\(?\d[\d.,% ]*\)?)"
 _SUMMING_UP = re.compile(rf"(?![a-z]){_TOTAL}:?|(?:{_TOTAL}(?: \w+ ?:)?|Sum(?:me)?|Count){_COUNT}+(?: [a-z]+)?")

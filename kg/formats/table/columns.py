@@ -1,6 +1,7 @@
 """A term table's columns, and the cells that hold several values."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from urllib.parse import quote, unquote
@@ -108,10 +109,17 @@ class Lists:
     """A column separates values by bars if any of its cells does, else by semicolons. A line break always does."""
 
     separator: str
+    is_na_a_name: bool = False
 
     @classmethod
     def of(cls, cells: Iterable[str]) -> "Lists":
-        return cls("|" if any(re.search(r"(?<!\\)\|", cell) for cell in cells) else ";")
+        counts = Counter(cells)
+        has_bars = any(re.search(r"(?<!\\)\|", cell) for cell in counts)
+        # R writes "NA" in every empty cell. One beside empty cells is noradrenaline or North America.
+        return cls("|" if has_bars else ";", counts["NA"] == 1 and "" in counts)
+
+    def is_blank(self, cell: str) -> bool:
+        return is_placeholder(cell) and not (self.is_na_a_name and cell == "NA")
 
     def split(self, cell: str) -> list[str]:
         values = re.split(rf"(?<!\\)[{self.separator}]|[\r\n]", cell)
@@ -122,6 +130,6 @@ class Lists:
         escaped = [re.sub(r"[|;]", r"\\\g<0>", " ".join(value.split())) for value in values]
         gap = "; " if self.separator == ";" else "|"
         # A space keeps a closing backslash from escaping the separator.
-        parts = ("" if is_placeholder(cell) else cell, *escaped)
+        parts = ("" if self.is_blank(cell) else cell, *escaped)
         joined = gap.join(part + " " * part.endswith("\\") for part in parts if part).strip()
         return joined + self.separator * is_placeholder(joined)  # "NA" alone would read as no value

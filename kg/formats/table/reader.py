@@ -24,7 +24,6 @@ from kg.tables.table import (
     Row,
     doubtful_header,
     follows_data,
-    is_placeholder,
     is_total,
     rows_left_out,
 )
@@ -78,7 +77,7 @@ class TermTable:
         unread = sorted(filled.difference(*self.positions.values()))
         if listing := ", ".join(repr(self.table.header[place]) for place in unread):
             self._warnings.insert(0, f"these columns are not read, and are kept for export: {listing}.")
-        if blank := sorted(filter(is_placeholder, {cell for column in _TEXTS for cell in self._cells(column)})):
+        if blank := sorted({cell for c in _TEXTS for cell in self._cells(c) if self.lists[c].is_blank(cell)}):
             self._warnings.append(f"these stand for no value, and are not read: {', '.join(map(repr, blank))}.")
         habits = {"provenance": "notes" if "change notes" in self.positions else "none"}
         if "id" not in self.positions:
@@ -96,7 +95,7 @@ class TermTable:
 
     def values(self, cell: str, column: str, number: int) -> Iterator[tuple[str, str]]:
         """Each value of a cell as it is written, and as it is meant."""
-        if column in _TEXTS and is_placeholder(cell):
+        if column in _TEXTS and self.lists[column].is_blank(cell):
             return
         if column in SINGLE:
             if cell:

@@ -103,7 +103,7 @@ class _Editor:
         elif column == columns.MATCHES:
             value = columns.match_of(value)
         places, row = self._places(column), self._row(number)
-        place = min(places, key=lambda place: bool(row[place]) and not is_placeholder(row[place]))
+        place = min(places, key=lambda place: bool(row[place]) and not self.terms.lists[column].is_blank(row[place]))
         is_taken = column in SINGLE and column != "obsolete" and any(self.terms.values(row[place], column, number))
         if is_taken or (column == "definition" and is_placeholder(value)):
             return False

@@ -78,6 +78,12 @@ class Catalogue:
         paths = [path for path in files if _path(path).is_relative_to(given)] if may_be_path else []
         return set().union(*(files[path] for path in paths or [p for p in files if _path(p).name == name]))
 
+    def rivals(self, name: str) -> list[set[str]]:
+        """What each of the different files of that name holds, or of the name's row."""
+        file, held = _PLACE_IN_A_FILE.sub("", name), self.named(name, may_be_path=False)
+        files = {frozenset(digests & held) for path, digests in self._files().items() if _path(path).name == file}
+        return [set(one) for one in files if one and not any(one < other for other in files)]
+
     def with_versions(self, digests: Collection[str]) -> set[str]:
         """With what their files held before, and other copies of the same papers."""
         query = (

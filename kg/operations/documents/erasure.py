@@ -18,9 +18,9 @@ def drop_quotes(journal: Database, digests: Collection[str], newer: Collection[s
     quoting = json.dumps(journal.column(f"SELECT DISTINCT proposal FROM evidence WHERE document {_DOCUMENTS}", given))
     _pass_on_quotes(journal, given, newer)
     journal.execute(f"DELETE FROM evidence WHERE document {_DOCUMENTS}", given)
+    alone = f"id {_AMONG} AND instr(learner, ?2) != 1 AND NOT EXISTS (SELECT 1 FROM evidence WHERE proposal = p.id)"
     unsupported = journal.column(
-        f"SELECT id FROM proposals p WHERE id {_AMONG} AND status NOT IN ('accepted', 'checking')"
-        " AND instr(learner, ?2) != 1 AND NOT EXISTS (SELECT 1 FROM evidence WHERE proposal = p.id)"
+        f"SELECT id FROM proposals p WHERE {alone} AND status NOT IN ('accepted', 'checking')"
         " AND NOT EXISTS (SELECT 1 FROM changes WHERE proposal = p.id)",
         *(quoting, CURATOR),
     )
@@ -29,7 +29,10 @@ def drop_quotes(journal: Database, digests: Collection[str], newer: Collection[s
     for table in ("options", "signals", "decisions", "comments"):
         journal.execute(f"DELETE FROM {table} WHERE proposal {_AMONG}", numbers)
     journal.execute(f"DELETE FROM proposals WHERE id {_AMONG}", numbers)
-    return len(unsupported)
+    # The history refers to one that was accepted and undone, so it only leaves the queue.
+    archiving = "UPDATE proposals AS p SET status = 'archived', key = NULL, topic = NULL, overruled = 0"
+    archiving += f" WHERE {alone} AND status = 'pending'"
+    return len(unsupported) + journal.execute(archiving, quoting, CURATOR).rowcount
 
 
 def _pass_on_quotes(journal: Database, digests: str, newer: Collection[str]) -> None:

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from kg.curation.view import View
 from kg.documents.document import Document
-from kg.errors import NotFoundError, RefusedError
+from kg.errors import InputError, NotFoundError, RefusedError
 from kg.operations.documents import caches, erasure
-from kg.operations.documents.catalogue import Catalogue, StoredDocument
+from kg.operations.documents.catalogue import SHORT_ID, Catalogue, StoredDocument
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,9 @@ class Documents:
             for name in names:
                 if not (named := self._catalogue.named(name, may_be_path=paths)):
                     raise NotFoundError(f"There is no document “{name}”. `ontograft documents` lists them.")
+                if len(rivals := self._catalogue.rivals(name)) > 1:
+                    some = ", ".join(sorted(min(one)[:SHORT_ID] for one in rivals)[:5])
+                    raise InputError(f"{len(rivals)} files are called “{name}”. Give a path, or an ID such as {some}.")
                 digests |= named
             return self._erase(self._catalogue.with_versions(digests))
 

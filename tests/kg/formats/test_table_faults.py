@@ -110,6 +110,24 @@ def test_terms_that_look_like_a_total_or_a_header_stay(load):
     assert labels(load(text, "t.csv")) == ["Total", "name", "total cost"]
 
 
+def test_a_lone_na_among_empty_cells_is_a_name(load):
+    workspace = load(text := "id,label,synonyms\n1,amine,\n2,noradrenaline,NA\n3,adrenaline,н/д\n", "t.csv")
+    accept(workspace, ("noradrenaline", "synonym", "NE"))
+    assert exported(workspace, "t.csv").decode() == text.replace("NA", "NA; NE")
+    assert workspace.show("3").synonyms == []
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_cells_that_no_change_touches_stay_as_they_are_spelt(load, separator):
+    rows = ['id,"label", formula', '1,"group", -OH', "2,-ase,=B2", '3,"a ""b"" c","x,\r\ny"', "4,@bob"]
+    workspace = load("".join(f"{row}\r\n" for row in rows).replace(",", separator).encode(), "t.csv")
+    accept(workspace, ("group", "synonym", "=moiety"))
+    widened = "".join(
+        f"{row},{cell}\r\n" for row, cell in zip(rows, ["synonyms", "'=moiety", "", "", ","], strict=True)
+    )
+    assert exported(workspace, "t.csv").decode() == widened.replace(",", separator)
+
+
 def test_placeholders_are_no_values_and_give_way_to_real_ones(load):
     workspace = load("id,label,synonyms,definition\n1,dog,n/a,—\n2,sodium,Na,NULL\n3,noradrenaline,,\n", "t.csv")
     accept(workspace, ("dog", "synonym", "hound")), edit(workspace, "define", "dog", "Barks.")
@@ -144,3 +162,9 @@ def test_the_shared_cases(load):
     for name in ("noid-homonym", "header-steal2"):
         with pytest.raises(InputError, match="row"):
             case(name)
+
+
+def test_a_table_that_has_a_new_synonym_is_not_said_to_lack_it(load, cli):
+    accept(workspace := load("ontology: my\n\n[Term]\nid: MY:1\nname: dog\n", "my.obo"), ("dog", "synonym", "hound"))
+    warnings = cli("export", "t.csv", "-w", workspace.path).stderr
+    assert ("hound" in Path("t.csv").read_text("utf-8"), "lacks" in warnings) == (True, False)

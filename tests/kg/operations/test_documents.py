@@ -59,6 +59,19 @@ def test_a_removed_document_leaves_no_trace_and_accepted_changes_stay(stocked, c
     assert len(list(stocked.mentions.of(stocked.concepts.names_of(stocked.show("dog").iri)))) == 2
 
 
+def test_an_undone_proposal_leaves_the_queue_with_its_document(stocked):
+    stocked.undo(stocked.revision, "ada")
+    assert stocked.documents.remove(["Quixley.txt"]).proposals == 3
+    assert (len(stocked.queue.find()), verify(stocked.path).is_sound) == (1, True)
+
+
+def test_a_name_that_two_files_have_removes_neither(stocked, cli):
+    add(stocked, "ada/notes.txt", "Dogs bark."), add(stocked, "bo/notes.txt", "Sheep graze.")
+    assert "2 files are called “notes.txt”" in cli("documents", "remove", "notes.txt").stderr
+    assert [cli("documents", "remove", name).exit_code for name in ("ada/notes.txt", "notes.txt")] == [0, 0]
+    assert names(stocked) == ["Quixley.txt", "public.txt"]
+
+
 def test_earlier_versions_and_copies_are_listed_and_go_with_their_document(stocked):
     add(stocked, "Quixley.txt", "X keeps a dog.")
     paper = "PMID: 7\n\nDogs of all kinds bark at night when they hear the postman come."

@@ -60,6 +60,15 @@ def test_a_replaced_ontologys_files_are_not_the_new_ones(changed, tmp_path):
     assert is_refused(changed, first) and is_refused(changed, copy)
 
 
+@pytest.mark.parametrize(("name", "is_lossy"), [("more.ttl", False), ("less.ttl", True), ("expert.csv", True)])
+def test_an_earlier_source_is_safe_from_a_file_from_elsewhere_that_lacks_some_of_it(tmp_path, name, is_lossy):
+    (source := tmp_path / "branch.ttl").write_text(COLLEAGUES), Workspace.import_file(source, tmp_path / "w")
+    (workspace := Workspace(tmp_path / "w")).export(tmp_path / "expert.csv")
+    (tmp_path / "more.ttl").write_text(COLLEAGUES + ":Rat a owl:Class ."), (tmp_path / "less.ttl").write_text(ZOO)
+    Workspace.import_file(tmp_path / name, workspace.path)
+    assert is_refused(workspace, source) if is_lossy else workspace.export(source) and ":Rat" in source.read_text()
+
+
 def test_a_read_only_file_is_left_alone(changed):
     changed.source_path.chmod(0o444)
     assert is_refused(changed, changed.source_path)
