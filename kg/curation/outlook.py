@@ -62,10 +62,16 @@ class Outlook:
             formula = self.gate.formula(supposed)
             with reasoner.supposing([formula] if formula and tried else []):
                 for one in tried:
-                    self._clashes[frozenset((supposed, one))] = self._conflicts(one)
+                    self._clashes[frozenset((supposed, one))] = self._conflicts(one) or self._breach(supposed, one)
         return tuple(
             sorted(n for n, other in others if self._clashes[frozenset((claim, other))] and not self._conflicts(other))
         )
 
     def _conflicts(self, claim: Claim) -> bool:
         return self.gate.judge(claim).level is Level.CONFLICT
+
+    def _breach(self, supposed: Claim, claim: Claim) -> bool:
+        """Of SKOS's S27, which the reasoner does not see."""
+        if self.gate.concepts.profile.dialect is not Dialect.SKOS:
+            return False
+        return self.gate.skos_relations().adding(supposed.edge).check(claim.edge).level is Level.CONFLICT

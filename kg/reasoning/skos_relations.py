@@ -51,12 +51,16 @@ class SkosRelations:
                         return Verdict.conflict(self._breach([*lower, edge, *upper, link], edge))
         return Verdict()
 
+    def adding(self, edge: Edge) -> "SkosRelations":
+        self._added.append(edge)
+        return self
+
     def check_all(self, delta: Delta) -> Verdict:
         """Its additions, each on top of those before."""
         for edge in self._statements(delta.added):
             if (verdict := self.check(edge)).reasons:
                 return verdict
-            self._added.append(edge)
+            self.adding(edge)
         return Verdict()
 
     def breaches(self, axioms: Sequence[Axiom]) -> Iterator[tuple[str, list[str]]]:
