@@ -47,6 +47,9 @@ class Batch:
     def part(self, rows: Iterable[int]) -> "Batch":
         return replace(self, texts=[self.texts[row] for row in rows])
 
+    def openings(self) -> "Batch":
+        return replace(self, texts=[one.opening for one in self.texts])
+
     def _encode(self, texts: Sequence[Text]) -> list[bytes]:
         from learners.encoder import default_encoder
         from learners.hardware import low_precision

@@ -50,6 +50,10 @@ class Text:
                 passages.append((start, end))
         return passages
 
+    @cached_property
+    def opening(self) -> "Text":
+        return Text.of(Document("", self.text.lstrip()[:_PASSAGE].rstrip()))
+
     def sentence_at(self, offset: int) -> Span:
         return self.sentences[max(bisect_right(self.sentences, (offset, len(self.text))) - 1, 0)]
 

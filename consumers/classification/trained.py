@@ -39,6 +39,7 @@ _FEWEST_TO_VALIDATE = 30
 _USUAL_WEIGHT, _LEAST_WEIGHT = 6.0, 0.5  # so that the ontology always has a say
 _STRANGE = 0.6  # of the likeness to its class that 99% of the examples reach
 _CLEAR_GAIN = 0.3
+_OPENING_MARGIN = 1.3  # by which an opening must pass for the rest to go unread
 _TOPIC_EXAMPLES, _FEWEST_OF_A_CLASS = 600, 10  # that the encoder reads for a model which needs no more of it
 _ROWS = 2000  # whose features are in memory at once
 
@@ -81,10 +82,10 @@ class Judge:
         parts = [vectors] if vectors.shape[0] <= _ROWS or not isinstance(vectors, np.ndarray) else _parts(vectors)
         return np.vstack([self.view.features(part) @ self.state["slopes"] for part in parts]) + self.state["bias"]
 
-    def is_strange(self, vectors: Matrix) -> NDArray[np.bool_]:
+    def is_strange(self, vectors: Matrix, margin: float = 1) -> NDArray[np.bool_]:
         """Whether each document is much less like any class than the examples are."""
         likeness = vectors @ self.state["centres"]
-        return (likeness.max(1) < self.state["least_likeness"]) | ~likeness.any(1)
+        return (likeness.max(1) < margin * self.state["least_likeness"]) | ~likeness.any(1)
 
 
 @dataclass(frozen=True)
@@ -109,12 +110,17 @@ class Trained:
         scores = np.stack([judge.scores(own) for judge, own in zip(self._judges, vectors, strict=True)], -1)
         # An unusual document still fits if a view speaks clearly for a class, as it does for an unusual example.
         gains = scores - np.stack([judge.state["bias"] for judge in self._judges], -1)
-        is_strange = gains.max((1, 2)) < _CLEAR_GAIN
-        if len(doubtful := np.flatnonzero(is_strange)):
-            is_read = self._topic is self._judges[0]
-            meanings = vectors[0][doubtful] if is_read else self._topic.view.vectors(batch.part(doubtful))
-            is_strange[doubtful] = self._topic.is_strange(meanings)
+        rows = np.flatnonzero(gains.max((1, 2)) < _CLEAR_GAIN)
+        if self._topic is self._judges[0]:
+            rows = rows[self._topic.is_strange(vectors[0][rows])]
+        else:  # the encoder is slow, and an opening clears most documents
+            rows = self._off_topic(batch.part(rows).openings(), rows, _OPENING_MARGIN)
+            rows = self._off_topic(batch.part(rows), rows)
+        is_strange = np.isin(np.arange(len(batch.texts)), rows)
         return Verdicts(softmax(scores @ self._weights + self._bias, axis=1), is_strange)
+
+    def _off_topic(self, batch: Batch, rows: NDArray[np.intp], margin: float = 1) -> NDArray[np.intp]:
+        return rows[self._topic.is_strange(self._topic.view.vectors(batch), margin)] if len(rows) else rows
 
     def best_passages(self, batch: Batch, classes: Sequence[int]) -> list[Span | None]:
         """In each document, the one that speaks most for its class."""
