@@ -6,7 +6,8 @@ import typer
 
 from kg.cli.common import JsonOption, WorkspaceOption, answer, note
 from kg.cli.groups import WithDefault
-from kg.operations.documents.catalogue import SHORT_ID, StoredDocument
+from kg.operations.documents.catalogue import StoredDocument
+from kg.operations.documents.names import SHORT_ID
 from kg.workspace import Workspace
 
 documents = typer.Typer(cls=WithDefault, help="List the stored documents, or remove some.")

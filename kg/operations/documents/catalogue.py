@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -11,9 +10,9 @@ from pathlib import Path
 from typing import Literal
 
 from kg.files import read_bytes
+from kg.operations.documents.names import Names
 from kg.storage.database import Database
 
-SHORT_ID = 12  # characters of a digest
 _ALL = """(
     SELECT 1 AS part, id, digest, name, title, citation, language, text,
         CASE WHEN NOT is_current THEN 'earlier version' WHEN repeats THEN 'copy' ELSE 'learning' END AS use
@@ -28,7 +27,6 @@ _HELD = """(
     UNION ALL SELECT path, substr(stamp, 1, 64), digest FROM classified_files f JOIN classified_documents ON file = f.id
 )"""
 _AMONG = "IN (SELECT value FROM json_each(?1))"
-_PLACE_IN_A_FILE = re.compile(r", (?:row|line|article) \d+$")
 
 
 @dataclass(frozen=True)
@@ -62,27 +60,8 @@ class Catalogue:
     def count(self) -> int:
         return int(self._db.value(f"SELECT count(*) FROM {_ALL}"))
 
-    def named(self, name: str, *, may_be_path: bool) -> set[str]:
-        """The digests for a document's name, citation or ID, or else for a file's name or a path."""
-        rows = self._db.execute(f"SELECT digest, name, citation FROM {_ALL}").fetchall()
-        found = {
-            digest
-            for digest, own, citation in rows
-            if name in (own, _PLACE_IN_A_FILE.sub("", own))
-            or (citation and name.lower() == citation.lower())
-            or (len(name) >= SHORT_ID and digest.startswith(name))
-        }
-        if found or not name.strip():
-            return found
-        given, files = Path(name.replace("\0", "")).resolve(), self._files()
-        paths = [path for path in files if _path(path).is_relative_to(given)] if may_be_path else []
-        return set().union(*(files[path] for path in paths or [p for p in files if _path(p).name == name]))
-
-    def rivals(self, name: str) -> list[set[str]]:
-        """What each of the different files of that name holds, or of the name's row."""
-        file, held = _PLACE_IN_A_FILE.sub("", name), self.named(name, may_be_path=False)
-        files = {frozenset(digests & held) for path, digests in self._files().items() if _path(path).name == file}
-        return [set(one) for one in files if one and not any(one < other for other in files)]
+    def names(self) -> Names:
+        return Names(self._db.execute(f"SELECT digest, name, citation FROM {_ALL}"), self._files())
 
     def with_versions(self, digests: Collection[str]) -> set[str]:
         """With what their files held before, and other copies of the same papers."""

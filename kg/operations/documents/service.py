@@ -9,9 +9,9 @@ from pathlib import Path
 
 from kg.curation.view import View
 from kg.documents.document import Document
-from kg.errors import InputError, NotFoundError, RefusedError
+from kg.errors import RefusedError
 from kg.operations.documents import caches, erasure
-from kg.operations.documents.catalogue import SHORT_ID, Catalogue, StoredDocument
+from kg.operations.documents.catalogue import Catalogue, StoredDocument
 
 
 @dataclass(frozen=True)
@@ -47,14 +47,8 @@ class Documents:
     def remove(self, names: Iterable[str], *, paths: bool = False) -> Removed:
         """By name, citation or ID and, with `paths`, by file or folder. Their copies and earlier versions go too."""
         with self._locked(fcntl.LOCK_EX | fcntl.LOCK_NB):
-            digests: set[str] = set()
-            for name in names:
-                if not (named := self._catalogue.named(name, may_be_path=paths)):
-                    raise NotFoundError(f"There is no document “{name}”. `ontograft documents` lists them.")
-                if len(rivals := self._catalogue.rivals(name)) > 1:
-                    some = ", ".join(sorted(min(one)[:SHORT_ID] for one in rivals)[:5])
-                    raise InputError(f"{len(rivals)} files are called “{name}”. Give a path, or an ID such as {some}.")
-                digests |= named
+            known = self._catalogue.names()
+            digests = set[str]().union(*(known.digests(name, may_be_path=paths) for name in names))
             return self._erase(self._catalogue.with_versions(digests))
 
     def namesakes(self, files: Sequence[Path]) -> list[str]:
