@@ -119,7 +119,9 @@ def schemes(
 
     stored = (opened := Workspace(workspace)).schemes
     if remove:
-        opened.documents.remove_scheme(remove)
+        name = stored.get(remove).name
+        with opened.documents.dropping_examples():
+            stored.remove(name)
     if not (summaries := [Summary.of(stored.get(name)) for name in stored.names()]):
         note("There are no schemes. `ontograft classify define` stores one.")
     answer(as_json, list(map(vars, summaries)), map(str, summaries))

@@ -1,5 +1,6 @@
 """Schemes from users' files, and what is said of them."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -52,12 +53,14 @@ def define_scheme(classifier: Classifier, scheme: Scheme, *, overwrite: bool) ->
     """A stored rule or example may exist nowhere else, so none is dropped but on request."""
     stored = classifier.workspace.schemes
     known = next((stored.get(name) for name in stored.names() if name.lower() == scheme.name.strip().lower()), None)
-    if known and not overwrite and (lost := len(_contents(known) - _contents(scheme))):
+    lost = len(_contents(known) - _contents(scheme)) if known else 0
+    if known and lost and not overwrite:
         raise WouldReplaceError(
             f"“{known.name}” has {'examples' if known.examples else 'rules'} that this would remove: {lost:,}.",
             "Give another name, or --replace to go ahead.",
         )
-    return replace(Summary.of(scheme), accuracy=classifier.define(scheme))
+    with classifier.workspace.documents.dropping_examples() if known and known.examples and lost else nullcontext():
+        return replace(Summary.of(scheme), accuracy=classifier.define(scheme))
 
 
 def _contents(scheme: Scheme) -> set[tuple[str, ...]]:

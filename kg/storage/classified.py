@@ -51,7 +51,11 @@ class Classified:
             return self._documents("file = ?", known)
         documents = source.documents(data)
         with self._db.transaction():
-            self._db.execute("DELETE FROM classified_files WHERE path = ?", path)
+            # An upload that is sent again to correct its encoding has another path.
+            alike = "SELECT path FROM classified_files WHERE substr(stamp, 1, 64) = ?"
+            copies = self._db.column(alike, stamp[:64]) if source.encoding else []
+            for earlier in (path, *(copy for copy in copies if not Path(os.fsdecode(copy)).exists())):
+                self._db.execute("DELETE FROM classified_files WHERE path = ?", earlier)
             file = self._db.value("INSERT INTO classified_files VALUES (NULL, ?, ?) RETURNING id", path, stamp)
             rows = [(None, file, d.digest, d.name, d.title, d.citation, json.dumps(d.pages), d.text) for d in documents]
             self._db.insert("INSERT INTO classified_documents", rows)

@@ -133,6 +133,9 @@ class Library:
                 self._forget_earlier(path, content, None)
             raise
         with self._db.transaction():
+            if source.encoding:  # an upload that is sent again to correct it has another path
+                for copy in self._vanished(content):
+                    self._db.execute("UPDATE OR REPLACE files SET path = ? WHERE path = ?", path, copy)
             self._forget_earlier(path, content, source.encoding or "")
             self._db.execute("INSERT OR IGNORE INTO files VALUES (?, ?, ?)", path, content, manner)
             return self._hold(content, manner, documents)
@@ -142,9 +145,8 @@ class Library:
         named = "iif(instr(manner, char(10)), substr(manner, instr(manner, char(10)) + 1), '')"
         query = f"DELETE FROM files WHERE path = ? AND (content != ? OR {named} != ?) RETURNING content"
         for earlier in set(self._db.column(query, path, content, encoding)):
-            for copy in self._db.column("SELECT path FROM files WHERE content = ?", earlier):
-                if not Path(os.fsdecode(copy)).exists():  # no copy, but this file before it was moved
-                    self._db.execute("DELETE FROM files WHERE path = ?", copy)
+            for copy in self._vanished(earlier):
+                self._db.execute("DELETE FROM files WHERE path = ?", copy)
             retired = self._db.column(
                 "UPDATE documents SET is_current = 0, repeats = NULL"
                 " WHERE id IN (SELECT document FROM readings WHERE content = ?) AND NOT EXISTS ("
@@ -155,6 +157,11 @@ class Library:
             query = "UPDATE documents SET is_current = 0, repeats = NULL WHERE repeats = ? RETURNING id"
             for freed in sorted(other for number in retired for other in self._db.column(query, number)):
                 self._count_in(freed, self._get(freed))
+
+    def _vanished(self, content: str) -> list[bytes]:
+        """The paths that are no copies of a file, but where it lay before it was moved."""
+        paths = self._db.column("SELECT path FROM files WHERE content = ?", content)
+        return [path for path in paths if not Path(os.fsdecode(path)).exists()]
 
     def _hold(self, content: str, manner: str, documents: Iterable[Document]) -> list[int]:
         held = [self._store(document) for document in documents]

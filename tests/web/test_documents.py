@@ -41,12 +41,25 @@ def test_an_upload_with_a_known_name_asks_before_it_replaces(zoo, client, upload
     assert upload(path, "case.txt", "Zebedee has a dog.", scheme="kinds").stage == "done"
     asking = upload(path, "case.txt", "Ximena has a dog.", scheme="kinds")
     assert "another version of “case.txt”" in client.get("/" if "documents" in path else "/classify").text
+    other = {"documents": (BytesIO(b"Cats purr."), "other.txt"), "scheme": "kinds"}
+    assert "waits for your answer" in client.post(path, follow=True, **other).text
     assert (answer(zoo, client, asking, "cancel").stage, traces(zoo, "ximena")) == ("cancelled", set())
     assert "no longer open" in client.post(f"/jobs/{asking.id}/answer", follow=True, answer="replace").text
     answer(zoo, client, upload(path, "case.txt", "Zebedee has two dogs.", scheme="kinds"), "keep")
     assert texts() == ["Zebedee has a dog.", "Zebedee has two dogs."]
-    assert answer(zoo, client, upload(path, "case.txt", "X has a dog.", scheme="kinds"), "replace").stage == "done"
+    asking = upload(path, "case.txt", "X has a dog.", scheme="kinds")
+    assert "all 2 files of that name" in asking.ending["question"]
+    assert "Documents removed: 2." in answer(zoo, client, asking, "replace").ending["warnings"][0]
     assert (texts(), traces(zoo, "zebede")) == (["X has a dog."], set())
+
+
+@pytest.mark.parametrize("path", ["/jobs/documents", "/jobs/classify"])
+def test_an_upload_that_is_sent_again_with_its_encoding_corrects_the_first(zoo, client, upload, path):
+    upload("/jobs/define", "kinds.csv", RULES, "classes")
+    for encoding in ("", "mac_roman"):
+        file = (BytesIO("A dog on a cajón.".encode("mac_roman")), "a.txt")
+        client.post(path, documents=file, scheme="kinds", encoding=encoding), finished(zoo)
+    assert [one.opening for one in zoo.documents.find() if one.use != "earlier version"] == ["A dog on a cajón."]
 
 
 def test_a_scheme_loses_rules_only_on_request_and_gains_examples_unasked(zoo, client, upload):

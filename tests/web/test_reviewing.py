@@ -303,7 +303,12 @@ def test_filters_keep_the_focus_and_no_key_typed_in_them_decides(zoo, visit):
     page.keyboard.press("Tab"), page.keyboard.type("arra", delay=100)
     expect(rows).to_have_text(["pug is a kind of dog"])
     assert (len(zoo.queue.find()), loads) == (3, [])
-    page.keyboard.press("Escape"), press(page, "a", on="pug is a kind of dog")
+    page.get_by_label("Least confidence").click(), page.go_back()
+    expect(rows).to_have_count(2)
+    expect(page.get_by_label("Least confidence")).to_be_focused()
+    page.get_by_role("link", name="Rejected").focus(), page.keyboard.type("ar")
+    page.get_by_label("Least confidence").click(), page.keyboard.press("Escape")
+    press(page, "j", on="oak is a kind of tree"), press(page, "a", on="pug is a kind of dog")
     expect(latest(page)).to_have_text("Accepted: pug is a kind of dog")
 
 

@@ -73,7 +73,7 @@ class Consuming:
 
     def _batch(self) -> Batch:
         workspace, options = self._classifier.workspace, self._options
-        with taking_in(self._uploads, workspace, self._job):
+        with taking_in(self._uploads, workspace, self._job, self._classifier.progress):
             texts = self._classifier.documents(self._uploads, options["column"], options["encoding"])
             self._end_reading()
         self._until_done.enter_context(workspace.documents.in_use())  # the result quotes them

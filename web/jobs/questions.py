@@ -1,8 +1,10 @@
 """A job that would replace something ends with a question, and starts again with the answer."""
 
+from collections.abc import Mapping
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
+from kg.progress import Progress
 from kg.workspace import Workspace
 from web.jobs.job import Answer, Job
 
@@ -17,17 +19,19 @@ class QuestionError(Exception):
         self.answers = answers
 
 
-def ask_about(names: list[str], job: Job) -> None:
-    """`names` are those of the uploads that have a stored namesake."""
+def ask_about(names: Mapping[str, int], job: Job) -> None:
+    """`names` says how many stored namesakes each upload has."""
     if names and not job.answer:
-        listed = ", ".join(f"“{name}”" for name in names[:_SHOWN]) + f" and {len(names) - _SHOWN:,} more" * bool(
-            names[_SHOWN:]
-        )
+        shown = [f"“{name}”" + f" (all {count} files of that name)" * (count > 1) for name, count in names.items()]
+        listed = ", ".join(shown[:_SHOWN]) + f" and {len(names) - _SHOWN:,} more" * bool(shown[_SHOWN:])
         effect = "Replacing removes the earlier text, and the quotes and proposals that the new one does not bear out."
         raise QuestionError(f"The workspace has another version of {listed}. {effect}", Answer.REPLACE, Answer.KEEP)
 
 
-def taking_in(uploads: list[Path], workspace: Workspace, job: Job) -> AbstractContextManager[None]:
+def taking_in(uploads: list[Path], workspace: Workspace, job: Job, progress: Progress) -> AbstractContextManager[None]:
     """For reading the uploads."""
     ask_about(workspace.documents.namesakes(uploads), job)
-    return workspace.documents.replacing(uploads) if job.answer is Answer.REPLACE else nullcontext()
+    if job.answer is not Answer.REPLACE:
+        return nullcontext()
+    options = job.request["options"]
+    return workspace.documents.replacing(uploads, options["column"], progress, options["encoding"])

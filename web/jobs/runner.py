@@ -49,6 +49,12 @@ class Jobs:
                 raise RefusedError(
                     f"{busy.request['author']} has started something that is still running. Wait for it."
                 )
+            asking = (job for job in known if job.task.lane == task.lane and job.stage is Stage.ASKING)
+            if "answer" not in options and (waiting := next(asking, None)):  # a newer job would hide its question
+                page = {Task.DEFINE: "Classify", Task.CLASSIFY: "Classify", Task.CLUSTER: "Cluster"}.get(waiting.task)
+                raise RefusedError(
+                    f"An upload waits for your answer on the page {page or 'Overview'}. Give that first."
+                )
             job = Job(self._folder / str(max((job.id for job in known), default=0) + 1))
             shutil.rmtree(job.folder, ignore_errors=True)  # left by a crash
             try:

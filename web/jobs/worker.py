@@ -89,7 +89,7 @@ class _Work:
         self._limit()
         self.progress.report("Reading files")
         uploads, options = self._job.uploads, self._options
-        with taking_in(uploads, self._workspace, self._job):
+        with taking_in(uploads, self._workspace, self._job, self.progress):
             added = self._workspace.library.add(uploads, options["column"], self.progress, options["encoding"])
             _stop_timer()
         self._workspace.mentions.catch_up()
@@ -99,7 +99,7 @@ class _Work:
         [file], documents = self._job.uploads, self._workspace.documents
         listed = read_terms(file, self._options["column"], self.progress, self._options["encoding"])
         document = as_document(file.name, terms := [term.text for term in listed])
-        ask_about([file.name] if documents.other_lists(document) else [], self._job)
+        ask_about({file.name: len(lists)} if (lists := documents.other_lists(document)) else {}, self._job)
         self.progress.report("Loading the learners")
         from learners.learning import learn_terms
 

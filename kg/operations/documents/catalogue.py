@@ -96,6 +96,9 @@ class Catalogue:
     def of_file(self, file: Path) -> set[str]:
         return set(self._db.column(f"SELECT digest FROM {_HELD} WHERE path = ?", os.fsencode(file.resolve())))
 
+    def is_learnt(self, path: bytes) -> bool:
+        return bool(self._db.value("SELECT 1 FROM files WHERE path = ?", path))
+
     def only_in(self, paths: Collection[bytes]) -> set[str]:
         """The documents that these files hold or held, and no other."""
         files = self._files()

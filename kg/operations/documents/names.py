@@ -43,5 +43,7 @@ class Names:
         files = {frozenset(digests & found) for digests in self._files[_PLACE_IN_A_FILE.sub("", name)]}
         if len(rivals := [one for one in files if one and not any(one < other for other in files)]) > 1:
             some = ", ".join(sorted(min(one)[:SHORT_ID] for one in rivals)[:5])
-            raise InputError(f"{len(rivals)} files are called “{name}”. Give a path, or an ID such as {some}.")
+            raise InputError(
+                f"{len(rivals)} files are called “{name}”. Give {'a path, or ' * may_be_path}an ID such as {some}."
+            )
         return found

@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from kg.documents.document import Document
 from kg.errors import RefusedError
 from kg.operations.documents import caches, erasure
 from kg.operations.documents.catalogue import Catalogue, StoredDocument
+from kg.progress import SILENT, Progress
 
 
 @dataclass(frozen=True)
@@ -51,21 +53,33 @@ class Documents:
             digests = set[str]().union(*(known.digests(name, may_be_path=paths) for name in names))
             return self._erase(self._catalogue.with_versions(digests))
 
-    def namesakes(self, files: Sequence[Path]) -> list[str]:
-        """The names of those files for which the workspace holds another file of the same name."""
-        return sorted({file.name for file, _ in self._catalogue.namesakes(files)})
+    def namesakes(self, files: Sequence[Path]) -> Counter[str]:
+        """For each name of these files, how many other files of that name the workspace holds."""
+        return Counter(
+            name for name, _ in sorted({(file.name, path) for file, path in self._catalogue.namesakes(files)})
+        )
 
     @contextmanager
-    def replacing(self, files: Sequence[Path]) -> Iterator[None]:
+    def replacing(
+        self,
+        files: Sequence[Path],
+        text_column: str | None = None,
+        progress: Progress = SILENT,
+        encoding: str | None = None,
+    ) -> Iterator[None]:
         """For reading the files. Each that is read then takes the place of its namesakes, and of their quotes."""
         earlier = self._catalogue.namesakes(files)
         yield
         with self._locked(fcntl.LOCK_EX):
-            read = {file: digests for file in files if (digests := self._catalogue.of_file(file))}
-            paths = {path for file, path in earlier if file in read}
-            if paths:
-                newer = set().union(*read.values())
-                self._erase(self._catalogue.only_in(paths) - newer, newer, paths)
+            read = {file for file in files if self._catalogue.of_file(file)}
+            if paths := {path for file, path in earlier if file in read}:
+                # One that comes for classifying must take the learners' copy's place too.
+                if learnt := sorted(
+                    {file for file, path in earlier if file in read and self._catalogue.is_learnt(path)}
+                ):
+                    self._folder.library.add(learnt, text_column, SILENT, encoding)
+                newer = set().union(*map(self._catalogue.of_file, read))
+                progress.warn(f"Replaced. {self._erase(self._catalogue.only_in(paths) - newer, newer, paths)}")
 
     def other_lists(self, current: Document) -> set[str]:
         """The IDs of the stored lists of terms that have its name and other terms."""
@@ -83,12 +97,12 @@ class Documents:
             erasure.clear_free_space(self._db)
         return count
 
-    def remove_scheme(self, name: str) -> None:
-        """Its examples are documents too, and the models hold their words."""
+    @contextmanager
+    def dropping_examples(self) -> Iterator[None]:
+        """For removing or replacing a scheme. Its examples are documents too, and the models hold their words."""
         with self._locked(fcntl.LOCK_EX | fcntl.LOCK_NB):
-            name = self._folder.schemes.get(name).name
             caches.clear_classification(self._folder.derived)
-            self._folder.schemes.remove(name)
+            yield
             erasure.clear_free_space(self._db)
 
     @contextmanager

@@ -99,15 +99,16 @@ def test_nothing_is_removed_on_a_wrong_name_or_while_documents_are_in_use(stocke
     assert len(stocked.documents) == 2
 
 
-def test_a_redacted_copy_takes_over_the_quotes_that_it_has(stocked):
+@pytest.mark.parametrize("use", ["library", "classified"])
+def test_a_redacted_copy_takes_over_the_quotes_that_it_has(stocked, use):
     [secret] = [one.id for one in stocked.documents.find("quixley")]
     stocked.queue.submit([found(synonym("Dog", "his dog"), evidence=[quote(stocked, secret, "His dog is a mutt.")])])
     Path("new").mkdir(), (copy := Path("new/Quixley.txt")).write_text(SECRET)
-    assert stocked.documents.namesakes([copy]) == []
+    assert stocked.documents.namesakes([copy]) == {}
     copy.write_text("X keeps a dog. His dog is a mutt.")
-    assert stocked.documents.namesakes([copy]) == ["Quixley.txt"]
+    assert stocked.documents.namesakes([copy]) == {"Quixley.txt": 1}
     with stocked.documents.replacing([copy]):
-        stocked.library.add([copy])
+        getattr(stocked, use).add([copy])
     assert (traces(stocked, "zebede"), names(stocked)) == (set(), ["Quixley.txt", "public.txt"])
     assert sorted(proposal.claim.text for proposal in stocked.queue.find()) == ["his dog", "mutt"]
 
@@ -127,6 +128,9 @@ def test_a_removed_scheme_and_a_forgotten_memory_leave_no_trace(zoo, cli, monkey
     Path("kinds.csv").write_text(f"class,text\npets,{SECRET}\nfarm,A sheep eats grass.\n")
     Path("job.csv").write_text("en,de\nZebedee has a dog.,Zebedee hat einen Hund.\n")
     cli("classify", "define", "--examples", "kinds.csv", "--model", "tfidf"), cli("translate", "remember", "job.csv")
+    Path("kinds.csv").write_text("class,text\npets,Quixley keeps a dog.\nfarm,A sheep eats grass.\n")
+    assert cli("classify", "define", "--examples", "kinds.csv", "--model", "tfidf", "--replace").exit_code == 0
+    assert traces(zoo, "his dog is a") == set()
     assert cli("classify", "schemes", "--remove", "kinds").exit_code == 0
     assert (traces(zoo, "quixle"), bool(traces(zoo, "zebede"))) == (set(), True)
     assert (cli("translate", "memory", "--forget", "job.csv").exit_code, traces(zoo, "zebede")) == (0, set())

@@ -26,7 +26,7 @@ export function openDialog(content) {
 // Whether a key is meant for a field, a filter or a dialog. A dialog that has closed keeps the focus until the page is next drawn.
 export function isCaptured({ target }) {
   if (document.querySelector("dialog[open]")) return true;
-  return !target.closest("dialog") && target.matches("input:not([type=checkbox]), textarea, select, #filters *");
+  return !target.closest("dialog") && target.matches("input:not([type=checkbox]), textarea, select, .toolbar *");
 }
 
 // The form stays open with the message if `send` throws, so nothing that was typed is lost.

@@ -6,6 +6,7 @@ import * as queue from "./queue.js";
 import { getHtml, parse } from "./server.js";
 
 const CHANGING = [".toolbar .tabs", "#chips", "#empty"];
+const LOADING_MS = 5000;
 let turns = 0;
 
 // Tab leads from the last field to a link that is about to be replaced.
@@ -13,6 +14,16 @@ function renew(part, fresh) {
   const hadFocus = part.contains(document.activeElement);
   part.replaceChildren(...fresh.childNodes);
   if (hadFocus) part.querySelector("a")?.focus();
+}
+
+// A curator may be typing in a field while the page is loaded anew, after "Back" or a click on a tab.
+function keepFocusOverLoads(form) {
+  const { place, time } = JSON.parse(sessionStorage.getItem("filter") ?? "{}");
+  if (Date.now() - time < LOADING_MS) form.elements[place]?.focus();
+  addEventListener("pagehide", () => {
+    const left = { place: [...form.elements].indexOf(document.activeElement), time: Date.now() };
+    sessionStorage.setItem("filter", JSON.stringify(left));
+  });
 }
 
 export function setUpFilters(form) {
@@ -47,4 +58,5 @@ export function setUpFilters(form) {
     if (key === "Escape" && !defaultPrevented) document.getElementById("card").focus();
   });
   addEventListener("popstate", () => location.reload());
+  keepFocusOverLoads(form);
 }
