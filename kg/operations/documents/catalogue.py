@@ -72,8 +72,8 @@ class Catalogue:
         )
         return {*digests, *self._db.column(query, json.dumps(list(digests)))}
 
-    def namesakes(self, files: Sequence[Path]) -> list[tuple[Path, bytes]]:
-        """Each file with the path of a stored one that has its name and other bytes."""
+    def namesakes(self, files: Sequence[Path]) -> list[tuple[Path, bytes, str]]:
+        """Each file with the path and hash of a stored one that has its name and other bytes."""
         stored, given = defaultdict[str, list[tuple[bytes, str]]](list), {os.fsencode(file.resolve()) for file in files}
         for path, content in self._db.execute(f"SELECT DISTINCT path, content FROM {_HELD}"):
             stored[_path(path).name] += [(path, content)] * (path not in given)
@@ -82,7 +82,7 @@ class Catalogue:
             contents[file.name].add(hashlib.sha256(read_bytes(file)).hexdigest())
         known = {name: {content for _, content in stored[name]} for name in contents}
         return [
-            (file, path)
+            (file, path, content)
             for file in files
             for path, content in stored[file.name]
             if content not in contents[file.name] and not contents[file.name] <= known[file.name]

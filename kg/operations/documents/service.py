@@ -55,9 +55,8 @@ class Documents:
 
     def namesakes(self, files: Sequence[Path]) -> Counter[str]:
         """For each name of these files, how many other files of that name the workspace holds."""
-        return Counter(
-            name for name, _ in sorted({(file.name, path) for file, path in self._catalogue.namesakes(files)})
-        )
+        found = {(file.name, content) for file, _, content in self._catalogue.namesakes(files)}
+        return Counter(name for name, _ in sorted(found))
 
     @contextmanager
     def replacing(
@@ -68,7 +67,7 @@ class Documents:
         encoding: str | None = None,
     ) -> Iterator[None]:
         """For reading the files. Each that is read then takes the place of its namesakes, and of their quotes."""
-        earlier = self._catalogue.namesakes(files)
+        earlier = [(file, path) for file, path, _ in self._catalogue.namesakes(files)]
         yield
         with self._locked(fcntl.LOCK_EX):
             read = {file for file in files if self._catalogue.of_file(file)}

@@ -18,11 +18,16 @@ function renew(part, fresh) {
 
 // A curator may be typing in a field while the page is loaded anew, after "Back" or a click on a tab.
 function keepFocusOverLoads(form) {
-  const { place, time } = JSON.parse(sessionStorage.getItem("filter") ?? "{}");
-  if (Date.now() - time < LOADING_MS) form.elements[place]?.focus();
-  addEventListener("pagehide", () => {
-    const left = { place: [...form.elements].indexOf(document.activeElement), time: Date.now() };
-    sessionStorage.setItem("filter", JSON.stringify(left));
+  const fields = [...form.querySelectorAll("select, input:not([type=hidden])")];
+  const left = JSON.parse(sessionStorage.getItem("filter") ?? "{}");
+  let place = -1; // going back takes the focus away before any event tells of it
+  for (const type of ["focusin", "pointerdown"]) addEventListener(type, ({ target }) => (place = fields.indexOf(target)));
+  // Nothing takes the focus while this script holds up rendering.
+  if (Date.now() - left.time < LOADING_MS) requestAnimationFrame(() => fields[left.place]?.focus());
+  addEventListener("pagehide", () => sessionStorage.setItem("filter", JSON.stringify({ place, time: Date.now() })));
+  addEventListener("popstate", () => {
+    fields[place]?.focus();
+    location.reload();
   });
 }
 
@@ -57,6 +62,5 @@ export function setUpFilters(form) {
   form.addEventListener("keydown", ({ key, defaultPrevented }) => {
     if (key === "Escape" && !defaultPrevented) document.getElementById("card").focus();
   });
-  addEventListener("popstate", () => location.reload());
   keepFocusOverLoads(form);
 }
