@@ -114,5 +114,5 @@ def test_the_tutorial(reader):
     reader.follow("docs/tutorial.md")
     added = [line for line in reader.printed["git diff"].splitlines()[4:] if line[0] in "+-"]
     assert 0 < len(added) < 25 and all(line[0] == "+" for line in added)
-    assert "Accepted by" in (reader.folder.parent / "changes.md").read_text("utf-8")
+    assert "Accepted on" in (reader.folder.parent / "changes.md").read_text("utf-8")
     assert len(list(reader.folder.parent.glob("ontograft-*.zip"))) == 1
