@@ -120,7 +120,7 @@ def schemes(
     stored = (opened := Workspace(workspace)).schemes
     if remove:
         name = stored.get(remove).name
-        with opened.documents.dropping_examples():
+        with opened.documents.clearing_classification():
             stored.remove(name)
     if not (summaries := [Summary.of(stored.get(name)) for name in stored.names()]):
         note("There are no schemes. `ontograft classify define` stores one.")

@@ -59,7 +59,8 @@ def define_scheme(classifier: Classifier, scheme: Scheme, *, overwrite: bool) ->
             f"“{known.name}” has {'examples' if known.examples else 'rules'} that this would remove: {lost:,}.",
             "Give another name, or --replace to go ahead.",
         )
-    with classifier.workspace.documents.dropping_examples() if known and known.examples and lost else nullcontext():
+    loses_examples = known and known.examples and lost
+    with classifier.workspace.documents.clearing_classification() if loses_examples else nullcontext():
         return replace(Summary.of(scheme), accuracy=classifier.define(scheme))
 
 

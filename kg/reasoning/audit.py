@@ -82,9 +82,8 @@ def loops(reasoner: Reasoner, in_cycles: Set[str], say: Sentences) -> Iterator[F
 def _own_parts(reasoner: Reasoner, classes: Sequence[str], in_cycles: Set[str], say: Sentences) -> Iterator[Fault]:
     state, reported = reasoner.state, set(in_cycles)
     for iri in classes:
-        if (whole := atoms.exists(state.part_of, iri)) in state.subsumers[
-            iri
-        ] and not reasoner.is_stated_part_of_its_kind(iri):
+        whole = atoms.exists(state.part_of, iri)
+        if whole in state.subsumers[iri] and not reasoner.is_stated_part_of_its_kind(iri):
             knot = {other for other in reasoner.wholes(state.subsumers[iri]) if whole in state.of(other)}
             if knot.isdisjoint(reported):
                 why = explain(reasoner, (SUBCLASS, iri, (SOME, state.part_of, iri)))

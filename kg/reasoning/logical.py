@@ -48,11 +48,11 @@ class LogicalChecks:
     def broken_by(self, formula: Formula) -> tuple[set[str], list[tuple[str, str]]]:
         """The classes and individuals that could no longer exist, and the pairs that would be equivalent."""
         with self._reasoner.supposing([formula]) as gains:
-            return _emptied(gains), self._equated(gains)
+            return _emptied(gains), self._equated(gains, self._reasoner.inner(gains))
 
-    def _equated(self, gains: Mapping[str, set[str]]) -> list[tuple[str, str]]:
+    def _equated(self, gains: Mapping[str, set[str]], inner: list[str]) -> list[tuple[str, str]]:
         subsumers = self._reasoner.state.subsumers
-        pairs = ((one, other) for one in self._reasoner.inner(gains) for other in gains[one] if one in subsumers[other])
+        pairs = ((one, other) for one in inner for other in gains[one] if one in subsumers[other])
         return sorted({(min(pair), max(pair)) for pair in pairs if atoms.is_named(pair[1])})
 
     def _way_up(self, start: str, end: str) -> list[Formula]:
@@ -78,7 +78,7 @@ class LogicalChecks:
             yield from objections.to_emptying(say, root_causes(self._reasoner, emptied))
         else:
             inner = self._reasoner.inner(gains)
-            yield from objections.to_equating(say, [p for p in self._equated(gains) if p not in self._pardoned])
+            yield from objections.to_equating(say, [p for p in self._equated(gains, inner) if p not in self._pardoned])
             for part in [atom for atom in inner if atoms.exists(state.part_of, atom) in gains[atom]][:1]:
                 text = f"This would close a cycle, and make {say.name(part)} a part of itself"
                 yield Objection(text, [(SUBCLASS, part, (SOME, state.part_of, part))])

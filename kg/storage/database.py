@@ -10,6 +10,7 @@ from typing import Any
 
 from kg.errors import BusyError
 
+AMONG = "IN (SELECT value FROM json_each(?1))"  # the first parameter is a JSON list, which may be of any length
 _BUSY_SECONDS = 300
 _ROWS_AT_ONCE = 4000  # SQLite takes 32,766 values in a statement
 

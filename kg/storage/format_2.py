@@ -7,6 +7,7 @@ import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
 
+from kg.encodings import ZIP_MAGIC
 from kg.files import extension, read_bytes, unpack
 from kg.storage.database import Database
 
@@ -48,6 +49,7 @@ def to_format_2(journal: Database) -> None:
     for row in _rows(archive, "SELECT id, path, stamp FROM files"):
         journal.execute("INSERT INTO classified_files VALUES (?, ?, ?)", *row)
     for file, *rest in _rows(archive, "SELECT file, name, citation, pages, text FROM documents ORDER BY rowid"):
+        # As Document.digest. Every command loads this module, and `lookup` must not wait for kg.documents.
         digest = hashlib.sha256(" ".join(str(rest[-1]).split()).encode()).hexdigest()
         journal.execute("INSERT INTO classified_documents VALUES (NULL, ?, ?, ?, '', ?, ?, ?)", file, digest, *rest)
     _keep_a_tables_encoding(journal, derived)
@@ -67,7 +69,7 @@ def _keep_a_tables_encoding(journal: Database, derived: Path) -> None:
     if not row or extension(Path(row["path"])) not in (".csv", ".tsv", ".txt", ".tab", ".xlsx"):
         return
     content = unpack(read_bytes(derived.with_name("sources") / row["digest"]), row["path"])
-    is_utf_8 = content.startswith(b"PK\x03\x04") or content.decode(errors="ignore").encode() == content
+    is_utf_8 = content.startswith(ZIP_MAGIC) or content.decode(errors="ignore").encode() == content
     companions = json.loads(row["companions"]) | {"encoding": "utf-8" if is_utf_8 else "cp1252"}
     journal.execute("UPDATE imports SET companions = ? WHERE revision = ?", json.dumps(companions), row["revision"])
     # Some cells are read otherwise now, so all that was made from the table is made again.

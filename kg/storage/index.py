@@ -9,7 +9,7 @@ from kg.model.names import normalise
 from kg.model.search_keys import loosened
 from kg.model.vocabulary import local_name
 from kg.model.xrefs import ending_of
-from kg.storage.database import Database
+from kg.storage.database import AMONG, Database
 from kg.storage.name_index import NameIndex, size_of
 from kg.storage.tops import possible_tops, tops
 
@@ -73,17 +73,16 @@ class Index:
     def renew(self, facts: Facts) -> None:
         """Puts these facts in place of all that their concepts had."""
         concepts = json.dumps(list(facts.concepts))
-        among = "IN (SELECT value FROM json_each(?1))"
-        facts.imported = set(self.db.column(f"SELECT iri FROM concepts WHERE imported AND iri {among}", concepts))
+        facts.imported = set(self.db.column(f"SELECT iri FROM concepts WHERE imported AND iri {AMONG}", concepts))
         # A concept that is retired leaves its children without it.
-        children = self.db.column(f"SELECT subject FROM edges WHERE object {among}", json.dumps(list(facts.retired)))
+        children = self.db.column(f"SELECT subject FROM edges WHERE object {AMONG}", json.dumps(list(facts.retired)))
         self.names.delete("concept = ?", zip(facts.concepts))
         self.db.execute(
-            f"DELETE FROM disjoint WHERE (one, other) IN (SELECT other, one FROM disjoint WHERE one {among})", concepts
+            f"DELETE FROM disjoint WHERE (one, other) IN (SELECT other, one FROM disjoint WHERE one {AMONG})", concepts
         )
         owners = {"concepts": "iri", "unlabelled": "iri", "edges": "subject", "disjoint": "one"}
         for table in (*owners, "definitions", "links", "endings", "groupings"):
-            self.db.execute(f"DELETE FROM {table} WHERE {owners.get(table, 'concept')} {among}", concepts)
+            self.db.execute(f"DELETE FROM {table} WHERE {owners.get(table, 'concept')} {AMONG}", concepts)
         self._insert(facts, [*possible_tops(facts), *possible_tops(Facts(dict.fromkeys(children, "")))], {})
 
     def _insert(self, facts: Facts, roots: Iterable[tuple[str, str, bool]], meta: Mapping[str, object]) -> None:

@@ -14,7 +14,7 @@ from kg.documents.reader import read_each
 from kg.documents.source import Source
 from kg.errors import FileError, NotFoundError
 from kg.progress import SILENT, Progress
-from kg.storage.database import Database
+from kg.storage.database import AMONG, Database
 
 _COUNTING = "is_current AND repeats IS NULL"
 _WITHOUT_FILE = ""  # stands for the content and manner of documents that were handed over as they are
@@ -72,23 +72,23 @@ class Library:
         return dict(map(tuple, self._db.execute(query)))
 
     def set_language(self, digests: Iterable[str], language: str) -> None:
-        among = "digest IN (SELECT value FROM json_each(?2)) AND language != ?1"
-        self._db.execute(f"UPDATE documents SET language = ?1 WHERE {among}", language, json.dumps(list(digests)))
+        update = f"UPDATE documents SET language = ?2 WHERE digest {AMONG} AND language != ?2"
+        self._db.execute(update, json.dumps(list(digests)), language)
 
     def delete(self, numbers: list[int]) -> None:
         """No evidence may quote them. A file that keeps other documents is read anew when it is given again."""
-        given, among = json.dumps(numbers), "IN (SELECT value FROM json_each(?1))"
-        touched = self._db.execute(f"SELECT DISTINCT content, manner FROM readings WHERE document {among}", given)
+        given = json.dumps(numbers)
+        touched = self._db.execute(f"SELECT DISTINCT content, manner FROM readings WHERE document {AMONG}", given)
         readings = [tuple(row) for row in touched if row["content"] != _WITHOUT_FILE]
         for table in ("readings", "papers"):
-            self._db.execute(f"DELETE FROM {table} WHERE document {among}", given)
+            self._db.execute(f"DELETE FROM {table} WHERE document {AMONG}", given)
         for table in ("readings", "files"):
             partial = f"UPDATE OR REPLACE {table} SET manner = '{_PARTIAL}' WHERE content = ? AND manner = ?"
             self._db.connection.executemany(partial, readings)
         self._db.execute("DELETE FROM files WHERE (content, manner) NOT IN (SELECT content, manner FROM readings)")
-        query = f"UPDATE documents SET is_current = 0, repeats = NULL WHERE repeats {among} RETURNING id"
+        query = f"UPDATE documents SET is_current = 0, repeats = NULL WHERE repeats {AMONG} RETURNING id"
         freed = sorted(set(self._db.column(query, given)) - set(numbers))
-        self._db.execute(f"DELETE FROM documents WHERE id {among}", given)
+        self._db.execute(f"DELETE FROM documents WHERE id {AMONG}", given)
         for number in freed:
             self._count_in(number, self._get(number))
 

@@ -47,7 +47,7 @@ class Consuming:
         self._end_reading()
         scheme = replace(scheme, name=options["name"] or scheme.name)
         try:
-            return str(define_scheme(self._classifier, scheme, overwrite=options["replace"] or bool(self._job.answer)))
+            return str(define_scheme(self._classifier, scheme, overwrite=bool(self._job.answer)))
         except WouldReplaceError as error:
             raise QuestionError(f"{error.loss} To keep it, cancel and give another name.", Answer.REPLACE) from error
 

@@ -91,7 +91,7 @@ def define() -> ResponseReturnValue:
     def start() -> None:
         options = {field: text(field).strip() or None for field in ("name", "column", "label_column")}
         files = _apart(_uploads("classes", "a file of rules or examples")[:1])
-        _start(Task.DEFINE, files, are_rules=text("basis") != "examples", replace=flag("replace"), **options)
+        _start(Task.DEFINE, files, are_rules=text("basis") != "examples", **options)
 
     return _starting(start, "classes", _PAGES[Task.DEFINE])
 

@@ -11,15 +11,13 @@ from filelock import FileLock
 
 from kg.lookup.concepts import Concepts
 from kg.operations.scratch import scratch
-from kg.storage.database import Database
-
-_AMONG = "IN (SELECT value FROM json_each(?))"
+from kg.storage.database import AMONG, Database
 
 
 def clear(derived: Path, digests: Collection[str], concepts: Concepts | None) -> None:
     for notes in derived.glob("notes-*.sqlite"):
         # The next run proposes from the other documents again, since a proposal quotes only some of its sources.
-        _run(notes, "notes", f"DELETE FROM notes WHERE step = 'proposed' OR digest {_AMONG}", json.dumps(list(digests)))
+        _run(notes, "notes", f"DELETE FROM notes WHERE step = 'proposed' OR digest {AMONG}", json.dumps(list(digests)))
     # A phrase does not say which document it came from, so only the ontology's own are kept.
     own = (
         [*(name.text for name in concepts.live_names()), *(d.text for d in concepts.all_definitions())]

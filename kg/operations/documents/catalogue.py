@@ -11,7 +11,7 @@ from typing import Literal
 
 from kg.files import read_bytes
 from kg.operations.documents.names import Names
-from kg.storage.database import Database
+from kg.storage.database import AMONG, Database
 
 _ALL = """(
     SELECT 1 AS part, id, digest, name, title, citation, language, text,
@@ -26,7 +26,6 @@ _HELD = """(
     SELECT path, content, digest FROM files JOIN readings USING (content, manner) JOIN documents ON id = document
     UNION ALL SELECT path, substr(stamp, 1, 64), digest FROM classified_files f JOIN classified_documents ON file = f.id
 )"""
-_AMONG = "IN (SELECT value FROM json_each(?1))"
 
 
 @dataclass(frozen=True)
@@ -66,9 +65,9 @@ class Catalogue:
     def with_versions(self, digests: Collection[str]) -> set[str]:
         """With what their files held before, and other copies of the same papers."""
         query = (
-            f"SELECT digest FROM documents WHERE repeats IN (SELECT id FROM documents WHERE digest {_AMONG})"
+            f"SELECT digest FROM documents WHERE repeats IN (SELECT id FROM documents WHERE digest {AMONG})"
             " OR (NOT is_current AND NOT is_row"
-            f" AND name IN (SELECT name FROM documents WHERE digest {_AMONG} AND is_current))"
+            f" AND name IN (SELECT name FROM documents WHERE digest {AMONG} AND is_current))"
         )
         return {*digests, *self._db.column(query, json.dumps(list(digests)))}
 

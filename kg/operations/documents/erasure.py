@@ -5,39 +5,39 @@ from collections.abc import Collection
 
 from kg.documents.document import Document
 from kg.model.proposal import CURATOR
-from kg.storage.database import Database
+from kg.storage.database import AMONG, Database
 from kg.storage.folder import Folder
 
-_AMONG = "IN (SELECT value FROM json_each(?1))"
-_DOCUMENTS = f"IN (SELECT id FROM documents WHERE digest {_AMONG})"
+_DOCUMENTS = f"IN (SELECT id FROM documents WHERE digest {AMONG})"
 
 
-def drop_quotes(journal: Database, digests: Collection[str], newer: Collection[str]) -> int:
+def drop_quotes(folder: Folder, digests: Collection[str], newer: Collection[str]) -> int:
     """With the proposals that have no other, which it counts. A quote that a newer document has too passes to that."""
-    given = json.dumps(list(digests))
+    journal, given = folder.database, json.dumps(list(digests))
     quoting = json.dumps(journal.column(f"SELECT DISTINCT proposal FROM evidence WHERE document {_DOCUMENTS}", given))
-    _pass_on_quotes(journal, given, newer)
+    _pass_on_quotes(folder, given, newer)
     journal.execute(f"DELETE FROM evidence WHERE document {_DOCUMENTS}", given)
-    alone = f"id {_AMONG} AND instr(learner, ?2) != 1 AND NOT EXISTS (SELECT 1 FROM evidence WHERE proposal = p.id)"
+    alone = f"id {AMONG} AND instr(learner, ?2) != 1 AND NOT EXISTS (SELECT 1 FROM evidence WHERE proposal = p.id)"
     unsupported = journal.column(
         f"SELECT id FROM proposals p WHERE {alone} AND status NOT IN ('accepted', 'checking')"
         " AND NOT EXISTS (SELECT 1 FROM changes WHERE proposal = p.id)",
         *(quoting, CURATOR),
     )
     numbers = json.dumps(unsupported)
-    journal.execute(f"UPDATE proposals SET successor = NULL WHERE successor {_AMONG}", numbers)
+    journal.execute(f"UPDATE proposals SET successor = NULL WHERE successor {AMONG}", numbers)
     for table in ("options", "signals", "decisions", "comments"):
-        journal.execute(f"DELETE FROM {table} WHERE proposal {_AMONG}", numbers)
-    journal.execute(f"DELETE FROM proposals WHERE id {_AMONG}", numbers)
+        journal.execute(f"DELETE FROM {table} WHERE proposal {AMONG}", numbers)
+    journal.execute(f"DELETE FROM proposals WHERE id {AMONG}", numbers)
     # The history refers to one that was accepted and undone, so it only leaves the queue.
     archiving = "UPDATE proposals AS p SET status = 'archived', key = NULL, topic = NULL, overruled = 0"
     archiving += f" WHERE {alone} AND status = 'pending'"
     return len(unsupported) + journal.execute(archiving, quoting, CURATOR).rowcount
 
 
-def _pass_on_quotes(journal: Database, digests: str, newer: Collection[str]) -> None:
-    rows = journal.execute(f"SELECT id, text, pages FROM documents WHERE digest {_AMONG}", json.dumps(list(newer)))
-    documents = {row[0]: Document("", row[1], pages=tuple(map(tuple, json.loads(row[2])))) for row in rows}
+def _pass_on_quotes(folder: Folder, digests: str, newer: Collection[str]) -> None:
+    journal = folder.database
+    rows = journal.execute(f"SELECT id, digest FROM documents WHERE digest {AMONG}", json.dumps(list(newer)))
+    documents = {number: folder.library.get(digest) for number, digest in rows}
     quotes = journal.column(f"SELECT DISTINCT quote FROM evidence WHERE document {_DOCUMENTS}", digests)
     for quote in quotes:
         if number := next((number for number, document in documents.items() if quote in document.text), None):
@@ -51,7 +51,7 @@ def _pass_on_quotes(journal: Database, digests: str, newer: Collection[str]) -> 
 def drop_examples(journal: Database, digests: Collection[str]) -> int:
     examples = journal.execute("SELECT rowid, text FROM class_examples")
     same = [number for number, text in examples if Document("", text).digest in digests]
-    journal.execute(f"DELETE FROM class_examples WHERE rowid {_AMONG}", json.dumps(same))
+    journal.execute(f"DELETE FROM class_examples WHERE rowid {AMONG}", json.dumps(same))
     journal.execute(
         "DELETE FROM schemes WHERE name NOT IN (SELECT scheme FROM class_examples UNION SELECT scheme FROM class_rules)"
     )
@@ -64,11 +64,11 @@ def drop_documents(folder: Folder, digests: Collection[str], paths: Collection[b
     for path in paths:
         journal.execute("DELETE FROM files WHERE path = ?", path)
         journal.execute("DELETE FROM classified_files WHERE path = ?", path)
-    touched = f"id IN (SELECT file FROM classified_documents WHERE digest {_AMONG})"
+    touched = f"id IN (SELECT file FROM classified_documents WHERE digest {AMONG})"
     journal.execute(f"UPDATE classified_files SET stamp = substr(stamp, 1, 64) WHERE {touched}", given)
-    journal.execute(f"DELETE FROM classified_documents WHERE digest {_AMONG}", given)
+    journal.execute(f"DELETE FROM classified_documents WHERE digest {AMONG}", given)
     journal.execute("DELETE FROM classified_files WHERE id NOT IN (SELECT file FROM classified_documents)")
-    folder.library.delete(journal.column(f"SELECT id FROM documents WHERE digest {_AMONG}", given))
+    folder.library.delete(journal.column(f"SELECT id FROM documents WHERE digest {AMONG}", given))
 
 
 def clear_free_space(journal: Database) -> None:

@@ -90,15 +90,12 @@ class Documents:
 
     def forget_classified(self) -> int:
         """Returns how many there were. Those that the learners have too stay theirs."""
-        with self._locked(fcntl.LOCK_EX | fcntl.LOCK_NB):
-            caches.clear_classification(self._folder.derived)
-            count = self._folder.classified.clear()
-            erasure.clear_free_space(self._db)
-        return count
+        with self.clearing_classification():
+            return self._folder.classified.clear()
 
     @contextmanager
-    def dropping_examples(self) -> Iterator[None]:
-        """For removing or replacing a scheme. Its examples are documents too, and the models hold their words."""
+    def clearing_classification(self) -> Iterator[None]:
+        """For removing classified documents or a scheme's examples, whose words the indexes and models hold too."""
         with self._locked(fcntl.LOCK_EX | fcntl.LOCK_NB):
             caches.clear_classification(self._folder.derived)
             yield
@@ -115,7 +112,7 @@ class Documents:
         folder, concepts = self._folder, self._view.gate.concepts if self._folder.journal.revision else None
         caches.clear(folder.derived, digests, concepts)
         with self._db.transaction():
-            proposals = erasure.drop_quotes(self._db, digests, newer)
+            proposals = erasure.drop_quotes(folder, digests, newer)
             examples = erasure.drop_examples(self._db, digests)
             erasure.drop_documents(folder, digests, paths)
             folder.ledger.scores.note_lesson()
