@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from kg.lookup.abbreviations import find_abbreviations
+from kg.lookup.annotation.abbreviations import find_abbreviations
 
 Definitions = set[tuple[str, str]]  # short form and long form
 Record = tuple[str, Definitions]

@@ -23,7 +23,7 @@ from consumers.classification.rule_tables import read_rules
 from consumers.classification.service import Classifier
 from consumers.classification.texts import Text
 from consumers.classification.trained import folds_of
-from kg.storage.schemes import Example, Scheme
+from kg.storage.journal.schemes import Example, Scheme
 
 Predictor = Callable[[tuple[Example, ...], Sequence[Example]], Sequence[str | None]]
 

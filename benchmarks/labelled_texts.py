@@ -12,7 +12,7 @@ from consumers.classification.examples import read_examples
 from consumers.classification.texts import Text
 from kg import Workspace
 from kg.documents.document import Document
-from kg.storage.schemes import Example
+from kg.storage.journal.schemes import Example
 
 
 def tweets(data: Path) -> list[Example]:

@@ -19,7 +19,7 @@ from kg import Workspace
 from kg.lookup.concepts import Concepts
 from kg.model.concept import Edge, Facts
 from kg.storage.database import Database
-from kg.storage.index import Index
+from kg.storage.derived.index import Index
 
 QUERIES = 20  # of each kind
 PEER_SECONDS = 8  # for each kind, after which an adapter gets no more of its queries

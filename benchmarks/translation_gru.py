@@ -25,9 +25,9 @@ from consumers.translation.own_model import OwnModel
 from consumers.translation.terminology import Terminology
 from consumers.translation.training import Effort, train
 from consumers.translation.translator import Stage, translate
-from kg.lookup.words import stems
+from kg.lookup.annotation.words import stems
 from kg.model.names import normalise
-from kg.storage.translations import Unit
+from kg.storage.journal.translations import Unit
 
 PAIR = Pair("en", "zh")
 _ACCELERATOR = re.compile(r"\s?[(（][~_&][A-Za-z0-9][)）]|~|(?<![A-Z%$])_(?=[A-Za-z])(?![a-z]*_)")

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 from kg.errors import InputError, NotFoundError, OntograftError
 
 if TYPE_CHECKING:
-    from kg.lookup.recogniser import Mention
-    from kg.lookup.search import Match
+    from kg.lookup.annotation.recogniser import Mention
+    from kg.lookup.search.names import Match
     from kg.model.concept import Concept
     from kg.navigation.answers import Page, Route, Similarity, Statement, Term
     from kg.navigation.batches import Result, batch
@@ -32,8 +32,8 @@ __all__ = [
     "batch",
 ]
 _HOMES = {
-    "lookup.recogniser": ["Mention"],
-    "lookup.search": ["Match"],
+    "lookup.annotation.recogniser": ["Mention"],
+    "lookup.search.names": ["Match"],
     "model.concept": ["Concept"],
     "navigation.answers": ["Page", "Route", "Similarity", "Statement", "Term"],
     "navigation.batches": ["Result", "batch"],

@@ -20,11 +20,11 @@ from kg.errors import InputError
 from kg.exporting.export import Export, export
 from kg.formats.imports import resolve
 from kg.formats.source import SourceFile
-from kg.lookup.annotator import Annotator
+from kg.lookup.annotation.annotator import Annotator
+from kg.lookup.annotation.mentions import Mentions
+from kg.lookup.annotation.recogniser import Mention
 from kg.lookup.concepts import Concepts
-from kg.lookup.mentions import Mentions
-from kg.lookup.recogniser import Mention
-from kg.lookup.search import Match
+from kg.lookup.search.names import Match
 from kg.memory import without_collection
 from kg.model.concept import IS_A, SYNONYM, Concept, Edge
 from kg.model.names import normalise
@@ -32,14 +32,14 @@ from kg.model.proposal import Claim
 from kg.model.vocabulary import NOTHING
 from kg.navigation.ontology import Ontology
 from kg.operations.documents.service import Documents
+from kg.reasoning.explanation import EQUIVALENT_TO, Explanation
 from kg.reasoning.report import Check, Report
-from kg.reasoning.why import EQUIVALENT_TO, Explanation
 from kg.settings import Settings
 from kg.sparql.endpoint import Endpoint
 from kg.sparql.messages import GRAPH_TYPES, JSON_RESULTS, Answer, Query
 from kg.storage.folder import Folder
 from kg.storage.indexed import JOURNAL, existing
-from kg.storage.journal import Change
+from kg.storage.journal.revisions import Change
 
 if TYPE_CHECKING:
     import rdflib

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from kg.errors import InputError
-from kg.lookup.recogniser import Recogniser
+from kg.lookup.annotation.recogniser import Recogniser
 from kg.model.names import primary_language, unqualified
 from kg.progress import SILENT, Progress
 from kg.workspace import Workspace

@@ -16,7 +16,7 @@ from kg.model.profile import Profile
 from kg.settings import Curation, Learning, Limits, Network, Server, Translation
 from tests.support import ROOT, lend_models
 from web.app import create_app
-from web.site import Site
+from web.server.site import Site
 
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
 

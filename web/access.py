@@ -14,8 +14,8 @@ from flask.typing import ResponseReturnValue
 from flask_login import LoginManager, UserMixin, current_user
 from flask_wtf.csrf import CSRFProtect
 
-from kg.storage.accounts import Account, Role
-from web.site import Site
+from kg.storage.journal.accounts import Account, Role
+from web.server.site import Site
 from web.state import State, state, workspace
 
 View = TypeVar("View", bound=Callable[..., Any])

@@ -8,12 +8,12 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Flask, Response
 
-from kg.storage.accounts import SESSION_DAYS
+from kg.storage.journal.accounts import SESSION_DAYS
 from kg.workspace import Workspace
-from web import access, api, cors, errors, headers, monitoring, reconcile, sparql, templating
+from web import access, api, errors
+from web.api import reconcile
 from web.consuming import Consumers
 from web.jobs.runner import Jobs
-from web.metrics import Metrics
 from web.pages import (
     browse,
     classifying,
@@ -30,8 +30,12 @@ from web.pages import (
     team,
     translating,
 )
-from web.settling import Settler
-from web.site import Site
+from web.rendering import templating
+from web.server import cors, headers, monitoring
+from web.server.commit_worker import CommitWorker
+from web.server.metrics import Metrics
+from web.server.site import Site
+from web.sparql import protocol as sparql
 from web.state import State, state
 
 
@@ -53,7 +57,7 @@ def create_app(workspace: Workspace, site: Site) -> Flask:
         WTF_CSRF_TIME_LIMIT=None,
     )
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    running, settler = Jobs(workspace), Settler(workspace.decisions)
+    running, settler = Jobs(workspace), CommitWorker(workspace.decisions)
     app.extensions["ontograft"] = State(
         workspace, site, running, settler, Consumers(workspace), Metrics(workspace, running, settler)
     )

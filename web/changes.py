@@ -12,7 +12,7 @@ from kg.errors import InputError
 from kg.model.concept import IS_A, SYNONYM
 from kg.model.edit import Edit
 from kg.model.proposal import Claim, Kind
-from web.parameters import MOST_AT_ONCE, WITH_COMMAS, Asked, Id
+from web.parameters import MOST_AT_ONCE, WITH_COMMAS, Id, RequestModel
 from web.state import concepts, state, workspace
 
 Addition = Literal["add-concept", "add-relation", "add-synonym"]
@@ -22,7 +22,7 @@ Ids = Annotated[list[Id], Field(min_length=1, max_length=MOST_AT_ONCE, descripti
 Confirm = Annotated[bool, Field(description="Let it land even if it cannot be fully checked.")]
 
 
-class _Reading(Asked):
+class _Reading(RequestModel):
     subject: str = Field("", description="The concept that changes.")
     relation: str = Field("", description="`is-a`, `part-of`, `related-to` or a property of the ontology.")
     object: str = Field("", description="The other concept: the parent, the target, or the one that stays.")
@@ -44,7 +44,7 @@ class Acceptance(_Reading):
     action: Literal[Addition, "add-mapping"] | None = Field(None, description="An edit to accept in its place.")
 
 
-class Rejection(Asked):
+class Rejection(RequestModel):
     ids: Ids
     reason: str = ""
 

@@ -17,8 +17,8 @@ from kg.settings import Server
 from kg.storage.settings_file import SettingsFile, problem_in
 from kg.workspace import Workspace
 from ontologies import EXAMPLE_DOCUMENTS, EXAMPLE_ONTOLOGY
-from web import logs, server
-from web.site import Site
+from web.server import logs, serving
+from web.server.site import Site
 
 HostOption = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Else 127.0.0.1. Any but loopback needs an account.")
@@ -54,8 +54,8 @@ def demo(
     """Import the example ontology, learn from its documents, and serve it."""
     folder = Path(given or context.find_root().params.get("workspace") or "demo-workspace")
     workspace, settings = Workspace.create(folder), _settings(folder, host=host, port=port)
-    server.require_account(workspace, Site.of(settings))
-    server.listen(settings).close()  # a taken port should fail now, not after learning
+    serving.require_account(workspace, Site.of(settings))
+    serving.listen(settings).close()  # a taken port should fail now, not after learning
     imported = Workspace.import_file(EXAMPLE_ONTOLOGY, folder)
     note(f"The example has {imported.concepts} concepts. It and its documents are model-written.")
     if not any(workspace.queue.find(status, limit=1) for status in Status):
@@ -72,7 +72,7 @@ def health(
 ) -> None:
     """Ask the workspace's server on this machine whether it is well. Exits with 1 if not."""
     settings = _settings(workspace, host=host, port=port)
-    address = server.address_of(settings.host, settings.port)
+    address = serving.address_of(settings.host, settings.port)
     try:
         # No proxy of the environment's is the way to this machine.
         with build_opener(ProxyHandler({})).open(f"{address}/healthz", timeout=_HEALTH_SECONDS) as response:
@@ -90,14 +90,14 @@ def health(
 def _settings(workspace: Path, **options: object) -> Server:
     given = {key: value for key, value in options.items() if value is not None}
     try:
-        return Server.model_validate(SettingsFile(workspace).read().server.model_dump() | given)
+        return Server.model_validate(SettingsFile(workspace).read().serving.model_dump() | given)
     except ValidationError as error:
         [key], problem = problem_in(error)
         raise InputError(f"--{key}: {problem}") from error
 
 
 def _serve(workspace: Workspace, settings: Server, as_json: bool) -> None:
-    server.require_account(workspace, site := Site.of(settings))
+    serving.require_account(workspace, site := Site.of(settings))
     if workspace.revision:
         opening = f"Serving {workspace.source_path.name} ({len(workspace.concepts):,} concepts). To work on it, open"
     else:
@@ -112,5 +112,5 @@ def _serve(workspace: Workspace, settings: Server, as_json: bool) -> None:
         lines = [opening, "", f"    {login}", "", f"SPARQL is at {address}/sparql. Ctrl-C stops the server."]
         answer(as_json, {"url": address, "login": login}, lines)
 
-    for job in server.run(workspace, settings, site, announce):
+    for job in serving.run(workspace, settings, site, announce):
         logs.event("A job goes on. `serve` shows how it stands.", WARNING, task=job.task, pid=job.read("process")["id"])

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from kg.concurrency import Places
 from kg.documents.document import Document
 from kg.errors import InputError, LimitError, naming
-from kg.places import Places
-from kg.storage.schemes import Scheme
+from kg.storage.journal.schemes import Scheme
 from kg.workspace import Workspace
 
 if TYPE_CHECKING:

@@ -25,8 +25,8 @@ from kg.errors import (
     UnacceptableError,
 )
 from kg.storage.failures import explained
-from web import logs
 from web.access import MOST_FILES, is_known_host, wants_json
+from web.server import logs
 
 _STATUSES = {
     NotFoundError: 404,

@@ -38,13 +38,13 @@ _FLAG, _COUNT, _COUNTS = TypeAdapter(bool), TypeAdapter(Count), TypeAdapter(list
 _FRACTION = TypeAdapter(Fraction)
 
 
-class Asked(BaseModel):
+class RequestModel(BaseModel):
     """What a call takes. Both its checks and its part of the OpenAPI document come from this."""
 
     model_config = ConfigDict(coerce_numbers_to_str=True, frozen=True)
 
 
-A = TypeVar("A", bound=Asked)
+A = TypeVar("A", bound=RequestModel)
 E = TypeVar("E", bound=StrEnum)
 T = TypeVar("T")
 
@@ -80,7 +80,7 @@ def _complaint(error: ErrorDetails, name: str = "") -> str:
     return f"{name} cannot be {reprlib.repr(error['input'])}. {error['msg']}."
 
 
-class Filters(Asked):
+class Filters(RequestModel):
     status: Annotated[Status, ANY_CASE] = Status.PENDING
     kind: Annotated[Kind | None, ANY_CASE] = None
     learner: str = Field("", description="`curator` stands for all curators.")

@@ -4,14 +4,14 @@ from dataclasses import dataclass, field
 
 from flask import current_app, g
 
+from kg.concurrency import Places
 from kg.lookup.concepts import Concepts
-from kg.places import Places
 from kg.workspace import Workspace
 from web.consuming import Consumers
 from web.jobs.runner import Jobs
-from web.metrics import Metrics
-from web.settling import Settler
-from web.site import Site
+from web.server.commit_worker import CommitWorker
+from web.server.metrics import Metrics
+from web.server.site import Site
 
 _MOST_EXPLANATIONS = 2
 _WAIT_SECONDS = 1
@@ -22,7 +22,7 @@ class State:
     workspace: Workspace
     site: Site
     jobs: Jobs
-    settler: Settler
+    settler: CommitWorker
     consumers: Consumers
     metrics: Metrics
     link_sessions: set[str] = field(default_factory=set)  # the secrets of those who came by the login link

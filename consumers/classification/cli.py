@@ -24,7 +24,7 @@ from kg.cli.groups import WithDefault
 from kg.errors import FileError, InputError
 from kg.exporting.sheets import write_sheet
 from kg.files import extension
-from kg.storage.schemes import Scheme
+from kg.storage.journal.schemes import Scheme
 from kg.tables.table import Row
 from kg.workspace import Workspace
 

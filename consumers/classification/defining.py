@@ -10,7 +10,7 @@ from consumers.classification.rule_tables import read_rules
 from consumers.classification.service import Classifier
 from kg.documents.document import Document
 from kg.errors import WouldReplaceError
-from kg.storage.schemes import Scheme
+from kg.storage.journal.schemes import Scheme
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from consumers.classification.index import Indexer, Indexes, Level
 from consumers.classification.rules import Rules
-from kg.storage.schemes import Rule
+from kg.storage.journal.schemes import Rule
 
 _COSTS = (1, 0.6, 0.35)  # of covering an example of another class
 _MOST_DERIVED = 10  # for a class

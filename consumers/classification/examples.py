@@ -11,7 +11,7 @@ from kg.errors import FileError, InputError, naming
 from kg.files import extension, read_bytes, unpack
 from kg.model.names import normalise
 from kg.progress import SILENT, Progress
-from kg.storage.schemes import Example
+from kg.storage.journal.schemes import Example
 
 MOST_EXAMPLES, MOST_CLASSES, LONGEST_LABEL = 50_000, 200, 200
 _CLASS_HEADINGS = ("class", "category", "label", "class label", "topic")

@@ -12,8 +12,8 @@ from scipy.sparse import csr_array
 
 from consumers.classification.contexts import Contexts
 from consumers.classification.texts import terms_in
-from kg.lookup.annotator import MAX_CHARACTERS
-from kg.lookup.recogniser import Occurrence, Recogniser
+from kg.lookup.annotation.annotator import MAX_CHARACTERS
+from kg.lookup.annotation.recogniser import Occurrence, Recogniser
 from kg.model.concept import Name
 from kg.workspace import Workspace
 

@@ -14,7 +14,7 @@ from kg.files import extension, read_bytes, unpack
 from kg.lookup.concepts import Concepts
 from kg.model.names import normalise
 from kg.progress import SILENT, Progress
-from kg.storage.schemes import Rule
+from kg.storage.journal.schemes import Rule
 from kg.tables.table import Row
 
 _COLUMNS = (("class", "category"), ("concept", "id", "iri", "curie", "term"), ("level", "degree", "levels"))

@@ -8,7 +8,7 @@ import numpy as np
 from consumers.classification.index import Index, Indexer, Level
 from kg.errors import InputError
 from kg.lookup.concepts import Concepts
-from kg.storage.schemes import Rule
+from kg.storage.journal.schemes import Rule
 
 
 def live(iri: str, concepts: Concepts) -> str:

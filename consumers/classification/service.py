@@ -24,7 +24,7 @@ from kg.documents.document import Document
 from kg.documents.prose import legible
 from kg.errors import InputError, NotFoundError
 from kg.progress import SILENT, Progress
-from kg.storage.schemes import Example, Rule, Scheme
+from kg.storage.journal.schemes import Example, Rule, Scheme
 from kg.workspace import Workspace
 
 _MOST_CONCEPTS, _MOST_PASSAGES = 5, 3

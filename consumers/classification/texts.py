@@ -9,8 +9,8 @@ from functools import cached_property
 from itertools import pairwise
 
 from kg.documents.document import Document
-from kg.lookup.languages import language_of
-from kg.lookup.passage import words_in
+from kg.lookup.annotation.languages import language_of
+from kg.lookup.annotation.passage import words_in
 from kg.model.names import primary_language
 
 _PASSAGE = 500  # characters, which an encoder reads whole

@@ -23,7 +23,7 @@ from kg.files import extension, read_bytes, unpack
 from kg.formats import xml
 from kg.model.names import normalise
 from kg.progress import SILENT, Progress
-from kg.storage.translations import Unit
+from kg.storage.journal.translations import Unit
 from kg.tables.delimited import read_delimited
 from kg.tables.table import ROWS_BEFORE_HEADER, Row
 

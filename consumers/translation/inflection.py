@@ -2,8 +2,8 @@
 
 import re
 
-from kg.lookup.passage import has_unspaced
-from kg.lookup.words import is_acronym
+from kg.lookup.annotation.passage import has_unspaced
+from kg.lookup.annotation.words import is_acronym
 from kg.model.names import primary_language
 
 _COMPOUNDING = ("af", "da", "de", "et", "fi", "hu", "is", "nb", "nl", "nn", "no", "sv")

@@ -6,7 +6,7 @@ from enum import IntEnum
 
 from consumers.translation.analysis import Filler, Sentence, Slot
 from consumers.translation.literals import STAND_IN
-from kg.lookup.passage import has_unspaced
+from kg.lookup.annotation.passage import has_unspaced
 
 
 class Guise(IntEnum):

@@ -11,8 +11,8 @@ from consumers.translation.analysis import Sentence
 from consumers.translation.languages import Pair, is_same_language
 from consumers.translation.patterns import adapted, fits
 from consumers.translation.terminology import Terminology
-from kg.lookup.passage import words_in
-from kg.storage.translations import Translations, Unit
+from kg.lookup.annotation.passage import words_in
+from kg.storage.journal.translations import Translations, Unit
 
 _MOST_EXAMPLES = 50  # that are analysed for one sentence
 

@@ -14,7 +14,7 @@ from consumers.translation.terminology import Terminology
 from consumers.translation.translator import Translation, translate
 from kg.errors import InputError, LimitError
 from kg.progress import SILENT, Progress
-from kg.storage.translations import Unit
+from kg.storage.journal.translations import Unit
 from kg.workspace import Workspace
 
 MAX_CHARACTERS = 5_000_000

@@ -9,8 +9,8 @@ from itertools import groupby
 from consumers.translation.languages import Pair, is_same_language
 from consumers.translation.literals import literals_in
 from consumers.translation.sentences import parts_of_speech
-from kg.lookup.matching import Wording
-from kg.lookup.recogniser import Mention
+from kg.lookup.annotation.matching import Wording
+from kg.lookup.annotation.recogniser import Mention
 from kg.model.concept import EXACT, IS_A, PART_OF
 from kg.model.names import primary_language, unqualified
 from kg.workspace import Workspace

@@ -6,7 +6,7 @@ from importlib.metadata import version
 from lxml import etree
 
 from kg.formats import xml
-from kg.storage.translations import Translations
+from kg.storage.journal.translations import Translations
 
 
 def write_tmx(stored: Translations, public_name: Callable[[str], str]) -> bytes:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from kg.cli.common import JsonOption, WorkspaceOption, answer, note
-from kg.storage.accounts import Role
+from kg.storage.journal.accounts import Role
 from kg.workspace import Workspace
 
 user = typer.Typer(help="Manage the accounts of the server.", no_args_is_help=True)

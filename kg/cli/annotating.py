@@ -20,8 +20,8 @@ from kg.cli.common import (
 from kg.documents.document import Document
 from kg.documents.reader import read_as_written
 from kg.errors import FileError, LimitError
-from kg.lookup.annotator import check_length
-from kg.lookup.recogniser import Mention
+from kg.lookup.annotation.annotator import check_length
+from kg.lookup.annotation.recogniser import Mention
 from kg.model.prefixes import Prefixes
 from kg.workspace import Workspace
 

@@ -11,7 +11,7 @@ from kg.lookup.concepts import Concepts
 from kg.model.concept import Edge
 from kg.model.proposal import Consequences, Level
 from kg.reasoning.report import Check
-from kg.reasoning.sentences import Sentences
+from kg.reasoning.verbaliser import Verbaliser
 from kg.workspace import Workspace
 
 
@@ -73,7 +73,7 @@ def consequence_lines(found: Consequences, concepts: Concepts, most: int) -> Ite
     def lines(opening: str, edges: Sequence[Edge], count: int) -> Iterator[str]:
         for number, edge in enumerate(edges[:most], 1):
             more = f", and {count - number:,} more" * (number == most < count)
-            yield f"{opening} {Sentences(concepts).edge(edge)}{more}."
+            yield f"{opening} {Verbaliser(concepts).edge(edge)}{more}."
 
     if numbers := ", ".join(map(str, found.contradicts)):
         yield f"Contradicts proposal{'s' * (len(found.contradicts) > 1)} {numbers}."

@@ -17,7 +17,7 @@ from kg.cli.common import (
 )
 from kg.exporting.export import FORMATS
 from kg.model.prefixes import Prefixes
-from kg.storage.journal import Change
+from kg.storage.journal.revisions import Change
 from kg.workspace import Workspace
 
 

@@ -8,7 +8,7 @@ import typer
 from kg.cli.common import BranchOption, JsonOption, LanguageOption, WorkspaceOption, answer, note
 from kg.lookup.concepts import Concepts
 from kg.lookup.opening import open_concepts
-from kg.lookup.search import Match
+from kg.lookup.search.names import Match
 from kg.model.concept import Concept
 
 

@@ -13,7 +13,7 @@ from kg.curation.view import View
 from kg.errors import AlreadyDecidedError, Interrupted, RefusedError
 from kg.model.proposal import Claim, Decision, Kind, Outcome, Proposal, Status
 from kg.model.writing import as_written
-from kg.storage.journal import Change
+from kg.storage.journal.revisions import Change
 
 
 class Bulk(NamedTuple):

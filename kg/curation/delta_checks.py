@@ -14,12 +14,12 @@ from kg.model.proposal import Claim, Level, Verdict
 from kg.model.reading import concepts_changed, edges_in, read_concepts
 from kg.reasoning.dl.hermit import Hermit
 from kg.reasoning.dl.questions import about_change
-from kg.reasoning.dl.verdicts import Hearing, unchecked
+from kg.reasoning.dl.verdicts import DlCheck, unchecked
 from kg.reasoning.el.explaining import follows
 from kg.reasoning.formulas import Formula, edge_of
 from kg.reasoning.logic import Logic
 from kg.reasoning.logical import LogicalChecks
-from kg.storage.axiom_file import Axioms
+from kg.storage.derived.axiom_index import Axioms
 
 
 class DeltaChecks:
@@ -56,13 +56,13 @@ class DeltaChecks:
     def _heard(self, delta: Delta, hermit: Hermit | None) -> Verdict:
         try:
             with self._gate.logic() as logic:
-                verdict, hearing = self._logical(delta, logic)
+                verdict, dl_check = self._logical(delta, logic)
         except LimitError as error:
             return past_limit(error)
-        if hearing and hermit:
+        if dl_check and hermit:
             hermit.restart_clock()
-            return verdict + hearing.verdict(hermit, self._gate.say, self._gate.root_causes)
-        return verdict + self._gate.left_for_hermit(hearing) if hearing else verdict
+            return verdict + dl_check.verdict(hermit, self._gate.say, self._gate.root_causes)
+        return verdict + self._gate.left_for_hermit(dl_check) if dl_check else verdict
 
     def _structural(self) -> Iterator[Verdict]:
         changed = concepts_changed(self._delta, self._profile, self._concepts, self._axioms.own)
@@ -140,7 +140,7 @@ class DeltaChecks:
             language = self._profile.language_of(new.language)
             yield self._gate.checks.namesakes(Claim.of_synonym(new.concept, new.text, language), besides=after.concepts)
 
-    def _logical(self, delta: Delta, logic: Logic) -> tuple[Verdict, Hearing | None]:
+    def _logical(self, delta: Delta, logic: Logic) -> tuple[Verdict, DlCheck | None]:
         say, reasoner, verdict = self._gate.say, logic.reasoner, Verdict()
         added, removed = logic.changes_in(delta)
         checks = LogicalChecks(reasoner, say)
@@ -162,7 +162,7 @@ class DeltaChecks:
             verdict += self._gate.skos_relations(delta.removed).check_all(delta)
         if not logic.modules and (outside := logic.outside_el(new)):
             verdict += unchecked("The ontology has no others, so check it as a whole afterwards", len(outside))
-        return verdict, Hearing(question, new, ()) if question and verdict.level is not Level.CONFLICT else None
+        return verdict, DlCheck(question, new, ()) if question and verdict.level is not Level.CONFLICT else None
 
 
 def _follows(logic: Logic, formula: Formula) -> bool:

@@ -102,7 +102,7 @@ class Editing:
         gate = self._view.gate
         if isinstance(change, Claim):
             return Preview(gate.preview(change), Described([gate.concepts.sentence(change)], []))
-        axioms = self._view.folder.axiom_file.current()
+        axioms = self._view.folder.axiom_index.current()
         try:
             delta = plan(change, gate, axioms)
         except RefusedError as error:

@@ -14,36 +14,36 @@ from kg.model.profile import Dialect
 from kg.model.proposal import Claim, Kind, Level, Verdict
 from kg.model.provenance import Provenance
 from kg.model.writing import declarations_needed, with_known_properties, write_claim
+from kg.reasoning.cache import ReasonerCache
 from kg.reasoning.dl.hermit import NO_JAVA, Hermit, HermitFailedError, has_java
 from kg.reasoning.dl.questions import about_change, about_members
-from kg.reasoning.dl.verdicts import Hearing, unchecked
+from kg.reasoning.dl.verdicts import DlCheck, unchecked
 from kg.reasoning.el.causes import root_causes
 from kg.reasoning.el.explaining import follows
 from kg.reasoning.formulas import Formula, formula_of
-from kg.reasoning.keeper import Keeper
 from kg.reasoning.logic import Logic
 from kg.reasoning.logical import LogicalChecks
 from kg.reasoning.objections import ALREADY_INCONSISTENT
-from kg.reasoning.sentences import Sentences
 from kg.reasoning.skos_relations import PROPERTIES, SkosRelations
 from kg.reasoning.structural import StructuralChecks
+from kg.reasoning.verbaliser import Verbaliser
 from kg.storage.folder import Folder
 
 
 class Gate:
-    def __init__(self, folder: Folder, concepts: Concepts, revision: int, keeper: Keeper) -> None:
+    def __init__(self, folder: Folder, concepts: Concepts, revision: int, reasoner_cache: ReasonerCache) -> None:
         self.concepts = concepts
         self.revision = revision
-        self.say = Sentences(concepts)
+        self.say = Verbaliser(concepts)
         self.checks = StructuralChecks(concepts, self.say)
         self._folder = folder
         self._outline = folder.outline
-        self._keeper = keeper
+        self._reasoner_cache = reasoner_cache
         self.gaps = sum(map(Verdict.warning, self._outline.gaps), Verdict())
 
     def logic(self) -> AbstractContextManager[Logic]:
         """Other threads wait meanwhile, so do not ask HermiT inside."""
-        return self._keeper.using(self.revision, self.concepts.profile)
+        return self._reasoner_cache.using(self.revision, self.concepts.profile)
 
     def hermit(self) -> Hermit:
         return Hermit(self._folder.settings.limits.reasoner_seconds)
@@ -92,31 +92,31 @@ class Gate:
     def preview(self, claim: Claim) -> Verdict:
         """The quick verdict that the queue shows. It says what is left for `verify`."""
         verdict = self.judge(claim)
-        if not _is_open(verdict) or not (hearing := self._hearing([claim])):
+        if not _is_open(verdict) or not (dl_check := self._dl_check([claim])):
             return verdict
-        return verdict + self.left_for_hermit(hearing)
+        return verdict + self.left_for_hermit(dl_check)
 
-    def left_for_hermit(self, hearing: Hearing) -> Verdict:
+    def left_for_hermit(self, dl_check: DlCheck) -> Verdict:
         if not has_java():
-            return unchecked(NO_JAVA, hearing.question.outside)
+            return unchecked(NO_JAVA, dl_check.question.outside)
         return Verdict(reasons=("HermiT checks it against the axioms outside OWL 2 EL when you accept.",))
 
-    def verify(self, claim: Claim, hermit: Hermit) -> tuple[Verdict, Hearing | None]:
-        """The full verdict, and HermiT's hearing if there was one. Do not hold the write lock."""
+    def verify(self, claim: Claim, hermit: Hermit) -> tuple[Verdict, DlCheck | None]:
+        """The full verdict, and HermiT's check if there was one. Do not hold the write lock."""
         verdict = self.judge(claim)
         hermit.restart_clock()
         if verdict.level is Level.CONFLICT and (pardoned := self._broken_before(claim, hermit)):
             verdict = self.judge(claim, pardoned)
-        if not _is_open(verdict) or not (hearing := self._hearing([claim])):
+        if not _is_open(verdict) or not (dl_check := self._dl_check([claim])):
             return verdict, None
-        return verdict + hearing.verdict(hermit, self.say, self.root_causes), hearing
+        return verdict + dl_check.verdict(hermit, self.say, self.root_causes), dl_check
 
     def cleared(self, claims: Sequence[Claim], hermit: Hermit) -> set[Claim]:
         """Those that HermiT need not hear one by one, as it finds nothing wrong with all of them together."""
         claims = [claim for claim in claims if _is_open(self.judge(claim))]
         hermit.restart_clock()
-        hearing = self._hearing(claims)
-        return set(claims) if not hearing or hearing.finds_nothing(hermit) else set()
+        dl_check = self._dl_check(claims)
+        return set(claims) if not dl_check or dl_check.finds_nothing(hermit) else set()
 
     def axioms(self, claim: Claim, provenance: Provenance | None = None) -> list[Axiom]:
         """The axioms that state the claim. A new concept must have its IRI by now."""
@@ -151,7 +151,7 @@ class Gate:
         used = {*self._outline.declared_properties, *(axiom.predicate for axiom in self._folder.journal.delta().added)}
         if used.isdisjoint(PROPERTIES):
             return lambda _: []
-        axioms = self._folder.axiom_file.current()
+        axioms = self._folder.axiom_index.current()
         return lambda iri: [*axioms.own(iri), *axioms.imported(iri)]
 
     def _entailments(self, claim: Claim, formula: Formula, pardoned: Set[object]) -> Verdict:
@@ -184,7 +184,7 @@ class Gate:
                 return {*emptied, *(pair for pair in pairs if hermit.are_equivalent(*pair))}
         return set()
 
-    def _hearing(self, claims: Sequence[Claim]) -> Hearing | None:
+    def _dl_check(self, claims: Sequence[Claim]) -> DlCheck | None:
         """None if no axiom outside EL could bear on the claims."""
         logical = [(claim, f) for claim in claims if (f := self.formula(claim)) and not self.checks.is_stated(claim)]
         if not logical:
@@ -196,7 +196,7 @@ class Gate:
             parents = [claim.edge.object for claim, _ in logical if claim.kind is Kind.CONCEPT]
             change = [f for claim, f in logical if claim.kind is Kind.RELATION and not follows(logic.reasoner, f)]
             question = about_change(logic, change, parents) if change or parents else None
-        return Hearing(question, change, parents) if question else None
+        return DlCheck(question, change, parents) if question else None
 
     def root_causes(self, unsatisfiable: Set[str]) -> dict[str, list[str]]:
         with self.logic() as logic:

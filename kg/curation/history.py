@@ -6,7 +6,7 @@ from kg.curation.describing import Described, describe
 from kg.curation.view import View
 from kg.model.axioms import iris_in
 from kg.model.proposal import Proposal
-from kg.storage.journal import Change
+from kg.storage.journal.revisions import Change
 
 
 class Entry(NamedTuple):

@@ -13,7 +13,7 @@ from kg.model.concept import Facts
 from kg.model.outline import ontology_iri
 from kg.model.profile import Profile
 from kg.storage.folder import Folder
-from kg.storage.sources import Companions, Import
+from kg.storage.journal.sources import Companions, Import
 
 
 @dataclass(frozen=True)

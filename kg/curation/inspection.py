@@ -18,10 +18,10 @@ from kg.reasoning.dl.verdicts import unchecked, unreadable
 from kg.reasoning.el import atoms
 from kg.reasoning.el.causes import root_causes
 from kg.reasoning.el.explaining import explain, follows
+from kg.reasoning.explanation import Doubt, Explanation
 from kg.reasoning.lint import lint, lint_axioms
 from kg.reasoning.report import Check, Fault, Report, summed_up
 from kg.reasoning.skos import SkosChecks
-from kg.reasoning.why import Doubt, Explanation
 from kg.storage.folder import Folder
 
 
@@ -30,7 +30,7 @@ def check_ontology(folder: Folder, gate: Gate, skip: Collection[Check] = ()) -> 
     faults = list(lint(gate.concepts, edges, gate.say))
     faults += [
         *_skos_breaches(folder, gate),
-        *lint_axioms(gate.concepts, folder.axiom_file.current, gate.say, gate.wording),
+        *lint_axioms(gate.concepts, folder.axiom_index.current, gate.say, gate.wording),
     ]
     try:
         faults += logic.faults({iri for fault in faults if fault.check is Check.CYCLE for iri in fault.concepts})
@@ -49,20 +49,20 @@ def check_change(outlook: Outlook, claim: Claim) -> Report:
     gate, consistent, empty = outlook.gate, None, set()
     change = [formula] if (formula := gate.formula(claim)) else []
     with gate.hermit() as hermit:
-        verdict, hearing = gate.verify(claim, hermit)
+        verdict, dl_check = gate.verify(claim, hermit)
         with suppress(HermitFailedError, LimitError):
             with gate.logic() as logic:
                 question = about_ontology(logic, change, classes=False)
                 with logic.reasoner.supposing(change):
                     empty = logic.reasoner.empty()
-            if any(map(atoms.must_have_members, empty)) or (hearing and hearing.consistent is False):
+            if any(map(atoms.must_have_members, empty)) or (dl_check and dl_check.consistent is False):
                 consistent = False
             elif not question:
                 consistent = True
             # To HermiT all of a thesaurus is individuals, which takes long and which the change does not touch.
             elif not verdict.unchecked and gate.concepts.profile.dialect is not Dialect.SKOS:
                 consistent = hermit.assume([*question.module, *change])
-    unsatisfiable = atoms.classes_among(empty).union(hearing.unsatisfiable if hearing else ())
+    unsatisfiable = atoms.classes_among(empty).union(dl_check.unsatisfiable if dl_check else ())
     consequences = Consequences() if verdict.level is Level.CONFLICT else outlook.of(claim)
     return Report(verdict, consistent, sorted(unsatisfiable - {claim.placeholder}), consequences=consequences)
 

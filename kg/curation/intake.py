@@ -11,8 +11,8 @@ from kg.model.concept import RELATED_TO
 from kg.model.profile import Profile
 from kg.model.proposal import CURATOR, Alternative, Claim, Finding, Kind, Status
 from kg.model.writing import as_written
-from kg.storage.filing import Filed
-from kg.storage.ledger import Ledger
+from kg.storage.journal.filing import Filed
+from kg.storage.journal.proposals import Ledger
 
 
 class Intake:

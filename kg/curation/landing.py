@@ -20,7 +20,7 @@ from kg.model.proposal import Claim, Decision, Evidence, Finding, Kind, Level, O
 from kg.model.provenance import Provenance
 from kg.model.stating import states
 from kg.reasoning.dl.hermit import Hermit
-from kg.storage.options import Wholes
+from kg.storage.journal.alternatives import Wholes
 
 
 class Landing:
@@ -42,7 +42,7 @@ class Landing:
                     self._settle_batch(list(takewhile(lambda decision: not decision.edit, waiting)), hermit)
 
     def _settle_edit(self, decision: Decision, edit: Edit, hermit: Hermit) -> None:
-        gate, axioms = self._view.gate, self._folder.axiom_file.current()
+        gate, axioms = self._view.gate, self._folder.axiom_index.current()
         if decision.repeats and edit.undoes:  # after an import, which may have made the undone edit again
             again = self._minutes.latest_repeat(edit.undoes)
             made = self._folder.journal.change(again).delta if again != edit.undoes else Delta()

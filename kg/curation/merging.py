@@ -18,7 +18,7 @@ from kg.model.prefixes import Prefixes
 from kg.model.profile import Profile
 from kg.model.proposal import Claim, Decision, Kind, Outcome, Status
 from kg.model.stating import Stated
-from kg.storage.journal import Change
+from kg.storage.journal.revisions import Change
 
 _SIMILAR = 70  # of 100
 
@@ -86,7 +86,7 @@ class Merge:
     def finish(self, closure: Closure) -> None:
         """Puts the changes that were not merged before through the gate. The write lock must be free."""
         if any(decision.edit for decision in self._decisions.waiting()):
-            self._view.folder.axiom_file.current(closure)
+            self._view.folder.axiom_index.current(closure)
         self._decisions.settle()
         gaps = self._view.folder.outline.gaps
         for decision in map(self._decisions.get, self._repeated):

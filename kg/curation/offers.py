@@ -6,9 +6,9 @@ from kg.curation.gate import Gate
 from kg.model.concept import PART_OF, Edge
 from kg.model.proposal import Alternative, Claim, Finding, Kind, Proposal, Status
 from kg.model.writing import as_written
-from kg.storage.filing import Filed
-from kg.storage.ledger import Ledger
-from kg.storage.options import Wholes
+from kg.storage.journal.alternatives import Wholes
+from kg.storage.journal.filing import Filed
+from kg.storage.journal.proposals import Ledger
 
 _SIGNALS = {"kind:relation": 1.0, "origin:wholes": 1.0}
 

@@ -10,7 +10,7 @@ from kg.curation.ranking import Rows, Vector, fitted
 from kg.memory import without_collection
 from kg.model.proposal import Status
 from kg.model.selection import Place, Selection
-from kg.storage.scores import Scores
+from kg.storage.journal.signals import Scores
 
 _FEW = 200  # proposals whose signals are read just for one question
 _MOST_BLOCKS = 50

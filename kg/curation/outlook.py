@@ -9,7 +9,7 @@ from kg.model.proposal import Claim, Consequences, Kind, Level, Verdict
 from kg.reasoning.clashes import Neighbourhood
 from kg.reasoning.consequences import consequences
 from kg.reasoning.el.reasoner import Reasoner
-from kg.storage.ledger import Ledger
+from kg.storage.journal.proposals import Ledger
 
 MOST_RIVALS = 50  # that are tried against one claim
 SMALL_ONTOLOGY = 500  # concepts, up to which trying every rival is quick

@@ -12,7 +12,7 @@ from kg.model.profile import Dialect
 from kg.model.reading import edges_in, read_facts
 from kg.model.reannotation import split
 from kg.model.writing import write_name
-from kg.storage.axiom_file import Axioms
+from kg.storage.derived.axiom_index import Axioms
 
 
 class Patch:

@@ -11,7 +11,7 @@ from kg.model.names import normalise
 from kg.model.proposal import Claim
 from kg.model.provenance import Provenance
 from kg.model.writing import write_text
-from kg.storage.axiom_file import Axioms
+from kg.storage.derived.axiom_index import Axioms
 
 
 def plan(edit: Edit, gate: Gate, axioms: Axioms, provenance: Provenance | None = None) -> Delta:

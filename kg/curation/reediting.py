@@ -8,7 +8,7 @@ from kg.model.declarations import own_part, without_declarations
 from kg.model.edit import Action
 from kg.model.reannotation import split
 from kg.storage.folder import Folder
-from kg.storage.journal import Change
+from kg.storage.journal.revisions import Change
 
 
 class Reediting:

@@ -11,7 +11,7 @@ from kg.model.axioms import Axiom, Combination, Delta, iris_in
 from kg.model.declarations import unused_declarations, without_declarations
 from kg.model.proposal import Claim, Kind
 from kg.model.stating import states
-from kg.storage.journal import Change, Journal
+from kg.storage.journal.revisions import Change, Journal
 
 
 class Reverting:

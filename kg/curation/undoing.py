@@ -11,7 +11,7 @@ from kg.errors import InputError, RefusedError, UncheckedError
 from kg.model.declarations import own_part
 from kg.model.edit import Action, Edit
 from kg.model.proposal import Decision, Outcome, Status
-from kg.storage.journal import Change
+from kg.storage.journal.revisions import Change
 
 _OPEN_TO_UNDO = {
     Outcome.CHECKING: Status.CHECKING,
@@ -121,7 +121,7 @@ class Undoing:
             raise RefusedError(f"Revision {undoer} has already undone revision {asked}.")
         # So that an edit's undos and redos form one line, the last of them is the one that is undone.
         change = self._journal.change(self._ledger.minutes.latest_repeat(self._journal.last_redo(latest)))
-        present = Patch(self._view.gate, self._folder.axiom_file.current()).like
+        present = Patch(self._view.gate, self._folder.axiom_index.current()).like
         if missing := [axiom.statement for axiom in own_part(change.delta).added if not present(axiom)]:
             advice = in_the_way(self._journal, change, missing) or "The file no longer has it that way."
             raise RefusedError(f"It has been changed since. {advice}")

@@ -22,8 +22,8 @@ from kg.model.reading import read_facts
 from kg.reasoning.formulas import UNREADABLE
 from kg.sparql.endpoint import Endpoint
 from kg.sparql.messages import Dataset
-from kg.storage.axiom_file import Axioms
-from kg.storage.edits import as_stored
+from kg.storage.derived.axiom_index import Axioms
+from kg.storage.derived.store_updates import as_stored
 
 _ATTEMPTS = 10
 _WAIT_SECONDS = 60  # for other updates
@@ -62,7 +62,7 @@ class Updating:
         revision, stored = graphs.snapshot.revision, graphs.difference(text, dataset, folder.derived / "update")
         if not stored:
             return Updated(revision, 0, 0, [])
-        gate, axioms = self._view.gate, folder.axiom_file.current()
+        gate, axioms = self._view.gate, folder.axiom_index.current()
         if folder.journal.revision != revision:
             return None
         _require_editable(stored, gate)

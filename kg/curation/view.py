@@ -6,7 +6,7 @@ from kg.errors import LimitError
 from kg.formats.closure import Closure
 from kg.lookup.concepts import Concepts
 from kg.model.prefixes import Prefixes
-from kg.reasoning.keeper import Keeper
+from kg.reasoning.cache import ReasonerCache
 from kg.settings import Settings
 from kg.storage.folder import Folder
 
@@ -14,7 +14,7 @@ from kg.storage.folder import Folder
 class View:
     def __init__(self, folder: Folder) -> None:
         self.folder = folder
-        self.keeper = Keeper(folder)
+        self.reasoner_cache = ReasonerCache(folder)
         self._gate: Gate | None = None
         self._settings: Settings | None = None  # that the gate was last checked against
         self._outlook: Outlook | None = None
@@ -26,7 +26,7 @@ class View:
 
         def classify() -> list[str]:
             try:
-                self.keeper.prepare(folder.journal.revision, folder.profile, closure)
+                self.reasoner_cache.prepare(folder.journal.revision, folder.profile, closure)
             except LimitError as error:
                 return [f"{error}, so its logic cannot be checked."]
             return []
@@ -42,7 +42,7 @@ class View:
         revision, profile = self.folder.catch_up_index(), self.folder.profile
         if gate is None or (gate.revision, gate.concepts.profile) != (revision, profile):
             concepts = Concepts(self.folder.index, profile, Prefixes(self.folder.outline.prefixes))
-            gate = self._gate = Gate(self.folder, concepts, revision, self.keeper)
+            gate = self._gate = Gate(self.folder, concepts, revision, self.reasoner_cache)
         self._settings = settings
         return gate
 

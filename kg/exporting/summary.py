@@ -9,7 +9,7 @@ from kg.formats.parsed import Written
 from kg.lookup.concepts import Concepts
 from kg.model.proposal import AWAITED, Evidence, Kind, Proposal
 from kg.storage.folder import Folder
-from kg.storage.journal import Change
+from kg.storage.journal.revisions import Change
 
 _HEADINGS = {
     Kind.CONCEPT: "New concepts",

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from kg.errors import InputError, NotFoundError
 from kg.lookup.hierarchy import Hierarchy
-from kg.lookup.search import Filters, Match, Search
+from kg.lookup.search.names import Filters, Match, Search
 from kg.model.concept import EXACT, IS_A, PART_OF, RELATED_TO, SYNONYM, Concept, Definition, Edge, Grouping, Link, Name
 from kg.model.names import normalise, primary_language, words_of_identifier
 from kg.model.prefixes import Prefixes
@@ -15,7 +15,7 @@ from kg.model.proposal import AWAITED, Claim, Kind
 from kg.model.vocabulary import EQUIVALENT_CLASS, EXACT_MATCH, local_name
 from kg.model.writing import as_written
 from kg.model.xrefs import refers_to
-from kg.storage.index import Index
+from kg.storage.derived.index import Index
 
 Worded = TypeVar("Worded", Name, Definition)
 _PHRASES = {IS_A: "is a kind of", PART_OF: "is part of", RELATED_TO: "is related to", SYNONYM: "is also called"}

@@ -10,7 +10,7 @@ from kg.model.concept import IS_A
 from kg.model.vocabulary import NOTHING, THING
 from kg.reasoning.el import atoms
 from kg.reasoning.taxonomy import Taxonomy
-from kg.storage.journal import Journal
+from kg.storage.journal.revisions import Journal
 
 _TURN_SECONDS = 0.02  # for which the reasoner is kept from curators' decisions
 _PAUSE_SECONDS = 0.001  # locks are not fair, so one that is taken again at once never changes hands

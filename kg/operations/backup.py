@@ -17,7 +17,7 @@ from kg.operations.copying import as_of_now, copy_journal, faults_of_journal
 from kg.operations.scratch import scratch
 from kg.storage.folder import Folder
 from kg.storage.indexed import JOURNAL
-from kg.storage.journal import Journal
+from kg.storage.journal.revisions import Journal
 from kg.storage.privacy import make_private
 
 _LEFT_OUT = ("derived", "lost+found", "*.lock", "journal.*sqlite*", ".restoring*")

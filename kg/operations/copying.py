@@ -9,8 +9,8 @@ from kg.errors import FileError
 from kg.storage.database import Database
 from kg.storage.folder import Folder
 from kg.storage.indexed import JOURNAL
-from kg.storage.journal import Journal
-from kg.storage.schema import format_of
+from kg.storage.journal.revisions import Journal
+from kg.storage.journal.schema import format_of
 
 
 @contextmanager

@@ -11,8 +11,8 @@ from kg.operations.destination import DEFAULT, Destination
 from kg.operations.scratch import scratch
 from kg.progress import SILENT, Progress
 from kg.sparql.reasoned import ReasonedView
+from kg.storage.derived.snapshot import Snapshot
 from kg.storage.folder import Folder
-from kg.storage.snapshot import Snapshot
 
 
 class State(StrEnum):

@@ -19,7 +19,7 @@ from kg.sparql.reasoned import ReasonedView
 from kg.storage.failures import explained
 from kg.storage.folder import Folder
 from kg.storage.indexed import JOURNAL
-from kg.storage.sources import Sources
+from kg.storage.journal.sources import Sources
 
 
 @dataclass
@@ -117,6 +117,6 @@ def _rebuild(folder: Folder, result: Verification) -> None:
             for ending in ("", "-wal", "-shm"):
                 Path(f"{path}{ending}").unlink(missing_ok=True)
         folder.discard_derived()
-        view.keeper.discard()
+        view.reasoner_cache.discard()
         view.prepare()
     ReasonedView(folder).discard()

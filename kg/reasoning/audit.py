@@ -14,19 +14,19 @@ from kg.reasoning.el.explaining import explain
 from kg.reasoning.el.reasoner import Reasoner
 from kg.reasoning.formulas import EQUIVALENT, SOME, SUBCLASS, Formula
 from kg.reasoning.report import Check, Fault
-from kg.reasoning.sentences import Sentences
+from kg.reasoning.verbaliser import Verbaliser
 
 _INCONSISTENT = "The ontology is inconsistent"
 _MOST_EXPLAINED_BY_HERMIT = 10
 
 
-def inconsistency(reasoner: Reasoner, say: Sentences) -> Fault | None:
+def inconsistency(reasoner: Reasoner, say: Verbaliser) -> Fault | None:
     if witness := min(filter(atoms.must_have_members, reasoner.empty()), default=None):
         return Fault(Check.INCONSISTENT, say.because(_INCONSISTENT, explain(reasoner, (SUBCLASS, witness, NOTHING))))
     return None
 
 
-def inconsistency_beyond_el(question: Question, hermit: Hermit, say: Sentences) -> Fault:
+def inconsistency_beyond_el(question: Question, hermit: Hermit, say: Verbaliser) -> Fault:
     formulas, excuse = question.explain_if_possible(hermit, [])
     return Fault(Check.INCONSISTENT, say.because(_INCONSISTENT, formulas) + excuse)
 
@@ -41,7 +41,7 @@ def unsatisfiable_classes(
     explained: Mapping[str, list[Formula]],
     question: Question | None,
     hermit: Hermit,
-    say: Sentences,
+    say: Verbaliser,
 ) -> Iterator[Fault]:
     """The root causes first. HermiT explains those that EL has not."""
     asked = 0
@@ -59,7 +59,7 @@ def unsatisfiable_classes(
             yield Fault(Check.UNSATISFIABLE, f"{say.identified(iri)} is unsatisfiable, as {say.name(root)} is.", [iri])
 
 
-def loops(reasoner: Reasoner, in_cycles: Set[str], say: Sentences) -> Iterator[Fault]:
+def loops(reasoner: Reasoner, in_cycles: Set[str], say: Verbaliser) -> Iterator[Fault]:
     """Equivalences that nobody asserted, and parts of themselves. `in_cycles` have been reported already."""
     state = reasoner.state
     inner = reasoner.inner(reasoner.classify())
@@ -79,7 +79,7 @@ def loops(reasoner: Reasoner, in_cycles: Set[str], say: Sentences) -> Iterator[F
                 yield Fault(Check.EQUIVALENCE, say.because(conclusion, why), [iri, other])
 
 
-def _own_parts(reasoner: Reasoner, classes: Sequence[str], in_cycles: Set[str], say: Sentences) -> Iterator[Fault]:
+def _own_parts(reasoner: Reasoner, classes: Sequence[str], in_cycles: Set[str], say: Verbaliser) -> Iterator[Fault]:
     state, reported = reasoner.state, set(in_cycles)
     for iri in classes:
         whole = atoms.exists(state.part_of, iri)
@@ -93,7 +93,7 @@ def _own_parts(reasoner: Reasoner, classes: Sequence[str], in_cycles: Set[str], 
             reported |= knot
 
 
-def redundant_edges(reasoner: Reasoner, own: Set[str], profile: Profile, say: Sentences) -> Iterator[Fault]:
+def redundant_edges(reasoner: Reasoner, own: Set[str], profile: Profile, say: Verbaliser) -> Iterator[Fault]:
     """Those that follow from another edge. One that repeats a part of the class's definition is good OBO practice."""
     state = reasoner.state
     for iri in (iri for iri in reasoner.classify() if iri in own and NOTHING not in state.subsumers[iri]):

@@ -12,11 +12,11 @@ from kg.model.profile import Dialect
 from kg.model.reading import edges_in
 from kg.reasoning.hierarchy import Hierarchy
 from kg.reasoning.report import Check, Fault
-from kg.reasoning.sentences import Sentences
-from kg.storage.axiom_file import Axioms
+from kg.reasoning.verbaliser import Verbaliser
+from kg.storage.derived.axiom_index import Axioms
 
 
-def lint(concepts: Concepts, edges: Sequence[Edge], say: Sentences) -> Iterator[Fault]:
+def lint(concepts: Concepts, edges: Sequence[Edge], say: Verbaliser) -> Iterator[Fault]:
     own, retired = set(concepts.own_iris()), set(concepts.iris(retired=True))
     for cycle in Hierarchy(edges).cycles():
         lines = ["There is a cycle:", *(f"{say.edge(edge)}." for edge in cycle)]
@@ -32,7 +32,7 @@ def lint(concepts: Concepts, edges: Sequence[Edge], say: Sentences) -> Iterator[
         yield Fault(Check.MISSING_DEFINITION, f"{say.identified(iri)} has no definition.", [iri])
 
 
-def _names(concepts: Concepts, own: set[str], say: Sentences) -> Iterator[Fault]:
+def _names(concepts: Concepts, own: set[str], say: Verbaliser) -> Iterator[Fault]:
     uses: dict[tuple[str, str], list[Name]] = defaultdict(list)
     for name in concepts.live_names():
         uses[normalise(name.text), concepts.profile.language_of(name.language)].append(name)
@@ -49,7 +49,7 @@ def _names(concepts: Concepts, own: set[str], say: Sentences) -> Iterator[Fault]
 
 
 def lint_axioms(
-    concepts: Concepts, read: Callable[[], Axioms], say: Sentences, wording: Callable[[Axiom], str]
+    concepts: Concepts, read: Callable[[], Axioms], say: Verbaliser, wording: Callable[[Axiom], str]
 ) -> Iterator[Fault]:
     """What the concepts' facts do not show. The axioms are read only if there is reason to."""
     axioms = cache(read)
@@ -73,6 +73,6 @@ def lint_axioms(
                 yield Fault(Check.SEVERAL_LABELS, reason, [iri])
 
 
-def _replacement(iri: str, concepts: Concepts, say: Sentences) -> str:
+def _replacement(iri: str, concepts: Concepts, say: Verbaliser) -> str:
     heir = concepts.get(iri).replaced_by
     return f" and replaced by {say.identified(heir)}" if heir else ""

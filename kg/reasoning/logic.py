@@ -14,7 +14,7 @@ from kg.reasoning.dl.modules import Modules
 from kg.reasoning.el.reasoner import Reasoner
 from kg.reasoning.el.rules import Rules
 from kg.reasoning.formulas import Formula, Translator, declarations_in
-from kg.storage.kept import Kept
+from kg.storage.derived.table_cache import TableCache
 
 
 class Logic:
@@ -50,7 +50,7 @@ class Logic:
         return logic
 
     @classmethod
-    def read(cls, kept: Kept, profile: Profile) -> "Logic":
+    def read(cls, kept: TableCache, profile: Profile) -> "Logic":
         declarations, roles, changes, has_modules, inexact = kept.row("meta", "logic")
         reasoner = Reasoner(profile.part_of, roles, partial(kept.row, "atoms"))
         modules = Modules(partial(kept.row, "symbols")) if has_modules else None

@@ -12,11 +12,11 @@ from kg.reasoning.el.explaining import explain, follows
 from kg.reasoning.el.reasoner import Reasoner
 from kg.reasoning.formulas import SOME, SUBCLASS, Formula
 from kg.reasoning.objections import Objection
-from kg.reasoning.sentences import Sentences
+from kg.reasoning.verbaliser import Verbaliser
 
 
 class LogicalChecks:
-    def __init__(self, reasoner: Reasoner, say: Sentences, pardoned: Set[object] = frozenset()) -> None:
+    def __init__(self, reasoner: Reasoner, say: Verbaliser, pardoned: Set[object] = frozenset()) -> None:
         """By axioms outside EL, `pardoned` atoms are empty already, and its pairs equivalent."""
         self._reasoner = reasoner
         self._pardoned = pardoned

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from kg.model.proposal import Verdict
 from kg.model.vocabulary import NOTHING
 from kg.reasoning.formulas import SUBCLASS, Formula
-from kg.reasoning.sentences import Sentences
+from kg.reasoning.verbaliser import Verbaliser
 
 ALREADY_INCONSISTENT = "The ontology is already inconsistent, which hides what this would break."
 BECOMING_INCONSISTENT = "The ontology would become inconsistent"
@@ -18,15 +18,15 @@ class Objection(NamedTuple):
     conclusions: Sequence[Formula] = ()  # to be explained below the text
 
 
-def already_unsatisfiable(say: Sentences, iri: str) -> Verdict:
+def already_unsatisfiable(say: Verbaliser, iri: str) -> Verdict:
     return Verdict.warning(f"{say.name(iri)} is already unsatisfiable, which hides what this would break.")
 
 
-def to_parent(say: Sentences, iri: str) -> Objection:
+def to_parent(say: Verbaliser, iri: str) -> Objection:
     return Objection(f"{say.name(iri)} is unsatisfiable, so the new concept would be too", [(SUBCLASS, iri, NOTHING)])
 
 
-def to_emptying(say: Sentences, causes: Mapping[str, list[str]]) -> Iterator[Objection]:
+def to_emptying(say: Verbaliser, causes: Mapping[str, list[str]]) -> Iterator[Objection]:
     roots = list(causes.items())
     for root, derived in roots[:_MOST_EXPLAINED]:
         reach = f", and with it {say.names(derived)}" * bool(derived)
@@ -35,7 +35,7 @@ def to_emptying(say: Sentences, causes: Mapping[str, list[str]]) -> Iterator[Obj
         yield Objection(f"{say.names(rest)} would become unsatisfiable too")
 
 
-def to_equating(say: Sentences, pairs: Sequence[tuple[str, str]]) -> Iterator[Objection]:
+def to_equating(say: Verbaliser, pairs: Sequence[tuple[str, str]]) -> Iterator[Objection]:
     for one, other in pairs[:_MOST_EXPLAINED]:
         text = f"{say.name(one)} and {say.name(other)} would become equivalent"
         yield Objection(text, [(SUBCLASS, one, other), (SUBCLASS, other, one)])

@@ -7,8 +7,8 @@ from itertools import combinations
 from kg.lookup.concepts import Concepts
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Text, instances
-from kg.reasoning.sentences import Sentences
 from kg.reasoning.skos_relations import PROPERTIES, SkosRelations
+from kg.reasoning.verbaliser import Verbaliser
 
 Breach = tuple[str, list[str]]  # a sentence, and the resources that it is about
 _LABELS = ("prefLabel", "altLabel", "hiddenLabel")
@@ -16,7 +16,7 @@ _KINDS = {"Concept": ["Concept"], "ConceptScheme": ["ConceptScheme"], "Collectio
 
 
 class SkosChecks:
-    def __init__(self, concepts: Concepts, say: Sentences) -> None:
+    def __init__(self, concepts: Concepts, say: Verbaliser) -> None:
         self._concepts = concepts
         self._say = say
 

@@ -9,7 +9,7 @@ from kg.model.axioms import Axiom, Delta
 from kg.model.concept import IS_A, PART_OF, RELATED_TO, Edge
 from kg.model.proposal import Verdict
 from kg.model.reading import edges_in
-from kg.reasoning.sentences import Sentences
+from kg.reasoning.verbaliser import Verbaliser
 
 _S27 = "SKOS does not allow concepts to be both related and one above the other (S27)"
 _KINDS = (v.SKOS + "{}erTransitive", v.SKOS + "{}Match", v.ISOTHES + "{}erInstantial")
@@ -28,7 +28,7 @@ class SkosRelations:
     def __init__(
         self,
         concepts: Concepts,
-        say: Sentences,
+        say: Verbaliser,
         mentioning: Callable[[str], Iterable[Axiom]],
         removed: Sequence[Axiom] = (),
     ) -> None:

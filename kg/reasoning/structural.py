@@ -10,11 +10,11 @@ from kg.model.profile import IRI_PATTERN, Dialect
 from kg.model.proposal import AWAITED, Claim, Kind, Verdict
 from kg.model.vocabulary import LOOSE_MATCHES, local_name
 from kg.model.writing import as_written
-from kg.reasoning.sentences import Sentences
+from kg.reasoning.verbaliser import Verbaliser
 
 
 class StructuralChecks:
-    def __init__(self, concepts: Concepts, say: Sentences) -> None:
+    def __init__(self, concepts: Concepts, say: Verbaliser) -> None:
         self._concepts = concepts
         self._say = say
 

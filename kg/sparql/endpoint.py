@@ -11,17 +11,17 @@ from uuid import uuid4
 
 from pyoxigraph import NamedNode, Store
 
+from kg.concurrency import Places
 from kg.errors import FileError, InputError
 from kg.formats.parsed import BASE
 from kg.model.axioms import Delta
 from kg.model.vocabulary import OBO, STANDARD_PREFIXES
-from kg.places import Places
 from kg.settings import Settings
 from kg.sparql.messages import Answer, Context, Dataset, Dump, Query, Request, Update
 from kg.sparql.pool import WAIT_SECONDS, Pending, QueryPool
 from kg.sparql.reasoned import ReasonedView
+from kg.storage.derived.snapshot import Snapshot
 from kg.storage.folder import Folder
-from kg.storage.snapshot import Snapshot
 
 _MOST_WAITING = 16  # requests, for the reasoned view to catch up
 _VARYING = re.compile(r"(now|rand|uuid|bnode)\s*[(#]|service", re.IGNORECASE)

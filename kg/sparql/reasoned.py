@@ -11,14 +11,14 @@ from kg.memory import without_collection
 from kg.model import vocabulary as v
 from kg.model.axioms import Delta
 from kg.model.profile import Dialect, Profile
+from kg.reasoning.cache import ReasonerCache
 from kg.reasoning.el import atoms
 from kg.reasoning.el.rules import Rules
 from kg.reasoning.entailments import Entailments
-from kg.reasoning.keeper import Keeper
 from kg.reasoning.logic import Logic
+from kg.storage.derived.snapshot import Snapshot
+from kg.storage.derived.store import GraphStore
 from kg.storage.folder import Folder
-from kg.storage.snapshot import Snapshot
-from kg.storage.store import GraphStore
 
 _VERSION = 1  # raise it whenever the inferred triples change: the view is then made again
 # When a change reaches more classes than both of these, loading them all is quicker.
@@ -34,7 +34,7 @@ class ReasonedView:
         self._home = folder.derived / "reasoned"
         self._store = GraphStore(self._home)
         self._lock = FileLock(folder.derived / "reasoned.lock")
-        self._keeper = Keeper(folder)  # its own, as the gate's would be locked meanwhile
+        self._reasoner_cache = ReasonerCache(folder)  # its own, as the gate's would be locked meanwhile
 
     def snapshot(self) -> Snapshot:
         """Of the latest revision."""
@@ -53,13 +53,13 @@ class ReasonedView:
 
     def count_outside_el(self) -> int:
         folder = self._folder
-        return Keeper(folder).prepare(folder.journal.revision, folder.profile).count_outside_el()
+        return ReasonerCache(folder).prepare(folder.journal.revision, folder.profile).count_outside_el()
 
     def _catch_up(self, profile: Profile) -> None:
         folder, store = self._folder, self._store
         while True:
             asserted = folder.snapshot()
-            logic = self._keeper.prepare(asserted.revision, profile)
+            logic = self._reasoner_cache.prepare(asserted.revision, profile)
             if folder.journal.revision == asserted.revision:
                 break
         origin, inferred = _origin(asserted, profile), _Inferred(logic, folder)
@@ -71,7 +71,7 @@ class ReasonedView:
                 store.apply(steps, asserted.revision, folder.outline.main_graph, renew)
                 return
         self._home.mkdir(exist_ok=True)
-        self._keeper = Keeper(folder)  # the next one reads only what it needs, and frees the memory
+        self._reasoner_cache = ReasonerCache(folder)  # the next one reads only what it needs, and frees the memory
         store.rebuild_on(asserted, inferred.about({*logic.reasoner.classify(), *inferred.concepts}), origin)
 
 

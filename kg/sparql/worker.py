@@ -24,7 +24,7 @@ def _reply(request: Request, store: Store, context: Context) -> object:
         if isinstance(request, Dump):
             write(request, store, context)
             return None
-        from kg.sparql.trying import difference  # It needs the axioms' model, which would delay every start.
+        from kg.sparql.dry_run import difference  # It needs the axioms' model, which would delay every start.
 
         return difference(request, store, context)
     except OntograftError as error:

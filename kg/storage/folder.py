@@ -7,18 +7,18 @@ from filelock import FileLock
 
 from kg.formats.closure import Closure
 from kg.memory import without_collection
-from kg.storage.accounts import Accounts
-from kg.storage.axiom_file import AxiomFile
-from kg.storage.classified import Classified
+from kg.storage.derived.axiom_index import AxiomIndex
+from kg.storage.derived.replay import replay
+from kg.storage.derived.snapshot import Snapshot
+from kg.storage.derived.store import GraphStore
 from kg.storage.indexed import IndexedFolder
-from kg.storage.ledger import Ledger
-from kg.storage.library import Library
-from kg.storage.logins import Logins
-from kg.storage.replaying import replay
-from kg.storage.schemes import Schemes
-from kg.storage.snapshot import Snapshot
-from kg.storage.store import GraphStore
-from kg.storage.translations import Translations
+from kg.storage.journal.accounts import Accounts
+from kg.storage.journal.classified import Classified
+from kg.storage.journal.documents import Library
+from kg.storage.journal.logins import Logins
+from kg.storage.journal.proposals import Ledger
+from kg.storage.journal.schemes import Schemes
+from kg.storage.journal.translations import Translations
 
 _POLL_SECONDS = 0.003  # a page may be waiting for the lock
 
@@ -34,7 +34,7 @@ class Folder(IndexedFolder):
         self.schemes = Schemes(self.database)
         self.translations = Translations(self.database)
         self.store = GraphStore(self.derived)
-        self.axiom_file = AxiomFile(self.derived / "axioms.sqlite", self.journal)
+        self.axiom_index = AxiomIndex(self.derived / "axioms.sqlite", self.journal)
         self.write_lock = FileLock(self.path / "write.lock", poll_interval=_POLL_SECONDS)
 
     def catch_up(self, closure: Closure | None = None, meanwhile: Callable[[], object] = lambda: None) -> int:
@@ -71,7 +71,7 @@ class Folder(IndexedFolder):
         """The next `catch_up` makes it again. The write lock must be held."""
         self.store.clear()
         self.index.db.execute("PRAGMA user_version = 0")  # other processes have the file open
-        self.axiom_file.path.unlink(missing_ok=True)
+        self.axiom_index.path.unlink(missing_ok=True)
 
     def snapshot(self) -> Snapshot:
         """Of the latest revision."""
@@ -99,7 +99,7 @@ class Folder(IndexedFolder):
 
     def _replay(self, revision: int) -> None:
         if changes := self.journal.changes(self._index_revision()):
-            replay(changes, self.index, self.profile, self.axiom_file)
+            replay(changes, self.index, self.profile, self.axiom_index)
         if self.store.published_revision != revision:
             steps = [change.delta for change in self.journal.changes(self.store.revision)]
             self.store.apply(steps, revision, self.outline.main_graph)

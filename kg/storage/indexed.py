@@ -8,13 +8,13 @@ from kg.model.outline import Outline
 from kg.model.profile import Profile
 from kg.settings import Settings
 from kg.storage.database import Database
+from kg.storage.derived.index import Index
 from kg.storage.failures import explained
-from kg.storage.index import Index
-from kg.storage.journal import Journal
+from kg.storage.journal.revisions import Journal
+from kg.storage.journal.schema import MIGRATIONS, format_of, migrate
+from kg.storage.journal.sources import Import
 from kg.storage.privacy import make_private
-from kg.storage.schema import MIGRATIONS, format_of, migrate
 from kg.storage.settings_file import SettingsFile
-from kg.storage.sources import Import
 
 JOURNAL = "journal.sqlite"
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import TypeVar
 
-from kg.lookup.recogniser import Recogniser
+from kg.lookup.annotation.recogniser import Recogniser
 from kg.model.concept import EXACT, IS_A, PART_OF, RELATED_TO
 from learners.knowledge.hiding import Hidden
 from learners.knowledge.ontology import Ontology, broadly, key_of

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import TypeVar
 
-from kg.lookup.words import FUNCTION_WORDS
+from kg.lookup.annotation.words import FUNCTION_WORDS
 from kg.model.concept import IS_A, RELATED_TO, SYNONYM, Edge, Name
 from kg.model.proposal import Claim
 from learners.knowledge.nearness import Query

@@ -7,8 +7,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
+from kg.lookup.annotation.words import stems
 from kg.lookup.concepts import Concepts
-from kg.lookup.words import stems
 from kg.model.concept import IS_A, PART_OF, RELATED_TO, Edge, Name
 from kg.model.names import primary_language, unqualified
 

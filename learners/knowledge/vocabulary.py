@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from kg.lookup.words import TOKEN, stem, stems
+from kg.lookup.annotation.words import TOKEN, stem, stems
 from learners.arrays import Floats, Integers, Sparse, indicator, unit_rows
 from learners.encoder import Encoder
 from learners.knowledge.ontology import words_of

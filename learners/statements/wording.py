@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from kg.lookup.abbreviations import abbreviates
-from kg.lookup.words import stem
+from kg.lookup.annotation.abbreviations import abbreviates
+from kg.lookup.annotation.words import stem
 from learners.statements.english import PRAISE, ROLE_NOUNS, ROLES
 from learners.statements.outline import core_of, follower, governor, outline, tokens
 from learners.statements.pair import Pair

@@ -3,8 +3,8 @@
 import numpy as np
 from rapidfuzz import fuzz, process
 
-from kg.lookup.abbreviations import abbreviates
-from kg.lookup.words import is_acronym
+from kg.lookup.annotation.abbreviations import abbreviates
+from kg.lookup.annotation.words import is_acronym
 from kg.model.concept import IS_A
 from learners.arrays import best_of, pick
 from learners.knowledge.contrasts import contradicts

@@ -11,7 +11,7 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import LCSseq
 
 from kg.errors import InputError
-from kg.lookup.words import FUNCTION_WORDS, stems
+from kg.lookup.annotation.words import FUNCTION_WORDS, stems
 from kg.model.concept import IS_A
 from kg.progress import SILENT, Progress
 from learners.arrays import Floats

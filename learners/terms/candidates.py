@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import chain
 
-from kg.lookup.words import TOKEN, is_acronym, stem, stems
+from kg.lookup.annotation.words import TOKEN, is_acronym, stem, stems
 from kg.model.concept import IS_A, SYNONYM
 from kg.model.names import unqualified
 from learners.knowledge.ontology import key_of, words_of

@@ -7,7 +7,7 @@ from itertools import combinations
 from math import log
 from typing import NamedTuple
 
-from kg.lookup.words import is_acronym
+from kg.lookup.annotation.words import is_acronym
 from kg.model.concept import IS_A, SYNONYM
 from kg.model.proposal import Evidence
 from learners.knowledge.nearness import Company

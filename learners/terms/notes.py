@@ -7,7 +7,7 @@ from kg.documents.document import Document
 from kg.model.names import primary_language
 from kg.progress import Progress
 from kg.storage.database import Database
-from kg.storage.library import Library
+from kg.storage.journal.documents import Library
 from learners.terms.cluster import Batch, parse_on_cluster
 from learners.terms.parsing import Parse, parse_texts, version_of
 from learners.terms.reading import Reader, Reading

@@ -12,7 +12,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from kg.errors import InputError
-from kg.lookup.abbreviations import find_abbreviations
+from kg.lookup.annotation.abbreviations import find_abbreviations
 from kg.model.names import WORD, primary_language
 from kg.progress import Progress
 from learners.terms.phrases import adjectives, find_phrases

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from spacy.tokens import Span, Token
 
-from kg.lookup.words import FUNCTION_WORDS, TOKEN, stem
+from kg.lookup.annotation.words import FUNCTION_WORDS, TOKEN, stem
 from learners.terms.english import CUE_WORDS, DAYS, QUALIFIERS
 
 _MOST_WORDS = 6

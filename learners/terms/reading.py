@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from kg.lookup.recogniser import Recogniser
-from kg.lookup.words import stems
+from kg.lookup.annotation.recogniser import Recogniser
+from kg.lookup.annotation.words import stems
 from kg.model.concept import RELATED_TO
 from learners.knowledge.ontology import key_of
 from learners.statements.pair import NONE, READINGS, Pair

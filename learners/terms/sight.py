@@ -5,7 +5,7 @@ from math import log
 
 import numpy as np
 
-from kg.lookup.words import TOKEN
+from kg.lookup.annotation.words import TOKEN
 from learners.arrays import Floats, Sparse, row_of
 from learners.encoder import Encoder
 from learners.knowledge.lexicon import Lexicon

@@ -2,7 +2,7 @@
 
 import random
 
-from kg.storage.schemes import Example, Scheme
+from kg.storage.journal.schemes import Example, Scheme
 from tests.zoo import PREFIXES
 
 CLINIC = (

@@ -17,7 +17,7 @@ from consumers.classification.trained import folds_of
 from kg.documents.document import Document
 from kg.documents.source import Source
 from kg.errors import InputError
-from kg.storage.schemes import Scheme
+from kg.storage.journal.schemes import Scheme
 from learners.synonyms import matching
 from tests.consumers.clinic import RULES, by_examples, cases, table_of
 from tests.support import EX, accept, edit

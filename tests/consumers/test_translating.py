@@ -8,7 +8,7 @@ import pytest
 from consumers.translation.sentences import sentences_of
 from consumers.translation.service import Translator
 from kg.errors import InputError
-from kg.storage.translations import Unit
+from kg.storage.journal.translations import Unit
 from tests.consumers.bilingual import Echo, translated
 from tests.support import EX, accept, edit
 

@@ -5,9 +5,9 @@ import re
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from kg.storage.accounts import Role
+from kg.storage.journal.accounts import Role
 from web.app import create_app
-from web.site import Site
+from web.server.site import Site
 
 _ANY_THROUGHPUT = {"downloadThroughput": -1, "uploadThroughput": -1}
 

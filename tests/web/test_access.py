@@ -7,13 +7,13 @@ from io import BytesIO
 import pytest
 
 from kg.settings import Server
-from kg.storage.accounts import Role
+from kg.storage.journal.accounts import Role
 from tests.claims import synonym
 from tests.support import COMMAND, EX, accept, found, journal_of, quotes, set_setting
 from tests.web.jobs import finished
 from tests.web.pages import Client, add_team
 from web.app import create_app
-from web.site import Site
+from web.server.site import Site
 
 # The least that each route needs, written out apart from the routes' own declarations.
 OPEN = {"/login", "/logout", "/healthz", "/static/<path:filename>"}

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from consumers.classification.service import Classifier
-from kg.storage.translations import Unit
+from kg.storage.journal.translations import Unit
 from tests.consumers.bilingual import NAMES
 from tests.consumers.clinic import CLINIC, RULES, by_examples, table_of
 from tests.support import EX, accept, propose, set_setting, traces

@@ -13,13 +13,13 @@ from playwright.sync_api import expect
 from schemathesis import GenerationMode, checks
 
 from kg import Workspace
-from kg.storage.accounts import Role
+from kg.storage.journal.accounts import Role
 from tests.claims import concept, synonym
 from tests.support import accept, found, quotes, require
 from tests.web.pages import Client, add_team, assert_accessible, follow
 from tests.zoo import PREFIXES, THESAURUS, ZOO, ZOO_OBO
 from web.app import create_app
-from web.site import Site
+from web.server.site import Site
 
 
 def test_the_document_covers_every_call_and_is_valid(zoo):

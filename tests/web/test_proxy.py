@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 from kg.settings import Server
 from tests.support import ROOT, free_port, listening, propose, require, serving
 from tests.web.pages import Client, add_team, follow, press
-from web.site import Site
+from web.server.site import Site
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ from kg import Workspace
 from tests.support import EX, accept, real_data
 from tests.zoo import ZOO
 from web.app import create_app
-from web.site import Site
+from web.server.site import Site
 
 ANY = "http://www.w3.org/2002/07/owl#Class"
 MORE = """

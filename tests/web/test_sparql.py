@@ -11,7 +11,7 @@ from tests.claims import synonym
 from tests.support import accept, ask, canonical_graph, copy_folder, edit, found, graph, quotes, set_setting
 from tests.web.pages import Client, add_team
 from tests.zoo import PREFIXES, ZOO_WITH_DIETS
-from web.site import Site
+from web.server.site import Site
 
 NAME = "https://example.org/zoo"
 LABEL = "SELECT ?l { :Dog rdfs:label ?l }"

@@ -16,9 +16,9 @@ from consumers.translation.own_model import OwnModel, vocabulary_of
 from kg import Workspace
 from kg.cli.main import app
 from kg.model.proposal import Status
-from kg.storage.schema import MIGRATIONS
-from kg.storage.schemes import Example, Rule, Scheme
-from kg.storage.translations import Unit
+from kg.storage.journal.schema import MIGRATIONS
+from kg.storage.journal.schemes import Example, Rule, Scheme
+from kg.storage.journal.translations import Unit
 from learners.statements.files import read_examples
 from learners.statements.labelled import LabelledSentences
 from tests.claims import concept, synonym

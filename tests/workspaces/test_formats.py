@@ -10,7 +10,7 @@ import pytest
 from kg import Workspace
 from kg.operations.verifying import verify
 from kg.storage.database import Database
-from kg.storage.schema import MIGRATIONS, migrate
+from kg.storage.journal.schema import MIGRATIONS, migrate
 from tests.support import accept, traces
 from tests.workspaces.make import HERE, contents
 

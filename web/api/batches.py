@@ -12,7 +12,7 @@ from kg.errors import LimitError
 from kg.navigation.batches import batch
 from web.api.calls import Call, View, call_of, view_of
 from web.errors import Problem, problem
-from web.parameters import Asked
+from web.parameters import RequestModel
 from web.state import workspace
 
 T = TypeVar("T")
@@ -34,7 +34,7 @@ def batched(view: View, field: str) -> View:
     single = call_of(view)
     assert single
 
-    def answer(asked: Asked) -> list[Result[object]]:
+    def answer(asked: RequestModel) -> list[Result[object]]:
         options, seconds = dict(asked), workspace().settings.limits.query_seconds
         names, deadline = options.pop("names"), time.monotonic() + seconds
         if len(names) * options.get("limit", 1) > MOST_ITEMS:
@@ -53,5 +53,5 @@ def batched(view: View, field: str) -> View:
     answer.__name__, answer.__doc__ = f"batch_{view.__name__}", f"{(view.__doc__ or '').split('.')[0]}, for many names."
     fields: dict[str, Any] = {name: (f.annotation, f) for name, f in single.asks.model_fields.items() if name != field}
     names = Field(max_length=MOST_NAMES, description="One that is unknown gets an `error`, and fails no other.")
-    asks = create_model(f"Batch{single.asks.__name__}", __base__=Asked, names=(list[str], names), **fields)
+    asks = create_model(f"Batch{single.asks.__name__}", __base__=RequestModel, names=(list[str], names), **fields)
     return view_of(Call(answer, asks, GenericAlias(list, Result[single.gives]), (422,)))  # type: ignore[name-defined]

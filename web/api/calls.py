@@ -9,7 +9,7 @@ from typing import Any
 from flask import Response
 from pydantic import TypeAdapter
 
-from web.parameters import Asked, parsed
+from web.parameters import RequestModel, parsed
 
 View = Callable[..., Response]
 
@@ -17,7 +17,7 @@ View = Callable[..., Response]
 @dataclass(frozen=True)
 class Call:
     answer: Callable[[Any], object]
-    asks: type[Asked]
+    asks: type[RequestModel]
     gives: Any  # a type
     errors: tuple[int, ...]  # the statuses that are its own
 

@@ -8,16 +8,16 @@ from pydantic import Field
 
 from consumers.classification.answers import Answer, Clustering, Degree
 from consumers.translation.translator import Translation
-from kg.storage.accounts import Role
+from kg.storage.journal.accounts import Role
 from web.access import needs
 from web.api.calls import typed
-from web.parameters import Asked
+from web.parameters import RequestModel
 from web.state import state
 
 blueprint = Blueprint("consumers", __name__, url_prefix="/api/v1")
 
 
-class Document(Asked):
+class Document(RequestModel):
     text: str
 
 
@@ -27,13 +27,13 @@ class Classifying(Document):
     min_score: float = Field(0, ge=0, allow_inf_nan=False, description="Leave the text unassigned below this score.")
 
 
-class Grouping(Asked):
+class Grouping(RequestModel):
     texts: list[str] = Field(min_length=2, max_length=5000, description="They are named by their places, from 1.")
     clusters: int | None = Field(None, ge=1, le=200, description="How many. Else what fits best.")
     abi: bool = Field(True, description="Merge the synonyms that ABI finds. It may have to be trained first.")
 
 
-class Languages(Asked):
+class Languages(RequestModel):
     source: str = Field(description="A language tag, such as `en`.")
     target: str = Field(description="A language tag, such as `de`.")
 

@@ -10,13 +10,13 @@ from pydantic import Field
 from kg.curation.decisions import Bulk
 from kg.errors import AlreadyDecidedError
 from kg.model.proposal import Outcome
-from kg.storage.accounts import Role
-from kg.storage.journal import Change
+from kg.storage.journal.accounts import Role
+from kg.storage.journal.revisions import Change
 from web import changes
 from web.access import needs
 from web.api.calls import typed
 from web.api.records import Decided, Decision, DiscussedProposal, PassedOver, Proposal, Revision
-from web.parameters import Asked, Count, Filters, Id, resolved
+from web.parameters import Count, Filters, Id, RequestModel, resolved
 from web.state import state, workspace
 
 blueprint = Blueprint("curation", __name__, url_prefix="/api/v1")
@@ -30,7 +30,7 @@ class Listing(Filters):
     offset: Count = Field(0, description="In the current order, which decisions change.")
 
 
-class OneProposal(Asked):
+class OneProposal(RequestModel):
     proposal: InPath
 
 
@@ -38,18 +38,18 @@ class Remark(OneProposal):
     text: str
 
 
-class OneDecision(Asked):
+class OneDecision(RequestModel):
     decision: InPath
 
 
-class History(Asked):
+class History(RequestModel):
     about: str = Field("", description="A concept.")
     author: str = ""
     limit: Limit = 100
     before: Id | None = Field(None, description="A revision.")
 
 
-class Undoing(Asked):
+class Undoing(RequestModel):
     revision: InPath
     batch: bool = Field(False, description="Also undo the changes that were decided with it.")
     confirm: changes.Confirm = False

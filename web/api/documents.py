@@ -5,23 +5,23 @@ from pydantic import Field
 
 from kg.operations.documents.catalogue import StoredDocument
 from kg.operations.documents.service import Removed
-from kg.storage.accounts import Role
+from kg.storage.journal.accounts import Role
 from web.access import needs
 from web.api.calls import typed
 from web.api.curation import Limit
-from web.parameters import MOST_AT_ONCE, Asked, Count
+from web.parameters import MOST_AT_ONCE, Count, RequestModel
 from web.state import workspace
 
 blueprint = Blueprint("documents", __name__, url_prefix="/api/v1")
 
 
-class Finding(Asked):
+class Finding(RequestModel):
     q: str = Field("", max_length=500, description="Text in the name, title or citation.")
     limit: Limit = 100
     offset: Count = 0
 
 
-class Removal(Asked):
+class Removal(RequestModel):
     names: list[str] = Field(min_length=1, max_length=MOST_AT_ONCE, description="Names, citations or IDs.")
 
 

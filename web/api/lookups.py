@@ -10,7 +10,7 @@ from kg.navigation.ontology import Kin
 from web.access import Open, needs
 from web.api.batches import batched
 from web.api.calls import typed
-from web.parameters import Asked, Count
+from web.parameters import Count, RequestModel
 from web.state import workspace
 
 blueprint = Blueprint("lookups", __name__, url_prefix="/api/v1")
@@ -21,7 +21,7 @@ Language = Annotated[str, Field(description="A language tag, such as `de`, for t
 Asserted = Annotated[bool, Field(description="Follow only stated edges.")]
 
 
-class Search(Asked):
+class Search(RequestModel):
     q: str = Field(description="Some of a name, or an identifier.")
     lang: str = Field("", description="Only names in this language.")
     branch: Branch = ""
@@ -30,14 +30,14 @@ class Search(Asked):
     offset: Count = 0
 
 
-class Text(Asked):
+class Text(RequestModel):
     text: str
     lang: str = Field("", description="The text's language, if it is not the ontology's.")
     branch: Branch = ""
     longest: bool = Field(False, description="No overlaps: from the left, the longest mention at each place.")
 
 
-class One(Asked):
+class One(RequestModel):
     concept: Name
     lang: Language = ""
 

@@ -12,7 +12,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 from werkzeug.routing import Rule
 
-from kg.storage.accounts import Role
+from kg.storage.journal.accounts import Role
 from web.access import MAX_REQUEST_BYTES, Open
 from web.api.calls import Call, call_of
 from web.api.examples import examples

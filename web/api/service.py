@@ -9,7 +9,7 @@ from kg.errors import FileError
 from web.access import Open, may_read, needs
 from web.api.calls import typed
 from web.api.openapi import document
-from web.parameters import Asked
+from web.parameters import RequestModel
 from web.state import workspace
 
 blueprint = Blueprint("service", __name__)
@@ -24,7 +24,7 @@ class Health:
 @blueprint.get("/healthz")
 @needs(Open.ANYONE)
 @typed(503)
-def health(asked: Asked) -> Health:
+def health(asked: RequestModel) -> Health:
     """Whether the server can read its journal and settings. Those who may read the ontology get its revision."""
     try:
         revision, _ = workspace().revision, workspace().settings
@@ -36,6 +36,6 @@ def health(asked: Asked) -> Health:
 @blueprint.get("/openapi.json")
 @needs(Open.VISITOR)
 @typed()
-def openapi(asked: Asked) -> dict[str, Any]:
+def openapi(asked: RequestModel) -> dict[str, Any]:
     """The OpenAPI document. Its examples are from the ontology at hand."""
     return document()

@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 from filelock import FileLock
 
 from kg.errors import NotFoundError, RefusedError
-from kg.storage.journal import now
+from kg.storage.journal.revisions import now
 from kg.workspace import Workspace
 from web.jobs.job import Answer, Job, Stage, Task
 

@@ -15,7 +15,7 @@ from kg.documents.term_list import as_document, read_terms
 from kg.exporting.export import file_name
 from kg.progress import Progress
 from kg.storage.failures import explained
-from kg.storage.journal import now
+from kg.storage.journal.revisions import now
 from kg.workspace import Workspace
 from web.jobs.job import Answer, Job, Task
 from web.jobs.questions import QuestionError, ask_about, taking_in

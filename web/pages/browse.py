@@ -14,12 +14,12 @@ from kg.curation.tree import Inferences, Node, Tree
 from kg.errors import InputError, LimitError, NotFoundError
 from kg.model.concept import IS_A, PART_OF, RELATED_TO, Edge, Name, hierarchy_first
 from kg.model.selection import Selection
-from kg.storage.accounts import Role
+from kg.storage.journal.accounts import Role
 from web.access import Open, may, needs
-from web.drawing import neighbourhood
 from web.parameters import flag, number, text
+from web.rendering.drawing import neighbourhood
+from web.rendering.templating import require_ontology
 from web.state import concepts, state, workspace
-from web.templating import require_ontology
 
 blueprint = Blueprint("browse", __name__)
 blueprint.before_request(require_ontology)

@@ -5,13 +5,13 @@ from flask.typing import ResponseReturnValue
 from flask_login import current_user
 
 from kg.errors import OntograftError
-from kg.storage.accounts import Role
+from kg.storage.journal.accounts import Role
 from web.access import needs
 from web.jobs.job import Task
 from web.jobs.runner import latest
 from web.parameters import text
+from web.rendering.templating import require_ontology
 from web.state import state, workspace
-from web.templating import require_ontology
 
 blueprint = Blueprint("classifying", __name__)
 _MOST_DEGREES = 15

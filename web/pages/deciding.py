@@ -9,12 +9,12 @@ from flask_login import current_user
 from kg.curation.decisions import Bulk
 from kg.model.edit import Action
 from kg.model.proposal import Decision, Kind, Outcome
-from kg.storage.accounts import Role
+from kg.storage.journal.accounts import Role
 from web import changes
 from web.access import needs
 from web.parameters import numbers, parsed, text
+from web.rendering.templating import concept_url, telling
 from web.state import state, workspace
-from web.templating import concept_url, telling
 
 blueprint = Blueprint("deciding", __name__, url_prefix="/decisions")
 _WAIT_SECONDS = 0.5  # for news, before the script is told to ask again

@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 
 from kg.errors import RefusedError
 from kg.model.selection import Selection
-from kg.storage.accounts import Role
+from kg.storage.journal.accounts import Role
 from web.access import needs
 from web.parameters import number, text
 from web.state import workspace

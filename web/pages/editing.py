@@ -3,12 +3,12 @@
 from flask import Blueprint, abort, jsonify, render_template
 from flask.typing import ResponseReturnValue
 
-from kg.storage.accounts import Role
+from kg.storage.journal.accounts import Role
 from web import changes
 from web.access import needs
 from web.parameters import concept, parsed, text
+from web.rendering.templating import telling
 from web.state import workspace
-from web.templating import telling
 
 blueprint = Blueprint("editing", __name__, url_prefix="/edit")
 

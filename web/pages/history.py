@@ -5,11 +5,11 @@ from flask.typing import ResponseReturnValue
 from flask_login import current_user
 
 from kg.errors import RefusedError, UncheckedError
-from kg.storage.accounts import Role
+from kg.storage.journal.accounts import Role
 from web.access import needs
 from web.parameters import concept, flag, number, text
+from web.rendering.templating import counted, require_ontology
 from web.state import workspace
-from web.templating import counted, require_ontology
 
 blueprint = Blueprint("history", __name__, url_prefix="/history")
 blueprint.before_request(require_ontology)

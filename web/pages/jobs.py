@@ -14,7 +14,7 @@ from werkzeug.datastructures import FileStorage
 from kg.encodings import checked_encoding
 from kg.errors import InputError, NotFoundError, OntograftError
 from kg.exporting.export import file_name
-from kg.storage.accounts import Role
+from kg.storage.journal.accounts import Role
 from web import parameters
 from web.access import needs
 from web.jobs.job import Answer, Job, Task

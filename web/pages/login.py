@@ -9,7 +9,7 @@ from flask_login import current_user, login_user
 
 from kg.errors import LoginError, ThrottledError
 from kg.model.selection import Selection
-from kg.storage.accounts import Account
+from kg.storage.journal.accounts import Account
 from web.access import Open, User, link_holder, needs
 from web.errors import status_of
 from web.parameters import text

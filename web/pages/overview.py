@@ -8,14 +8,14 @@ from flask.typing import ResponseReturnValue
 
 from kg.exporting.export import FORMATS
 from kg.reasoning.report import Check
-from kg.storage.accounts import Role
-from web import plots
+from kg.storage.journal.accounts import Role
 from web.access import Open, may, needs
 from web.jobs.job import Stage, Task
 from web.jobs.runner import latest
 from web.parameters import choice, number
+from web.rendering import plots
+from web.rendering.templating import require_ontology
 from web.state import state, workspace
-from web.templating import require_ontology
 
 blueprint = Blueprint("overview", __name__)
 _FINDINGS = 50

@@ -13,8 +13,8 @@ from kg.sparql import examples, results
 from kg.sparql.messages import JSON_RESULTS, Answer
 from web.access import Open, needs
 from web.parameters import flag, text
+from web.rendering.templating import require_ontology
 from web.state import concepts, workspace
-from web.templating import require_ontology
 
 blueprint = Blueprint("query", __name__, url_prefix="/query")
 blueprint.before_request(require_ontology)

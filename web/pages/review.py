@@ -6,12 +6,12 @@ from flask.typing import ResponseReturnValue
 from kg.errors import InputError
 from kg.model.proposal import Status
 from kg.model.selection import Place, Selection
-from kg.storage.accounts import Role
+from kg.storage.journal.accounts import Role
 from web.access import needs
-from web.drawing import attachment
 from web.parameters import MOST_AT_ONCE, Filters, fraction, number, numbers, parsed
+from web.rendering.drawing import attachment
+from web.rendering.templating import changed_url, require_ontology
 from web.state import concepts, workspace
-from web.templating import changed_url, require_ontology
 
 blueprint = Blueprint("review", __name__)
 blueprint.before_request(require_ontology)

@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 from flask_login import current_user
 
 from kg.errors import InputError, OntograftError
-from kg.storage.accounts import PASSWORD_CHARACTERS, Role
+from kg.storage.journal.accounts import PASSWORD_CHARACTERS, Role
 from web.access import may, needs
 from web.pages.login import begin_session
 from web.parameters import choice, text

@@ -5,11 +5,11 @@ from flask.typing import ResponseReturnValue
 
 from kg.errors import OntograftError
 from kg.model.names import primary_language
-from kg.storage.accounts import Role
+from kg.storage.journal.accounts import Role
 from web.access import needs
 from web.parameters import text
+from web.rendering.templating import require_ontology
 from web.state import concepts, state, workspace
-from web.templating import require_ontology
 
 blueprint = Blueprint("translating", __name__)
 

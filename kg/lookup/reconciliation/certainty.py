@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from kg.lookup.search import SYNONYM_SCORE, Match
-from kg.lookup.words import is_acronym
+from kg.lookup.annotation.words import is_acronym
+from kg.lookup.search.names import SYNONYM_SCORE, Match
 
 _BETWEEN_WORDS = re.compile(r"\s+|(?<=[^\W\d_])[-_](?=[^\W\d_])")
 _LONGEST_SHOUTED_ACRONYM = 3  # A longer text in capitals is more likely a word: SEIZURE, but ALL.

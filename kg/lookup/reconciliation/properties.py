@@ -2,7 +2,7 @@
 
 from kg.errors import InputError
 from kg.lookup.concepts import Concepts
-from kg.lookup.search import MAX_QUERY_CHARACTERS, Filters
+from kg.lookup.search.names import MAX_QUERY_CHARACTERS, Filters
 from kg.model.concept import IS_A, PART_OF, RELATED_TO, SYNONYM
 from kg.model.search_keys import search_key
 

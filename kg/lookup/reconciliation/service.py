@@ -7,7 +7,7 @@ from kg.lookup.concepts import Concepts
 from kg.lookup.reconciliation.certainty import certain
 from kg.lookup.reconciliation.properties import Properties
 from kg.lookup.reconciliation.requests import MOST_QUERIES, Query, read_batch, read_extension
-from kg.lookup.search import MAX_QUERY_CHARACTERS, SYNONYM_SCORE, Extent, Filters
+from kg.lookup.search.names import MAX_QUERY_CHARACTERS, SYNONYM_SCORE, Extent, Filters
 from kg.model.concept import IS_A, PART_OF
 from kg.model.search_keys import search_key
 

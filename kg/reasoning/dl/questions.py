@@ -13,8 +13,8 @@ from kg.reasoning.dl.locality import INDIVIDUALS, implications, is_class, may_ne
 from kg.reasoning.dl.modules import Modules
 from kg.reasoning.el.atoms import must_have_members
 from kg.reasoning.formulas import SUBCLASS, UNREADABLE, Formula
+from kg.reasoning.justification import minimal
 from kg.reasoning.logic import Logic
-from kg.reasoning.minimal import minimal
 
 _ANY = "∅"  # what a formula needs that needs nothing
 

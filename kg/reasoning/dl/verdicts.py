@@ -10,7 +10,7 @@ from kg.reasoning.dl.hermit import Hermit, HermitFailedError
 from kg.reasoning.dl.questions import Question
 from kg.reasoning.formulas import Formula
 from kg.reasoning.objections import Objection
-from kg.reasoning.sentences import Sentences
+from kg.reasoning.verbaliser import Verbaliser
 
 Causes = Callable[[Set[str]], dict[str, list[str]]]
 
@@ -19,14 +19,14 @@ def unchecked(why: object, axioms: int) -> Verdict:
     return Verdict.warning(f"{axioms:,} axiom{'s' * (axioms != 1)} outside OWL 2 EL went unchecked. {why}.", axioms)
 
 
-def unreadable(say: Sentences, formula: Formula) -> Verdict:
+def unreadable(say: Verbaliser, formula: Formula) -> Verdict:
     _, subject, predicate = formula
     problem = f"A statement with {local_name(predicate)} about {say.name(subject)} is not valid in OWL 2 DL"
     return Verdict.warning(f"{problem}, and went unchecked. Correct it in the file.", unchecked=1)
 
 
 @dataclass
-class Hearing:
+class DlCheck:
     """One change or batch before HermiT."""
 
     question: Question
@@ -42,7 +42,7 @@ class Hearing:
         except HermitFailedError:
             return False
 
-    def verdict(self, hermit: Hermit, say: Sentences, causes: Causes) -> Verdict:
+    def verdict(self, hermit: Hermit, say: Verbaliser, causes: Causes) -> Verdict:
         try:
             verdict = sum(self._findings(hermit, say, causes), Verdict())
         except HermitFailedError as error:
@@ -66,7 +66,7 @@ class Hearing:
         pairs = [pair[::-1] if pair[1] in named else pair for pair in pairs]
         return empty - before, before & named, pairs
 
-    def _findings(self, hermit: Hermit, say: Sentences, causes: Causes) -> Iterator[Verdict]:
+    def _findings(self, hermit: Hermit, say: Verbaliser, causes: Causes) -> Iterator[Verdict]:
         def explained(text: str, conclusions: Sequence[Formula]) -> Verdict:
             formulas, excuse = self.question.explain_if_possible(hermit, conclusions, self.change)
             return Verdict.conflict(say.because(text, formulas, self.change) + excuse)

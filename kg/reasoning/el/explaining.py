@@ -7,7 +7,7 @@ from kg.reasoning.el import atoms
 from kg.reasoning.el.reasoner import Reasoner
 from kg.reasoning.el.saturation import Saturation
 from kg.reasoning.formulas import BOTTOM_ROLE, Formula, parts_of
-from kg.reasoning.minimal import minimal
+from kg.reasoning.justification import minimal
 
 
 def follows(reasoner: Reasoner, conclusion: Formula) -> bool:

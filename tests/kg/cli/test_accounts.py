@@ -54,7 +54,7 @@ def test_what_is_refused_changes_nothing(cli, arguments, password, problem):
 def test_a_session_ends_after_two_weeks(zoo, monkeypatch):
     zoo.accounts.add("ada", PASSWORD)
     fresh = zoo.accounts.open_session("ada")
-    monkeypatch.setattr("kg.storage.accounts.now", lambda: "2020-01-01T00:00:00+00:00")
+    monkeypatch.setattr("kg.storage.journal.accounts.now", lambda: "2020-01-01T00:00:00+00:00")
     assert (zoo.accounts.of_session(zoo.accounts.open_session("ada")), zoo.accounts.of_session(fresh).name) == (
         None,
         "ada",

@@ -43,7 +43,7 @@ def test_changes_in_an_open_pull_request_come_out_as_the_same_lines(load, monkey
     accept(workspace, Claim.of_concept("puppy", OBO + "ZOO_0002", "en"))
     accept(workspace, ("puppy", "synonym", "pup"))
     branch = exported(workspace, "zoo.obo").decode()
-    monkeypatch.setattr("kg.storage.minutes.now", lambda: "2099-01-01T00:00:00+00:00")
+    monkeypatch.setattr("kg.storage.journal.decisions.now", lambda: "2099-01-01T00:00:00+00:00")
     for name in ("foot", "hand"):
         assert import_again(workspace, ZOO_OBO.replace("paw", name)).applied_again == [1, 2]
         assert exported(workspace, "zoo.obo").decode() == branch.replace("paw", name)

@@ -39,7 +39,7 @@ def test_a_mapping_is_written_merged_and_undone_in_every_syntax(load, name, targ
 
 
 def test_obo_gets_one_xref_and_sssom_the_exact_match(load, monkeypatch):
-    monkeypatch.setattr("kg.storage.minutes.now", lambda: "2030-01-02T03:04:05+00:00")
+    monkeypatch.setattr("kg.storage.journal.decisions.now", lambda: "2030-01-02T03:04:05+00:00")
     workspace = load(ZOO_OBO, "zoo.obo")
     mapped(workspace)
     assert difference(ZOO_OBO, exported(workspace, "out.obo")) == [

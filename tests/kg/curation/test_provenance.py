@@ -13,7 +13,7 @@ CREDIT = 'created_by="tester", creation_date="2030-01-02T03:04:05Z"'
 
 @pytest.fixture(autouse=True)
 def clock(monkeypatch):
-    monkeypatch.setattr("kg.storage.minutes.now", lambda: "2030-01-02T03:04:05+00:00")
+    monkeypatch.setattr("kg.storage.journal.decisions.now", lambda: "2030-01-02T03:04:05+00:00")
 
 
 def accept_from_documents(workspace, *claims):

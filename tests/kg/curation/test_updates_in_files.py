@@ -83,8 +83,8 @@ def test_a_source_does_not_bring_back_a_definition_that_the_file_dropped(obo):
         ),
         (f"DELETE WHERE {{ {SUBSET} ?p ?o }}", ['-subsetdef: slim "Few"']),
         (
-            "INSERT DATA { obo:ZOO_0100 a owl:AnnotationProperty ; rdfs:label 'keeper' }",
-            ["+[Typedef]", "+id: ZOO:0100", "+name: keeper", "+is_metadata_tag: true", "+"],
+            "INSERT DATA { obo:ZOO_0100 a owl:AnnotationProperty ; rdfs:label 'reasoner_cache' }",
+            ["+[Typedef]", "+id: ZOO:0100", "+name: reasoner_cache", "+is_metadata_tag: true", "+"],
         ),
         (
             f"INSERT DATA {{ {DOG} skos:altLabel 'mutt' }}",

@@ -1,7 +1,7 @@
 import pytest
 
 from benchmarks.abbreviations import figures, ours, read_records
-from kg.lookup.abbreviations import abbreviates, find_abbreviations
+from kg.lookup.annotation.abbreviations import abbreviates, find_abbreviations
 from tests.support import DATA, real_data
 
 

@@ -6,7 +6,7 @@ import pytest
 from kg import InputError, Workspace
 from kg.documents.document import Document
 from kg.errors import LimitError
-from kg.lookup.annotator import MAX_CHARACTERS
+from kg.lookup.annotation.annotator import MAX_CHARACTERS
 from kg.lookup.concepts import Concepts
 from tests.papers import PUBMED, workbook
 from tests.support import EX, accept, edit

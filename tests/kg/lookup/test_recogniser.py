@@ -4,8 +4,8 @@ from itertools import pairwise
 
 import pytest
 
-from kg.lookup.recogniser import Recogniser
-from kg.lookup.words import stem
+from kg.lookup.annotation.recogniser import Recogniser
+from kg.lookup.annotation.words import stem
 from kg.model.concept import Name
 
 

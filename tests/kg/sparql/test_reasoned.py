@@ -14,8 +14,8 @@ from kg.model.vocabulary import SUBCLASS_OF
 from kg.reasoning.el.explaining import follows
 from kg.reasoning.el.reasoner import Reasoner
 from kg.reasoning.entailments import Entailments
+from kg.storage.derived.store import GraphStore
 from kg.storage.folder import Folder
-from kg.storage.store import GraphStore
 from tests import random_logic
 from tests.random_edits import SOURCES, edit_at_random
 from tests.support import EX, OBO, accept, ask, copy_folder, edit, graph, import_again, real_data

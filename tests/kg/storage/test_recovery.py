@@ -8,7 +8,7 @@ import pytest
 from kg import InputError, Workspace
 from kg.storage.database import Database
 from kg.storage.folder import Folder
-from kg.storage.schema import MIGRATIONS, migrate
+from kg.storage.journal.schema import MIGRATIONS, migrate
 from tests.support import COMMAND, EX, accept, ask, copy_folder, propose
 
 COUNT = "SELECT (COUNT(*) AS ?n) { ?s ?p ?o }"

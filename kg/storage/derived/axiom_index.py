@@ -1,0 +1,136 @@
+"""The ontology's axioms by the IRIs that they are about. It is made when an edit first needs it."""
+
+import sqlite3
+import threading
+from collections import defaultdict
+from collections.abc import Iterable, Set
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from kg.formats.closure import Closure
+from kg.memory import without_collection
+from kg.model import vocabulary as v
+from kg.model.axioms import Axiom, Blank, Delta, Text, iris_in
+from kg.model.prefixes import Prefixes
+from kg.model.profile import Profile
+from kg.model.reading import name_scopes
+from kg.model.references import HISTORICAL, annotated_with, refers, spelt_in
+from kg.storage.derived.table_cache import TableCache, keep
+from kg.storage.journal.revisions import AXIOMS, Journal
+
+_VERSION = 3  # raise it whenever the rows change: the file is then made again
+
+
+class Axioms:
+    """As of one revision."""
+
+    def __init__(self, kept: TableCache, delta: Delta, incidental: Set[Axiom]) -> None:
+        self.delta = delta
+        self.incidental = [axiom for axiom in delta.added if axiom in incidental]
+        self._kept = kept
+        self._added = _by_iri(delta.added)
+        self._removed = {axiom.statement for axiom in delta.removed}
+
+    def own(self, iri: str) -> list[Axiom]:
+        """Those of the source, with the changes made, that are about the IRI or refer to it."""
+        stated = (axiom for axiom in self._read("own", iri) if axiom.statement not in self._removed)
+        return [*stated, *self._added.get(iri, ())]
+
+    def referring(self, iri: str, prefixes: Prefixes) -> list[Axiom]:
+        """Those of the source, with the changes made, that refer to the IRI in any way."""
+        stated = (axiom for axiom in self._read("indirect", iri) if axiom.statement not in self._removed)
+        near = dict.fromkeys((*self.own(iri), *stated, *self._added_indirectly))
+        return [axiom for axiom in near if refers(axiom, iri, prefixes)]
+
+    @cached_property
+    def _added_indirectly(self) -> list[Axiom]:
+        return [
+            axiom
+            for axiom in self.delta.added
+            if any(annotated_with(axiom.annotations)) or spelt_in(axiom, Prefixes({}))
+        ]
+
+    def imported(self, iri: str) -> list[Axiom]:
+        return self._read("imported", iri)
+
+    def implied(self, iri: str) -> list[Axiom]:
+        """The declarations that the source's reader makes up."""
+        return [*self._read("implied", iri), *self.assumed(iri)]
+
+    def assumed(self, iri: str) -> list[Axiom]:
+        """Those of them that count as stated, as for a class that OWL/XML uses and does not declare."""
+        return self._read("assumed", iri)
+
+    def name_parts(self, axiom: Axiom, profile: Profile) -> list[Axiom]:
+        """The axioms of a name that is a resource, as in SKOS-XL."""
+        if isinstance(axiom.value, str | Blank) and axiom.predicate in name_scopes(profile):
+            return [part for part in self.own(str(axiom.value)) if part.subject == axiom.value]
+        return []
+
+    def around(self, iris: Iterable[str], profile: Profile) -> list[Axiom]:
+        """All that it takes to read these concepts' facts."""
+        found = dict.fromkeys(axiom for iri in iris for axiom in (*self.own(iri), *self.imported(iri)))
+        return list(found | dict.fromkeys(part for axiom in found for part in self.name_parts(axiom, profile)))
+
+    def _read(self, table: str, iri: str) -> list[Axiom]:
+        return list(AXIOMS.validate_json(self._kept.row(table, iri) or "[]"))
+
+
+class AxiomIndex:
+    def __init__(self, path: Path, journal: Journal) -> None:
+        self.path = path
+        self._journal = journal
+        self._lock = threading.Lock()
+
+    def current(self, closure: Closure | None = None) -> Axioms:
+        """`closure` spares parsing the latest import again."""
+        imported, delta = self._journal.latest()
+        origin = [_VERSION, imported.digest, *(file.digest for file in imported.companions.imports.values())]
+        with self._lock:
+            while not (kept := self._open(origin)):
+                with without_collection():
+                    self._write(closure or self._journal.sources.closure(imported), origin)
+        return Axioms(kept, delta, set(self._journal.incidental(imported.revision)))
+
+    def _open(self, origin: object) -> TableCache | None:
+        with suppress(sqlite3.Error):
+            if (kept := TableCache(self.path)).row("origin", "origin") == origin:
+                return kept
+        return None
+
+    def _write(self, closure: Closure, origin: object) -> None:
+        parsed = closure.source.parsed
+        assumed = set(parsed.assumed)
+        own = [axiom for axiom in parsed.axioms if axiom not in assumed] if assumed else parsed.axioms
+        tables = {"own": own, "implied": parsed.implied, "assumed": parsed.assumed, "imported": closure.imported_axioms}
+        grouped = {table: _by_iri(axioms) for table, axioms in tables.items()}
+        grouped["indirect"] = _indirect(own, grouped["own"].keys() | grouped["imported"], Prefixes(closure.prefixes))
+        rows = {
+            table: ((iri, AXIOMS.dump_json(tuple(about))) for iri, about in by_iri.items())
+            for table, by_iri in grouped.items()
+        }
+        keep(self.path, {"origin": [("origin", origin)], **rows})
+
+
+def _indirect(axioms: Iterable[Axiom], known: Set[str], prefixes: Prefixes) -> dict[str, list[Axiom]]:
+    """By what they refer to in a string or an annotation."""
+    found = defaultdict(list)
+    for axiom in (axiom for axiom in axioms if axiom.predicate not in HISTORICAL):
+        for iri in {spelt_in(axiom, prefixes) or "", *annotated_with(axiom.annotations)}:
+            if iri in known and iri != axiom.subject:
+                found[iri].append(axiom)
+    return found
+
+
+def _by_iri(axioms: Iterable[Axiom]) -> dict[str, list[Axiom]]:
+    found = defaultdict(list)
+    for axiom in axioms:
+        subject, _, value, _ = axiom
+        if isinstance(subject, str) and isinstance(value, Text):  # most are
+            found[subject].append(axiom)
+            continue
+        for iri in {*iris_in(subject, value), *([str(subject)] if isinstance(subject, Blank) else [])}:
+            if not iri.startswith(v.BUILT_IN):
+                found[iri].append(axiom)
+    return found

@@ -1,0 +1,52 @@
+"""Bringing the journal's changes into the index."""
+
+from collections.abc import Sequence, Set
+
+from kg.model import vocabulary as v
+from kg.model.axioms import instances, iris_in
+from kg.model.concept import Facts
+from kg.model.profile import Profile
+from kg.model.reading import concepts_changed, read_concepts, read_facts
+from kg.storage.derived.axiom_index import AxiomIndex, Axioms
+from kg.storage.derived.index import Index
+from kg.storage.journal.revisions import Change
+
+
+def replay(changes: Sequence[Change], index: Index, profile: Profile, file: AxiomIndex) -> None:
+    # An edit may remove one of several axioms that state a fact, so its concepts are read anew.
+    axioms = file.current() if any(change.is_edit for change in changes) else None
+    edited: set[str] = set()
+    updated: set[str] = set()
+    with index.db.transaction():
+        for change in changes:
+            added, removed = change.delta.added, change.delta.removed
+            if axioms and change.is_edit:
+                edited |= concepts_changed(change.delta, profile, index, axioms.own)
+            if change.delta.is_exact:
+                named = (iri for axiom in (*added, *removed) for iri in iris_in(axiom.subject, axiom.value))
+                updated |= {iri for iri in named if not iri.startswith(v.BUILT_IN)}
+            gone = () if change.is_edit else instances(removed, profile.concept_type)
+            index.remove(read_facts(removed, profile, index), gone)
+            index.extend(read_facts(added, profile, index), revision=change.revision)
+        if not axioms:
+            return
+        now = _entities(updated, profile, axioms)
+        if edited := set(filter(index.__contains__, edited | updated)) | now.concepts.keys():
+            index.renew(read_concepts(edited, axioms.around(sorted(edited), profile), profile, index))
+        if updated:
+            lost = {iri for iri in updated - now.concepts.keys() if iri in index}
+            index.remove(read_concepts(lost, axioms.around(sorted(lost), profile), profile, index), lost)
+            index.remove(Facts(properties=dict.fromkeys(updated, ""), others=dict.fromkeys(updated, "")), ())
+            index.extend(Facts(properties=now.properties, others=now.others))
+
+
+def _entities(iris: Set[str], profile: Profile, axioms: Axioms) -> Facts:
+    """What each of them is now. An update can make a concept or a property of anything, and unmake it."""
+    implied = [axiom for iri in iris for axiom in axioms.implied(iri) if axiom.value != v.CLASS]
+    implied += [axiom for iri in iris if axioms.own(iri) for axiom in axioms.assumed(iri)]
+    facts = read_facts([*axioms.around(sorted(iris), profile), *implied], profile)
+    concepts, properties, others = (
+        {iri: label for iri, label in labels.items() if iri in iris}
+        for labels in (facts.concepts, facts.properties, facts.others)
+    )
+    return Facts(concepts=concepts, properties=properties, others=others)

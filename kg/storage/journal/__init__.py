@@ -1,0 +1,1 @@
+"""What cannot be made again: the journal's tables, and the imported files."""

@@ -1,0 +1,1 @@
+"""What the templates use: filters, drawings and plots."""

@@ -1,0 +1,1 @@
+"""The HTTP server: starting, stopping, logs, metrics and headers."""
