@@ -18,7 +18,7 @@ from tests.support import ROOT, lend_models
 from web.app import create_app
 from web.server.site import Site
 
-PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("benchmarks/*.md")]
 
 
 def page(name):
