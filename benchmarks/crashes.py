@@ -107,7 +107,7 @@ def command(words: Words, folder: Path, output: Path, steps: Any, fatal_step: in
         if words[0] == ON_A_PAGE:  # which answers before the gate has had its say
             decisions = Workspace(folder).decisions
             print(decisions.begin_accepting(map(int, words[1:]), "ada"), flush=True)
-            decisions.settle()
+            decisions.commit_pending()
         else:
             app([*words, "-w", str(folder)], standalone_mode=False)
 
@@ -128,7 +128,7 @@ def state(folder: Path, verified: bool = False) -> dict[str, object]:
     faults = [*(found := verify(folder)).lost, *found.faults] if verified else []
     assert not faults, faults
     workspace = Workspace(folder)
-    workspace.decisions.settle()  # as the next `accept` or `serve` does
+    workspace.decisions.commit_pending()  # as the next `accept` or `serve` does
     concepts, queue = workspace.concepts, workspace.queue
     proposals = (queue.as_stored(place.id) for status in Status for place in queue.places(Selection(status)))
     return {

@@ -22,7 +22,7 @@ from unittest.mock import patch
 from lxml import etree
 
 from kg import Workspace
-from kg.curation.gate import Gate
+from kg.curation.validation.gate import Gate
 from kg.model.concept import IS_A
 from kg.model.proposal import Claim, Level, Verdict
 from kg.model.vocabulary import NOTHING

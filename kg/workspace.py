@@ -9,11 +9,10 @@ from typing import TYPE_CHECKING
 from kg.curation.decisions import Decisions
 from kg.curation.editing import Editing
 from kg.curation.history import History
-from kg.curation.importing import ImportResult, downloads, import_closure, named_encoding, resolve_upload
 from kg.curation.inspection import check_change, check_ontology, explain_edge
-from kg.curation.queue import Queue
-from kg.curation.tree import Inferences, Tree, inferences
-from kg.curation.undoing import Undoing
+from kg.curation.proposals.queue import Queue
+from kg.curation.rebase.importing import ImportResult, downloads, import_closure, named_encoding, resolve_upload
+from kg.curation.undo import Undoing
 from kg.curation.updating import Updated, Updating
 from kg.curation.view import View
 from kg.errors import InputError
@@ -31,6 +30,7 @@ from kg.model.names import normalise
 from kg.model.proposal import Claim
 from kg.model.vocabulary import NOTHING
 from kg.navigation.ontology import Ontology
+from kg.navigation.tree import Inferences, Tree, inferences
 from kg.operations.documents.service import Documents
 from kg.reasoning.explanation import EQUIVALENT_TO, Explanation
 from kg.reasoning.report import Check, Report
@@ -188,7 +188,7 @@ class Workspace:
 
     def check_claim(self, claim: Claim) -> Report:
         """The gate's full verdict on a change, and its consequences, without making it."""
-        return check_change(self._view.outlook, claim)
+        return check_change(self._view.impact, claim)
 
     def explain(self, subject: str, relation: str | None = None, target: str | None = None) -> Explanation:
         """Why this follows or, for a concept alone, why it is unsatisfiable."""

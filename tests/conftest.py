@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 
 from kg import Workspace
 from kg.cli.main import app
-from kg.curation.gate import Gate
+from kg.curation.validation.gate import Gate
 from kg.reasoning.dl.hermit import Hermit
 from tests.support import ROOT, copy_folder, require, require_java, serving
 from tests.zoo import ZOO

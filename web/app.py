@@ -57,9 +57,9 @@ def create_app(workspace: Workspace, site: Site) -> Flask:
         WTF_CSRF_TIME_LIMIT=None,
     )
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    running, settler = Jobs(workspace), CommitWorker(workspace.decisions)
+    running, commit_worker = Jobs(workspace), CommitWorker(workspace.decisions)
     app.extensions["ontograft"] = State(
-        workspace, site, running, settler, Consumers(workspace), Metrics(workspace, running, settler)
+        workspace, site, running, commit_worker, Consumers(workspace), Metrics(workspace, running, commit_worker)
     )
     if site.url:
         app.wsgi_app = _at_its_url(app.wsgi_app, site)  # type: ignore[method-assign, assignment]

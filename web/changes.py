@@ -94,7 +94,7 @@ def accept(asked: Acceptance) -> Bulk:
         return decisions.begin_accepting(pending, curator, confirmed=confirmed)
 
     bulk = decisions.those_pending(asked.ids, begin)
-    state().settler.wake()
+    state().commit_worker.wake()
     return bulk
 
 
@@ -108,7 +108,7 @@ def reject(asked: Rejection) -> Bulk:
 def make(asked: Change) -> int:
     """Returns the decision, which the gate has yet to settle."""
     decision = workspace().editing.begin(change(asked), current_user.name, confirmed=asked.confirm)
-    state().settler.wake()
+    state().commit_worker.wake()
     return decision
 
 

@@ -22,7 +22,7 @@ class State:
     workspace: Workspace
     site: Site
     jobs: Jobs
-    settler: CommitWorker
+    commit_worker: CommitWorker
     consumers: Consumers
     metrics: Metrics
     link_sessions: set[str] = field(default_factory=set)  # the secrets of those who came by the login link

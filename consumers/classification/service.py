@@ -19,7 +19,7 @@ from consumers.classification.rules import Rules
 from consumers.classification.texts import Span, Text, wording_of
 from consumers.classification.trained import VIEWS, Judge, Trained
 from consumers.classification.views import OfConcepts, OfMeaning, OfTopic, View
-from kg.curation.typed import checked_name
+from kg.curation.changes.input_validation import checked_name
 from kg.documents.document import Document
 from kg.documents.prose import legible
 from kg.errors import InputError, NotFoundError

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from consumers.translation.bilingual import CONCEPT, Bilingual, Entry
 from consumers.translation.languages import Pair, is_same_language, tag_of
-from kg.curation.typed import checked_name
+from kg.curation.changes.input_validation import checked_name
 from kg.errors import FileError, InputError
 from kg.lookup.concepts import Concepts
 from kg.model.concept import EXACT

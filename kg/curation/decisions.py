@@ -6,9 +6,9 @@ from functools import partial
 from typing import NamedTuple
 from uuid import uuid4
 
-from kg.curation.landing import Landing
-from kg.curation.offers import open_alternatives
-from kg.curation.typed import checked_text
+from kg.curation.changes.input_validation import checked_text
+from kg.curation.commit import Committer
+from kg.curation.proposals.alternatives import open_alternatives
 from kg.curation.view import View
 from kg.errors import AlreadyDecidedError, Interrupted, RefusedError
 from kg.model.proposal import Claim, Decision, Kind, Outcome, Proposal, Status
@@ -31,7 +31,7 @@ class Decisions:
         self._ledger = view.folder.ledger
         self._minutes = view.folder.ledger.minutes
         self._transaction = view.folder.database.transaction
-        self._landing = Landing(view)
+        self._landing = Committer(view)
 
     def accept(self, proposals: Iterable[int], curator: str, *, confirmed: bool = False) -> list[Decision]:
         """Waits for the outcomes."""
@@ -42,7 +42,7 @@ class Decisions:
         numbers: list[int] = []
         try:
             numbers = begin()
-            self.settle()
+            self.commit_pending()
         except KeyboardInterrupt:
             withdrawn, landed = self._withdraw(set(numbers)), sum(bool(self.get(number).revision) for number in numbers)
             fate = f"Changes made: {landed:,}. Withdrawn: {withdrawn:,}."
@@ -147,9 +147,9 @@ class Decisions:
     def waiting(self) -> list[Decision]:
         return self._minutes.waiting()
 
-    def settle(self) -> None:
+    def commit_pending(self) -> None:
         """Check and commit the waiting decisions, oldest first, whichever process stored them."""
-        self._landing.settle()
+        self._landing.commit_pending()
 
     def repeat(self, change: Change, curator: str, *, confirmed: bool = False, batch: str | None = None) -> int:
         """Store the decision to make a change again, or to bring back what an undo removed."""

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
+from kg.curation.changes.description import Described, describe
+from kg.curation.changes.input_validation import checked_name, checked_text
+from kg.curation.changes.planner import plan
 from kg.curation.decisions import Decisions
-from kg.curation.delta_checks import DeltaChecks
-from kg.curation.describing import Described, describe
-from kg.curation.intake import Intake
-from kg.curation.planning import plan
-from kg.curation.queue import Queue
-from kg.curation.typed import checked_name, checked_text
+from kg.curation.proposals.intake import Intake
+from kg.curation.proposals.queue import Queue
+from kg.curation.validation.structure import DeltaChecks
 from kg.curation.view import View
 from kg.errors import InputError, RefusedError
 from kg.model.concept import EXACT, IS_A, SYNONYM, Edge

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from kg.curation.describing import Described, describe
+from kg.curation.changes.description import Described, describe
 from kg.curation.view import View
 from kg.model.axioms import iris_in
 from kg.model.proposal import Proposal

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from kg.curation.gate import Gate
-from kg.curation.outlook import Outlook
+from kg.curation.proposals.impact import Impact
+from kg.curation.validation.gate import Gate
 from kg.errors import LimitError
 from kg.model.concept import Edge
 from kg.model.profile import Dialect
@@ -44,9 +44,9 @@ def check_ontology(folder: Folder, gate: Gate, skip: Collection[Check] = ()) -> 
     return Report(verdict, consistent, sorted(logic.unsatisfiable), faults, gaps=missed.reasons)
 
 
-def check_change(outlook: Outlook, claim: Claim) -> Report:
+def check_change(impact: Impact, claim: Claim) -> Report:
     """The gate's full verdict, with the state that the change would leave the ontology in."""
-    gate, consistent, empty = outlook.gate, None, set()
+    gate, consistent, empty = impact.gate, None, set()
     change = [formula] if (formula := gate.formula(claim)) else []
     with gate.hermit() as hermit:
         verdict, dl_check = gate.verify(claim, hermit)
@@ -63,7 +63,7 @@ def check_change(outlook: Outlook, claim: Claim) -> Report:
             elif not verdict.unchecked and gate.concepts.profile.dialect is not Dialect.SKOS:
                 consistent = hermit.assume([*question.module, *change])
     unsatisfiable = atoms.classes_among(empty).union(dl_check.unsatisfiable if dl_check else ())
-    consequences = Consequences() if verdict.level is Level.CONFLICT else outlook.of(claim)
+    consequences = Consequences() if verdict.level is Level.CONFLICT else impact.of(claim)
     return Report(verdict, consistent, sorted(unsatisfiable - {claim.placeholder}), consequences=consequences)
 
 

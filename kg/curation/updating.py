@@ -6,10 +6,10 @@ from textwrap import shorten
 
 from filelock import FileLock, Timeout
 
+from kg.curation.changes.description import describe
 from kg.curation.decisions import Decisions
-from kg.curation.describing import describe
 from kg.curation.editing import Editing
-from kg.curation.gate import Gate
+from kg.curation.validation.gate import Gate
 from kg.curation.view import View
 from kg.errors import BusyError, RefusedError, UncheckedError
 from kg.formats.rdf.triples import REIFICATION, to_triples
@@ -57,7 +57,7 @@ class Updating:
         raise BusyError("The ontology kept changing while the update ran. Try again shortly.")
 
     def _attempt(self, text: str, curator: str, dataset: Dataset | None, confirmed: bool) -> Updated | None:
-        self._decisions.settle()
+        self._decisions.commit_pending()
         folder, graphs = self._view.folder, self._endpoint.graphs()
         revision, stored = graphs.snapshot.revision, graphs.difference(text, dataset, folder.derived / "update")
         if not stored:

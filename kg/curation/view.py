@@ -1,7 +1,7 @@
 """The ontology as of the latest revision, for everything that reads it."""
 
-from kg.curation.gate import Gate
-from kg.curation.outlook import Outlook
+from kg.curation.proposals.impact import Impact
+from kg.curation.validation.gate import Gate
 from kg.errors import LimitError
 from kg.formats.closure import Closure
 from kg.lookup.concepts import Concepts
@@ -17,7 +17,7 @@ class View:
         self.reasoner_cache = ReasonerCache(folder)
         self._gate: Gate | None = None
         self._settings: Settings | None = None  # that the gate was last checked against
-        self._outlook: Outlook | None = None
+        self._impact: Impact | None = None
 
     def prepare(self, closure: Closure | None = None) -> list[str]:
         """Makes the store and classifies, so that no later command has to. Returns a warning if it cannot classify."""
@@ -53,8 +53,8 @@ class View:
         return gate if gate and gate.revision == self.folder.journal.revision else self.gate
 
     @property
-    def outlook(self) -> Outlook:
-        gate, outlook = self.gate, self._outlook
-        if outlook is None or outlook.gate is not gate:
-            outlook = self._outlook = Outlook(gate, self.folder.ledger)
-        return outlook
+    def impact(self) -> Impact:
+        gate, impact = self.gate, self._impact
+        if impact is None or impact.gate is not gate:
+            impact = self._impact = Impact(gate, self.folder.ledger)
+        return impact

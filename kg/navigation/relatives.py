@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from time import monotonic, sleep
 
-from kg.curation.gate import Gate
+from kg.curation.validation.gate import Gate
 from kg.memory import without_collection
 from kg.model.concept import IS_A
 from kg.model.vocabulary import NOTHING, THING

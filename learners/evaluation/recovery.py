@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from kg.curation.ranking import confidences
+from kg.curation.proposals.ranking import confidences
 from kg.model.concept import IS_A, PART_OF, SYNONYM, Edge
 from kg.model.proposal import Finding, Kind
 from kg.model.signals import Signals

@@ -163,7 +163,7 @@ def test_undo_takes_back_an_acceptance_a_rejection_and_what_is_still_being_check
         for number in (2, 1, 0):
             page.keyboard.press("u")
             expect(heading(page)).to_have_text(f"dog is also called name {number}")
-    zoo.decisions.settle()
+    zoo.decisions.commit_pending()
     expect(page.locator("#count")).to_have_text("3 pending")
     assert (texts(zoo, Status.PENDING), zoo.show("dog").synonyms) == ([0, 1, 2], ["hound"])
 

@@ -145,11 +145,11 @@ def _discussed(number: int) -> DiscussedProposal:
 def _decided(bulk: Bulk) -> Decided:
     if not bulk.decisions:
         raise AlreadyDecidedError(" ".join(f"Proposal {number}: {fate}" for number, fate in bulk.passed_over.items()))
-    (settler := state().settler).outcomes(bulk.decisions[-1:], _WAIT_SECONDS)
-    stalled = {"reasons": [settler.problem]} if settler.problem else {}
+    (commit_worker := state().commit_worker).outcomes(bulk.decisions[-1:], _WAIT_SECONDS)
+    stalled = {"reasons": [commit_worker.problem]} if commit_worker.problem else {}
     decisions = [
         Decision.model_validate(one.as_json() | (stalled if one.outcome is Outcome.CHECKING else {}))
-        for one in settler.outcomes(bulk.decisions)
+        for one in commit_worker.outcomes(bulk.decisions)
     ]
     passed_over = [PassedOver(proposal=number, reason=fate) for number, fate in bulk.passed_over.items()]
     return Decided(revision=workspace().revision, decisions=decisions, passed_over=passed_over)

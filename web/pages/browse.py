@@ -10,10 +10,10 @@ from typing import NamedTuple
 from flask import Blueprint, abort, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
-from kg.curation.tree import Inferences, Node, Tree
 from kg.errors import InputError, LimitError, NotFoundError
 from kg.model.concept import IS_A, PART_OF, RELATED_TO, Edge, Name, hierarchy_first
 from kg.model.selection import Selection
+from kg.navigation.tree import Inferences, Node, Tree
 from kg.storage.journal.accounts import Role
 from web.access import Open, may, needs
 from web.parameters import flag, number, text

@@ -39,7 +39,7 @@ def reject() -> ResponseReturnValue:
 @telling
 def confirm(decision: int) -> ResponseReturnValue:
     again = workspace().decisions.confirm(decision, current_user.name)
-    state().settler.wake()
+    state().commit_worker.wake()
     return jsonify(decisions=[again])
 
 
@@ -61,12 +61,12 @@ def comment(proposal: int) -> ResponseReturnValue:
 @blueprint.get("")
 @needs(Role.READER)
 def outcomes() -> ResponseReturnValue:
-    settler = state().settler
-    decisions = settler.outcomes(numbers("ids"), _WAIT_SECONDS)
+    commit_worker = state().commit_worker
+    decisions = commit_worker.outcomes(numbers("ids"), _WAIT_SECONDS)
     settled = [_told(decision) for decision in decisions if decision.outcome is not Outcome.CHECKING]
     if len(settled) < len(decisions):
-        settler.wake()  # they may be left by a process that has stopped
-    return jsonify(settled=settled, stalled=settler.problem)
+        commit_worker.wake()  # they may be left by a process that has stopped
+    return jsonify(settled=settled, stalled=commit_worker.problem)
 
 
 @blueprint.get("/mine")

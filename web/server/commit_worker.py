@@ -40,7 +40,7 @@ class CommitWorker:
             self._wanted = True
             self._changed.notify_all()
             if not self._thread:
-                self._thread = threading.Thread(target=self._run, name="settler", daemon=True)
+                self._thread = threading.Thread(target=self._run, name="commit_worker", daemon=True)
                 self._thread.start()
 
     def outcomes(self, numbers: Sequence[int], seconds: float = 0) -> list[Decision]:
@@ -63,7 +63,7 @@ class CommitWorker:
                 self._wanted, self._is_settling = False, True
             try:
                 if self._decisions.waiting():
-                    self._decisions.settle()
+                    self._decisions.commit_pending()
                 self.problem = ""
             except Exception as error:  # such as a full disk, which may pass
                 if self.problem != (problem := str(explained(error) or error)):

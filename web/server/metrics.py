@@ -20,8 +20,8 @@ _METHODS = ("GET", "HEAD", "POST", "OPTIONS")
 
 
 class Metrics(Collector):
-    def __init__(self, workspace: Workspace, jobs: Jobs, settler: CommitWorker) -> None:
-        self._workspace, self._jobs, self._settler = workspace, jobs, settler
+    def __init__(self, workspace: Workspace, jobs: Jobs, commit_worker: CommitWorker) -> None:
+        self._workspace, self._jobs, self._commit_worker = workspace, jobs, commit_worker
         self.registry = registry = CollectorRegistry()
         self._requests = Counter(
             "ontograft_http_requests", "Requests answered.", ["method", "route", "status"], registry=registry
@@ -44,7 +44,7 @@ class Metrics(Collector):
         gauges = {
             "revision": ("The journal's latest revision.", workspace.revision),
             "decisions_waiting": ("Decisions that the gate has yet to settle.", len(workspace.decisions.waiting())),
-            "decisions_stalled": ("1 if the last attempt to settle them failed.", bool(self._settler.problem)),
+            "decisions_stalled": ("1 if the last attempt to settle them failed.", bool(self._commit_worker.problem)),
             "jobs_running": ("Jobs that the pages started.", sum(j.stage is Stage.RUNNING for j in self._jobs.all())),
             "disk_free_bytes": ("Room on the workspace's disk.", shutil.disk_usage(workspace.path).free),
         }

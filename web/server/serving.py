@@ -60,7 +60,7 @@ def run(workspace: Workspace, settings: Server, site: Site, announce: Callable[[
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, _OPEN_FILES)), hard))
     app = create_app(workspace, site)
     state: State = app.extensions["ontograft"]
-    state.settler.watch()
+    state.commit_worker.watch()
     watched: dict[int, Any] = {}
     server = create_server(
         app,
@@ -83,7 +83,7 @@ def run(workspace: Workspace, settings: Server, site: Site, announce: Callable[[
         logs.event("started", address=address, version=version("ontograft"), revision=workspace.revision)
         announce(site.url or address)
 
-    serve_until_stopped(server, watched, state.settler, settings.stop_seconds, begin)
+    serve_until_stopped(server, watched, state.commit_worker, settings.stop_seconds, begin)
     return [job for job in state.jobs.all() if job.stage is Stage.RUNNING]
 
 

@@ -8,7 +8,7 @@ import time
 
 from filelock import FileLock
 
-from kg.curation.landing import Landing
+from kg.curation.commit import Landing
 from kg.model.proposal import Status
 from tests.support import COMMAND, accept, propose
 

@@ -58,7 +58,7 @@ def test_an_edit_that_an_import_could_not_check_is_the_same_edit_once_confirmed(
     monkeypatch.setenv("PATH", "")
     import_again(workspace, source + ":Cat a owl:Class .")
     workspace.decisions.confirm(moved.id + 1, "tester")
-    workspace.decisions.settle()
+    workspace.decisions.commit_pending()
     again = workspace.revision
     assert workspace.undoing.undo(moved.revision, "tester", confirmed=True)[0].undoes == again
 

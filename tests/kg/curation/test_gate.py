@@ -60,7 +60,7 @@ def test_decisions_commit_in_order_and_each_sees_those_before(zoo):
     numbers = zoo.decisions.begin_accepting([second.id, first.id], "tester")
     assert zoo.queue.get(first.id).status is Status.CHECKING
     assert zoo.revision == 1
-    zoo.decisions.settle()
+    zoo.decisions.commit_pending()
     assert [zoo.decisions.get(number).outcome for number in numbers] == [Outcome.COMMITTED, Outcome.REFUSED]
     assert zoo.show("sponge").parents == [EX + "Plant"]
 

@@ -6,7 +6,7 @@ import pytest
 from scipy.optimize import minimize
 from scipy.special import expit, logit
 
-from kg.curation.ranking import confidences
+from kg.curation.proposals.ranking import confidences
 from kg.model.signals import Signals
 from tests.claims import concept
 from tests.support import found
@@ -82,6 +82,6 @@ def test_deciding_leaves_the_ranking_to_the_next_reader(zoo, ranked):
     script = f"""import sys, kg, kg.cli.review
 workspace = kg.Workspace({str(zoo.path)!r})
 workspace.decisions.reject([1], "tester"), workspace.decisions.accept([3], "tester")
-print("kg.curation.ranking" in sys.modules)"""
+print("kg.curation.proposals.ranking" in sys.modules)"""
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "False\n"
     assert ranked() < 0.5

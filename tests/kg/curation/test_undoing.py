@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from kg import Workspace
-from kg.curation.gate import Gate
+from kg.curation.validation.gate import Gate
 from kg.errors import RefusedError
 from kg.model.proposal import Claim, Status
 from tests.claims import concept, synonym
@@ -121,7 +121,7 @@ def test_a_decision_that_is_withdrawn_while_hermit_runs_does_not_land(zoo, monke
 
     numbers, verify = zoo.decisions.begin_accepting([propose(zoo, "dog", "synonym", "cur").id], "ada"), Gate.verify
     monkeypatch.setattr(Gate, "verify", withdrawing)
-    zoo.decisions.settle()
+    zoo.decisions.commit_pending()
     assert (zoo.decisions.get(numbers[0]).outcome, zoo.revision, zoo.queue.order()) == ("withdrawn", 1, [1])
 
 

@@ -8,11 +8,11 @@ from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from kg.curation.gate import Gate
-from kg.curation.intake import Intake
-from kg.curation.offers import live_wholes, open_alternatives
-from kg.curation.outlook import Outlook
-from kg.curation.typed import checked_name, checked_text
+from kg.curation.changes.input_validation import checked_name, checked_text
+from kg.curation.proposals.alternatives import live_wholes, open_alternatives
+from kg.curation.proposals.impact import Impact
+from kg.curation.proposals.intake import Intake
+from kg.curation.validation.gate import Gate
 from kg.curation.view import View
 from kg.errors import InputError
 from kg.formats.syntaxes import UNTAGGED
@@ -24,7 +24,7 @@ from kg.model.selection import Place, Selection
 from kg.model.writing import as_written
 
 if TYPE_CHECKING:
-    from kg.curation.ordering import Ordering
+    from kg.curation.proposals.ordering import Ordering
 
 _SEARCH_SECONDS = 0.3  # for verdicts, before a page is given as far as it has come
 
@@ -109,11 +109,11 @@ class Queue:
 
     def judged(self, numbers: Iterable[int], *, afresh: bool = False) -> list[Proposal]:
         """With their verdicts, but no consequences."""
-        outlook, proposals = self._view.outlook, list(map(self._ledger.get, numbers))
+        impact, proposals = self._view.impact, list(map(self._ledger.get, numbers))
         pending = [proposal.id for proposal in proposals if proposal.status is Status.PENDING]
         confidences = dict(zip(pending, self._ordered(afresh).confidences(pending), strict=True))
         return [
-            self._judged(proposal, confidences.get(proposal.id, proposal.confidence), outlook) for proposal in proposals
+            self._judged(proposal, confidences.get(proposal.id, proposal.confidence), impact) for proposal in proposals
         ]
 
     def as_stored(self, number: int) -> Proposal:
@@ -138,19 +138,19 @@ class Queue:
         return self.select(Selection(status, kind), limit, offset)
 
     def select(self, selection: Selection, limit: int | None = None, offset: int = 0) -> list[Proposal]:
-        places, outlook = self.places(selection), self._view.outlook
+        places, impact = self.places(selection), self._view.impact
         if not selection.verdict:  # so that those before the offset need no verdict
             places, offset = islice(places, offset, None), 0
-        judged = (self._judged(self._ledger.get(number), confidence, outlook) for confidence, number in places)
+        judged = (self._judged(self._ledger.get(number), confidence, impact) for confidence, number in places)
         matching = (proposal for proposal in judged if selection.verdict in (None, proposal.verdict.level))
         return self._complete(list(islice(islice(matching, offset, None), limit and min(limit, sys.maxsize))))
 
     def page(self, selection: Selection, size: int, without: Collection[int] = (), after: Place | None = None) -> Page:
         """The most confident that are not among `without`. So a reader skips and repeats none as the order changes."""
         places = self._ordered(afresh=not after).places(self._numbers(selection), selection, without, after)
-        outlook, found, deadline = self._view.outlook, list[Proposal](), time.monotonic() + _SEARCH_SECONDS
+        impact, found, deadline = self._view.impact, list[Proposal](), time.monotonic() + _SEARCH_SECONDS
         for place in places:
-            proposal = self._judged(self._ledger.get(place.id), place.confidence, outlook)
+            proposal = self._judged(self._ledger.get(place.id), place.confidence, impact)
             found += [proposal] if selection.verdict in (None, proposal.verdict.level) else []
             if len(found) == size:
                 break
@@ -208,36 +208,36 @@ class Queue:
     def _ordered(self, afresh: bool) -> "Ordering":
         """Deciding leaves this to the next reader, and so stays quick."""
         if not self._ordering:
-            from kg.curation.ordering import Ordering  # numpy is slow to load
+            from kg.curation.proposals.ordering import Ordering  # numpy is slow to load
 
             self._ordering = Ordering(self._ledger.scores)
         self._ordering.learn(afresh=afresh)
         return self._ordering
 
     def _complete(self, proposals: list[Proposal]) -> list[Proposal]:
-        outlook, renewed = self._view.outlook, []
+        impact, renewed = self._view.impact, []
         for proposal in proposals:
             is_open = proposal.status is Status.PENDING and proposal.verdict.level is not Level.CONFLICT
             renewed.append(
                 replace(
                     proposal,
-                    alternatives=open_alternatives(proposal, outlook.gate, self._ledger),
-                    wholes=live_wholes(proposal, outlook.gate),
-                    consequences=outlook.of(proposal.claim) if is_open else proposal.consequences,
+                    alternatives=open_alternatives(proposal, impact.gate, self._ledger),
+                    wholes=live_wholes(proposal, impact.gate),
+                    consequences=impact.of(proposal.claim) if is_open else proposal.consequences,
                 )
             )
         return renewed
 
-    def _judged(self, proposal: Proposal, confidence: float, outlook: Outlook) -> Proposal:
-        claim = as_written(proposal.claim, outlook.gate.concepts.profile)
+    def _judged(self, proposal: Proposal, confidence: float, impact: Impact) -> Proposal:
+        claim = as_written(proposal.claim, impact.gate.concepts.profile)
         proposal = replace(proposal, claim=claim, confidence=float(confidence))
         if proposal.status is Status.ACCEPTED:
             return proposal
-        verdict, since, revision = proposal.verdict, proposal.verdict_revision, outlook.gate.revision
+        verdict, since, revision = proposal.verdict, proposal.verdict_revision, impact.gate.revision
         if since != revision:
             # Further axioms mend no contradiction, so one that HermiT found still stands.
             stands = verdict.level is Level.CONFLICT and proposal.claim.kind is Kind.RELATION and since
-            preview = outlook.preview(proposal.claim)
+            preview = impact.preview(proposal.claim)
             if preview.level is Level.CONFLICT or not (stands and self._view.folder.journal.only_adds(since)):
                 verdict = preview
         if proposal.returned and proposal.returned not in verdict.reasons:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from kg.curation.changes.patch import Patch
 from kg.curation.decisions import Decisions, new_batch
-from kg.curation.patch import Patch
 from kg.curation.reverting import Reverting, in_the_way, record_undo
 from kg.curation.view import View
 from kg.errors import InputError, RefusedError, UncheckedError
@@ -34,7 +34,7 @@ class Undoing:
 
         With `batch`, all that was decided together with the revision, and has not been undone yet.
         """
-        self._decisions.settle()
+        self._decisions.commit_pending()
         change = self._journal.change(revision)
         if change.is_import:
             raise InputError(f"Revision {revision} is an import. To go back, import the earlier file.")

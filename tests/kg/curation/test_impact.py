@@ -102,7 +102,7 @@ def test_a_proposal_contradicts_just_those_that_turn_into_conflicts_when_it_is_a
     ids=["disjoint", "cycle", "longer cycle", "chain", "thesaurus"],
 )
 def test_a_large_ontology_finds_rivals_by_their_shape(load, monkeypatch, source, one, other):
-    monkeypatch.setattr("kg.curation.outlook.SMALL_ONTOLOGY", 0)
+    monkeypatch.setattr("kg.curation.proposals.impact.SMALL_ONTOLOGY", 0)
     workspace = load(source)
     propose(workspace, *one), propose(workspace, *other)
     assert [proposal.consequences.contradicts for proposal in workspace.queue.find()] == [(2,), (1,)]

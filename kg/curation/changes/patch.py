@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from kg.curation.gate import Gate
+from kg.curation.validation.gate import Gate
 from kg.errors import RefusedError
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Blank, Combination, Delta, Text, anchor, gist

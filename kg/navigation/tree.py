@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from kg.curation.gate import Gate
+from kg.curation.validation.gate import Gate
 from kg.model.concept import IS_A, PART_OF, Edge
 from kg.reasoning.taxonomy import Taxonomy
 

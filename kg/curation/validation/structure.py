@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from kg.curation.gate import Gate, past_limit
+from kg.curation.validation.gate import Gate, past_limit
 from kg.errors import LimitError
 from kg.model import vocabulary as v
 from kg.model.axioms import Delta, Node, instances

@@ -5,12 +5,12 @@ from itertools import takewhile
 
 from filelock import FileLock
 
-from kg.curation.delta_checks import DeltaChecks
-from kg.curation.gate import Gate
-from kg.curation.identifiers import Mint, NoIdentifierError
-from kg.curation.intake import Intake
-from kg.curation.offers import part_of_finding, wholes_to_propose
-from kg.curation.planning import plan
+from kg.curation.changes.identifiers import Mint, NoIdentifierError
+from kg.curation.changes.planner import plan
+from kg.curation.proposals.alternatives import part_of_finding, wholes_to_propose
+from kg.curation.proposals.intake import Intake
+from kg.curation.validation.gate import Gate
+from kg.curation.validation.structure import DeltaChecks
 from kg.curation.view import View
 from kg.errors import RefusedError
 from kg.model.axioms import Delta, instances
@@ -23,7 +23,7 @@ from kg.reasoning.dl.hermit import Hermit
 from kg.storage.journal.alternatives import Wholes
 
 
-class Landing:
+class Committer:
     def __init__(self, view: View) -> None:
         self._view = view
         self._folder = view.folder
@@ -33,15 +33,15 @@ class Landing:
         # Keeps decisions in order without holding the write lock while HermiT runs.
         self._turn = FileLock(view.folder.path / "decisions.lock")
 
-    def settle(self) -> None:
+    def commit_pending(self) -> None:
         with self._turn, self._view.gate.hermit() as hermit:
             while waiting := self._minutes.waiting():
                 if edit := waiting[0].edit:
-                    self._settle_edit(waiting[0], edit, hermit)
+                    self._commit_pending_edit(waiting[0], edit, hermit)
                 else:
-                    self._settle_batch(list(takewhile(lambda decision: not decision.edit, waiting)), hermit)
+                    self._commit_pending_batch(list(takewhile(lambda decision: not decision.edit, waiting)), hermit)
 
-    def _settle_edit(self, decision: Decision, edit: Edit, hermit: Hermit) -> None:
+    def _commit_pending_edit(self, decision: Decision, edit: Edit, hermit: Hermit) -> None:
         gate, axioms = self._view.gate, self._folder.axiom_index.current()
         if decision.repeats and edit.undoes:  # after an import, which may have made the undone edit again
             again = self._minutes.latest_repeat(edit.undoes)
@@ -85,7 +85,7 @@ class Landing:
         assert decision.proposal
         return self._ledger.claim(decision.proposal, decision.alternative)
 
-    def _settle_batch(self, batch: list[Decision], hermit: Hermit) -> None:
+    def _commit_pending_batch(self, batch: list[Decision], hermit: Hermit) -> None:
         """Stops if the ontology changes in a way that the batch did not foresee. The rest is then checked again."""
         gate = self._view.gate
         revision, claims = gate.revision, list(map(self._claim, batch))

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from kg.curation.gate import Gate
+from kg.curation.validation.gate import Gate
 from kg.model.concept import PART_OF, Edge
 from kg.model.proposal import Alternative, Claim, Finding, Kind, Proposal, Status
 from kg.model.writing import as_written

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from kg.curation.gate import Gate
+from kg.curation.validation.gate import Gate
 from kg.errors import LimitError
 from kg.model.profile import Dialect
 from kg.model.proposal import Claim, Consequences, Kind, Level, Verdict
@@ -15,7 +15,7 @@ MOST_RIVALS = 50  # that are tried against one claim
 SMALL_ONTOLOGY = 500  # concepts, up to which trying every rival is quick
 
 
-class Outlook:
+class Impact:
     """It belongs to the gate's revision."""
 
     def __init__(self, gate: Gate, ledger: Ledger) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
 from math import isfinite
 
-from kg.curation.gate import Gate
+from kg.curation.validation.gate import Gate
 from kg.errors import InputError
 from kg.model.concept import RELATED_TO
 from kg.model.profile import Profile

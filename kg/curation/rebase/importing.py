@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from kg.curation.identifiers import NoIdentifierError, ranges_for
-from kg.curation.merging import Merge
+from kg.curation.changes.identifiers import NoIdentifierError, ranges_for
+from kg.curation.rebase.replay import Merge
 from kg.curation.view import View
 from kg.errors import FileError
 from kg.formats.closure import Closure

@@ -1,6 +1,6 @@
 """Retiring a concept, or merging it into another. Its ID stays, and nothing refers to it any more."""
 
-from kg.curation.patch import Patch, is_plain
+from kg.curation.changes.patch import Patch, is_plain
 from kg.errors import RefusedError
 from kg.model import vocabulary as v
 from kg.model.axioms import TRUE, Axiom, Combination, Items, Node, Text, Value, renaming

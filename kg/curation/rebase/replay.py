@@ -87,7 +87,7 @@ class Merge:
         """Puts the changes that were not merged before through the gate. The write lock must be free."""
         if any(decision.edit for decision in self._decisions.waiting()):
             self._view.folder.axiom_index.current(closure)
-        self._decisions.settle()
+        self._decisions.commit_pending()
         gaps = self._view.folder.outline.gaps
         for decision in map(self._decisions.get, self._repeated):
             reasons = [reason for reason in decision.reasons if reason not in gaps]

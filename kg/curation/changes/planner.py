@@ -1,8 +1,8 @@
 """From an edit to the axioms that go and come."""
 
-from kg.curation.gate import Gate
-from kg.curation.patch import Patch
-from kg.curation.retiring import Retirement
+from kg.curation.changes.patch import Patch
+from kg.curation.changes.retirement import Retirement
+from kg.curation.validation.gate import Gate
 from kg.errors import RefusedError
 from kg.model.axioms import Axiom, Delta, Text
 from kg.model.concept import Definition, Edge, Name

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from kg.curation.gate import Gate
-from kg.curation.patch import is_plain
+from kg.curation.changes.patch import is_plain
+from kg.curation.validation.gate import Gate
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Delta, Text
 from kg.model.declarations import own_part

@@ -69,7 +69,7 @@ def test_two_readings_cannot_both_wait_for_the_gate(zoo):
     assert zoo.decisions.begin_accepting_alternative(1, 1, "ada") == number
     with pytest.raises(AlreadyDecidedError):
         zoo.decisions.accept([1], "bob")
-    zoo.decisions.settle()
+    zoo.decisions.commit_pending()
     assert zoo.show("pug").parents == [EX + "Pet"]
 
 

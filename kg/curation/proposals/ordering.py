@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from kg.curation.ranking import Rows, Vector, fitted
+from kg.curation.proposals.ranking import Rows, Vector, fitted
 from kg.memory import without_collection
 from kg.model.proposal import Status
 from kg.model.selection import Place, Selection

@@ -1,0 +1,1 @@
+"""Operations, and the planner that turns them into axioms."""

@@ -1,0 +1,1 @@
+"""The gate: the checks that a planned change must pass."""
