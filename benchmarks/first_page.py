@@ -14,7 +14,8 @@ from statistics import fmean
 from workspaces import documents_for, fresh, parser
 
 from kg import Workspace
-from kg.model.proposal import Claim
+from kg.curation.changes.additions import AddConcept
+from kg.model.change import Change
 from learners.learning import learn
 from learners.studying import Study
 
@@ -22,7 +23,7 @@ PAGE, DECISIONS = 100, 200
 VERDICTS = Path(__file__).with_name("verdicts")
 
 
-def by_head_word(workspace: Workspace) -> list[Claim]:
+def by_head_word(workspace: Workspace) -> list[Change]:
     study, counts = Study.of(workspace), Counter()
     study.material(study.ontology)  # the kept readings may be those of another benchmark's ontology
     for digest in study.digests():
@@ -31,7 +32,7 @@ def by_head_word(workspace: Workspace) -> list[Claim]:
             {(text[u.start : u.end].lower(), u.head) for own in units for u in own if u.head and not u.concept}
         )
     ranked = sorted(counts, key=lambda found: (-counts[found], found))
-    return [Claim.of_concept(text, head, "en") for text, head in ranked[:PAGE]]
+    return [Change(AddConcept(text, head, "en")) for text, head in ranked[:PAGE]]
 
 
 def learnt(name: str, seed: int, data: Path, folder: Path) -> Workspace:

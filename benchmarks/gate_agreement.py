@@ -22,12 +22,14 @@ from unittest.mock import patch
 from lxml import etree
 
 from kg import Workspace
-from kg.curation.validation.gate import Gate
+from kg.curation.changes.additions import AddRelation
+from kg.model.change import Change
 from kg.model.concept import IS_A
-from kg.model.proposal import Claim, Level, Verdict
+from kg.model.proposal import Level, Verdict
 from kg.model.vocabulary import NOTHING
 from kg.reasoning.dl.hermit import Hermit, functional
 from kg.reasoning.formulas import SOME, SUBCLASS, Formula
+from kg.reasoning.state import State
 
 NAMESPACE = "https://example.org/random/"
 CLASSES = [f"{NAMESPACE}C{number}" for number in range(8)]
@@ -202,7 +204,10 @@ def outcomes(seed: int, konclude: str, folder: Path) -> Iterator[str]:
     for number, names in enumerate((plain, shuffled)):
         Workspace.import_file(write(folder / "own.ofn", formulas, names), folder / str(number))
         workspace = Workspace(folder / str(number))
-        reports = [workspace.check(), *(workspace.check_claim(Claim.of_relation(*renamed(c, names))) for c in changes)]
+        reports = [
+            workspace.check(),
+            *(workspace.check_claim(Change(AddRelation(*renamed(c, names)))) for c in changes),
+        ]
         for place, report in enumerate(reports):
             answer = report.verdict if place else {iri for iri in CLASSES if names[iri] in report.unsatisfiable}
             if report.verdict.unchecked:
@@ -217,7 +222,7 @@ def outcomes(seed: int, konclude: str, folder: Path) -> Iterator[str]:
 def main(seeds: range, konclude: str) -> Counter[str]:
     counts = Counter[str]()
     # One Java for all ontologies, as starting it takes longer than any of them.
-    with Hermit(10) as hermit, patch.object(Gate, "hermit", lambda _: nullcontext(hermit)):
+    with Hermit(10) as hermit, patch.object(State, "hermit", lambda _: nullcontext(hermit)):
         for seed in seeds:
             hermit.restart_clock()
             with tempfile.TemporaryDirectory() as folder:

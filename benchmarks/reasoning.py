@@ -17,15 +17,17 @@ from lxml import etree
 from processes import COMMAND, run
 
 from kg import Workspace
-from kg.curation.view import View
+from kg.curation.changes.additions import AddRelation
+from kg.curation.proposals.impact import Impact
 from kg.formats.closure import Closure
 from kg.formats.source import SourceFile
 from kg.model import vocabulary as v
 from kg.model.axioms import instances
+from kg.model.change import Change
 from kg.model.concept import IS_A, PART_OF
-from kg.model.proposal import Claim
 from kg.reasoning.dl.hermit import functional, jar
 from kg.reasoning.formulas import Translator, declarations_in
+from kg.reasoning.state import Current
 from kg.storage.folder import Folder
 
 ROUNDS = 3
@@ -104,7 +106,7 @@ def classify(logic: Path, konclude: str) -> tuple[float, float]:
     return ours, reasoning
 
 
-def proposals(workspace: Workspace, count: int) -> list[Claim]:
+def proposals(workspace: Workspace, count: int) -> list[Change]:
     """The object is any concept for half of them, and else a few edges from the subject, up or down."""
     rng, concepts, claims = random.Random(1), workspace.concepts, []
     live = concepts.own_iris()
@@ -113,7 +115,7 @@ def proposals(workspace: Workspace, count: int) -> list[Claim]:
         subject = target = rng.choice(live)
         for _ in range(rng.randint(2, 3) if subject in graph else 0):
             target = rng.choice(list(graph[target]))
-        claim = Claim.of_relation(subject, rng.choice([IS_A, IS_A, PART_OF]), rng.choice([target, rng.choice(live)]))
+        claim = Change(AddRelation(subject, rng.choice([IS_A, IS_A, PART_OF]), rng.choice([target, rng.choice(live)])))
         if claim.subject != claim.object and not concepts.states(claim.edge):
             claims.append(claim)
     return claims
@@ -121,11 +123,11 @@ def proposals(workspace: Workspace, count: int) -> list[Claim]:
 
 def time_proposals(path: Path) -> None:
     """In a new process, which starts with nothing in memory. Each is the queue's verdict, with its sentences."""
-    claims, gate = proposals(Workspace(path), PROPOSALS), View(Folder(path)).gate
+    claims, impact = proposals(Workspace(path), PROPOSALS), Impact(Current(Folder(path)).state)
     timed = []
     for claim in claims:
         start = time.perf_counter()
-        timed.append((gate.preview(claim).level, time.perf_counter() - start))
+        timed.append((impact.preview(claim).level, time.perf_counter() - start))
     print(json.dumps(timed))
 
 

@@ -19,9 +19,11 @@ from playwright.sync_api import sync_playwright
 from processes import serving
 
 from kg import Workspace
+from kg.curation.changes.additions import AddConcept, AddRelation, AddSynonym
 from kg.documents.document import Document
+from kg.model.change import Change
 from kg.model.concept import IS_A, PART_OF, RELATED_TO
-from kg.model.proposal import Alternative, Claim, Evidence, Finding
+from kg.model.proposal import Alternative, Evidence, Finding
 
 SIZES = {"PATO": ("obo/pato-simple.obo", 500), "GO": ("large/go.obo.gz", 50_000)}
 WARM_UP = 20
@@ -48,12 +50,14 @@ def fill_queue(workspace: Workspace, size: int) -> None:
             iri = chance.choice(step(iri) or [iri])
         return iri
 
-    def claim(kind: float, iri: str, text: str) -> Claim:
+    def claim(kind: float, iri: str, text: str) -> Change:
         if kind < 0.8:
             return (
-                Claim.of_concept(text, cousin(iri), "en") if kind < 0.5 else Claim.of_synonym(cousin(iri), text, "en")
+                Change(AddConcept(text, cousin(iri), "en"))
+                if kind < 0.5
+                else Change(AddSynonym(cousin(iri), text, "en"))
             )
-        return Claim.of_relation(iri, chance.choice([IS_A, IS_A, PART_OF, RELATED_TO]), cousin(iri))
+        return Change(AddRelation(iri, chance.choice([IS_A, IS_A, PART_OF, RELATED_TO]), cousin(iri)))
 
     while missing := size - len(workspace.queue.order()):
         findings, documents = [], []

@@ -9,12 +9,10 @@ from typing import TYPE_CHECKING
 from kg.curation.decisions import Decisions
 from kg.curation.editing import Editing
 from kg.curation.history import History
-from kg.curation.inspection import check_change, check_ontology, explain_edge
 from kg.curation.proposals.queue import Queue
 from kg.curation.rebase.importing import ImportResult, downloads, import_closure, named_encoding, resolve_upload
-from kg.curation.undo import Undoing
+from kg.curation.undo import Undo
 from kg.curation.updating import Updated, Updating
-from kg.curation.view import View
 from kg.errors import InputError
 from kg.exporting.export import Export, export
 from kg.formats.imports import resolve
@@ -25,21 +23,23 @@ from kg.lookup.annotation.recogniser import Mention
 from kg.lookup.concepts import Concepts
 from kg.lookup.search.names import Match
 from kg.memory import without_collection
+from kg.model.change import Change
 from kg.model.concept import IS_A, SYNONYM, Concept, Edge
 from kg.model.names import normalise
-from kg.model.proposal import Claim
 from kg.model.vocabulary import NOTHING
 from kg.navigation.ontology import Ontology
 from kg.navigation.tree import Inferences, Tree, inferences
 from kg.operations.documents.service import Documents
 from kg.reasoning.explanation import EQUIVALENT_TO, Explanation
+from kg.reasoning.inspection import check_ontology, explain_edge
 from kg.reasoning.report import Check, Report
+from kg.reasoning.state import Current
 from kg.settings import Settings
 from kg.sparql.endpoint import Endpoint
 from kg.sparql.messages import GRAPH_TYPES, JSON_RESULTS, Answer, Query
 from kg.storage.folder import Folder
 from kg.storage.indexed import JOURNAL, existing
-from kg.storage.journal.revisions import Change
+from kg.storage.journal.revisions import Entry
 
 if TYPE_CHECKING:
     import rdflib
@@ -52,26 +52,26 @@ class Workspace:
 
     def __init__(self, path: StrPath = "workspace") -> None:
         self._folder = Folder(existing(Path(path)))
-        self._view = View(self._folder)
+        self._current = Current(self._folder)
         self.sparql = Endpoint(self._folder)
         self._annotator = Annotator(self._folder)
         self.path = self._folder.path
         self.cache = self._folder.derived
         self.library = self._folder.library
         self.classified = self._folder.classified
-        self.documents = Documents(self._view)
+        self.documents = Documents(self._current)
         self.outputs = self._folder.journal.outputs
         self.mentions = Mentions(self.cache / "mentions.sqlite", self.library)
         self.accounts = self._folder.accounts
         self.schemes = self._folder.schemes
         self.translations = self._folder.translations
-        self.ontology = Ontology(self._view)
-        self.changes = History(self._view)
-        self.queue = Queue(self._view)
-        self.decisions = Decisions(self._view)
-        self.editing = Editing(self._view, self.queue, self.decisions)
-        self.undoing = Undoing(self._view, self.decisions)
-        self.updating = Updating(self._view, self.sparql, self.editing, self.decisions)
+        self.ontology = Ontology(self._current)
+        self.changes = History(self._current)
+        self.queue = Queue(self._current)
+        self.decisions = Decisions(self._current)
+        self.editing = Editing(self._current, self.decisions)
+        self.undoing = Undo(self._current, self.decisions, self.changes)
+        self.updating = Updating(self._current, self.sparql, self.editing, self.decisions)
 
     @classmethod
     def create(cls, path: StrPath = "workspace") -> "Workspace":
@@ -85,6 +85,7 @@ class Workspace:
         path: StrPath = "workspace",
         *,
         replace: bool = False,
+        force: bool = False,
         fetch_imports: bool = False,
         encoding: str | None = None,
     ) -> ImportResult:
@@ -95,17 +96,17 @@ class Workspace:
             encoding = encoding or (None if replace else named_encoding(folder))
         # A bad file must fail before anything is written.
         closure = resolve(SourceFile.read(Path(file), encoding), fetched, fetch=fetch_imports)
-        view = View(Folder(Path(path)))
-        return import_closure(view, closure, view.folder.logins.own(), replace=replace)
+        current = Current(Folder(Path(path)))
+        return import_closure(current, closure, current.folder.logins.own(), replace=replace, force=force)
 
     @without_collection()
     def import_upload(
-        self, file: Path, author: str, *, replace: bool = False, encoding: str | None = None
+        self, file: Path, author: str, *, replace: bool = False, force: bool = False, encoding: str | None = None
     ) -> ImportResult:
         """It reads nothing outside the file's folder, and nothing from the network."""
         encoding = encoding or (None if replace else named_encoding(self._folder))
         closure = resolve_upload(SourceFile.read(file, encoding), self._folder, replace=replace)
-        return import_closure(self._view, closure, author, replace=replace)
+        return import_closure(self._current, closure, author, replace=replace, force=force)
 
     @property
     def revision(self) -> int:
@@ -130,7 +131,7 @@ class Workspace:
 
     @property
     def concepts(self) -> Concepts:
-        return self._view.gate.concepts
+        return self._current.state.concepts
 
     @property
     def languages(self) -> list[str]:
@@ -167,40 +168,40 @@ class Workspace:
         return self._annotator.annotate(self.concepts, text, language, branch, longest=longest, rivals=rivals)
 
     def tree(self, relation: str = IS_A, *, inferred: bool = False) -> Tree:
-        return Tree(self._view.gate, relation, inferred=inferred)
+        return Tree(self._current.state, relation, inferred=inferred)
 
     def inferences(self, iri: str) -> Inferences:
-        return inferences(self._view.gate, iri)
+        return inferences(self._current.state, iri)
 
-    def unmerged(self) -> list[Change]:
+    def unmerged(self) -> list[Entry]:
         """The changes that the imported file lacks."""
         return self._folder.journal.unmerged()
 
-    def history(self) -> list[Change]:
-        return self._folder.journal.changes()
+    def history(self) -> list[Entry]:
+        return self._folder.journal.history()
 
-    def undo(self, revision: int, curator: str) -> Change:
+    def undo(self, revision: int, curator: str) -> Entry:
         return self.undoing.undo(revision, curator)[0]
 
     @without_collection()
     def check(self, skip: Collection[Check] = ()) -> Report:
-        return check_ontology(self._folder, self._view.gate, skip)
+        return check_ontology(self._current.state, skip)
 
-    def check_claim(self, claim: Claim) -> Report:
+    def check_claim(self, claim: Change) -> Report:
         """The gate's full verdict on a change, and its consequences, without making it."""
-        return check_change(self._view.impact, claim)
+        return self.queue.check(claim)
 
     def explain(self, subject: str, relation: str | None = None, target: str | None = None) -> Explanation:
         """Why this follows or, for a concept alone, why it is unsatisfiable."""
-        gate = self._view.gate
-        concepts, iri = gate.concepts, gate.concepts.resolve(subject)
+        state = self._current.state
+        concepts, iri = state.concepts, state.concepts.resolve(subject)
         if relation is None and target is None:
-            return explain_edge(gate, Edge(iri, IS_A, NOTHING))
+            return explain_edge(state, Edge(iri, IS_A, NOTHING))
         if relation is None or target is None:
             raise InputError("Give a concept alone, or a subject, a relation and an object.")
         is_equivalence = normalise(relation) == normalise(EQUIVALENT_TO)
         relation = EQUIVALENT_TO if is_equivalence else concepts.resolve_relation(relation)
-        return explain_edge(gate, Edge(iri, relation, target if relation == SYNONYM else concepts.resolve(target)))
+        return explain_edge(state, Edge(iri, relation, target if relation == SYNONYM else concepts.resolve(target)))
 
     def query(
         self, text: str, table_type: str = JSON_RESULTS, graph_type: str = GRAPH_TYPES[0], *, reasoned: bool = False

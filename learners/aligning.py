@@ -2,11 +2,13 @@
 
 from collections.abc import Container
 
+from kg.curation.changes.additions import AddMapping
 from kg.errors import InputError
 from kg.formats.closure import Closure
+from kg.model.change import Change
 from kg.model.concept import Facts
 from kg.model.names import primary_language
-from kg.model.proposal import Alternative, Claim, Finding
+from kg.model.proposal import Alternative, Finding
 from kg.progress import SILENT, Progress
 from kg.workspace import Workspace
 from learners.knowledge.graph import Graph
@@ -28,7 +30,7 @@ def propose_mappings(
     graph = Graph(ours)
     for match in align(ours, theirs, study.encoder, seed, progress):
         claim, *rivals = (
-            Alternative(Claim.of_mapping(match.ours, iri, facts.concepts[iri]), round(chance, 4))
+            Alternative(Change(AddMapping(match.ours, iri, facts.concepts[iri])), round(chance, 4))
             for iri, chance in [(match.theirs, match.chance), *match.rivals[:MOST_ALTERNATIVES]]
         )
         origin = "mapping by name" if match.shares_name else "mapping by meaning"

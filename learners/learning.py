@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from kg.documents.term_list import as_document
 from kg.errors import InputError
 from kg.memory import without_rescanning
+from kg.model.change import Kind
 from kg.model.concept import Edge
 from kg.model.names import primary_language
-from kg.model.proposal import Evidence, Finding, Kind
+from kg.model.proposal import Evidence, Finding
 from kg.progress import SILENT, Progress
 from kg.workspace import Workspace
 from learners.knowledge.ontology import key_of

@@ -7,8 +7,8 @@ from functools import cached_property
 import torch
 from torch import Tensor
 
+from kg.model.change import Change
 from kg.model.concept import SYNONYM
-from kg.model.proposal import Claim
 from kg.progress import SILENT, Progress
 from learners.encoder import Encoder
 from learners.knowledge.heads import Heads
@@ -58,7 +58,7 @@ class Models:
     _placed: dict[tuple[str, str | None], Placement] = field(default_factory=dict)
 
     @classmethod
-    def trained(cls, material: Material, rejected: Sequence[Claim] = (), seed: int = 0) -> "Models":
+    def trained(cls, material: Material, rejected: Sequence[Change] = (), seed: int = 0) -> "Models":
         lexicon, company_of = Lexicon(material.ontology, material.encoder, seed), material.corpus.company_of
         strangers = [candidate.text for candidate in material.unknown]
         rehearsal = Rehearsal.held(lexicon, material.encoder, company_of, strangers, rejected, seed, material.progress)

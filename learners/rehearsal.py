@@ -6,8 +6,8 @@ from random import Random
 
 import numpy as np
 
+from kg.model.change import Change, Kind
 from kg.model.concept import SYNONYM
-from kg.model.proposal import Claim, Kind
 from kg.progress import SILENT, Progress
 from learners.arrays import Flags
 from learners.encoder import Encoder
@@ -44,7 +44,7 @@ class Rehearsal:
         encoder: Encoder,
         company_of: CompanyOf = lambda _: {},
         strangers: Sequence[str] = (),
-        rejected: Sequence[Claim] = (),
+        rejected: Sequence[Change] = (),
         seed: int = 0,
         progress: Progress = SILENT,
     ) -> "Rehearsal | None":
@@ -95,7 +95,7 @@ class Rehearsal:
         scopes = np.array([_scope(question) for question in part.questions])
         return SynonymLearner.trained(pairs, part.true_synonyms(), scopes, seed, progress)
 
-    def _judged(self, pairs: Pairs, end: Callable[[Claim], str | None]) -> Flags:
+    def _judged(self, pairs: Pairs, end: Callable[[Change], str | None]) -> Flags:
         """A rejection says nothing about a term's other candidates."""
         refused = pairs.among([{end(q.refused) or ""} if q.refused else set() for q in self.questions])
         return pairs.usable & (refused | np.array([not q.refused for q in self.questions], bool)[:, None])
@@ -110,7 +110,7 @@ def _in_company(questions: Sequence[Question], company_of: CompanyOf) -> list[Qu
     return [replace(q, query=replace(q.query, company=company_of(q.query.text))) for q in questions]
 
 
-def _refusal(claim: Claim, lexicon: Lexicon) -> Question | None:
+def _refusal(claim: Change, lexicon: Lexicon) -> Question | None:
     if claim.kind is Kind.MAPPING or not all(iri in lexicon.graph.numbers for iri in claim.concepts):
         return None
     if claim.text:

@@ -1,16 +1,17 @@
 """Claims about the zoo."""
 
-from kg.model.proposal import Claim
+from kg.curation.changes.additions import AddConcept, AddRelation, AddSynonym
+from kg.model.change import Change
 from tests.support import EX
 
 
 def concept(parent, text="pug"):
-    return Claim.of_concept(text, EX + parent, "en")
+    return Change(AddConcept(text, EX + parent, "en"))
 
 
 def synonym(owner, text="pug", scope="exact"):
-    return Claim.of_synonym(EX + owner, text, "en", scope)
+    return Change(AddSynonym(EX + owner, text, "en", scope))
 
 
 def relation(subject, name, target):
-    return Claim.of_relation(EX + subject, EX + name if name == "eats" else name, EX + target)
+    return Change(AddRelation(EX + subject, EX + name if name == "eats" else name, EX + target))

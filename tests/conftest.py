@@ -12,8 +12,8 @@ from typer.testing import CliRunner
 
 from kg import Workspace
 from kg.cli.main import app
-from kg.curation.validation.gate import Gate
 from kg.reasoning.dl.hermit import Hermit
+from kg.reasoning.state import State
 from tests.support import ROOT, copy_folder, require, require_java, serving
 from tests.zoo import ZOO
 
@@ -79,8 +79,8 @@ def one_java(hermit, monkeypatch):
         hermit.restart_clock()
         yield hermit
 
-    own = Gate.hermit
-    monkeypatch.setattr(Gate, "hermit", lent)
+    own = State.hermit
+    monkeypatch.setattr(State, "hermit", lent)
 
 
 @pytest.fixture

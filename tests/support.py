@@ -53,7 +53,7 @@ def propose(workspace, *words):
 
 
 def accept(workspace, claim, **options):
-    """A claim is either a Claim or the three words that a user types."""
+    """A claim is either a Change or the three words that a user types."""
     claim = workspace.queue.claim(*claim) if isinstance(claim, tuple) else claim
     return workspace.decisions.accept([workspace.queue.propose(claim, "tester").id], "tester", **options)[0]
 

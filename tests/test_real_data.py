@@ -8,6 +8,7 @@ import pytest
 import rdflib
 
 from kg import Workspace
+from kg.curation.changes.additions import AddConcept
 from kg.documents.document import Document
 from kg.formats.closure import Closure
 from kg.formats.export import render
@@ -15,7 +16,8 @@ from kg.formats.obo.clauses import by_subject
 from kg.formats.source import SourceFile
 from kg.model import vocabulary as v
 from kg.model.axioms import Delta, Node, instances
-from kg.model.proposal import Claim, Outcome
+from kg.model.change import Change
+from kg.model.proposal import Outcome
 from learners.learning import learn
 from tests.support import accept, content, difference, edit, exported, propose, real_data, require_java, set_setting
 
@@ -167,7 +169,7 @@ def test_a_new_concept_of_a_real_project_gets_its_owners_id_and_is_all_of_the_di
     [file] = tmp_path.glob("*/src/ontology/*-edit.o??")
     Workspace.import_file(file, tmp_path / "workspace")
     set_setting(workspace := Workspace(tmp_path / "workspace"), "curation", id_owner=owner)
-    workspace.editing.make(Claim.of_concept("new thing", workspace.show(parent).iri, "en"), workspace.local_user)
+    workspace.editing.make(Change(AddConcept("new thing", workspace.show(parent).iri, "en")), workspace.local_user)
     before, (prefix, number) = file.read_text("utf-8"), workspace.show("new thing").curie.split(":")
     assert (prefix, len(number), int(number) in numbers) == (project.upper(), 7, True)
     lines = [line for line in difference(before, workspace.export(file).data) if line not in ("+", "+[Term]")]

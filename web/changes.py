@@ -1,25 +1,26 @@
 """The changes and decisions that a form or an API call asks for."""
 
 from dataclasses import replace
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Any, Literal
 
 from flask import abort
 from flask_login import current_user
 from pydantic import Field
 
+from kg.curation.changes.additions import AddMapping
+from kg.curation.changes.input_validation import required
+from kg.curation.changes.operation import operation_types
 from kg.curation.decisions import Bulk
 from kg.errors import InputError
-from kg.model.concept import IS_A, SYNONYM
-from kg.model.edit import Edit
-from kg.model.proposal import Claim, Kind
+from kg.model.change import Change
 from web.parameters import MOST_AT_ONCE, WITH_COMMAS, Id, RequestModel
 from web.state import concepts, state, workspace
 
-Addition = Literal["add-concept", "add-relation", "add-synonym"]
-Action = Literal[Addition, "remove-relation", "move", "remove-name", "label", "define", "retire", "merge"]
-ACTIONS = get_args(Action)
+ACTIONS = tuple(operation_types())
+Action: Any = Literal[ACTIONS]
+Amendment: Any = Literal[(*ACTIONS, AddMapping.action)]
 Ids = Annotated[list[Id], Field(min_length=1, max_length=MOST_AT_ONCE, description="The proposals."), WITH_COMMAS]
-Confirm = Annotated[bool, Field(description="Let it land even if it cannot be fully checked.")]
+Confirm = Annotated[bool, Field(description="Commit it even if it cannot be fully checked.")]
 
 
 class _Reading(RequestModel):
@@ -29,54 +30,53 @@ class _Reading(RequestModel):
     text: str = Field("", description="The label, synonym or definition.")
     language: str | None = Field(None, description="The tag of the text.")
     scope: str | None = Field(None, description="Of a synonym: `exact`, `broad`, `narrow`, `related` or `label`.")
-    confirm: Confirm = False
-
-
-class Change(_Reading):
-    action: Action
     old: str = Field("", description="The label or definition to replace, or the concept to move from.")
     keep_old: bool = Field(False, description="Keep the old label as a synonym.")
 
+    def change(self, action: str, **defaults: str) -> Change:
+        fields = {name: getattr(self, name) for name in _Reading.model_fields}
+        return workspace().editing.change(action, **fields | {k: v for k, v in defaults.items() if not fields[k]})
+
+
+class NewProposal(_Reading):
+    """A change to propose."""
+
+    action: Action
+
+
+class Edit(NewProposal):
+    """A change to make at once."""
+
+    confirm: Confirm = False
+
 
 class Acceptance(_Reading):
+    """Proposals to accept, or one in another reading."""
+
     ids: Ids
     alternative: Id | None = Field(None, description="The number of a reading to accept in one proposal's place.")
-    action: Literal[Addition, "add-mapping"] | None = Field(None, description="An edit to accept in its place.")
+    action: Amendment | None = Field(None, description="An edit to accept in its place.")
+    confirm: Confirm = False
 
 
 class Rejection(RequestModel):
+    """Proposals to reject."""
+
     ids: Ids
     reason: str = ""
 
 
-def change(asked: Change) -> Edit | Claim:
-    if asked.action in get_args(Addition):
-        return _addition(asked.action, asked)
-    editing, subject, language = workspace().editing, _needed(asked.subject), (asked.language or "").strip()
-    match asked.action:
-        case "remove-relation":
-            return editing.remove_relation(subject, _needed(asked.relation, "a relation"), _needed(asked.object))
-        case "move":
-            old = _needed(asked.old, "the concept to move it from")
-            return editing.move(subject, old, _needed(asked.object), asked.relation or IS_A)
-        case "remove-name":
-            return editing.remove_name(subject, asked.text, asked.language, asked.scope)
-        case "label":
-            return editing.label(subject, asked.text, language, old=asked.old, keep_old=asked.keep_old)
-        case "define":
-            return editing.define(subject, asked.text, language, old=asked.old)
-        case "retire":
-            return editing.retire(subject, asked.object)
-    return editing.merge(subject, _needed(asked.object))
-
-
-def amendment(asked: Acceptance) -> Claim:
+def amendment(asked: Acceptance) -> Change:
     """A curator's own reading of a proposal."""
     original = workspace().queue.claim_of(asked.ids[0])
-    if original.kind is Kind.MAPPING and asked.action == "add-mapping":
-        return replace(original, subject=concepts().resolve(_needed(asked.subject)))
-    claim = _addition(asked.action, asked)
-    return replace(claim, language=original.language) if claim.text and original.text and not asked.language else claim
+    if asked.action != AddMapping.action:
+        amended = asked.change(asked.action or "", language=original.language).in_place_of(original)
+        # The form has the first operation. The others stay, unless it has become another kind.
+        is_alike = amended.operations[0].action == original.operations[0].action
+        return Change(*amended.operations, *original.operations[1:]) if is_alike else amended
+    if not isinstance(mapping := original.operations[0], AddMapping):
+        raise InputError("Only a proposed mapping can be accepted as another mapping.")
+    return Change(replace(mapping, subject=concepts().resolve(required(asked.subject, "a concept"))))
 
 
 def accept(asked: Acceptance) -> Bulk:
@@ -105,26 +105,8 @@ def reject(asked: Rejection) -> Bulk:
     )
 
 
-def make(asked: Change) -> int:
-    """Returns the decision, which the gate has yet to settle."""
-    decision = workspace().editing.begin(change(asked), current_user.name, confirmed=asked.confirm)
+def make(asked: Edit) -> int:
+    """Returns the decision, which the gate has yet to check."""
+    decision = workspace().editing.begin(asked.change(asked.action), current_user.name, confirmed=asked.confirm)
     state().commit_worker.wake()
     return decision
-
-
-def _addition(action: str | None, asked: _Reading) -> Claim:
-    queue, language = workspace().queue, (asked.language or "").strip()
-    match action:
-        case "add-concept":
-            return queue.concept_claim(asked.text, _needed(asked.object, "a parent"), language)
-        case "add-synonym":
-            return queue.claim(_needed(asked.subject), SYNONYM, asked.text, language, asked.scope)
-        case "add-relation" if asked.relation != SYNONYM:
-            return queue.claim(_needed(asked.subject), _needed(asked.relation, "a relation"), _needed(asked.object))
-    raise InputError("Use add-concept, add-relation or add-synonym, or add-mapping in place of a proposed mapping.")
-
-
-def _needed(name: str, what: str = "a concept") -> str:
-    if not name.strip():
-        raise InputError(f"Choose {what}.")
-    return name.strip()

@@ -9,7 +9,8 @@ from flask import abort, request
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails, from_json
 
-from kg.model.proposal import Kind, Level, Status
+from kg.model.change import Kind
+from kg.model.proposal import Level, Status
 from kg.model.selection import Selection
 from web.state import concepts
 

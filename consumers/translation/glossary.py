@@ -8,12 +8,14 @@ from pathlib import Path
 
 from consumers.translation.bilingual import CONCEPT, Bilingual, Entry
 from consumers.translation.languages import Pair, is_same_language, tag_of
+from kg.curation.changes.additions import AddSynonym
 from kg.curation.changes.input_validation import checked_name
 from kg.errors import FileError, InputError
 from kg.lookup.concepts import Concepts
+from kg.model.change import Change
 from kg.model.concept import EXACT
 from kg.model.names import normalise
-from kg.model.proposal import Claim, Status
+from kg.model.proposal import Status
 from kg.progress import SILENT, Progress
 from kg.workspace import Workspace
 
@@ -39,7 +41,7 @@ def propose_labels(
 ) -> Proposed:
     """A concept's first term in a language is to be its label, unless it has one. The others are to be synonyms."""
     glossary, concepts = Bilingual.read(file, progress, encoding), workspace.concepts
-    claims: dict[str, Claim] = {}
+    claims: dict[str, Change] = {}
     unmatched: dict[str, int] = {}
     for pair in _pairs(glossary, source, target, concepts.profile.language):
         language, labelled = workspace.queue.language(pair.target), set[str]()
@@ -56,7 +58,7 @@ def propose_labels(
                     term = checked_name(term, "A term")
                 except InputError as error:
                     raise FileError(file, f"at “{sources[0][:60]}”: {error}") from error
-                claim = Claim.of_synonym(iris[0], term, language, EXACT if has_label else "label")
+                claim = Change(AddSynonym(iris[0], term, language, EXACT if has_label else "label"))
                 claims.setdefault(claim.key, claim)
     waiting = [one.id for one in workspace.queue.propose_all(claims.values(), curator) if one.status is Status.PENDING]
     unknown, ambiguous = ([term for term, count in unmatched.items() if bool(count) is many] for many in (False, True))

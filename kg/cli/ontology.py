@@ -17,7 +17,7 @@ from kg.cli.common import (
 )
 from kg.exporting.export import FORMATS
 from kg.model.prefixes import Prefixes
-from kg.storage.journal.revisions import Change
+from kg.storage.journal.revisions import Entry
 from kg.workspace import Workspace
 
 
@@ -25,12 +25,15 @@ def import_file(
     file: FileArgument,
     workspace: WorkspaceOption,
     replace: Annotated[bool, typer.Option("--replace", help="Put another ontology in place of this one.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Take a newer version that has lost many concepts.")] = False,
     fetch: Annotated[bool, typer.Option("--fetch-imports", help="Download imports that are not on disk.")] = False,
     encoding: EncodingOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Load an ontology or a term table, or a newer version of it."""
-    result = Workspace.import_file(file, workspace, replace=replace, fetch_imports=fetch, encoding=encoding)
+    result = Workspace.import_file(
+        file, workspace, replace=replace, force=force, fetch_imports=fetch, encoding=encoding
+    )
     for warning in result.warnings:
         TerminalProgress().warn(warning)
     profile, short = result.profile, Prefixes({}).shorten
@@ -73,7 +76,7 @@ def export(
 
 
 def history(workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
-    """List the imports and changes, oldest first."""
+    """List the imports, changes and decisions, oldest first."""
     changes = Workspace(workspace).history()
     answer(as_json, [change.as_json() for change in changes], map(_line, changes))
 
@@ -81,16 +84,17 @@ def history(workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
 def undo(
     revision: int,
     workspace: WorkspaceOption,
-    batch: Annotated[bool, typer.Option("--batch", help="With all that was accepted in the same go.")] = False,
+    batch: Annotated[bool, typer.Option("--batch", help="With all that was decided in the same go.")] = False,
     confirm: ConfirmOption = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Take a change back, as a new change, and put its proposal in the queue again."""
+    """Take a change or a rejection back, and put its proposal in the queue again."""
     opened = Workspace(workspace)
     changes = opened.undoing.undo(revision, opened.local_user, batch=batch, confirmed=confirm)
     answer(as_json, changes[-1].as_json(), map(_line, changes))
 
 
-def _line(change: Change) -> str:
+def _line(change: Entry) -> str:
     caveat = " (not fully checked)" if change.unchecked else ""
+    caveat += f" ({' '.join(change.reason.split())})" if change.reason else ""
     return f"{change.revision:>4}  {change.time}  {change.author}  {change.summary}{caveat}"

@@ -9,8 +9,9 @@ from kg.cli.checking import consequence_lines, reason_lines
 from kg.cli.common import ANSWER_IS_NO, ConfirmOption, JsonOption, LanguageOption, WorkspaceOption, answer, note
 from kg.errors import InputError
 from kg.lookup.concepts import Concepts
+from kg.model.change import Kind
 from kg.model.concept import SCOPES
-from kg.model.proposal import Decision, Kind, Outcome, Proposal, Status
+from kg.model.proposal import Decision, Outcome, Proposal, Status
 from kg.model.writing import as_written
 from kg.workspace import Workspace
 
@@ -36,8 +37,10 @@ def proposals(
 
 def propose(
     subject: str,
-    relation: Annotated[str, typer.Argument(metavar="REL", help="is-a, part-of, related-to, synonym, or a property.")],
-    target: Annotated[str, typer.Argument(metavar="OBJECT", help="A concept, or the text of a synonym.")],
+    relation: Annotated[
+        str, typer.Argument(metavar="REL", help="is-a, part-of, related-to, synonym, definition, or a property.")
+    ],
+    target: Annotated[str, typer.Argument(metavar="OBJECT", help="A concept, or the text of a synonym or definition.")],
     workspace: WorkspaceOption,
     language: LanguageOption = None,
     scope: Annotated[
@@ -94,7 +97,7 @@ def reject(
 def reopen(ids: IdsArgument, workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
     """Put rejected proposals back in the queue."""
     opened = Workspace(workspace)
-    opened.decisions.reopen(ids)
+    opened.decisions.reopen(ids, opened.local_user)
     found = opened.queue.get_all(ids)
     answer(as_json, [p.as_json() for p in found], (line for p in found for line in _describe(p, opened.concepts)))
 
@@ -102,7 +105,7 @@ def reopen(ids: IdsArgument, workspace: WorkspaceOption, as_json: JsonOption = F
 def _describe(proposal: Proposal, concepts: Concepts) -> Iterator[str]:
     claim, verdict = proposal.claim, proposal.verdict
     sentence = concepts.sentence(claim)
-    yield f"{proposal.id:>5}  {proposal.confidence:.2f}  {verdict.level:<8}  {claim.kind:<8}  {sentence}"
+    yield f"{proposal.id:>5}  {proposal.confidence:.2f}  {verdict.level:<8}  {claim.kind:<10}  {sentence}"
     yield from reason_lines(verdict.reasons, f"{'':7}! ")
     yield from (f"{'':7}+ {line}" for line in consequence_lines(proposal.consequences, concepts, most=2))
     if proposal.successor:
@@ -118,7 +121,6 @@ def _describe(proposal: Proposal, concepts: Concepts) -> Iterator[str]:
 def _report(workspace: Workspace, decisions: list[Decision], as_json: bool) -> None:
     lines = []
     for decision in decisions:
-        assert decision.proposal
         sentence = workspace.concepts.sentence(workspace.queue.claim_of(decision.proposal, decision.alternative))
         lines.append(f"{decision.outcome.wording} ({decision.proposal}): {sentence}")
         lines += reason_lines(decision.reasons, "  ")

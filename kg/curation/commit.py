@@ -1,190 +1,200 @@
-"""Putting the waiting decisions through the gate, in order, and committing those that pass."""
+"""Putting the waiting decisions through the gate, in order, and recording what comes of each."""
 
 from dataclasses import replace
 from itertools import takewhile
 
 from filelock import FileLock
 
-from kg.curation.changes.identifiers import Mint, NoIdentifierError
-from kg.curation.changes.planner import plan
-from kg.curation.proposals.alternatives import part_of_finding, wholes_to_propose
-from kg.curation.proposals.intake import Intake
+from kg.curation.changes.identifiers import IdMinter, NoIdentifierError
+from kg.curation.changes.operation import operations_of
+from kg.curation.changes.planner import Plan, plan, plan_revert, twins
+from kg.curation.proposals.alternatives import propose_whole, take_alternative, withdraw_whole
+from kg.curation.rebase.replay import queue_revert, rebase
 from kg.curation.validation.gate import Gate
-from kg.curation.validation.structure import DeltaChecks
-from kg.curation.view import View
 from kg.errors import RefusedError
 from kg.model.axioms import Delta, instances
-from kg.model.declarations import without_declarations
-from kg.model.edit import Edit
-from kg.model.proposal import Claim, Decision, Evidence, Finding, Kind, Level, Outcome, Proposal, Status, Verdict
+from kg.model.change import Change, Kind, is_placeholder, placeholder
+from kg.model.declarations import own_part
+from kg.model.proposal import Decision, Level, Origin, Outcome, Proposal, Status, Verdict
 from kg.model.provenance import Provenance
-from kg.model.stating import states
+from kg.model.reannotation import holds
 from kg.reasoning.dl.hermit import Hermit
-from kg.storage.journal.alternatives import Wholes
+from kg.reasoning.state import Current, State
+from kg.storage.folder import Folder
+from kg.storage.journal.revisions import Entry, EntryKind
 
 
 class Committer:
-    def __init__(self, view: View) -> None:
-        self._view = view
-        self._folder = view.folder
-        self._ledger = view.folder.ledger
-        self._minutes = view.folder.ledger.minutes
-        self._mint = Mint(view.folder)
+    """Every change to the ontology is recorded by this module, whoever asked for it."""
+
+    def __init__(self, current: Current) -> None:
+        self._current = current
+        self._folder = current.folder
+        self._journal = current.folder.journal
+        self._proposals = current.folder.proposals
+        self._decisions = current.folder.decisions
+        self._minter = IdMinter(current.folder)
         # Keeps decisions in order without holding the write lock while HermiT runs.
-        self._turn = FileLock(view.folder.path / "decisions.lock")
+        self._turn = FileLock(current.folder.path / "decisions.lock")
 
     def commit_pending(self) -> None:
-        with self._turn, self._view.gate.hermit() as hermit:
-            while waiting := self._minutes.waiting():
-                if edit := waiting[0].edit:
-                    self._commit_pending_edit(waiting[0], edit, hermit)
-                else:
-                    self._commit_pending_batch(list(takewhile(lambda decision: not decision.edit, waiting)), hermit)
-
-    def _commit_pending_edit(self, decision: Decision, edit: Edit, hermit: Hermit) -> None:
-        gate, axioms = self._view.gate, self._folder.axiom_index.current()
-        if decision.repeats and edit.undoes:  # after an import, which may have made the undone edit again
-            again = self._minutes.latest_repeat(edit.undoes)
-            made = self._folder.journal.change(again).delta if again != edit.undoes else Delta()
-            edit = replace(edit, delta=made.inverse, undoes=again)
-        if edit.revision not in (None, gate.revision):
-            self._minutes.close(decision.id, Outcome.WITHDRAWN)
-            return
-        try:
-            delta = plan(edit, gate, axioms, self._provenance(edit.summary, [], decision))
-            verdict = DeltaChecks(delta, gate, axioms).verdict(hermit) if delta else Verdict()
-            outcome = _outcome(verdict, decision) if delta else Outcome.ALREADY_STATED
-        except RefusedError as error:
-            outcome, verdict = Outcome.REFUSED, Verdict.conflict(str(error))
-        with self._folder.write_lock:
-            with self._folder.database.transaction():
-                if self._folder.journal.revision != gate.revision or not self._still_waits(decision):
+        with self._turn, self._current.state.hermit() as hermit:
+            while True:
+                rebase(self._current)  # in case a crash has interrupted an import
+                if not (waiting := self._decisions.waiting()):
                     return
-                revision = None
-                if outcome is Outcome.COMMITTED:
-                    revision = self._folder.journal.record_change(
-                        edit.summary,
-                        delta,
-                        decision.curator,
-                        undoes=edit.undoes,
-                        unchecked=verdict.unchecked,
-                        is_edit=True,
-                    )
-                    self._folder.journal.record_spent(instances(delta.removed, gate.concepts.profile.concept_type))
-                self._minutes.close(decision.id, outcome, verdict.reasons, revision)
-            self._folder.catch_up()
+                self._commit_batch(list(takewhile(self._is_addition, waiting)) or waiting[:1], hermit)
 
-    def _still_waits(self, decision: Decision) -> bool:
-        """Its curator may withdraw it until the moment it commits."""
-        return self._minutes.get(decision.id).outcome is Outcome.CHECKING
-
-    def _provenance(self, summary: str, evidence: list[Evidence], decision: Decision) -> Provenance:
-        return Provenance.of(summary, evidence, self._folder.public_name(decision.curator), decision.time)
-
-    def _claim(self, decision: Decision) -> Claim:
-        assert decision.proposal
-        return self._ledger.claim(decision.proposal, decision.alternative)
-
-    def _commit_pending_batch(self, batch: list[Decision], hermit: Hermit) -> None:
+    def _commit_batch(self, batch: list[Decision], hermit: Hermit) -> None:
         """Stops if the ontology changes in a way that the batch did not foresee. The rest is then checked again."""
-        gate = self._view.gate
-        revision, claims = gate.revision, list(map(self._claim, batch))
-        cleared = gate.cleared(claims, hermit) if len(batch) > 1 else set()
+        state = self._current.state
+        revision, claims = state.revision, list(map(self._claim, batch)) if batch[1:] else []
+        cleared = Gate(state).check_batch([plan(claim, state) for claim in claims], hermit) if claims else set()
         for decision in batch:
-            gate, claim = self._view.gate, self._claim(decision)
-            if gate.revision != revision:
+            if (state := self._current.state).revision != revision or self._journal.needs_rebase:
                 return
-            if claim not in cleared or (verdict := gate.judge(claim)).level is Level.CONFLICT:
-                verdict, _ = gate.verify(claim, hermit)
+            gate, planned = Gate(state), self._plan(decision, state)
+            is_cleared = planned.change in cleared
+            if not is_cleared or (verdict := gate.check_el(planned)).level is Level.CONFLICT:
+                verdict, _ = gate.check_dl(planned, hermit)
             with self._folder.write_lock:
-                if self._folder.journal.revision != revision:
+                if self._journal.revision != revision:
                     return
-                self._conclude(decision, verdict, gate)
+                with self._folder.database.transaction():
+                    # Its curator may withdraw it until this moment.
+                    if self._decisions.get(decision.id).outcome is Outcome.CHECKING:
+                        self._conclude(decision, planned, verdict, state)
                 revision = self._folder.catch_up()
-            if cleared and claim not in cleared and claim.kind is Kind.RELATION and revision != gate.revision:
+            if cleared and not is_cleared and revision != state.revision and gate.formulas(planned).added:
                 return  # HermiT has not seen the rest together with it
 
-    def _conclude(self, decision: Decision, verdict: Verdict, gate: Gate) -> None:
-        assert decision.proposal
-        claim, revision = self._claim(decision), None
-        proposal = replace(self._ledger.get(decision.proposal), claim=claim)
-        wholes = () if decision.repeats else wholes_to_propose(proposal, gate)
-        with self._folder.database.transaction():
-            if not self._still_waits(decision):
-                return
-            if not gate.checks.is_stated(claim) and (twin := gate.checks.twin(claim)):
-                claim = replace(claim, subject=twin)
-            # A synonym that the file has since made the label has arrived. One that a curator adds beside it clashes.
-            is_new_name = claim.kind is Kind.SYNONYM and not decision.repeats and not proposal.returned
-            if gate.checks.is_stated(claim) and not (is_new_name and verdict.level is Level.CONFLICT):
-                outcome, verdict = Outcome.ALREADY_STATED, Verdict()
-            elif (outcome := _outcome(verdict, decision)) is Outcome.COMMITTED:
-                try:
-                    claim = replace(claim, subject=claim.subject or self._mint.iri(claim, decision.curator))
-                except NoIdentifierError as error:
-                    outcome, verdict = Outcome.REFUSED, Verdict.conflict(str(error))
-            landed = outcome in (Outcome.COMMITTED, Outcome.ALREADY_STATED)
-            if decision.alternative and not landed:  # the verdict is not about the proposal's own reading
-                self._ledger.set_status(proposal.id, Status.PENDING)
-                self._minutes.close(decision.id, outcome, verdict.reasons)
-                return
-            if decision.alternative:
-                proposal = self._take_alternative(decision, proposal)
-            proposal = replace(proposal, claim=claim)
-            if outcome is Outcome.COMMITTED:
-                revision = self._record(decision, proposal, verdict, gate)
-            if claim.kind is Kind.CONCEPT:
-                self._ledger.set_identifier(proposal.id, claim.subject if landed else None)
-            if landed and wholes:
-                self._propose_whole(proposal, wholes)
-            if landed or decision.repeats:
-                reason = " ".join(["It was accepted before, and did not pass the gate again.", *verdict.reasons])
-                self._ledger.set_returned(proposal.id, "" if landed else reason)
-            self._ledger.set_status(proposal.id, Status.ACCEPTED if landed else Status.PENDING)
-            # Without its ID a returned concept may pass, so its verdict is not kept.
-            self._ledger.set_verdict(proposal.id, verdict, 0 if decision.repeats else gate.revision)
-            self._minutes.close(decision.id, outcome, verdict.reasons, revision)
+    def _claim(self, decision: Decision) -> Change:
+        return self._proposals.claim(decision.proposal, decision.alternative)
 
-    def _take_alternative(self, decision: Decision, proposal: Proposal) -> Proposal:
-        """`proposal` has the alternative's claim."""
-        taken = [other.confidence for other in proposal.alternatives if other.number == decision.alternative]
-        others = tuple(other for other in proposal.alternatives if other.number != decision.alternative)
-        confidence = max(taken, default=proposal.confidence)  # A curator's own reading has none.
-        finding = Finding(
-            proposal.claim, confidence, proposal.learner, tuple(proposal.evidence), others, proposal.wholes
-        )
-        successor = self._ledger.filing.overrule(proposal.id, finding)
-        self._minutes.move(decision.id, successor)
-        return self._ledger.get(successor)
+    def _is_addition(self, decision: Decision) -> bool:
+        return self._claim(decision).is_additive and not self._repeated_revert(decision)
 
-    def _propose_whole(self, concept: Proposal, wholes: Wholes) -> None:
-        Intake(self._ledger).file([part_of_finding(concept, wholes)])
-        # They have a proposal of their own now, which follows the concept through an undo.
-        self._ledger.options.offer(concept.id, concept.alternatives, ())
+    def _repeated_revert(self, decision: Decision) -> Entry | None:
+        earlier = self._journal.entry(decision.repeats) if decision.repeats else None
+        return earlier if earlier and earlier.kind is EntryKind.REVERT else None
 
-    def _record(self, decision: Decision, proposal: Proposal, verdict: Verdict, gate: Gate) -> int:
-        claim, journal, profile = proposal.claim, self._folder.journal, gate.concepts.profile
-        summary = gate.concepts.sentence(claim)
-        earlier = journal.change(decision.repeats) if decision.repeats else None
-        # The same axioms give the same lines as in a pull request that is still open.
-        axioms = without_declarations(earlier.delta.added or earlier.delta.removed) if earlier else []
-        if states(axioms, claim, profile, gate.concepts.prefixes):
-            axioms = gate.declaring(axioms)
+    def _plan(self, decision: Decision, state: State) -> Plan:
+        claim = self._claim(decision)
+        if not self._repeated_revert(decision):
+            return plan(claim, state, self._provenance(decision, claim, state))
+        commit = self._journal.last(decision.proposal, EntryKind.COMMIT)
+        if holds(own_part(self._journal.renamed_delta(commit)).inverse, state.axioms.like):
+            return Plan(claim, is_stated=True)
+        try:
+            return plan_revert(commit, claim, state, state.axioms)
+        except RefusedError as error:
+            return Plan(claim, verdict=Verdict.conflict(str(error)))
+
+    def _provenance(self, decision: Decision, claim: Change, state: State) -> Provenance:
+        """A change that is made again keeps its first, and so the lines that an open pull request has."""
+        summary, evidence = state.concepts.sentence(claim, done=True), self._proposals.evidence(decision.proposal)
+        if decision.repeats:
+            decision = [one for one in self._decisions.on(decision.proposal) if one.revision and not one.repeats][-1]
+            first = self._journal.entry(decision.revision or 0)
+            summary, evidence = first.summary, [item for item in evidence if item.citation in repr(first.delta)]
+        return Provenance.of(summary, evidence, self._folder.public_name(decision.curator), decision.time)
+
+    def _conclude(self, decision: Decision, planned: Plan, verdict: Verdict, state: State) -> None:
+        proposal, revision = self._proposals.get(decision.proposal), None
+        if decision.base not in (None, state.revision):
+            outcome, verdict = Outcome.WITHDRAWN, Verdict()
+        # A synonym that the file has since made the label has arrived. One that a curator adds beside it clashes.
+        elif planned.is_stated and (verdict.level is not Level.CONFLICT or decision.repeats or proposal.returned):
+            outcome, verdict = Outcome.ALREADY_STATED, Verdict()
         else:
-            axioms = gate.axioms(claim, self._provenance(summary, proposal.evidence, decision))
-        return journal.record_change(
-            summary,
-            Delta(tuple(axioms)),
-            decision.curator,
-            proposal=proposal.id,
-            concept=claim.subject if claim.kind is Kind.CONCEPT else None,
-            undoes=earlier.revision if earlier and earlier.delta.removed else None,
-            unchecked=verdict.unchecked,
-            batch=decision.batch,
-        )
+            outcome = outcome_of(verdict, confirmed=decision.confirmed)
+        revert = self._repeated_revert(decision)
+        if revert and outcome is Outcome.COMMITTED:
+            again = replace(revert, repeats=revert.first_revision, unchecked=verdict.unchecked)
+            revision = record_revert(self._folder, planned, again)
+        elif revert and outcome is not Outcome.ALREADY_STATED:
+            queue_revert(self._folder, revert, " ".join(["It does not fit the new file.", *verdict.reasons]))
+        elif not revert and outcome in (Outcome.COMMITTED, Outcome.ALREADY_STATED):
+            try:
+                revision = self._accept(decision, proposal, planned, verdict, state)
+            except NoIdentifierError as error:
+                outcome, verdict = Outcome.REFUSED, Verdict.conflict(str(error))
+                self._refuse(decision, verdict, state)
+        elif not revert:
+            self._refuse(decision, verdict, state)
+        self._decisions.close(decision.id, outcome, verdict.reasons, revision)
+
+    def _accept(
+        self, decision: Decision, proposal: Proposal, planned: Plan, verdict: Verdict, state: State
+    ) -> int | None:
+        """Returns the revision, if the ontology has changed."""
+        claim, minted = self._claim(decision), self._mint(decision, planned, state)
+        if decision.alternative:
+            proposal = take_alternative(self._folder, proposal, decision)
+        for name, iri in (names := twins(claim, state) | minted).items():
+            self._proposals.rename_concept(name, iri)
+        claim, is_edit = claim.renamed(names), proposal.origin is Origin.EDIT
+        self._proposals.set_accepted(proposal.id)
+        self._proposals.set_verdict(proposal.id, verdict, state.revision)
+        summary = state.concepts.sentence(claim, done=True)
+        entry = Entry(EntryKind.COMMIT, decision.curator, summary, proposal=proposal.id, batch=decision.batch)
+        if decision.repeats:
+            last = self._journal.last(proposal.id, EntryKind.COMMIT, EntryKind.REVERT)
+            is_redo = last.kind is EntryKind.REVERT
+            entry = replace(entry, undoes=last.revision) if is_redo else replace(entry, repeats=last.first_revision)
+        else:
+            propose_whole(replace(proposal, claim=claim), state)
+        if planned.delta:
+            delta = plan(claim, state, self._provenance(decision, claim, state)).delta if minted else planned.delta
+            return _record(self._folder, replace(entry, unchecked=verdict.unchecked), claim, delta, is_edit)
+        if is_edit and not entry.repeats:
+            self._proposals.reopen(proposal.id)  # it has done nothing, so nothing is kept of it
+        elif not entry.repeats:
+            stated = f"{Outcome.ALREADY_STATED.wording}: {summary}"
+            self._journal.record(replace(entry, kind=EntryKind.ALREADY_STATED, summary=stated), claim.concepts)
+        return None
+
+    def _mint(self, decision: Decision, planned: Plan, state: State) -> dict[str, str]:
+        """A concept that is made again keeps its ID, unless that has been taken."""
+        created = (new for operation in operations_of(planned.change) for new in operation.created(state).items())
+        return {
+            name: self._minter.iri(name, label, decision.curator, keep_former=bool(decision.repeats))
+            for name, label in created
+            if is_placeholder(name)
+        }
+
+    def _refuse(self, decision: Decision, verdict: Verdict, state: State) -> None:
+        last = decision.repeats and self._journal.last(decision.proposal, EntryKind.COMMIT, EntryKind.REVERT)
+        if last and last.kind is EntryKind.COMMIT:  # an import has asked for it, and no curator
+            reason = " ".join(["It was accepted before, and did not pass the gate again.", *verdict.reasons])
+            self._proposals.return_to_queue(decision.proposal, reason)
+        else:
+            self._proposals.reopen(decision.proposal)
+        if not decision.alternative:  # else the verdict is not about the proposal's own reading
+            self._proposals.set_verdict(decision.proposal, verdict, 0 if decision.repeats else state.revision)
 
 
-def _outcome(verdict: Verdict, decision: Decision) -> Outcome:
+def outcome_of(verdict: Verdict, *, confirmed: bool) -> Outcome:
     if verdict.level is Level.CONFLICT:
         return Outcome.REFUSED
-    return Outcome.UNCONFIRMED if verdict.unchecked and not decision.confirmed else Outcome.COMMITTED
+    return Outcome.UNCONFIRMED if verdict.unchecked and not confirmed else Outcome.COMMITTED
+
+
+def record_revert(folder: Folder, planned: Plan, entry: Entry) -> int:
+    """Inside a transaction. A concept that goes is known by a placeholder again."""
+    proposal = folder.proposals.get(entry.proposal or 0)
+    revision = _record(folder, entry, planned.change, planned.delta, proposal.origin is Origin.EDIT)
+    if proposal.status is Status.ACCEPTED:
+        withdraw_whole(folder, proposal)
+        folder.proposals.reopen(proposal.id)
+    for new in (one for one in planned.change.operations if one.kind is Kind.CONCEPT):
+        folder.proposals.rename_concept(new.subject, placeholder(new.text, new.subject))
+    return revision
+
+
+def _record(folder: Folder, entry: Entry, claim: Change, delta: Delta, is_edit: bool) -> int:
+    folder.journal.record_spent(instances(delta.removed, folder.profile.concept_type) if delta.removed else ())
+    concept = claim.subject if claim.kind is Kind.CONCEPT else None
+    return folder.journal.record(
+        replace(entry, delta=delta, concept=concept, is_edit=is_edit, is_additive=claim.is_additive)
+    )

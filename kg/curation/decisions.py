@@ -9,14 +9,18 @@ from uuid import uuid4
 from kg.curation.changes.input_validation import checked_text
 from kg.curation.commit import Committer
 from kg.curation.proposals.alternatives import open_alternatives
-from kg.curation.view import View
 from kg.errors import AlreadyDecidedError, Interrupted, RefusedError
-from kg.model.proposal import Claim, Decision, Kind, Outcome, Proposal, Status
+from kg.lookup.concepts import Concepts
+from kg.model.change import Change
+from kg.model.proposal import Decision, Origin, Outcome, Proposal, Status
 from kg.model.writing import as_written
-from kg.storage.journal.revisions import Change
+from kg.reasoning.state import Current
+from kg.storage.journal.revisions import Entry, EntryKind
 
 
 class Bulk(NamedTuple):
+    """What came of deciding several proposals at once."""
+
     decisions: list[int]
     passed_over: dict[int, str]  # the proposals that were decided already, each with a sentence on that
 
@@ -26,44 +30,46 @@ def new_batch(size: int) -> str | None:
 
 
 class Decisions:
-    def __init__(self, view: View) -> None:
-        self._view = view
-        self._ledger = view.folder.ledger
-        self._minutes = view.folder.ledger.minutes
-        self._transaction = view.folder.database.transaction
-        self._landing = Committer(view)
+    """What curators do with proposals."""
+
+    def __init__(self, current: Current) -> None:
+        self._current = current
+        self._journal = current.folder.journal
+        self._proposals = current.folder.proposals
+        self._stored = current.folder.decisions
+        self._transaction = current.folder.database.transaction
+        self.get, self.on, self.waiting = self._stored.get, self._stored.on, self._stored.waiting
+        self.commit_pending = Committer(current).commit_pending
 
     def accept(self, proposals: Iterable[int], curator: str, *, confirmed: bool = False) -> list[Decision]:
         """Waits for the outcomes."""
         return self.decide(lambda: self.begin_accepting(proposals, curator, confirmed=confirmed))
 
     def decide(self, begin: Callable[[], list[int]]) -> list[Decision]:
-        """Waits for the outcomes of the decisions that `begin` stores. Ctrl-C withdraws those that have not landed."""
+        """Waits for the outcomes of the decisions that `begin` stores. Ctrl-C withdraws those that still wait."""
         numbers: list[int] = []
         try:
             numbers = begin()
             self.commit_pending()
         except KeyboardInterrupt:
-            withdrawn, landed = self._withdraw(set(numbers)), sum(bool(self.get(number).revision) for number in numbers)
-            fate = f"Changes made: {landed:,}. Withdrawn: {withdrawn:,}."
+            with self._transaction():
+                withdrawn = [self.withdraw(one) for one in map(self.get, numbers) if one.outcome is Outcome.CHECKING]
+            made = sum(bool(self.get(number).revision) for number in numbers)
+            fate = f"Changes made: {made:,}. Withdrawn: {len(withdrawn):,}."
             raise Interrupted(f"{fate} Withdrawn proposals are back in the queue.") from None
         return list(map(self.get, numbers))
 
-    def withdraw(self, decision: Decision) -> None:
-        """Puts its proposal back in the queue. It must not have landed."""
-        if decision.outcome is Outcome.CHECKING:
-            self._minutes.close(decision.id, Outcome.WITHDRAWN)
-        if decision.proposal:
-            if self._ledger.claim(decision.proposal).kind is Kind.CONCEPT:
-                self._ledger.set_identifier(decision.proposal, None)
-            self._ledger.set_status(decision.proposal, Status.PENDING)
+    def withdraw(self, decision: Decision) -> list[int]:
+        """It must still be waiting. Returns the proposals that are pending again."""
+        self._stored.close(decision.id, Outcome.WITHDRAWN)
+        return self._proposals.reopen(decision.proposal)
 
     def begin_accepting(self, proposals: Iterable[int], curator: str, *, confirmed: bool = False) -> list[int]:
         """Store the decisions as `checking`, all or none, and return their IDs."""
         numbers = dict.fromkeys(proposals)
         batch = new_batch(len(numbers))
         with self._transaction():
-            return [self._begin(number, None, curator, confirmed, batch) for number in numbers]
+            return [self.begin(number, curator, confirmed=confirmed, batch=batch) for number in numbers]
 
     def accept_alternative(self, proposal: int, alternative: int, curator: str, *, confirmed: bool = False) -> Decision:
         """If it passes the gate, it becomes a proposal in the other's place, and the decision is about that one."""
@@ -73,111 +79,114 @@ class Decisions:
     def begin_accepting_alternative(
         self, proposal: int, alternative: int, curator: str, *, confirmed: bool = False
     ) -> int:
-        gate, found = self._view.gate, self._ledger.get(proposal)
-        claim = self._ledger.claim(proposal, alternative)
-        offered = [other.number for other in open_alternatives(found, gate, self._ledger)]
-        if found.status is Status.PENDING and alternative not in offered:
-            raise RefusedError(
-                f"Proposal {proposal} no longer offers alternative {alternative}, {gate.concepts.sentence(claim)}."
-            )
+        state, found = self._current.state, self._proposals.get(proposal)
+        sentence = state.concepts.sentence(self._proposals.claim(proposal, alternative))
+        if found.status is Status.PENDING and all(one.number != alternative for one in open_alternatives(found, state)):
+            raise RefusedError(f"Proposal {proposal} no longer offers alternative {alternative}, {sentence}.")
         with self._transaction():
-            return self._begin(proposal, alternative, curator, confirmed)
+            return self.begin(proposal, curator, confirmed=confirmed, alternative=alternative)
 
-    def begin_accepting_amended(self, proposal: int, claim: Claim, curator: str, *, confirmed: bool = False) -> int:
+    def begin_accepting_amended(self, proposal: int, claim: Change, curator: str, *, confirmed: bool = False) -> int:
         """Accept a reading of the curator's own, in the way of an alternative."""
-        profile = self._view.gate.concepts.profile
-        claim = as_written(claim, profile)
+        profile = self._current.state.profile
         with self._transaction():
-            is_same = claim == as_written(self._ledger.claim(proposal), profile)
-            alternative = None if is_same else self._ledger.options.number_of(proposal, claim)
-            return self._begin(proposal, alternative, curator, confirmed)
+            original = as_written(self._proposals.claim(proposal), profile)
+            claim = as_written(claim, profile).in_place_of(original)
+            alternative = None if claim == original else self._proposals.alternatives.number_of(proposal, claim)
+            return self.begin(proposal, curator, confirmed=confirmed, alternative=alternative)
+
+    def begin(self, proposal: int, curator: str, *, confirmed: bool = False, **details: int | str | None) -> int:
+        """Stores one acceptance, inside a transaction. The details are further fields of the decision."""
+        if self._proposals.status(proposal) is Status.CHECKING:
+            waiting = self.on(proposal)[-1]
+            if (waiting.alternative, waiting.curator) == (details.get("alternative"), curator):
+                return waiting.id
+        self._require(proposal, Status.PENDING)
+        self._proposals.set_status(proposal, Status.CHECKING)
+        return self._stored.add(proposal, curator, confirmed=confirmed, **details)
+
+    def begin_again(self, number: int, curator: str, *, confirmed: bool, **details: int | str | None) -> int:
+        """As `begin`, also for an edit or an alternative, which do not wait in the queue once they are taken back."""
+        proposal = self._proposals.get(number)
+        if proposal.status is Status.ARCHIVED and proposal.origin is Origin.EDIT:
+            self._proposals.set_status(number, Status.PENDING)
+        elif proposal.status is Status.ARCHIVED and proposal.origin is Origin.ALTERNATIVE and proposal.successor:
+            self._require(proposal.successor, Status.PENDING)
+            self._proposals.succession.overrule(proposal.successor, number, proposal.claim)
+        return self.begin(number, curator, confirmed=confirmed, **details)
 
     def confirm(self, number: int, curator: str) -> int:
-        """Make again a decision that could not be fully checked, and let it land all the same."""
-        earlier = self.get(number)
-        if earlier.outcome is not Outcome.UNCONFIRMED:
+        """Make again a decision that could not be fully checked, and let it be committed all the same."""
+        if (earlier := self.get(number)).outcome is not Outcome.UNCONFIRMED:
             raise RefusedError(f"Decision {number} waits for no confirmation.")
+        details = {name: getattr(earlier, name) for name in ("alternative", "repeats", "edit")}
         with self._transaction():
-            if earlier.edit:
-                return self._minutes.add(earlier.edit, curator, confirmed=True, repeats=earlier.repeats)
-            return self._begin(earlier.proposal or 0, earlier.alternative, curator, True)
+            return self.begin_again(earlier.proposal, curator, confirmed=True, **details)
 
     def reject(self, proposals: Iterable[int], curator: str, reason: str = "") -> list[Decision]:
-        numbers, reasons = dict.fromkeys(proposals), (checked_text(reason, "A reason"),) if reason.strip() else ()
-        decisions, batch = [], new_batch(len(numbers))
+        numbers, reason = dict.fromkeys(proposals), reason.strip() and checked_text(reason, "A reason")
+        concepts, batch = self._current.state.concepts, new_batch(len(numbers))
+        with self._transaction():
+            decisions = [self.record_rejection(number, curator, reason, batch, concepts) for number in numbers]
+        return list(map(self.get, decisions))
+
+    def record_rejection(
+        self, proposal: int, curator: str, reason: str, batch: str | None, concepts: Concepts, undoes: int | None = None
+    ) -> int:
+        """Inside a transaction. Returns the decision."""
+        self._require(proposal, Status.PENDING)
+        self._proposals.set_status(proposal, Status.REJECTED)
+        claim = self._proposals.claim(proposal)
+        summary = f"Rejected: {concepts.sentence(claim)}"
+        entry = Entry(
+            EntryKind.REJECTION, curator, summary, proposal=proposal, undoes=undoes, batch=batch, reason=reason
+        )
+        self._journal.record(entry, claim.concepts)
+        decision = self._stored.add(proposal, curator, batch=batch)
+        self._stored.close(decision, Outcome.REJECTED, (reason,) if reason else ())
+        return decision
+
+    def reopen(self, proposals: Iterable[int], curator: str = "") -> None:
+        """Take back rejections."""
+        numbers, curator = dict.fromkeys(proposals), curator or self._current.folder.logins.own()
+        concepts, batch = self._current.state.concepts, new_batch(len(numbers))
         with self._transaction():
             for number in numbers:
-                self._move(number, Status.PENDING, Status.REJECTED)
-                decisions.append(self._minutes.add(number, curator, Outcome.REJECTED, batch=batch, reasons=reasons))
-        return list(map(self.get, decisions))
+                self._require(number, Status.REJECTED)
+                self.record_reopening(number, curator, batch, concepts)
+
+    def record_reopening(self, proposal: int, curator: str, batch: str | None, concepts: Concepts) -> int:
+        """Takes back a decision that changed no axiom, inside a transaction. Returns its revision in the history."""
+        claim, earlier = self._proposals.claim(proposal), self._journal.entries_for(proposal)[-1:]
+        self._proposals.reopen(proposal)
+        summary = f"Reopened: {concepts.sentence(claim)}"
+        undoes = next((entry.revision for entry in earlier if not entry.delta), None)
+        entry = Entry(EntryKind.REOPENING, curator, summary, proposal=proposal, undoes=undoes, batch=batch)
+        return self._journal.record(entry, claim.concepts)
 
     def those_pending(self, proposals: Iterable[int], decide: Callable[[list[int]], list[int]]) -> Bulk:
         """Calls `decide` with the proposals that nobody has decided, and again if somebody is quicker."""
         numbers = dict.fromkeys(proposals)
         while True:
-            found = [self._ledger.get(number) for number in numbers]
-            passed_over = {one.id: self.fate(one) for one in found if one.status is not Status.PENDING}
+            decided = [number for number in numbers if self._proposals.status(number) is not Status.PENDING]
+            passed_over = {number: self.fate(self._proposals.get(number)) for number in decided}
             with suppress(AlreadyDecidedError):
                 return Bulk(decide([number for number in numbers if number not in passed_over]), passed_over)
 
     def fate(self, proposal: Proposal) -> str:
         """What has become of a proposal, and through whom."""
         if proposal.successor:
-            successor = self._ledger.get(proposal.successor)
-            if successor.status is Status.ACCEPTED:
-                return f"{self.on(successor.id)[-1].curator} has accepted another reading, as proposal {successor.id}."
-            return f"Another reading has taken its place, as proposal {successor.id}."
+            if self._proposals.status(proposal.successor) is Status.ACCEPTED:
+                curator = self.on(proposal.successor)[-1].curator
+                return f"{curator} has accepted another reading, as proposal {proposal.successor}."
+            return f"Another reading has taken its place, as proposal {proposal.successor}."
         if proposal.status in (Status.PENDING, Status.ARCHIVED):
-            return "It is in the queue." if proposal.status is Status.PENDING else "Its ontology has been replaced."
-        verb = "rejected" if proposal.status is Status.REJECTED else "accepted"
-        return f"{self.on(proposal.id)[-1].curator} has {verb} it."
+            return "It is in the queue." if proposal.status is Status.PENDING else "It has been archived."
+        verb, decisions = "rejected" if proposal.status is Status.REJECTED else "accepted", self.on(proposal.id)
+        return f"{decisions[-1].curator} has {verb} it." if decisions else "The file has it."
 
-    def reopen(self, proposals: Iterable[int]) -> None:
-        """Take back rejections."""
-        with self._transaction():
-            for proposal in dict.fromkeys(proposals):
-                self._move(proposal, Status.REJECTED, Status.PENDING)
-
-    def get(self, number: int) -> Decision:
-        return self._minutes.get(number)
-
-    def on(self, proposal: int) -> list[Decision]:
-        return self._minutes.on(proposal)
-
-    def waiting(self) -> list[Decision]:
-        return self._minutes.waiting()
-
-    def commit_pending(self) -> None:
-        """Check and commit the waiting decisions, oldest first, whichever process stored them."""
-        self._landing.commit_pending()
-
-    def repeat(self, change: Change, curator: str, *, confirmed: bool = False, batch: str | None = None) -> int:
-        """Store the decision to make a change again, or to bring back what an undo removed."""
-        assert change.proposal
-        self._ledger.set_status(change.proposal, Status.CHECKING)
-        confirmed = confirmed or bool(change.unchecked)
-        return self._minutes.add(change.proposal, curator, confirmed=confirmed, repeats=change.revision, batch=batch)
-
-    def _begin(
-        self, proposal: int, alternative: int | None, curator: str, confirmed: bool, batch: str | None = None
-    ) -> int:
-        if self._ledger.get(proposal).status is Status.CHECKING:
-            waiting = self.on(proposal)[-1]
-            if (waiting.alternative, waiting.curator) == (alternative, curator):
-                return waiting.id
-        self._move(proposal, Status.PENDING, Status.CHECKING)
-        return self._minutes.add(proposal, curator, confirmed=confirmed, alternative=alternative, batch=batch)
-
-    def _withdraw(self, numbers: set[int]) -> int:
-        with self._transaction():
-            waiting = [decision for decision in self.waiting() if decision.id in numbers]
-            for decision in waiting:
-                self.withdraw(decision)
-        return len(waiting)
-
-    def _move(self, proposal: int, before: Status, after: Status) -> None:
-        found = self._ledger.get(proposal)
-        if (status := found.status) is not before:
-            advice = f" `ontograft reopen {proposal}` puts it back." if status is Status.REJECTED else ""
-            raise AlreadyDecidedError(f"Proposal {proposal} is {status}, not {before}. {self.fate(found)}{advice}")
-        self._ledger.set_status(proposal, after)
+    def _require(self, number: int, wanted: Status) -> None:
+        if (status := self._proposals.status(number)) is not wanted:
+            fate = self.fate(self._proposals.get(number))
+            advice = f" `ontograft reopen {number}` puts it back." if status is Status.REJECTED else ""
+            raise AlreadyDecidedError(f"Proposal {number} is {status}, not {wanted}. {fate}{advice}")

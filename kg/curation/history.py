@@ -1,57 +1,85 @@
-"""Who changed what, when, and on what evidence."""
+"""Who changed and decided what, when, and on what evidence."""
 
 from typing import NamedTuple
 
 from kg.curation.changes.description import Described, describe
-from kg.curation.view import View
-from kg.model.axioms import iris_in
-from kg.model.proposal import Proposal
-from kg.storage.journal.revisions import Change
+from kg.model.proposal import Proposal, Status
+from kg.reasoning.state import Current
+from kg.storage.journal.revisions import Entry, EntryKind
+
+_OPEN = (Status.PENDING, Status.ARCHIVED)
+# For each kind of entry: the kinds that take it back, and the statuses of its proposal while it stands.
+_STANDING = {
+    EntryKind.COMMIT: ([EntryKind.REVERT], (Status.ACCEPTED,)),
+    EntryKind.REVERT: ([EntryKind.COMMIT], _OPEN),
+    EntryKind.REJECTION: ([EntryKind.REOPENING], (Status.REJECTED,)),
+    EntryKind.ALREADY_STATED: ([EntryKind.REOPENING], (Status.ACCEPTED,)),
+    EntryKind.REOPENING: ([EntryKind.REJECTION, EntryKind.ALREADY_STATED, EntryKind.COMMIT], _OPEN),
+}
 
 
-class Entry(NamedTuple):
-    change: Change
+class HistoryItem(NamedTuple):
+    """An entry, with what a page shows beside it."""
+
+    entry: Entry
     proposal: Proposal | None  # with the evidence
     undone_by: int | None
-    together: int  # how many changes of its batch stand, itself included
+    together: int  # how many entries of its batch stand, itself included
     can_be_undone: bool  # as far as the history alone tells
 
 
 class History:
-    def __init__(self, view: View) -> None:
-        self._view = view
-        self._journal = view.folder.journal
+    """Reads the journal's entries."""
+
+    def __init__(self, current: Current) -> None:
+        self._current = current
+        self._journal = current.folder.journal
+        self._proposals = current.folder.proposals
 
     def newest(
         self, limit: int, before: int | None = None, about: str | None = None, author: str | None = None
-    ) -> list[Entry]:
-        return self._entries(self._journal.newest(limit, before, about, author))
+    ) -> list[HistoryItem]:
+        return self._items(self._journal.newest(limit, before, about, author))
 
-    def get(self, revision: int) -> Entry:
-        return self._entries([self._journal.change(revision)])[0]
+    def get(self, revision: int) -> HistoryItem:
+        return self._items([self._journal.entry(revision)])[0]
 
-    def described(self, change: Change) -> Described:
-        return describe(change.delta, self._view.gate)
+    def described(self, entry: Entry) -> Described:
+        return describe(self._journal.renamed_delta(entry), self._current.state)
 
-    def concepts(self, change: Change) -> list[str]:
+    def concepts(self, entry: Entry) -> list[str]:
         """Those that it is about or refers to."""
-        concepts, axioms = self._view.gate.concepts, (*change.delta.added, *change.delta.removed)
-        return [
-            iri for iri in dict.fromkeys(iri for a in axioms for iri in iris_in(a.subject, a.value)) if iri in concepts
-        ]
+        iris = self._journal.renamed_delta(entry).iris or (
+            entry.proposal and self._proposals.claim(entry.proposal).iris
+        )
+        return list(filter(self._current.state.concepts.__contains__, iris or []))
 
-    def _entries(self, changes: list[Change]) -> list[Entry]:
-        journal, entries = self._journal, []
-        sizes = {
-            batch: sum(not journal.undoer(other.revision) for other in journal.changes_in(batch))
-            for batch in {change.batch for change in changes if change.batch}
-        }
-        for change in changes:
-            proposal = self._view.folder.ledger.get(change.proposal) if change.proposal else None
-            latest = (
-                self._view.folder.ledger.minutes.latest_repeat(change.revision) if change.is_edit else change.revision
+    def undone_by(self, entry: Entry) -> int | None:
+        """The revision that has taken it back, unless that has been undone in turn."""
+        later = [one for one in self._journal.entries_for(entry.proposal or 0) if one.revision > entry.revision]
+        later = [one for one in later if one.kind is entry.kind or one.kind in _STANDING[entry.kind][0]]
+        is_redone = later and later[-1].kind is entry.kind and all(one.undoes or one.repeats for one in later)
+        return None if is_redone else next((one.revision for one in later if one.kind is not entry.kind), None)
+
+    def stands(self, entry: Entry) -> bool:
+        if not entry.proposal or self.undone_by(entry):
+            return False
+        return self._proposals.status(entry.proposal) in _STANDING[entry.kind][1]
+
+    def batch_of(self, entry: Entry) -> list[Entry]:
+        """What was decided in the same go and stands. What an import has made again counts once."""
+        entries = self._journal.entries_in(entry.batch) if entry.batch else []
+        return list({one.proposal: one for one in entries if self.stands(one)}.values())
+
+    def _items(self, entries: list[Entry]) -> list[HistoryItem]:
+        sizes = {batch: len(self.batch_of(entry)) for batch, entry in {one.batch: one for one in entries}.items()}
+        return [
+            HistoryItem(
+                entry,
+                self._proposals.get(entry.proposal) if entry.proposal else None,
+                self.undone_by(entry),
+                sizes[entry.batch] or 1,
+                self.stands(entry),
             )
-            undoer = journal.undoer(latest)
-            can_be_undone = not change.is_import and not undoer and not journal.reversal(change)
-            entries.append(Entry(change, proposal, undoer, sizes.get(change.batch or "", 1), can_be_undone))
-        return entries
+            for entry in entries
+        ]

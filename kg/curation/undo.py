@@ -1,145 +1,179 @@
-"""Taking changes and decisions back."""
+"""Taking changes and decisions back. Each undo is a new entry in the history."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Sequence
 
-from kg.curation.changes.patch import Patch
+from kg.curation.changes.planner import Plan, plan_revert
+from kg.curation.commit import outcome_of, record_revert
 from kg.curation.decisions import Decisions, new_batch
-from kg.curation.reverting import Reverting, in_the_way, record_undo
-from kg.curation.view import View
+from kg.curation.history import History
+from kg.curation.validation.gate import Gate
 from kg.errors import InputError, RefusedError, UncheckedError
-from kg.model.declarations import own_part
-from kg.model.edit import Action, Edit
-from kg.model.proposal import Decision, Outcome, Status
-from kg.storage.journal.revisions import Change
+from kg.model.axioms import Delta
+from kg.model.change import Change
+from kg.model.proposal import Decision, Outcome, Status, Verdict
+from kg.reasoning.state import Current, State
+from kg.storage.journal.revisions import Entry, EntryKind
 
-_OPEN_TO_UNDO = {
-    Outcome.CHECKING: Status.CHECKING,
-    Outcome.COMMITTED: Status.ACCEPTED,
-    Outcome.ALREADY_STATED: Status.ACCEPTED,
-    Outcome.REJECTED: Status.REJECTED,
-}
+_Targets = dict[int, Entry | None]  # proposals, newest decision first, each with the commit to revert if it has one
 
 
-class Undoing:
-    def __init__(self, view: View, decisions: Decisions) -> None:
-        self._view = view
+class Undo:
+    """Restores the ontology and the queue to what they were before an entry or a decision."""
+
+    def __init__(self, current: Current, decisions: Decisions, history: History) -> None:
+        self._current = current
         self._decisions = decisions
-        self._folder = view.folder
-        self._journal = view.folder.journal
-        self._ledger = view.folder.ledger
+        self._history = history
+        self._folder = current.folder
+        self._journal = current.folder.journal
+        self._proposals = current.folder.proposals
 
-    def undo(self, revision: int, curator: str, *, batch: bool = False, confirmed: bool = False) -> list[Change]:
-        """As new changes, which reopen their proposals. Whatever adds axioms goes through the gate.
+    def undo(self, revision: int, curator: str, *, batch: bool = False, confirmed: bool = False) -> list[Entry]:
+        """Returns the new entries. With `batch`, all that was decided together with it and stands goes as one."""
 
-        With `batch`, all that was decided together with the revision, and has not been undone yet.
-        """
-        self._decisions.commit_pending()
-        change = self._journal.change(revision)
-        if change.is_import:
+        def entries() -> list[Entry]:
+            found = (self._history.batch_of(entry) if batch else []) or [entry]
+            if undoer := self._history.undone_by(found[0]):
+                raise RefusedError(f"Revision {undoer} has already undone revision {revision}.")
+            if not self._history.stands(found[0]):
+                fate = self._decisions.fate(self._proposals.get(entry.proposal or 0))
+                raise RefusedError(f"Revision {revision} no longer applies to proposal {entry.proposal}. {fate}")
+            return found[::-1]
+
+        def targets() -> _Targets:
+            return {one.proposal or 0: one if one.kind is EntryKind.COMMIT else None for one in entries()}
+
+        if (entry := self._journal.entry(revision)).is_import:
             raise InputError(f"Revision {revision} is an import. To go back, import the earlier file.")
-        together = self._journal.changes_in(change.batch) if batch and change.batch else []
-        changes = [one for one in together if not self._journal.undoer(one.revision)] or [change]
-        if change.is_edit:
-            return self._outcomes(revision, [self._begin_undoing_edit(change, curator, confirmed)])
-        with self._folder.write_lock:
-            reverting, mark = Reverting(self._journal, self._view.gate.concepts), new_batch(len(changes))
-            with self._folder.database.transaction():
-                if change.delta.removed:
-                    made = [self._begin_redoing(one, curator, confirmed, mark) for one in reversed(changes)]
-                else:
-                    made = [self._revert(one, curator, reverting, mark) for one in reversed(changes)]
-            self._folder.catch_up()
-        return self._outcomes(revision, made) if change.delta.removed else list(map(self._journal.change, made))
+        if entry.delta:
+            self._decisions.commit_pending()
+        if entry.kind in (EntryKind.REVERT, EntryKind.REOPENING):
+            return self._redo(revision, entries, curator, confirmed)
+        return list(map(self._journal.entry, self._take_back(targets, curator, confirmed)))
 
     def take_back(self, decisions: Iterable[int], curator: str) -> list[int]:
-        """Puts the proposals back in the queue, all or none, and returns them. It waits for no check."""
-        with self._folder.write_lock:
-            reverting = Reverting(self._journal, self._view.gate.concepts)
-            with self._folder.database.transaction():
-                found = [self._decisions.get(number) for number in sorted(set(decisions), reverse=True)]
-                found = [decision for decision in found if self._stands(decision)]
-                mark = new_batch(sum(decision.outcome is Outcome.COMMITTED for decision in found))
-                reopened = [self._take_back(decision, curator, reverting, mark) for decision in found]
-            self._folder.catch_up_index()
-        return reopened[::-1]
+        """Puts the proposals back in the queue, all or none, and returns them. It waits for no other decision."""
+        numbers, reopened = sorted(set(decisions), reverse=True), list[int]()
+
+        def targets() -> _Targets:
+            standing = [one.proposal for one in map(self._decisions.get, numbers) if self._stands(one)]
+            reopened[:] = [first for one in standing for first in self._proposals.succession.overruled_by(one) or [one]]
+            last = {one: self._journal.entries_for(one)[-1:] for one in standing}
+            is_accepted = {one for one in standing if self._proposals.status(one) is Status.ACCEPTED}
+            return {
+                one: next((e for e in last[one] if e.kind is EntryKind.COMMIT and one in is_accepted), None)
+                for one in last
+            }
+
+        self._take_back(targets, curator, confirmed=False)
+        return [number for number in reversed(reopened) if self._proposals.status(number) is Status.PENDING]
 
     def _stands(self, decision: Decision) -> bool:
-        if not decision.proposal:
-            raise InputError(f"Decision {decision.id} is an edit. Undo its revision in the history.")
-        status = self._ledger.get(decision.proposal).status
-        if decision.outcome not in _OPEN_TO_UNDO or status is Status.PENDING:
-            return False
         later = [other for other in self._decisions.on(decision.proposal) if other.id > decision.id]
-        if later and not all(other.repeats for other in later):
+        has_failed = decision.outcome in (Outcome.REFUSED, Outcome.UNCONFIRMED, Outcome.WITHDRAWN)
+        if has_failed or self._proposals.status(decision.proposal) in (Status.PENDING, Status.ARCHIVED):
+            return False
+        if not all(other.repeats for other in later):
             raise RefusedError(f"{later[-1].curator} has decided proposal {decision.proposal} since.")
-        return _OPEN_TO_UNDO[decision.outcome] is status
+        return True
 
-    def _take_back(self, decision: Decision, curator: str, reverting: Reverting, batch: str | None) -> int:
-        assert decision.proposal
-        if decision.outcome is Outcome.COMMITTED:
-            self._revert(self._journal.changes_for(decision.proposal)[-1], curator, reverting, batch)
-        else:
-            self._decisions.withdraw(decision)
-        return decision.proposal
+    def _take_back(self, find: Callable[[], _Targets], curator: str, confirmed: bool) -> list[int]:
+        """All or none. If axioms come back, HermiT checks them without the write lock, and then all is found anew."""
+        checked: tuple[int, Delta, Verdict] | None = None
+        while True:
+            with self._folder.write_lock:
+                state, targets = self._current.state, find()
+                plans = self._plans(targets, state)
+                whole = _as_one(list(plans.values()))
+                if not whole.delta.added:
+                    checked = state.revision, whole.delta, Gate(state).check_el(whole) if whole.delta else Verdict()
+                if checked and checked[:2] == (state.revision, whole.delta):
+                    _require_passed(checked[2], confirmed)
+                    with self._folder.database.transaction():
+                        if find() != targets:  # rejecting and reopening take no write lock
+                            continue
+                        made = self._record(targets, plans, curator, checked[2], state)
+                    self._folder.catch_up()
+                    return made
+            with state.hermit() as hermit:
+                checked = state.revision, whole.delta, Gate(state).check_dl(whole, hermit)[0]
 
-    def _latest_like(self, change: Change) -> Change:
-        """An import may have made the change again. Raises if it no longer stands."""
-        assert change.proposal
-        if later := self._journal.reversal(change):
-            raise RefusedError(f"Revision {later} has already undone revision {change.revision}.")
-        proposal = self._ledger.get(change.proposal)
-        if proposal.status is not (Status.PENDING if change.delta.removed else Status.ACCEPTED):
-            raise RefusedError(
-                f"Revision {change.revision} no longer applies: its proposal, {proposal.id}, is {proposal.status}."
-            )
-        return self._journal.changes_for(proposal.id)[-1]
+    def _plans(self, targets: _Targets, state: State) -> dict[int, Plan]:
+        plans, axioms = {}, state.axioms
+        for proposal in (proposal for proposal, entry in targets.items() if entry):
+            # An import may have made the change again.
+            commit, claim = self._journal.last(proposal, EntryKind.COMMIT), self._proposals.claim(proposal)
+            plans[proposal] = plan_revert(commit, claim, state, axioms)
+            if plans[proposal].is_stated:
+                raise RefusedError(f"Revision {commit.revision} cannot be undone. The ontology is that way already.")
+            axioms = axioms.after(plans[proposal].delta)
+        return plans
 
-    def _revert(self, change: Change, curator: str, reverting: Reverting, batch: str | None) -> int:
-        latest = self._latest_like(change)
-        assert latest.proposal
-        removed = reverting.axioms(latest, self._ledger.claim(latest.proposal))
-        like = replace(latest, summary=f"Undid {latest.summary}", undoes=change.revision, batch=batch)
-        revision = record_undo(self._journal, like, removed, curator)
-        if latest.concept:
-            self._ledger.set_identifier(latest.proposal, None)
-        self._ledger.set_status(latest.proposal, Status.PENDING)
-        return revision
+    def _record(
+        self, targets: _Targets, plans: dict[int, Plan], curator: str, verdict: Verdict, state: State
+    ) -> list[int]:
+        made, batch = [], new_batch(len(targets))
+        for proposal, entry in targets.items():
+            if entry:
+                summary, undoes = f"Undid: {entry.summary}", self._journal.last(proposal, EntryKind.COMMIT).revision
+                like = Entry(
+                    EntryKind.REVERT,
+                    curator,
+                    summary,
+                    proposal=proposal,
+                    undoes=undoes,
+                    unchecked=verdict.unchecked,
+                    batch=batch,
+                )
+                made.append(record_revert(self._folder, plans[proposal], like))
+            elif self._proposals.status(proposal) is Status.CHECKING:
+                self._decisions.withdraw(self._decisions.on(proposal)[-1])
+            else:
+                made.append(self._decisions.record_reopening(proposal, curator, batch, state.concepts))
+        return made
 
-    def _begin_redoing(self, undo: Change, curator: str, confirmed: bool, batch: str | None) -> int:
-        latest = self._latest_like(undo)
-        assert latest.proposal
-        if latest.concept and self._folder.index.has_identifier(latest.concept):
-            raise RefusedError(f"The file now uses its ID. Accepting proposal {latest.proposal} gives it a new one.")
-        if latest.concept:
-            self._ledger.set_identifier(latest.proposal, latest.concept)
-        return self._decisions.repeat(latest, curator, confirmed=confirmed, batch=batch)
+    def _redo(self, revision: int, find: Callable[[], list[Entry]], curator: str, confirmed: bool) -> list[Entry]:
+        """Makes the decisions again that the entries took back. An acceptance passes the gate again."""
+        entries, concepts = list[Entry](), self._current.state.concepts
 
-    def _begin_undoing_edit(self, change: Change, curator: str, confirmed: bool) -> int:
-        asked, latest = change.revision, self._ledger.minutes.latest_repeat(change.revision)
-        if undoer := self._journal.undoer(latest):
-            raise RefusedError(f"Revision {undoer} has already undone revision {asked}.")
-        # So that an edit's undos and redos form one line, the last of them is the one that is undone.
-        change = self._journal.change(self._ledger.minutes.latest_repeat(self._journal.last_redo(latest)))
-        present = Patch(self._view.gate, self._folder.axiom_index.current()).like
-        if missing := [axiom.statement for axiom in own_part(change.delta).added if not present(axiom)]:
-            advice = in_the_way(self._journal, change, missing) or "The file no longer has it that way."
-            raise RefusedError(f"It has been changed since. {advice}")
-        original = change.summary.removeprefix("Undid: ")
-        summary = original if original != change.summary else f"Undid: {original}"
-        edit = Edit(Action.PATCH, summary, delta=change.delta.inverse, undoes=change.revision)
-        return self._ledger.minutes.add(edit, curator, confirmed=confirmed)
+        def begin_one(entry: Entry, batch: str | None) -> int:
+            proposal, undone = entry.proposal or 0, self._journal.entry(entry.undoes or entry.revision)
+            if undone.kind is EntryKind.REJECTION:
+                return self._decisions.record_rejection(
+                    proposal, curator, undone.reason, batch, concepts, entry.revision
+                )
+            commit = self._journal.last(proposal, EntryKind.COMMIT) if entry.kind is EntryKind.REVERT else None
+            details = {"repeats": commit.revision, "edit": commit.summary if commit.is_edit else None} if commit else {}
+            is_confirmed = confirmed or bool(commit and commit.unchecked and commit.is_additive)
+            return self._decisions.begin_again(proposal, curator, confirmed=is_confirmed, batch=batch, **details)
 
-    def _outcomes(self, revision: int, numbers: Sequence[int]) -> list[Change]:
-        decisions = self._decisions.decide(lambda: list(numbers))
-        if failed := next((decision for decision in decisions if decision.revision is None), None):
-            made = sum(decision.revision is not None for decision in decisions)
-            opening = (
-                f"Only {made} of {len(decisions)} changes are back."
-                if made
-                else f"Revision {revision} cannot be undone."
-            )
+        def begin() -> list[int]:
+            with self._folder.database.transaction():
+                entries.extend(find())
+                batch = new_batch(len(entries))
+                return [begin_one(entry, batch) for entry in entries]
+
+        decisions = self._decisions.decide(begin)
+        last = [self._journal.entries_for(decision.proposal)[-1] for decision in decisions]
+        made = [
+            entry for entry in last if entry.revision > max(one.revision for one in entries) and entry not in entries
+        ]
+        if failed := next((one for one, entry in zip(decisions, last, strict=True) if entry not in made), None):
+            opening = f"Only {len(made)} of {len(last)} are back." if made else f"Revision {revision} cannot be undone."
             stated = ["The ontology is that way again already."] * (failed.outcome is Outcome.ALREADY_STATED)
             error = UncheckedError if failed.outcome is Outcome.UNCONFIRMED else RefusedError
             raise error(" ".join([opening, *failed.reasons, *stated]))
-        return [self._journal.change(decision.revision or 0) for decision in decisions]
+        return made
+
+
+def _as_one(plans: Sequence[Plan]) -> Plan:
+    if len(plans) == 1:
+        return plans[0]
+    operations = (operation for plan in plans for operation in plan.change.operations)
+    return Plan(Change(*operations), Delta.combine(plan.delta for plan in plans))
+
+
+def _require_passed(verdict: Verdict, confirmed: bool) -> None:
+    if (outcome := outcome_of(verdict, confirmed=confirmed)) is not Outcome.COMMITTED:
+        error = UncheckedError if outcome is Outcome.UNCONFIRMED else RefusedError
+        raise error(" ".join(["It cannot be undone.", *verdict.reasons]))

@@ -7,22 +7,21 @@ from textwrap import shorten
 from filelock import FileLock, Timeout
 
 from kg.curation.changes.description import describe
+from kg.curation.changes.edits import UpdateAxioms
 from kg.curation.decisions import Decisions
 from kg.curation.editing import Editing
-from kg.curation.validation.gate import Gate
-from kg.curation.view import View
 from kg.errors import BusyError, RefusedError, UncheckedError
 from kg.formats.rdf.triples import REIFICATION, to_triples
 from kg.formats.syntaxes import UNTAGGED
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Combination, Delta, Items, Node, Some, Text, Value, expression, gist
-from kg.model.edit import Action, Edit
+from kg.model.change import Change
 from kg.model.proposal import Outcome
 from kg.model.reading import read_facts
 from kg.reasoning.formulas import UNREADABLE
+from kg.reasoning.state import Current, State
 from kg.sparql.endpoint import Endpoint
 from kg.sparql.messages import Dataset
-from kg.storage.derived.axiom_index import Axioms
 from kg.storage.derived.store_updates import as_stored
 
 _ATTEMPTS = 10
@@ -31,6 +30,8 @@ _WAIT_SECONDS = 60  # for other updates
 
 @dataclass(frozen=True)
 class Updated:
+    """What an update did."""
+
     revision: int  # the latest, if nothing had to change
     added: int  # axioms
     removed: int
@@ -38,15 +39,17 @@ class Updated:
 
 
 class Updating:
-    def __init__(self, view: View, endpoint: Endpoint, editing: Editing, decisions: Decisions) -> None:
-        self._view = view
+    """Turns what an update would do to the store into a change."""
+
+    def __init__(self, current: Current, endpoint: Endpoint, editing: Editing, decisions: Decisions) -> None:
+        self._current = current
         self._endpoint = endpoint
         self._editing = editing
         self._decisions = decisions
-        self._turn = FileLock(view.folder.derived / "update.lock", timeout=_WAIT_SECONDS)
+        self._turn = FileLock(current.folder.derived / "update.lock", timeout=_WAIT_SECONDS)
 
     def update(self, text: str, curator: str, dataset: Dataset | None = None, *, confirmed: bool = False) -> Updated:
-        """It holds up no other decision, and runs again if one lands first."""
+        """It holds up no other decision, and runs again if one commits first."""
         try:
             with self._turn:
                 for _ in range(_ATTEMPTS):
@@ -58,46 +61,47 @@ class Updating:
 
     def _attempt(self, text: str, curator: str, dataset: Dataset | None, confirmed: bool) -> Updated | None:
         self._decisions.commit_pending()
-        folder, graphs = self._view.folder, self._endpoint.graphs()
+        folder, graphs = self._current.folder, self._endpoint.graphs()
         revision, stored = graphs.snapshot.revision, graphs.difference(text, dataset, folder.derived / "update")
         if not stored:
             return Updated(revision, 0, 0, [])
-        gate, axioms = self._view.gate, folder.axiom_index.current()
-        if folder.journal.revision != revision:
+        if (state := self._current.state).revision != revision:
             return None
-        _require_editable(stored, gate)
+        _require_editable(stored, state)
         if folder.outline.syntax in UNTAGGED:
             _require_untagged(stored)
         added = (axiom._replace(value=_with_cardinalities(axiom.value)) for axiom in stored.added)
-        removed = (stated for axiom in stored.removed for stated in _as_stated(axiom, axioms, gate))
+        removed = (stated for axiom in stored.removed for stated in _as_stated(axiom, state))
         delta = Delta(tuple(added), tuple(dict.fromkeys(removed)), is_exact=True)
-        edit = Edit(Action.PATCH, _summary(delta, gate), delta=delta, revision=revision)
-        decision = self._editing.make(edit, curator, confirmed=confirmed)
+        change = Change(UpdateAxioms(_summary(delta, state), delta))
+        decision = self._editing.make(change, curator, confirmed=confirmed, base=revision)
         match decision.outcome:
             case Outcome.WITHDRAWN:
                 return None
             case Outcome.REFUSED:
                 raise RefusedError("\n".join(decision.reasons))
             case Outcome.UNCONFIRMED:
-                raise UncheckedError("\n".join([*decision.reasons, "Confirm the update to let it land unchecked."]))
-        made = folder.journal.change(decision.revision).delta if decision.revision else Delta()
+                raise UncheckedError("\n".join([*decision.reasons, "Confirm the update to commit it unchecked."]))
+        made = folder.journal.entry(decision.revision).delta if decision.revision else Delta()
         return Updated(decision.revision or revision, len(made.added), len(made.removed), list(decision.reasons))
 
 
-def _require_editable(delta: Delta, gate: Gate) -> None:
+def _require_editable(delta: Delta, state: State) -> None:
     if any(axiom.predicate in REIFICATION for axiom in delta.added):
         raise RefusedError("An owl:Axiom node would be incomplete. It needs its source, property and target.")
     for axiom in (*delta.added, *delta.removed):
         if not isinstance(axiom.subject, str):
-            raise RefusedError(f"This has a subject without an IRI: {gate.wording(axiom)}. Change that in your editor.")
+            raise RefusedError(
+                f"This has a subject without an IRI: {state.wording(axiom)}. Change that in your editor."
+            )
         if axiom.predicate == v.IMPORTS:
             raise RefusedError("Imports are read with the file. Change them there, and import it again.")
     for axiom in delta.added:
-        if gate.concepts.is_imported(str(axiom.subject)):
-            raise RefusedError(f"{gate.say.name(str(axiom.subject))} belongs to an import, and is read-only here.")
-    for kind, *about in gate.formulas(delta.added):
+        if state.concepts.is_imported(str(axiom.subject)):
+            raise RefusedError(f"{state.say.name(str(axiom.subject))} belongs to an import, and is read-only here.")
+    for kind, *about in state.formulas(delta.added):
         if kind == UNREADABLE:
-            subject, predicate = gate.say.name(about[0]), gate.concepts.prefixes.shorten(about[1])
+            subject, predicate = state.say.name(about[0]), state.concepts.prefixes.shorten(about[1])
             raise RefusedError(f"The {predicate} of {subject} would be no OWL 2 axiom. Is a part of it missing?")
 
 
@@ -107,17 +111,17 @@ def _require_untagged(delta: Delta) -> None:
             raise RefusedError(f"An OBO file or a term table has no language tags. Leave out @{value.language}.")
 
 
-def _as_stated(stored: Axiom, axioms: Axioms, gate: Gate) -> Iterator[Axiom]:
+def _as_stated(stored: Axiom, state: State) -> Iterator[Axiom]:
     """The source's own forms of an axiom."""
     subject, wanted = str(stored.subject), gist(stored)
 
     def among(candidates: list[Axiom]) -> list[Axiom]:
         return [axiom for axiom in candidates if axiom[:2] == stored[:2] and gist(as_stored(axiom)) == wanted]
 
-    if among(axioms.imported(subject)):
-        raise RefusedError(f"An import states that {gate.wording(stored)}, and imports are read-only here.")
-    if not (found := among(axioms.own(subject))):
-        raise RefusedError(f"The file only implies that {gate.wording(stored)}, so that cannot be removed.")
+    if among(state.axioms.imported(subject)):
+        raise RefusedError(f"An import states that {state.wording(stored)}, and imports are read-only here.")
+    if not (found := among(state.axioms.own(subject))):
+        raise RefusedError(f"The file only implies that {state.wording(stored)}, so that cannot be removed.")
     yield from found
 
 
@@ -140,13 +144,15 @@ def _with_cardinalities(value: Value) -> Value:
     return value
 
 
-def _summary(delta: Delta, gate: Gate) -> str:
+def _summary(delta: Delta, state: State) -> str:
     axioms = (*delta.added, *delta.removed)
-    if len(axioms) == 1 and (said := describe(delta, gate)) != ([], []):
+    if len(axioms) == 1 and (said := describe(delta, state)) != ([], []):
         sentence = "".join([*said.added, *(f"removed that {removed}" for removed in said.removed)])
         return f"SPARQL update: {shorten(sentence, 300, placeholder='…')}"
-    new = read_facts(delta.added, gate.concepts.profile).concepts
+    new = read_facts(delta.added, state.profile).concepts
     subjects = sorted({str(axiom.subject) for axiom in axioms})
-    names = [f"“{new[iri]}”" if iri in new and iri not in gate.concepts else gate.say.name(iri) for iri in subjects[:3]]
+    names = [
+        f"“{new[iri]}”" if iri in new and iri not in state.concepts else state.say.name(iri) for iri in subjects[:3]
+    ]
     more = f" and {len(subjects) - len(names):,} more" * (len(subjects) > len(names))
     return f"SPARQL update of {', '.join(names)}{more} (axioms: +{len(delta.added):,}, −{len(delta.removed):,})"

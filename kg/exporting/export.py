@@ -92,9 +92,14 @@ def _holding(folder: Folder, target: Path, source: SourceFile, form: str) -> Hol
 
 
 def _waiting(folder: Folder) -> list[str]:
-    if not (count := len(folder.ledger.minutes.waiting())):
-        return []
-    return [f"Accepted changes that the gate has yet to check are left out: {count:,}. A server or `accept` ends that."]
+    waiting, returned = len(folder.decisions.waiting()), len(folder.proposals.returned())
+    checking = (
+        f"Accepted changes that the gate has yet to check are left out: {waiting:,}. A server or `accept` ends that."
+    )
+    queued = (
+        f"Changes that an import has put back in the queue are left out: {returned:,}. Accept or reject them there."
+    )
+    return [checking] * bool(waiting) + [queued] * bool(returned)
 
 
 def _unheld(folder: Folder, axioms: list[Axiom], form: str) -> list[str]:

@@ -10,7 +10,8 @@ from kg.formats.parsed import Written
 from kg.lookup.concepts import Concepts
 from kg.model import vocabulary as v
 from kg.model.axioms import Text, Value
-from kg.model.proposal import Claim, Kind, Status
+from kg.model.change import Change, Kind
+from kg.model.proposal import Status
 from kg.model.xrefs import refers_to
 from kg.storage.folder import Folder
 
@@ -25,8 +26,8 @@ def write(folder: Folder, concepts: Concepts, _: Path) -> Written:
     axioms, ontology = delta.apply(closure.source.parsed.axioms), folder.outline.iri
     own = set(concepts.own_iris())
     curies, rows, skipped = _Curies(concepts), set(), 0
-    accepted: dict[str | None, list[Claim]] = defaultdict(list)
-    for claim in folder.ledger.claims(Status.ACCEPTED, Kind.MAPPING).values():
+    accepted: dict[str | None, list[Change]] = defaultdict(list)
+    for claim in folder.proposals.claims(Status.ACCEPTED, Kind.MAPPING).values():
         accepted[claim.subject].append(claim)
     linking = {v.EXACT_MATCH, *v.LOOSE_MATCHES, v.XREF, concepts.profile.mapping}
     for subject, predicate, value, _notes in axioms:

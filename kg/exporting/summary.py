@@ -2,14 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from pathlib import Path
 
 from kg.formats.parsed import Written
 from kg.lookup.concepts import Concepts
-from kg.model.proposal import AWAITED, Evidence, Kind, Proposal
+from kg.model.change import Kind, is_placeholder
+from kg.model.proposal import Evidence, Proposal
 from kg.storage.folder import Folder
-from kg.storage.journal.revisions import Change
+from kg.storage.journal.revisions import Entry, EntryKind
 
 _HEADINGS = {
     Kind.CONCEPT: "New concepts",
@@ -26,12 +26,15 @@ def write(folder: Folder, concepts: Concepts, _: Path) -> Written:
     sections: dict[str, list[str]] = defaultdict(list)
     for change in folder.journal.unmerged():
         curator = folder.public_name(change.author)
-        if change.proposal:
-            proposal = folder.ledger.get(change.proposal)
-            entry = "\n".join(_entry(change, proposal, concepts, curator))
-            sections["undone" if change.delta.removed else proposal.claim.kind].append(entry)
+        proposal = folder.proposals.get(change.proposal or 0)
+        if proposal.claim.is_additive and len(proposal.claim.operations) == 1:
+            section = "undone" if change.kind is EntryKind.REVERT else proposal.claim.kind
+            line = _addition(change, proposal, concepts, curator)
         else:
-            sections["edited"].append(f"- {_escaped(change.summary)}. {_credit('Edited', change, curator)}")
+            section, line = "edited", f"- {_escaped(change.summary)}. {_credit('Edited', change, curator)}"
+        quotes = [] if change.kind is EntryKind.REVERT else proposal.evidence[:_MOST_QUOTES]
+        cited = (f"  - “{_escaped(item.quote)}”{_source(item)}" for item in quotes)
+        sections[section].append("\n".join([line, *cited]))
     lines = [f"## Changes to {_escaped(folder.imported.path.name)}"]
     for kind, heading in _HEADINGS.items():
         if entries := sections.get(kind):
@@ -39,11 +42,11 @@ def write(folder: Folder, concepts: Concepts, _: Path) -> Written:
     return Written("\n".join([*lines, *([] if sections else ["", "There are none."]), ""]).encode())
 
 
-def _entry(change: Change, proposal: Proposal, concepts: Concepts, curator: str) -> Iterator[str]:
+def _addition(change: Entry, proposal: Proposal, concepts: Concepts, curator: str) -> str:
     claim = proposal.claim
 
     def concept(iri: str | None, label: str | None = None) -> str:
-        identifier = f" (`{concepts.prefixes.shorten(iri)}`)" if iri and not iri.startswith(AWAITED) else ""
+        identifier = f" (`{concepts.prefixes.shorten(iri)}`)" if iri and not is_placeholder(iri) else ""
         return f"**{_escaped(label or concepts.label(iri or ''))}**{identifier}"
 
     subject = concept(change.concept, claim.text) if claim.kind is Kind.CONCEPT else concept(claim.subject)
@@ -53,12 +56,10 @@ def _entry(change: Change, proposal: Proposal, concepts: Concepts, curator: str)
     else:
         target = concept(claim.object, claim.object_label)
     credit = _credit("Undone" if change.delta.removed else "Accepted", change, curator)
-    yield f"- {subject} {_escaped(concepts.phrase(claim.relation))} {target}. {credit}"
-    for item in [] if change.delta.removed else proposal.evidence[:_MOST_QUOTES]:
-        yield f"  - “{_escaped(item.quote)}”{_source(item)}"
+    return f"- {subject} {_escaped(concepts.phrase(claim.relation))} {target}. {credit}"
 
 
-def _credit(action: str, change: Change, curator: str) -> str:
+def _credit(action: str, change: Entry, curator: str) -> str:
     caveat = " **Not fully checked by the reasoner.**" if change.unchecked else ""
     return action + f" by {_escaped(curator)}" * bool(curator) + f" on {change.time[:10]}.{caveat}"
 

@@ -2,16 +2,15 @@
 
 from collections.abc import Iterable
 from typing import TypeVar
-from urllib.parse import unquote
 
 from kg.errors import InputError, NotFoundError
 from kg.lookup.hierarchy import Hierarchy
 from kg.lookup.search.names import Filters, Match, Search
+from kg.model.change import Change, Kind, is_placeholder, label_of
 from kg.model.concept import EXACT, IS_A, PART_OF, RELATED_TO, SYNONYM, Concept, Definition, Edge, Grouping, Link, Name
 from kg.model.names import normalise, primary_language, words_of_identifier
 from kg.model.prefixes import Prefixes
 from kg.model.profile import Dialect, Profile
-from kg.model.proposal import AWAITED, Claim, Kind
 from kg.model.vocabulary import EQUIVALENT_CLASS, EXACT_MATCH, local_name
 from kg.model.writing import as_written
 from kg.model.xrefs import refers_to
@@ -136,8 +135,8 @@ class Concepts:
 
     def label(self, iri: str, language: str = "") -> str:
         """In that language, if it has one in it."""
-        if iri.startswith(AWAITED):
-            return unquote(iri.removeprefix(AWAITED))
+        if is_placeholder(iri):
+            return label_of(iri)
         for name in self._in(language, self.names_of(iri)) if language else ():
             if name.scope == "label":
                 return name.text
@@ -177,13 +176,16 @@ class Concepts:
     def property_label(self, iri: str) -> str | None:
         return self._db.value("SELECT label FROM properties WHERE iri = ?", iri)  # type: ignore[no-any-return]
 
-    def sentence(self, claim: Claim) -> str:
-        subject = claim.text if claim.kind is Kind.CONCEPT else self.label(claim.subject or "")
-        target = claim.text if claim.kind is Kind.SYNONYM else claim.object_label or self.label(claim.object or "")
-        remark = self.remark(claim)
-        return f"“{subject}” {self.phrase(claim.relation)} “{target}”" + f" ({remark})" * bool(remark)
+    def sentence(self, change: Change, *, done: bool = False) -> str:
+        """With `done`, as the history tells it."""
+        return "; ".join(operation.sentence(self, done=done) for operation in change.operations)
 
-    def remark(self, claim: Claim) -> str:
+    def quoted(self, iri: str) -> str:
+        """Its label in quotation marks, for a sentence."""
+        label = self.label(iri)
+        return f"“{local_name(iri) if label == iri or label.startswith(':') else ' '.join(label.split())}”"
+
+    def remark(self, claim: Change) -> str:
         """What follows a claim's sentence in brackets: a scope, or the ID behind another ontology's label."""
         if claim.object_label:
             return self.prefixes.shorten(claim.object or "")

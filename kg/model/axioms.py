@@ -1,6 +1,6 @@
 """Whole axioms, in the shape of their RDF, and identified by their structure."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -71,6 +71,8 @@ _SYMMETRIC = {v.EQUIVALENT_CLASS, v.DISJOINT_WITH, v.INVERSE_OF}
 
 
 class Axiom(NamedTuple):
+    """One statement, with the annotations on it."""
+
     subject: Value
     predicate: str
     value: Value
@@ -95,6 +97,17 @@ class Delta:
     @property
     def inverse(self) -> "Delta":
         return Delta(self.removed, self.added, self.is_exact)
+
+    @property
+    def iris(self) -> list[str]:
+        """Those that its axioms are about or refer to."""
+        return list(dict.fromkeys(iris_in(*(part for a in self.added + self.removed for part in (a.subject, a.value)))))
+
+    def renamed(self, names: Mapping[str, str]) -> "Delta":
+        if not names:
+            return self
+        added, removed = (tuple(renaming(axiom, names) for axiom in side) for side in (self.added, self.removed))
+        return Delta(added, removed, self.is_exact)
 
     @classmethod
     def combine(cls, steps: Iterable["Delta"]) -> "Delta":
@@ -158,18 +171,20 @@ def anchor(axiom: Axiom) -> str:
     return next((iri for iri in iris_in(axiom.subject) if not iri.startswith(v.BUILT_IN)), str(axiom.subject))
 
 
-def renaming(axiom: Axiom, old: str, new: str) -> Axiom:
-    """With one IRI in place of another, at any depth."""
+def renaming(axiom: Axiom, names: Mapping[str, str]) -> Axiom:
+    """With other IRIs in place of some, at any depth."""
 
     def renamed(value: Value) -> Value:
         match value:
+            case str():
+                return names.get(value, value)
             case Items(members):
                 return Items(tuple(map(renamed, members)))
             case Combination(operator, members):
                 return Combination(operator, tuple(dict.fromkeys(map(renamed, members))))
             case Some() | Node():
                 return expression((key, renamed(part)) for key, part in statements_of(value))
-        return new if value == old else value
+        return value
 
     return axiom._replace(subject=renamed(axiom.subject), value=renamed(axiom.value))
 

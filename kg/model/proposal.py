@@ -1,32 +1,22 @@
 """Proposals, their evidence, and the verdicts and decisions on them."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from kg.errors import InputError
-from kg.model.concept import EXACT, IS_A, PART_OF, RELATED_TO, SCOPES, SYNONYM, Edge
-from kg.model.edit import Edit
-from kg.model.names import normalise, primary_language
-from kg.model.vocabulary import EXACT_MATCH
+from kg.model.change import Change, shown
+from kg.model.concept import Edge
 
-AWAITED = "urn:ontograft:awaited:"
 CURATOR = "curator:"  # stands before the login, in place of a learner's name
 
 _RESOLVERS = {"PMID": "https://pubmed.ncbi.nlm.nih.gov/", "DOI": "https://doi.org/"}
 
 
-class Kind(StrEnum):
-    RELATION = "relation"
-    SYNONYM = "synonym"
-    CONCEPT = "concept"
-    MAPPING = "mapping"
-
-
 class Status(StrEnum):
+    """Where a proposal stands."""
+
     PENDING = "pending"
     CHECKING = "checking"  # accepted by a curator, and waiting for the gate
     ACCEPTED = "accepted"
@@ -34,13 +24,25 @@ class Status(StrEnum):
     ARCHIVED = "archived"  # its ontology has been replaced, or another reading has taken its place
 
 
+class Origin(StrEnum):
+    """How a proposal came to be accepted, which says where it goes when that is undone."""
+
+    QUEUE = "queue"
+    ALTERNATIVE = "alternative"  # in place of another proposal, which then comes back
+    EDIT = "edit"  # at once, by hand; the queue does not list it
+
+
 class Level(StrEnum):
+    """How grave a verdict is."""
+
     OK = "ok"
     WARNING = "warning"
     CONFLICT = "conflict"
 
 
 class Outcome(StrEnum):
+    """What came of a decision."""
+
     CHECKING = "checking"
     COMMITTED = "committed"
     ALREADY_STATED = "already-stated"
@@ -63,82 +65,9 @@ class Outcome(StrEnum):
 
 
 @dataclass(frozen=True)
-class Claim:
-    """What a proposal says."""
-
-    kind: Kind
-    subject: str | None
-    relation: str
-    object: str | None
-    text: str | None = None
-    language: str = ""
-    scope: str | None = None  # of a synonym
-    object_label: str | None = field(default=None, compare=False)  # of a mapping's concept in the other ontology
-
-    @classmethod
-    def of_relation(cls, subject: str, relation: str, target: str) -> "Claim":
-        return cls(Kind.RELATION, subject, relation, target)
-
-    @classmethod
-    def of_synonym(cls, concept: str, text: str, language: str, scope: str = EXACT) -> "Claim":
-        """With the scope "label", the text is to be the concept's preferred label in that language."""
-        if scope not in (*SCOPES, "label"):
-            raise InputError(f"“{scope}” is no scope of a synonym. Choose from: {', '.join(SCOPES)}.")
-        return cls(Kind.SYNONYM, concept, SYNONYM, None, text, language, scope)
-
-    @classmethod
-    def of_concept(cls, label: str, parent: str, language: str) -> "Claim":
-        return cls(Kind.CONCEPT, None, IS_A, parent, label, language)
-
-    @classmethod
-    def of_mapping(cls, subject: str, target: str, label: str | None = None) -> "Claim":
-        return cls(Kind.MAPPING, subject, EXACT_MATCH, target, object_label=label)
-
-    @property
-    def key(self) -> str:
-        """Equal for claims that say the same. A new concept is the same under any parent, a synonym in any scope."""
-        name = [normalise(self.text or ""), primary_language(self.language)]
-        ends = [self.subject or "", self.object or ""]
-        content = {
-            Kind.CONCEPT: name,
-            Kind.SYNONYM: [self.subject, *name],
-            Kind.RELATION: [self.relation, *(sorted(ends) if self.relation == RELATED_TO else ends)],
-            Kind.MAPPING: ends,
-        }
-        return json.dumps([self.kind, content[self.kind]], ensure_ascii=False)
-
-    @property
-    def topic(self) -> str:
-        """Equal for the readings of one term, and for those of one pair of concepts."""
-        if self.text is not None:
-            return f"term {primary_language(self.language)} {normalise(self.text)}"
-        return " ".join([self.kind, *sorted([self.subject or "", self.object or ""])])
-
-    @property
-    def is_association(self) -> bool:
-        return self.kind is Kind.RELATION and self.relation not in (IS_A, PART_OF)
-
-    @property
-    def placeholder(self) -> str:
-        """What other proposals call a new concept while it has no ID."""
-        return AWAITED + quote(self.text or "")
-
-    @property
-    def edge(self) -> Edge:
-        """What a relation or a new concept adds to the graph."""
-        return Edge(
-            self.placeholder if self.kind is Kind.CONCEPT else self.subject or "", self.relation, self.object or ""
-        )
-
-    @property
-    def concepts(self) -> list[str]:
-        """The concepts that must exist before the claim can hold."""
-        ends = {Kind.CONCEPT: [self.object], Kind.MAPPING: [self.subject]}.get(self.kind, [self.subject, self.object])
-        return [iri for iri in ends if iri]
-
-
-@dataclass(frozen=True)
 class Evidence:
+    """A quote from a document that supports a proposal."""
+
     document: str  # its name
     digest: str  # of its text
     quote: str
@@ -168,30 +97,31 @@ class Evidence:
 class Alternative:
     """Another reading, which a curator may accept in place of the proposal's."""
 
-    claim: Claim
+    claim: Change
     confidence: float
     number: int = field(default=0, compare=False)  # The queue gives it, and never to another reading of the proposal.
 
     def as_json(self) -> dict[str, Any]:
-        return {"number": self.number, **vars(self.claim), "confidence": self.confidence}
+        return {"number": self.number, **self.claim.as_json(), "confidence": self.confidence}
 
 
 @dataclass(frozen=True)
 class Finding:
-    """A claim as a learner hands it in."""
+    """A change as a learner hands it in."""
 
-    claim: Claim
+    claim: Change
     confidence: float
     learner: str
     evidence: tuple[Evidence, ...] = ()
     alternatives: tuple[Alternative, ...] = ()
     wholes: tuple[tuple[str, float], ...] = ()  # what a new concept may be part of, with confidences, best first
     signals: Mapping[str, float] = field(default_factory=dict, hash=False)  # what decisions teach the ranking about
-    object_label: str | None = None  # of a mapping's concept in the other ontology
 
 
 @dataclass(frozen=True)
 class Verdict:
+    """What the checks find, with their reasons."""
+
     level: Level = Level.OK
     reasons: tuple[str, ...] = ()  # each a sentence, perhaps with a line below it for each axiom that explains it
     unchecked: int = 0  # axioms that could bear on the change, and that nothing examined
@@ -211,20 +141,26 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Consequences:
+    """The impact of a change, beyond what it says."""
+
     implied: tuple[Edge, ...] = ()  # the nearest of the new is-a and part-of pairs
     implied_count: int = 0
     redundant: tuple[Edge, ...] = ()  # asserted edges that would follow from others
     contradicts: tuple[int, ...] = ()  # pending proposals that could then not be accepted
 
     def as_json(self) -> dict[str, Any]:
-        implied, redundant = ([edge._asdict() for edge in edges] for edges in (self.implied, self.redundant))
+        implied, redundant = (
+            [Edge(*map(shown, edge))._asdict() for edge in edges] for edges in (self.implied, self.redundant)
+        )
         return {**vars(self), "implied": implied, "redundant": redundant, "contradicts": list(self.contradicts)}
 
 
 @dataclass(frozen=True)
 class Proposal:
+    """A change with its evidence, confidence and alternatives."""
+
     id: int
-    claim: Claim
+    claim: Change
     status: Status
     confidence: float
     learner: str
@@ -236,12 +172,13 @@ class Proposal:
     alternatives: tuple[Alternative, ...] = ()
     wholes: tuple[tuple[str, float], ...] = ()
     successor: int | None = None  # the proposal that took the place of this archived one
+    origin: Origin = Origin.QUEUE
 
     def as_json(self) -> dict[str, Any]:
         return {
             "id": self.id,
             "status": self.status,
-            **vars(self.claim),
+            **self.claim.as_json(),
             "confidence": self.confidence,
             "verdict": self.verdict.level,
             "reasons": list(self.verdict.reasons),
@@ -256,24 +193,30 @@ class Proposal:
 
 @dataclass(frozen=True)
 class Decision:
+    """A curator's acceptance or rejection of a proposal."""
+
     id: int
-    proposal: int | None  # None for an edit
+    proposal: int
     curator: str
     time: str
-    confirmed: bool  # the curator lets it land even if it cannot be fully checked
+    confirmed: bool  # the curator lets it be committed even if it cannot be fully checked
     repeats: int | None  # the revision of an earlier change that is to be made again
     alternative: int | None  # the number of the reading that is, or was, to be accepted in place of the proposal's
     outcome: Outcome
     reasons: tuple[str, ...]
     revision: int | None  # of the change that it made
     batch: str | None  # the same for decisions that were made in one go
-    edit: Edit | None
+    edit: str | None  # the summary, if it is an edit by hand
+    base: int | None  # if given, it is withdrawn unless it commits on top of this revision
 
     def as_json(self) -> dict[str, Any]:
-        return {**vars(self), "edit": self.edit and self.edit.summary}
+        fields = {name: value for name, value in vars(self).items() if name != "base"}
+        return fields | {"proposal": None if self.edit else self.proposal}
 
 
 class Comment(NamedTuple):
+    """A curator's remark on a proposal."""
+
     author: str
     time: str
     text: str

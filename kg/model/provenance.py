@@ -14,6 +14,8 @@ _PUBLIC = re.compile(r"(?:PMID:|DOI:|https?://)\S+")
 
 @dataclass(frozen=True)
 class Provenance:
+    """The credit that a change carries into the file."""
+
     summary: str  # of the change
     curator: str  # empty if nobody has chosen a name
     time: str  # ISO 8601, in UTC
@@ -26,7 +28,7 @@ class Provenance:
         return cls(_printable(summary), _printable(curator), time.replace("+00:00", "Z"), citations)
 
     def obo_sources(self, *, as_xrefs: bool) -> Statements:
-        """A synonym cites in its list of xrefs."""
+        """A synonym or definition cites in its list of xrefs."""
         return tuple((v.XREF if as_xrefs else v.OIO + "source", Text(citation)) for citation in self.citations)
 
     def obo_credit(self) -> Statements:

@@ -1,10 +1,10 @@
 """Changes to the annotations of an axiom that stays, such as one more source for a definition."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from kg.model.axioms import Axiom, Delta, Statements, canonical, gist
+from kg.model.axioms import Axiom, Delta, Statements, Value, canonical, gist
 
 
 class Reannotation(NamedTuple):
@@ -12,6 +12,11 @@ class Reannotation(NamedTuple):
 
     before: Sequence[Axiom]
     after: Sequence[Axiom]
+
+    @property
+    def changed(self) -> frozenset[tuple[str, Value]]:
+        """The annotations that come or go."""
+        return frozenset(_only_in(self.after, self.before) + _only_in(self.before, self.after))
 
     def applied(self, present: Sequence[Axiom]) -> Sequence[Axiom]:
         """What others have noted on the statement meanwhile stays."""
@@ -43,3 +48,10 @@ def split(delta: Delta) -> tuple[Delta, list[Reannotation]]:
     staying = {axiom for one in reannotations for axiom in (*one.before, *one.after)}
     added, removed = (tuple(a for a in side if a not in staying) for side in (delta.added, delta.removed))
     return Delta(added, removed, delta.is_exact), reannotations
+
+
+def holds(delta: Delta, like: Callable[[Axiom], Sequence[Axiom]]) -> bool:
+    """Whether an ontology has all that the delta adds, and nothing that it removes. `like` looks a statement up."""
+    plain, reannotations = split(delta)
+    are_made = all((present := like(one.after[0])) and one.is_made(present) for one in reannotations)
+    return are_made and all(map(like, plain.added)) and not any(map(like, plain.removed))

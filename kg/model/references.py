@@ -36,7 +36,7 @@ def redirected(axiom: Axiom, old: str, new: str, prefixes: Prefixes) -> Axiom:
         return axiom._replace(
             value=axiom.value._replace(value=new if old in axiom.value.value else prefixes.shorten(new))
         )
-    return renaming(axiom, old, new)
+    return renaming(axiom, {old: new})
 
 
 def with_annotations_redirected(axiom: Axiom, old: str, new: str) -> Axiom:
@@ -44,7 +44,7 @@ def with_annotations_redirected(axiom: Axiom, old: str, new: str) -> Axiom:
 
     def note(value: Value) -> Value:
         inner, further = unwrapped(value)
-        inner = renaming(Axiom("", "", inner), old, new).value
+        inner = renaming(Axiom("", "", inner), {old: new}).value
         return Annotated(inner, kept) if (kept := notes(further)) else inner
 
     def notes(annotations: Statements) -> Statements:

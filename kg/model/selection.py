@@ -3,11 +3,14 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from kg.model.proposal import Kind, Level, Status
+from kg.model.change import Kind
+from kg.model.proposal import Level, Status
 
 
 @dataclass(frozen=True)
 class Selection:
+    """The filters of the queue."""
+
     status: Status = Status.PENDING
     kind: Kind | None = None
     learner: str | None = None  # "curator" stands for all of them

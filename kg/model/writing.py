@@ -1,18 +1,18 @@
-"""From a claim to the axioms that state it in the ontology's own dialect."""
+"""The axioms that state a concept, name, edge or mapping in the ontology's own dialect."""
 
 import hashlib
 from collections.abc import Iterable, Sequence, Set
-from dataclasses import replace
 
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Some, Text, Value
+from kg.model.change import Change, Kind, OperationData
 from kg.model.concept import EXACT, IS_A, PART_OF, RELATED_TO, Grouping
 from kg.model.declarations import PROPERTY_TYPES, missing_declarations
 from kg.model.outline import Outline
 from kg.model.prefixes import Prefixes
 from kg.model.profile import Dialect, Profile
-from kg.model.proposal import Claim, Kind
 from kg.model.provenance import Provenance
+from kg.model.reading import name_scopes
 from kg.model.xrefs import xref_for
 
 _INVERSES = {v.BROADER: v.NARROWER, v.BROADER_PARTITIVE: v.NARROWER_PARTITIVE, v.RELATED: v.RELATED}
@@ -24,43 +24,51 @@ _ALTERNATIVES = {
 _PART_OF_TYPEDEF = {v.OBO_ID: "part_of", v.SHORTHAND: "part_of", v.LABEL: "part of", v.XREF: "BFO:0000050"}
 
 
-def as_written(claim: Claim, profile: Profile) -> Claim:
+def as_written(change: Change, profile: Profile) -> Change:
     """Without a scope that the ontology has no way to state."""
-    return claim if profile.synonym_scopes or claim.scope in (None, EXACT, "label") else replace(claim, scope=EXACT)
+
+    def is_lost(operation: OperationData) -> bool:
+        return operation.kind is Kind.SYNONYM and operation.scope not in (EXACT, "label")
+
+    if profile.synonym_scopes or not any(map(is_lost, change.operations)):
+        return change
+    return Change(*(one.from_json(vars(one) | {"scope": EXACT}) if is_lost(one) else one for one in change.operations))
 
 
-def write_claim(
-    claim: Claim, profile: Profile, prefixes: Prefixes, groupings: Iterable[Grouping], provenance: Provenance | None
+def write_concept(
+    iri: str, label: str, language: str, groupings: Iterable[Grouping], profile: Profile, prefixes: Prefixes
 ) -> list[Axiom]:
-    """A new concept must have its IRI by now. It joins the groupings."""
-    subject, name = claim.subject, (claim.text or "", claim.language)
-    assert subject
-    if claim.kind is Kind.SYNONYM:
-        main, *rest = write_name(subject, _synonym_property(claim.scope or EXACT, profile), *name, profile)
-    elif claim.kind is Kind.MAPPING:
-        target = claim.object or ""
-        value = Text(xref_for(target, prefixes)) if profile.mapping == v.XREF else target
-        main, rest = Axiom(subject, profile.mapping, value), []
-    else:
-        main, *rest = _edge(subject, claim.relation, claim.object or "", profile)
-    new = []
-    if claim.kind is Kind.CONCEPT:
-        new += [Axiom(subject, v.TYPE, profile.concept_type), *write_name(subject, profile.label, *name, profile)]
-        new += [Axiom(subject, key, Text(value) if key == v.OBO_NAMESPACE else value) for _, key, value in groupings]
-        if profile.dialect is Dialect.OBO:
-            new.append(Axiom(subject, v.OBO_ID, Text(prefixes.shorten(subject))))
+    """All of a new concept but its parent."""
+    axioms = [Axiom(iri, v.TYPE, profile.concept_type), *write_name(iri, profile.label, label, language, profile)]
+    axioms += [Axiom(iri, key, Text(value) if key == v.OBO_NAMESPACE else value) for _, key, value in groupings]
+    return axioms + [Axiom(iri, v.OBO_ID, Text(prefixes.shorten(iri)))] * (profile.dialect is Dialect.OBO)
 
+
+def write_synonym(iri: str, text: str, language: str, scope: str, profile: Profile) -> list[Axiom]:
+    return write_name(iri, _synonym_property(scope, profile), text, language, profile)
+
+
+def write_mapping(iri: str, target: str, profile: Profile, prefixes: Prefixes) -> list[Axiom]:
+    return [Axiom(iri, profile.mapping, Text(xref_for(target, prefixes)) if profile.mapping == v.XREF else target)]
+
+
+def with_provenance(
+    axioms: Sequence[Axiom], provenance: Provenance | None, profile: Profile, new_concept: Sequence[Axiom] = ()
+) -> list[Axiom]:
+    """It annotates the first of the axioms. The credit for a new concept goes to the concept itself."""
+    main, *rest = axioms
     if provenance is None or profile.provenance == "none":
-        return [*new, main, *rest]
+        return [*new_concept, *axioms]
     if profile.provenance == "notes":
         note = Text(provenance.note(), "en" if profile.language_tag else "")
-        return [*new, main, Axiom(subject, v.CHANGE_NOTE, note), *rest]
+        return [*new_concept, main, Axiom(main.subject, v.CHANGE_NOTE, note), *rest]
     if profile.dialect is Dialect.OBO:
-        sources, credit = provenance.obo_sources(as_xrefs=claim.kind is Kind.SYNONYM), provenance.obo_credit()
+        has_xrefs = main.predicate in (*name_scopes(profile), profile.definition)
+        sources, credit = provenance.obo_sources(as_xrefs=has_xrefs), provenance.obo_credit()
     else:
         sources, credit = (), provenance.dublin_core()
-    if new:
-        return [*new, main._replace(annotations=sources), *(Axiom(subject, *note) for note in credit), *rest]
+    if new_concept:
+        return [*new_concept, main._replace(annotations=sources), *(Axiom(main.subject, *c) for c in credit), *rest]
     return [main._replace(annotations=sources + credit), *rest]
 
 
@@ -118,7 +126,7 @@ def write_name(subject: str, predicate: str, name: str, language: str, profile: 
     ]
 
 
-def _edge(subject: str, relation: str, target: str, profile: Profile) -> list[Axiom]:
+def write_edge(subject: str, relation: str, target: str, profile: Profile) -> list[Axiom]:
     if profile.dialect is Dialect.SKOS:
         predicate = {IS_A: v.BROADER, PART_OF: profile.part_of, RELATED_TO: v.RELATED}[relation]
         axioms = [Axiom(subject, predicate, target)]

@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from kg.curation.view import View
 from kg.errors import InputError
 from kg.lookup.concepts import Concepts
 from kg.model.concept import IS_A, PART_OF, RELATED_TO, Concept, Edge
 from kg.navigation.answers import Page, Route, Similarity, Statement, Term
 from kg.navigation.paths import shortest, through_hierarchy
 from kg.navigation.relatives import Relatives
+from kg.reasoning.state import Current
 
 S = TypeVar("S")
 T = TypeVar("T")
@@ -22,8 +22,8 @@ class Ontology:
     A concept is given by its IRI, CURIE or label. Labels come in `language`, where a concept has one in it.
     """
 
-    def __init__(self, view: View) -> None:
-        self._view = view
+    def __init__(self, current: Current) -> None:
+        self._current = current
         self._revision: _Revision | None = None
         self.ancestors = Kin(self._latest, IS_A, upwards=True)
         self.descendants = Kin(self._latest, IS_A, upwards=False)
@@ -32,7 +32,7 @@ class Ontology:
 
     def concept(self, name: str, language: str = "") -> Concept:
         """With a language, its names and synonyms are only those in it."""
-        concepts = self._view.gate.concepts
+        concepts = self._current.state.concepts
         return concepts.get(concepts.resolve(name), language)
 
     def associations(
@@ -79,9 +79,9 @@ class Ontology:
         return Similarity(len(one & two) / len(one | two), now.term(language, nearest) if nearest else None)
 
     def _latest(self) -> "_Revision":
-        gate, revision = self._view.gate, self._revision
-        if revision is None or revision.relatives.gate is not gate:
-            revision = self._revision = _Revision(gate.concepts, Relatives(gate, self._view.folder.journal))
+        state, revision = self._current.state, self._revision
+        if revision is None or revision.relatives.state is not state:
+            revision = self._revision = _Revision(state.concepts, Relatives(state, self._current.folder.journal))
         return revision
 
 
@@ -125,4 +125,4 @@ class _Revision(NamedTuple):
     def page(self, found: Sequence[S], describe: Callable[[S], T], limit: int | None, offset: int) -> Page[T]:
         if min(limit or 0, offset) < 0:
             raise InputError(f"limit and offset cannot be negative, and are {limit} and {offset}.")
-        return Page(list(map(describe, found[offset:][:limit])), len(found), offset, self.relatives.gate.revision)
+        return Page(list(map(describe, found[offset:][:limit])), len(found), offset, self.relatives.state.revision)

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from functools import lru_cache
 from time import monotonic, sleep
 
-from kg.curation.validation.gate import Gate
 from kg.memory import without_collection
 from kg.model.concept import IS_A
 from kg.model.vocabulary import NOTHING, THING
 from kg.reasoning.el import atoms
+from kg.reasoning.state import State
 from kg.reasoning.taxonomy import Taxonomy
 from kg.storage.journal.revisions import Journal
 
@@ -20,21 +20,21 @@ _KEPT_ABOVE, _KEPT_BELOW = 4096, 32  # lists, for the next page; one below may h
 class Relatives:
     """The lists are ordered by label, and hold no retired concept."""
 
-    def __init__(self, gate: Gate, journal: Journal) -> None:
-        self.gate = gate
+    def __init__(self, state: State, journal: Journal) -> None:
+        self.state = state
         self._journal = journal
-        self._stated = gate.concepts.hierarchy
+        self._stated = state.concepts.hierarchy
         self.above = lru_cache(_KEPT_ABOVE)(self._above)
         self.below = lru_cache(_KEPT_BELOW)(self._below)
 
     def equivalents(self, iri: str) -> list[str]:
-        with self.gate.logic() as logic:
+        with self.state.logic() as logic:
             found = Taxonomy(logic.reasoner, IS_A).equivalents(iri)
         return found and self._listed(found, iri, IS_A)
 
     def _above(self, iri: str, relation: str, *, direct: bool, asserted: bool) -> list[str]:
         if asserted and direct:
-            found = {edge.object for edge in self.gate.concepts.edges_from(iri) if edge.relation == relation}
+            found = {edge.object for edge in self.state.concepts.edges_from(iri) if edge.relation == relation}
         elif asserted:
             found = self._stated.above(iri, [relation])
         else:
@@ -46,17 +46,17 @@ class Relatives:
         if asserted:
             found = self._stated.children(iri, relation) if direct else self._stated.below(iri, [relation])
         elif direct:
-            with self.gate.logic() as logic:
+            with self.state.logic() as logic:
                 found = list(Taxonomy(logic.reasoner, relation).children(iri))
         else:
             found = self._entailed_below(iri, relation)
-            if self._journal.revision != self.gate.revision:  # a change has landed between two turns
-                with self.gate.logic():
+            if self._journal.revision != self.state.revision:  # a change has landed between two turns
+                with self.state.logic():
                     found = self._entailed_below(iri, relation)
         return self._listed(found, iri, relation)
 
     def _entailed_above(self, iri: str, relation: str, direct: bool) -> set[str]:
-        with self.gate.logic() as logic:
+        with self.state.logic() as logic:
             reasoner, taxonomy = logic.reasoner, Taxonomy(logic.reasoner, relation)
             if direct or taxonomy.is_empty(iri):
                 return taxonomy.parents(iri)
@@ -65,15 +65,15 @@ class Relatives:
     @without_collection()
     def _entailed_below(self, iri: str, relation: str) -> set[str]:
         """In turns, since the classes under a root take a second or more to read."""
-        top = iri if relation == IS_A else atoms.exists(self.gate.concepts.profile.part_of, iri)
+        top = iri if relation == IS_A else atoms.exists(self.state.profile.part_of, iri)
         waiting, found = [top], {top}
         while True:
-            with self.gate.logic() as logic:
+            with self.state.logic() as logic:
                 reasoner, end = logic.reasoner, monotonic() + _TURN_SECONDS
                 while waiting:
                     below = reasoner.just_below(atom := waiting.pop())
                     if atom == THING:  # the reasoner has not heard of a class that is only declared
-                        below += self.gate.concepts.iris(retired=False)
+                        below += self.state.concepts.iris(retired=False)
                     waiting += set(below) - found
                     found.update(below)
                     if monotonic() >= end:

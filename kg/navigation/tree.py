@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from kg.curation.validation.gate import Gate
 from kg.model.concept import IS_A, PART_OF, Edge
+from kg.reasoning.state import State
 from kg.reasoning.taxonomy import Taxonomy
 
 
@@ -26,11 +26,11 @@ class Inferences(NamedTuple):
 
 
 class Tree:
-    def __init__(self, gate: Gate, relation: str = IS_A, *, inferred: bool = False) -> None:
+    def __init__(self, state: State, relation: str = IS_A, *, inferred: bool = False) -> None:
         self.relation = relation
         self.inferred = inferred
-        self._gate = gate
-        self._asserted = gate.concepts.hierarchy
+        self._state = state
+        self._asserted = state.concepts.hierarchy
 
     def page(self, iri: str | None, limit: int, offset: int = 0) -> tuple[list[str], int]:
         """Some of its children by label, or with no IRI some of the roots, and how many there are."""
@@ -42,14 +42,14 @@ class Tree:
     def way_to(self, iri: str) -> list[str]:
         """A short way down from a root to the concept. Empty if the tree does not hold it."""
         way = self._inferred_way(iri) if self.inferred else [*self._asserted.ancestry(iri, self.relation), iri]
-        is_live = self._gate.concepts.is_retired(iri) is False
+        is_live = self._state.concepts.is_retired(iri) is False
         return way if is_live and way[0] in self._all_children(None) else []
 
     def nodes(self, parent: str | None, iris: Sequence[str]) -> list[Node]:
         described = self._asserted.described(iris, self.relation)
         if not self.inferred:
             return [Node(iri, label, size > 0, size, False) for iri, label, size in described]
-        stated = {iri for iri in iris if not parent or self._gate.concepts.states(Edge(iri, self.relation, parent))}
+        stated = {iri for iri in iris if not parent or self._state.concepts.states(Edge(iri, self.relation, parent))}
         with self._taxonomy() as taxonomy:
             return [
                 Node(iri, label, any(taxonomy.children(iri)), None, iri not in stated) for iri, label, _ in described
@@ -77,14 +77,14 @@ class Tree:
 
     @contextmanager
     def _taxonomy(self) -> Iterator[Taxonomy]:
-        with self._gate.logic() as logic:
+        with self._state.logic() as logic:
             yield Taxonomy(logic.reasoner, self.relation)
 
 
-def inferences(gate: Gate, iri: str) -> Inferences:
-    with gate.logic() as logic:
+def inferences(state: State, iri: str) -> Inferences:
+    with state.logic() as logic:
         kinds = Taxonomy(logic.reasoner, IS_A)
         above = {relation: Taxonomy(logic.reasoner, relation).parents(iri) for relation in (IS_A, PART_OF)}
         equivalents, is_empty = kinds.equivalents(iri), kinds.is_empty(iri)
     edges = (Edge(iri, relation, target) for relation, targets in above.items() for target in sorted(targets))
-    return Inferences([edge for edge in edges if not gate.concepts.states(edge)], equivalents, is_empty)
+    return Inferences([edge for edge in edges if not state.concepts.states(edge)], equivalents, is_empty)

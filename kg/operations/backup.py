@@ -10,11 +10,11 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
-from kg.curation.view import View
 from kg.errors import FileError, LimitError, StorageError
 from kg.files import replacing, sync
 from kg.operations.copying import as_of_now, copy_journal, faults_of_journal
 from kg.operations.scratch import scratch
+from kg.reasoning.state import Current
 from kg.storage.folder import Folder
 from kg.storage.indexed import JOURNAL
 from kg.storage.journal.revisions import Journal
@@ -92,7 +92,7 @@ def restore(file: Path, path: Path) -> Copied:
     sync(path)
     folder = Folder(path)
     if folder.journal.revision:
-        View(folder).prepare()
+        Current(folder).prepare()
     return Copied(path, folder.journal.revision)
 
 

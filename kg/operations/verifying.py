@@ -8,13 +8,13 @@ from pathlib import Path
 
 from pyoxigraph import Store
 
-from kg.curation.view import View
 from kg.errors import DiskFullError
 from kg.operations import fingerprints
 from kg.operations.copying import as_of_now, copy_journal, faults_of_journal
 from kg.operations.fingerprints import Difference, Prints
 from kg.operations.scratch import scratch
 from kg.progress import SILENT, Progress
+from kg.reasoning.state import Current
 from kg.sparql.reasoned import ReasonedView
 from kg.storage.failures import explained
 from kg.storage.folder import Folder
@@ -110,13 +110,13 @@ def _damaged_databases(folder: Folder) -> Iterator[Path]:
 
 
 def _rebuild(folder: Folder, result: Verification) -> None:
-    view = View(folder)
+    current = Current(folder)
     with folder.write_lock:
         for path in list(_damaged_databases(folder)):
             result.replaced.append(path.name)
             for ending in ("", "-wal", "-shm"):
                 Path(f"{path}{ending}").unlink(missing_ok=True)
         folder.discard_derived()
-        view.reasoner_cache.discard()
-        view.prepare()
+        current.reasoner_cache.discard()
+        current.prepare()
     ReasonedView(folder).discard()

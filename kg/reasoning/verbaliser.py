@@ -21,10 +21,7 @@ class Verbaliser:
         self._concepts = concepts
 
     def name(self, iri: str) -> str:
-        if iri.startswith("_:"):
-            return "an unnamed individual"
-        label = self._concepts.label(iri)
-        return f"“{local_name(iri) if label == iri or label.startswith(':') else ' '.join(label.split())}”"
+        return "an unnamed individual" if iri.startswith("_:") else self._concepts.quoted(iri)
 
     def identified(self, iri: str) -> str:
         return f"{self.name(iri)} ({self._concepts.prefixes.shorten(iri)})"

@@ -75,6 +75,15 @@ class Database:
             self.execute(f"PRAGMA cache_size = {usual}")
 
     @contextmanager
+    def trial(self) -> Iterator[None]:
+        """What this thread writes inside is seen by no other, and is rolled back."""
+        self.execute("BEGIN IMMEDIATE")
+        try:
+            yield
+        finally:
+            self.connection.rollback()
+
+    @contextmanager
     def transaction(self) -> Iterator[None]:
         """All or nothing. A nested one joins the outer."""
         if self.connection.in_transaction:

@@ -1,4 +1,4 @@
-"""A workspace folder: the journal, and the store and index that are kept level with it."""
+"""A workspace folder: the journal, and the store and index that are kept up to date with it."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -14,9 +14,10 @@ from kg.storage.derived.store import GraphStore
 from kg.storage.indexed import IndexedFolder
 from kg.storage.journal.accounts import Accounts
 from kg.storage.journal.classified import Classified
+from kg.storage.journal.decisions import StoredDecisions
 from kg.storage.journal.documents import Library
 from kg.storage.journal.logins import Logins
-from kg.storage.journal.proposals import Ledger
+from kg.storage.journal.proposals import StoredProposals
 from kg.storage.journal.schemes import Schemes
 from kg.storage.journal.translations import Translations
 
@@ -24,9 +25,12 @@ _POLL_SECONDS = 0.003  # a page may be waiting for the lock
 
 
 class Folder(IndexedFolder):
+    """All of a workspace's storage, for readers and writers."""
+
     def __init__(self, path: Path) -> None:
         super().__init__(path)
-        self.ledger = Ledger(self.database)
+        self.proposals = StoredProposals(self.database)
+        self.decisions = StoredDecisions(self.database)
         self.library = Library(self.database)
         self.classified = Classified(self.database)
         self.accounts = Accounts(self.database)
@@ -99,7 +103,7 @@ class Folder(IndexedFolder):
 
     def _replay(self, revision: int) -> None:
         if changes := self.journal.changes(self._index_revision()):
-            replay(changes, self.index, self.profile, self.axiom_index)
+            replay(changes, self.index, self.profile, self.axiom_index.current())
         if self.store.published_revision != revision:
             steps = [change.delta for change in self.journal.changes(self.store.revision)]
             self.store.apply(steps, revision, self.outline.main_graph)

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from kg.model.change import Kind
 from kg.model.concept import IS_A, PART_OF, RELATED_TO, SYNONYM
-from kg.model.proposal import Kind
 from learners.arrays import Floats
 from learners.evaluation.figures import Answer
 from learners.knowledge.hiding import Hidden, Question

@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from kg.curation.proposals.ranking import confidences
+from kg.model.change import Kind
 from kg.model.concept import IS_A, PART_OF, SYNONYM, Edge
-from kg.model.proposal import Finding, Kind
+from kg.model.proposal import Finding
 from kg.model.signals import Signals
 from kg.reasoning.hierarchy import Hierarchy
 from learners.evaluation.figures import PAGE

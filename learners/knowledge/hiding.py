@@ -6,8 +6,8 @@ from random import Random
 from typing import TypeVar
 
 from kg.lookup.annotation.words import FUNCTION_WORDS
+from kg.model.change import Change
 from kg.model.concept import IS_A, RELATED_TO, SYNONYM, Edge, Name
-from kg.model.proposal import Claim
 from learners.knowledge.nearness import Query
 from learners.knowledge.ontology import RELATIONS, Ontology, broadly, key_of
 
@@ -25,7 +25,7 @@ class Question:
     synonym: Name | None = None
     is_stray: bool = False  # no synonym, and not known to be a concept
     by_other_name: bool = False  # than the label of the hidden concept
-    refused: Claim | None = None  # by a curator, which is all that is known
+    refused: Change | None = None  # by a curator, which is all that is known
 
     @property
     def is_new_concept(self) -> bool:

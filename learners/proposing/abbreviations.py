@@ -3,7 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from kg.model.proposal import Claim, Finding
+from kg.curation.changes.additions import AddSynonym
+from kg.model.change import Change
+from kg.model.proposal import Finding
 from learners.models import Models
 from learners.proposing.signals import signals_of
 from learners.terms.corpus import Support
@@ -27,7 +29,7 @@ def from_short_forms(models: Models, language: str, since: int) -> Iterator[Find
         concept, supports = max(meanings.items(), key=lambda meaning: sum(s.documents for s in meaning[1]))
         documents, everywhere = (sum(s.documents for s in own) for own in (supports, long_forms.values()))
         established = documents / (documents + (_COINED if sum(map(str.isalnum, short)) > 2 else _COINED_IF_SHORT))
-        share, claim = (documents + 0.5) / (everywhere + 0.5), Claim.of_synonym(concept, short, language)
+        share, claim = (documents + 0.5) / (everywhere + 0.5), Change(AddSynonym(concept, short, language))
         signals = signals_of(claim, "abbreviation", models.lexicon.graph, None, documents, share=share)
         yield Finding(
             claim,

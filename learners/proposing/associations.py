@@ -4,8 +4,10 @@ from collections import defaultdict
 
 import numpy as np
 
+from kg.curation.changes.additions import AddRelation
+from kg.model.change import Change
 from kg.model.concept import RELATED_TO, Edge
-from kg.model.proposal import Alternative, Claim
+from kg.model.proposal import Alternative
 from learners.knowledge.lexicon import Lexicon
 from learners.knowledge.ontology import RELATIONS
 
@@ -33,6 +35,6 @@ class OwnRelations:
                 if likeness.max() >= _LEAST_FIT:
                     fits[Edge(one, relation, other)] = float(np.exp(10 * likeness).sum())
         best = [own for own in sorted(fits, key=lambda own: -fits[own]) if own != edge][:_MOST_RELATIONS]
-        offered = [Alternative(Claim.of_relation(*e), round(chance * fits[e] / sum(fits.values()), 4)) for e in best]
-        unnamed = Alternative(Claim.of_relation(*edge._replace(relation=RELATED_TO)), round(chance, 4))
+        offered = [Alternative(Change(AddRelation(*e)), round(chance * fits[e] / sum(fits.values()), 4)) for e in best]
+        unnamed = Alternative(Change(AddRelation(*edge._replace(relation=RELATED_TO))), round(chance, 4))
         return (*offered, unnamed) if edge.relation != RELATED_TO else tuple(offered)

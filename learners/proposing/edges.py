@@ -3,8 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 
+from kg.curation.changes.additions import AddRelation
+from kg.model.change import Change
 from kg.model.concept import IS_A, PART_OF, RELATED_TO, Edge
-from kg.model.proposal import Claim, Finding
+from kg.model.proposal import Finding
 from learners.knowledge.contrasts import contradicts
 from learners.knowledge.lexicon import Lexicon
 from learners.knowledge.ontology import RELATIONS, bag_of, broadly
@@ -35,7 +37,7 @@ def from_pairs(models: Models, is_entailed: Callable[[Edge], bool], since: int) 
             edge, chance = Edge(subject, max(named)[-1] if named else relation, other), scores[relation]
             if chance and _is_sound(edge, lexicon) and not _is_said(edge, lexicon, is_entailed):
                 support = links.get(edge[1:])
-                claim, taught = Claim.of_relation(*edge), models.relations and models.relations.knows(relation)
+                claim, taught = Change(AddRelation(*edge)), models.relations and models.relations.knows(relation)
                 origin = "stated edge" if support else "likely edge"
                 findings.append(
                     Finding(

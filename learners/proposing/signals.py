@@ -5,7 +5,7 @@ from math import log
 
 import numpy as np
 
-from kg.model.proposal import Claim
+from kg.model.change import Change
 from learners.arrays import Floats, logit
 from learners.knowledge.graph import Graph
 from learners.knowledge.ontology import words_of
@@ -22,7 +22,7 @@ def _projection(width: int) -> Floats:
 
 
 def signals_of(
-    claim: Claim, origin: str, graph: Graph, vector: Floats | None = None, documents: int = 1, **chances: float
+    claim: Change, origin: str, graph: Graph, vector: Floats | None = None, documents: int = 1, **chances: float
 ) -> dict[str, float]:
     """`chances` are the factors of its confidence. `vector` is the meaning of its text."""
     signals = {f"kind:{claim.kind}": 0.7, f"origin:{origin}": 1.0, f"relation:{claim.relation}": 0.7}

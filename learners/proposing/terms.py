@@ -6,8 +6,10 @@ from math import exp
 
 from scipy.special import expit
 
+from kg.curation.changes.additions import AddConcept, AddSynonym
+from kg.model.change import Change, Kind
 from kg.model.concept import IS_A, PART_OF, SYNONYM
-from kg.model.proposal import Alternative, Claim, Evidence, Finding, Kind
+from kg.model.proposal import Alternative, Evidence, Finding
 from learners.arrays import with_odds
 from learners.knowledge.contrasts import contradicts
 from learners.knowledge.ontology import bag_of, key_of
@@ -69,12 +71,12 @@ def _worth_as_a_kind(candidate: Candidate, vagueness: float) -> float:
     return _MOST_AS_A_KIND * documents / (documents + 2) * exp(-vagueness / 2)
 
 
-def _statement_of(claim: Claim, models: Models) -> Support | None:
+def _statement_of(claim: Change, models: Models) -> Support | None:
     links = models.material.corpus.about_terms.get(key_of(claim.text or ""), {})
     return links.get((claim.relation, claim.concepts[0]))
 
 
-def _in_documents(claim: Claim, chance: float) -> float:
+def _in_documents(claim: Change, chance: float) -> float:
     return with_odds(chance, SYNONYM_ODDS if claim.kind is Kind.SYNONYM else 1)
 
 
@@ -83,22 +85,22 @@ def from_list(models: Models, listed: Sequence[tuple[str, Evidence]], style: Sty
     texts = [text for text, _ in listed]
     for (text, line), placement in zip(listed, models.place_terms(texts), strict=True):
         readings = readings_of(text, placement, models, style)
-        readings = readings or [(Claim.of_concept(style.name(text), placement.nearest, style.language), _UNTAUGHT)]
+        readings = readings or [(Change(AddConcept(style.name(text), placement.nearest, style.language)), _UNTAUGHT)]
         yield _finding(text, readings, placement, 1.0, models, "list", line)
 
 
-def readings_of(text: str, placement: Placement, models: Models, style: Style) -> list[tuple[Claim, float]]:
+def readings_of(text: str, placement: Placement, models: Models, style: Style) -> list[tuple[Change, float]]:
     """The likeliest first."""
     name, label = style.name(text), models.lexicon.ontology.label
     if (concept := models.spellings.concept_named(text)) and not style.is_imported(concept):
-        return [(Claim.of_synonym(concept, name, style.language), _OTHER_SPELLING)]
+        return [(Change(AddSynonym(concept, name, style.language)), _OTHER_SPELLING)]
     readings = [
-        (Claim.of_synonym(concept, name, style.language, placement.scope(concept)), chance)
+        (Change(AddSynonym(concept, name, style.language, placement.scope(concept))), chance)
         for concept, chance in placement.ranked(SYNONYM)[:MOST_ALTERNATIVES]
         if not contradicts(text, label(concept)) and not style.is_imported(concept)
     ]
     readings += [
-        (Claim.of_concept(name, parent, style.language), chance * (1 - placement.known))
+        (Change(AddConcept(name, parent, style.language)), chance * (1 - placement.known))
         for parent, chance in placement.ranked(IS_A)[: 2 * MOST_ALTERNATIVES]
         # "Instrument" is no kind of "musical instrument".
         if not bag_of(text) < bag_of(label(parent)) and not contradicts(text, label(parent))
@@ -108,7 +110,7 @@ def readings_of(text: str, placement: Placement, models: Models, style: Style) -
 
 def _finding(
     text: str,
-    readings: list[tuple[Claim, float]],
+    readings: list[tuple[Change, float]],
     placement: Placement,
     worth: float,
     models: Models,

@@ -7,7 +7,8 @@ import spacy
 
 from kg import Workspace
 from kg.documents.document import Document
-from kg.model.proposal import Kind, Level, Status
+from kg.model.change import Kind
+from kg.model.proposal import Level, Status
 from learners import studying
 from learners.learning import learn, learn_library
 from learners.models import Models

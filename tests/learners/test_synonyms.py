@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from kg.errors import FileError
+from kg.model.change import Kind
 from kg.model.concept import Name
-from kg.model.proposal import Kind
 from learners.knowledge.lexicon import Lexicon
 from learners.knowledge.ontology import Ontology
 from learners.studying import Study

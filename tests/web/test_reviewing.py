@@ -2,8 +2,10 @@
 
 from playwright.sync_api import expect
 
+from kg.curation.changes.additions import AddConcept
 from kg.documents.document import Document
-from kg.model.proposal import Claim, Evidence, Finding, Status
+from kg.model.change import Change
+from kg.model.proposal import Evidence, Finding, Status
 from tests.claims import concept, relation, synonym
 from tests.support import EX, found, propose, quotes, require_java, sentences
 from tests.web.pages import add_team, assert_accessible, choose, follow, heading, press, slow_down
@@ -348,7 +350,7 @@ def test_markup_stays_text_on_every_page(load, visit):
     document = Document(f"<b>{markup}.txt", f"See old {markup} here.", title=markup)
     workspace.library.add_documents([document])
     evidence = Evidence(document.name, document.digest, document.text, ((8, 12),))
-    workspace.queue.submit([Finding(Claim.of_concept(markup, "javascript:alert(3)", "en"), 0.5, markup, (evidence,))])
+    workspace.queue.submit([Finding(Change(AddConcept(markup, "javascript:alert(3)", "en")), 0.5, markup, (evidence,))])
     workspace.queue.comment(1, "ada", markup)
     page = visit(workspace)
 

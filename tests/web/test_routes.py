@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from kg.model.proposal import Claim
+from kg.curation.changes.additions import AddMapping
+from kg.model.change import Change
 from tests.claims import concept
 from tests.support import EX, found, propose
 from tests.web.pages import Client
@@ -24,7 +25,7 @@ def outcomes(answer):
 
 
 def test_a_script_can_do_what_a_curator_can(client, zoo):
-    mapping = found(Claim.of_mapping(EX + "Dog", "https://other.example/1"), object_label="Canis")
+    mapping = found(Change(AddMapping(EX + "Dog", "https://other.example/1", "Canis")))
     zoo.queue.submit([found(concept("Tree"), 0.6), mapping])
     assert [one["id"] for one in client.get("/api/v1/proposals?learner=abi&branch=plant").json] == [2]
     assert client.post("/api/v1/proposals/1/comments", json={"text": "Rude?"}).json["comments"][0]["text"] == "Rude?"

@@ -37,11 +37,16 @@ def test_a_stored_workspace_opens_whole_and_takes_new_work(version, how, cli, zo
     else:
         zipfile.ZipFile(HERE / f"format-{version}.zip").extractall("workspace")
     workspace, stored = Workspace("workspace"), json.loads((HERE / f"format-{version}.json").read_text("utf-8"))
-    assert as_far_as(stored, contents(workspace)) == stored
+    found = contents(workspace)
+    if version < 3:  # its rejection joins the history
+        assert found["history"].pop().items() >= {"kind": "rejection", "proposal": 3, "reason": "Too broad."}.items()
+    assert as_far_as(stored, found) == stored
     assert tables(workspace) == tables(zoo)  # or a released migration has been edited
-    revision = workspace.revision
-    assert accept(workspace, ("cat", "is-a", "mammal")).revision == revision + 2  # after the one that was waiting
+    revision, last = workspace.revision, workspace.history()[-1].revision
+    assert accept(workspace, ("cat", "is-a", "mammal")).revision == last + 2  # after the one that was waiting
     workspace.undo(revision - 1, "ada")
+    workspace.undo(next(entry.revision for entry in workspace.history() if entry.reason), "ada")
+    assert workspace.queue.get(3).status == "pending"
     assert (workspace.show("sponge").retired, verify(workspace.path).is_sound) == (False, True)
 
 
@@ -70,7 +75,9 @@ def test_format_1_keeps_a_table_as_it_read_it_until_it_is_imported_again(cli):
     shutil.copytree("new/sources", "workspace/sources")
     migrate(journal := Database(Path("workspace/journal.sqlite")), MIGRATIONS[:1])
     journal.execute("ATTACH 'new/journal.sqlite' AS new")
-    journal.run_script("INSERT INTO changes SELECT * FROM new.changes;\nINSERT INTO imports SELECT * FROM new.imports")
+    for table in ("changes", "imports"):
+        columns = ", ".join(journal.column(f"SELECT name FROM pragma_table_info('{table}', 'main')"))
+        journal.execute(f"INSERT INTO {table} SELECT {columns} FROM new.{table}")
     journal.execute("UPDATE imports SET companions = json_remove(companions, '$.encoding', '$.named_encoding')")
     assert Workspace("workspace").show("A2").label == "дикая кошка".encode("cp1251").decode("cp1252")
     assert (cli("export", "t.csv").exit_code, Path("t.csv").read_bytes()) == (0, data)

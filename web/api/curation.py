@@ -11,7 +11,7 @@ from kg.curation.decisions import Bulk
 from kg.errors import AlreadyDecidedError
 from kg.model.proposal import Outcome
 from kg.storage.journal.accounts import Role
-from kg.storage.journal.revisions import Change
+from kg.storage.journal.revisions import Entry
 from web import changes
 from web.access import needs
 from web.api.calls import typed
@@ -64,6 +64,14 @@ def proposals(asked: Listing) -> list[Proposal]:
     return [Proposal.model_validate(proposal.as_json()) for proposal in found]
 
 
+@blueprint.post("/proposals")
+@needs(Role.CURATOR)
+@typed(404)
+def propose(asked: changes.NewProposal) -> DiscussedProposal:
+    """Propose any edit, whatever its verdict. It waits in the queue."""
+    return _discussed(workspace().queue.propose(asked.change(asked.action), current_user.name).id)
+
+
 @blueprint.get("/proposals/<int:proposal>")
 @needs(Role.READER)
 @typed(404)
@@ -100,7 +108,7 @@ def reject(asked: changes.Rejection) -> Decided:
 @blueprint.post("/edits")
 @needs(Role.CURATOR)
 @typed(404, 409)
-def edit(asked: changes.Change) -> Decided:
+def edit(asked: changes.Edit) -> Decided:
     """Change the ontology by hand. The edit passes the gate."""
     return _decided(Bulk([changes.make(asked)], {}))
 
@@ -117,16 +125,16 @@ def decision(asked: OneDecision) -> Decision:
 @needs(Role.READER)
 @typed(404)
 def history(asked: History) -> list[Revision]:
-    """List changes. The newest comes first."""
+    """List changes and decisions. The newest comes first."""
     entries = workspace().changes.newest(asked.limit, asked.before, resolved(asked.about), asked.author or None)
-    return _revisions(entry.change for entry in entries)
+    return _revisions(item.entry for item in entries)
 
 
 @blueprint.post("/history/<int:revision>/undo")
 @needs(Role.CURATOR)
 @typed(404, 409, 422)
 def undo(asked: Undoing) -> list[Revision]:
-    """Undo a change. It gives the new changes that do so."""
+    """Undo a change or a decision. It gives the new entries of the history."""
     undoing, curator = workspace().undoing, current_user.name
     return _revisions(undoing.undo(asked.revision, curator, batch=asked.batch, confirmed=asked.confirm))
 
@@ -155,5 +163,5 @@ def _decided(bulk: Bulk) -> Decided:
     return Decided(revision=workspace().revision, decisions=decisions, passed_over=passed_over)
 
 
-def _revisions(found: Iterable[Change]) -> list[Revision]:
+def _revisions(found: Iterable[Entry]) -> list[Revision]:
     return [Revision.model_validate(change.as_json()) for change in found]

@@ -1,8 +1,12 @@
 """Proposals, decisions and changes, as their `as_json` gives them."""
 
+from typing import Any
+
 from pydantic import BaseModel
 
-from kg.model.proposal import Kind, Level, Outcome, Status
+from kg.model.change import Kind
+from kg.model.proposal import Level, Outcome, Status
+from kg.storage.journal.revisions import EntryKind
 
 
 class Claim(BaseModel):
@@ -14,6 +18,7 @@ class Claim(BaseModel):
     language: str
     scope: str | None
     object_label: str | None
+    operations: list[dict[str, Any]]
 
 
 class Alternative(Claim):
@@ -109,7 +114,7 @@ class Decided(BaseModel):
 
 
 class Revision(BaseModel):
-    """A change in the history."""
+    """An entry of the history."""
 
     revision: int
     time: str
@@ -121,3 +126,5 @@ class Revision(BaseModel):
     unchecked: int
     is_edit: bool
     batch: str | None
+    kind: EntryKind
+    reason: str

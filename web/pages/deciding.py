@@ -6,9 +6,10 @@ from flask import Blueprint, jsonify, render_template
 from flask.typing import ResponseReturnValue
 from flask_login import current_user
 
+from kg.curation.changes.retirement import Merge
 from kg.curation.decisions import Bulk
-from kg.model.edit import Action
-from kg.model.proposal import Decision, Kind, Outcome
+from kg.model.change import Kind
+from kg.model.proposal import Decision, Outcome
 from kg.storage.journal.accounts import Role
 from web import changes
 from web.access import needs
@@ -63,7 +64,7 @@ def comment(proposal: int) -> ResponseReturnValue:
 def outcomes() -> ResponseReturnValue:
     commit_worker = state().commit_worker
     decisions = commit_worker.outcomes(numbers("ids"), _WAIT_SECONDS)
-    settled = [_told(decision) for decision in decisions if decision.outcome is not Outcome.CHECKING]
+    settled = [_outcome(decision) for decision in decisions if decision.outcome is not Outcome.CHECKING]
     if len(settled) < len(decisions):
         commit_worker.wake()  # they may be left by a process that has stopped
     return jsonify(settled=settled, stalled=commit_worker.problem)
@@ -82,17 +83,14 @@ def _stored(bulk: Bulk) -> ResponseReturnValue:
     return jsonify(decisions=bulk.decisions, passed_over=told)
 
 
-def _told(decision: Decision) -> dict[str, Any]:
-    claim = workspace().queue.claim_of(decision.proposal, decision.alternative) if decision.proposal else None
+def _outcome(decision: Decision) -> dict[str, Any]:
+    claim = workspace().queue.claim_of(decision.proposal, decision.alternative)
     # Where its curator will want to go on.
-    if decision.edit:
-        place = decision.edit.new if decision.edit.action is Action.MERGE else None
-    else:
-        place = claim.subject if claim and claim.kind is Kind.CONCEPT else None
+    place = claim.subject if claim.kind is Kind.CONCEPT else claim.object if claim.relation == Merge.action else None
     return {
         "id": decision.id,
         "outcome": decision.outcome,
-        "proposal": decision.proposal,
+        "proposal": None if decision.edit else decision.proposal,
         "url": place and concept_url(place),
         "html": render_template("parts/outcome.html", decision=decision, claim=claim),
     }

@@ -26,7 +26,10 @@ def form() -> str:
 @needs(Role.CURATOR)
 @telling
 def preview() -> ResponseReturnValue:
-    change = changes.amendment(parsed(changes.Acceptance)) if text("ids") else changes.change(parsed(changes.Change))
+    if text("ids"):
+        change = changes.amendment(parsed(changes.Acceptance))
+    else:
+        change = (asked := parsed(changes.Edit)).change(asked.action)
     found = workspace().editing.preview(change)
     return jsonify(html=render_template("parts/preview.html", preview=found))
 
@@ -35,4 +38,4 @@ def preview() -> ResponseReturnValue:
 @needs(Role.CURATOR)
 @telling
 def make() -> ResponseReturnValue:
-    return jsonify(decisions=[changes.make(parsed(changes.Change))])
+    return jsonify(decisions=[changes.make(parsed(changes.Edit))])

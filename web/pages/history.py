@@ -21,21 +21,21 @@ _PAGE_SIZE = 50
 def page() -> str:
     about, author = concept("about"), text("author") or None
     entries = workspace().changes.newest(_PAGE_SIZE + 1, number("before", 0), about, author)
-    older = entries[-2].change.revision if len(entries) > _PAGE_SIZE else None
-    return render_template("history.html", entries=entries[:_PAGE_SIZE], older=older, about=about, author=author)
+    older = entries[-2].entry.revision if len(entries) > _PAGE_SIZE else None
+    return render_template("history.html", items=entries[:_PAGE_SIZE], older=older, about=about, author=author)
 
 
 @blueprint.get("/<int:revision>")
 @needs(Role.READER)
 def change(revision: int, refusal: RefusedError | None = None) -> str:
     history = workspace().changes
-    entry = history.get(revision)
+    item = history.get(revision)
     return render_template(
         "change.html",
-        entry=entry,
-        described=history.described(entry.change),
-        touched=history.concepts(entry.change),
-        comments=workspace().queue.comments(entry.proposal.id) if entry.proposal else [],
+        item=item,
+        described=history.described(item.entry),
+        touched=history.concepts(item.entry),
+        comments=workspace().queue.comments(item.proposal.id) if item.proposal else [],
         refusal=refusal,
         can_be_confirmed=isinstance(refusal, UncheckedError),
         batch=flag("batch"),
@@ -49,5 +49,9 @@ def undo(revision: int) -> ResponseReturnValue:
         made = workspace().undoing.undo(revision, current_user.name, batch=flag("batch"), confirmed=flag("confirm"))
     except RefusedError as refusal:
         return change(revision, refusal), 409
-    flash(f"Undid {counted(len(made), 'change')}." if len(made) > 1 else f"Undid revision {revision}.")
+    flash(
+        f"Undid {counted(len(made), 'change' if made[0].delta else 'decision')}."
+        if len(made) > 1
+        else f"Undid revision {revision}."
+    )
     return redirect(url_for(".page"), 303)

@@ -4,10 +4,12 @@ from flask import Blueprint, flash, jsonify, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from kg.errors import InputError
+from kg.model.change import Kind
 from kg.model.proposal import Status
 from kg.model.selection import Place, Selection
 from kg.storage.journal.accounts import Role
 from web.access import needs
+from web.changes import ACTIONS
 from web.parameters import MOST_AT_ONCE, Filters, fraction, number, numbers, parsed
 from web.rendering.drawing import attachment
 from web.rendering.templating import changed_url, require_ontology
@@ -69,10 +71,13 @@ def rows() -> ResponseReturnValue:
 @needs(Role.READER)
 def card(proposal: int) -> str:
     [found] = workspace().queue.get_all([proposal], afresh=False)
+    claim, is_pending = found.claim, found.status is Status.PENDING
+    is_one_addition = claim.is_additive and len(claim.operations) == 1
     return render_template(
         "parts/card.html",
         proposal=found,
-        drawing=attachment(found.claim, concepts()),
+        drawing=None if claim.kind in (Kind.DEFINITION, Kind.EDIT) else attachment(claim, concepts()),
+        changes=workspace().editing.described(claim) if is_pending and not is_one_addition else None,
         comments=workspace().queue.comments(proposal),
         decisions=workspace().decisions.on(proposal),
     )
@@ -81,4 +86,4 @@ def card(proposal: int) -> str:
 @blueprint.get("/review/<int:proposal>/amend")
 @needs(Role.CURATOR)
 def amend(proposal: int) -> str:
-    return render_template("parts/amend.html", proposal=workspace().queue.as_stored(proposal))
+    return render_template("parts/amend.html", proposal=workspace().queue.as_stored(proposal), actions=ACTIONS)

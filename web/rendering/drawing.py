@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from kg.lookup.concepts import Concepts
+from kg.model.change import Change, Kind
 from kg.model.concept import IS_A, RELATED_TO, Edge, hierarchy_first
-from kg.model.proposal import Claim, Kind
 from web.rendering.layout import Box, Drawing, Line
 
 _ACROSS_A_PROPOSAL, _ACROSS_A_CONCEPT = 3, 5
 
 
-def attachment(claim: Claim, concepts: Concepts) -> Drawing:
+def attachment(claim: Change, concepts: Concepts) -> Drawing:
     """Where a proposal would attach."""
     hierarchy = concepts.hierarchy
     anchor = _box(claim.object if claim.kind in (Kind.CONCEPT, Kind.RELATION) else claim.subject, concepts, "focus")

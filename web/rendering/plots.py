@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from kg.model.proposal import Kind
+from kg.model.change import Kind
 
 BANDS = 10
 FATES = ("accepted", "amended", "rejected")

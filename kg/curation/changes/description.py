@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from kg.curation.changes.patch import is_plain
-from kg.curation.validation.gate import Gate
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Delta, Text
 from kg.model.declarations import own_part
 from kg.model.reading import REPLACING, edges_in, name_scopes
+from kg.reasoning.state import State
 
 _BOOKKEEPING = {v.TYPE, v.OBO_ID, v.OBO_NAMESPACE, v.SKOS + "inScheme", v.CHANGE_NOTE, v.CREATED_BY, v.CREATION_DATE}
 _BOOKKEEPING |= {v.DCTERMS + name for name in ("contributor", "creator", "created", "date", "source")}
@@ -16,17 +16,19 @@ _BOOKKEEPING |= {v.DC + name for name in ("contributor", "creator", "date")}
 
 
 class Described(NamedTuple):
+    """A sentence for each axiom that comes and goes."""
+
     added: list[str]
     removed: list[str]
 
 
-def describe(delta: Delta, gate: Gate) -> Described:
+def describe(delta: Delta, state: State) -> Described:
     own, skipped = own_part(delta), set() if delta.is_exact else _BOOKKEEPING
-    return Described(*(list(dict.fromkeys(_sentences(side, gate, skipped))) for side in (own.added, own.removed)))
+    return Described(*(list(dict.fromkeys(_sentences(side, state, skipped))) for side in (own.added, own.removed)))
 
 
-def _sentences(axioms: Sequence[Axiom], gate: Gate, skipped: set[str]) -> Iterator[str]:
-    profile, say = gate.concepts.profile, gate.say
+def _sentences(axioms: Sequence[Axiom], state: State, skipped: set[str]) -> Iterator[str]:
+    profile, say = state.profile, state.say
     scopes = name_scopes(profile)
     forms = {axiom.subject: axiom.value for axiom in axioms if axiom.predicate == v.XL_LITERAL_FORM}
     for axiom in axioms:
@@ -44,5 +46,5 @@ def _sentences(axioms: Sequence[Axiom], gate: Gate, skipped: set[str]) -> Iterat
             yield f"{subject} is replaced by {say.name(value)}"
         elif predicate == v.XL_LITERAL_FORM:
             yield from [] if any(other.value == axiom.subject for other in axioms) else [f"A name reads {text}"]
-        elif predicate not in skipped or gate.formulas([axiom]):
-            yield gate.wording(axiom)
+        elif predicate not in skipped or state.formulas([axiom]):
+            yield state.wording(axiom)

@@ -5,10 +5,10 @@ from collections.abc import Set
 from itertools import chain, count
 
 from kg.errors import RefusedError
+from kg.model.change import former_iri
 from kg.model.id_patterns import local_name_for
 from kg.model.id_ranges import IdPolicy, IdRange
 from kg.model.names import normalise
-from kg.model.proposal import Claim
 from kg.settings import Curation
 from kg.storage.folder import Folder
 
@@ -19,19 +19,29 @@ class NoIdentifierError(RefusedError):
     """No range is this curator's, or it is full."""
 
 
-class Mint:
+class IdMinter:
+    """Gives a placeholder its IRI."""
+
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
         self._origin: object = None
         self._numbers: set[int] = set()  # in use when the file was imported; all later ones are spent
         self._highest: dict[tuple[int, int], int] = {}  # of those, in a range
 
-    def iri(self, claim: Claim, curator: str) -> str:
+    def iri(self, placeholder: str, label: str, curator: str, *, keep_former: bool) -> str:
+        """It is spent at once, so call this inside the transaction that commits it."""
+        former = former_iri(placeholder) if keep_former else None
+        is_free = former and not self._folder.index.has_identifier(former) and former not in self._folder.index
+        iri = former if former and is_free else self._unused(label, curator)
+        self._folder.journal.record_spent([iri])
+        return iri
+
+    def _unused(self, label: str, curator: str) -> str:
         folder, profile, spent = self._folder, self._folder.profile, self._folder.journal.spent()
         ranges = ranges_for(curator, folder.settings.curation, folder.imported.companions.id_policy)
         if ranges or profile.id_style == "number":
             return f"{profile.id_prefix}{self._next_number(profile.id_prefix, spent, ranges):0{profile.id_digits}}"
-        local = local_name_for(claim.text or "", profile.id_style, profile.id_digits)
+        local = local_name_for(label, profile.id_style, profile.id_digits)
         options = (f"{profile.id_prefix}{local}{number if number > 1 else ''}" for number in count(1))
         return next(iri for iri in options if iri not in spent and not folder.index.has_identifier(iri))
 

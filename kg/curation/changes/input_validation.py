@@ -1,12 +1,57 @@
-"""Names and texts as curators type them."""
+"""What curators type for a change: concepts by any of their names, texts and language tags."""
 
 import unicodedata
+from dataclasses import dataclass
 
 from kg.errors import InputError
-from kg.model.names import WORD
+from kg.formats.syntaxes import UNTAGGED
+from kg.model.names import WORD, is_language_tag
+from kg.reasoning.state import State
 
 MAX_NAME_CHARACTERS = 500
 MAX_TEXT_CHARACTERS = 10_000
+
+
+@dataclass(frozen=True)
+class Form:
+    """The fields of an edit as they were typed. Each operation reads those that it needs."""
+
+    state: State
+    subject: str = ""
+    relation: str = ""
+    object: str = ""
+    text: str = ""
+    language: str | None = None
+    scope: str | None = None
+    old: str = ""
+    keep_old: bool = False
+
+    def concept(self, name: str, what: str = "a concept") -> str:
+        return self.state.concepts.resolve(required(name, what))
+
+    @property
+    def new_language(self) -> str:
+        return checked_language((self.language or "").strip(), self.state)
+
+
+def required(typed: str, what: str) -> str:
+    if not typed.strip():
+        raise InputError(f"Choose {what}.")
+    return typed.strip()
+
+
+def checked_language(tag: str | None, state: State) -> str:
+    """The tag for new names: the one given, else the ontology's."""
+    own = state.profile.language
+    tag = tag.lower() if tag else own
+    if not is_language_tag(tag):
+        raise InputError(f"“{tag}” is no language tag. Use one like en, de or pt-BR.")
+    if tag != own and state.outline.syntax in UNTAGGED:
+        raise InputError(
+            f"An OBO file or a term table cannot mark a name as “{tag}”. Its names count as “{own}”. "
+            "For other languages, export it as Turtle or OWL, and import that."
+        )
+    return tag
 
 
 def checked_name(typed: str, what: str) -> str:

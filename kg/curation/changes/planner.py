@@ -1,125 +1,106 @@
-"""From an edit to the axioms that go and come."""
+"""From a change to the axioms that go and come, and back."""
 
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from kg.curation.changes.additions import STATED
+from kg.curation.changes.operation import Operation, operations_of
 from kg.curation.changes.patch import Patch
-from kg.curation.changes.retirement import Retirement
-from kg.curation.validation.gate import Gate
 from kg.errors import RefusedError
-from kg.model.axioms import Axiom, Delta, Text
-from kg.model.concept import Definition, Edge, Name
-from kg.model.edit import Action, Edit
-from kg.model.names import normalise
-from kg.model.proposal import Claim
+from kg.model.axioms import Axiom, Delta, instances, iris_in
+from kg.model.change import Change, Kind
+from kg.model.declarations import PROPERTY_TYPES, own_part, unused_declarations, used_iris
+from kg.model.proposal import Level, Verdict
 from kg.model.provenance import Provenance
-from kg.model.writing import write_text
+from kg.reasoning.state import State
 from kg.storage.derived.axiom_index import Axioms
+from kg.storage.derived.replay import replay
+from kg.storage.journal.revisions import Entry, EntryKind
 
 
-def plan(edit: Edit, gate: Gate, axioms: Axioms, provenance: Provenance | None = None) -> Delta:
-    """Empty if the ontology is that way already. Raises RefusedError if the edit cannot be made."""
-    patch = Patch(gate, axioms)
-    if edit.unless and patch.holds(edit.unless):
-        return Delta()
-    if edit.action is not Action.PATCH:
-        _require_editable(edit, gate)
-    match edit.action:
-        case Action.REMOVE_RELATION | Action.MOVE:
-            _relink(edit, patch, provenance)
-        case Action.REMOVE_NAME:
-            _remove_name(edit, patch)
-        case Action.LABEL:
-            _label(edit, patch)
-        case Action.DEFINE:
-            _define(edit, patch)
-        case Action.RETIRE | Action.MERGE:
-            Retirement(patch, edit.subject, edit.new, merging=edit.action is Action.MERGE).plan()
-        case Action.PATCH:
-            patch.bring_about(edit.delta)
-    return patch.delta()
+class Plan(NamedTuple):
+    """What a change would do to one revision. A change that cannot be made, or need not be, has no delta."""
+
+    change: Change
+    delta: Delta = Delta()
+    verdict: Verdict = Verdict()  # of its operations' own checks; the gate has the rest
+    is_stated: bool = False
 
 
-def _require_editable(edit: Edit, gate: Gate) -> None:
-    concepts, name = gate.concepts, gate.say.name
-    targets = [edit.new] if edit.new and edit.action in (Action.MOVE, Action.RETIRE, Action.MERGE) else []
-    for iri in (edit.subject, *targets):
-        if iri not in concepts:
-            raise RefusedError(f"{name(iri)} is not in the ontology.")
-        is_done = iri == edit.subject and edit.action is not Action.MOVE and concepts.get(iri).replaced_by == edit.new
-        if concepts.is_retired(iri) and targets and not is_done:
-            raise RefusedError(f"{name(iri)} is retired.")
-    for iri in (edit.subject, *(targets if edit.action is Action.MERGE else ())):
-        if concepts.is_imported(iri):
-            raise RefusedError(f"{name(iri)} belongs to an import, and is read-only here.")
-    if edit.subject in targets:
-        raise RefusedError(f"Choose another concept than {name(edit.subject)} itself.")
+def plan(change: Change, state: State, provenance: Provenance | None = None) -> Plan:
+    """Each operation is planned on what those before it leave."""
+    change, axioms, index = change.renamed(twins(change, state)), state.axioms, state.folder.index
+    if len(operations := operations_of(change)) == 1:
+        return _plan_one(operations[0], state, axioms, provenance)
+    steps = []
+    with index.db.trial():
+        for operation in operations:
+            if (step := _plan_one(operation, state, axioms, provenance)).delta:
+                steps.append(step)
+                axioms = axioms.after(step.delta)
+                entry = Entry(EntryKind.COMMIT, "", "", step.delta, is_additive=operation.is_additive)
+                replay([entry], index, state.profile, axioms)
+            elif step.verdict.level is Level.CONFLICT:
+                return Plan(change, verdict=step.verdict)
+    delta = Delta.combine(step.delta for step in steps)
+    return Plan(change, delta, sum((step.verdict for step in steps), Verdict()) if delta else STATED, not delta)
 
 
-def _relink(edit: Edit, patch: Patch, provenance: Provenance | None) -> None:
-    gate, old = patch.gate, Edge(edit.subject, edit.relation, edit.old)
-    if edit.old == edit.new:
-        return
-    if edit.new and not gate.concepts.states(old):
-        raise RefusedError(f"It is no longer so that {gate.say.edge(old)}.")
-    patch.remove_edge(old)
-    if edit.new and not gate.concepts.states(new := old._replace(object=edit.new)):
-        patch.add(*gate.axioms(Claim.of_relation(*new), provenance))
+def twins(change: Change, state: State) -> dict[str, str]:
+    """Its new concepts that the ontology has already, with their IRIs."""
+    return {name: iri for one in operations_of(change) for name, iri in one.existing(state.concepts).items()}
 
 
-def _remove_name(edit: Edit, patch: Patch) -> None:
-    name, concepts = Name(edit.subject, edit.old, edit.language, edit.scope), patch.gate.concepts
-    if [other for other in concepts.names_of(name.concept) if other.scope == "label"] == [name]:
-        raise RefusedError(f"“{name.text}” is the only label. Rename the concept instead.")
-    patch.remove_name(name)
+def _plan_one(operation: Operation, state: State, axioms: Axioms, provenance: Provenance | None) -> Plan:
+    change, patch = Change(operation), Patch(state, axioms, provenance, is_additive=operation.is_additive)
+    if stated := operation.stated(state.concepts):
+        return Plan(change, verdict=stated, is_stated=True)
+    if (verdict := operation.check(state)).level is Level.CONFLICT:
+        return Plan(change, verdict=verdict)
+    try:
+        operation.plan(patch)
+        delta = patch.delta()
+    except RefusedError as error:
+        return Plan(change, verdict=Verdict.conflict(str(error)))
+    return Plan(change, delta, verdict if delta else Verdict.warning("This changes nothing."), not delta)
 
 
-def _label(edit: Edit, patch: Patch) -> None:
-    concepts = patch.gate.concepts
-    profile, names = concepts.profile, concepts.names_of(edit.subject)
-    old, language = Name(edit.subject, edit.old, edit.language, "label"), edit.language or profile.language
-    if edit.old and old not in names:
-        raise RefusedError(f"The label is no longer “{edit.old}”.")
-    if edit.old == edit.new:
-        return
-    for name in names:  # a synonym that becomes the label
-        same_language = profile.language_of(name.language) == profile.language_of(language)
-        if name.scope != "label" and name.text == edit.new and same_language:
-            patch.remove_name(name)
-    if not patch.rename(old, edit.new):
-        patch.add_label(edit.subject, edit.new, language)
-    if edit.old and edit.scope and normalise(edit.old) not in {normalise(edit.new), *_synonym_keys(names)}:
-        patch.add(*patch.gate.axioms(Claim.of_synonym(edit.subject, edit.old, language, edit.scope)))
+def plan_revert(commit: Entry, change: Change, state: State, axioms: Axioms) -> Plan:
+    """Takes back what the commit did for the change. Raises RefusedError if that has been built on or changed."""
+    journal, patch = state.folder.journal, Patch(state, axioms, is_additive=change.is_additive)
 
+    def in_the_way(statements: Iterable[Axiom]) -> str:
+        """Names the later changes that have the last word on these statements, if any do."""
+        last = dict.fromkeys((axiom.statement for axiom in statements), "")
+        for later in journal.changes(commit.revision):
+            named = f"{later.revision}, {later.summary}"
+            last |= {a.statement: named for a in later.delta.added + later.delta.removed if a.statement in last}
+        names = "; ".join(sorted(set(last.values()) - {""}, key=lambda name: int(name.partition(",")[0])))
+        return names and f"Undo these revisions first: {names}."
 
-def _synonym_keys(names: list[Name]) -> set[str]:
-    return {normalise(name.text) for name in names if name.scope != "label"}
-
-
-def _define(edit: Edit, patch: Patch) -> None:
-    profile = patch.gate.concepts.profile
-    if not edit.old:
-        text = write_text(edit.new, edit.language or profile.language, profile)
-        patch.add(Axiom(edit.subject, profile.definition, text))
-        return
-    old = Definition(edit.subject, edit.old, edit.language)
-    stating = patch.stating(edit.subject, lambda axiom: _definition_in(axiom, profile.definition) == _spaced(old))
-    if not stating and edit.new:
-        raise RefusedError("Someone has changed the definition meanwhile.")
-    if _spaced(old).text != " ".join(edit.new.split()):
-        patch.remove(*stating)
-        # A reworded definition keeps its sources.
-        patch.add(*(_reworded(axiom, edit.new) for axiom in stating if edit.new))
-
-
-def _definition_in(axiom: Axiom, predicate: str) -> Definition | None:
-    if axiom.predicate == predicate and isinstance(axiom.value, Text):
-        return _spaced(Definition(str(axiom.subject), axiom.value.value, axiom.value.language))
-    return None
-
-
-def _spaced(definition: Definition) -> Definition:
-    """A browser sends line ends in its own way."""
-    return definition._replace(text=" ".join(definition.text.split()))
-
-
-def _reworded(axiom: Axiom, text: str) -> Axiom:
-    assert isinstance(axiom.value, Text)
-    return axiom._replace(value=axiom.value._replace(value=text))
+    made = own_part(journal.renamed_delta(commit))
+    # Then the file need not be read.
+    is_unmerged = change.is_additive and set(made.added) <= set(axioms.delta.added)
+    if is_unmerged:
+        patch.remove(*made.added)
+    else:
+        missing = [axiom for axiom in made.added if not axioms.like(axiom)]
+        if missing and ((advice := in_the_way(missing)) or not change.is_additive):
+            raise RefusedError(f"It has been changed since. {advice or 'The file no longer has it that way.'}")
+        patch.bring_about(made.inverse)
+        for operation in operations_of(change):
+            operation.retract(patch)
+    for new in (one for one in change.operations if one.kind is Kind.CONCEPT):
+        near = axioms.delta.added if is_unmerged else axioms.own(new.subject)
+        if uses := [a for a in near if not patch.removes(a) and new.subject in iris_in(a.subject, a.value)]:
+            raise RefusedError(
+                f"“{new.text}” is in use. {in_the_way(uses) or 'The file has since said more about it.'}"
+            )
+    delta = patch.delta()
+    if not is_unmerged and not delta.is_exact:
+        # A declaration that came along with a merged change goes with its last use.
+        ours = [axiom for entry in journal.changes() if not entry.delta.is_exact for axiom in entry.delta.added]
+        if used_iris(delta.removed) & instances(ours, *PROPERTY_TYPES):
+            delta = replace(delta, removed=(*delta.removed, *unused_declarations(ours, axioms.after(delta).all())))
+    return Plan(change, delta, is_stated=not delta)

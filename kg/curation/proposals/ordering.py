@@ -10,34 +10,36 @@ from kg.curation.proposals.ranking import Rows, Vector, fitted
 from kg.memory import without_collection
 from kg.model.proposal import Status
 from kg.model.selection import Place, Selection
-from kg.storage.journal.signals import Scores
+from kg.storage.journal.signals import StoredSignals
 
 _FEW = 200  # proposals whose signals are read just for one question
 _MOST_BLOCKS = 50
 
 
 class Ordering:
-    def __init__(self, scores: Scores) -> None:
-        self._scores = scores
+    """Orders proposals by their corrected confidences."""
+
+    def __init__(self, signals: StoredSignals) -> None:
+        self._signals = signals
         self._lock = threading.Lock()
         self._weights: dict[str, float] = {}
-        self._lessons: int | None = None
+        self._learnt_at: int | None = None
         # Reading 50,000 proposals' signals takes a second, and ranking them 20 ms. So only new ones are read.
         self._blocks: list[tuple[NDArray[np.intp], Rows]] = []
         self._version = 0
 
     def learn(self, *, afresh: bool) -> None:
         """From the decisions so far. Unless `afresh`, what was learnt last will do."""
-        if self._lessons is None or afresh:
+        if self._learnt_at is None or afresh:
             with self._lock:
-                if (lessons := self._scores.lessons) != self._lessons:
-                    self._weights, self._lessons = fitted(self._scores.decided()), lessons
+                if (learnt_at := self._signals.decisions_version) != self._learnt_at:
+                    self._weights, self._learnt_at = fitted(self._signals.decided()), learnt_at
 
     def confidences(self, proposals: Sequence[int], status: Status = Status.PENDING) -> Vector:
         """One that is decided has its learner's own."""
         weights = self._weights if status is Status.PENDING else {}
         if len(proposals) <= _FEW:
-            signals = self._scores.of(proposals)
+            signals = self._signals.of(proposals)
             return Rows([signals[number] for number in proposals]).confidences(weights)
         blocks = self._read()
         by_number = np.zeros(max(numbers.max() for numbers, _ in blocks) + 1)
@@ -58,10 +60,10 @@ class Ordering:
 
     def _read(self) -> list[tuple[NDArray[np.intp], Rows]]:
         with self._lock, without_collection():
-            if (version := self._scores.version) != self._version:
+            if (version := self._signals.version) != self._version:
                 if len(self._blocks) >= _MOST_BLOCKS:
                     self._blocks, self._version = [], 0
-                signals = self._scores.since(self._version)
+                signals = self._signals.since(self._version)
                 self._blocks = [*self._blocks, (np.array(list(signals), np.intp), Rows(list(signals.values())))]
                 self._version = version
             return self._blocks

@@ -3,21 +3,28 @@
 from dataclasses import dataclass
 
 from kg.curation.changes.identifiers import NoIdentifierError, ranges_for
-from kg.curation.rebase.replay import Merge
-from kg.curation.view import View
-from kg.errors import FileError
+from kg.curation.commit import Committer
+from kg.curation.rebase.identity import Identities
+from kg.curation.rebase.replay import rebase
+from kg.curation.rebase.report import Fates, Survey
+from kg.errors import FileError, WouldReplaceError
 from kg.formats.closure import Closure
 from kg.formats.imports import resolve
 from kg.formats.source import SourceFile
 from kg.model.concept import Facts
 from kg.model.outline import ontology_iri
 from kg.model.profile import Profile
+from kg.reasoning.state import Current, State
 from kg.storage.folder import Folder
 from kg.storage.journal.sources import Companions, Import
 
+_FEW = 5  # concepts that a newer version may lack
 
-@dataclass(frozen=True)
-class ImportResult:
+
+@dataclass(frozen=True, kw_only=True)
+class ImportResult(Fates):
+    """What was imported, and what became of the workspace's changes."""
+
     revision: int
     changed: bool
     concepts: int  # its own live ones
@@ -25,12 +32,7 @@ class ImportResult:
     triples: int
     imports: dict[str, str]  # from an import's IRI to the file that it was read from
     missing_imports: list[str]
-    merged: list[int]  # proposals whose accepted change the file now holds
-    applied_again: list[int]
-    returned: list[int]  # to the queue
-    edited_again: list[int]  # the revisions of edits that the file lacks
     profile: Profile
-    warnings: list[str]
 
 
 def downloads(folder: Folder) -> dict[str, SourceFile]:
@@ -53,65 +55,69 @@ def resolve_upload(source: SourceFile, folder: Folder, *, replace: bool) -> Clos
     return Closure(source, closure.imports, closure.missing, closure.id_policy or kept.id_policy)
 
 
-def import_closure(view: View, closure: Closure, author: str, *, replace: bool) -> ImportResult:
-    folder, merge = view.folder, Merge(view)
-    with folder.write_lock:
-        previous = folder.journal.latest_import()
-        changed = not previous or (previous.digest, previous.companions.content) != (
-            closure.source.digest,
-            Companions.of(closure).content,
-        )
-        if changed:
-            _record(folder, closure, previous, author, replace, merge)
-        else:
-            folder.journal.record_location(closure)
-        unclassified = view.prepare(closure)
-    merge.finish(closure)
+def import_closure(current: Current, closure: Closure, author: str, *, replace: bool, force: bool) -> ImportResult:
+    folder, committer = current.folder, Committer(current)
+    if folder.journal.needs_rebase or any(decision.repeats for decision in folder.decisions.waiting()):
+        committer.commit_pending()  # the last import was interrupted
+    with folder.axiom_index.reusing(closure):
+        with folder.write_lock:
+            previous, survey = folder.journal.latest_import(), Survey(current)
+            content = closure.source.digest, Companions.of(closure).content
+            if changed := not previous or (previous.digest, previous.companions.content) != content:
+                _record(current, closure, previous, author, replace, force or replace)
+            else:
+                folder.journal.record_location(closure)
+            unclassified = current.prepare(closure)
+            rebase(current)
+        committer.commit_pending()
 
-    gate, outline = view.gate, folder.outline
-    warnings = [f"{file.path.name}: {warning}" for file in closure.files for warning in file.parsed.warnings]
-    warnings += [*unclassified, *merge.warnings, *outline.gaps]
-    imported = gate.concepts.count_imported()
-    if not len(gate.concepts):
+    state, fates = current.state, survey.fates()
+    (warnings := fates.warnings).extend([*unclassified, *state.outline.gaps])
+    warnings[:0] = [f"{file.path.name}: {warning}" for file in closure.files for warning in file.parsed.warnings]
+    imported = state.concepts.count_imported()
+    if not len(state.concepts):
         warnings.append(f"{closure.source.path} declares no classes or SKOS concepts.")
     try:
         ranges_for(author, folder.settings.curation, closure.id_policy)
     except NoIdentifierError as error:
         warnings.append(f"{error} Until then you cannot accept new concepts.")
     return ImportResult(
-        *(gate.revision, changed, len(gate.concepts) - imported, imported, outline.triples),
+        **vars(fates),
+        revision=state.revision,
+        changed=changed,
+        concepts=len(state.concepts) - imported,
+        imported_concepts=imported,
+        triples=state.outline.triples,
         imports={iri: str(file.path) for iri, file in closure.imports.items()},
         missing_imports=list(closure.missing),
-        merged=sorted(merge.merged),
-        applied_again=sorted(merge.applied_again),
-        returned=sorted(merge.returned),
-        edited_again=merge.edited_again,
-        profile=gate.concepts.profile,
-        warnings=warnings,
+        profile=state.profile,
     )
 
 
 def _record(
-    folder: Folder, closure: Closure, previous: Import | None, author: str, replace: bool, merge: Merge
+    current: Current, closure: Closure, previous: Import | None, author: str, replace: bool, force: bool
 ) -> None:
+    folder, source = current.folder, closure.source
     profile, settings, journal = closure.profile(), folder.settings, folder.journal
     chosen: dict[str, object] = {}  # what the user set by hand
     same = succeeds = False
     if previous:
         folder.catch_up()
         chosen = {key: value for key, value in settings.ontology.items() if value != getattr(previous.profile, key)}
-        effective = Profile.model_validate(profile.model_dump() | chosen)
-        facts = closure.facts(effective)
-        same = previous.digest == closure.source.digest or _is_same_ontology(folder, closure, facts)
+        facts = closure.facts(Profile.model_validate(profile.model_dump() | chosen))
+        identities = Identities(current.state, source.parsed.axioms, facts)
+        old = set(current.state.concepts.own_iris()) - identities.created.keys()
+        same = previous.digest == source.digest or _is_same_ontology(folder, source, old, facts, replace)
         if not (same or replace):
             raise FileError(
-                closure.source.path,
+                source.path,
                 f"this is another ontology than the workspace's {previous.path.name}. "
                 "Use another --workspace, or --replace to archive this one's proposals and changes.",
             )
-        chosen = chosen if same else {}
-        succeeds = same and _takes_the_place_of(folder, previous, closure.source)
-        merge.look_back()
+        if same and not force:
+            _require_whole(current.state, source, old, facts)
+        chosen, renames = (chosen, identities.renames()) if same else ({}, [])
+        succeeds = same and _takes_the_place_of(folder, previous, source)
     values = profile.model_dump(mode="json") | chosen
     with folder.database.transaction():
         # Until the import commits, the settings must suit the old ontology as well as the new.
@@ -120,13 +126,26 @@ def _record(
         )
         if not succeeds:
             journal.outputs.forget_ontology()
-        journal.record_import(closure, profile, author)
+        journal.record_import(closure, profile, author, needs_rebase=same)
         if same:
             journal.record_spent(folder.index.identifiers() - facts.identifiers)
-            merge.begin(closure, facts, effective)
+            for name, new_name in renames:
+                folder.proposals.rename_concept(name, new_name)
         else:
-            folder.ledger.archive()
+            folder.proposals.archive()
     folder.settings_file.save_ontology(values)
+
+
+def _require_whole(state: State, source: SourceFile, old: set[str], facts: Facts) -> None:
+    """A Turtle or OBO file that was cut between two statements still parses."""
+    merged = {state.concepts.prefixes.expand(code.target) for code in facts.codes}  # they live on as alternative IDs
+    lost = sorted(old - facts.concepts.keys() - merged)
+    if len(lost) > min(_FEW, max(2, len(old) // 2)):
+        raise WouldReplaceError(
+            f"{source.path.name} lacks {len(lost):,} of the {len(old):,} concepts of the last version, and has not "
+            f"retired them: {state.say.names(lost)}. It may have been cut short.",
+            "If they are meant to go, give --force.",
+        )
 
 
 def _takes_the_place_of(folder: Folder, previous: Import, source: SourceFile) -> bool:
@@ -138,11 +157,9 @@ def _takes_the_place_of(folder: Folder, previous: Import, source: SourceFile) ->
     return all(axiom.subject == header for axiom in set(earlier).difference(source.parsed.with_implied()))
 
 
-def _is_same_ontology(folder: Folder, closure: Closure, facts: Facts) -> bool:
-    """It has the same IRI, or most of the same concepts."""
-    iri = ontology_iri(closure.source.parsed.axioms)
+def _is_same_ontology(folder: Folder, source: SourceFile, old: set[str], facts: Facts, replace: bool) -> bool:
+    """It has the same IRI, or most of the same concepts. Unless it is to replace this one, a part of it counts too."""
+    iri, new = ontology_iri(source.parsed.axioms), facts.concepts.keys() - facts.imported
     if iri and iri == folder.outline.iri and not iri.endswith("/TEMP.owl"):
         return True
-    accepted = {change.concept for change in folder.journal.unmerged()}
-    old = set(folder.index.db.column("SELECT iri FROM concepts WHERE NOT imported")) - accepted
-    return 2 * len(old & facts.concepts.keys() - facts.imported) > len(old)
+    return 2 * len(old & new) > len(old) or (not replace and bool(new) and new <= old)

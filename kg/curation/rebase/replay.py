@@ -1,153 +1,186 @@
-"""What becomes of the accepted changes when a newer version of the file comes in."""
+"""Which of the workspace's changes a newer file has, and what becomes of the others.
 
-from collections.abc import Set
+The history is compared with the file from its newest change backwards. A change that the file has hides, from the
+changes before it, the statements on which it had the last word. What the file lacks is then made again, oldest first.
+"""
 
-from rapidfuzz import fuzz
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from math import inf
 
-from kg.curation.decisions import Decisions
-from kg.curation.reediting import Reediting
-from kg.curation.reverting import mentions, record_undo
-from kg.curation.view import View
-from kg.formats.closure import Closure
-from kg.model import vocabulary as v
-from kg.model.axioms import Axiom, Text
-from kg.model.concept import Facts
-from kg.model.declarations import unused_declarations, without_declarations
-from kg.model.names import normalise
-from kg.model.prefixes import Prefixes
-from kg.model.profile import Profile
-from kg.model.proposal import Claim, Decision, Kind, Outcome, Status
-from kg.model.stating import Stated
-from kg.storage.journal.revisions import Change
-
-_SIMILAR = 70  # of 100
+from kg.curation.changes.edits import UpdateAxioms
+from kg.curation.changes.planner import plan
+from kg.model.axioms import Axiom, Delta, gist, instances
+from kg.model.change import Change, is_placeholder
+from kg.model.declarations import own_part
+from kg.model.proposal import CURATOR, Finding, Status
+from kg.model.reannotation import holds, split
+from kg.reasoning.state import Current, State
+from kg.storage.folder import Folder
+from kg.storage.journal.revisions import Entry, EntryKind, Journal
 
 
-class Merge:
-    def __init__(self, view: View) -> None:
-        self.merged: list[int] = []
-        self.applied_again: list[int] = []
-        self.returned: list[int] = []
-        self.edited_again: list[int] = []  # revisions
-        self.warnings: list[str] = []
-        self._view = view
-        self._journal = view.folder.journal
-        self._ledger = view.folder.ledger
-        self._decisions = Decisions(view)
-        self._repeated: list[int] = []
-        self._recent: list[Change] = []
-        self._unmerged: list[Change] = []
-        self._held: dict[int, Claim] = {}  # accepted, and in the last file
+@dataclass
+class Step:
+    """A commit or a revert, however often imports have made it again."""
 
-    def look_back(self) -> None:
-        """Notes what the workspace has, before the import is recorded. The write lock must be held from here on."""
-        journal, checks = self._journal, self._view.gate.checks
-        self._recent, self._unmerged, self._edits = journal.recent(), journal.unmerged(), Reediting(self._view.folder)
-        waiting = {change.proposal for change in self._unmerged}
-        accepted = self._ledger.claims(Status.ACCEPTED).items()
-        self._held = {
-            number: claim for number, claim in accepted if number not in waiting and checks.still_holds(claim)
+    entry: Entry  # the latest
+    delta: Delta  # with the IRIs that its concepts have now
+    was_merged: bool = False  # an import has found no need to make it again
+    may_be_in_file: bool = False  # it was merged or exported while it stood
+    is_last: bool = True  # of its proposal
+    visible: Delta = field(default_factory=Delta)  # what later steps that the file has leave of it
+    has_arrived: bool = False
+
+    @property
+    def statements(self) -> set[object]:
+        return set(map(gist, self.delta.added + self.delta.removed))
+
+
+def history_steps(journal: Journal) -> list[Step]:
+    """In the order in which they were first made."""
+    latest = {entry.first_revision: entry for entry in journal.changes() if entry.proposal}
+    exports, imports, steps, ends = journal.exports(), journal.rebased_imports(), [], dict[int | None, int]()
+    for start, entry in sorted(latest.items(), reverse=True):
+        end, ends[entry.proposal] = ends.get(entry.proposal, inf), start
+        was_merged = any(entry.revision < revision < end for revision in imports)
+        may_be_in_file = was_merged or any(start <= revision < end for revision in exports)
+        steps.append(Step(entry, own_part(journal.renamed_delta(entry)), was_merged, may_be_in_file, end == inf))
+    return steps[::-1]
+
+
+def axioms_like(axioms: Iterable[Axiom], steps: Sequence[Step]) -> Callable[[Axiom], list[Axiom]]:
+    """Looks the steps' statements up among a file's axioms."""
+    iris, found = {iri for step in steps for iri in step.delta.iris}, defaultdict(list)
+    for axiom in axioms:
+        if axiom.subject in iris or not isinstance(axiom.subject, str):
+            found[gist(axiom)].append(axiom)
+    return lambda axiom: found.get(gist(axiom), [])
+
+
+def rebase(current: Current) -> None:
+    """Gives each change its fate, if the latest import still waits for that. It stores decisions, and commits none."""
+    folder = current.folder
+    if folder.journal.needs_rebase:
+        with folder.write_lock:
+            if folder.journal.needs_rebase:
+                _Rebase(current.state).run()
+
+
+def queue_revert(folder: Folder, revert: Entry, reason: str) -> None:
+    """An undo that a newer file has no room for becomes a proposal of its own, once."""
+    delta = replace(own_part(folder.journal.renamed_delta(revert)), is_exact=True)
+    if not folder.proposals.succession.holder(claim := Change(UpdateAxioms(revert.summary, delta))):
+        number = folder.proposals.succession.add(Finding(claim, 1.0, CURATOR + revert.author))
+        folder.proposals.return_to_queue(number, reason)
+
+
+class _Rebase:
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self._folder = state.folder
+        self._proposals = state.folder.proposals
+        self._steps = history_steps(state.folder.journal)
+        self._like = axioms_like(state.axioms.all() if self._steps else (), self._steps)
+        self._repeated: set[object] = set()  # the statements of the changes that are made again
+        self._merged: list[int] = []  # of the proposals that were back in the queue
+        self._missing: list[int] = []
+        self._again: list[Entry] = []
+        self._overtaken: list[Entry] = []  # reverts that were merged, and whose change the file has again
+
+    def run(self) -> None:
+        self._mark_arrivals()
+        returned = self._proposals.returned()
+        claims = self._proposals.claims(Status.ACCEPTED) | {
+            number: self._proposals.claim(number) for number in returned
         }
+        commits = {step.entry.proposal: step for step in self._steps if step.entry.kind is EntryKind.COMMIT}
+        reverts = [step for step in self._steps if step.is_last and step.entry.kind is EntryKind.REVERT]
+        # What was said of a concept had to be gone before the concept could be undone.
+        undone = {iri for step in reverts for iri in instances(step.delta.removed, self._state.profile.concept_type)}
+        undone = set(filter(is_placeholder, undone))
+        for step in (step for step in self._steps if step.is_last):
+            number = step.entry.proposal or 0
+            if step.entry.kind is EntryKind.REVERT:
+                self._sort_revert(step, commits[number])
+            elif (claim := claims.pop(number, None)) and undone.isdisjoint(claim.iris):
+                self._sort_commit(step, claim, number in returned)
+        edited = {axiom.subject for step in self._steps if step.has_arrived for axiom in step.delta.removed}
+        for number, claim in claims.items():  # these were in the file when they were accepted
+            if self._is_stated(claim):
+                self._merged += [number] * (number in returned)
+            elif number not in returned and edited.isdisjoint(claim.iris):
+                self._missing.append(number)
+        self._record()
 
-    def begin(self, closure: Closure, facts: Facts, profile: Profile) -> None:
-        """Runs in the import's own transaction, so that a crash loses none of it."""
-        stated = Stated(facts, profile, Prefixes(closure.prefixes)) if self._held else ()
-        for number, claim in self._held.items():
-            if claim not in stated:
-                self._ledger.set_status(number, Status.PENDING)
-                self._ledger.set_returned(number, f"It was merged, and {closure.source.path.name} no longer has it.")
-                self.returned.append(number)
-                if claim.kind is Kind.CONCEPT:
-                    self._ledger.set_identifier(number, None)
-        axioms = closure.source.parsed.with_implied()
-        statements = {axiom.statement for axiom in axioms} if self._recent else set()
-        self._edits.meet(axioms, statements)
-        for change in self._recent:
-            if not change.proposal:
-                self._repeated += filter(None, [self._edits.begin(change)])
-            elif change.delta.removed:
-                # An undo of what the last file never held matters only if that very change has since reached this one.
-                own = without_declarations(change.delta.removed)
-                matters = change in self._unmerged or all(axiom.statement in statements for axiom in own)
-                if matters and not self._edits.has_restored(change):
-                    axioms = self._remove_again(change, axioms)
-            elif self._edits.has_reworked(change):
-                if not self._edits.is_in_the_file(change):
-                    self._repeated.append(self._decisions.repeat(change, change.author))
-                elif change in self._unmerged:
-                    self.merged.append(change.proposal)
-            elif change.concept and _is_relabelled(change, statements, facts, profile):
-                self.merged.append(change.proposal)
-                label = facts.concepts[change.concept]
-                self.warnings.append(f"Proposal {change.proposal}, {change.summary}, is merged as “{label}”.")
-            elif change in self._unmerged:
-                self._repeated.append(self._decisions.repeat(change, change.author))
-
-    def finish(self, closure: Closure) -> None:
-        """Puts the changes that were not merged before through the gate. The write lock must be free."""
-        if any(decision.edit for decision in self._decisions.waiting()):
-            self._view.folder.axiom_index.current(closure)
-        self._decisions.commit_pending()
-        gaps = self._view.folder.outline.gaps
-        for decision in map(self._decisions.get, self._repeated):
-            reasons = [reason for reason in decision.reasons if reason not in gaps]
-            if not decision.proposal:
-                self._report_edit(decision, reasons)
-                continue
-            lists = {Outcome.ALREADY_STATED: self.merged, Outcome.COMMITTED: self.applied_again}
-            lists.get(decision.outcome, self.returned).append(decision.proposal)
-            if decision.revision and reasons:
-                self._warn(decision.proposal, "is applied again.", *reasons)
-        for number in self._ledger.returned():
-            checks, claim = self._view.gate.checks, self._ledger.get(number).claim
-            if checks.is_stated(claim) or checks.twin(claim):  # the file has it once more
-                self._decisions.accept([number], self._decisions.on(number)[-1].curator)
-                self.merged.append(number)
-        self.returned = [number for number in self.returned if number not in self.merged]
-        for number in self.returned:
-            self._warn(number, "is back in the queue.", self._ledger.get(number).returned)
-
-    def _report_edit(self, decision: Decision, reasons: list[str]) -> None:
-        assert decision.edit and decision.repeats
-        if decision.outcome is Outcome.COMMITTED:
-            self.edited_again.append(decision.repeats)
-        elif decision.outcome is not Outcome.ALREADY_STATED and decision.edit.unless:  # else later edits replaced it
-            dropped = (
-                f"Revision {decision.repeats} ({decision.edit.summary}) does not fit the new file, and is dropped."
+    def _mark_arrivals(self) -> None:
+        hidden: set[object] = set()
+        for step in reversed(self._steps):
+            # Two changes to the annotations of one statement hide each other only if they concern the same ones.
+            marks = {axiom: gist(axiom) for axiom in step.delta.added + step.delta.removed}
+            visible = {axiom for axiom, mark in marks.items() if mark not in hidden}
+            for one in split(step.delta)[1]:
+                marks |= dict.fromkeys((*one.before, *one.after), (gist(one.after[0]), one.changed))
+            visible -= {axiom for axiom, mark in marks.items() if mark in hidden}
+            added, removed = (
+                tuple(filter(visible.__contains__, side)) for side in (step.delta.added, step.delta.removed)
             )
-            self.warnings.append(" ".join([dropped, *reasons]))
+            step.visible = Delta(added, removed)
+            is_possible = step.entry.kind is EntryKind.REVERT or not any(map(is_placeholder, step.delta.iris))
+            step.has_arrived = step.may_be_in_file and is_possible and self._has_most(step.visible)
+            hidden.update(marks.values() if step.has_arrived else ())
 
-    def _warn(self, number: int, *sentences: str) -> None:
-        sentence = self._view.gate.concepts.sentence(self._ledger.get(number).claim)
-        self.warnings.append(" ".join([f"Proposal {number}, {sentence},", *sentences]))
+    def _sort_commit(self, step: Step, claim: Change, is_returned: bool) -> None:
+        number = step.entry.proposal or 0
+        # That the file lacks a statement proves nothing, if it also lacks the change that added it.
+        has_arrived = step.has_arrived and (step.visible.added or self._repeated.isdisjoint(step.statements))
+        is_whole = has_arrived and holds(step.visible, self._like)
+        if is_whole or ((has_arrived or step.was_merged) and self._is_stated(claim)):
+            self._merged += [number] * is_returned
+        elif step.was_merged:
+            self._missing += [number] * (not is_returned)
+        elif not is_returned:
+            self._repeated |= step.statements
+            self._again.append(step.entry)
 
-    def _remove_again(self, undo: Change, axioms: list[Axiom]) -> list[Axiom]:
-        """Repeats an undo that the file has not followed yet. Returns the axioms that remain."""
-        assert undo.proposal
-        statements = {axiom.statement for axiom in without_declarations(undo.delta.removed)}
-        removed = [axiom for axiom in axioms if axiom.statement in statements]
-        remaining = [axiom for axiom in axioms if axiom.statement not in statements]
-        if not removed:
-            return axioms
-        if undo.concept and any(mentions(axiom, undo.concept) for axiom in remaining):
-            self._ledger.set_identifier(undo.proposal, undo.concept)
-            self._ledger.set_status(undo.proposal, Status.ACCEPTED)
-            self.warnings.append(
-                f"Revision {undo.revision} ({undo.summary}) is dropped, as the file now uses the concept."
-            )
-            return axioms
-        unused = unused_declarations(undo.delta.removed, remaining)
-        record_undo(self._journal, undo, removed + unused, undo.author)
-        self.applied_again.append(undo.proposal)
-        return [axiom for axiom in remaining if axiom not in unused]
+    def _sort_revert(self, step: Step, commit: Step) -> None:
+        """It matters only if the file has what it took back, and may have got that from this workspace."""
+        is_accepted = self._proposals.status(step.entry.proposal or 0) in (Status.CHECKING, Status.ACCEPTED)
+        is_present = commit.may_be_in_file and step.visible and self._has_most(step.visible.inverse)
+        if is_accepted:
+            return
+        if step.was_merged:
+            self._overtaken += [step.entry] * bool(is_present)
+        elif is_present or (commit.may_be_in_file and not self._repeated.isdisjoint(step.statements)):
+            self._repeated |= step.statements
+            self._again.append(step.entry)
 
+    def _record(self) -> None:
+        folder, name = self._folder, self._folder.imported.path.name
+        with folder.database.transaction():
+            for number in set(self._merged).intersection(self._proposals.returned()):  # unless it was decided meanwhile
+                self._proposals.set_accepted(number)
+            for number in self._missing:
+                self._proposals.return_to_queue(number, f"It was merged, and {name} no longer has it.")
+            for entry in self._overtaken:
+                queue_revert(folder, entry, f"It was undone, and {name} has the change again.")
+            for entry in self._again:
+                number, edit = entry.proposal or 0, entry.summary if entry.is_edit else None
+                if entry.kind is EntryKind.COMMIT:
+                    self._proposals.set_status(number, Status.CHECKING)
+                folder.decisions.add(
+                    number, entry.author, confirmed=bool(entry.unchecked), repeats=entry.revision, edit=edit
+                )
+            folder.journal.record_rebase()
 
-def _is_relabelled(change: Change, statements: Set[object], facts: Facts, profile: Profile) -> bool:
-    """Whether the file has this new concept, with its provenance, under a label that a reviewer has touched up."""
-    own = without_declarations(change.delta.added)
-    labels = [axiom.value.value for axiom in own if axiom.predicate == profile.label and isinstance(axiom.value, Text)]
-    credited = any(axiom.predicate in (v.CREATION_DATE, v.DCTERMS + "date", v.CHANGE_NOTE) for axiom in own)
-    intact = all(axiom.statement in statements for axiom in own if axiom.predicate != profile.label)
-    label = facts.concepts.get(change.concept or "", "")
-    similar = any(old != label and fuzz.WRatio(old, label, processor=normalise) >= _SIMILAR for old in labels)
-    return credited and intact and similar
+    def _has_most(self, delta: Delta) -> bool:
+        """Reviewers may have touched it up. A change that adds nothing is judged by what it removes."""
+        plain, reannotations = split(delta)
+        found = [bool(self._like(axiom)) for axiom in plain.added]
+        found += [holds(Delta(tuple(one.after), tuple(one.before)), self._like) for one in reannotations]
+        return 2 * sum(found) > len(found) if found else not any(map(self._like, plain.removed))
+
+    def _is_stated(self, claim: Change) -> bool:
+        planned = plan(claim, self._state)
+        return planned.is_stated and planned.change == claim

@@ -62,7 +62,7 @@ class Annotator:
         changes = self._folder.journal.changes(last.number)
         axioms = [axiom for change in changes for axiom in (*change.delta.added, *change.delta.removed)]
         # An edit to a name that is a resource, as in SKOS-XL, need not mention its concept.
-        is_plain = not any(change.is_edit for change in changes) or all(a.subject in concepts for a in axioms)
+        is_plain = all(change.is_additive for change in changes) or all(a.subject in concepts for a in axioms)
         if number > last.number and is_plain and not any(change.is_import for change in changes):
             touched = {iri for axiom in axioms for iri in iris_in(axiom.subject, axiom.value)}
             return {iri: concepts.names_of(iri) if concepts.is_retired(iri) is False else [] for iri in touched}

@@ -20,12 +20,15 @@ def drop_quotes(folder: Folder, digests: Collection[str], newer: Collection[str]
     alone = f"id {AMONG} AND instr(learner, ?2) != 1 AND NOT EXISTS (SELECT 1 FROM evidence WHERE proposal = p.id)"
     unsupported = journal.column(
         f"SELECT id FROM proposals p WHERE {alone} AND status NOT IN ('accepted', 'checking')"
-        " AND NOT EXISTS (SELECT 1 FROM changes WHERE proposal = p.id)",
+        " AND NOT EXISTS (SELECT 1 FROM changes WHERE proposal = p.id AND kind = 'commit')",
         *(quoting, CURATOR),
     )
     numbers = json.dumps(unsupported)
     journal.execute(f"UPDATE proposals SET successor = NULL WHERE successor {AMONG}", numbers)
-    for table in ("options", "signals", "decisions", "comments"):
+    journal.execute(
+        f"DELETE FROM touched WHERE revision IN (SELECT revision FROM changes WHERE proposal {AMONG})", numbers
+    )
+    for table in ("options", "signals", "decisions", "comments", "changes"):
         journal.execute(f"DELETE FROM {table} WHERE proposal {AMONG}", numbers)
     journal.execute(f"DELETE FROM proposals WHERE id {AMONG}", numbers)
     # The history refers to one that was accepted and undone, so it only leaves the queue.

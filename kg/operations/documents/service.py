@@ -8,12 +8,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from kg.curation.view import View
 from kg.documents.document import Document
 from kg.errors import RefusedError
 from kg.operations.documents import caches, erasure
 from kg.operations.documents.catalogue import Catalogue, StoredDocument
 from kg.progress import SILENT, Progress
+from kg.reasoning.state import Current
 
 
 @dataclass(frozen=True)
@@ -30,10 +30,10 @@ class Removed:
 
 
 class Documents:
-    def __init__(self, view: View) -> None:
-        self._view = view
-        self._folder = view.folder
-        self._db = view.folder.database
+    def __init__(self, current: Current) -> None:
+        self._current = current
+        self._folder = current.folder
+        self._db = current.folder.database
         self._catalogue = Catalogue(self._db)
 
     def find(self, text: str = "", limit: int = -1, offset: int = 0) -> list[StoredDocument]:
@@ -109,13 +109,13 @@ class Documents:
 
     def _erase(self, digests: Collection[str], newer: Collection[str] = (), paths: Collection[bytes] = ()) -> Removed:
         """The caches go first: after a crash, a document that is not listed any more must have left no trace."""
-        folder, concepts = self._folder, self._view.gate.concepts if self._folder.journal.revision else None
+        folder, concepts = self._folder, self._current.state.concepts if self._folder.journal.revision else None
         caches.clear(folder.derived, digests, concepts)
         with self._db.transaction():
             proposals = erasure.drop_quotes(folder, digests, newer)
             examples = erasure.drop_examples(self._db, digests)
             erasure.drop_documents(folder, digests, paths)
-            folder.ledger.scores.note_lesson()
+            folder.proposals.signals.note_decision()
         caches.clear_mentions(folder.derived)  # again, as a page may have asked for them meanwhile
         erasure.clear_free_space(self._db)
         return Removed(len(digests), proposals, examples)

@@ -3,34 +3,75 @@
 import sqlite3
 import threading
 from collections import defaultdict
-from collections.abc import Iterable, Set
-from contextlib import suppress
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from contextlib import contextmanager, suppress
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 from kg.formats.closure import Closure
 from kg.memory import without_collection
 from kg.model import vocabulary as v
-from kg.model.axioms import Axiom, Blank, Delta, Text, iris_in
+from kg.model.axioms import Axiom, Blank, Delta, Text, anchor, gist, instances, iris_in
+from kg.model.declarations import PROPERTY_TYPES
+from kg.model.outline import Outline
 from kg.model.prefixes import Prefixes
 from kg.model.profile import Profile
 from kg.model.reading import name_scopes
 from kg.model.references import HISTORICAL, annotated_with, refers, spelt_in
 from kg.storage.derived.table_cache import TableCache, keep
 from kg.storage.journal.revisions import AXIOMS, Journal
+from kg.storage.journal.sources import Import
 
 _VERSION = 3  # raise it whenever the rows change: the file is then made again
 
 
 class Axioms:
-    """As of one revision."""
+    """As of one revision. The file is opened, or made, only when an axiom of the source is asked for."""
 
-    def __init__(self, kept: TableCache, delta: Delta, incidental: Set[Axiom]) -> None:
-        self.delta = delta
-        self.incidental = [axiom for axiom in delta.added if axiom in incidental]
-        self._kept = kept
-        self._added = _by_iri(delta.added)
-        self._removed = {axiom.statement for axiom in delta.removed}
+    def __init__(self, cache: Callable[[], TableCache], closure: Callable[[], Closure], steps: Sequence[Delta]) -> None:
+        self._cache = cache
+        self._closure = closure
+        self._steps = steps
+
+    @cached_property
+    def delta(self) -> Delta:
+        """What has changed since the import."""
+        return Delta.combine(self._steps)
+
+    def after(self, delta: Delta) -> "Axioms":
+        return Axioms(self._cache, self._closure, [*self._steps, delta])
+
+    def all(self) -> list[Axiom]:
+        """Those of the source, with the changes made. This parses the file."""
+        return self.delta.apply(self._closure().source.parsed.with_implied())
+
+    def declared(self, outline: Outline) -> set[str]:
+        """The properties."""
+        added, removed = self._declarations
+        return set(outline.declared_properties) - removed | added
+
+    @cached_property
+    def _declarations(self) -> tuple[set[str], set[str]]:
+        return instances(self.delta.added, *PROPERTY_TYPES), instances(self.delta.removed, *PROPERTY_TYPES)
+
+    @cached_property
+    def incidental(self) -> list[Axiom]:
+        """The additions of all changes but updates. A declaration among them goes when nothing uses it."""
+        made = {axiom for step in self._steps if not step.is_exact for axiom in step.added}
+        return [axiom for axiom in self.delta.added if axiom in made]
+
+    @cached_property
+    def _added(self) -> dict[str, list[Axiom]]:
+        return _by_iri(self.delta.added)
+
+    @cached_property
+    def _removed(self) -> set[object]:
+        return {axiom.statement for axiom in self.delta.removed}
+
+    def like(self, axiom: Axiom) -> list[Axiom]:
+        """Those that state the same, whatever their annotations."""
+        wanted = gist(axiom)
+        return [other for other in self.own(anchor(axiom)) if other[1] == axiom.predicate and gist(other) == wanted]
 
     def own(self, iri: str) -> list[Axiom]:
         """Those of the source, with the changes made, that are about the IRI or refer to it."""
@@ -74,24 +115,42 @@ class Axioms:
         return list(found | dict.fromkeys(part for axiom in found for part in self.name_parts(axiom, profile)))
 
     def _read(self, table: str, iri: str) -> list[Axiom]:
-        return list(AXIOMS.validate_json(self._kept.row(table, iri) or "[]"))
+        return list(AXIOMS.validate_json(self._cache().row(table, iri) or "[]"))
 
 
 class AxiomIndex:
+    """The file behind `Axioms`."""
+
     def __init__(self, path: Path, journal: Journal) -> None:
         self.path = path
         self._journal = journal
         self._lock = threading.Lock()
+        self._parsed: Closure | None = None
 
-    def current(self, closure: Closure | None = None) -> Axioms:
-        """`closure` spares parsing the latest import again."""
-        imported, delta = self._journal.latest()
-        origin = [_VERSION, imported.digest, *(file.digest for file in imported.companions.imports.values())]
+    def current(self) -> Axioms:
+        imported, steps = self._journal.latest_steps()
+        return Axioms(cache(partial(self._cache, imported)), cache(partial(self._closure, imported)), steps)
+
+    @contextmanager
+    def reusing(self, closure: Closure) -> Iterator[None]:
+        """Meanwhile, these files are not parsed again."""
+        self._parsed = closure
+        try:
+            yield
+        finally:
+            self._parsed = None
+
+    def _closure(self, imported: Import) -> Closure:
+        if (parsed := self._parsed) and [file.digest for file in parsed.files] == imported.digests:
+            return parsed
+        return self._journal.sources.closure(imported)
+
+    def _cache(self, imported: Import) -> TableCache:
         with self._lock:
-            while not (kept := self._open(origin)):
+            while not (kept := self._open(origin := [_VERSION, *imported.digests])):
                 with without_collection():
-                    self._write(closure or self._journal.sources.closure(imported), origin)
-        return Axioms(kept, delta, set(self._journal.incidental(imported.revision)))
+                    self._write(self._closure(imported), origin)
+        return kept
 
     def _open(self, origin: object) -> TableCache | None:
         with suppress(sqlite3.Error):

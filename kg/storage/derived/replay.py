@@ -3,33 +3,29 @@
 from collections.abc import Sequence, Set
 
 from kg.model import vocabulary as v
-from kg.model.axioms import instances, iris_in
+from kg.model.axioms import instances
 from kg.model.concept import Facts
 from kg.model.profile import Profile
 from kg.model.reading import concepts_changed, read_concepts, read_facts
-from kg.storage.derived.axiom_index import AxiomIndex, Axioms
+from kg.storage.derived.axiom_index import Axioms
 from kg.storage.derived.index import Index
-from kg.storage.journal.revisions import Change
+from kg.storage.journal.revisions import Entry
 
 
-def replay(changes: Sequence[Change], index: Index, profile: Profile, file: AxiomIndex) -> None:
-    # An edit may remove one of several axioms that state a fact, so its concepts are read anew.
-    axioms = file.current() if any(change.is_edit for change in changes) else None
+def replay(changes: Sequence[Entry], index: Index, profile: Profile, axioms: Axioms) -> None:
+    """The axioms are those after the last of them."""
     edited: set[str] = set()
     updated: set[str] = set()
     with index.db.transaction():
         for change in changes:
             added, removed = change.delta.added, change.delta.removed
-            if axioms and change.is_edit:
+            if not change.is_additive:  # it may remove one of several axioms that state a fact
                 edited |= concepts_changed(change.delta, profile, index, axioms.own)
+            gone = instances(removed, profile.concept_type) if change.concept else ()
             if change.delta.is_exact:
-                named = (iri for axiom in (*added, *removed) for iri in iris_in(axiom.subject, axiom.value))
-                updated |= {iri for iri in named if not iri.startswith(v.BUILT_IN)}
-            gone = () if change.is_edit else instances(removed, profile.concept_type)
+                updated |= {iri for iri in change.delta.iris if not iri.startswith(v.BUILT_IN)}
             index.remove(read_facts(removed, profile, index), gone)
             index.extend(read_facts(added, profile, index), revision=change.revision)
-        if not axioms:
-            return
         now = _entities(updated, profile, axioms)
         if edited := set(filter(index.__contains__, edited | updated)) | now.concepts.keys():
             index.renew(read_concepts(edited, axioms.around(sorted(edited), profile), profile, index))

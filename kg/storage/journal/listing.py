@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Collection
 
-from kg.model.proposal import CURATOR
+from kg.model.proposal import CURATOR, Status
 from kg.model.selection import Selection
 from kg.storage.database import Database
 
@@ -19,7 +19,9 @@ _CONDITIONS = {
 }
 
 
-class Listing:
+class ProposalListing:
+    """The IDs and counts behind the queue's lists and plots. Edits by hand are not among them."""
+
     def __init__(self, database: Database) -> None:
         self._db = database
 
@@ -28,6 +30,7 @@ class Listing:
         values = vars(selection) | {"within": None if within is None else json.dumps(list(within))}
         # The plus keeps SQLite from going through the whole queue for the few proposals on one concept or document.
         conditions = [f"{'+' * bool(selection.about or selection.document)}status = :status"]
+        conditions += ["origin != 'edit'"] * (selection.status not in (Status.PENDING, Status.REJECTED))
         conditions += (text for key, text in _CONDITIONS.items() if values[key] is not None)
         query = f"SELECT json_group_array(id) FROM proposals WHERE {' AND '.join(conditions)}"  # quicker than rows
         return json.loads(self._db.connection.execute(query, values).fetchone()[0])  # type: ignore[no-any-return]

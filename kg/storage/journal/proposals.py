@@ -3,42 +3,62 @@
 import json
 import sqlite3
 from collections.abc import Collection
+from typing import cast
 
 from kg.errors import NotFoundError
-from kg.model.proposal import Claim, Evidence, Kind, Level, Proposal, Status, Verdict
+from kg.model.change import Change, Kind
+from kg.model.concept import Edge
+from kg.model.proposal import CURATOR, Evidence, Level, Origin, Proposal, Status, Verdict
 from kg.storage.database import Database
-from kg.storage.journal.alternatives import Options
-from kg.storage.journal.claims import COLUMNS, claim_from, renamed
-from kg.storage.journal.decisions import Minutes
-from kg.storage.journal.filing import Filing
-from kg.storage.journal.listing import Listing
+from kg.storage.journal.alternatives import Alternatives
+from kg.storage.journal.concept_keys import ConceptKeys
+from kg.storage.journal.listing import ProposalListing
 from kg.storage.journal.revisions import LARGEST_ID
-from kg.storage.journal.signals import Scores
+from kg.storage.journal.signals import StoredSignals
+from kg.storage.journal.succession import Succession
 
 
-class Ledger:
+class StoredProposals:
+    """Every change that was proposed or made. It is stored by concept keys, and read with the present IRIs."""
+
     def __init__(self, database: Database) -> None:
         self._db = database
-        self.options = Options(database)
-        self.scores = Scores(database)
-        self.listing = Listing(database)
-        self.minutes = Minutes(database)
-        self.filing = Filing(database, self.options, self.scores)
+        self._keys = ConceptKeys(database)
+        self.alternatives = Alternatives(database, self._keys)
+        self.signals = StoredSignals(database)
+        self.listing = ProposalListing(database)
+        self.succession = Succession(database, self._keys, self.alternatives, self.signals)
 
     def get(self, number: int) -> Proposal:
-        row = self._db.execute("SELECT * FROM proposals WHERE id = ?", min(abs(number), LARGEST_ID)).fetchone()
-        if row is None or row["id"] != number:
-            raise NotFoundError(f"There is no proposal {number}. `ontograft proposals` lists them.")
-        return self._proposal(row)
+        return self._proposal(self._row(number))
 
-    def claims(self, status: Status, kind: Kind | None = None) -> dict[int, Claim]:
-        query = f"SELECT id, {COLUMNS} FROM proposals WHERE status = ?1 AND (?2 IS NULL OR kind = ?2) ORDER BY id"
-        return {number: claim_from(values) for number, *values in self._db.execute(query, status, kind)}
+    def status(self, number: int) -> Status:
+        return Status(self._row(number)["status"])
 
-    def claim(self, number: int, alternative: int | None = None) -> Claim:
-        return self.options.reading(number, alternative) if alternative is not None else self.get(number).claim
+    def evidence(self, number: int) -> list[Evidence]:
+        quotes = self._db.execute(
+            "SELECT name, digest, quote, marks, citation, page, title FROM evidence"
+            " JOIN documents ON documents.id = document WHERE proposal = ? ORDER BY evidence.rowid",
+            number,
+        )
+        return [
+            Evidence(name, digest, quote, tuple(map(tuple, json.loads(marks))), *details)
+            for name, digest, quote, marks, *details in quotes
+        ]
 
-    def pending_relations(self, subjects: Collection[str], objects: Collection[str]) -> dict[int, Claim]:
+    def claims(self, status: Status, kind: Kind | None = None) -> dict[int, Change]:
+        return self._claims("status = ?1 AND (?2 IS NULL OR kind = ?2)", status, kind)
+
+    def curated(self) -> dict[int, Change]:
+        """What curators have proposed or committed, whatever has become of it."""
+        return self._claims(f"learner LIKE '{CURATOR}%' OR id IN (SELECT proposal FROM changes WHERE kind = 'commit')")
+
+    def claim(self, number: int, alternative: int | None = None) -> Change:
+        if alternative is not None:
+            return self.alternatives.reading(number, alternative)
+        return self._keys.load([json.loads(self._row(number)["change"])])[0]
+
+    def pending_relations(self, subjects: Collection[str], objects: Collection[str]) -> dict[int, Edge]:
         """Those that start at one of the subjects, or end at one of the objects."""
         parts = (
             f"SELECT p.id, subject, relation, object FROM json_each(?) CROSS JOIN proposals p ON {end} = value"
@@ -46,33 +66,53 @@ class Ledger:
             for end in ("subject", "object")
         )
         rows = self._db.execute(" UNION ".join(parts), json.dumps(list(subjects)), json.dumps(list(objects)))
-        return {number: Claim.of_relation(*edge) for number, *edge in rows}
+        return {number: Edge(*edge) for number, *edge in rows}
 
     def set_status(self, number: int, status: Status) -> None:
         self._db.execute("UPDATE proposals SET status = ? WHERE id = ?", status, number)
-        self.scores.note_lesson()
+        self.signals.note_decision()
+
+    def set_accepted(self, number: int) -> None:
+        self._db.execute("UPDATE proposals SET returned = '' WHERE id = ?", number)
+        self.set_status(number, Status.ACCEPTED)
+
+    def reopen(self, number: int) -> list[int]:
+        """Restores what was there before it was decided. Returns the proposals that are pending again."""
+        origin, overruled = self._row(number)["origin"], self.succession.overruled_by(number)
+        if origin == Origin.EDIT:
+            self.set_status(number, Status.ARCHIVED)
+            return []
+        if origin == Origin.QUEUE or not overruled:
+            self.set_status(number, Status.PENDING)
+            return [number]
+        self.succession.archive(number, overruled[0])
+        for other in overruled:
+            self.succession.restore(other, self.claim(other))
+        self.signals.note_decision()
+        return overruled
+
+    def return_to_queue(self, number: int, reason: str) -> None:
+        """For one that was accepted, and that a newer version of the file has no room for."""
+        update = "UPDATE proposals SET returned = ?, origin = 'queue', verdict_revision = 0 WHERE id = ?"
+        self._db.execute(update, reason, number)
+        self.succession.restore(number, self.claim(number))
+        self.signals.note_decision()
 
     def returned(self) -> list[int]:
         """The pending proposals that an import put back."""
         return self._db.column("SELECT id FROM proposals WHERE status = 'pending' AND returned != '' ORDER BY id")
 
-    def set_returned(self, number: int, reason: str) -> None:
-        self._db.execute("UPDATE proposals SET returned = ? WHERE id = ?", reason, number)
-
-    def set_identifier(self, number: int, iri: str | None) -> None:
-        """Give a new concept its ID, or take it away. The proposals about the concept follow."""
-        claim = self.get(number).claim
-        old, new = claim.subject or claim.placeholder, iri or claim.placeholder
-        self._db.execute("UPDATE proposals SET subject = ? WHERE id = ?", iri, number)
-        query = "SELECT id FROM proposals WHERE ?1 IN (subject, object) AND id != ?2 AND topic IS NOT NULL"
-        for other in self._db.column(query, old, number) if old != new else ():
-            about = renamed(self.get(other).claim, old, new)
+    def rename_concept(self, old: str, new: str) -> None:
+        """Gives a concept another ID or a placeholder. Every stored change that names it follows, by its key."""
+        self._keys.rename(old, new)
+        # These columns only serve to find proposals.
+        for number, claim in self._claims("subject = ?1 OR object = ?1", old).items():
             self._db.execute(
-                "UPDATE proposals SET subject = ?, object = ?, topic = ?, verdict_revision = 0 WHERE id = ?",
-                *(about.subject, about.object, about.topic, other),
+                "UPDATE proposals SET subject = ?, relation = ?, object = ?, topic = iif(topic IS NULL, NULL, ?),"
+                " verdict_revision = 0 WHERE id = ?",
+                *(*claim.edge, claim.topic, number),
             )
-            self._db.execute("UPDATE OR IGNORE proposals SET key = ? WHERE id = ? AND NOT overruled", about.key, other)
-            self.options.rename(other, old, new)
+            self._db.execute("UPDATE OR IGNORE proposals SET key = ? WHERE id = ? AND key NOT NULL", claim.key, number)
 
     def set_verdict(self, number: int, verdict: Verdict, revision: int) -> None:
         self._db.execute(
@@ -86,27 +126,30 @@ class Ledger:
         reasons = json.dumps(["The ontology has been replaced."])
         self._db.execute("UPDATE decisions SET outcome = 'refused', reasons = ? WHERE outcome = 'checking'", reasons)
 
+    def _row(self, number: int) -> sqlite3.Row:
+        row = self._db.execute("SELECT * FROM proposals WHERE id = ?", min(abs(number), LARGEST_ID)).fetchone()
+        if row is None or row["id"] != number:
+            raise NotFoundError(f"There is no proposal {number}. `ontograft proposals` lists them.")
+        return cast(sqlite3.Row, row)
+
+    def _claims(self, condition: str, *parameters: object) -> dict[int, Change]:
+        stored = dict(self._db.execute(f"SELECT id, change FROM proposals WHERE {condition} ORDER BY id", *parameters))
+        return dict(zip(stored, self._keys.load(map(json.loads, stored.values())), strict=True))
+
     def _proposal(self, row: sqlite3.Row) -> Proposal:
-        quotes = self._db.execute(
-            "SELECT name, digest, quote, marks, citation, page, title FROM evidence"
-            " JOIN documents ON documents.id = document WHERE proposal = ? ORDER BY evidence.rowid",
-            row["id"],
-        )
-        alternatives, wholes = self.options.of(row["id"])
+        alternatives, wholes = self.alternatives.of(row["id"])
         return Proposal(
             row["id"],
-            claim_from([row[column] for column in COLUMNS.split(", ")]),
+            self._keys.load([json.loads(row["change"])])[0],
             Status(row["status"]),
             row["confidence"],
             row["learner"],
             Verdict(Level(row["verdict"]), tuple(json.loads(row["reasons"])), row["unchecked"]),
             row["verdict_revision"],
-            [
-                Evidence(name, digest, quote, tuple(map(tuple, json.loads(marks))), *details)
-                for name, digest, quote, marks, *details in quotes
-            ],
+            self.evidence(row["id"]),
             row["returned"],
             alternatives=alternatives,
             wholes=wholes,
             successor=row["successor"],
+            origin=Origin(row["origin"]),
         )

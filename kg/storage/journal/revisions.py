@@ -1,19 +1,23 @@
-"""The history of the ontology: the imported files, and each change since."""
+"""The history: the imported files, and each change and decision since."""
 
+import json
+import sqlite3
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from enum import StrEnum
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pydantic import TypeAdapter
 
 from kg.errors import NotFoundError
-from kg.model.axioms import Axiom, Delta, iris_in
+from kg.model.axioms import Axiom, Delta
 from kg.model.declarations import own_part
 from kg.model.profile import Profile
 from kg.storage.database import Database
+from kg.storage.journal.concept_keys import ConceptKeys
 from kg.storage.journal.sources import Companions, Import, KeptFile, Sources
 from kg.storage.outputs import Outputs
 
@@ -27,28 +31,53 @@ def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 
+class EntryKind(StrEnum):
+    """What an entry of the history records. Only the first three change the ontology."""
+
+    IMPORT = "import"
+    COMMIT = "commit"
+    REVERT = "revert"
+    REJECTION = "rejection"
+    ALREADY_STATED = "already-stated"  # an acceptance that had nothing to add
+    REOPENING = "reopening"
+
+
 @dataclass(frozen=True)
-class Change:
-    revision: int
-    time: str
+class Entry:
+    """One numbered line of the history."""
+
+    kind: EntryKind
     author: str
     summary: str
-    delta: Delta
-    proposal: int | None
-    concept: str | None  # the IRI of the concept that it creates or takes back
-    undoes: int | None
-    unchecked: int
-    is_edit: bool  # made by hand, and not by a proposal or an import
-    batch: str | None  # the same for changes that were decided in one go
+    delta: Delta = field(default_factory=Delta)  # with the IRIs of its time
+    proposal: int | None = None
+    concept: str | None = None  # the IRI of the concept that it creates or takes back
+    undoes: int | None = None
+    repeats: int | None = None  # the revision that first made it, if an import has made it again
+    unchecked: int = 0
+    is_edit: bool = False  # made by hand, and not from the queue
+    is_additive: bool = False  # as its change is
+    batch: str | None = None  # the same for entries that were decided in one go
+    reason: str = ""  # of a rejection
+    # The journal fills these in.
+    revision: int = 0
+    time: str = ""
+    keys: str = "{}"  # as JSON, of the concepts in the delta that are not their own key
 
     @property
     def is_import(self) -> bool:
-        return self.proposal is None and not self.is_edit
+        return self.kind is EntryKind.IMPORT
+
+    @property
+    def first_revision(self) -> int:
+        return self.repeats or self.revision
 
     def as_json(self) -> dict[str, object]:
-        return {key: value for key, value in vars(self).items() if key != "delta"}
+        shown = "revision time author summary proposal concept undoes unchecked is_edit batch kind reason".split()
+        return {name: getattr(self, name) for name in shown} | {"proposal": None if self.is_edit else self.proposal}
 
 
+_CHANGES_ONTOLOGY = "kind IN ('import', 'commit', 'revert')"
 AXIOMS = TypeAdapter(tuple[Axiom, ...])
 _COMPANIONS = TypeAdapter(Companions)
 
@@ -58,12 +87,14 @@ class Journal:
 
     def __init__(self, database: Database, workspace: Path) -> None:
         self._db = database
+        self._keys = ConceptKeys(database)
         self.sources = Sources(workspace)
         self.outputs = Outputs(database)
 
     @property
     def revision(self) -> int:
-        return self._db.value("SELECT max(revision) FROM changes") or 0
+        """The ontology's. A rejection has a number in the history, and leaves this as it is."""
+        return self._db.value(f"SELECT max(revision) FROM changes WHERE {_CHANGES_ONTOLOGY}") or 0
 
     def latest_import(self) -> Import | None:
         row = self._db.execute("SELECT * FROM imports ORDER BY revision DESC LIMIT 1").fetchone()
@@ -80,72 +111,57 @@ class Journal:
             files |= {file.digest: file for file in (KeptFile(Path(path), digest), *imports)}
         return list(files.values())
 
-    def changes(self, after: int = 0) -> list[Change]:
-        return self._changes("revision > ?", after)
+    def history(self) -> list[Entry]:
+        return self._entries("TRUE")
 
-    def changes_for(self, proposal: int) -> list[Change]:
-        return self._changes("proposal = ?", proposal)
+    def changes(self, after: int = 0) -> list[Entry]:
+        """The entries that change the ontology."""
+        return self._entries(f"revision > ? AND {_CHANGES_ONTOLOGY}", after)
 
-    def changes_in(self, batch: str) -> list[Change]:
-        return self._changes("batch = ?", batch)
+    def entries_for(self, proposal: int) -> list[Entry]:
+        return self._entries("proposal = ?", proposal)
+
+    def last(self, proposal: int, *kinds: EntryKind) -> Entry:
+        """The proposal must have an entry of one of these kinds."""
+        return [entry for entry in self.entries_for(proposal) if entry.kind in kinds][-1]
+
+    def entries_in(self, batch: str) -> list[Entry]:
+        return self._entries("batch = ?", batch)
 
     def newest(
         self, limit: int, before: int | None = None, about: str | None = None, author: str | None = None
-    ) -> list[Change]:
+    ) -> list[Entry]:
         source = "changes" if about is None else "touched JOIN changes USING (revision)"
         condition = "revision < ?2 AND (?4 IS NULL OR author = ?4)" + " AND iri = ?3" * (about is not None)
         chosen = f"revision IN (SELECT revision FROM {source} WHERE {condition} ORDER BY revision DESC LIMIT ?1)"
-        return self._changes(chosen, limit, before or LARGEST_ID, about, author)[::-1]
+        return self._entries(chosen, limit, before or LARGEST_ID, about, author)[::-1]
 
-    def undoer(self, revision: int) -> int | None:
-        """The revision that has undone this one, unless that has been undone in turn."""
-        undoer: int | None = self._db.value("SELECT max(revision) FROM changes WHERE undoes = ?", revision)
-        return None if undoer is None or self.undoer(undoer) else undoer
-
-    def reversal(self, change: Change) -> int | None:
-        """The first later revision that takes the same proposal the other way."""
-        history = self.changes_for(change.proposal) if change.proposal else []
-        opposed = (other.revision for other in history if bool(other.delta.removed) != bool(change.delta.removed))
-        return next((revision for revision in opposed if revision > change.revision), None)
-
-    def last_redo(self, revision: int) -> int:
-        """The end of the line of changes that each undo the one before."""
-        following = self._db.value("SELECT max(revision) FROM changes WHERE undoes = ?", revision)
-        return self.last_redo(following) if following else revision
-
-    def change(self, revision: int) -> Change:
-        for change in self._changes("revision = ?", min(max(revision, 0), LARGEST_ID)):
-            return change
+    def entry(self, revision: int) -> Entry:
+        for entry in self._entries("revision = ?", min(max(revision, 0), LARGEST_ID)):
+            return entry
         raise NotFoundError(f"There is no revision {revision}. `ontograft history` lists them.")
 
-    def recent(self) -> list[Change]:
-        """The edits since the import, and each proposal's last change, oldest first."""
-        last = {change.proposal or -change.revision: change for change in self.since_import()}
-        return sorted(last.values(), key=lambda change: change.revision)
+    def renamed_delta(self, entry: Entry) -> Delta:
+        """With the IRIs or placeholders that its concepts have now."""
+        keys = {iri: iri for iri in entry.delta.iris} | json.loads(entry.keys)
+        names = self._keys.iris(keys.values())
+        return entry.delta.renamed({iri: names[key] for iri, key in keys.items() if names.get(key, iri) != iri})
 
-    def unmerged(self) -> list[Change]:
-        """The recent changes that make the ontology differ from the imported file."""
-        delta = self.delta()
-        net, standing = {*delta.added, *delta.removed}, self.standing()
-        parts = ((c, standing[c.revision] if c.is_edit else own_part(c.delta)) for c in self.recent())
-        return [change for change, part in parts if net & {*part.added, *part.removed}]
-
-    def standing(self) -> dict[int, Delta]:
-        """For each revision since the import, the axioms on which no later one has had its say."""
-        standing, settled = {}, set[object]()
-        for change in reversed(self.since_import()):
-            own = own_part(change.delta)
-            added, removed = (tuple(a for a in side if a.statement not in settled) for side in (own.added, own.removed))
-            standing[change.revision] = Delta(added, removed, own.is_exact)
-            settled.update(axiom.statement for axiom in (*change.delta.added, *change.delta.removed))
-        return standing
+    def unmerged(self) -> list[Entry]:
+        """Each proposal's last entry since the import, if it makes the ontology differ from the imported file."""
+        entries = self.since_import()
+        net, settled = Delta.combine(entry.delta for entry in entries), set[object]()
+        found: dict[int | None, Entry | None] = {}
+        differing = {*net.added, *net.removed}
+        for entry in reversed(entries):
+            own = own_part(entry.delta)
+            standing = {axiom for axiom in (*own.added, *own.removed) if axiom.statement not in settled}
+            found.setdefault(entry.proposal, entry if standing & differing else None)
+            settled.update(axiom.statement for axiom in (*entry.delta.added, *entry.delta.removed))
+        return [entry for entry in reversed(found.values()) if entry]
 
     def delta(self) -> Delta:
-        return Delta.combine(change.delta for change in self.since_import())
-
-    def incidental(self, after: int = 0) -> list[Axiom]:
-        """The additions of all changes but updates. A declaration among them goes when nothing uses it."""
-        return [axiom for change in self.changes(after) if not change.delta.is_exact for axiom in change.delta.added]
+        return Delta.combine(entry.delta for entry in self.since_import())
 
     def current(self) -> tuple["Closure", Delta]:
         """The imported files, and what has changed since."""
@@ -153,24 +169,39 @@ class Journal:
         return self.sources.closure(imported), delta
 
     def latest(self) -> tuple[Import, Delta]:
+        imported, steps = self.latest_steps()
+        return imported, Delta.combine(steps)
+
+    def latest_steps(self) -> tuple[Import, list[Delta]]:
         while True:
-            imported, delta = self.latest_import(), self.delta()
+            imported, entries = self.latest_import(), self.since_import()
             assert imported
             if imported == self.latest_import():
-                return imported, delta
+                return imported, [entry.delta for entry in entries]
 
     def only_adds(self, after: int) -> bool:
         """Whether nothing has been removed or imported since this revision."""
         condition = "revision > ? AND (removed != '[]' OR revision IN (SELECT revision FROM imports))"
         return not self._db.value(f"SELECT 1 FROM changes WHERE {condition}", after)
 
-    def record_import(self, closure: "Closure", profile: Profile, author: str) -> None:
+    def record_import(self, closure: "Closure", profile: Profile, author: str, *, needs_rebase: bool) -> None:
         self.sources.keep(closure)
         with self._db.transaction():
-            revision = self.record_change(f"Imported {closure.source.path.name}", Delta(), author)
-            values = (revision, closure.source.digest, profile.model_dump_json())
-            self._db.execute("INSERT INTO imports VALUES (?, '', ?, '', ?)", *values)
+            revision = self.record(Entry(EntryKind.IMPORT, author, f"Imported {closure.source.path.name}"))
+            values = (revision, closure.source.digest, profile.model_dump_json(), needs_rebase)
+            self._db.execute("INSERT INTO imports VALUES (?, '', ?, '', ?, ?)", *values)
             self.record_location(closure)
+
+    @property
+    def needs_rebase(self) -> bool:
+        """Whether the workspace's changes have yet to be carried over to the latest import."""
+        return bool(self._db.value("SELECT needs_rebase FROM imports ORDER BY revision DESC LIMIT 1"))
+
+    def rebased_imports(self) -> list[int]:
+        return self._db.column("SELECT revision FROM imports WHERE NOT needs_rebase ORDER BY revision")
+
+    def record_rebase(self) -> None:
+        self._db.execute("UPDATE imports SET needs_rebase = 0 WHERE needs_rebase")
 
     def record_location(self, closure: "Closure") -> None:
         """Note where the latest import's files lie."""
@@ -180,26 +211,18 @@ class Journal:
             self._db.execute(f"UPDATE imports SET path = ?, companions = ? WHERE {latest}", str(path), companions)
             self.outputs.record_source(closure.source.digest)
 
-    def record_change(
-        self,
-        summary: str,
-        delta: Delta,
-        author: str,
-        *,
-        proposal: int | None = None,
-        concept: str | None = None,
-        undoes: int | None = None,
-        unchecked: int = 0,
-        is_edit: bool = False,
-        batch: str | None = None,
-    ) -> int:
-        added, removed = (AXIOMS.dump_json(axioms).decode() for axioms in (delta.added, delta.removed))
-        self.record_spent([concept] if concept else [])
-        values = (now(), author, summary, added, removed, undoes, concept, proposal, unchecked, is_edit, batch)
-        insert = f"INSERT INTO changes VALUES (NULL{', ?' * len(values)}, ?) RETURNING revision"
-        revision: int = self._db.value(insert, *values, delta.is_exact)
-        own = own_part(delta)
-        touched = {iri for axiom in (*own.added, *own.removed) for iri in iris_in(axiom.subject, axiom.value)}
+    def record(self, entry: Entry, about: Iterable[str] = ()) -> int:
+        """Returns its revision. It is listed under the concepts of its delta, and those that it is `about`."""
+        delta, touched = entry.delta, {*own_part(entry.delta).iris, *about}
+        values = {name: value for name, value in vars(entry).items() if name not in ("delta", "revision")} | {
+            "time": now(),
+            "added": AXIOMS.dump_json(delta.added).decode(),
+            "removed": AXIOMS.dump_json(delta.removed).decode(),
+            "is_exact": delta.is_exact,
+            "keys": json.dumps(self._keys.keys(delta.iris) if delta else {}),
+        }
+        insert = f"INSERT INTO changes ({', '.join(values)}) VALUES ({', '.join('?' * len(values))})"
+        revision: int = self._db.value(f"{insert} RETURNING revision", *values.values())
         self._db.connection.executemany("INSERT INTO touched VALUES (?, ?)", ((iri, revision) for iri in touched))
         return revision
 
@@ -217,21 +240,19 @@ class Journal:
     def spent(self) -> set[str]:
         return set(self._db.column("SELECT iri FROM spent"))
 
-    def since_import(self) -> list[Change]:
-        return self._changes("revision > (SELECT max(revision) FROM imports)")
+    def since_import(self) -> list[Entry]:
+        return self._entries(f"revision > (SELECT max(revision) FROM imports) AND {_CHANGES_ONTOLOGY}")
 
-    def _changes(self, condition: str, *parameters: object) -> list[Change]:
-        changes = []
-        for row in map(
-            dict, self._db.execute(f"SELECT * FROM changes WHERE {condition} ORDER BY revision", *parameters)
-        ):
-            delta = _delta(row.pop("added"), row.pop("removed"), bool(row.pop("is_exact")))
-            is_edit = bool(row.pop("is_edit"))
-            changes.append(Change(**row, delta=delta, is_edit=is_edit))
-        return changes
+    def _entries(self, condition: str, *parameters: object) -> list[Entry]:
+        rows = self._db.execute(f"SELECT * FROM changes WHERE {condition} ORDER BY revision", *parameters)
+        return list(map(_entry, rows))
 
 
 @lru_cache(maxsize=20_000)
-def _delta(added: str, removed: str, is_exact: bool) -> Delta:
+def _entry(row: sqlite3.Row) -> Entry:
     """Each decision reads all changes since the import."""
-    return Delta(AXIOMS.validate_json(added), AXIOMS.validate_json(removed), is_exact)
+    fields: dict[str, Any] = dict(row)
+    added, removed = (AXIOMS.validate_json(fields.pop(side)) for side in ("added", "removed"))
+    fields["delta"], fields["kind"] = Delta(added, removed, bool(fields.pop("is_exact"))), EntryKind(fields["kind"])
+    fields["is_edit"], fields["is_additive"] = bool(fields["is_edit"]), bool(fields["is_additive"])
+    return Entry(**fields)

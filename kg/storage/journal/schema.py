@@ -7,6 +7,7 @@ from contextlib import closing
 from kg.errors import InputError
 from kg.storage.database import Database
 from kg.storage.journal.format_2 import to_format_2
+from kg.storage.journal.format_3 import to_format_3
 
 _VERSION_1 = """
 CREATE TABLE changes (
@@ -176,7 +177,7 @@ CREATE TABLE class_examples (
 """
 
 # Entry n takes a journal from format n to n + 1. A released entry never changes.
-MIGRATIONS = (_VERSION_1, to_format_2)
+MIGRATIONS = (_VERSION_1, to_format_2, to_format_3)
 
 
 def format_of(database: Database, name: object, newest: int = len(MIGRATIONS)) -> int:

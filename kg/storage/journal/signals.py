@@ -13,16 +13,18 @@ _LABEL = """CASE status WHEN 'accepted' THEN 1.0 WHEN 'rejected' THEN 0.0 ELSE
 _SIGNALS = "confidence, names, strengths FROM proposals p JOIN signals ON proposal = p.id"
 
 
-class Scores:
+class StoredSignals:
+    """What the ranking of the queue learns from."""
+
     def __init__(self, database: Database) -> None:
         self._db = database
 
     @property
-    def lessons(self) -> int:
+    def decisions_version(self) -> int:
         """It moves whenever `decided` may give something else."""
         return int(self._db.value("SELECT lessons FROM ranking"))
 
-    def note_lesson(self) -> None:
+    def note_decision(self) -> None:
         self._db.execute("UPDATE ranking SET lessons = lessons + 1")
 
     @property
@@ -30,7 +32,7 @@ class Scores:
         """It moves whenever a proposal's signals or confidence do."""
         return self._db.value("SELECT max(version) FROM signals") or 0
 
-    def set_signals(self, proposal: int, signals: Mapping[str, float]) -> None:
+    def set(self, proposal: int, signals: Mapping[str, float]) -> None:
         names = "\n".join(name.replace("\n", " ") for name in signals)  # quicker to read than JSON
         values = proposal, names, array("f", signals.values()).tobytes()
         self._db.execute("INSERT OR REPLACE INTO signals VALUES (NULL, ?, ?, ?)", *values)

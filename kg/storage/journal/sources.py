@@ -16,6 +16,8 @@ if TYPE_CHECKING:  # The readers of every syntax are loaded on use: a lookup nee
 
 @dataclass(frozen=True)
 class KeptFile:
+    """An imported file, by where it lay and the digest of its copy."""
+
     path: Path  # only a name, if it was downloaded
     digest: str
     encoding: str | None = None  # in which a table was read, since another release might detect another
@@ -46,14 +48,23 @@ class Companions:
 
 @dataclass(frozen=True)
 class Import:
+    """One version of the ontology's file, as the journal records it."""
+
     revision: int
     path: Path
     digest: str
     companions: Companions
     profile: Profile
 
+    @property
+    def digests(self) -> list[str]:
+        """Of the source, and then of its imports."""
+        return [self.digest, *(file.digest for file in self.companions.imports.values())]
+
 
 class Sources:
+    """The folder of those copies."""
+
     def __init__(self, workspace: Path) -> None:
         self.folder = workspace / "sources"
 

@@ -21,9 +21,12 @@ def offered(workspace, number):
         (relation("Claw", "part-of", "Tree"), relation("Claw", "part-of", "Paw"), "“claw” is part of “paw”"),
     ],
 )
-def test_an_alternative_lands_with_the_evidence_and_the_first_reading_never_returns(zoo, first, other, summary):
+def test_an_alternative_is_committed_with_the_evidence_and_only_an_undo_brings_the_first_reading_back(
+    zoo, first, other, summary
+):
     finding = found(first, 0.6, other, evidence=quotes(zoo, "Pugs snore."))
     zoo.queue.submit([finding])
+    before = [proposal.as_json() for proposal in zoo.queue.find()]
     decision = zoo.decisions.accept_alternative(1, 1, "tester")
     assert (zoo.history()[-1].summary, zoo.queue.get(1).successor) == (summary, decision.proposal)
     assert (sentences(zoo, Status.ACCEPTED), zoo.queue.get(decision.proposal).evidence[0].quote) == (
@@ -31,9 +34,10 @@ def test_an_alternative_lands_with_the_evidence_and_the_first_reading_never_retu
         "Pugs snore.",
     )
     assert not zoo.queue.submit([finding])
-    zoo.undo(decision.revision, "tester")
-    assert not zoo.queue.submit([finding])
-    assert (sentences(zoo), offered(zoo, decision.proposal), zoo.queue.rejected()) == ([summary], {}, [])
+    undone = zoo.undo(decision.revision, "tester")
+    assert ([proposal.as_json() for proposal in zoo.queue.find()], zoo.queue.rejected()) == (before, [])
+    zoo.undo(undone.revision, "tester")
+    assert (sentences(zoo), sentences(zoo, Status.ACCEPTED)) == ([], [summary])
 
 
 def test_a_refused_alternative_changes_nothing(zoo):
@@ -78,6 +82,7 @@ def test_an_alternative_takes_in_a_proposal_that_says_the_same(zoo):
     own = zoo.queue.propose(synonym("Dog"), "ada")
     decision = zoo.decisions.accept_alternative(1, 1, "bob")
     assert (zoo.queue.find(), zoo.queue.get(own.id).successor) == ([], decision.proposal)
+    assert sorted(zoo.undoing.take_back([decision.id], "bob")) == sorted(zoo.queue.order()) == [1, own.id]
 
 
 def test_an_undo_and_an_alternative_both_survive_a_newer_version(zoo):
@@ -100,8 +105,9 @@ def test_the_best_whole_joins_the_queue_and_follows_the_concept(zoo):
     assert (part.confidence, part.learner, part.evidence) == (0.7, "abi", evidence)
 
     zoo.undo(revision, "tester")
+    assert [(proposal.id, proposal.wholes) for proposal in zoo.queue.find()] == [(1, wholes)]
     zoo.decisions.accept([1], "tester")
-    assert [proposal.id for proposal in zoo.queue.find()] == [part.id]
+    [part] = zoo.queue.find()
     zoo.decisions.accept_alternative(part.id, 1, "tester")
     assert zoo.show("dewclaw").part_of == [EX + "Dog"]
 

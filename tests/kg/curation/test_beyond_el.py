@@ -6,8 +6,10 @@ import threading
 import pytest
 
 from kg import Workspace
+from kg.curation.changes.additions import AddConcept, AddRelation
+from kg.model.change import Change
 from kg.model.concept import IS_A, PART_OF
-from kg.model.proposal import Claim, Level, Outcome, Status
+from kg.model.proposal import Level, Outcome, Status
 from kg.reasoning.dl.hermit import Hermit
 from kg.reasoning.dl.questions import about_change
 from kg.reasoning.formulas import formula_of
@@ -80,7 +82,7 @@ def test_a_class_that_only_hermit_finds_unsatisfiable_blocks_its_children_alone(
     workspace = load(f"{ZOO_WITH_DIETS} :Ram a owl:Class ; rdfs:subClassOf :Sheep, {eater} .")
     assert accept(workspace, ("sheep", "is-a", "mammal")).outcome is Outcome.COMMITTED
     assert "already unsatisfiable" in accept(workspace, ("Ram", "is-a", "pet")).reasons[0]
-    assert "so the new concept" in accept(workspace, Claim.of_concept("tup", EX + "Ram", "en")).reasons[0]
+    assert "so the new concept" in accept(workspace, Change(AddConcept("tup", EX + "Ram", "en"))).reasons[0]
     assert accept(workspace, ("Ram", "is-a", "tree")).outcome is Outcome.COMMITTED  # EL alone would blame this change
     assert accept(workspace, ("sheep", "is-a", "tree")).outcome is Outcome.REFUSED
 
@@ -164,7 +166,7 @@ def test_through_random_changes_and_undos_the_gate_agrees_with_hermit(load, herm
             workspace.undo(revision := rng.choice(list(accepted)), "tester")
             del accepted[revision]
         subject, target = rng.sample(CLASSES, 2)
-        claim = Claim.of_relation(subject, rng.choice([IS_A, IS_A, PART_OF, ROLES[1], SIMPLE]), target)
+        claim = Change(AddRelation(subject, rng.choice([IS_A, IS_A, PART_OF, ROLES[1], SIMPLE]), target))
         if workspace.queue.propose(claim, "tester").status is not Status.PENDING:
             continue
         current, change = [*formulas, *accepted.values()], formula_of(claim.edge, workspace.concepts.profile)
@@ -186,7 +188,7 @@ def test_hermits_explanation_entails_its_conclusion_and_needs_every_axiom(load, 
     rng, explained = random.Random(seed), 0
     while not explained:
         formulas = consistent_formulas(rng, hermit, beyond=True)
-        with load(random_logic.document(formulas), "random.ofn")._view.gate.logic() as logic:
+        with load(random_logic.document(formulas), "random.ofn")._current.state.logic() as logic:
             for subject in CLASSES:
                 change = [("SubClassOf", subject, rng.choice([iri for iri in CLASSES if iri != subject]))]
                 if (question := about_change(logic, change)) and hermit.assume([*question.module, *change]):
@@ -202,7 +204,7 @@ R = ROLES[1]
 
 
 def verdict_on(load, formulas, *edge):
-    return load(random_logic.document(formulas), "random.ofn").check_claim(Claim.of_relation(*edge)).verdict
+    return load(random_logic.document(formulas), "random.ofn").check_claim(Change(AddRelation(*edge))).verdict
 
 
 def defined(iri, genus, *restriction):

@@ -3,7 +3,20 @@ import pytest
 from kg.errors import InputError, RefusedError, UncheckedError
 from kg.model.proposal import Level, Outcome, Status
 from tests.claims import concept
-from tests.support import EX, OBO, accept, ask, difference, edit, exported, import_again, lines, propose, require_java
+from tests.support import (
+    EX,
+    OBO,
+    accept,
+    ask,
+    difference,
+    edit,
+    exported,
+    import_again,
+    lines,
+    propose,
+    require_java,
+    sentences,
+)
 from tests.zoo import PREFIXES, THESAURUS, ZOO, ZOO_OBO, ZOO_WITH_DIETS
 
 GRAZING = ":Sheep rdfs:subClassOf [ a owl:Restriction ; owl:onProperty :eats ; owl:someValuesFrom :Tree ] ."
@@ -178,7 +191,8 @@ def test_a_colleagues_wording_wins_over_an_edit_that_is_not_merged(zoo):
     result = import_again(
         zoo, ZOO.replace("A tame wolf.", "Theirs.").replace("subClassOf :Plant", "subClassOf :Sponge")
     )
-    assert [line[:10] for line in lines(result.warnings)] == ["Revision 2", "Revision 3"]
+    assert [line[:10] for line in lines(result.warnings)] == ["Proposal 1", "Proposal 2"]
+    assert sentences(zoo) == ["Reword the definition of “dog” as “Mine.”", "Move “tree” from “plant” to “pet”"]
     dog = zoo.show("dog")
     assert (dog.definition, dog.synonyms, parents(zoo, "tree"), result.edited_again) == (
         "Theirs.",
@@ -243,7 +257,7 @@ def test_after_an_import_an_edit_is_made_whole_and_meets_what_colleagues_have_ad
 def test_an_edit_that_no_longer_fits_leaves_the_one_before_it_standing(zoo):
     edit(zoo, "move", "tree", "plant", "pet"), edit(zoo, "move", "tree", "pet", "sponge")
     result = import_again(zoo, ZOO + ":Sponge owl:disjointWith :Tree .")
-    assert (parents(zoo, "tree"), result.warnings[0][:10]) == (["pet"], "Revision 3")
+    assert (parents(zoo, "tree"), result.warnings[0][:10]) == (["pet"], "Proposal 2")
 
 
 @pytest.mark.parametrize("was_exported", [False, True])

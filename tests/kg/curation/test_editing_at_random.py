@@ -35,7 +35,7 @@ def test_edits_agree_with_a_fresh_import_and_can_all_be_undone(load, name, seed)
             ("thesaurus.ttl", 16, 14),
             ("thesaurus.ttl", 11, 15),
             ("thesaurus.ttl", 16, 25),
-            ("zoo.obo", 0, 16),
+            ("zoo.obo", 0, 17),
             ("zoo.ttl", 11, 11),
         ),
         *((name, merged, 0) for name in ("zoo.obo", "thesaurus.ttl") for merged in (0, 16)),

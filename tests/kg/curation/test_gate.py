@@ -2,8 +2,10 @@ import subprocess
 
 import pytest
 
+from kg.curation.changes.additions import AddConcept
 from kg.errors import AlreadyDecidedError
-from kg.model.proposal import Claim, Level, Outcome, Status
+from kg.model.change import Change
+from kg.model.proposal import Level, Outcome, Status
 from tests.support import COMMAND, EX, accept, lines, propose
 from tests.zoo import THESAURUS, ZOO, ZOO_OBO
 
@@ -84,8 +86,8 @@ def test_a_proposal_is_decided_once_and_a_batch_whole_or_not_at_all(zoo):
 
 
 def test_a_new_concept_has_one_proposal_under_any_parent_and_gets_a_free_iri(zoo):
-    earlier = zoo.queue.propose(Claim.of_concept("beast", EX + "Dog", "en"), "tester")
-    first = zoo.queue.propose(Claim.of_concept("Beast", EX + "Pet", "en"), "tester")
+    earlier = zoo.queue.propose(Change(AddConcept("beast", EX + "Dog", "en")), "tester")
+    first = zoo.queue.propose(Change(AddConcept("Beast", EX + "Pet", "en")), "tester")
     assert (zoo.queue.order(), zoo.queue.get(earlier.id).successor) == ([first.id], first.id)
     accept(zoo, first.claim)
     assert zoo.queue.get(first.id).claim.subject == EX + "Beast2"

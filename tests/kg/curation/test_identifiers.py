@@ -3,7 +3,9 @@ import re
 import pytest
 
 from kg import Workspace
-from kg.model.proposal import Claim, Outcome
+from kg.curation.changes.additions import AddConcept
+from kg.model.change import Change
+from kg.model.proposal import Outcome
 from tests.support import OBO, accept, exported, import_again, set_setting
 from tests.zoo import PREFIXES, ZOO_OBO
 
@@ -28,7 +30,7 @@ RANGES_IN_OWL = f"""Prefix(:=<{OBO}>) Ontology(Annotation(:IAO_0000599 "{OBO}ZOO
 
 
 def new(workspace, label, parent="dog"):
-    decision = accept(workspace, Claim.of_concept(label, workspace.show(parent).iri, "en"))
+    decision = accept(workspace, Change(AddConcept(label, workspace.show(parent).iri, "en")))
     return workspace.show(label).curie if decision.outcome is Outcome.COMMITTED else decision.reasons[0]
 
 
@@ -115,5 +117,5 @@ def test_an_id_is_never_used_twice(load):
 def test_ids_follow_the_ontologys_own_pattern(load, iris, expected):
     classes = "".join(f"<{iri}> a owl:Class ." for iri in iris)
     workspace = load(f"{PREFIXES} <{OBO}zoo/zoo-base.owl> a owl:Ontology . {classes}")
-    decision = accept(workspace, Claim.of_concept("sea lion", iris[0], "en"))
+    decision = accept(workspace, Change(AddConcept("sea lion", iris[0], "en")))
     assert workspace.queue.claim_of(decision.proposal).subject == expected

@@ -3,9 +3,11 @@ from itertools import permutations
 
 import pytest
 
+from kg.curation.changes.additions import AddConcept, AddRelation
+from kg.model.change import Change
 from kg.model.concept import IS_A, PART_OF, Edge
 from kg.model.profile import Profile
-from kg.model.proposal import Claim, Consequences, Level, Outcome
+from kg.model.proposal import Consequences, Level, Outcome
 from kg.reasoning.consequences import consequences
 from kg.reasoning.el.reasoner import Reasoner
 from kg.reasoning.formulas import edge_of, formula_of
@@ -32,7 +34,7 @@ def test_parts_follow_through_kinds_and_transitivity(load):
     workspace = load(ZOO + ":partOf a owl:TransitiveProperty .")
     implied = propose(workspace, "claw", "part-of", "paw").consequences.implied
     assert short(implied) == ["Claw part-of Mammal", "Claw part-of Animal"]
-    new = workspace.queue.propose(Claim.of_concept("oak", EX + "Tree", "en"), "tester")
+    new = workspace.queue.propose(Change(AddConcept("oak", EX + "Tree", "en")), "tester")
     assert [edge.object for edge in new.consequences.implied] == [EX + "Plant"]
 
 
@@ -79,7 +81,7 @@ def test_a_proposal_contradicts_just_those_that_turn_into_conflicts_when_it_is_a
     formulas = [f for f in (random_logic.formula(rng) for _ in range(10)) if "Assertion" not in f[0]]
     workspace = load(random_logic.document([*formulas, ("DisjointClasses", *CLASSES[:4])]), "random.ofn")
     for subject, target in rng.sample(list(permutations(CLASSES, 2)), 40):
-        workspace.queue.propose(Claim.of_relation(subject, rng.choice([IS_A, IS_A, PART_OF]), target), "tester")
+        workspace.queue.propose(Change(AddRelation(subject, rng.choice([IS_A, IS_A, PART_OF]), target)), "tester")
     fine = {p.id: p for p in workspace.queue.find() if p.verdict.level is not Level.CONFLICT}
     assert any(proposal.consequences.contradicts for proposal in fine.values())
     for proposal in rng.sample([p for p in fine.values() if p.verdict.level is Level.OK], 8):

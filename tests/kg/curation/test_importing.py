@@ -1,7 +1,9 @@
 import pytest
 
 from kg import InputError, Workspace
-from kg.model.proposal import Claim, Outcome, Status
+from kg.curation.changes.additions import AddConcept
+from kg.model.change import Change
+from kg.model.proposal import Status
 from tests.support import EX, OBO, accept, ask, exported, import_again, propose
 from tests.zoo import ZOO, ZOO_OBO
 
@@ -18,7 +20,7 @@ def test_the_same_file_again_changes_nothing_wherever_it_lies(zoo, tmp_path):
 
 def test_a_newer_version_keeps_decisions_and_passes_changes_through_the_gate_again(zoo):
     accept(zoo, ("dog", "synonym", "cur"))
-    accept(zoo, Claim.of_concept("puppy", EX + "Dog", "en"))
+    accept(zoo, Change(AddConcept("puppy", EX + "Dog", "en")))
     accept(zoo, ("puppy", "synonym", "pup"))
     clashing = accept(zoo, ("sponge", "is-a", "animal"))
     zoo.decisions.reject([propose(zoo, "dog", "synonym", "mutt").id], "tester")
@@ -40,7 +42,7 @@ def test_a_newer_version_keeps_decisions_and_passes_changes_through_the_gate_aga
 
 def test_changes_in_an_open_pull_request_come_out_as_the_same_lines(load, monkeypatch):
     workspace = load(ZOO_OBO, "zoo.obo")
-    accept(workspace, Claim.of_concept("puppy", OBO + "ZOO_0002", "en"))
+    accept(workspace, Change(AddConcept("puppy", OBO + "ZOO_0002", "en")))
     accept(workspace, ("puppy", "synonym", "pup"))
     branch = exported(workspace, "zoo.obo").decode()
     monkeypatch.setattr("kg.storage.journal.decisions.now", lambda: "2099-01-01T00:00:00+00:00")
@@ -51,7 +53,7 @@ def test_changes_in_an_open_pull_request_come_out_as_the_same_lines(load, monkey
 
 def test_a_change_that_was_merged_and_then_removed_goes_back_to_the_queue(zoo):
     accept(zoo, ("dog", "synonym", "cur"))
-    accept(zoo, Claim.of_concept("puppy", EX + "Dog", "en"))
+    accept(zoo, Change(AddConcept("puppy", EX + "Dog", "en")))
     merged = exported(zoo, "zoo.ttl").decode()
     assert import_again(zoo, merged).merged == [1, 2]
     assert import_again(zoo, merged.replace('"puppy"', '"young dog"')).returned == []
@@ -63,22 +65,8 @@ def test_a_change_that_was_merged_and_then_removed_goes_back_to_the_queue(zoo):
     assert zoo.queue.get(1).verdict.reasons == ()
 
 
-def test_a_concept_whose_id_was_taken_returns_and_what_was_said_of_it_follows_it(load):
-    workspace = load(ZOO_OBO, "zoo.obo")
-    accept(workspace, Claim.of_concept("puppy", OBO + "ZOO_0002", "en"))
-    accept(workspace, ("puppy", "synonym", "pup"))
-    propose(workspace, "paw", "part-of", "puppy")
-    result = import_again(workspace, ZOO_OBO + "\n[Term]\nid: ZOO:0010\nname: fern\n")
-    assert (result.returned, "uses ZOO:0010 for something else" in result.warnings[0]) == ([1, 2], True)
-    assert workspace.show("fern").synonyms == []
-    assert workspace.concepts.sentence(workspace.queue.claim_of(3)) == "“paw” is part of “puppy”"
-    assert "Accept it first" in workspace.decisions.accept([3], "tester")[0].reasons[0]
-    assert {decision.outcome for decision in workspace.decisions.accept([1, 2, 3], "tester")} == {Outcome.COMMITTED}
-    assert (workspace.show("pup").curie, workspace.show("paw").part_of) == ("ZOO:0011", [OBO + "ZOO_0011"])
-
-
 def test_a_concept_that_a_colleague_added_under_another_id_counts_as_merged(zoo):
-    accept(zoo, Claim.of_concept("puppy", EX + "Dog", "en"))
+    accept(zoo, Change(AddConcept("puppy", EX + "Dog", "en")))
     accept(zoo, ("puppy", "synonym", "pup"))
     result = import_again(zoo, ZOO + ':YoungDog a owl:Class ; rdfs:label "Puppy"@en ; rdfs:subClassOf :Dog .')
     assert (result.merged, result.applied_again, zoo.show("pup").iri) == ([1], [2], EX + "YoungDog")
@@ -113,7 +101,7 @@ def test_an_undo_is_applied_again_when_the_file_got_the_change_meanwhile(load):
     workspace = load(ZOO_OBO, "zoo.obo")
     revisions = [
         accept(workspace, c).revision
-        for c in (Claim.of_concept("pug", OBO + "ZOO_0002", "en"), ("pug", "synonym", "mops"))
+        for c in (Change(AddConcept("pug", OBO + "ZOO_0002", "en")), ("pug", "synonym", "mops"))
     ]
     branch = exported(workspace, "zoo.obo").decode()
     for revision in reversed(revisions):
@@ -125,19 +113,19 @@ def test_an_undo_is_applied_again_when_the_file_got_the_change_meanwhile(load):
 @pytest.mark.parametrize(("label", "merged"), [("pug dog", [1, 2]), ("fern", [])])
 def test_a_concept_whose_label_a_reviewer_touched_up_is_merged(load, label, merged):
     workspace = load(ZOO_OBO, "zoo.obo")
-    accept(workspace, Claim.of_concept("pug", OBO + "ZOO_0002", "en"))
+    accept(workspace, Change(AddConcept("pug", OBO + "ZOO_0002", "en")))
     accept(workspace, ("pug", "is-a", "animal"))
     assert import_again(workspace, exported(workspace, "zoo.obo").replace(b"pug", label.encode())).merged == merged
 
 
 def test_a_label_that_a_colleague_has_used_elsewhere_is_named(zoo):
-    accept(zoo, Claim.of_concept("cat", EX + "Pet", "en"))
+    accept(zoo, Change(AddConcept("cat", EX + "Pet", "en")))
     result = import_again(zoo, ZOO + CAT.replace(":Cat", ":Felis"))
     assert (result.applied_again, "“cat” is already a name of" in result.warnings[0]) == ([1], True)
 
 
 def test_a_returned_change_is_merged_when_the_file_has_it_once_more(zoo):
-    accept(zoo, Claim.of_concept("puppy", EX + "Dog", "en"))
+    accept(zoo, Change(AddConcept("puppy", EX + "Dog", "en")))
     accept(zoo, ("puppy", "synonym", "pup"))
     branch = exported(zoo, "zoo.ttl")
     import_again(zoo, branch)

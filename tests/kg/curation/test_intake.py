@@ -4,9 +4,11 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from kg.curation.changes.additions import AddSynonym
 from kg.errors import AlreadyDecidedError, InputError
+from kg.model.change import Change, Kind
 from kg.model.concept import Edge
-from kg.model.proposal import Claim, Kind, Status
+from kg.model.proposal import Status
 from tests.claims import concept, relation, synonym
 from tests.support import EX, accept, found, quotes, sentences
 from tests.zoo import THESAURUS
@@ -111,7 +113,7 @@ def test_a_decided_term_returns_in_no_reading(zoo, decide):
     zoo.queue.submit([found(concept("Dog"))])
     getattr(zoo.decisions, decide)([1], "tester")
     assert not zoo.queue.submit(map(found, [concept("Tree"), synonym("Pet", "PUG")]))
-    assert zoo.queue.submit([found(Claim.of_synonym(EX + "Pet", "pug", "de"))])
+    assert zoo.queue.submit([found(Change(AddSynonym(EX + "Pet", "pug", "de")))])
     assert zoo.queue.rejected() == [concept("Dog")] * (decide == "reject")
 
 

@@ -1,7 +1,9 @@
 import pytest
 
+from kg.curation.changes.additions import AddMapping
 from kg.errors import FileError
-from kg.model.proposal import Claim, Kind, Outcome, Status
+from kg.model.change import Change, Kind
+from kg.model.proposal import Outcome, Status
 from tests.support import EX, OBO, accept, difference, exported, found, graph, import_again, quotes, sentences
 from tests.zoo import FILES, THESAURUS, ZOO, ZOO_OBO
 
@@ -11,8 +13,8 @@ SOURCES = FILES | {"thesaurus.ttl": THESAURUS.replace('"Dogs"', '"dog"').encode(
 
 
 def submit(workspace, target=TAXON):
-    claim = Claim.of_mapping(workspace.show("dog").iri, target)
-    return workspace.queue.submit([found(claim, evidence=quotes(workspace, "Dogs."), object_label="Canis familiaris")])
+    claim = Change(AddMapping(workspace.show("dog").iri, target, "Canis familiaris"))
+    return workspace.queue.submit([found(claim, evidence=quotes(workspace, "Dogs."))])
 
 
 def mapped(workspace, target=TAXON):
@@ -101,7 +103,7 @@ def test_an_obo_file_that_uses_exact_matches_gets_one(load):
 
 @pytest.mark.parametrize(("target", "reason"), [(EX + "Pet", "belongs to this ontology"), ("a b>", "is no IRI")])
 def test_a_target_must_be_an_iri_of_another_ontology(zoo, target, reason):
-    decision = accept(zoo, Claim.of_mapping(EX + "Dog", target))
+    decision = accept(zoo, Change(AddMapping(EX + "Dog", target)))
     assert (decision.outcome, reason in decision.reasons[0]) == (Outcome.REFUSED, True)
 
 

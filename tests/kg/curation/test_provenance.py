@@ -2,8 +2,10 @@ import pytest
 import rdflib
 from rdflib.compare import isomorphic
 
+from kg.curation.changes.additions import AddConcept
 from kg.documents.document import Document
-from kg.model.proposal import Claim, Evidence, Finding
+from kg.model.change import Change
+from kg.model.proposal import Evidence, Finding
 from tests.support import difference, exported
 from tests.zoo import THESAURUS, ZOO, ZOO_OBO
 
@@ -31,7 +33,7 @@ def holds(workspace, expected):
 
 def test_obo_cites_in_xrefs_and_qualifiers(load):
     workspace = load(ZOO_OBO, "zoo.obo")
-    puppy = Claim.of_concept("puppy", workspace.show("animal").iri, "en")
+    puppy = Change(AddConcept("puppy", workspace.show("animal").iri, "en"))
     accept_from_documents(workspace, ("dog", "synonym", "hound"), ("paw", "part-of", "dog"), puppy)
     sources = 'source="DOI:10.1/a,b", source="PMID:1"'
     assert [line[1:] for line in difference(ZOO_OBO, exported(workspace, "zoo.obo")) if line != "+"] == [
@@ -43,7 +45,7 @@ def test_obo_cites_in_xrefs_and_qualifiers(load):
 
 
 def test_owl_annotates_the_axiom_or_the_new_class(zoo):
-    accept_from_documents(zoo, ("claw", "part-of", "paw"), Claim.of_concept("puppy", zoo.show("dog").iri, "en"))
+    accept_from_documents(zoo, ("claw", "part-of", "paw"), Change(AddConcept("puppy", zoo.show("dog").iri, "en")))
     credit = """dc:contributor "tester" ; dc:date "2030-01-02T03:04:05Z"^^xsd:dateTime ;
         dc:source "PMID:1", "DOI:10.1/a,b" """
     added = f"""
@@ -58,7 +60,7 @@ def test_owl_annotates_the_axiom_or_the_new_class(zoo):
 
 def test_skos_gets_change_notes(load):
     workspace = load(THESAURUS)
-    terriers = Claim.of_concept("Terriers", workspace.show("Dogs").iri, "en")
+    terriers = Change(AddConcept("Terriers", workspace.show("Dogs").iri, "en"))
     accept_from_documents(workspace, ("Cats", "is-a", "Animals"), ("Cats", "synonym", "Felines"), terriers)
     note = 'skos:changeNote "2030-01-02, tester added: {} (source: DOI:10.1/a,b, PMID:1)"@en'.format
     added = f"""

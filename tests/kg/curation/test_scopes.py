@@ -1,7 +1,9 @@
 import pytest
 
+from kg.curation.changes.additions import AddSynonym
+from kg.model.change import Change
 from kg.model.concept import SCOPES
-from kg.model.proposal import Claim, Status
+from kg.model.proposal import Status
 from tests.support import exported, found, sentences
 from tests.zoo import FILES, THESAURUS, ZOO, ZOO_OBO
 
@@ -9,7 +11,7 @@ SCOPED_OWL = ZOO + ':Pet <http://www.geneontology.org/formats/oboInOwl#hasBroadS
 
 
 def mutt(workspace, scope):
-    return found(Claim.of_synonym(workspace.show("dog").iri, "mutt", "en", scope))
+    return found(Change(AddSynonym(workspace.show("dog").iri, "mutt", "en", scope)))
 
 
 @pytest.mark.parametrize("scope", SCOPES)

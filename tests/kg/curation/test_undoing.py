@@ -3,16 +3,18 @@ import shutil
 import pytest
 
 from kg import Workspace
+from kg.curation.changes.additions import AddConcept
 from kg.curation.validation.gate import Gate
 from kg.errors import RefusedError
-from kg.model.proposal import Claim, Status
+from kg.model.change import Change
+from kg.model.proposal import Status
 from tests.claims import concept, synonym
 from tests.support import EX, accept, ask, content, exported, graph, import_again, propose
 from tests.zoo import THESAURUS, ZOO
 
 
 def test_undo_reopens_the_proposal_and_can_be_undone(zoo):
-    decision = accept(zoo, Claim.of_concept("puppy", EX + "Dog", "en"))
+    decision = accept(zoo, Change(AddConcept("puppy", EX + "Dog", "en")))
     accepted = exported(zoo, "out.ttl")
     undone = zoo.undo(decision.revision, "tester")
     assert (zoo.queue.get(decision.proposal).status, zoo.lookup("puppy")) == (Status.PENDING, [])
@@ -30,7 +32,7 @@ def test_undoing_an_undo_passes_the_gate(zoo):
 
 
 def test_undo_is_refused_while_later_changes_depend_on_it(zoo):
-    concept = accept(zoo, Claim.of_concept("puppy", EX + "Dog", "en")).revision
+    concept = accept(zoo, Change(AddConcept("puppy", EX + "Dog", "en"))).revision
     edge = accept(zoo, ("claw", "part-of", "puppy")).revision
     with pytest.raises(RefusedError, match=f"{edge}, “claw” is part of “puppy”"):
         zoo.undo(concept, "tester")
@@ -93,11 +95,10 @@ def test_undo_leaves_what_a_colleague_has_said_about_a_property(zoo):
     assert ask(zoo, 'skos:related a owl:AnnotationProperty ; rdfs:comment "Use sparingly."')
 
 
-def test_an_undone_concept_does_not_come_back_under_an_id_that_is_taken(zoo):
-    undone = zoo.undo(accept(zoo, Claim.of_concept("puppy", EX + "Dog", "en")).revision, "tester")
+def test_an_undone_concept_comes_back_under_another_id_if_its_own_is_taken(zoo):
+    undone = zoo.undo(accept(zoo, Change(AddConcept("puppy", EX + "Dog", "en"))).revision, "tester")
     import_again(zoo, ZOO + ':Puppy a owl:Class ; rdfs:label "hush puppy"@en .')
-    with pytest.raises(RefusedError, match="now uses its ID"):
-        zoo.undo(undone.revision, "tester")
+    assert zoo.undo(undone.revision, "tester").concept == zoo.show("puppy").iri == EX + "Puppy2"
 
 
 def test_a_batch_is_undone_whole_or_not_at_all(zoo):
@@ -119,8 +120,8 @@ def test_a_decision_that_is_withdrawn_while_hermit_runs_does_not_land(zoo, monke
         zoo.undoing.take_back(numbers, "ada")
         return verify(gate, claim, hermit)
 
-    numbers, verify = zoo.decisions.begin_accepting([propose(zoo, "dog", "synonym", "cur").id], "ada"), Gate.verify
-    monkeypatch.setattr(Gate, "verify", withdrawing)
+    numbers, verify = zoo.decisions.begin_accepting([propose(zoo, "dog", "synonym", "cur").id], "ada"), Gate.check_dl
+    monkeypatch.setattr(Gate, "check_dl", withdrawing)
     zoo.decisions.commit_pending()
     assert (zoo.decisions.get(numbers[0]).outcome, zoo.revision, zoo.queue.order()) == ("withdrawn", 1, [1])
 

@@ -8,8 +8,10 @@ import yaml
 from lxml import etree, html
 from markdown_it import MarkdownIt
 
+from kg.curation.changes.additions import AddConcept
 from kg.documents.document import Document
-from kg.model.proposal import Claim, Evidence, Finding
+from kg.model.change import Change
+from kg.model.proposal import Evidence, Finding
 from tests.support import OBO, accept, exported, import_again
 from tests.zoo import ZOO, ZOO_OBO
 
@@ -30,7 +32,7 @@ def changed(load):
     workspace.undo(merged, "tester")
     workspace.undo(accept(workspace, ("dog", "synonym", "mutt")).revision, "tester")
     paper = Document("paper.pdf", "A puppy is a <i>young</i> dog.", "PMID:7")
-    puppy = Claim.of_concept("puppy", OBO + "ZOO_0002", "en")
+    puppy = Change(AddConcept("puppy", OBO + "ZOO_0002", "en"))
     workspace.library.add_documents([paper])
     workspace.queue.submit([Finding(puppy, 1, "test", (Evidence(paper.name, paper.digest, paper.text),))])
     for claim in (puppy, ("paw", "part-of", "puppy"), ("dog", "synonym", MARKUP)):

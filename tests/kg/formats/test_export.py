@@ -8,7 +8,9 @@ import stat
 import pytest
 
 from kg import InputError, Workspace
-from kg.model.proposal import Claim, Outcome
+from kg.curation.changes.additions import AddConcept, AddRelation, AddSynonym
+from kg.model.change import Change
+from kg.model.proposal import Outcome
 from tests.support import (
     EX,
     OBO,
@@ -41,8 +43,8 @@ def accept_at_random(workspace, rng, count):
     while len(revisions) < count:
         one, other = rng.sample(workspace.concepts.iris(retired=False), 2)
         text = rng.choice("n=@") + f"ame{rng.randrange(10**6)} " + "".join(rng.choices("aé犬\"'\\<&>!{}[]#;,|", k=6))
-        claims = [Claim.of_synonym(one, text, "en"), Claim.of_concept(text, one, "en")]
-        claims += [Claim.of_relation(one, relation, other) for relation in ("is-a", "part-of", "related-to")]
+        claims = [Change(AddSynonym(one, text, "en")), Change(AddConcept(text, one, "en"))]
+        claims += [Change(AddRelation(one, relation, other)) for relation in ("is-a", "part-of", "related-to")]
         proposal = workspace.queue.propose(rng.choice(claims), "tester")
         if (
             proposal.status == "pending"
@@ -102,7 +104,7 @@ def test_obo_clauses_go_where_the_owl_api_puts_them(load):
     set_setting(workspace, "ontology", provenance="none")
     accept(workspace, ("dog", "synonym", 'hound "dog"'))
     accept(workspace, ("paw", "part-of", "dog"))
-    accept(workspace, Claim.of_concept("puppy", OBO + "ZOO_0002", "en"))
+    accept(workspace, Change(AddConcept("puppy", OBO + "ZOO_0002", "en")))
     expected = (
         ZOO_OBO.replace('synonym: "pooch"', 'synonym: "hound \\"dog\\"" EXACT []\nsynonym: "pooch"')
         .replace("name: paw\n", "name: paw\nrelationship: part_of ZOO:0002 ! dog\n")
@@ -130,7 +132,7 @@ def test_functional_axioms_go_where_the_owl_api_puts_them(load):
     set_setting(workspace, "ontology", provenance="none")
     accept(workspace, ("dog", "synonym", "cur"))
     accept(workspace, ("Tail", "part-of", "dog"))
-    accept(workspace, Claim.of_concept("cat", EX + "Animal", "en"))
+    accept(workspace, Change(AddConcept("cat", EX + "Animal", "en")))
     synonym = "<http://www.w3.org/2004/02/skos/core#altLabel>"
     cat = '# Class: :Cat (cat)\n\nAnnotationAssertion(rdfs:label :Cat "cat")\nSubClassOf(:Cat :Animal)\n\n'
     assert exported(workspace, "out.owl").decode() == (
@@ -242,7 +244,8 @@ def test_new_names_follow_the_files_tag_and_skos_xl(load):
     source += ':c1 a skos:Concept ; xl:prefLabel :l1 . :l1 xl:literalForm "Dogs"@en-US .\n'
     workspace = load(source)
     revisions = [
-        accept(workspace, c).revision for c in (Claim.of_concept("Pugs", EX + "c1", "en"), ("Pugs", "synonym", "Mops"))
+        accept(workspace, c).revision
+        for c in (Change(AddConcept("Pugs", EX + "c1", "en")), ("Pugs", "synonym", "Mops"))
     ]
     output = exported(workspace, "zoo.ttl")
     assert (b'xl:literalForm "Mops"@en-US' in output, b"skos:prefLabel" in output) == (True, False)

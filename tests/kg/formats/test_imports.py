@@ -6,7 +6,9 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from kg import InputError, Workspace
-from kg.model.proposal import Claim, Finding, Outcome
+from kg.curation.changes.additions import AddSynonym
+from kg.model.change import Change
+from kg.model.proposal import Finding, Outcome
 from tests.support import EX, accept, ask, exported, propose
 from tests.zoo import PREFIXES
 
@@ -78,7 +80,7 @@ def test_imported_terms_are_checked_against_and_read_only(project, tmp_path):
     assert "are disjoint" in accept(workspace, ("dog", "is-a", "plant")).reasons[0]
     for claim in (("animal", "synonym", "beast"), ("plant", "is-a", "cat")):
         assert "read-only" in accept(workspace, claim).reasons[0]
-    assert not workspace.queue.submit([Finding(Claim.of_synonym(EX + "Plant", "herb", "en"), 1, "abi")])
+    assert not workspace.queue.submit([Finding(Change(AddSynonym(EX + "Plant", "herb", "en")), 1, "abi")])
     assert accept(workspace, ("cat", "is-a", "animal")).outcome is Outcome.COMMITTED
     assert b"Plant" not in exported(workspace, "out.ttl") + exported(workspace, "out.ofn")
 

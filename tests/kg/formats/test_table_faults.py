@@ -6,9 +6,10 @@ from pathlib import Path
 import pytest
 
 from kg import InputError, Workspace
+from kg.curation.changes.additions import AddConcept
 from kg.documents.reader import read_documents
 from kg.documents.term_list import read_terms
-from kg.model.proposal import Claim
+from kg.model.change import Change
 from tests.support import accept, edit, exported, import_again, real_data
 
 WORDS = {
@@ -73,7 +74,7 @@ def test_a_document_read_in_a_wrong_encoding_gives_way_to_the_right_one(zoo, tmp
 
 def test_a_change_that_the_encoding_lacks_letters_for_is_named_and_spoils_no_row(load, tmp_path):
     workspace = load(data := table(WORDS["cp1251"]).encode("cp1251"), "t.csv")
-    accept(workspace, Claim.of_concept("犬", workspace.show("A1").iri, "en"))
+    accept(workspace, Change(AddConcept("犬", workspace.show("A1").iri, "en")))
     edit(workspace, "label", "A2", "猫", old="дикая кошка")
     export = workspace.export(tmp_path / "t.csv")
     assert (export.data, "Save it as UTF-8" in export.warnings[0], len(export.warnings)) == (data, True, 3)
@@ -100,7 +101,7 @@ def test_a_table_that_could_lose_or_fuse_rows_is_refused(load, text, message):
 def test_a_total_is_no_term(load, tmp_path, start, total):
     workspace = load(f"{start}{total}\n", "t.csv")
     assert labels(workspace) == [term.text for term in read_terms(workspace.source_path)] == ["animal", "dog"]
-    accept(workspace, Claim.of_concept("pug", workspace.show("dog").iri, "en"))
+    accept(workspace, Change(AddConcept("pug", workspace.show("dog").iri, "en")))
     assert labels(load(exported(workspace, "t.csv"), "t.csv")) == ["animal", "dog", "pug"]
 
 

@@ -7,7 +7,8 @@ import pytest
 from openpyxl.chart import BarChart
 
 from kg import InputError, Workspace
-from kg.model.proposal import Claim
+from kg.curation.changes.additions import AddConcept
+from kg.model.change import Change
 from tests.support import OBO, accept, content, difference, exported
 from tests.zoo import ZOO_ROWS, delimited, workbook
 
@@ -51,7 +52,7 @@ def test_a_table_reads_the_same_however_it_was_saved_and_takes_changes(load, nam
     workspace = load(data, name)
     assert content(workspace) == content(load(CLEAN, "zoo.csv"))
     accept(workspace, ("dog", "synonym", "Töle; a|b" if data == CLEAN.encode("cp1252") else "犬; a|b"))
-    accept(workspace, Claim.of_concept("puppy", workspace.show("dog").iri, "en"))
+    accept(workspace, Change(AddConcept("puppy", workspace.show("dog").iri, "en")))
     assert content(load(exported(workspace, name), name)) == content(workspace)
 
 
@@ -83,7 +84,7 @@ def test_a_change_touches_its_own_row_and_follows_the_tables_habits(load, tmp_pa
     workspace = Workspace(tmp_path / "workspace")
     assert workspace.show("cat").parents == [OBO + "GO_01", OBO + "GO_03"]
     accept(workspace, ("dog", "is-a", "pet"))
-    accept(workspace, Claim.of_concept("puppy", OBO + "GO_02", "en"))
+    accept(workspace, Change(AddConcept("puppy", OBO + "GO_02", "en")))
     expected = ["-GO:02;dog;animal;", '+GO:02;dog;"animal; pet";', "+GO:05;puppy;dog;"]
     assert difference(text, exported(workspace, "zoo.csv")) == expected
 
@@ -91,7 +92,7 @@ def test_a_change_touches_its_own_row_and_follows_the_tables_habits(load, tmp_pa
 def test_a_table_without_ids_names_concepts_by_their_labels(load):
     workspace = load("term,parent\nanimal,\nguide dog,animal\nC,\nC++,C\n", "zoo.csv")
     for label in ("CD4+ dog", "CD4- dog"):
-        accept(workspace, Claim.of_concept(label, workspace.show("guide dog").iri, "en"))
+        accept(workspace, Change(AddConcept(label, workspace.show("guide dog").iri, "en")))
     assert content(load(exported(workspace, "zoo.csv"), "zoo.csv")) == content(workspace)
 
 

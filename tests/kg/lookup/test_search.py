@@ -5,8 +5,9 @@ from contextlib import suppress
 import pytest
 
 from kg import InputError, Workspace
+from kg.curation.changes.additions import AddConcept, AddMapping, AddSynonym
 from kg.errors import RefusedError
-from kg.model.proposal import Claim
+from kg.model.change import Change
 from tests.support import EX, OBO, accept, edit, exported, real_data
 from tests.zoo import PREFIXES, THESAURUS, ZOO, ZOO_OBO
 
@@ -161,9 +162,9 @@ def change_at_random(workspace, chance):
     one, other = chance.choices(concepts.iris(retired=False), k=2)
     text, name = " ".join(chance.sample(WORDS, chance.randint(1, 2))), chance.choice(concepts.live_names())
     changes = [
-        lambda: accept(workspace, Claim.of_synonym(one, text, chance.choice(["en", "en", "ja"]))),
-        lambda: accept(workspace, Claim.of_concept(text, one, "en")),
-        lambda: accept(workspace, Claim.of_mapping(one, f"{OBO}X_{chance.randint(1, 2)}")),
+        lambda: accept(workspace, Change(AddSynonym(one, text, chance.choice(["en", "en", "ja"])))),
+        lambda: accept(workspace, Change(AddConcept(text, one, "en"))),
+        lambda: accept(workspace, Change(AddMapping(one, f"{OBO}X_{chance.randint(1, 2)}"))),
         lambda: accept(workspace, (one, "is-a", other)),
         lambda: edit(workspace, "label", one, text, old=concepts.label(one)),
         lambda: edit(workspace, "remove_name", name.concept, name.text),

@@ -8,14 +8,15 @@ from itertools import product
 import pytest
 
 from kg import Workspace
-from kg.curation.view import View
 from kg.model.axioms import Delta
 from kg.model.vocabulary import SUBCLASS_OF
 from kg.reasoning.el.explaining import follows
 from kg.reasoning.el.reasoner import Reasoner
 from kg.reasoning.entailments import Entailments
+from kg.reasoning.state import Current
 from kg.storage.derived.store import GraphStore
 from kg.storage.folder import Folder
+from kg.storage.journal.revisions import Entry, EntryKind
 from tests import random_logic
 from tests.random_edits import SOURCES, edit_at_random
 from tests.support import EX, OBO, accept, ask, copy_folder, edit, graph, import_again, real_data
@@ -117,14 +118,14 @@ def test_it_follows_any_axioms_that_come_and_go(load, seed, no_second_build):
     rng = random.Random(seed)
     workspace = load(random_logic.document([random_logic.formula(rng) for _ in range(30)]), "random.ofn")
     folder = Folder(workspace.path)
-    gate = View(folder).gate
-    logical = (axiom for axiom in folder.journal.current()[0].source.parsed.axioms if gate.formulas([axiom]))
+    state = Current(folder).state
+    logical = (axiom for axiom in folder.journal.current()[0].source.parsed.axioms if state.formulas([axiom]))
     present = dict.fromkeys((axiom for axiom in logical if isinstance(axiom.subject, str)), True)
     for _ in range(5):
         graph(workspace, reasoned=True)
         for axiom in rng.choices(list(present), k=4):
             delta = Delta((axiom,), is_exact=True)
-            folder.journal.record_change("", delta.inverse if present[axiom] else delta, "tester", is_edit=True)
+            folder.journal.record(Entry(EntryKind.COMMIT, "tester", "", delta.inverse if present[axiom] else delta))
             present[axiom] ^= True
         assert graph(workspace, reasoned=True) == made_anew(workspace)
 

@@ -7,8 +7,10 @@ import subprocess
 import pytest
 
 from kg import Workspace
+from kg.curation.changes.additions import AddConcept
 from kg.documents.document import Document
-from kg.model.proposal import Claim, Evidence
+from kg.model.change import Change
+from kg.model.proposal import Evidence
 from tests.support import exported, found, require, set_setting
 from tests.zoo import THESAURUS, ZOO, ZOO_OBO
 
@@ -50,7 +52,7 @@ def test_an_export_names_no_file_and_no_login(load, cli, monkeypatch, name, sour
     workspace.library.add_documents(DOCUMENTS)
     evidence = [Evidence(one.name, one.digest, one.text) for one in DOCUMENTS]
     parent = workspace.concepts.own_iris()[0]
-    workspace.queue.submit(found(Claim.of_concept(text, parent, "en"), evidence=evidence) for text in ("pug", "cur"))
+    workspace.queue.submit(found(Change(AddConcept(text, parent, "en")), evidence=evidence) for text in ("pug", "cur"))
     assert cli("accept", 1, "-w", workspace.path).exit_code == 0
     monkeypatch.setenv("LOGNAME", "colleague")
     written = b"".join(

@@ -1,0 +1,250 @@
+"""The operations that add a concept, an edge, a synonym or a mapping."""
+
+import json
+import re
+from collections.abc import Container
+from dataclasses import dataclass, field
+from typing import Self
+
+from kg.curation.changes.input_validation import Form, checked_name, required
+from kg.curation.changes.operation import Operation
+from kg.curation.changes.patch import Patch
+from kg.errors import InputError, RefusedError
+from kg.lookup.concepts import Concepts
+from kg.model import vocabulary as v
+from kg.model.axioms import Axiom, Text
+from kg.model.change import Change, Kind, is_placeholder, placeholder
+from kg.model.concept import EXACT, IS_A, PART_OF, RELATED_TO, SCOPES, SYNONYM, Edge, Grouping, Name
+from kg.model.names import normalise, primary_language
+from kg.model.profile import IRI_PATTERN, Dialect
+from kg.model.proposal import Verdict
+from kg.model.writing import as_written, write_concept, write_edge, write_mapping, write_synonym
+from kg.model.xrefs import refers_to
+from kg.reasoning.state import State
+
+STATED = Verdict.warning("The ontology already states this.")
+
+
+@dataclass(frozen=True)
+class _Addition(Operation):
+    is_additive = True
+
+    def sentence(self, concepts: Concepts, *, done: bool) -> str:
+        subject = self.text if self.kind is Kind.CONCEPT else concepts.label(self.subject)
+        target = self.text if self.kind is Kind.SYNONYM else self.object_label or concepts.label(self.object)
+        remark = concepts.remark(Change(self))
+        return f"“{subject}” {concepts.phrase(self.relation)} “{target}”" + f" ({remark})" * bool(remark)
+
+    @property
+    def topic(self) -> str:
+        """One term in all its readings, or one pair of concepts."""
+        if self.text:
+            return f"term {primary_language(self.language)} {normalise(self.text)}"
+        return " ".join([self.kind, *sorted([self.subject, self.object])])
+
+    def _key(self, *content: str) -> str:
+        name = [normalise(self.text), primary_language(self.language)] if self.text else []
+        return json.dumps([self.kind, [*content, *name]], ensure_ascii=False)
+
+
+@dataclass(frozen=True)
+class AddConcept(_Addition):
+    """A new concept with its label, under the parent `object`. Its `subject` is a placeholder until it has an ID."""
+
+    action, kind, relation = "add-concept", Kind.CONCEPT, IS_A
+    concept_fields, live_fields = ("subject", "object"), ("object",)
+
+    text: str
+    object: str
+    language: str
+    subject: str = ""
+
+    def __post_init__(self) -> None:
+        vars(self)["subject"] = self.subject or placeholder(self.text, self.language)
+
+    @classmethod
+    def parse(cls, form: Form) -> Self:
+        parent = form.concept(form.object, "a parent")
+        return cls(checked_name(form.text, "A label"), parent, form.new_language)
+
+    @property
+    def key(self) -> str:
+        """It is the same under any parent."""
+        return self._key()
+
+    def created(self, state: State) -> dict[str, str]:
+        return {} if self.subject in state.concepts else {self.subject: self.text}
+
+    def existing(self, concepts: Concepts) -> dict[str, str]:
+        labels = (name for name in _spelt(self.text, self.language, concepts) if name.scope == "label")
+        twins = [name.concept for name in labels if concepts.states(Edge(name.concept, IS_A, self.object))]
+        return {self.subject: twins[0]} if twins and is_placeholder(self.subject) else {}
+
+    def stated(self, concepts: Concepts) -> Verdict | None:
+        return STATED if self.subject in concepts else None
+
+    def check(self, state: State) -> Verdict:
+        return super().check(state) + namesakes(self.text, self.language, state)
+
+    def plan(self, patch: Patch) -> None:
+        concepts, namespace = patch.concepts, patch.state.outline.default_namespace
+        groupings = [] if concepts.is_imported(self.object) else concepts.groupings(self.object)
+        if namespace and not groupings:
+            groupings = [Grouping(self.object, v.OBO_NAMESPACE, namespace)]
+        concept = write_concept(self.subject, self.text, self.language, groupings, patch.profile, concepts.prefixes)
+        patch.write(write_edge(self.subject, IS_A, self.object, patch.profile), new_concept=concept)
+
+
+@dataclass(frozen=True)
+class AddRelation(_Addition):
+    """An edge between two concepts."""
+
+    action, kind = "add-relation", Kind.RELATION
+    concept_fields = live_fields = ("subject", "object")
+
+    subject: str
+    relation: str
+    object: str
+
+    @classmethod
+    def parse(cls, form: Form) -> Self:
+        return cls(form.concept(form.subject), parse_relation(form.relation, form), form.concept(form.object))
+
+    @property
+    def edge(self) -> Edge:
+        return Edge(self.subject, self.relation, self.object)
+
+    @property
+    def key(self) -> str:
+        return self._key(self.relation, *min(self.edge.ways).ends)
+
+    def stated(self, concepts: Concepts) -> Verdict | None:
+        return STATED if concepts.states(self.edge) else None
+
+    def check(self, state: State) -> Verdict:
+        if self.subject == self.object and self.relation in (IS_A, PART_OF, RELATED_TO):
+            return Verdict.conflict(f"This would link {state.say.name(self.subject)} to itself.")
+        return super().check(state)
+
+    def plan(self, patch: Patch) -> None:
+        patch.write(write_edge(*self.edge, patch.profile))
+
+    def retract(self, patch: Patch) -> None:
+        patch.remove_edge(self.edge)
+
+
+@dataclass(frozen=True)
+class AddSynonym(_Addition):
+    """A further name. With the scope "label", it is to be the concept's first label in that language."""
+
+    action, kind, relation = "add-synonym", Kind.SYNONYM, SYNONYM
+    live_fields, text_relations = ("subject",), (SYNONYM,)
+
+    subject: str
+    text: str
+    language: str
+    scope: str = EXACT
+
+    def __post_init__(self) -> None:
+        if self.scope not in (*SCOPES, "label"):
+            raise InputError(f"“{self.scope}” is no scope of a synonym. Choose from: {', '.join(SCOPES)}.")
+
+    @classmethod
+    def parse(cls, form: Form) -> Self:
+        iri, text = form.concept(form.subject), checked_name(form.text, "A synonym")
+        return cls(iri, text, form.new_language, (form.scope or EXACT).lower())
+
+    @property
+    def key(self) -> str:
+        """It is the same in any scope."""
+        return self._key(self.subject)
+
+    def stated(self, concepts: Concepts) -> Verdict | None:
+        if not (own := self._present(concepts)):
+            return None
+        if any(name.scope == as_written(Change(self), concepts.profile).scope for name in own):
+            return STATED
+        role = {"label": "the label", EXACT: "an exact synonym"}.get(own[0].scope, f"a {own[0].scope} synonym")
+        finding = f"“{own[0].text}” is already {role} of {concepts.quoted(self.subject)}"
+        if concepts.profile.dialect is Dialect.SKOS and own[0].text == self.text:
+            return Verdict.conflict(f"{finding}. SKOS keeps preferred, alternative and hidden labels apart.")
+        return Verdict.warning(f"{finding}. A name has one scope, so accepting this changes nothing.")
+
+    def check(self, state: State) -> Verdict:
+        if self.scope == "label" and (label := state.concepts.label_tagged(self.subject, self.language)) is not None:
+            finding = f"{state.say.name(self.subject)} already has the label “{label}” in {self.language}"
+            return Verdict.conflict(f"{finding}. Add this one as a synonym, or rename the concept.")
+        return super().check(state) + namesakes(self.text, self.language, state)
+
+    def plan(self, patch: Patch) -> None:
+        patch.write(write_synonym(self.subject, self.text, self.language, self.scope, patch.profile))
+
+    def retract(self, patch: Patch) -> None:
+        for name in self._present(patch.concepts):
+            if name.scope == "label" != self.scope:
+                raise RefusedError(f"It now comes from the label of {patch.concepts.quoted(self.subject)}.")
+            patch.remove_name(name)
+
+    def _present(self, concepts: Concepts) -> list[Name]:
+        return [name for name in _spelt(self.text, self.language, concepts) if name.concept == self.subject]
+
+
+@dataclass(frozen=True)
+class AddMapping(_Addition):
+    """An exact match to `object`, a concept of another ontology."""
+
+    action, kind, relation, live_fields = "add-mapping", Kind.MAPPING, v.EXACT_MATCH, ("subject",)
+
+    subject: str
+    object: str
+    object_label: str = field(default="", compare=False)
+
+    @property
+    def key(self) -> str:
+        return self._key(self.subject, self.object)
+
+    def stated(self, concepts: Concepts) -> Verdict | None:
+        links = concepts.links(self.subject, self.object)
+        if links and all(link.predicate in v.LOOSE_MATCHES for link in links):
+            how = f"skos:{v.local_name(links[0].predicate)}"
+            return Verdict.warning(f"The ontology already links them by {how}, so accepting this changes nothing.")
+        return STATED if links else None
+
+    def check(self, state: State) -> Verdict:
+        if not re.fullmatch(IRI_PATTERN, self.object):
+            return Verdict.conflict(f"“{self.object}” is no IRI.")
+        if self.object in state.concepts and not state.concepts.is_imported(self.object):
+            name = state.say.name(self.object)
+            return Verdict.conflict(f"{name} belongs to this ontology, and a mapping leads to another.")
+        return super().check(state)
+
+    def plan(self, patch: Patch) -> None:
+        patch.write(write_mapping(self.subject, self.object, patch.profile, patch.concepts.prefixes))
+
+    def retract(self, patch: Patch) -> None:
+        def links(axiom: Axiom) -> bool:
+            # A looser match says something else, and is a colleague's to take back.
+            ends = [str(end.value if isinstance(end, Text) else end) for end in (axiom.subject, axiom.value)]
+            is_exact = axiom.predicate in (v.EXACT_MATCH, v.XREF, v.EQUIVALENT_CLASS, patch.profile.mapping)
+            return is_exact and any(refers_to(end, self.object, patch.concepts.prefixes) for end in ends)
+
+        patch.remove(*patch.stating(self.subject, links))
+
+
+def parse_relation(typed: str, form: Form) -> str:
+    if (relation := form.state.concepts.resolve_relation(required(typed, "a relation"))) == SYNONYM:
+        raise InputError("A synonym is a name, and no relation.")
+    return relation
+
+
+def namesakes(text: str, language: str, state: State, besides: Container[str] = ()) -> Verdict:
+    """A warning for each concept that has this name already."""
+    bearers = sorted({name.concept for name in _spelt(text, language, state.concepts) if name.concept not in besides})
+    warnings = (f"“{text}” is already a name of {state.say.identified(other)}." for other in bearers)
+    return sum(map(Verdict.warning, warnings), Verdict())
+
+
+def _spelt(text: str, language: str, concepts: Concepts) -> list[Name]:
+    """The names of live concepts that are spelt like the text, in its language."""
+    language = primary_language(language)
+    return [name for name in concepts.named(text) if concepts.profile.language_of(name.language) == language]

@@ -1,0 +1,256 @@
+"""The operations that remove or replace an edge, a name or a definition, or plain axioms."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from pydantic import TypeAdapter
+
+from kg.curation.changes.additions import STATED, AddRelation, parse_relation
+from kg.curation.changes.input_validation import Form, checked_name, checked_text, required
+from kg.curation.changes.operation import Operation
+from kg.curation.changes.patch import Patch
+from kg.errors import InputError, RefusedError
+from kg.lookup.concepts import Concepts
+from kg.model import vocabulary as v
+from kg.model.axioms import Axiom, Delta, Text, instances
+from kg.model.change import Kind
+from kg.model.concept import EXACT, IS_A, Edge, Name
+from kg.model.names import normalise, primary_language
+from kg.model.proposal import Verdict
+from kg.model.writing import write_name, write_synonym, write_text
+from kg.reasoning.state import State
+
+_DELTA = TypeAdapter(Delta)
+
+
+@dataclass(frozen=True)
+class RemoveRelation(Operation):
+    """Takes an edge out, in each way that it is stated."""
+
+    action, concept_fields = "remove-relation", ("subject", "object")
+
+    subject: str
+    relation: str
+    object: str
+
+    @classmethod
+    def parse(cls, form: Form) -> Self:
+        return cls(*_present_edge(form, required(form.relation, "a relation"), required(form.object, "a concept")))
+
+    def sentence(self, concepts: Concepts, *, done: bool) -> str:
+        subject, target = concepts.quoted(self.subject), concepts.quoted(self.object)
+        return f"Remove{'d' * done} {subject} {concepts.phrase(self.relation)} {target}"
+
+    def plan(self, patch: Patch) -> None:
+        patch.remove_edge(Edge(self.subject, self.relation, self.object))
+
+
+@dataclass(frozen=True)
+class Move(Operation):
+    """Puts an edge to `object` in place of that to `old`."""
+
+    action, concept_fields, live_fields = "move", ("subject", "old", "object"), ("subject", "object")
+
+    subject: str
+    relation: str
+    old: str = ""
+    object: str = ""
+
+    @classmethod
+    def parse(cls, form: Form) -> Self:
+        edge = _present_edge(form, form.relation or IS_A, required(form.old, "the concept to move it from"))
+        return cls(*edge, form.concept(form.object))
+
+    def sentence(self, concepts: Concepts, *, done: bool) -> str:
+        subject, old, new = map(concepts.quoted, (self.subject, self.old, self.object))
+        return f"Move{'d' * done} {subject} from {old} to {new}"
+
+    def plan(self, patch: Patch) -> None:
+        old, new = Edge(self.subject, self.relation, self.old), AddRelation(self.subject, self.relation, self.object)
+        if self.subject == self.object:
+            raise RefusedError(f"Choose another concept than {patch.concepts.quoted(self.subject)} itself.")
+        if not new.stated(patch.concepts):
+            if not patch.concepts.states(old):
+                raise RefusedError(f"It is no longer so that {patch.state.say.edge(old)}.")
+            new.plan(patch)
+        if old != new.edge:
+            patch.remove_edge(old)
+
+
+@dataclass(frozen=True)
+class RemoveName(Operation):
+    """Takes a label or synonym out."""
+
+    action = "remove-name"
+
+    subject: str
+    text: str
+    language: str
+    scope: str
+
+    @classmethod
+    def parse(cls, form: Form) -> Self:
+        iri, concepts = form.concept(form.subject), form.state.concepts
+        names = [name for name in concepts.names_of(iri) if name.text.split() == form.text.split()]
+        names = [name for name in names if form.language in (None, name.language) and form.scope in (None, name.scope)]
+        if len(names) != 1:
+            problem = "in several languages or scopes. Say which" if names else "nowhere among its names"
+            raise InputError(f"{concepts.quoted(iri)} has “{form.text}” {problem}.")
+        return cls(*names[0])
+
+    def sentence(self, concepts: Concepts, *, done: bool) -> str:
+        role = "label" if self.scope == "label" else "synonym"
+        return f"Remove{'d' * done} the {role} “{self.text}” of {concepts.quoted(self.subject)}"
+
+    def plan(self, patch: Patch) -> None:
+        name = Name(self.subject, self.text, self.language, self.scope)
+        if [other for other in patch.concepts.names_of(self.subject) if other.scope == "label"] == [name]:
+            raise RefusedError(f"“{name.text}” is the only label. Rename the concept instead.")
+        patch.remove_name(name)
+
+
+@dataclass(frozen=True)
+class SetLabel(Operation):
+    """A label in place of `old`, or else the first in its language. With a `scope`, `old` stays as a synonym."""
+
+    action = "label"
+
+    subject: str
+    text: str
+    language: str
+    old: str = ""
+    scope: str = ""
+
+    @classmethod
+    def parse(cls, form: Form) -> Self:
+        text, iri = checked_name(form.text, "A label"), form.concept(form.subject)
+        if not form.old:
+            return cls(iri, text, form.new_language)
+        old = Name(iri, form.old, (form.language or "").strip(), "label")
+        same = [
+            n for n in form.state.concepts.names_of(iri) if (n.scope, n.text.split()) == ("label", old.text.split())
+        ]
+        old = min(same, key=lambda name: name.language != old.language, default=old)
+        return cls(iri, text, old.language, old.text, EXACT * form.keep_old)
+
+    def sentence(self, concepts: Concepts, *, done: bool) -> str:
+        if self.old:
+            return f"Rename{'d' * done} “{self.old}” to “{self.text}”"
+        return f"{'Gave' if done else 'Give'} {concepts.quoted(self.subject)} the label “{self.text}”"
+
+    def stated(self, concepts: Concepts) -> Verdict | None:
+        old, new = (Name(self.subject, text, self.language, "label") for text in (self.old, self.text))
+        names = concepts.names_of(self.subject)
+        return STATED if self.old and new in names and (old == new or old not in names) else None
+
+    def plan(self, patch: Patch) -> None:
+        profile, names = patch.profile, patch.concepts.names_of(self.subject)
+        old, language = Name(self.subject, self.old, self.language, "label"), self.language or profile.language
+        if self.old and old not in names:
+            raise RefusedError(f"The label is no longer “{self.old}”.")
+        synonyms = [name for name in names if name.scope != "label"]
+        for name in synonyms:  # one that becomes the label
+            if name.text == self.text and profile.language_of(name.language) == profile.language_of(language):
+                patch.remove_name(name)
+        if not patch.rename(old, self.text):
+            patch.add(*write_name(self.subject, profile.label, self.text, language, profile))
+        if self.scope and normalise(self.old) not in map(normalise, (self.text, *(name.text for name in synonyms))):
+            patch.add(*write_synonym(self.subject, self.old, language, self.scope, profile))
+
+
+@dataclass(frozen=True)
+class Define(Operation):
+    """A definition, in place of `old` if there is one. No text removes that."""
+
+    action, kind, text_relations = "define", Kind.DEFINITION, ("definition",)
+
+    subject: str
+    text: str
+    language: str
+    old: str = ""
+
+    @classmethod
+    def parse(cls, form: Form) -> Self:
+        iri, language = form.concept(form.subject), (form.language or "").strip()
+        text = checked_text(form.text, "A definition") if form.text.strip() or not form.old else ""
+        if not form.old:
+            return cls(iri, text, form.new_language)
+        same = [one.language for one in form.state.concepts.definitions(iri) if one.text.split() == form.old.split()]
+        return cls(iri, text, language if language in same or not same else same[0], form.old)
+
+    @property
+    def topic(self) -> str:
+        return f"definition {primary_language(self.language)} {self.subject}"
+
+    def sentence(self, concepts: Concepts, *, done: bool) -> str:
+        name, text = concepts.quoted(self.subject), "" if done else f" as “{' '.join(self.text.split())}”"
+        if not self.text:
+            return f"Remove{'d' * done} the definition of {name}"
+        return f"Reword{'ed' * done} the definition of {name}{text}" if self.old else f"Define{'d' * done} {name}{text}"
+
+    def plan(self, patch: Patch) -> None:
+        def stating(text: str) -> list[tuple[Axiom, Text]]:
+            found = patch.stating(self.subject, lambda one: one[:2] == (self.subject, patch.profile.definition))
+            texts = [(axiom, axiom.value) for axiom in found if isinstance(axiom.value, Text)]
+            # A browser sends line ends in its own way.
+            return [(a, one) for a, one in texts if (one.value.split(), one.language) == (text.split(), self.language)]
+
+        if not self.old:
+            text = write_text(self.text, self.language or patch.profile.language, patch.profile)
+            patch.write([Axiom(self.subject, patch.profile.definition, text)], only_if_cited=True)
+        elif self.text and not stating(self.old) and not stating(self.text):
+            raise RefusedError("Someone has changed the definition meanwhile.")
+        elif self.old.split() != self.text.split():
+            for axiom, text in stating(self.old):  # a reworded definition keeps its sources
+                patch.remove(axiom)
+                patch.add(*[axiom._replace(value=text._replace(value=self.text))] * bool(self.text))
+
+
+@dataclass(frozen=True)
+class UpdateAxioms(Operation):
+    """As much of `delta` as the ontology lacks, as from SPARQL Update. `text` sums it up."""
+
+    action = "update"
+
+    text: str
+    delta: Delta = field(default_factory=Delta)
+
+    @property
+    def iris(self) -> list[str]:
+        return self.delta.iris
+
+    def renamed(self, names: Mapping[str, str]) -> Self:
+        return replace(self, delta=self.delta.renamed(names))
+
+    def as_json(self) -> dict[str, Any]:
+        return super().as_json() | {"delta": _DELTA.dump_python(self.delta, mode="json")}
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> Self:
+        return cls(fields["text"], _DELTA.validate_json(json.dumps(fields["delta"])))
+
+    def sentence(self, concepts: Concepts, *, done: bool) -> str:
+        return self.text
+
+    def created(self, state: State) -> dict[str, str]:
+        typed = sorted(instances(self.delta.added, state.profile.concept_type))
+        return {iri: state.concepts.label(iri) for iri in typed if iri not in state.concepts}
+
+    def plan(self, patch: Patch) -> None:
+        def with_own_id(axiom: Axiom) -> Axiom:
+            """A concept whose ID was taken has another now."""
+            is_id = axiom.predicate == v.OBO_ID and axiom.subject in created and isinstance(axiom.value, Text)
+            return axiom._replace(value=Text(patch.concepts.prefixes.shorten(str(axiom.subject)))) if is_id else axiom
+
+        created = self.created(patch.state)
+        patch.bring_about(replace(self.delta, added=tuple(map(with_own_id, self.delta.added))))
+
+
+def _present_edge(form: Form, relation: str, target: str) -> Edge:
+    """The target of an edge that is there need not be a concept of this ontology."""
+    concepts = form.state.concepts
+    iri, ends = form.concept(form.subject), (target, concepts.prefixes.expand(target))
+    known = [edge for edge in concepts.edges_from(iri) if edge.relation == relation and edge.object in ends]
+    return known[0] if known else Edge(iri, parse_relation(relation, form), concepts.resolve(target))

@@ -1,0 +1,134 @@
+"""The ontology as of one revision, for everything that reads it."""
+
+from collections.abc import Callable, Sequence, Set
+from contextlib import AbstractContextManager, suppress
+from functools import cached_property
+
+from kg.errors import LimitError
+from kg.formats.closure import Closure
+from kg.lookup.concepts import Concepts
+from kg.model.axioms import Axiom, Text, Value, iris_in
+from kg.model.concept import Edge
+from kg.model.prefixes import Prefixes
+from kg.reasoning.cache import ReasonerCache
+from kg.reasoning.dl.hermit import Hermit
+from kg.reasoning.el.causes import root_causes
+from kg.reasoning.el.explaining import follows
+from kg.reasoning.formulas import Formula, formula_of
+from kg.reasoning.logic import Logic
+from kg.reasoning.skos_relations import PROPERTIES, SkosRelations
+from kg.reasoning.verbaliser import Verbaliser
+from kg.settings import Settings
+from kg.storage.derived.axiom_index import Axioms
+from kg.storage.folder import Folder
+
+
+class State:
+    """One revision's concepts, axioms and logic. It changes nothing, and judges nothing."""
+
+    def __init__(self, folder: Folder, revision: int, reasoner_cache: ReasonerCache) -> None:
+        self.folder = folder
+        self.revision = revision
+        self.outline = folder.outline
+        self.profile = folder.profile
+        self.concepts = Concepts(folder.index, self.profile, Prefixes(self.outline.prefixes))
+        self.say = Verbaliser(self.concepts)
+        self._reasoner_cache = reasoner_cache
+
+    @cached_property
+    def axioms(self) -> Axioms:
+        return self.folder.axiom_index.current()
+
+    def logic(self) -> AbstractContextManager[Logic]:
+        """Other threads wait meanwhile, so do not ask HermiT inside."""
+        return self._reasoner_cache.using(self.revision, self.profile)
+
+    def hermit(self) -> Hermit:
+        return Hermit(self.folder.settings.limits.reasoner_seconds)
+
+    def formulas(self, axioms: Sequence[Axiom]) -> list[Formula]:
+        with self.logic() as logic:
+            return logic.formulas(axioms)
+
+    def wording(self, axiom: Axiom) -> str:
+        """A logical axiom as a sentence, and any other as its three parts."""
+        if formulas := self.formulas([axiom]):
+            return self.say.formula(formulas[0])
+        subject, predicate, value, _ = axiom
+        return f"{self._part(subject)} has the {self.concepts.prefixes.shorten(predicate)} {self._part(value)}"
+
+    def is_entailed(self, edge: Edge) -> bool:
+        """Whether the ontology states the edge, or the EL reasoner derives it."""
+        if formula := formula_of(edge, self.profile):
+            with suppress(LimitError), self.logic() as logic:
+                if follows(logic.reasoner, formula):
+                    return True
+        return self.concepts.states(edge)
+
+    @cached_property
+    def is_inconsistent(self) -> bool:
+        """As far as the EL reasoner sees."""
+        with self.logic() as logic:
+            return not logic.reasoner.is_consistent()
+
+    def root_causes(self, unsatisfiable: Set[str]) -> dict[str, list[str]]:
+        with self.logic() as logic:
+            return root_causes(logic.reasoner, unsatisfiable)
+
+    def skos_relations(self, removed: Sequence[Axiom] = ()) -> SkosRelations:
+        return SkosRelations(self.concepts, self.say, self._skos_axioms, removed)
+
+    @cached_property
+    def _skos_axioms(self) -> Callable[[str], list[Axiom]]:
+        """Most thesauri have none that the index lacks, and are spared reading the file."""
+        used = {*self.outline.declared_properties, *(axiom.predicate for axiom in self.axioms.delta.added)}
+        if used.isdisjoint(PROPERTIES):
+            return lambda _: []
+        return lambda iri: [*self.axioms.own(iri), *self.axioms.imported(iri)]
+
+    def _part(self, value: Value) -> str:
+        if isinstance(value, Text):
+            return f"“{value.value}”"
+        return " and ".join(map(self.say.name, iris_in(value))) or "a blank node"
+
+
+class Current:
+    """Gives the state of a workspace's latest revision, whichever process made it."""
+
+    def __init__(self, folder: Folder) -> None:
+        self.folder = folder
+        self.reasoner_cache = ReasonerCache(folder)
+        self._state: State | None = None
+        self._settings: Settings | None = None  # that the state was last checked against
+
+    def prepare(self, closure: Closure | None = None) -> list[str]:
+        """Makes the store and classifies, so that no later command has to. Returns a warning if it cannot classify."""
+        folder = self.folder
+        closure = closure or folder.journal.sources.closure(folder.imported)
+
+        def classify() -> list[str]:
+            try:
+                self.reasoner_cache.prepare(folder.journal.revision, folder.profile, closure)
+            except LimitError as error:
+                return [f"{error}, so its logic cannot be checked."]
+            return []
+
+        folder.catch_up(closure, meanwhile=classify)
+        return classify()
+
+    @property
+    def state(self) -> State:
+        state, settings = self._state, self.folder.settings
+        if state and state.revision == self.folder.journal.revision and settings is self._settings:
+            return state
+        revision = self.folder.catch_up_index()
+        if state is None or (state.revision, state.profile) != (revision, self.folder.profile):
+            state = self._state = State(self.folder, revision, self.reasoner_cache)
+        self._settings = settings
+        return state
+
+    @property
+    def recent_state(self) -> State:
+        """For questions that come in thousands. It follows the revision, and does not look for edited settings."""
+        state = self._state
+        return state if state and state.revision == self.folder.journal.revision else self.state
