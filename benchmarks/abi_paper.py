@@ -8,9 +8,9 @@ import numpy as np
 import torch
 from workspaces import parser
 
-from learners.encoder import Encoder, default_encoder
-from learners.linear import Logistic
-from learners.synonyms.examples import read_examples
+from learners.ml.encoder import Encoder, default_encoder
+from learners.ml.logistic import Logistic
+from learners.synonyms.labelled_pairs import read_examples
 from learners.synonyms.network import ABI, HIDDEN_UNITS, MOST_EPOCHS, TRAINING_SHARE
 from learners.synonyms.texts import TextMatcher, text_features
 

@@ -10,10 +10,10 @@ from workspaces import fresh, parser
 
 from kg.formats.imports import resolve
 from kg.formats.source import SourceFile
-from learners.aligning import other_ontology, propose_mappings
-from learners.knowledge.ontology import key_of
-from learners.linear import Logistic
-from learners.studying import Study
+from learners.ml.logistic import Logistic
+from learners.names import key_of
+from learners.pipeline import Study
+from learners.proposals.mappings import other_ontology, propose_mappings
 from learners.synonyms import learner
 from learners.synonyms.network import ABI
 

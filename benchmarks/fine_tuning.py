@@ -8,12 +8,12 @@ import numpy as np
 import torch
 from workspaces import fresh, parser
 
-from learners.encoder import load_transformer
-from learners.evaluation.choosing import Draw
-from learners.hardware import low_precision, seeded
-from learners.knowledge.lexicon import Lexicon
-from learners.knowledge.ontology import Ontology
-from learners.studying import Study
+from learners.evaluation.sampling import Draw
+from learners.features.index import Lexicon
+from learners.ml.devices import low_precision, seeded
+from learners.ml.encoder import load_transformer
+from learners.ontology import Ontology
+from learners.pipeline import Study
 
 BATCH = 64
 

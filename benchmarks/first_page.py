@@ -16,7 +16,7 @@ from workspaces import documents_for, fresh, parser
 from kg import Workspace
 from kg.model.proposal import Claim
 from learners.learning import learn
-from learners.studying import Study
+from learners.pipeline import Study
 
 PAGE, DECISIONS = 100, 200
 VERDICTS = Path(__file__).with_name("verdicts")

@@ -19,8 +19,8 @@ def bare(texts: list[str], names: list[str]) -> dict[str, float]:
     """In the precision that `learn` uses, and without the time to load anything."""
     import spacy
 
-    from learners.encoder import default_encoder, load_transformer
-    from learners.hardware import low_precision
+    from learners.ml.devices import low_precision
+    from learners.ml.encoder import default_encoder, load_transformer
 
     pipeline, model = spacy.load("en_core_web_sm", exclude=["ner"]), load_transformer(default_encoder("en"))
     start = time.perf_counter()

@@ -2,9 +2,9 @@
 
 from workspaces import documents_for, fresh, parser
 
-from learners.encoder import Encoder
 from learners.evaluation.report import PARTS, Report
-from learners.studying import Study
+from learners.ml.encoder import Encoder
+from learners.pipeline import Study
 
 
 def main() -> None:

@@ -18,9 +18,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from sklearn.svm import LinearSVC
 
+from learners.extraction.sentences.classifier import PairFeatures
+from learners.extraction.sentences.pairs import Example
 from learners.relations.network import Recipe, ReDDBN
-from learners.statements.features import PairFeatures
-from learners.statements.pair import Example
 
 NETWORKS = {
     "Re-DDBN": Recipe(),

@@ -7,8 +7,8 @@ from itertools import accumulate, combinations
 from pathlib import Path
 
 from kg.model.concept import IS_A, PART_OF
-from learners.statements.files import read_examples
-from learners.statements.pair import NONE, Example, Pair, Reading
+from learners.extraction.sentences.files import read_examples
+from learners.extraction.sentences.pairs import NONE, Example, Pair, Reading
 
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]"}
 

@@ -16,12 +16,11 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 
 from kg.model.concept import IS_A, PART_OF
-from learners.encoder import default_encoder
-from learners.statements.classifier import PairClassifier
-from learners.statements.features import PairFeatures
-from learners.statements.pair import READINGS, Example, Pair, Reading
-from learners.statements.reader import StatementReader
-from learners.statements.training import figures
+from learners.extraction.sentences.classifier import PairClassifier, PairFeatures
+from learners.extraction.sentences.extractor import StatementReader
+from learners.extraction.sentences.pairs import READINGS, Example, Pair, Reading
+from learners.extraction.sentences.training import figures
+from learners.ml.encoder import default_encoder
 
 Scores = dict[str, float]
 

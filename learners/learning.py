@@ -12,14 +12,14 @@ from kg.model.names import primary_language
 from kg.model.proposal import Evidence, Finding, Kind
 from kg.progress import SILENT, Progress
 from kg.workspace import Workspace
-from learners.knowledge.ontology import key_of
-from learners.models import Models
-from learners.proposing.abbreviations import from_short_forms
-from learners.proposing.edges import from_pairs
-from learners.proposing.terms import Style, from_documents, from_list
-from learners.studying import Study
-from learners.terms.candidates import Candidate
-from learners.terms.language import is_rather_in
+from learners.extraction.candidates import Candidate
+from learners.extraction.language import is_rather_in
+from learners.models.training import Models
+from learners.names import key_of
+from learners.pipeline import Study
+from learners.proposals.abbreviations import from_short_forms
+from learners.proposals.edges import from_pairs
+from learners.proposals.terms import Style, from_documents, from_list
 
 LEAST_CONFIDENCE = 0.05
 

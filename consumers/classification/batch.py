@@ -51,8 +51,8 @@ class Batch:
         return replace(self, texts=[one.opening for one in self.texts])
 
     def _encode(self, texts: Sequence[Text]) -> list[bytes]:
-        from learners.encoder import default_encoder
-        from learners.hardware import low_precision
+        from learners.ml.devices import low_precision
+        from learners.ml.encoder import default_encoder
 
         passages = [[without_links(one.text[start:end]) for start, end in sampled(one)] for one in texts]
         model = _transformer(self.encoder or default_encoder(self.indexer.language), self.progress)
@@ -85,6 +85,6 @@ def sampled(text: Text) -> list[Span]:
 
 @lru_cache(maxsize=1)
 def _transformer(name: str, progress: Progress) -> "SentenceTransformer":
-    from learners.encoder import load_transformer
+    from learners.ml.encoder import load_transformer
 
     return load_transformer(name, progress)

@@ -17,7 +17,7 @@ from consumers.classification.views import rarities, weighted
 from kg.errors import InputError
 from kg.model.concept import IS_A, PART_OF
 from kg.workspace import Workspace
-from learners.arrays import unit
+from learners.ml.arrays import unit
 
 _MOST_CLUSTERS = 200
 _MOST_TRIED = 12  # clusters, when the user names no number

@@ -8,13 +8,13 @@ from consumers.classification.texts import Text
 from kg.model.concept import EXACT, Name
 from kg.progress import Progress
 from kg.workspace import Workspace
-from learners.proposing.terms import SYNONYM_ODDS
-from learners.studying import Study
+from learners.extraction.english import VAGUE_NOUNS
+from learners.extraction.parsing import Parse, parse_texts, pipeline_for
+from learners.extraction.phrases import Use
+from learners.pipeline import Study
+from learners.proposals.terms import SYNONYM_ODDS
 from learners.synonyms import matching
 from learners.synonyms.learner import FEWEST_SYNONYMS
-from learners.terms.english import VAGUE_NOUNS
-from learners.terms.parsing import Parse, parse_texts, pipeline_for
-from learners.terms.phrases import Use
 
 _MOST_PHRASES = 5000
 _MOST_PARSED = 3_000_000  # characters

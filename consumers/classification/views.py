@@ -15,7 +15,7 @@ from scipy.sparse import csr_array
 from consumers.classification.batch import Batch, sampled
 from consumers.classification.texts import Span, terms_in
 from kg import extras
-from learners.arrays import indicator, unit
+from learners.ml.arrays import indicator, unit
 
 State = dict[str, NDArray[Any]]
 Matrix = Any  # dense or sparse, with a row for each text

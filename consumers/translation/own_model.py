@@ -13,8 +13,8 @@ from consumers.translation.languages import Pair
 from consumers.translation.models import OWN_FILE
 from kg.errors import FileError
 from kg.files import write_atomically
-from learners import saving
-from learners.hardware import device
+from learners.ml import saving
+from learners.ml.devices import device
 
 _SPECIAL = ["\0pad", "\0start", "\0end", "\0unknown"]  # which no text holds
 # A stand-in, a digit and a run of Han are the same tokens with a space before them and without.

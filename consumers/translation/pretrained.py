@@ -11,8 +11,8 @@ from consumers.translation.languages import Pair, is_same_language, name_of, tag
 from kg.errors import InputError
 from kg.model.names import primary_language
 from kg.progress import SILENT, Progress
-from learners.hardware import device, low_precision
-from learners.hub import pretrained
+from learners.ml.devices import device, low_precision
+from learners.ml.hub import pretrained
 
 _BEAMS = 4
 _LANGUAGE_TOKEN = re.compile(r"(?:>>|__|<2)?([a-z]{2,3}(?:_[A-Z]\w{1,3})?)(?:<<|__|>)?")

@@ -18,7 +18,7 @@ from consumers.translation.terminology import Terminology
 from kg.errors import InputError
 from kg.model.names import normalise
 from kg.progress import SILENT, Progress
-from learners.hardware import low_precision, seeded
+from learners.ml.devices import low_precision, seeded
 
 FEWEST_PAIRS = 100
 _WORDS, _WIDTH = 8000, 256

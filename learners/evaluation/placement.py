@@ -8,19 +8,19 @@ import numpy as np
 
 from kg.model.concept import IS_A, PART_OF, RELATED_TO, SYNONYM
 from kg.model.proposal import Kind
-from learners.arrays import Floats
-from learners.evaluation.figures import Answer
-from learners.knowledge.hiding import Hidden, Question
-from learners.knowledge.lexicon import Lexicon
-from learners.knowledge.nearness import Nearness, softened, top
-from learners.knowledge.ontology import RELATIONS
-from learners.knowledge.pairs import Pairs
-from learners.linear import Logistic
-from learners.models import Models
-from learners.placing import placements
-from learners.proposing.terms import Style, readings_of
-from learners.rehearsal import Rehearsal
-from learners.studying import Study
+from learners.evaluation.metrics import Answer
+from learners.features.index import Lexicon
+from learners.features.pairs import Pairs
+from learners.features.similarity import Nearness, softened, top
+from learners.ml.arrays import Floats
+from learners.ml.logistic import Logistic
+from learners.models.dataset import Rehearsal
+from learners.models.holdout import Hidden, Question
+from learners.models.placement import placements
+from learners.models.training import Models
+from learners.ontology import RELATIONS
+from learners.pipeline import Study
+from learners.proposals.terms import Style, readings_of
 
 Ranked = list[tuple[str, float]]
 LOGISTIC = "logistic regression"

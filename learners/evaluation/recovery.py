@@ -8,12 +8,13 @@ from kg.model.concept import IS_A, PART_OF, SYNONYM, Edge
 from kg.model.proposal import Finding, Kind
 from kg.model.signals import Signals
 from kg.reasoning.hierarchy import Hierarchy
-from learners.evaluation.figures import PAGE
-from learners.knowledge.hiding import Hidden
-from learners.knowledge.ontology import SAME_MEANING, Ontology, key_of
+from learners.evaluation.metrics import PAGE
 from learners.learning import LEAST_CONFIDENCE, findings_in
-from learners.models import Models
-from learners.studying import Study
+from learners.models.holdout import Hidden
+from learners.models.training import Models
+from learners.names import key_of
+from learners.ontology import SAME_MEANING, Ontology
+from learners.pipeline import Study
 
 DECISIONS = 200
 HELD_OUT = "held-out half"  # of the concepts, on which no setting was chosen

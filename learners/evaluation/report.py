@@ -8,11 +8,11 @@ from typing import Any
 
 from kg.errors import InputError
 from kg.memory import without_rescanning
-from learners.evaluation.choosing import Draw
-from learners.evaluation.figures import Answer, calibration_error, ranking_figures
+from learners.evaluation.metrics import Answer, calibration_error, ranking_figures
 from learners.evaluation.placement import place_hidden
 from learners.evaluation.recovery import DECISIONS, Recovery
-from learners.studying import Study
+from learners.evaluation.sampling import Draw
+from learners.pipeline import Study
 
 Figures = dict[str, float]
 PARTS = ("placement", "wholes", "documents")

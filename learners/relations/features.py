@@ -3,12 +3,12 @@
 import numpy as np
 
 from kg.model.concept import IS_A, PART_OF, RELATED_TO
-from learners.arrays import Flags, Floats, Integers, Sparse, best_of, members, pick, scaled_rows
-from learners.knowledge.contrasts import contradicts
-from learners.knowledge.nearness import COMPANIES, Nearness, cosines
-from learners.knowledge.ontology import RELATIONS
-from learners.knowledge.pairs import Pairs, ahead, shortlist
-from learners.knowledge.wording import Features, compare
+from learners.features.pairs import Pairs, ahead, shortlist
+from learners.features.similarity import COMPANIES, Nearness, cosines
+from learners.features.word_overlap import Features, compare
+from learners.ml.arrays import Flags, Floats, Integers, Sparse, best_of, members, pick, scaled_rows
+from learners.names import contradicts
+from learners.ontology import RELATIONS
 
 CANDIDATES = 48
 _TABLES = ("same share", "parent share", "whole share", "same pairs", "parent pairs", "above pairs", "other pairs")

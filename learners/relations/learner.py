@@ -8,13 +8,13 @@ from scipy.special import log_softmax
 from torch import Tensor, nn
 
 from kg.progress import SILENT, Progress
-from learners.arrays import Flags, Floats, Integers, logit
-from learners.knowledge.nearness import top
-from learners.knowledge.ontology import RELATIONS
-from learners.knowledge.pairs import Pairs, ahead
-from learners.linear import Logistic
+from learners.features.pairs import Pairs, ahead
+from learners.features.similarity import top
+from learners.ml.arrays import Flags, Floats, Integers, logit
+from learners.ml.logistic import Logistic
+from learners.ml.saving import State
+from learners.ontology import RELATIONS
 from learners.relations.network import Recipe, ReDDBN
-from learners.saving import State
 
 FEWEST_EDGES = 10
 FINALISTS = 16

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from kg.progress import SILENT, Progress
-from learners.arrays import Floats
-from learners.hardware import device, low_precision, seeded
+from learners.ml.arrays import Floats
+from learners.ml.devices import device, low_precision, seeded
 
 Loss = Callable[[Tensor, Tensor], Tensor]  # of a batch's logits and targets
 HIDDEN_UNITS = (800, 600, 500)

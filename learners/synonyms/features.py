@@ -6,11 +6,11 @@ from rapidfuzz import fuzz, process
 from kg.lookup.annotation.abbreviations import abbreviates
 from kg.lookup.annotation.words import is_acronym
 from kg.model.concept import IS_A
-from learners.arrays import best_of, pick
-from learners.knowledge.contrasts import contradicts
-from learners.knowledge.nearness import Nearness
-from learners.knowledge.pairs import Pairs, ahead, shortlist
-from learners.knowledge.wording import Features, compare
+from learners.features.pairs import Pairs, ahead, shortlist
+from learners.features.similarity import Nearness
+from learners.features.word_overlap import Features, compare
+from learners.ml.arrays import best_of, pick
+from learners.names import contradicts
 
 CANDIDATES = 7
 _TABLES = ("same share", "same pairs", "parent pairs", "other pairs")

@@ -8,10 +8,10 @@ from torch import nn
 
 from kg.model.concept import SCOPES
 from kg.progress import SILENT, Progress
-from learners.arrays import Flags, Floats, logit
-from learners.knowledge.pairs import Pairs, ahead
-from learners.linear import Logistic
-from learners.saving import State
+from learners.features.pairs import Pairs, ahead
+from learners.ml.arrays import Flags, Floats, logit
+from learners.ml.logistic import Logistic
+from learners.ml.saving import State
 from learners.synonyms.network import ABI, TRAINING_SHARE
 
 FEWEST_SYNONYMS = 10

@@ -6,10 +6,11 @@ from itertools import combinations
 from typing import NamedTuple
 
 from kg.progress import SILENT, Progress
-from learners.arrays import Integers, with_odds
-from learners.knowledge.lexicon import Lexicon
-from learners.knowledge.nearness import Nearness, Query
-from learners.knowledge.ontology import SAME_MEANING, key_of
+from learners.features.index import Lexicon
+from learners.features.similarity import Nearness, Query
+from learners.ml.arrays import Integers, with_odds
+from learners.names import key_of
+from learners.ontology import SAME_MEANING
 from learners.synonyms.features import synonym_pairs
 from learners.synonyms.learner import SynonymLearner
 

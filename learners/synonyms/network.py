@@ -10,7 +10,7 @@ from scipy.special import expit
 from torch import Tensor, nn
 
 from kg.progress import SILENT, Progress
-from learners.arrays import Flags, Floats
+from learners.ml.arrays import Flags, Floats
 
 HIDDEN_UNITS = 8
 GOAL = 0.01

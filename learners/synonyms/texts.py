@@ -14,11 +14,11 @@ from kg.errors import InputError
 from kg.lookup.annotation.words import FUNCTION_WORDS, stems
 from kg.model.concept import IS_A
 from kg.progress import SILENT, Progress
-from learners.arrays import Floats
-from learners.encoder import Encoder
-from learners.knowledge.contrasts import contradicts
-from learners.knowledge.ontology import SAME_MEANING, Ontology
-from learners.knowledge.wording import NEGATIONS
+from learners.features.word_overlap import NEGATIONS
+from learners.ml.arrays import Floats
+from learners.ml.encoder import Encoder
+from learners.names import contradicts
+from learners.ontology import SAME_MEANING, Ontology
 from learners.synonyms.network import ABI
 
 TextPair = tuple[str, str]

@@ -3,9 +3,9 @@ import spacy
 
 from kg import Workspace
 from kg.documents.document import Document
-from learners.encoder import Encoder, default_encoder
-from learners.knowledge.lexicon import Lexicon
-from learners.studying import Study
+from learners.features.index import Lexicon
+from learners.ml.encoder import Encoder, default_encoder
+from learners.pipeline import Study
 from ontologies import EXAMPLE_ONTOLOGY
 from tests.support import require
 
@@ -31,8 +31,8 @@ def instruments(tmp_path_factory, encoder):
 @pytest.fixture
 def brief_training(monkeypatch):
     """Every step of it, but fewer times. The `example` comes from a training at full length."""
-    monkeypatch.setattr("learners.knowledge.hiding._MOST_ROUNDS", 4)
-    monkeypatch.setattr("learners.knowledge.lens._FEWEST_STEPS", 10)
+    monkeypatch.setattr("learners.models.holdout._MOST_ROUNDS", 4)
+    monkeypatch.setattr("learners.features.projection._FEWEST_STEPS", 10)
     monkeypatch.setattr("learners.relations.network._MOST_RBM_STEPS", 10)
 
 

@@ -9,8 +9,8 @@ from kg import Workspace
 from kg.documents.document import Document
 from kg.errors import InputError
 from kg.progress import Progress
+from learners.extraction import dask_parsing, parse_cache
 from learners.learning import learn
-from learners.terms import cluster, notes
 from tests.support import copy_folder
 
 KINDS = ["sizzle cymbal", "pocket trumpet", "basset clarinet", "tenor banjo"]
@@ -31,13 +31,13 @@ class Killing(Progress):
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_proposals_of_a_local_run(example, tmp_path, monkeypatch):
-    monkeypatch.setattr(notes, "_CHARACTERS_AT_ONCE", 1)
-    monkeypatch.setattr(cluster, "_BATCHES_AHEAD", 2)
+    monkeypatch.setattr(parse_cache, "_CHARACTERS_AT_ONCE", 1)
+    monkeypatch.setattr(dask_parsing, "_BATCHES_AHEAD", 2)
     documents = [Document(kind, f"The {kind} is a {kind.split()[1]}. We heard the {kind}.") for kind in KINDS]
     other, before = Workspace(copy_folder(example.path, tmp_path / "other")), len(example.queue.order())
     learn(example, example.library.add_documents(documents).digests)
 
-    monkeypatch.setattr(notes, "parse_texts", None)  # nothing is parsed here
+    monkeypatch.setattr(parse_cache, "parse_texts", None)  # nothing is parsed here
     with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as local:
         progress = Killing(local.workers[0].pid)
         learn(other, other.library.add_documents(documents).digests, None, progress, local.scheduler_address)
@@ -47,7 +47,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_proposals_of_a_local_run(exampl
 
 
 def test_a_scheduler_that_does_not_answer_is_named(zoo, monkeypatch):
-    monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr(dask_parsing, "_CONNECT_SECONDS", 0.3)
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"

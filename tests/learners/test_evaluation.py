@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from learners.evaluation.choosing import Draw
-from learners.evaluation.figures import Answer, calibration_error, ranking_figures
+from learners.evaluation.metrics import Answer, calibration_error, ranking_figures
+from learners.evaluation.sampling import Draw
 
 
 def test_figures_count_ranks_and_the_surest_answers():

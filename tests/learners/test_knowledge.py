@@ -2,12 +2,11 @@ import numpy as np
 import pytest
 
 from kg.model.concept import IS_A, PART_OF, Edge, Name
-from learners.knowledge.graph import Graph
-from learners.knowledge.heads import Heads
-from learners.knowledge.hiding import rehearsals
-from learners.knowledge.lexicon import Lexicon
-from learners.knowledge.nearness import Nearness, Query
-from learners.knowledge.ontology import Ontology
+from learners.features.heads import Heads
+from learners.features.index import Lexicon
+from learners.features.similarity import Nearness, Query
+from learners.models.holdout import rehearsals
+from learners.ontology import Ontology
 from learners.relations.features import relation_pairs
 from learners.synonyms.features import synonym_pairs
 
@@ -54,7 +53,7 @@ def test_heads_tell_what_a_term_is_a_kind_of():
     labels = {*kinds, *(child for children in kinds.values() for child in children)}
     edges = [Edge(child, IS_A, parent) for parent, children in kinds.items() for child in children]
     ontology = Ontology.tidied([Name(label, label, "en", "label") for label in labels], edges, {})
-    heads = Heads(ontology, Graph(ontology))
+    heads = Heads(ontology)
     endings = {"marching bass drums": "bass drum", "semi-bass drum": "drum", "rim of a drum": None, "drum": None}
     assert {text: heads.ending(text) for text in endings} == endings
     chances = {"drum": 0.5, "idiophone": 0.4}

@@ -6,10 +6,10 @@ import pytest
 
 from kg.errors import InputError
 from kg.tables.workbook import write_workbook
-from learners.statements.files import read_examples
-from learners.statements.labelled import LabelledSentences
-from learners.statements.labels import meanings, translated
-from learners.statements.pair import Example, Pair, Reading
+from learners.extraction.sentences.files import read_examples
+from learners.extraction.sentences.label_names import meanings, translated
+from learners.extraction.sentences.pairs import Example, Pair, Reading
+from learners.extraction.sentences.store import LabelledSentences
 from tests.support import real_data
 
 SEMEVAL_2010 = (

@@ -8,11 +8,11 @@ import spacy
 from kg import Workspace
 from kg.documents.document import Document
 from kg.model.proposal import Kind, Level, Status
-from learners import studying
+from learners import pipeline
+from learners.extraction import parse_cache
 from learners.learning import learn, learn_library
-from learners.models import Models
-from learners.studying import Study
-from learners.terms import notes
+from learners.models.training import Models
+from learners.pipeline import Study
 from ontologies import EXAMPLE_DOCUMENTS
 from tests.support import EX, traces
 from tests.zoo import ZOO
@@ -30,8 +30,8 @@ def learn_from(workspace, *texts):
 @pytest.fixture
 def parsed(monkeypatch):
     """The texts that reach spaCy."""
-    texts, parse = [], notes.parse_texts
-    monkeypatch.setattr(notes, "parse_texts", lambda own, pipeline: texts.extend(own) or parse(own, pipeline))
+    texts, parse = [], parse_cache.parse_texts
+    monkeypatch.setattr(parse_cache, "parse_texts", lambda own, pipeline: texts.extend(own) or parse(own, pipeline))
     return texts
 
 
@@ -75,7 +75,7 @@ def test_a_second_run_reads_only_what_is_new_and_trains_nothing(example, parsed,
 
 def test_a_second_run_places_a_term_again_only_for_a_new_quote(example, monkeypatch):
     learn_from(example, *(f"On day {day} we played the nose flute." for day in range(5)))
-    monkeypatch.setattr(studying, "_GROWTH", 10)
+    monkeypatch.setattr(pipeline, "_GROWTH", 10)
     placed, place = [], Models.place
     monkeypatch.setattr(Models, "place", lambda self, asked: placed.extend(dict(asked)) or place(self, asked))
     learn_from(example, "She sold her nose flute.")
@@ -102,8 +102,8 @@ def test_an_edge_is_proposed_at_the_most_specific_place(example):
 
 
 def test_an_interrupted_run_keeps_what_it_has_parsed(example, parsed, monkeypatch):
-    monkeypatch.setattr(notes, "_CHARACTERS_AT_ONCE", 1)
-    texts, parse = ["The gong is loud.", "The bell is soft.", "The drum is big."], notes.parse_texts
+    monkeypatch.setattr(parse_cache, "_CHARACTERS_AT_ONCE", 1)
+    texts, parse = ["The gong is loud.", "The bell is soft.", "The drum is big."], parse_cache.parse_texts
 
     def fail_on_the_last(own, pipeline):
         if own == texts[-1:]:
@@ -111,7 +111,7 @@ def test_an_interrupted_run_keeps_what_it_has_parsed(example, parsed, monkeypatc
         return parse(own, pipeline)
 
     with monkeypatch.context() as failing, pytest.raises(KeyboardInterrupt):  # noqa: PT012
-        failing.setattr(notes, "parse_texts", fail_on_the_last)
+        failing.setattr(parse_cache, "parse_texts", fail_on_the_last)
         learn_from(example, *texts)
     learn_from(example, *texts)
     assert parsed == texts

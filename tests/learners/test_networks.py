@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import torch
 
-from learners.linear import Logistic
+from learners.ml.logistic import Logistic
 from learners.relations.network import RBM, ReDDBN
 from learners.synonyms.network import ABI
 

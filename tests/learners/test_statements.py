@@ -12,15 +12,15 @@ from typer.testing import CliRunner
 
 from kg import Workspace
 from kg.errors import InputError, OntograftError
-from learners.encoder import default_encoder
-from learners.statements.classifier import PairClassifier
-from learners.statements.cli import train
-from learners.statements.labelled import LabelledSentences
-from learners.statements.pair import READINGS, Example, Pair, Reading, unmarked
-from learners.statements.reader import FEWEST_FOR_ENCODER, StatementReader, encoder_for
-from learners.statements.seed import examples_of, seed_examples
-from learners.statements.training import Figures, figures
-from learners.statements.training import train as train_workspace
+from learners.cli.train import train
+from learners.extraction.sentences.classifier import PairClassifier
+from learners.extraction.sentences.extractor import FEWEST_FOR_ENCODER, StatementReader, encoder_for
+from learners.extraction.sentences.pairs import READINGS, Example, Pair, Reading, unmarked
+from learners.extraction.sentences.seed import examples_of, seed_examples
+from learners.extraction.sentences.store import LabelledSentences
+from learners.extraction.sentences.training import Figures, figures
+from learners.extraction.sentences.training import train as train_workspace
+from learners.ml.encoder import default_encoder
 from tests.support import copy_folder, set_setting
 from tests.zoo import ZOO
 
@@ -117,7 +117,9 @@ def test_train_teaches_new_wording_until_it_is_forgotten(first_use, tmp_path, mo
     workspace = Workspace(copy_folder(first_use[0].path, tmp_path / "workspace"))
     seed = seed_examples()
     few = [next(example for example in seed if example.reading == reading) for reading in READINGS]
-    monkeypatch.setattr("learners.statements.reader.seed_examples", lambda: few)  # all of them take ten seconds
+    monkeypatch.setattr(
+        "learners.extraction.sentences.extractor.seed_examples", lambda: few
+    )  # all of them take ten seconds
     rows = [
         f"The {one} {verb} the {other}s.,{one},{label},{other}s"
         for one, other in product(THINGS[:5], THINGS[:3])
@@ -145,7 +147,7 @@ def test_enough_sentences_need_the_encoder_and_none_are_kept_without_it(zoo, mon
     assert encoder_for(zoo, FEWEST_FOR_ENCODER - 1) is None
     assert encoder_for(zoo, FEWEST_FOR_ENCODER) == "sentence-transformers/all-mpnet-base-v2"
     set_setting(zoo, "learning", encoder=str(zoo.path))
-    monkeypatch.setattr("learners.statements.reader.seed_examples", list)
+    monkeypatch.setattr("learners.extraction.sentences.extractor.seed_examples", list)
     examples = [Example(pair(f"[a] is [b] {n}"), READINGS[n % 2]) for n in range(FEWEST_FOR_ENCODER)]
     with pytest.raises(OntograftError, match="cannot be loaded"):
         train_workspace(zoo, {"mine": examples})
@@ -162,5 +164,5 @@ def test_a_fine_tuned_classifier_learns_any_labels_and_is_saved_whole(tmp_path):
 
 
 def test_input_is_checked_without_torch():
-    code = "import sys, learners.statements.cli; print({'torch', 'spacy'} & {*sys.modules})"
+    code = "import sys, learners.cli.learn.train; print({'torch', 'spacy'} & {*sys.modules})"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "set()\n"

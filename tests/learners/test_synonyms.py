@@ -6,10 +6,10 @@ import pytest
 from kg.errors import FileError
 from kg.model.concept import Name
 from kg.model.proposal import Kind
-from learners.knowledge.lexicon import Lexicon
-from learners.knowledge.ontology import Ontology
-from learners.studying import Study
-from learners.synonyms.examples import read_examples
+from learners.features.index import Lexicon
+from learners.ontology import Ontology
+from learners.pipeline import Study
+from learners.synonyms.labelled_pairs import read_examples
 from learners.synonyms.matching import duplicates
 
 OTHER = """format-version: 1.2

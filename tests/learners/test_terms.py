@@ -1,10 +1,9 @@
 import pytest
 
 from kg.model.concept import Name
-from learners.knowledge.contrasts import contradicts
-from learners.knowledge.ontology import Ontology
-from learners.knowledge.spellings import Spellings
-from learners.terms.candidates import KnownNames
+from learners.extraction.candidates import KnownNames
+from learners.names import contradicts
+from learners.ontology import Ontology
 
 
 def new_terms(material):
@@ -115,8 +114,8 @@ def test_opposites_are_told_apart(one, other, expected):
 
 def test_a_british_spelling_names_the_same_concept():
     names = [Name(text, text, "en", "label") for text in ("tone color", "synthesizer", "anemia", "fiber", "fir")]
-    spellings = Spellings(Ontology.tidied(names, [], {}))
-    found = [spellings.concept_named(text) for text in ("Tone colours", "synthesiser", "anaemia", "fibre", "fire")]
+    ontology = Ontology.tidied(names, [], {})
+    found = [ontology.concept_spelt(text) for text in ("Tone colours", "synthesiser", "anaemia", "fibre", "fire")]
     assert found == ["tone color", "synthesizer", "anemia", "fiber", None]
 
 

@@ -19,8 +19,8 @@ from kg.model.proposal import Status
 from kg.storage.journal.schema import MIGRATIONS
 from kg.storage.journal.schemes import Example, Rule, Scheme
 from kg.storage.journal.translations import Unit
-from learners.statements.files import read_examples
-from learners.statements.labelled import LabelledSentences
+from learners.extraction.sentences.files import read_examples
+from learners.extraction.sentences.store import LabelledSentences
 from tests.claims import concept, synonym
 from tests.support import EX, accept, edit, found, graph, import_again, propose, quotes, set_setting
 from tests.zoo import PREFIXES, ZOO

@@ -1,0 +1,1 @@
+"""Ontology matching: which concepts of another ontology are the same as ours."""

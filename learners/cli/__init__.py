@@ -1,0 +1,1 @@
+"""The learners' commands. Each checks its input first, because torch and spaCy take seconds to load."""

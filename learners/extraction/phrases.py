@@ -1,0 +1,142 @@
+"""The noun phrases of a parsed sentence, and the shorter ones inside them."""
+
+import re
+from collections.abc import Callable, Iterator
+from enum import IntFlag, auto
+from itertools import pairwise
+from typing import NamedTuple
+
+from spacy.tokens import Span, Token
+
+from kg.lookup.annotation.words import FUNCTION_WORDS, TOKEN, stem
+from learners.extraction.english import CUE_WORDS, DAYS, QUALIFIERS
+
+_MOST_WORDS = 6
+_MODIFIERS, _NOUNS = {"ADJ", "NOUN", "PROPN", "X"}, {"NOUN", "PROPN", "X"}
+_HEAD_LAST = ("en", "de", "nl", "sv", "da", "nb", "fi")  # elsewhere an adjective may follow its noun
+_NUMBERING = re.compile(r"[A-Z]|[IVX]{2,4}")
+_WELL_FORMED = re.compile(r"[^\W\d_][\w'’ -]*\w")
+
+
+class Use(IntFlag):
+    """How a phrase stands in its sentence."""
+
+    WHOLE = auto()  # with at most qualifiers before it
+    NARROWED = auto()  # by a word before it
+    MODIFYING = auto()  # a noun after it
+    QUALIFIED = auto()
+    WITH_OF = auto()  # "rate of …"
+    PLURAL = auto()
+    DEFINITE = auto()
+    COORDINATED = auto()  # the second half of "brass and wind instruments"
+    NOUNLESS = auto()  # an adjective, or a noun that the tagger took for one
+    JOINED = auto()  # from two phrases: "keys of the piano"
+
+
+class Phrase(NamedTuple):
+    start: int
+    end: int
+    use: int
+    singular: str
+
+
+def find_phrases(sentence: Span) -> list[Phrase]:
+    """In order of their beginnings. Offsets are those of the parsed text."""
+    tagged = sentence.doc.has_annotation("POS")
+    cores = list(_runs(sentence, _is_nominal if tagged else _is_no_stop_word))
+    phrases = [phrase for core in cores for phrase in _within(core, tagged)]
+    for one, other in pairwise(cores):
+        between = sentence.doc[one.end : other.start].text.lower()
+        if between in ("of", "of the") and (phrase := _phrase(sentence.doc[_unqualified(one) : other.end], Use.JOINED)):
+            phrases.append(phrase)
+    return sorted(phrases)
+
+
+def adjectives(sentence: Span) -> list[int]:
+    """Where the words begin that only describe another."""
+    return [token.idx for token in sentence if token.pos_ in ("ADJ", "ADV", "VERB") or token.lower_ in QUALIFIERS]
+
+
+def _within(core: Span, tagged: bool) -> Iterator[Phrase]:
+    doc, plain = core.doc, _unqualified(core)
+    before = [token.lower_ for token in doc[max(0, core.start - 2) : core.start]]
+    halved = len(before) == 2 and before[1] in ("and", "or") and doc[core.start - 2].pos_ == "ADJ"
+    # A hyphen or a "non" binds its words together.
+    starts = [i for i in range(core.start, core.end) if i == core.start or _is_gap(doc[i - 1])]
+    ends = [i + 1 for i in range(core.start, core.end - 1) if _is_gap(doc[i]) and (doc[i].pos_ in _NOUNS or not tagged)]
+    for end in (*ends, core.end):
+        for start in (start for start in starts if start < end):
+            use = Use.NARROWED if start > plain else Use(0)
+            use |= Use.QUALIFIED if start == plain > core.start else 0
+            use |= Use.COORDINATED if halved and start <= plain and end - start > 1 else 0
+            use |= Use.DEFINITE if before[-1:] == ["the"] else 0
+            if end < core.end:
+                use |= Use.MODIFYING
+            else:
+                use |= Use.NOUNLESS if tagged and all(token.pos_ not in _NOUNS for token in core) else 0
+                use |= Use.WHOLE if start <= plain else 0
+                use |= Use.WITH_OF if end < len(doc) and doc[end].lower_ == "of" else 0
+            if phrase := _phrase(doc[start:end], use):
+                yield phrase
+
+
+def _is_gap(before: Token) -> bool:
+    return bool(before.whitespace_) and before.lower_ != "non" and before.tag_ != "POS"
+
+
+def _phrase(span: Span, use: Use) -> Phrase | None:
+    text, last = span.text, span[-1]
+    words = TOKEN.findall(text)
+    if not _WELL_FORMED.fullmatch(text) or len(words) > _MOST_WORDS or words[-1].lower() in FUNCTION_WORDS:
+        return None
+    if "Plur" in last.morph.get("Number", []) and stem(last.lemma_) == stem(last.text) and Use.JOINED not in use:
+        return Phrase(span.start_char, span.end_char, int(use | Use.PLURAL), text.removesuffix(last.text) + last.lemma_)
+    return Phrase(span.start_char, span.end_char, int(use), "")
+
+
+def _unqualified(core: Span) -> int:
+    return next((t.i for t in core[:-1] if t.lower_ not in QUALIFIERS or not t.whitespace_), core.end - 1)
+
+
+def _runs(sentence: Span, belongs: Callable[[Token], bool]) -> Iterator[Span]:
+    """Tags alone find more terms than a parse does: one wrong attachment loses a whole noun chunk."""
+    doc, first = sentence.doc, sentence.start
+    for position in range(sentence.start, sentence.end + 1):
+        if position == sentence.end or not (_is_hyphenated(doc[position]) or belongs(doc[position])):
+            last = position
+            if any(token.pos_ in _NOUNS for token in doc[first:last]) and doc.lang_ in _HEAD_LAST:
+                while doc[last - 1].pos_ not in _NOUNS and not _is_numbering(doc[last - 1]):
+                    last -= 1
+            if last > first:
+                yield doc[first:last]
+            first = position + 1
+
+
+def _is_hyphenated(token: Token) -> bool:
+    doc, at = token.doc, token.i
+    hyphens = (doc[near] for near in (at - 1, at, at + 1) if 0 < near < len(doc) - 1 and doc[near].text == "-")
+    return any(not hyphen.whitespace_ and not hyphen.nbor(-1).whitespace_ for hyphen in hyphens)
+
+
+def _is_numbering(token: Token) -> bool:
+    """As in "type II" and "vitamin A"."""
+    return bool(_NUMBERING.fullmatch(token.text)) and token.i > 0 and token.nbor(-1).pos_ in _NOUNS
+
+
+def _is_nominal(token: Token) -> bool:
+    before = token.nbor(-1) if token.i and not token.is_sent_start else None
+    if token.lower_ in DAYS:
+        return False
+    if token.tag_ == "POS":  # in a name, as in "Pan's pipes", and not in "the player's lip"
+        return before is not None and before.is_title
+    if token.tag_ in ("VBN", "VBG") and token.lower_ not in CUE_WORDS:  # "a bowed instrument"
+        modifies = token.i + 1 < len(token.doc) and token.nbor().pos_ in _MODIFIERS
+        if before is None or before.pos_ in ("ADP", "CCONJ", "PUNCT"):  # "by reducing costs"
+            return modifies and (token.tag_ == "VBN" or (before is not None and before.lower_ == "with"))
+        return modifies and before.pos_ in ("DET", "ADJ", "NUM")
+    return _is_numbering(token) or (token.pos_ in _MODIFIERS and any(map(str.isalpha, token.text)))
+
+
+def _is_no_stop_word(token: Token) -> bool:
+    """What is left when there is only a tokenizer."""
+    return token.is_alpha and not token.is_stop and token.lower_ not in CUE_WORDS

@@ -1,0 +1,1 @@
+"""Relation extraction: which relation a sentence states between two of its phrases."""

@@ -1,0 +1,1 @@
+"""The features of a term and a concept that Re-DDBN and ABI share."""

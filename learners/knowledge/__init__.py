@@ -1,1 +1,0 @@
-"""What an ontology's own names and edges teach, before any network is trained."""

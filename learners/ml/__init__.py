@@ -1,0 +1,1 @@
+"""Machine-learning tools that know nothing of ontologies."""

@@ -1,0 +1,1 @@
+"""The models of one ontology: their training data, training, cache and predictions."""

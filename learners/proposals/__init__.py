@@ -1,0 +1,1 @@
+"""The sources of proposals, which turn predictions into findings for the queue."""

@@ -1,0 +1,42 @@
+"""What curators' decisions can teach the queue about a finding. Each signal is on a scale of about 1."""
+
+from functools import cache
+from math import log
+
+import numpy as np
+
+from kg.model.proposal import Claim
+from learners.ml.arrays import Floats, logit
+from learners.names import head_of, words_of
+from learners.ontology import Graph
+
+_MEANINGS = 32
+_MOST_BRANCHES = 8
+
+
+@cache
+def _projection(width: int) -> Floats:
+    """The same in every run, so that old decisions bear on new proposals."""
+    return (np.random.default_rng(0).normal(size=(width, _MEANINGS)) * 0.7 / _MEANINGS**0.5).astype(np.float32)
+
+
+def signals_of(
+    claim: Claim, origin: str, graph: Graph, vector: Floats | None = None, documents: int = 1, **chances: float
+) -> dict[str, float]:
+    """`chances` are the factors of its confidence. `vector` is the meaning of its text."""
+    signals = {f"kind:{claim.kind}": 0.7, f"origin:{origin}": 1.0, f"relation:{claim.relation}": 0.7}
+    signals["any"] = 2.0  # takes up how strict the curators are, which the other signals must not be blamed for
+    signals["spread"] = 0.3 * log(max(documents, 1))
+    signals |= {f"{origin}:{name}": 0.25 * float(logit(np.array(chance), 0.01)) for name, chance in chances.items()}
+    for iri in claim.concepts:
+        above = graph.above(iri)[:_MOST_BRANCHES]
+        signals |= {f"branch:{ancestor}": 0.6 / len(above) ** 0.5 for ancestor in above} | {f"branch:{iri}": 0.6}
+    if claim.text:
+        words = words_of(claim.text)
+        signals |= {f"word:{word}": 0.6 for word in words} | {f"head:{head_of(claim.text)}": 0.6}
+        signals[f"length:{min(len(words), 4)}"] = 0.5
+    if vector is not None:
+        signals |= {
+            f"meaning:{n}": round(value, 3) for n, value in enumerate((vector @ _projection(len(vector))).tolist())
+        }
+    return signals

@@ -1,1 +1,0 @@
-"""From the models' opinions to findings for the queue."""

@@ -1,1 +1,0 @@
-"""What a sentence states about two of its phrases."""

@@ -1,1 +1,0 @@
-"""Terms, abbreviations and cue phrases in text."""
