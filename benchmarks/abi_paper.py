@@ -9,12 +9,12 @@ import torch
 from workspaces import parser
 
 from learners.ml.encoder import Encoder, default_encoder
-from learners.ml.logistic import Logistic
+from learners.ml.logistic import LogisticModel
 from learners.synonyms.labelled_pairs import read_examples
-from learners.synonyms.network import ABI, HIDDEN_UNITS, MOST_EPOCHS, TRAINING_SHARE
+from learners.synonyms.network import ABI, HIDDEN_UNITS, MAX_EPOCHS, TRAINING_SHARE
 from learners.synonyms.texts import TextMatcher, text_features
 
-EPOCHS = (0, 1, 2, 5, 10, 25, 50, 100, MOST_EPOCHS)
+EPOCHS = (0, 1, 2, 5, 10, 25, 50, 100, MAX_EPOCHS)
 
 
 def back_propagation(inputs: np.ndarray, same: np.ndarray, seed: int) -> list[tuple[float, float]]:
@@ -24,7 +24,7 @@ def back_propagation(inputs: np.ndarray, same: np.ndarray, seed: int) -> list[tu
     network, cut = torch.nn.Sequential(*layers), round(TRAINING_SHARE * len(same))
     optimiser = torch.optim.SGD(network.parameters(), lr=0.02, momentum=0.9)
     rows, targets, errors = torch.from_numpy(inputs), torch.from_numpy(same).float(), []
-    for _ in range(MOST_EPOCHS + 1):
+    for _ in range(MAX_EPOCHS + 1):
         squared = (network(rows)[:, 0] - targets).detach() ** 2
         errors.append((float(squared[:cut].mean().sqrt()), float(squared[cut:].mean().sqrt())))
         for batch in torch.randperm(cut).split(64):
@@ -43,11 +43,11 @@ def main() -> None:
         features, unseen = text_features(list(train), encoder), text_features(list(test), encoder)
         answers = {
             "ABI": [
-                TextMatcher.trained(list(train), list(same), encoder, seed).chances(list(test))
+                TextMatcher.trained(list(train), list(same), encoder, seed).probabilities(list(test))
                 for seed in range(given.seeds)
             ],
-            "logistic regression": [Logistic.fitted(features, same).chances(unseen)[:, 0]],
-            "cosine": [Logistic.fitted(features[:, :1], same).chances(unseen[:, :1])[:, 0]],
+            "logistic regression": [LogisticModel.fitted(features, same).probabilities(unseen)[:, 0]],
+            "cosine": [LogisticModel.fitted(features[:, :1], same).probabilities(unseen[:, :1])[:, 0]],
             "always the same": [np.ones(len(truth))],
         }
     print(f"{len(train):,} pairs to train, {len(test):,} to test\n{'':<22}accuracy      F1")
@@ -59,7 +59,7 @@ def main() -> None:
     curves = defaultdict(list)
     for seed in range(given.seeds):
         order = np.random.default_rng(seed).permutation(len(same))
-        network = ABI.trained(features[order], same[order], seed, patience=MOST_EPOCHS)
+        network = ABI.trained(features[order], same[order], seed, patience=MAX_EPOCHS)
         curves["ABI"].append([network.errors[min(epoch, len(network.errors) - 1)] for epoch in EPOCHS])
         errors = back_propagation(network.inputs(features[order])[:, :-1], same[order], seed)
         curves["back-propagation"].append([errors[epoch] for epoch in EPOCHS])

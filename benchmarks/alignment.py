@@ -10,10 +10,11 @@ from workspaces import fresh, parser
 
 from kg.formats.imports import resolve
 from kg.formats.source import SourceFile
-from learners.ml.logistic import Logistic
+from learners.learning import propose_mappings
+from learners.ml.logistic import LogisticModel
 from learners.names import key_of
-from learners.pipeline import Study
-from learners.proposals.mappings import other_ontology, propose_mappings
+from learners.pipeline import Pipeline
+from learners.proposals.mappings import other_ontology
 from learners.synonyms import learner
 from learners.synonyms.network import ABI
 
@@ -23,12 +24,12 @@ class Linear(ABI):
 
     @classmethod
     def trained(cls, features: np.ndarray, same: np.ndarray, *_: object) -> "Linear":
-        network, taught = cls(features.shape[1]), slice(round(learner.TRAINING_SHARE * len(same)))
-        network.regression = Logistic.fitted(features[taught], same[taught])
+        network, training = cls(features.shape[1]), slice(round(learner.TRAINING_SHARE * len(same)))
+        network.regression = LogisticModel.fitted(features[training], same[training])
         return network
 
     def scores(self, features: np.ndarray) -> np.ndarray:
-        return self.regression.chances(features)[..., 0]
+        return self.regression.probabilities(features)[..., 0]
 
 
 def reference(path: Path) -> set[tuple[str, str]]:
@@ -61,7 +62,7 @@ def main() -> None:
 
     print(f"{'':<22}{'precision':>11}{'recall':>11}{'F1':>11}{'held out':>11}")
     with fresh("mouse", given.data, given.keep) as workspace:
-        ours, theirs = Study.of(workspace).ontology, other_ontology(human, "en", ())[0]
+        ours, theirs = Pipeline.of(workspace).ontology, other_ontology(human, "en", ())[0]
         for name, scopes in (("equal labels", {"label"}), ("equal names", {"label", "exact", "related"})):
             bearers = {key_of(n.text): n.concept for n in theirs.names if n.scope in scopes}
             named = ((n.concept, bearers.get(key_of(n.text))) for n in ours.names if n.scope in scopes)

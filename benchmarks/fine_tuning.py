@@ -1,4 +1,4 @@
-"""A hidden synonym's concept by cosine alone: the frozen encoder, the lens, and the whole encoder fine-tuned."""
+"""A hidden synonym's concept by cosine alone: the frozen encoder, the projection, and the whole encoder fine-tuned."""
 
 import time
 from collections import defaultdict
@@ -8,17 +8,17 @@ import numpy as np
 import torch
 from workspaces import fresh, parser
 
-from learners.evaluation.sampling import Draw
-from learners.features.index import Lexicon
+from learners.evaluation.sampling import HoldoutSampler
+from learners.features.index import OntologyIndex
 from learners.ml.devices import low_precision, seeded
 from learners.ml.encoder import load_transformer
-from learners.ontology import Ontology
-from learners.pipeline import Study
+from learners.ontology import OntologyView
+from learners.pipeline import Pipeline
 
 BATCH = 64
 
 
-def fine_tuned(name: str, ontology: Ontology, seed: int) -> torch.nn.Module:
+def fine_tuned(name: str, ontology: OntologyView, seed: int) -> torch.nn.Module:
     """One pass over the synonyms. Each must pick another name of its concept from its batch."""
     rng, model = Random(seed), load_transformer(name).train()
     pairs = [
@@ -47,24 +47,24 @@ def main() -> None:
     for name in given.ontologies:
         runs = defaultdict(list)
         with fresh(name, given.data, given.keep) as workspace:
-            study = Study.of(workspace)
+            pipeline = Pipeline.of(workspace)
             for seed in range(given.seeds):
-                hidden = Draw(study.ontology, seed).leaves_synonyms_and_associations()
-                rest, asked = hidden.rest_of(study.ontology), [synonym.text for synonym in hidden.synonyms]
-                study.encoder.encode([own.text for own in rest.names], "")
+                holdout = HoldoutSampler(pipeline.ontology, seed).leaves_synonyms_and_associations()
+                rest, asked = holdout.remainder(pipeline.ontology), [synonym.text for synonym in holdout.synonyms]
+                pipeline.encoder.encode([own.text for own in rest.names], "")
                 start = time.process_time()
-                lexicon = Lexicon(rest, study.encoder, seed)
-                terms, middle = lexicon.vocabulary.read(asked), time.process_time()
-                model = fine_tuned(study.encoder.name, rest, seed)
+                index = OntologyIndex(rest, pipeline.encoder, seed)
+                terms, middle = index.vocabulary.read(asked), time.process_time()
+                model = fine_tuned(pipeline.encoder.name, rest, seed)
                 with low_precision():
-                    tuned = [model.encode(list(texts), batch_size=128) for texts in (asked, lexicon.names.texts)]
-                right = [lexicon.graph.numbers[synonym.concept] for synonym in hidden.synonyms]
+                    tuned = [model.encode(list(texts), batch_size=128) for texts in (asked, index.names.texts)]
+                right = [index.graph.numbers[synonym.concept] for synonym in holdout.synonyms]
                 for method, (one, other), seconds in (
-                    ("frozen", (terms.vectors, lexicon.names.vectors), 0),
-                    ("lens", (lexicon.same.view(terms), lexicon.meanings), middle - start),
+                    ("frozen", (terms.vectors, index.names.vectors), 0),
+                    ("projection", (index.synonym_projection.project(terms), index.name_embeddings), middle - start),
                     ("fine-tuned", tuned, time.process_time() - middle),
                 ):
-                    runs[method].append((np.mean(lexicon.graph.owners[(one @ other.T).argmax(1)] == right), seconds))
+                    runs[method].append((np.mean(index.graph.owners[(one @ other.T).argmax(1)] == right), seconds))
         for method, own in runs.items():
             share, seconds = np.mean(own, 0)
             print(f"{name}, {method:<12}{share:>7.1%} at rank 1, {seconds:>5.0f} s of CPU", flush=True)

@@ -16,19 +16,19 @@ from workspaces import documents_for, fresh, parser
 from kg import Workspace
 from kg.model.proposal import Claim
 from learners.learning import learn
-from learners.pipeline import Study
+from learners.pipeline import Pipeline
 
 PAGE, DECISIONS = 100, 200
 VERDICTS = Path(__file__).with_name("verdicts")
 
 
 def by_head_word(workspace: Workspace) -> list[Claim]:
-    study, counts = Study.of(workspace), Counter()
-    study.material(study.ontology)  # the kept readings may be those of another benchmark's ontology
-    for digest in study.digests():
-        text, units = study.notes.document(digest).text, study.notes.reading_of(digest).units
+    pipeline, counts = Pipeline.of(workspace), Counter()
+    pipeline.training_inputs(pipeline.ontology)  # the cached annotations may be those of another benchmark's ontology
+    for digest in pipeline.digests():
+        text, mentions = pipeline.parse_cache.document(digest).text, pipeline.parse_cache.annotation_of(digest).mentions
         counts.update(
-            {(text[u.start : u.end].lower(), u.head) for own in units for u in own if u.head and not u.concept}
+            {(text[u.start : u.end].lower(), u.head) for own in mentions for u in own if u.head and not u.concept}
         )
     ranked = sorted(counts, key=lambda found: (-counts[found], found))
     return [Claim.of_concept(text, head, "en") for text, head in ranked[:PAGE]]

@@ -2,9 +2,9 @@
 
 from workspaces import documents_for, fresh, parser
 
-from learners.evaluation.report import PARTS, Report
+from learners.evaluation.report import PARTS, EvaluationReport
 from learners.ml.encoder import Encoder
-from learners.pipeline import Study
+from learners.pipeline import Pipeline
 
 
 def main() -> None:
@@ -16,12 +16,12 @@ def main() -> None:
     given = options.parse_args()
     for name in given.ontologies:
         with fresh(name, given.data, given.keep) as workspace:
-            study = Study.of(workspace)
+            pipeline = Pipeline.of(workspace)
             if given.encoder:
-                study.encoder = Encoder(given.encoder, workspace.cache)
+                pipeline.encoder = Encoder(given.encoder, workspace.cache)
             if "documents" in given.parts:
-                study.parse(workspace.library.add_documents(documents_for(name, given.data)).digests)
-            report = Report.of(study, given.seeds, given.parts, development=given.development)
+                pipeline.parse(workspace.library.add_documents(documents_for(name, given.data)).digests)
+            report = EvaluationReport.of(pipeline, given.seeds, given.parts, development=given.development)
             print(f"== {name}, means of {given.seeds} seeds", *report.lines(), sep="\n", flush=True)
 
 

@@ -19,15 +19,15 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from sklearn.svm import LinearSVC
 
 from learners.extraction.sentences.classifier import PairFeatures
-from learners.extraction.sentences.pairs import Example
-from learners.relations.network import Recipe, ReDDBN
+from learners.extraction.sentences.pairs import LabelledPair
+from learners.relations.network import Hyperparameters, ReDDBN
 
 NETWORKS = {
-    "Re-DDBN": Recipe(),
-    "Re-DBN": Recipe(dropout=0),
-    "Sig-DDBN": Recipe(relu=False),
-    "DBN": Recipe(relu=False, dropout=0),
-    **{f"Re-DDBN, dropout {share}": Recipe(dropout=share) for share in (0.2, 0.6, 0.8)},
+    "Re-DDBN": Hyperparameters(),
+    "Re-DBN": Hyperparameters(dropout=0),
+    "Sig-DDBN": Hyperparameters(relu=False),
+    "DBN": Hyperparameters(relu=False, dropout=0),
+    **{f"Re-DDBN, dropout {share}": Hyperparameters(dropout=share) for share in (0.2, 0.6, 0.8)},
 }
 OTHERS = {
     "linear SVM": make_pipeline(StandardScaler(), LinearSVC(random_state=0)),
@@ -37,15 +37,15 @@ OTHERS = {
 }
 
 
-def accuracies(sample: list[Example], seed: int) -> Iterator[tuple[str, float]]:
+def accuracies(sample: list[LabelledPair], seed: int) -> Iterator[tuple[str, float]]:
     """One for each method and fold. A sentence's pairs share a fold."""
     labels, targets = np.unique([reading.relation for _, reading in sample], return_inverse=True)
     for kept, held in GroupKFold(3).split(sample, groups=[pair.text for pair, _ in sample]):
         pairs, test = ([sample[row].pair for row in rows] for rows in (kept, held))
         features, rows = PairFeatures.trained(pairs, targets[kept], len(labels), seed=seed)
         test_rows = features.rows(test)
-        for name, recipe in NETWORKS.items():
-            network = ReDDBN.trained(rows, targets[kept], len(labels), seed, recipe)
+        for name, hyperparameters in NETWORKS.items():
+            network = ReDDBN.trained(rows, targets[kept], len(labels), seed, hyperparameters)
             yield name, np.mean(network.logits(test_rows).argmax(1) == targets[held])
         for name, model in OTHERS.items():
             yield name, model.fit(rows, targets[kept]).score(test_rows, targets[held])

@@ -8,28 +8,30 @@ from pathlib import Path
 
 from kg.model.concept import IS_A, PART_OF
 from learners.extraction.sentences.files import read_examples
-from learners.extraction.sentences.pairs import NONE, Example, Pair, Reading
+from learners.extraction.sentences.pairs import NONE, LabelledPair, PhrasePair, RelationLabel
 
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]"}
 
 
-def semeval_2018(data: Path, text: str, relations: str) -> list[Example]:
+def semeval_2018(data: Path, text: str, relations: str) -> list[LabelledPair]:
     """The task gives each pair's direction, and asks for the relation."""
     folder = data / "text/semeval2018_task7"
     examples = read_examples([folder / text, folder / relations])[folder / relations]
-    return [Example(replace(pair, subject_last=reverse), Reading(label)) for pair, (label, reverse) in examples]
+    return [
+        LabelledPair(replace(pair, subject_last=reverse), RelationLabel(label)) for pair, (label, reverse) in examples
+    ]
 
 
-def semeval_2010(data: Path, name: str) -> list[Example]:
+def semeval_2010(data: Path, name: str) -> list[LabelledPair]:
     """Every label but Component-Whole counts as none."""
     path = data / "text/semeval2010_task8" / name
     return [
-        Example(pair, Reading(PART_OF, reverse) if label == "Component-Whole" else Reading(NONE))
+        LabelledPair(pair, RelationLabel(PART_OF, reverse) if label == "Component-Whole" else RelationLabel(NONE))
         for pair, (label, reverse) in read_examples([path])[path]
     ]
 
 
-def scierc(data: Path, name: str) -> Iterator[Example]:
+def scierc(data: Path, name: str) -> Iterator[LabelledPair]:
     """Every two gold entities that stand apart in a sentence. With another relation, or without one, they are none."""
     relations = {"HYPONYM-OF": IS_A, "PART-OF": PART_OF}
     for abstract in map(json.loads, (data / "text/scierc" / name).read_text("utf-8").splitlines()):
@@ -41,6 +43,6 @@ def scierc(data: Path, name: str) -> Iterator[Example]:
             for one, two in combinations(sorted({tuple(entity[:2]) for entity in entities}), 2):
                 if one[1] < two[0]:
                     first, second = ((starts[start], starts[last + 1] - 1) for start, last in (one, two))
-                    reading = Reading(stated.get(one + two) or stated.get(two + one, NONE), two + one in stated)
-                    yield Example(Pair(" ".join(words), first, second), reading)
+                    reading = RelationLabel(stated.get(one + two) or stated.get(two + one, NONE), two + one in stated)
+                    yield LabelledPair(PhrasePair(" ".join(words), first, second), reading)
             offset += len(tokens)

@@ -17,9 +17,9 @@ from sklearn.svm import LinearSVC
 
 from kg.model.concept import IS_A, PART_OF
 from learners.extraction.sentences.classifier import PairClassifier, PairFeatures
-from learners.extraction.sentences.extractor import StatementReader
-from learners.extraction.sentences.pairs import READINGS, Example, Pair, Reading
-from learners.extraction.sentences.training import figures
+from learners.extraction.sentences.extractor import RelationExtractor
+from learners.extraction.sentences.pairs import RELATION_LABELS, LabelledPair, PhrasePair, RelationLabel
+from learners.extraction.sentences.training import relation_metrics
 from learners.ml.encoder import default_encoder
 
 Scores = dict[str, float]
@@ -27,24 +27,24 @@ Scores = dict[str, float]
 
 @dataclass(frozen=True)
 class Task:
-    training: list[Example]
-    test: list[Example]
-    score: Callable[[Sequence[Reading], Sequence[Reading]], Scores]  # of the answers and the truths
+    training: list[LabelledPair]
+    test: list[LabelledPair]
+    score: Callable[[Sequence[RelationLabel], Sequence[RelationLabel]], Scores]  # of the answers and the truths
     in_readings: bool = True  # whether its labels are those of the seed set
 
 
-def official_macro_f1(answers: Sequence[Reading], truths: Sequence[Reading]) -> Scores:
+def official_macro_f1(answers: Sequence[RelationLabel], truths: Sequence[RelationLabel]) -> Scores:
     """SemEval-2018 takes the harmonic mean of macro precision and macro recall."""
-    each = [figures(relation, answers, truths) for relation in {truth.relation for truth in truths}]
+    each = [relation_metrics(relation, answers, truths) for relation in {truth.relation for truth in truths}]
     return {
         "macro-F1": harmonic_mean([mean(f.precision for f in each), mean(f.recall for f in each)]),
         "accuracy": mean(answer == truth for answer, truth in zip(answers, truths, strict=True)),
     }
 
 
-def scores_of(*relations: str) -> Callable[[Sequence[Reading], Sequence[Reading]], Scores]:
+def scores_of(*relations: str) -> Callable[[Sequence[RelationLabel], Sequence[RelationLabel]], Scores]:
     return lambda answers, truths: {
-        f"{relation} {measure}": getattr(figures(relation, answers, truths), measure.lower())
+        f"{relation} {measure}": getattr(relation_metrics(relation, answers, truths), measure.lower())
         for relation in relations
         for measure in ("precision", "recall", "F1")
     }
@@ -72,7 +72,7 @@ def load_semeval_2010(data: Path, validate: bool) -> Task:
 TASKS = {"semeval-2018": load_semeval_2018, "scierc": load_scierc, "semeval-2010": load_semeval_2010}
 
 
-def tfidf_svm(pairs: Sequence[Pair], labels: list[str], test: Sequence[Pair]) -> list[str]:
+def tfidf_svm(pairs: Sequence[PhrasePair], labels: list[str], test: Sequence[PhrasePair]) -> list[str]:
     views = [
         TfidfVectorizer(preprocessor=text, ngram_range=(1, 2), token_pattern=r"\w+|\S", sublinear_tf=True)
         for text in (
@@ -85,7 +85,7 @@ def tfidf_svm(pairs: Sequence[Pair], labels: list[str], test: Sequence[Pair]) ->
     return model.fit(pairs, labels).predict(test).tolist()
 
 
-def answers_by_method(task: Task, encoder: str | None, seed: int) -> Iterator[tuple[str, list[Reading]]]:
+def answers_by_method(task: Task, encoder: str | None, seed: int) -> Iterator[tuple[str, list[RelationLabel]]]:
     pairs, test = ([pair for pair, _ in examples] for examples in (task.training, task.test))
     labels = [str(reading) for _, reading in task.training]
     named = {str(reading): reading for _, reading in task.training}
@@ -95,11 +95,11 @@ def answers_by_method(task: Task, encoder: str | None, seed: int) -> Iterator[tu
     features, rows = PairFeatures.trained(pairs, np.unique(labels, return_inverse=True)[1], len(named), encoder, seed)
     linear = make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000)).fit(rows, labels)
     yield "logistic regression", [named[label] for label in linear.predict(features.rows(test))]
-    classifier = PairClassifier.over(features, rows, labels, seed)
+    classifier = PairClassifier.from_features(features, rows, labels, seed)
     yield "Re-DDBN", [named[classifier.labels[best]] for best in classifier.probabilities(test).argmax(1)]
     if task.in_readings:
-        chances = StatementReader.trained(seed=seed).read(test, running_text=False)
-        yield "seed set only", [READINGS[best] for best in chances.argmax(1)]
+        probabilities = RelationExtractor.trained(seed=seed).predict(test, running_text=False)
+        yield "seed set only", [RELATION_LABELS[best] for best in probabilities.argmax(1)]
 
 
 def report(task: Task, encoder: str | None, seeds: list[int]) -> Iterator[str]:

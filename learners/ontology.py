@@ -1,4 +1,4 @@
-"""The part of an ontology that the learners see: one language's names and definitions, and the edges."""
+"""The ontology as the learners see it: one language's names and definitions, and the edges."""
 
 import hashlib
 from collections import defaultdict
@@ -18,29 +18,31 @@ RELATIONS = (IS_A, PART_OF, RELATED_TO)  # the last stands for every association
 SAME_MEANING = ("label", "exact")  # what is said of a broad or related synonym need not hold for the concept
 
 
-def broadly(relation: str) -> str:
+def relation_type(relation: str) -> str:
     """Which of RELATIONS it is."""
     return relation if relation in RELATIONS else RELATED_TO
 
 
 @dataclass(frozen=True)
-class Ontology:
+class OntologyView:
+    """A snapshot of the concepts that have a name in one language, from which parts can be held out."""
+
     names: list[Name]  # a concept's lie together, the label first
     edges: list[Edge]  # between concepts that have a name
     definitions: dict[str, str]
 
     @classmethod
-    def of(cls, concepts: Concepts, language: str) -> "Ontology":
+    def of(cls, concepts: Concepts, language: str) -> "OntologyView":
         wanted = primary_language(language)
         definitions = {
             definition.concept: definition.text
             for definition in concepts.all_definitions()
             if concepts.profile.language_of(definition.language) == wanted
         }
-        return cls.tidied(concepts.all_names(language), concepts.all_edges(), definitions)
+        return cls.normalised(concepts.all_names(language), concepts.all_edges(), definitions)
 
     @classmethod
-    def tidied(cls, names: list[Name], edges: list[Edge], definitions: dict[str, str]) -> "Ontology":
+    def normalised(cls, names: list[Name], edges: list[Edge], definitions: dict[str, str]) -> "OntologyView":
         """With one name for each wording of a concept, and each edge once."""
         distinct: dict[tuple[str, frozenset[str]], Name] = {}
         for name in sorted(names, key=lambda name: (name.concept, name.scope != "label", name.scope != "exact")):
@@ -94,8 +96,8 @@ class Ontology:
         return hashlib.sha256(repr((self.names, self.edges, sorted(self.definitions.items()))).encode()).hexdigest()
 
     @cached_property
-    def graph(self) -> "Graph":
-        return Graph(self)
+    def graph(self) -> "ConceptGraph":
+        return ConceptGraph(self)
 
     @cached_property
     def _concepts_by_spelling(self) -> dict[frozenset[str], str]:
@@ -110,23 +112,25 @@ class Ontology:
 
     def targets(self, iri: str, relation: str) -> set[str]:
         """The concept's parents, wholes or associates."""
-        return {edge.object for edge in self.edges_from[iri] if broadly(edge.relation) == relation}
+        return {edge.object for edge in self.edges_from[iri] if relation_type(edge.relation) == relation}
 
     def without(
         self, concepts: Collection[str] = (), names: Collection[Name] = (), edges: Collection[Edge] = ()
-    ) -> "Ontology":
+    ) -> "OntologyView":
         """As if these had never been added."""
         concepts, names, edges = set(concepts), set(names), set(edges)
         kept = {edge for edge in self.edges if concepts.isdisjoint((edge.subject, edge.object))}
-        return Ontology(
+        return OntologyView(
             [name for name in self.names if name.concept not in concepts and name not in names],
             sorted(kept - edges),
             {iri: text for iri, text in self.definitions.items() if iri not in concepts},
         )
 
 
-class Graph:
-    def __init__(self, ontology: Ontology) -> None:
+class ConceptGraph:
+    """Numbers an ontology's concepts and names, and holds its edges as sparse matrices."""
+
+    def __init__(self, ontology: OntologyView) -> None:
         self.iris = list(ontology.names_of)
         self.numbers = {iri: number for number, iri in enumerate(self.iris)}
         self.size = len(self.iris)
@@ -137,7 +141,7 @@ class Graph:
         self.targets: dict[str, Sparse] = {}
         for relation in RELATIONS:
             rows = [
-                {self.numbers[edge.object] for edge in edges if broadly(edge.relation) == relation}
+                {self.numbers[edge.object] for edge in edges if relation_type(edge.relation) == relation}
                 for edges in ontology.edges_from.values()
             ]
             self.targets[relation] = indicator(rows, self.size)

@@ -1,55 +1,71 @@
-"""A workspace as the learners take it: its ontology in one language, its documents, and the models kept for them."""
+"""From a workspace to findings: parse and annotate the documents, load or train the models, and run the sources."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 
 from kg.errors import InputError
 from kg.lookup.annotation.recogniser import Recogniser
 from kg.model.names import primary_language, unqualified
+from kg.model.proposal import Claim, Finding, Kind
 from kg.progress import SILENT, Progress
 from kg.workspace import Workspace
-from learners.extraction.annotation import Reader
+from learners.extraction.annotation import DocumentAnnotator
 from learners.extraction.candidates import KnownNames, candidates
 from learners.extraction.corpus import Corpus
-from learners.extraction.parse_cache import Notes
-from learners.extraction.parsing import pipeline_for, version_of
-from learners.extraction.sentences.extractor import StatementReader
-from learners.ml import saving
+from learners.extraction.parse_cache import ParseCache
+from learners.extraction.parsing import spacy_model_for, version_of
+from learners.extraction.sentences.extractor import RelationExtractor
 from learners.ml.encoder import Encoder, default_encoder
-from learners.models.training import Material, Models
+from learners.models.cache import ModelCache
+from learners.models.holdout import RejectedPair
+from learners.models.prediction import Predictor
+from learners.models.trained import TrainingInputs
+from learners.models.training import train
 from learners.names import key_of
-from learners.ontology import RELATIONS, SAME_MEANING, Ontology
-from learners.proposals.terms import Style
+from learners.ontology import RELATIONS, SAME_MEANING, OntologyView
+from learners.proposals.abbreviations import AbbreviationSource
+from learners.proposals.edges import EdgeSource
+from learners.proposals.source import LabelStyle, LearningContext, ProposalSource
+from learners.proposals.terms import NewTermSource
 
-_VERSION = 4  # raise it when readings, features or training change, and what is saved is made again
-_GROWTH = 1.25  # of the documents, past which the models are trained again
+# What `learn` and `evaluate` run on documents.
+SOURCES: list[ProposalSource] = [
+    NewTermSource(),
+    AbbreviationSource(),
+    EdgeSource(),
+]
+_VERSION = 5  # raise it when annotations, features or training change, and what is saved is made again
 
 
-def _digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+def run_sources(context: LearningContext) -> list[Finding]:
+    """The findings of all SOURCES, the most confident first."""
+    findings = [finding for source in SOURCES for finding in source.findings(context)]
+    return sorted(findings, key=lambda finding: (-finding.confidence, finding.claim.key))
 
 
 @dataclass
-class Study:
+class Pipeline:
+    """Builds the sources' context from a workspace, in one language, and caches each slow step there."""
+
     workspace: Workspace
     language: str
     progress: Progress = SILENT
     _given: set[str] = field(default_factory=set)
 
     @classmethod
-    def of(cls, workspace: Workspace, language: str | None = None, progress: Progress = SILENT) -> "Study":
-        study = cls(workspace, workspace.queue.language(language), progress)
-        if not study.ontology.names:
+    def of(cls, workspace: Workspace, language: str | None = None, progress: Progress = SILENT) -> "Pipeline":
+        pipeline = cls(workspace, workspace.queue.language(language), progress)
+        if not pipeline.ontology.names:
             raise InputError(
-                f"The ontology has no labels in “{study.language}” to learn from. Choose the language with --lang."
+                f"The ontology has no labels in “{pipeline.language}” to learn from. Choose the language with --lang."
             )
-        return study
+        return pipeline
 
     @cached_property
-    def ontology(self) -> Ontology:
-        return Ontology.of(self.workspace.concepts, self.language)
+    def ontology(self) -> OntologyView:
+        return OntologyView.of(self.workspace.concepts, self.language)
 
     @cached_property
     def encoder(self) -> Encoder:
@@ -57,71 +73,86 @@ class Study:
         return Encoder(name, self.workspace.cache, self.progress)
 
     @cached_property
-    def notes(self) -> Notes:
-        return Notes(self.workspace.library, self.workspace.cache, self.language, self.progress)
-
-    @property
-    def style(self) -> Style:
-        concepts = self.workspace.concepts
-        return Style(self.language, concepts.profile.capitalised, concepts.is_imported)
-
-    def known_names(self, ontology: Ontology) -> KnownNames:
-        retired = self.workspace.concepts.all_names(self.language, retired=True)
-        return KnownNames(name.text for name in (*ontology.names, *retired))
-
-    def recogniser(self, ontology: Ontology) -> Recogniser:
-        """With each word order of the names, of which the learners keep one."""
-        kept = {(name.concept, key_of(name.text)) for name in ontology.names if name.scope in SAME_MEANING}
-        names = self.workspace.concepts.all_names(self.language)
-        return Recogniser((n for n in names if (n.concept, key_of(unqualified(n.text))) in kept), self.language)
+    def parse_cache(self) -> ParseCache:
+        return ParseCache(self.workspace.library, self.workspace.cache, self.language, self.progress)
 
     def parse(self, digests: Iterable[str], scheduler: str | None = None) -> None:
-        """For this study they count as documents in its language."""
+        """From now on, this pipeline counts them as documents in its language."""
         self._given.update(digests := list(digests))
-        self.notes.parse(digests, self._pipeline, scheduler)
+        self.parse_cache.parse(digests, self._spacy_model, scheduler)
 
     def digests(self) -> list[str]:
-        """Those that it was given, and those that were last learnt from in its language."""
+        """The documents that it has parsed, and those that were last learnt from in its language."""
         library, own = self.workspace.library, primary_language(self.language)
         languages = library.languages()
         return [digest for digest in library.digests() if digest in self._given or languages.get(digest) == own]
 
-    def material(self, ontology: Ontology, *, with_documents: bool = True) -> Material:
-        """With all its documents."""
+    def training_inputs(self, ontology: OntologyView, *, with_documents: bool = True) -> TrainingInputs:
+        """`ontology` is the workspace's, or what an evaluation has left of it."""
         if digests := self.digests() if with_documents else []:
-            self.parse(digests)  # the pipeline may be a new one, or the parses gone
-            version = _digest(_VERSION, ontology.fingerprint, version_of(self._pipeline), self._statements.fingerprint)
-            self.notes.read(digests, lambda: self._reader(ontology), version)
-        corpus = Corpus(self.notes, digests)
+            self.parse(digests)  # spaCy's model may be a new one, or the parses gone
+            basis = ontology.fingerprint, version_of(self._spacy_model), self._extractor.fingerprint
+            self.parse_cache.annotate(digests, lambda: self._annotator(ontology), _digest(_VERSION, *basis))
+        corpus = Corpus(self.parse_cache, digests)
         terms = candidates(corpus, [name.text for name in ontology.names])
-        return Material(ontology, self.encoder, corpus, terms, self.known_names(ontology), self.progress)
+        return TrainingInputs(ontology, self.encoder, corpus, terms, self.known_names(ontology), self.progress)
 
-    def models(self, seed: int = 0) -> tuple[Models, str]:
-        """The saved ones while the ontology, the rejections and most of the documents are the same. And their name."""
-        material, rejected = self.material(self.ontology), self.workspace.queue.rejected()
-        documents = len(material.corpus.digests)
-        basis = (self.ontology.fingerprint, self.encoder.name, sorted(claim.key for claim in rejected), seed)
-        version = _digest(_VERSION, basis, documents and self._statements.fingerprint)
-        path = self.workspace.cache / f"models-{primary_language(self.language)}.safetensors"
-        state, about = saving.load(path)
-        if (
-            about.get("version") == version
-            and about["documents"] / _GROWTH <= documents <= about["documents"] * _GROWTH
-        ):
-            return Models.loaded(material, state), f"{version} {about['documents']}"
-        models = Models.trained(material, rejected, seed)
-        saving.save(path, models.state(), {"version": version, "documents": documents})
-        return models, f"{version} {documents}"
+    def context(self, seed: int = 0) -> LearningContext:
+        concepts, inputs = self.workspace.concepts, cache(lambda: self.training_inputs(self.ontology))
+        return LearningContext(
+            ontology=self.ontology,
+            encoder=self.encoder,
+            style=LabelStyle(self.language, concepts.profile.capitalised),
+            is_entailed=self.workspace.queue.is_entailed,
+            is_imported=concepts.is_imported,
+            load_inputs=inputs,
+            load_predictor=cache(lambda: self._predictor(inputs(), seed)),
+            seed=seed,
+            progress=self.progress,
+        )
+
+    def predictor(self) -> Predictor:
+        return self.context().predictor
+
+    def known_names(self, ontology: OntologyView) -> KnownNames:
+        retired = self.workspace.concepts.all_names(self.language, retired=True)
+        return KnownNames(name.text for name in (*ontology.names, *retired))
+
+    def recogniser(self, ontology: OntologyView) -> Recogniser:
+        """It knows every word order of the ontology's names, though the view keeps only one."""
+        kept = {(name.concept, key_of(name.text)) for name in ontology.names if name.scope in SAME_MEANING}
+        names = self.workspace.concepts.all_names(self.language)
+        return Recogniser((n for n in names if (n.concept, key_of(unqualified(n.text))) in kept), self.language)
+
+    def _predictor(self, inputs: TrainingInputs, seed: int) -> Predictor:
+        """With the cached models, while the ontology, the rejections and most of the documents are the same."""
+        rejected = self.workspace.queue.rejected()
+        basis = inputs.ontology.fingerprint, self.encoder.name, sorted(claim.key for claim in rejected), seed
+        key = _digest(_VERSION, basis, self._extractor.fingerprint if inputs.corpus.digests else "")
+        saved = ModelCache(self.workspace.cache / f"models-{primary_language(self.language)}.safetensors", key, inputs)
+        return Predictor(inputs, saved.load() or saved.store(train(inputs, _rejected_pairs(rejected), seed)))
 
     @cached_property
-    def _pipeline(self) -> str:
-        return pipeline_for(self.language, self.progress)
+    def _spacy_model(self) -> str:
+        return spacy_model_for(self.language, self.progress)
 
     @cached_property
-    def _statements(self) -> StatementReader:
-        return StatementReader.of(self.workspace, self.progress)
+    def _extractor(self) -> RelationExtractor:
+        return RelationExtractor.of(self.workspace, self.progress)
 
-    def _reader(self, ontology: Ontology) -> Reader:
+    def _annotator(self, ontology: OntologyView) -> DocumentAnnotator:
         relations = sorted({edge.relation for edge in ontology.edges} - set(RELATIONS))
         phrases = {iri: self.workspace.concepts.phrase(iri) for iri in relations}
-        return Reader(self.recogniser(ontology), self._statements, phrases)
+        return DocumentAnnotator(self.recogniser(ontology), self._extractor, phrases)
+
+
+def _rejected_pairs(claims: Sequence[Claim]) -> list[RejectedPair]:
+    return [
+        RejectedPair(claim.text, None if claim.text else claim.subject, claim.concepts[-1], claim.kind is Kind.SYNONYM)
+        for claim in claims
+        if claim.kind is not Kind.MAPPING
+    ]
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]

@@ -5,16 +5,14 @@ from collections.abc import Sequence
 
 from consumers.classification.index import Indexer
 from consumers.classification.texts import Text
-from kg.model.concept import EXACT, Name
+from kg.model.concept import EXACT, SYNONYM, Name
 from kg.progress import Progress
 from kg.workspace import Workspace
 from learners.extraction.english import VAGUE_NOUNS
-from learners.extraction.parsing import Parse, parse_texts, pipeline_for
-from learners.extraction.phrases import Use
-from learners.pipeline import Study
-from learners.proposals.terms import SYNONYM_ODDS
-from learners.synonyms import matching
-from learners.synonyms.learner import FEWEST_SYNONYMS
+from learners.extraction.parsing import Parse, parse_texts, spacy_model_for
+from learners.extraction.phrases import PhraseUsage
+from learners.pipeline import Pipeline
+from learners.synonyms.learner import MIN_SYNONYMS
 
 _MOST_PHRASES = 5000
 _MOST_PARSED = 3_000_000  # characters
@@ -25,15 +23,15 @@ def find_synonyms(
     workspace: Workspace, texts: Sequence[Text], indexer: Indexer, progress: Progress, *, keep: bool
 ) -> tuple[list[Name], dict[str, str]]:
     """The phrases that name a concept in other words, and for each concept that repeats another, that other."""
-    study = Study.of(workspace, progress=progress)
-    if len(study.ontology.synonyms) < FEWEST_SYNONYMS or not (models := study.models()[0]).synonyms:
-        progress.warn(f"ABI needs about {FEWEST_SYNONYMS} synonyms to learn from. Only the ontology's are merged.")
+    pipeline = Pipeline.of(workspace, progress=progress)
+    if len(pipeline.ontology.synonyms) < MIN_SYNONYMS or not (predictor := pipeline.predictor()).can_predict(SYNONYM):
+        progress.warn(f"ABI needs about {MIN_SYNONYMS} synonyms to learn from. Only the ontology's are merged.")
         return [], {}
     phrases, mentioned = _phrases_and_concepts(texts, indexer, progress)
-    study.encoder.stores = keep
-    named = matching.concepts_named(models.lexicon, models.synonyms, phrases, SYNONYM_ODDS, progress)
+    pipeline.encoder.stores = keep
+    named = predictor.concepts_named(phrases)
     merged: dict[str, str] = {}
-    for pair in matching.duplicates(models.lexicon, models.synonyms, progress, among=mentioned):
+    for pair in predictor.duplicates(among=mentioned):
         if pair.other not in (*merged, *merged.values()) and pair.one not in merged:
             merged[pair.other] = pair.one
     return [Name(iri, phrase, indexer.language, EXACT) for phrase, iri in named.items()], merged
@@ -44,7 +42,7 @@ def _phrases_and_concepts(texts: Sequence[Text], indexer: Indexer, progress: Pro
     share = min(1, _MOST_PARSED / sum(len(one.text) + 1 for one in texts))
     openings, pipeline = (
         [one.text[: round(share * len(one.text))] for one in texts],
-        pipeline_for(indexer.language, progress),
+        spacy_model_for(indexer.language, progress),
     )
     counts, mentioned = Counter[str](), set[str]()
     for first in progress.track(range(0, len(texts), _CHUNK), "Collecting terms"):
@@ -57,7 +55,7 @@ def _phrases_and_concepts(texts: Sequence[Text], indexer: Indexer, progress: Pro
                 " ".join((singular or text[start:end]).lower().split())
                 for sentence in parse.sentences
                 for start, end, use, singular in sentence.phrases
-                if not use & Use.NOUNLESS and taken.isdisjoint(range(start, end))
+                if not use & PhraseUsage.NOUNLESS and taken.isdisjoint(range(start, end))
             }
             counts.update(sorted(phrase for phrase in phrases if phrase.split()[-1] not in VAGUE_NOUNS))
     return [phrase for phrase, _ in counts.most_common(_MOST_PHRASES)], mentioned

@@ -7,44 +7,46 @@ import numpy as np
 from scipy.special import expit
 
 from kg.model.concept import IS_A, PART_OF
-from learners.features.index import Lexicon
+from learners.features.index import OntologyIndex
 from learners.ml.arrays import logit
-from learners.ml.logistic import Logistic
-from learners.ontology import Ontology
+from learners.ml.logistic import LogisticModel
+from learners.ontology import OntologyView
 
 Link = tuple[str, str]  # our concept and theirs
 THEIRS = "theirs "  # before their IRIs in the joined ontology, since those may be ours too
-_FEWEST_ANCHORS = 30
+_MIN_ANCHORS = 30
 
 
-class Surroundings:
-    def __init__(self, ours: Ontology, theirs: Ontology, anchors: Mapping[str, str]) -> None:
+class StructuralSimilarity:
+    """Compares two concepts by the anchors among their ancestors and descendants."""
+
+    def __init__(self, ours: OntologyView, theirs: OntologyView, anchors: Mapping[str, str]) -> None:
         self._anchors = anchors
         self._ours = self._anchored_around(ours, anchors)
         self._theirs = self._anchored_around(theirs, {other: other for other in anchors.values()})
 
-    def lesson(self, lexicon: Lexicon) -> Logistic | None:
-        """The anchors show how true matches agree, and their nearest others how false ones do."""
-        if len(self._anchors) < _FEWEST_ANCHORS:
+    def fit(self, index: OntologyIndex) -> LogisticModel | None:
+        """The anchors are the positive examples, and each with its most similar other concept gives a negative one."""
+        if len(self._anchors) < _MIN_ANCHORS:
             return None
-        numbers, iris = lexicon.graph.numbers, lexicon.graph.iris
+        numbers, iris = index.graph.numbers, index.graph.iris
         theirs = {**self._anchors, **{iri: iri.removeprefix(THEIRS) for iri in iris if iri.startswith(THEIRS)}}
-        options, meanings = list(theirs.values()), lexicon.label_meanings[[numbers[iri] for iri in theirs]]
-        false = []
+        options, embeddings = list(theirs.values()), index.label_embeddings[[numbers[iri] for iri in theirs]]
+        negatives = []
         for position, own in enumerate(self._anchors):
-            likeness = meanings @ lexicon.label_meanings[numbers[own]]
-            likeness[position] = -1
-            false.append((own, options[likeness.argmax()]))
-        signs = self._signs([*self._anchors.items(), *false])
-        return Logistic.fitted(signs, np.arange(len(signs)) < len(false))
+            similarity = embeddings @ index.label_embeddings[numbers[own]]
+            similarity[position] = -1
+            negatives.append((own, options[similarity.argmax()]))
+        features = self._features([*self._anchors.items(), *negatives])
+        return LogisticModel.fitted(features, np.arange(len(features)) < len(negatives))
 
-    def weighed(self, chances: dict[Link, float], lesson: Logistic | None) -> dict[Link, float]:
-        if not lesson or not chances:
-            return chances
-        odds = logit(np.array(list(chances.values()))) + lesson.logits(self._signs(chances))[:, 0]
-        return dict(zip(chances, expit(odds).tolist(), strict=True))
+    def reweighted(self, probabilities: dict[Link, float], model: LogisticModel | None) -> dict[Link, float]:
+        if not model or not probabilities:
+            return probabilities
+        odds = logit(np.array(list(probabilities.values()))) + model.logits(self._features(probabilities))[:, 0]
+        return dict(zip(probabilities, expit(odds).tolist(), strict=True))
 
-    def _signs(self, links: Iterable[Link]) -> np.ndarray:
+    def _features(self, links: Iterable[Link]) -> np.ndarray:
         rows = []
         for own, other in links:
             row: list[float] = []
@@ -55,7 +57,7 @@ class Surroundings:
         return np.array(rows, np.float32)
 
     @staticmethod
-    def _anchored_around(ontology: Ontology, anchors: Mapping[str, str]) -> dict[str, list[set[str]]]:
+    def _anchored_around(ontology: OntologyView, anchors: Mapping[str, str]) -> dict[str, list[set[str]]]:
         """For each concept, the anchors one step above, three above, one below and three below, by their IRIs."""
         up, down = defaultdict(set), defaultdict(set)
         for subject, relation, target in ontology.edges:

@@ -30,11 +30,11 @@ def evaluate(
         raise FileError(plot, "a plot must end in .png, .svg or .pdf.")
     opened.outputs.check(plot, force=force)
     from learners.evaluation.recovery import HELD_OUT
-    from learners.evaluation.report import Report
-    from learners.pipeline import Study
+    from learners.evaluation.report import EvaluationReport
+    from learners.pipeline import Pipeline
 
     with opened.documents.in_use():
-        report = Report.of(Study.of(opened, language, progress), seeds)
+        report = EvaluationReport.of(Pipeline.of(opened, language, progress), seeds)
     report.recovery.pop(HELD_OUT, None)  # all of a user's own ontology is
     if not extras.is_installed("plots"):
         note(extras.advice("plots", "A plot of these figures"))

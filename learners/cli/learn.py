@@ -1,4 +1,4 @@
-"""The `learn` command. torch and spaCy take seconds to load, so the input is checked first."""
+"""The `learn` command."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated

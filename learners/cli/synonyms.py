@@ -1,4 +1,4 @@
-"""ABI's commands. Each loads torch only after its input is known to be good, as that takes seconds."""
+"""ABI's commands: `align`, `duplicates` and `compare`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -25,7 +25,7 @@ def align(
     opened, other = Workspace(workspace), resolve(SourceFile.read(file, encoding), {}, fetch=False)
     if (taken := other.source.parsed.encoding) not in (None, "utf-8"):
         note(f"{file.name} is read in the encoding {taken}.")
-    from learners.proposals.mappings import propose_mappings
+    from learners.learning import propose_mappings
 
     report(propose_mappings(opened, other, language, TerminalProgress()), f"Compared with {file.name}.", as_json)
 
@@ -33,11 +33,9 @@ def align(
 def duplicates(workspace: WorkspaceOption, language: LanguageOption = None, as_json: JsonOption = False) -> None:
     """List the pairs of concepts that seem to mean the same."""
     opened, progress = Workspace(workspace), TerminalProgress()
-    from learners.pipeline import Study
-    from learners.synonyms import matching
+    from learners.pipeline import Pipeline
 
-    models, concepts = Study.of(opened, language, progress).models()[0], opened.concepts
-    found = matching.duplicates(models.lexicon, models.synonyms, progress)
+    found, concepts = Pipeline.of(opened, language, progress).predictor().duplicates(), opened.concepts
     found = [pair for pair in found if not (concepts.is_imported(pair.one) and concepts.is_imported(pair.other))]
     if not found:
         note("No two concepts seem to mean the same.")
@@ -46,8 +44,8 @@ def duplicates(workspace: WorkspaceOption, language: LanguageOption = None, as_j
         return f"“{concepts.label(iri)}” ({concepts.prefixes.shorten(iri)})"
 
     lines = (
-        f"{chance:.2f}  {named(one)} and {named(other)}" + (f", both called “{name}”" if name else "")
-        for one, other, chance, name in found
+        f"{probability:.2f}  {named(one)} and {named(other)}" + (f", both called “{name}”" if name else "")
+        for one, other, probability, name in found
     )
     answer(as_json, [pair._asdict() for pair in found], lines)
 
@@ -68,11 +66,11 @@ def compare(
     if not all(0 < len(text.strip()) <= MAX_TEXT_CHARACTERS for text in (one, other)):
         raise InputError(f"Each text needs from 1 to {MAX_TEXT_CHARACTERS:,} characters.")
     given = read_examples(examples, progress, encoding) if examples else None
-    from learners.pipeline import Study
+    from learners.pipeline import Pipeline
     from learners.synonyms.texts import TextMatcher, examples_in
 
-    study = Study.of(opened, language, progress)
-    taught = examples_in(study.ontology) if given is None else given
-    matcher = TextMatcher.trained(list(taught), list(taught.values()), study.encoder, progress=progress)
-    score = round(float(matcher.chances([(one, other)])[0]), 3)
+    pipeline = Pipeline.of(opened, language, progress)
+    training = examples_in(pipeline.ontology) if given is None else given
+    matcher = TextMatcher.trained(list(training), list(training.values()), pipeline.encoder, progress=progress)
+    score = round(float(matcher.probabilities([(one, other)])[0]), 3)
     answer(as_json, {"score": score}, [f"{score:.2f}"])

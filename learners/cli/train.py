@@ -11,7 +11,7 @@ from kg.cli.common import EncodingOption, JsonOption, TerminalProgress, Workspac
 from kg.errors import InputError
 from kg.workspace import Workspace
 from learners.extraction.sentences.files import read_examples
-from learners.extraction.sentences.label_names import meanings, translated
+from learners.extraction.sentences.label_names import label_mapping, translated
 from learners.extraction.sentences.store import LabelledSentences
 
 
@@ -34,19 +34,19 @@ def train(
         answer(as_json, {"examples": 0}, ["The workspace holds no labelled sentences now."])
         return
     found = read_examples(files or [], progress, encoding)
-    counts = Counter(reading.relation for examples in found.values() for _, reading in examples)
-    labels = meanings(counts, overrides or [])
-    sources = {str(path.resolve()): [translated(example, labels) for example in found[path]] for path in found}
+    counts = Counter(label.relation for examples in found.values() for _, label in examples)
+    mapping = label_mapping(counts, overrides or [])
+    sources = {str(path.resolve()): [translated(example, mapping) for example in found[path]] for path in found}
     from learners.extraction.sentences import training
 
     result = training.train(opened, sources, progress)
-    lines = [f"{label}: {counts[label]:,}, read as {reading}" for label, reading in labels.items()]
+    lines = [f"{name}: {counts[name]:,}, read as {label}" for name, label in mapping.items()]
     lines += [
         f"Held out, {relation}: precision {held.precision:.0%}, recall {held.recall:.0%}, F1 {held.f1:.0%}, "
         f"of {held.examples:,}"
         for relation, held in result.held_out.items()
-    ] or [f"Held-out figures need {training.FEWEST_TO_MEASURE} sentences."]
+    ] or [f"Held-out figures need {training.MIN_TO_MEASURE} sentences."]
     lines += [f"Fine-tuned {result.encoder}."] if result.encoder else []
     lines.append(f"Labelled pairs in the workspace: {result.examples:,}. `ontograft learn` uses them from now on.")
-    read = {label: {"examples": counts[label], **reading._asdict()} for label, reading in labels.items()}
+    read = {name: {"examples": counts[name], **label._asdict()} for name, label in mapping.items()}
     answer(as_json, {"labels": read, **asdict(result)}, lines)

@@ -1,1 +1,1 @@
-"""How well the learners find again what is hidden from them."""
+"""How well the learners predict the parts of an ontology that are held out."""

@@ -1,4 +1,4 @@
-"""Placing hidden leaves, synonyms and associations from their labels alone, beside simpler methods."""
+"""Placing held-out leaves, synonyms and associations from their labels alone, beside baselines."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -7,119 +7,131 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from kg.model.concept import IS_A, PART_OF, RELATED_TO, SYNONYM
-from kg.model.proposal import Kind
-from learners.evaluation.metrics import Answer
-from learners.features.index import Lexicon
-from learners.features.pairs import Pairs
-from learners.features.similarity import Nearness, softened, top
+from learners.evaluation.metrics import RankedPrediction
+from learners.extraction.candidates import KnownNames
+from learners.features.index import OntologyIndex
+from learners.features.pairs import CandidatePairs
+from learners.features.similarity import Similarities, neighbour_weights, top
 from learners.ml.arrays import Floats
-from learners.ml.logistic import Logistic
-from learners.models.dataset import Rehearsal
-from learners.models.holdout import Hidden, Question
-from learners.models.placement import placements
-from learners.models.training import Models
+from learners.ml.logistic import LogisticModel
+from learners.models.dataset import PairDataset
+from learners.models.holdout import Holdout, TrainingExample
+from learners.models.placement import Placement, placements
+from learners.models.prediction import Predictor
+from learners.models.training import train_on
 from learners.ontology import RELATIONS
-from learners.pipeline import Study
-from learners.proposals.terms import Style, readings_of
+from learners.pipeline import Pipeline
 
 Ranked = list[tuple[str, float]]
 LOGISTIC = "logistic regression"
 _CHOICES = 5
-_FEWEST_ITEMS = 10
+_MIN_ITEMS = 10
 
 
 @dataclass
-class Outcome:
-    answers: dict[str, dict[str, list[Answer]]] = field(default_factory=dict)  # by task and method, the shipped first
-    confidences: dict[str, list[Answer]] = field(default_factory=lambda: defaultdict(list))  # by kind of proposal
+class PlacementResults:
+    """The scored predictions for one holdout."""
+
+    # By task and method, with the shipped method first.
+    predictions: dict[str, dict[str, list[RankedPrediction]]] = field(default_factory=dict)
+    # By kind of proposal.
+    confidences: dict[str, list[RankedPrediction]] = field(default_factory=lambda: defaultdict(list))
 
 
-def place_hidden(study: Study, hidden: Hidden, seed: int) -> Outcome:
-    ontology, outcome = study.ontology, Outcome()
-    if not (questions := hidden.questions(ontology)):
-        return outcome
-    rest = hidden.rest_of(ontology)
-    lexicon = Lexicon(rest, study.encoder, seed)
-    rehearsal = Rehearsal.held(lexicon, study.encoder, seed=seed, progress=study.progress)
-    models = Models.taught(study.material(rest, with_documents=False), lexicon, rehearsal, seed)
-    exam = Rehearsal.of(lexicon, questions)
-    rankings = _simple_rankings(lexicon, questions)
-    placed = list(placements(exam.relations, exam.synonyms, models.relations, models.synonyms))
+def place_held_out(pipeline: Pipeline, holdout: Holdout, seed: int) -> PlacementResults:
+    ontology, results = pipeline.ontology, PlacementResults()
+    if not (examples := holdout.examples(ontology)):
+        return results
+    rest = holdout.remainder(ontology)
+    index = OntologyIndex(rest, pipeline.encoder, seed)
+    dataset = PairDataset.held_out(index, pipeline.encoder, seed=seed, progress=pipeline.progress)
+    inputs = pipeline.training_inputs(rest, with_documents=False)
+    models = train_on(inputs, index, dataset, seed)
+    test = PairDataset.of(index, examples)
+    rankings = _baseline_rankings(index, examples)
+    placed = list(placements(test.relations, test.synonyms, models.relations, models.synonyms))
     for column, relation in enumerate(RELATIONS):
-        if models.relations and models.relations.knows(relation):
-            linear = _ranked(exam.relations, models.relations.first_pass.chances(exam.relations.features)[..., column])
+        if models.relations and models.relations.can_predict(relation):
+            linear = _ranked(test.relations, models.relations.linear_probabilities(test.relations)[..., column])
             shipped = {"Re-DDBN": [placement.ranked(relation) for placement in placed], LOGISTIC: linear}
-            for task, rights in _tasks(relation, questions, hidden, study):
-                outcome.answers[task] = _marked(shipped | rankings[relation], rights)
-    if models.synonyms and rehearsal and len(hidden.synonyms) >= _FEWEST_ITEMS:
-        taught = rehearsal.where(lambda question: not question.query.concept)
-        usable = taught.synonyms.usable
-        regression = Logistic.fitted(taught.synonyms.features[usable], taught.true_synonyms()[usable])
-        linear = _ranked(exam.synonyms, regression.chances(exam.synonyms.features)[..., 0])
+            for task, truths in _tasks(relation, examples, holdout, pipeline):
+                results.predictions[task] = _scored(shipped | rankings[relation], truths)
+    if models.synonyms and dataset and len(holdout.synonyms) >= _MIN_ITEMS:
+        training = dataset.where(lambda example: not example.query.concept)
+        usable = training.synonyms.usable
+        regression = LogisticModel.fitted(training.synonyms.features[usable], training.true_synonyms()[usable])
+        linear = _ranked(test.synonyms, regression.probabilities(test.synonyms.features)[..., 0])
         shipped = {"ABI": [placement.ranked(SYNONYM) for placement in placed], LOGISTIC: linear}
-        rights = {row: q.answers(SYNONYM) for row, q in enumerate(questions) if q.bears_on(SYNONYM)}
-        outcome.answers["synonym"] = _marked(shipped | rankings[SYNONYM], rights)
-
-    for question, placement in zip(questions, placed, strict=True):
-        if question.query.concept:
-            outcome.confidences["association"] += _sure_of(placement.ranked(RELATED_TO), question.answers(RELATED_TO))
-            continue
-        if question.is_new_concept:
-            outcome.confidences["whole"] += _sure_of(placement.ranked(PART_OF), question.answers(PART_OF))
-        if question.query.text in models.material.known:  # another concept has that name, so `learn` would skip it
-            continue
-        for claim, chance in readings_of(question.query.text, placement, models, Style(study.language, False))[:1]:
-            right = question.answers(SYNONYM if claim.kind is Kind.SYNONYM else IS_A)
-            outcome.confidences[claim.kind] += _sure_of([(claim.concepts[0], chance)], right)
-    return outcome
+        truths = {row: e.answers(SYNONYM) for row, e in enumerate(examples) if e.has_labels_for(SYNONYM)}
+        results.predictions["synonym"] = _scored(shipped | rankings[SYNONYM], truths)
+    predictor = Predictor(inputs, models)
+    for example, placement in zip(examples, placed, strict=True):
+        for kind, ranked, right in _proposed(example, placement, predictor, inputs.known):
+            results.confidences[kind] += [RankedPrediction.of(ranked, right)] if ranked else []
+    return results
 
 
-def _sure_of(ranked: Ranked, right: set[str]) -> list[Answer]:
-    return [Answer.of(ranked, right)] if ranked else []
+def _proposed(
+    example: TrainingExample, placement: Placement, predictor: Predictor, known: KnownNames
+) -> Iterator[tuple[str, Ranked, set[str]]]:
+    """For calibration: each kind of proposal that the example gives, with its ranking and the right answers."""
+    if example.query.concept:
+        yield "association", placement.ranked(RELATED_TO), example.answers(RELATED_TO)
+        return
+    if example.is_new_concept:
+        yield "whole", placement.ranked(PART_OF), example.answers(PART_OF)
+    if example.query.text not in known:  # `learn` would skip a name that another concept has
+        for relation, concept, probability, _ in predictor.attachments(example.query.text, placement, lambda _: False)[
+            :1
+        ]:
+            yield "concept" if relation == IS_A else "synonym", [(concept, probability)], example.answers(relation)
 
 
 def _tasks(
-    relation: str, questions: Sequence[Question], hidden: Hidden, study: Study
+    relation: str, examples: Sequence[TrainingExample], holdout: Holdout, pipeline: Pipeline
 ) -> Iterator[tuple[str, dict[int, set[str]]]]:
-    """Each with the right answers, by the question's number."""
+    """Each with the right answers, by the example's number."""
     tasks: dict[str, dict[int, set[str]]] = defaultdict(lambda: defaultdict(set))
     if relation == RELATED_TO:
-        rows = {question.query.concept: row for row, question in enumerate(questions)}
-        for subject, own, target in hidden.edges:
-            tasks[f"association: {study.workspace.concepts.phrase(own)}"][rows[subject]].add(target)
+        rows = {example.query.concept: row for row, example in enumerate(examples)}
+        for subject, own, target in holdout.edges:
+            tasks[f"association: {pipeline.workspace.concepts.phrase(own)}"][rows[subject]].add(target)
     else:
-        asked = ((row, q.answers(relation)) for row, q in enumerate(questions) if q.is_new_concept)
-        tasks["parent" if relation == IS_A else "whole"] = {row: right for row, right in asked if right}
-    return ((task, rights) for task, rights in tasks.items() if len(rights) >= _FEWEST_ITEMS)
+        labelled = ((row, e.answers(relation)) for row, e in enumerate(examples) if e.is_new_concept)
+        tasks["parent" if relation == IS_A else "whole"] = {row: right for row, right in labelled if right}
+    return ((task, truths) for task, truths in tasks.items() if len(truths) >= _MIN_ITEMS)
 
 
-def _marked(methods: dict[str, list[Ranked]], rights: dict[int, set[str]]) -> dict[str, list[Answer]]:
-    return {method: [Answer.of(own[row], right) for row, right in rights.items()] for method, own in methods.items()}
+def _scored(methods: dict[str, list[Ranked]], truths: dict[int, set[str]]) -> dict[str, list[RankedPrediction]]:
+    return {
+        method: [RankedPrediction.of(own[row], right) for row, right in truths.items()]
+        for method, own in methods.items()
+    }
 
 
-def _ranked(pairs: Pairs, scores: Floats) -> list[Ranked]:
+def _ranked(pairs: CandidatePairs, scores: Floats) -> list[Ranked]:
     scores = np.where(pairs.usable, scores, 0)
     best = top(scores, _CHOICES)
     return [list(zip(pairs.concepts[row, own], scores[row, own].tolist(), strict=True)) for row, own in enumerate(best)]
 
 
-def _simple_rankings(lexicon: Lexicon, questions: Sequence[Question]) -> dict[str, dict[str, list[Ranked]]]:
+def _baseline_rankings(index: OntologyIndex, examples: Sequence[TrainingExample]) -> dict[str, dict[str, list[Ranked]]]:
     """With the encoder as it comes. Like the networks, they skip the concepts that are linked already."""
-    graph = lexicon.graph
+    graph = index.graph
     rankings: dict[str, dict[str, list[Ranked]]] = defaultdict(lambda: defaultdict(list))
 
     def add(relation: str, method: str, scores: Floats) -> None:
         for row, best in zip(scores, top(scores, _CHOICES), strict=True):
             rankings[relation][method].append([(graph.iris[concept], float(row[concept])) for concept in best])
 
-    for near in Nearness.in_batches(lexicon, [question.query for question in questions]):
-        by_name = near.terms.vectors @ lexicon.names.vectors.T
+    for similarities in Similarities.in_batches(index, [example.query for example in examples]):
+        by_name = similarities.terms.vectors @ index.names.vectors.T
         add(SYNONYM, "nearest name", np.maximum.reduceat(by_name, graph.labels, axis=1))
-        add(SYNONYM, "character TF-IDF", near.spelling)
-        linked = near.linked.toarray() > 0
-        by_label = np.where(near.own.toarray() > 0, -1, by_name[:, graph.labels])
+        add(SYNONYM, "character TF-IDF", similarities.trigram)
+        linked = similarities.linked.toarray() > 0
+        by_label = np.where(similarities.own.toarray() > 0, -1, by_name[:, graph.labels])
         for relation in RELATIONS:
             add(relation, "nearest label", np.where(linked, -1, by_label))
-            votes = (softened(by_label) @ graph.targets[relation]).toarray()
+            votes = (neighbour_weights(by_label) @ graph.targets[relation]).toarray()
             add(relation, "neighbours' votes", np.where(linked, -1, votes))
     return rankings

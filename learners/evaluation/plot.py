@@ -7,12 +7,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from learners.evaluation.report import Report
+from learners.evaluation.report import EvaluationReport
 
-_FEWEST_IN_GROUP, _MOST_GROUPS = 12, 10
+_MIN_IN_GROUP, _MAX_GROUPS = 12, 10
 
 
-def draw(report: Report, format: str) -> bytes:
+def draw(report: EvaluationReport, format: str) -> bytes:
     tasks = report.as_json()["tasks"]
     figure = Figure((12, max(5, 1.3 * len(tasks) + 1)), layout="constrained")
     left, right = figure.subplots(1, 2, width_ratios=(3, 2))
@@ -41,11 +41,11 @@ def _accuracy(axes: Axes, tasks: dict[str, dict[str, dict[str, float]]]) -> None
     axes.xaxis.set_major_formatter(PercentFormatter(1))
 
 
-def _reliability(axes: Axes, report: Report) -> None:
+def _reliability(axes: Axes, report: EvaluationReport) -> None:
     axes.plot((0, 1), (0, 1), color="lightgray", label="calibrated")
-    for kind, answers in report.confidences.items():
-        if groups := min(len(answers) // _FEWEST_IN_GROUP, _MOST_GROUPS):
-            ordered = np.array(sorted((answer.confidence, answer.is_right) for answer in answers))
+    for kind, predictions in report.confidences.items():
+        if groups := min(len(predictions) // _MIN_IN_GROUP, _MAX_GROUPS):
+            ordered = np.array(sorted((prediction.confidence, prediction.is_right) for prediction in predictions))
             points = [group.mean(0) for group in np.array_split(ordered, groups)]
             axes.plot(*zip(*points, strict=True), marker="o", label=kind)
     axes.set(xlim=(0, 1), ylim=(0, 1), aspect=1, xlabel="confidence", ylabel="share that is right", title="Calibration")

@@ -8,9 +8,9 @@ from itertools import chain
 from kg.lookup.annotation.words import TOKEN, is_acronym, stem, stems
 from kg.model.concept import IS_A, SYNONYM
 from kg.model.names import unqualified
-from learners.extraction.corpus import Corpus, Term
+from learners.extraction.corpus import Corpus, TermStatistics
 from learners.extraction.english import QUALIFIERS, VAGUE_NOUNS
-from learners.extraction.phrases import Use
+from learners.extraction.phrases import PhraseUsage
 from learners.names import head_of, key_of, words_of
 
 _ONLY_INSIDE = 0.7  # of its uses in one longer phrase, which makes it a fragment of that
@@ -20,7 +20,7 @@ _RETIRED_MARKS = ("obsolete ", "deprecated ")
 
 
 class KnownNames:
-    """An inflected, reordered or differently hyphenated name is nothing new."""
+    """The ontology's names as a set that also matches their inflected, reordered and rehyphenated forms."""
 
     def __init__(self, names: Iterable[str]) -> None:
         texts = {_unmarked(unqualified(name).replace("_", " ")) for name in names}
@@ -39,32 +39,44 @@ def _unmarked(name: str) -> str:
 
 
 @dataclass(frozen=True)
-class Candidate:
+class CandidateTerm:
+    """A phrase of the documents that passed the filters, in its preferred spelling."""
+
     key: str
     text: str
-    term: Term
-    stated: float  # the chance that a sentence says what it is
+    term: TermStatistics
+    stated: float  # the probability that a sentence says what it is
 
 
-def candidates(corpus: Corpus, names: Collection[str]) -> list[Candidate]:
+def candidates(corpus: Corpus, names: Collection[str]) -> list[CandidateTerm]:
     """The known names among them serve as examples of what a term is like."""
     heads, found = Counter(map(head_of, names)), []
     texts = chain(names, (spelling for term in corpus.terms.values() for spelling, _ in term.spellings))
     words = {text.rpartition(" ")[2].lower() for text in texts}
     vague = {word for word in _VAGUE if heads[word] < _OWN_HEAD or word in QUALIFIERS}
     for key, term in corpus.terms.items():
-        links = corpus.about_terms.get(key, {})
-        stated = max((s.chance for (relation, _), s in links.items() if relation in (IS_A, SYNONYM)), default=0.0)
+        relations = corpus.term_relations.get(key, {})
+        stated = max(
+            (s.probability for (relation, _), s in relations.items() if relation in (IS_A, SYNONYM)), default=0.0
+        )
         recurs = corpus.is_small or term.support.documents >= 2
-        stands_alone = term.times(Use.WHOLE | Use.JOINED) or term.abbreviated or corpus.share_inside(key) < _ONLY_INSIDE
-        if (recurs or stated or term.abbreviated) and stands_alone and term.times(Use.COORDINATED) < 0.7 * term.count:
+        stands_alone = (
+            term.times(PhraseUsage.WHOLE | PhraseUsage.JOINED)
+            or term.abbreviated
+            or corpus.share_inside(key) < _ONLY_INSIDE
+        )
+        if (
+            (recurs or stated or term.abbreviated)
+            and stands_alone
+            and term.times(PhraseUsage.COORDINATED) < 0.7 * term.count
+        ):
             text = _spelling(term, words)
-            if _is_well_made(text, term, corpus, vague):
-                found.append(Candidate(key, text, term, stated))
+            if _is_well_formed(text, term, corpus, vague):
+                found.append(CandidateTerm(key, text, term, stated))
     return found
 
 
-def _is_well_made(text: str, term: Term, corpus: Corpus, vague: set[str]) -> bool:
+def _is_well_formed(text: str, term: TermStatistics, corpus: Corpus, vague: set[str]) -> bool:
     if len(text) < 3 or is_acronym(text):  # nothing but its definition says what an acronym stands for
         return False
     if any(_is_broken(word, corpus) for word in text.split() if "-" in word):
@@ -87,7 +99,7 @@ def _is_broken(word: str, corpus: Corpus) -> bool:
     return corpus.word_counts[stem(word.replace("-", ""))] > min(corpus.word_counts[part] for part in stems(word))
 
 
-def _spelling(term: Term, words: set[str]) -> str:
+def _spelling(term: TermStatistics, words: set[str]) -> str:
     """The commonest, with the fewest capitals, since sentences and titles add them. The singular if there is one."""
     counts: dict[str, int] = {}
     for (spelling, _), count in term.spellings.items():

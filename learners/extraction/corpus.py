@@ -1,4 +1,4 @@
-"""What the documents say together: how each term is used, in whose company, and what is stated about it."""
+"""Statistics over all documents: how each term is used, what it co-occurs with, and which relations are stated."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -10,20 +10,22 @@ from typing import NamedTuple
 from kg.lookup.annotation.words import is_acronym
 from kg.model.concept import IS_A, SYNONYM
 from kg.model.proposal import Evidence
-from learners.extraction.annotation import Reading, Unit
-from learners.extraction.parse_cache import Notes
+from learners.extraction.annotation import DocumentAnnotation, TermMention
+from learners.extraction.parse_cache import ParseCache
 from learners.extraction.parsing import Parse
-from learners.extraction.phrases import Use
-from learners.features.similarity import Company
+from learners.extraction.phrases import PhraseUsage
+from learners.features.similarity import Cooccurrences
 from learners.names import key_of, words_of
 
-MOST_QUOTES = 5
+MAX_QUOTES = 5
 _SMALL = 1000  # documents. In more, a real term turns up in two of them.
-_MOST_PLACES = 40  # that are kept for a term
-_WHOLE = int(Use.WHOLE | Use.JOINED)
+_MAX_LOCATIONS = 40  # that are kept for a term
+_WHOLE = int(PhraseUsage.WHOLE | PhraseUsage.JOINED)
 
 
-class Place(NamedTuple):
+class TextLocation(NamedTuple):
+    """A sentence of a document, with the character spans to highlight in it."""
+
     document: int
     sentence: int
     marks: tuple[tuple[int, int], ...]
@@ -31,27 +33,29 @@ class Place(NamedTuple):
 
 @dataclass(slots=True)
 class Support:
-    """The documents that speak for one thing, with a place in some of them."""
+    """How many documents attest a term or a relation, and where some of them do."""
 
     documents: int = 0
-    chance: float = 0.0  # of the plainest statement, whose place comes first
-    places: list[Place] = field(default_factory=list)
+    probability: float = 0.0  # of the most confident extraction, whose location comes first
+    locations: list[TextLocation] = field(default_factory=list)
     last_document: int = -1
 
-    def add(self, place: Place, chance: float = 0.0) -> None:
-        another, self.last_document = place.document != self.last_document, place.document
+    def add(self, location: TextLocation, probability: float = 0.0) -> None:
+        another, self.last_document = location.document != self.last_document, location.document
         self.documents += another
-        if chance > self.chance:
-            self.chance = chance
-            self.places.insert(0, place)
-        elif another and len(self.places) < MOST_QUOTES:
-            self.places.append(place)
+        if probability > self.probability:
+            self.probability = probability
+            self.locations.insert(0, location)
+        elif another and len(self.locations) < MAX_QUOTES:
+            self.locations.append(location)
 
 
 @dataclass(slots=True)
-class Term:
+class TermStatistics:
+    """How often, where and in which forms the documents use one term."""
+
     support: Support = field(default_factory=Support)
-    places: list[Place] = field(default_factory=list)
+    locations: list[TextLocation] = field(default_factory=list)
     spellings: dict[tuple[str, str], int] = field(default_factory=dict)  # with the singular, if it is a plural
     uses: dict[int, int] = field(default_factory=dict)
     abbreviated: int = 0  # times that an author gave it an abbreviation
@@ -61,32 +65,36 @@ class Term:
     def count(self) -> int:
         return sum(self.uses.values())
 
-    def times(self, use: Use) -> int:
+    def times(self, use: PhraseUsage) -> int:
         wanted = int(use)
         return sum(count for own, count in self.uses.items() if own & wanted)
 
 
-Links = dict[tuple[str, str], Support]  # by relation and concept
+RelationSupport = dict[tuple[str, str], Support]  # by relation and concept
 
 
 class Corpus:
-    def __init__(self, notes: Notes, digests: Sequence[str]) -> None:
-        self.digests, self._notes = digests, notes
+    """The parses and annotations of many documents, summed up by term, by concept and by abbreviation."""
+
+    def __init__(self, cache: ParseCache, digests: Sequence[str]) -> None:
+        self.digests, self._cache = digests, cache
         self.is_small = len(digests) < _SMALL
-        self.terms: dict[str, Term] = {}  # those that recur, are spoken of, or end in a name; known or not
-        self.about_terms: dict[str, Links] = defaultdict(lambda: defaultdict(Support))
-        self.about_concepts: dict[str, Links] = defaultdict(lambda: defaultdict(Support))
-        self.together: dict[tuple[str, str], Support] = defaultdict(Support)  # concepts in one sentence
+        self.terms: dict[str, TermStatistics] = {}  # those that recur, are spoken of, or end in a name; known or not
+        self.term_relations: dict[str, RelationSupport] = defaultdict(lambda: defaultdict(Support))
+        self.concept_relations: dict[str, RelationSupport] = defaultdict(lambda: defaultdict(Support))
+        self.concept_pairs: dict[tuple[str, str], Support] = defaultdict(Support)  # that share a sentence
         self.short_forms: dict[str, dict[str, Support]] = defaultdict(lambda: defaultdict(Support))  # by long form
         self._spans: list[list[tuple[int, int]]] = []
-        self._known: list[dict[int, list[Unit]]] = []  # for each document, by sentence
-        self._series: list[dict[int, int]] = []  # for each document, of the units in lists, by where they end
-        self._once: dict[str, tuple[Place, int, str, str]] = {}
+        self._known: list[dict[int, list[TermMention]]] = []  # for each document, by sentence
+        self._list_ids: list[
+            dict[int, int]
+        ] = []  # for each document, the list of each listed mention, by where it ends
+        self._once: dict[str, tuple[TextLocation, int, str, str]] = {}
         for number, digest in enumerate(digests):
-            text, parse, reading = notes.document(digest).text, notes.parse_of(digest), notes.reading_of(digest)
+            text, parse, annotation = cache.document(digest).text, cache.parse_of(digest), cache.annotation_of(digest)
             self._add_phrases(number, text, parse)
             self._add_abbreviations(number, text, parse)
-            self._add_reading(number, reading)
+            self._add_annotation(number, annotation)
         self._once.clear()
         self._inside: Counter[str] = Counter()
         self.word_counts: Counter[str] = Counter()
@@ -95,63 +103,80 @@ class Corpus:
             self.word_counts.update(dict.fromkeys(words, term.count))
             for key in (" ".join(sorted(part)) for part in (words[1:], words[:-1])):
                 self._inside[key] = max(self._inside[key], term.count)
-        spread = Counter(head for own in self._known for head in {u.head for units in own.values() for u in units})
-        self._rarity = {concept: log((len(digests) + 1) / count) for concept, count in spread.items()}
+        frequencies = Counter(
+            head for own in self._known for head in {m.head for mentions in own.values() for m in mentions}
+        )
+        self._idf = {concept: log((len(digests) + 1) / count) for concept, count in frequencies.items()}
 
     def share_inside(self, key: str) -> float:
         """The largest share of a term's uses that any one longer phrase accounts for."""
         return min(self._inside[key] / self.terms[key].count, 1)
 
-    def company_of(self, text: str) -> Company:
-        """How often the term meets each concept, times how rare that is. Empty if it is not in use."""
+    def cooccurrences_of(self, text: str) -> Cooccurrences:
+        """How often the term occurs with each concept, times that concept's IDF. Empty if it is not in use."""
         if (term := self.terms.get(key_of(text))) is None:
             return {}
         words = set(words_of(text))
-        company: dict[str, Counter[str]] = {"sentence": Counter(), "list": Counter(), "document": Counter()}
-        for document, sentence, ((start, end),) in term.places:
-            series = self._series[document].get(end)
-            for unit in self._known[document].get(sentence, ()):
-                if unit.head and (unit.end <= start or end <= unit.start) and not words.issubset(unit.key.split()):
-                    company["sentence"][unit.head] += 1
-                    company["list"][unit.head] += unit.series == series
-        for document in {place.document for place in term.places}:
+        cooccurrences: dict[str, Counter[str]] = {"sentence": Counter(), "list": Counter(), "document": Counter()}
+        for document, sentence, ((start, end),) in term.locations:
+            list_id = self._list_ids[document].get(end)
+            for mention in self._known[document].get(sentence, ()):
+                if (
+                    mention.head
+                    and (mention.end <= start or end <= mention.start)
+                    and not words.issubset(mention.key.split())
+                ):
+                    cooccurrences["sentence"][mention.head] += 1
+                    cooccurrences["list"][mention.head] += mention.list_id == list_id
+        for document in {location.document for location in term.locations}:
             # A phrase around the term would name the term's own concept, if it has one.
-            named = (u for units in self._known[document].values() for u in units if not words.issubset(u.key.split()))
-            company["document"].update(dict.fromkeys((unit.head or "" for unit in named), 1))
-        return {place: {iri: n * self._rarity[iri] for iri, n in (+met).items()} for place, met in company.items()}
+            named = (
+                m for mentions in self._known[document].values() for m in mentions if not words.issubset(m.key.split())
+            )
+            cooccurrences["document"].update(dict.fromkeys((mention.head or "" for mention in named), 1))
+        return {
+            location: {iri: n * self._idf[iri] for iri, n in (+counts).items()}
+            for location, counts in cooccurrences.items()
+        }
+
+    def relations_of(self, text: str) -> RelationSupport:
+        """What sentences state between the term and known concepts."""
+        return self.term_relations.get(key_of(text), {})
 
     def quotes(self, *supports: Support | None) -> tuple[Evidence, ...]:
-        places = {place[:2]: place for support in reversed(supports) if support for place in support.places[::-1]}
-        order = dict.fromkeys(place[:2] for support in supports if support for place in support.places)
-        return tuple(self._quote(places[key]) for key in list(order)[:MOST_QUOTES])
+        locations = {
+            location[:2]: location for support in reversed(supports) if support for location in support.locations[::-1]
+        }
+        order = dict.fromkeys(location[:2] for support in supports if support for location in support.locations)
+        return tuple(self._quote(locations[key]) for key in list(order)[:MAX_QUOTES])
 
-    def _quote(self, place: Place) -> Evidence:
-        document = self._notes.document(self.digests[place.document])
-        start, end = self._spans[place.document][place.sentence]
-        marks = tuple(sorted((first - start, last - start) for first, last in place.marks))
+    def _quote(self, location: TextLocation) -> Evidence:
+        document = self._cache.document(self.digests[location.document])
+        start, end = self._spans[location.document][location.sentence]
+        marks = tuple(sorted((first - start, last - start) for first, last in location.marks))
         return Evidence(document.name, document.digest, document.text[start:end], marks, page=document.page_at(start))
 
-    def _term(self, key: str) -> Term | None:
+    def _term(self, key: str) -> TermStatistics | None:
         """Most phrases occur once, and are kept in a smaller form until they prove otherwise."""
         if key in self._once:
-            self._count(self.terms.setdefault(key, Term()), *self._once.pop(key))
+            self._count(self.terms.setdefault(key, TermStatistics()), *self._once.pop(key))
         return self.terms.get(key)
 
     @staticmethod
-    def _count(term: Term, place: Place, use: int, spelling: str, singular: str) -> None:
-        term.support.add(place, 0.5 if use & _WHOLE else 0.0)
+    def _count(term: TermStatistics, location: TextLocation, use: int, spelling: str, singular: str) -> None:
+        term.support.add(location, 0.5 if use & _WHOLE else 0.0)
         term.uses[use] = term.uses.get(use, 0) + 1
         term.spellings[spelling, singular] = term.spellings.get((spelling, singular), 0) + 1
-        term.openings += place.sentence == 0
-        if len(term.places) < _MOST_PLACES and (use & _WHOLE or len(term.places) < _MOST_PLACES / 4):
-            term.places.append(place)
+        term.openings += location.sentence == 0
+        if len(term.locations) < _MAX_LOCATIONS and (use & _WHOLE or len(term.locations) < _MAX_LOCATIONS / 4):
+            term.locations.append(location)
 
     def _add_phrases(self, number: int, text: str, parse: Parse) -> None:
         self._spans.append([sentence[:2] for sentence in parse.sentences])
         for position, sentence in enumerate(parse.sentences):
             for start, end, use, singular in sentence.phrases:
                 spelling = " ".join(text[start:end].split())
-                key, seen = key_of(spelling), (Place(number, position, ((start, end),)), use, spelling, singular)
+                key, seen = key_of(spelling), (TextLocation(number, position, ((start, end),)), use, spelling, singular)
                 if term := self._term(key):
                     self._count(term, *seen)
                 elif key:
@@ -162,34 +187,42 @@ class Corpus:
             holding = (n for n, s in enumerate(parse.sentences) if s.start <= min(a, c) and max(b, d) <= s.end)
             if (sentence := next(holding, None)) is not None and is_acronym(short := text[a:b]):
                 key = key_of(text[c:d])
-                self.short_forms[short.removesuffix("s")][key].add(Place(number, sentence, ((a, b), (c, d))))
+                self.short_forms[short.removesuffix("s")][key].add(TextLocation(number, sentence, ((a, b), (c, d))))
                 if term := self._term(key):
                     term.abbreviated += 1
 
-    def _add_reading(self, number: int, reading: Reading) -> None:
-        known = {n: own for n, units in enumerate(reading.units) if (own := [unit for unit in units if unit.head])}
+    def _add_annotation(self, number: int, annotation: DocumentAnnotation) -> None:
+        known = {
+            n: own
+            for n, mentions in enumerate(annotation.mentions)
+            if (own := [mention for mention in mentions if mention.head])
+        }
         self._known.append(known)
-        self._series.append({unit.end: unit.series for n in known for unit in _listed(reading.units[n])})
-        for sentence, units in known.items():
-            for unit in units if self.is_small else ():
-                self._term(unit.key)  # one use of "splash cymbal" is then enough
-            for one, other in combinations(sorted((u for u in units if u.concept), key=lambda u: u.concept or ""), 2):
+        self._list_ids.append(
+            {mention.end: mention.list_id for n in known for mention in _listed(annotation.mentions[n])}
+        )
+        for sentence, mentions in known.items():
+            for mention in mentions if self.is_small else ():
+                self._term(mention.key)  # one use of "splash cymbal" is then enough
+            for one, other in combinations(
+                sorted((m for m in mentions if m.concept), key=lambda m: m.concept or ""), 2
+            ):
                 if one.concept != other.concept:
-                    place = Place(number, sentence, (one[:2], other[:2]))
-                    self.together[one.concept or "", other.concept or ""].add(place)
-        for sentence, first, relation, second, chance in reading.statements:
-            subject, target = reading.units[sentence][first], reading.units[sentence][second]
+                    location = TextLocation(number, sentence, (one[:2], other[:2]))
+                    self.concept_pairs[one.concept or "", other.concept or ""].add(location)
+        for sentence, first, relation, second, probability in annotation.relations:
+            subject, target = annotation.mentions[sentence][first], annotation.mentions[sentence][second]
             if relation == SYNONYM and not target.concept:
                 subject, target = target, subject
             # What is a small cymbal is a cymbal.
             concept = target.head if relation == IS_A else target.concept
-            place = Place(number, sentence, (subject[:2], target[:2]))
+            location = TextLocation(number, sentence, (subject[:2], target[:2]))
             if concept and concept != subject.concept and self._term(subject.key):
-                self.about_terms[subject.key][relation, concept].add(place, chance)
+                self.term_relations[subject.key][relation, concept].add(location, probability)
             if concept and subject.concept and concept != subject.concept and relation != SYNONYM:
-                self.about_concepts[subject.concept][relation, concept].add(place, chance)
+                self.concept_relations[subject.concept][relation, concept].add(location, probability)
 
 
-def _listed(units: Collection[Unit]) -> Iterator[Unit]:
-    sizes = Counter(unit.series for unit in units)
-    return (unit for unit in units if sizes[unit.series] > 1)
+def _listed(mentions: Collection[TermMention]) -> Iterator[TermMention]:
+    sizes = Counter(mention.list_id for mention in mentions)
+    return (mention for mention in mentions if sizes[mention.list_id] > 1)

@@ -13,7 +13,7 @@ _BATCHES_AHEAD = 64
 _KEPT = "What was parsed is kept for the next run."
 
 
-def parse_on_cluster(batches: Iterator[Batch], pipeline: str, address: str) -> Iterator[Batch]:
+def parse_on_cluster(batches: Iterator[Batch], model: str, address: str) -> Iterator[Batch]:
     """In the order in which they finish. Dask gives a dead worker's batches to another."""
     from distributed import Client, Future, wait
 
@@ -25,7 +25,7 @@ def parse_on_cluster(batches: Iterator[Batch], pipeline: str, address: str) -> I
         running: dict[Future[list[str]], list[str]] = {}
         while True:
             for digests, texts in islice(batches, _BATCHES_AHEAD - len(running)):
-                running[client.submit(parse_texts, texts, pipeline, pure=False)] = digests
+                running[client.submit(parse_texts, texts, model, pure=False)] = digests
             if not running:
                 return
             try:
@@ -39,6 +39,6 @@ def parse_on_cluster(batches: Iterator[Batch], pipeline: str, address: str) -> I
                     parses = future.result()
                 except Exception as error:  # whatever the worker raised
                     raise OntograftError(
-                        f"A Dask worker failed: {error}. Each needs Ontograft and spaCy's {pipeline}. {_KEPT}"
+                        f"A Dask worker failed: {error}. Each needs Ontograft and spaCy's {model}. {_KEPT}"
                     ) from error
                 yield running.pop(future), parses

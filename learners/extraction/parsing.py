@@ -1,4 +1,4 @@
-"""A document's sentences, phrases and abbreviations. This is the slow step, and no ontology bears on it."""
+"""Splitting a document into sentences, phrases and abbreviations. This is the slow step, and needs no ontology."""
 
 import json
 import re
@@ -24,7 +24,9 @@ _NOISE = re.compile(r"^[-•*] |\([A-Za-z_]+: ?\d+\)|https?://\S+")
 _LONGEST_SENTENCE = 1500
 
 
-class Sentence(NamedTuple):
+class ParsedSentence(NamedTuple):
+    """A sentence's span in its document, with its noun phrases and the offsets of its adjectives."""
+
     start: int
     end: int
     phrases: list[tuple[int, int, int, str]]  # the fields of a Phrase, which are quicker to load as they are
@@ -32,16 +34,18 @@ class Sentence(NamedTuple):
 
 
 class Parse(NamedTuple):
-    sentences: list[Sentence]
+    """All that spaCy and the abbreviation finder found in one document."""
+
+    sentences: list[ParsedSentence]
     abbreviations: list[tuple[int, int, int, int]]  # the span of the short form, then of the long one
 
     @classmethod
     def from_json(cls, text: str) -> "Parse":
         sentences, abbreviations = json.loads(text)
-        return cls(list(map(Sentence._make, sentences)), abbreviations)
+        return cls(list(map(ParsedSentence._make, sentences)), abbreviations)
 
 
-def pipeline_for(language: str, progress: Progress) -> str:
+def spacy_model_for(language: str, progress: Progress) -> str:
     """The name of a trained pipeline, or the code of a language whose tokenizer must do."""
     code = primary_language(language)
     name = f"{code}_core_{'web' if code in ('en', 'zh') else 'news'}_sm"
@@ -56,14 +60,14 @@ def pipeline_for(language: str, progress: Progress) -> str:
     return code
 
 
-def version_of(pipeline: str) -> str:
-    return f"{_VERSION} {pipeline} {spacy.util.get_package_version(pipeline) if '_' in pipeline else ''}"
+def version_of(model: str) -> str:
+    return f"{_VERSION} {model} {spacy.util.get_package_version(model) if '_' in model else ''}"
 
 
-def parse_texts(texts: Sequence[str], pipeline: str) -> list[str]:
+def parse_texts(texts: Sequence[str], model: str) -> list[str]:
     """A Parse as JSON for each text. It runs on a Dask worker just as here."""
     paragraphs = [[_Paragraph.of(match) for match in _PARAGRAPH.finditer(text)] for text in texts]
-    docs = _load(pipeline).pipe((paragraph.text for own in paragraphs for paragraph in own), batch_size=32)
+    docs = _load(model).pipe((paragraph.text for own in paragraphs for paragraph in own), batch_size=32)
     parses = []
     for text, own in zip(texts, paragraphs, strict=True):
         sentences = [sentence for paragraph in own for sentence in paragraph.sentences(next(docs), text)]
@@ -74,23 +78,23 @@ def parse_texts(texts: Sequence[str], pipeline: str) -> list[str]:
 
 @cache
 def _load(name: str) -> Language:
-    pipeline = spacy.load(name, exclude=["ner", "parser"]) if "_" in name else spacy.blank(name)
-    pipeline.add_pipe("sentencizer", first=True)
-    return pipeline
+    model = spacy.load(name, exclude=["ner", "parser"]) if "_" in name else spacy.blank(name)
+    model.add_pipe("sentencizer", first=True)
+    return model
 
 
 class _Paragraph(NamedTuple):
     text: str  # with single spaces between its words
-    places: list[int]  # in the document, of each character
+    offsets: list[int]  # in the document, of each character
 
     @classmethod
     def of(cls, match: re.Match[str]) -> "_Paragraph":
         blanked = _NOISE.sub(lambda noise: " " * len(noise[0]), match[0])
-        places = [match.start() + at for word in re.finditer(r"\S+\s?", blanked) for at in range(*word.span())]
-        return cls(" ".join(blanked.split()), places)
+        offsets = [match.start() + at for word in re.finditer(r"\S+\s?", blanked) for at in range(*word.span())]
+        return cls(" ".join(blanked.split()), offsets)
 
-    def sentences(self, doc: Doc, document: str) -> Iterable[Sentence]:
-        at = self.places
+    def sentences(self, doc: Doc, document: str) -> Iterable[ParsedSentence]:
+        at = self.offsets
         for span in doc.sents:
             if WORD.search(span.text) and len(span.text) <= _LONGEST_SENTENCE:
                 phrases = [
@@ -100,17 +104,17 @@ class _Paragraph(NamedTuple):
                     if document[at[start] : at[end - 1] + 1].split() == self.text[start:end].split()
                 ]
                 describing = [at[start] for start in adjectives(span)]
-                yield Sentence(at[span.start_char], at[span.end_char - 1] + 1, phrases, describing)
+                yield ParsedSentence(at[span.start_char], at[span.end_char - 1] + 1, phrases, describing)
 
 
-def _with_headwords(sentences: list[Sentence], text: str) -> list[Sentence]:
+def _with_headwords(sentences: list[ParsedSentence], text: str) -> list[ParsedSentence]:
     """As in a glossary, a term alone belongs with the "A … that …" after it."""
-    joined: list[Sentence] = []
+    joined: list[ParsedSentence] = []
     for sentence in sentences:
         last = joined[-1] if joined else None
         alone = last and any(start == last.start and last.end - end < 2 for start, end, *_ in last.phrases)
         if last and alone and text.startswith(("A ", "An "), sentence.start):
-            joined[-1] = Sentence(
+            joined[-1] = ParsedSentence(
                 last.start, sentence.end, last.phrases + sentence.phrases, last.adjectives + sentence.adjectives
             )
         else:

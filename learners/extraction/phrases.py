@@ -11,15 +11,15 @@ from spacy.tokens import Span, Token
 from kg.lookup.annotation.words import FUNCTION_WORDS, TOKEN, stem
 from learners.extraction.english import CUE_WORDS, DAYS, QUALIFIERS
 
-_MOST_WORDS = 6
+_MAX_WORDS = 6
 _MODIFIERS, _NOUNS = {"ADJ", "NOUN", "PROPN", "X"}, {"NOUN", "PROPN", "X"}
 _HEAD_LAST = ("en", "de", "nl", "sv", "da", "nb", "fi")  # elsewhere an adjective may follow its noun
 _NUMBERING = re.compile(r"[A-Z]|[IVX]{2,4}")
 _WELL_FORMED = re.compile(r"[^\W\d_][\w'’ -]*\w")
 
 
-class Use(IntFlag):
-    """How a phrase stands in its sentence."""
+class PhraseUsage(IntFlag):
+    """The syntactic context of one occurrence of a phrase."""
 
     WHOLE = auto()  # with at most qualifiers before it
     NARROWED = auto()  # by a word before it
@@ -34,6 +34,8 @@ class Use(IntFlag):
 
 
 class Phrase(NamedTuple):
+    """A noun phrase's span, its PhraseUsage flags, and its singular if it is a plural."""
+
     start: int
     end: int
     use: int
@@ -47,7 +49,9 @@ def find_phrases(sentence: Span) -> list[Phrase]:
     phrases = [phrase for core in cores for phrase in _within(core, tagged)]
     for one, other in pairwise(cores):
         between = sentence.doc[one.end : other.start].text.lower()
-        if between in ("of", "of the") and (phrase := _phrase(sentence.doc[_unqualified(one) : other.end], Use.JOINED)):
+        if between in ("of", "of the") and (
+            phrase := _phrase(sentence.doc[_unqualified(one) : other.end], PhraseUsage.JOINED)
+        ):
             phrases.append(phrase)
     return sorted(phrases)
 
@@ -66,16 +70,16 @@ def _within(core: Span, tagged: bool) -> Iterator[Phrase]:
     ends = [i + 1 for i in range(core.start, core.end - 1) if _is_gap(doc[i]) and (doc[i].pos_ in _NOUNS or not tagged)]
     for end in (*ends, core.end):
         for start in (start for start in starts if start < end):
-            use = Use.NARROWED if start > plain else Use(0)
-            use |= Use.QUALIFIED if start == plain > core.start else 0
-            use |= Use.COORDINATED if halved and start <= plain and end - start > 1 else 0
-            use |= Use.DEFINITE if before[-1:] == ["the"] else 0
+            use = PhraseUsage.NARROWED if start > plain else PhraseUsage(0)
+            use |= PhraseUsage.QUALIFIED if start == plain > core.start else 0
+            use |= PhraseUsage.COORDINATED if halved and start <= plain and end - start > 1 else 0
+            use |= PhraseUsage.DEFINITE if before[-1:] == ["the"] else 0
             if end < core.end:
-                use |= Use.MODIFYING
+                use |= PhraseUsage.MODIFYING
             else:
-                use |= Use.NOUNLESS if tagged and all(token.pos_ not in _NOUNS for token in core) else 0
-                use |= Use.WHOLE if start <= plain else 0
-                use |= Use.WITH_OF if end < len(doc) and doc[end].lower_ == "of" else 0
+                use |= PhraseUsage.NOUNLESS if tagged and all(token.pos_ not in _NOUNS for token in core) else 0
+                use |= PhraseUsage.WHOLE if start <= plain else 0
+                use |= PhraseUsage.WITH_OF if end < len(doc) and doc[end].lower_ == "of" else 0
             if phrase := _phrase(doc[start:end], use):
                 yield phrase
 
@@ -84,13 +88,19 @@ def _is_gap(before: Token) -> bool:
     return bool(before.whitespace_) and before.lower_ != "non" and before.tag_ != "POS"
 
 
-def _phrase(span: Span, use: Use) -> Phrase | None:
+def _phrase(span: Span, use: PhraseUsage) -> Phrase | None:
     text, last = span.text, span[-1]
     words = TOKEN.findall(text)
-    if not _WELL_FORMED.fullmatch(text) or len(words) > _MOST_WORDS or words[-1].lower() in FUNCTION_WORDS:
+    if not _WELL_FORMED.fullmatch(text) or len(words) > _MAX_WORDS or words[-1].lower() in FUNCTION_WORDS:
         return None
-    if "Plur" in last.morph.get("Number", []) and stem(last.lemma_) == stem(last.text) and Use.JOINED not in use:
-        return Phrase(span.start_char, span.end_char, int(use | Use.PLURAL), text.removesuffix(last.text) + last.lemma_)
+    if (
+        "Plur" in last.morph.get("Number", [])
+        and stem(last.lemma_) == stem(last.text)
+        and PhraseUsage.JOINED not in use
+    ):
+        return Phrase(
+            span.start_char, span.end_char, int(use | PhraseUsage.PLURAL), text.removesuffix(last.text) + last.lemma_
+        )
     return Phrase(span.start_char, span.end_char, int(use), "")
 
 

@@ -7,18 +7,20 @@ from functools import cached_property
 from kg.model.concept import IS_A
 from learners.ml.arrays import row_of
 from learners.names import head_of, key_of, words_of
-from learners.ontology import Ontology
+from learners.ontology import OntologyView
 
 _USUAL_NOVELTY = 0.3  # the share of a concept's children that bring a head of their own
 _PRIOR_CHILDREN = 2
 
 
-class Heads:
-    def __init__(self, ontology: Ontology) -> None:
-        self._ontology, self._graph = ontology, ontology.graph
-        self._families: dict[str, tuple[set[str], float]] = {}
+class HeadWordPrior:
+    """Adjusts the probabilities of a term's parents by its head word."""
 
-    def ending(self, text: str) -> str | None:
+    def __init__(self, ontology: OntologyView) -> None:
+        self._ontology, self._graph = ontology, ontology.graph
+        self._heads_by_parent: dict[str, tuple[set[str], float]] = {}
+
+    def suffix_concept(self, text: str) -> str | None:
         """The concept whose name is the longest end of the term."""
         if (head_of(text),) != words_of(text)[-1:]:
             return None
@@ -26,31 +28,34 @@ class Heads:
         keys = (key_of(" ".join(words[cut:])) for cut in range(1, len(words)))
         return next(filter(None, map(self._ontology.owners.get, keys)), None)
 
-    def weighed(self, text: str, parents: Mapping[str, float], stated: Container[str] = ()) -> dict[str, float]:
-        """The chances of the term's parents, given its head. Those that a sentence has `stated` may have any head."""
-        chances = {iri: chance * (1 if iri in stated else self._welcome(text, iri)) for iri, chance in parents.items()}
-        if ending := self.ending(text):
-            broader = {iri: chances[iri] for iri in self._graph.above(ending) if iri in chances}
-            doubt = 1 - max(chances.values(), default=0)
-            gain = doubt * self._specificity(ending) + max(broader.values(), default=0)
-            chances |= {iri: chance * (1 - self._reliability) for iri, chance in broader.items()}
-            chances[ending] = min(chances.get(ending, 0) + self._reliability * gain, 1)
-        return chances
+    def reweighted(self, text: str, parents: Mapping[str, float], stated: Container[str] = ()) -> dict[str, float]:
+        """The probabilities of the term's parents, given its head. Those that were `stated` may have any head."""
+        probabilities = {
+            iri: probability * (1 if iri in stated else self._head_compatibility(text, iri))
+            for iri, probability in parents.items()
+        }
+        if suffix_concept := self.suffix_concept(text):
+            broader = {iri: probabilities[iri] for iri in self._graph.above(suffix_concept) if iri in probabilities}
+            uncertainty = 1 - max(probabilities.values(), default=0)
+            gain = uncertainty * self._specificity(suffix_concept) + max(broader.values(), default=0)
+            probabilities |= {iri: probability * (1 - self._reliability) for iri, probability in broader.items()}
+            probabilities[suffix_concept] = min(probabilities.get(suffix_concept, 0) + self._reliability * gain, 1)
+        return probabilities
 
     def _specificity(self, concept: str) -> float:
-        """The chance that it is not far too general as the parent of a kind of it."""
+        """The probability that it is not far too general as the parent of a kind of it."""
         number = self._graph.numbers[concept]
         children = len(row_of(self._graph.sources[IS_A], number))
         return float(((children + 1) / (self._graph.descendants[number] + 1)) ** 0.25)
 
-    def _welcome(self, text: str, parent: str) -> float:
-        """Less than 1 if the parent's children keep to a few heads, and the term has another."""
-        if parent not in self._families:
-            self._families[parent] = self._family(parent)
-        heads, novelty = self._families[parent]
+    def _head_compatibility(self, text: str, parent: str) -> float:
+        """Less than 1 if the parent's children share a few head words, and the term has another."""
+        if parent not in self._heads_by_parent:
+            self._heads_by_parent[parent] = self._children_heads(parent)
+        heads, novelty = self._heads_by_parent[parent]
         return 1.0 if head_of(text) in heads else min(1.0, novelty / _USUAL_NOVELTY)
 
-    def _family(self, parent: str) -> tuple[set[str], float]:
+    def _children_heads(self, parent: str) -> tuple[set[str], float]:
         graph, label = self._graph, self._ontology.label
         children = [graph.iris[child] for child in row_of(graph.sources[IS_A], graph.numbers[parent])]
         counts = Counter(head_of(label(child)) for child in children)
@@ -61,6 +66,10 @@ class Heads:
     @cached_property
     def _reliability(self) -> float:
         """Of the ontology's labels that end in another name, the share that lie below that concept."""
-        endings = ((iri, self.ending(self._ontology.label(iri))) for iri in self._graph.iris)
-        holds = [ending in self._graph.above(iri) for iri, ending in endings if ending not in (None, iri)]
+        endings = ((iri, self.suffix_concept(self._ontology.label(iri))) for iri in self._graph.iris)
+        holds = [
+            suffix_concept in self._graph.above(iri)
+            for iri, suffix_concept in endings
+            if suffix_concept not in (None, iri)
+        ]
         return (sum(holds) + 4) / (len(holds) + 5)

@@ -1,4 +1,4 @@
-"""All that is known of an ontology before a term is put to it."""
+"""Everything that the features need of an ontology, computed once for all terms."""
 
 from collections.abc import Mapping, Sequence
 
@@ -7,43 +7,50 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from torch import Tensor, nn
 
 from kg.model.concept import IS_A
-from learners.features.composition import Composition
-from learners.features.projection import Lens
+from learners.features.composition import NameComposition
+from learners.features.projection import Projection
 from learners.features.substitutions import learn_substitutions
 from learners.features.vocabulary import Vocabulary
 from learners.ml.arrays import Floats, Sparse, best_of, members, unit
 from learners.ml.encoder import Encoder
 from learners.names import words_of
-from learners.ontology import RELATIONS, Ontology
+from learners.ontology import RELATIONS, OntologyView
 
 _NO_WORD = "0x0"  # keeps the vocabulary of definitions from being empty
 
 
-class Lexicon:
+class OntologyIndex:
+    """An ontology's names as vectors and bags of words, with the projections and word statistics fitted to them."""
+
     def __init__(
-        self, ontology: Ontology, encoder: Encoder, seed: int = 0, lenses: Mapping[str, Tensor] | None = None
+        self, ontology: OntologyView, encoder: Encoder, seed: int = 0, projections: Mapping[str, Tensor] | None = None
     ) -> None:
-        """`lenses` spares tuning them again."""
+        """`projections` is their saved state, which spares fitting them."""
         texts = [name.text for name in ontology.names]
         self.ontology = ontology
         self.graph = graph = ontology.graph
         self.vocabulary = Vocabulary(texts, encoder)
         self.names = names = self.vocabulary.read(texts)
         self.substitutions = learn_substitutions(names, graph)
-        self.composition = Composition(texts, graph)
-        self.same = Lens(names, sides=1)
-        self.towards = {relation: Lens(names, sides=2) for relation in RELATIONS if graph.targets[relation].nnz}
-        self.lenses = nn.ModuleList([self.same, *self.towards.values()])
-        if lenses is None:
-            self._tune(seed)
+        self.composition = NameComposition(texts, graph)
+        self.synonym_projection = Projection(names, sides=1)
+        self.relation_projections = {
+            relation: Projection(names, sides=2) for relation in RELATIONS if graph.targets[relation].nnz
+        }
+        self.projections = nn.ModuleList([self.synonym_projection, *self.relation_projections.values()])
+        if projections is None:
+            self._fit_projections(seed)
         else:
-            self.lenses.load_state_dict(lenses)
+            self.projections.load_state_dict(projections)
 
-        self.meanings = self.same.view(names)
-        self.as_targets = {relation: lens.view(names, -1, graph.labels) for relation, lens in self.towards.items()}
-        self.label_meanings = self.meanings[graph.labels]
+        self.name_embeddings = self.synonym_projection.project(names)
+        self.as_targets = {
+            relation: projection.project(names, -1, graph.labels)
+            for relation, projection in self.relation_projections.items()
+        }
+        self.label_embeddings = self.name_embeddings[graph.labels]
         self.label_vectors = names.vectors[graph.labels]
-        self.centres = {relation: unit(graph.sources[relation] @ self.label_meanings) for relation in RELATIONS}
+        self.centroids = {relation: unit(graph.sources[relation] @ self.label_embeddings) for relation in RELATIONS}
         self.spellings = Sparse(names.spellings.T)
         self.own_words = Sparse((graph.names @ names.bags).sign())
         definitions = [ontology.definitions.get(iri, "") for iri in graph.iris]
@@ -53,15 +60,15 @@ class Lexicon:
         self.children_words = Sparse((graph.sources[IS_A] @ self.own_words).sign())
         self.holders = Sparse(names.bags.T)
 
-    def likeness_to_definitions(self, texts: Sequence[str]) -> Floats:
+    def definition_similarity(self, texts: Sequence[str]) -> Floats:
         return (self._in_definitions.transform(texts) @ self._definitions).toarray()
 
-    def _tune(self, seed: int) -> None:
+    def _fit_projections(self, seed: int) -> None:
         graph, rng = self.graph, np.random.default_rng(seed)
         one, other = graph.synonym_pairs()
         chosen = best_of(one, rng.random(len(one), np.float32), len(graph.owners))
         chosen = chosen[chosen >= 0]
-        self.same.tune(self.names, one[chosen], other[chosen], graph.owners, seed)
-        for relation, lens in self.towards.items():
+        self.synonym_projection.fit(self.names, one[chosen], other[chosen], graph.owners, seed)
+        for relation, projection in self.relation_projections.items():
             sources, targets = members(graph.targets[relation], graph.owners)
-            lens.tune(self.names, sources, graph.labels[targets], graph.owners, seed)
+            projection.fit(self.names, sources, graph.labels[targets], graph.owners, seed)

@@ -8,14 +8,14 @@ import numpy as np
 from scipy.sparse import coo_array, hstack
 
 from kg.model.concept import IS_A, PART_OF
-from learners.features.vocabulary import Texts
+from learners.features.vocabulary import EncodedTexts
 from learners.ml.arrays import Flags, Integers, Sparse, best_of, members, scaled_rows
-from learners.ontology import Graph
+from learners.ontology import ConceptGraph
 
 _LARGEST_FRAME = 40  # names. "Abnormal …" says nothing about the words that fill it.
 
 
-def learn_substitutions(names: Texts, graph: Graph) -> dict[str, Sparse]:
+def learn_substitutions(names: EncodedTexts, graph: ConceptGraph) -> dict[str, Sparse]:
     loose = {
         "same": graph.synonym_pairs(),
         "parent": _closest_names(names, graph, *members(graph.targets[IS_A], graph.owners)),
@@ -25,14 +25,16 @@ def learn_substitutions(names: Texts, graph: Graph) -> dict[str, Sparse]:
     return tables | _minimal_pairs(names, graph)
 
 
-def _closest_names(names: Texts, graph: Graph, sources: Integers, concepts: Integers) -> tuple[Integers, Integers]:
+def _closest_names(
+    names: EncodedTexts, graph: ConceptGraph, sources: Integers, concepts: Integers
+) -> tuple[Integers, Integers]:
     """For each source, the name of its concept that is most like it."""
     groups, targets = members(graph.names, concepts)
-    likeness = (names.spellings[sources[groups]] * names.spellings[targets]).sum(1)
-    return sources, targets[best_of(groups, likeness, len(sources))]
+    similarity = (names.spellings[sources[groups]] * names.spellings[targets]).sum(1)
+    return sources, targets[best_of(groups, similarity, len(sources))]
 
 
-def _shares(names: Texts, graph: Graph, sources: Integers, targets: Integers) -> Sparse:
+def _shares(names: EncodedTexts, graph: ConceptGraph, sources: Integers, targets: Integers) -> Sparse:
     """Of the times that a word occurs, the share in which it makes way for another, or comes in for one."""
     before, after = names.bags[sources][:, 1:], names.bags[targets][:, 1:]
     both = before * after
@@ -52,7 +54,7 @@ def _shares(names: Texts, graph: Graph, sources: Integers, targets: Integers) ->
     return Sparse((np.sqrt(counts.data / (occasions + 1)).astype(np.float32), (rows, columns)), counts.shape)
 
 
-def _minimal_pairs(names: Texts, graph: Graph) -> dict[str, Sparse]:
+def _minimal_pairs(names: EncodedTexts, graph: ConceptGraph) -> dict[str, Sparse]:
     """Log counts of the concepts whose names differ in just these words, by how the concepts are linked."""
     size = names.bags.shape[1]
     codes = np.random.default_rng(0).integers(1, 2**56, size)

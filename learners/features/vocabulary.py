@@ -10,7 +10,7 @@ from learners.ml.arrays import Floats, Integers, Sparse, indicator, unit_rows
 from learners.ml.encoder import Encoder
 from learners.names import head_of, words_of
 
-MOST_WORDS = 9  # that are compared one by one
+MAX_WORDS = 9  # that are compared one by one
 
 
 def _trigrams(word: str) -> list[str]:
@@ -19,8 +19,8 @@ def _trigrams(word: str) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Texts:
-    """They number their own words. Word 0 is none, and fills the rows of `words`."""
+class EncodedTexts:
+    """A batch of texts as arrays. It numbers its own words: word 0 is none, and pads the rows of `words`."""
 
     texts: Sequence[str]
     vectors: Floats
@@ -36,6 +36,8 @@ class Texts:
 
 
 class Vocabulary:
+    """The words and letter trigrams of an ontology's names, with their IDF."""
+
     def __init__(self, names: Sequence[str], encoder: Encoder) -> None:
         self._encoder = encoder
         self.words = ["", *sorted({word for name in names for word in words_of(name)})]
@@ -45,25 +47,25 @@ class Vocabulary:
         self.size = len(self.words) + 1
         self._trigrams = {gram: n for n, gram in enumerate(sorted({g for w in self.words for g in _trigrams(w)}))}
         bags = self.bags(names)
-        self.rarity = np.log((len(names) + 1) / (bags.sum(0) + 1)).astype(np.float32)
+        self.idf = np.log((len(names) + 1) / (bags.sum(0) + 1)).astype(np.float32)
         spellings = bags[:, :-1] @ self._spellings(self.words)
-        self._trigram_rarity = np.log((len(names) + 1) / ((spellings > 0).sum(0) + 1)).astype(np.float32) + 1
+        self._trigram_idf = np.log((len(names) + 1) / ((spellings > 0).sum(0) + 1)).astype(np.float32) + 1
 
     def bags(self, texts: Sequence[str]) -> Sparse:
         numbers, unknown = self.numbers, self.size - 1
         return indicator([{numbers.get(word, unknown) for word in words_of(text)} for text in texts], self.size)
 
-    def read(self, texts: Sequence[str]) -> Texts:
+    def read(self, texts: Sequence[str]) -> EncodedTexts:
         own = {word: number for number, word in enumerate(["", *sorted({w for t in texts for w in words_of(t)})])}
         rows = [[own[word] for word in words_of(text)] for text in texts]
-        words = np.array([(row + [0] * MOST_WORDS)[:MOST_WORDS] for row in rows])
+        words = np.array([(row + [0] * MAX_WORDS)[:MAX_WORDS] for row in rows])
         bags, word_spellings = self.bags(texts), self._spellings(list(own))
-        return Texts(
+        return EncodedTexts(
             texts=texts,
             vectors=self._encoder.encode(texts, "Encoding names"),
             bags=bags,
-            weighted_bags=unit_rows(Sparse(bags * self.rarity)),
-            spellings=unit_rows(Sparse(indicator(rows, len(own)) @ word_spellings * self._trigram_rarity)),
+            weighted_bags=unit_rows(Sparse(bags * self.idf)),
+            spellings=unit_rows(Sparse(indicator(rows, len(own)) @ word_spellings * self._trigram_idf)),
             words=words,
             heads=np.array([own[head_of(text)] for text in texts]),
             lengths=(words > 0).sum(1),

@@ -1,12 +1,12 @@
-"""A term beside a name, word by word: what they share, and what the rest means elsewhere in the ontology."""
+"""Comparing a term with a name word by word: what they share, and what the other words do elsewhere in the ontology."""
 
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
-from learners.features.similarity import Nearness
-from learners.features.vocabulary import MOST_WORDS
+from learners.features.similarity import Similarities
+from learners.features.vocabulary import MAX_WORDS
 from learners.ml.arrays import Flags, Floats, Integers
 
 Features = dict[str, Any]  # arrays of numbers or flags
@@ -26,11 +26,11 @@ def _is_marker(word: str) -> bool:
     return word in NEGATIONS or len(word) == 1 or not word.isalpha() or set(word) <= set("ivx")
 
 
-def compare(near: Nearness, rows: Integers, names: Integers, tables: Iterable[str]) -> Features:
+def overlap_features(similarities: Similarities, rows: Integers, names: Integers, tables: Iterable[str]) -> Features:
     """One value for each pair of a query and a name. `tables` are those of `learn_substitutions`."""
-    lexicon, terms = near.lexicon, near.terms
-    known = lexicon.names
-    width = min(MOST_WORDS, max(terms.lengths.max(), known.lengths[names].max()))
+    index, terms = similarities.index, similarities.terms
+    known = index.names
+    width = min(MAX_WORDS, max(terms.lengths.max(), known.lengths[names].max()))
     used, theirs = np.unique(np.column_stack([np.zeros_like(names), known.words[names, :width]]), return_inverse=True)
     # Column by column, sums over a name's few words are many times faster.
     theirs, ours = map(np.asfortranarray, (theirs.reshape(len(names), -1)[:, 1:], terms.words[rows, :width]))
@@ -38,10 +38,10 @@ def compare(near: Nearness, rows: Integers, names: Integers, tables: Iterable[st
     equal = (our_words[:, :, None] == their_words[:, None, :]) & (ours > 0)[:, :, None]
     extra, lacking = map(np.asfortranarray, ((ours > 0) & ~equal.any(2), (theirs > 0) & ~equal.any(1)))
     our_weights, their_weights = (
-        (lexicon.vocabulary.rarity[words] + 1) * (own > 0) for words, own in ((our_words, ours), (their_words, theirs))
+        (index.vocabulary.idf[words] + 1) * (own > 0) for words, own in ((our_words, ours), (their_words, theirs))
     )
     extra_count, lacking_count = extra.sum(1), lacking.sum(1)
-    markers = np.array([False, *map(_is_marker, lexicon.vocabulary.words[1:]), False])
+    markers = np.array([False, *map(_is_marker, index.vocabulary.words[1:]), False])
     first, last = np.zeros_like(rows), terms.lengths[rows] - 1
     pairs = np.arange(len(rows))
     our_heads, their_heads = terms.in_vocabulary[terms.heads[rows]], known.heads[names]
@@ -67,12 +67,12 @@ def compare(near: Nearness, rows: Integers, names: Integers, tables: Iterable[st
     cells, places, others = np.nonzero(extra[:, :, None] & lacking[:, None, :])
     in_grid = ours[cells, places] * len(used) + theirs[cells, others]
     grids = {
-        "word meaning": terms.word_vectors @ known.word_vectors[used].T,
+        "word cosine": terms.word_vectors @ known.word_vectors[used].T,
         "word spelling": (terms.word_spellings @ known.word_spellings[used].T).toarray(),
     }
     for grid in grids.values():
         grid[0], grid[:, 0] = 0, 0
-    grids |= {table: lexicon.substitutions[table][terms.in_vocabulary][:, used].toarray() for table in tables}
+    grids |= {table: index.substitutions[table][terms.in_vocabulary][:, used].toarray() for table in tables}
     for table, grid in grids.items():
         values = grid.ravel()[in_grid]
         going, coming = grid[ours, 0], grid[0, theirs]

@@ -67,11 +67,11 @@ def best_of(groups: Integers, values: Floats, count: int) -> Integers:
     return best
 
 
-def logit(chances: NDArray[np.floating], least: float = 1e-4) -> Floats:
-    held = np.clip(chances, least, 1 - least)
+def logit(probabilities: NDArray[np.floating], least: float = 1e-4) -> Floats:
+    held = np.clip(probabilities, least, 1 - least)
     return np.log(held / (1 - held)).astype(np.float32)
 
 
-def with_odds(chance: float, factor: float) -> float:
-    """The chance whose odds are `factor` times as high."""
-    return chance * factor / (chance * factor + 1 - chance)
+def with_odds(probability: float, factor: float) -> float:
+    """The probability whose odds are `factor` times as high."""
+    return probability * factor / (probability * factor + 1 - probability)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from sentence_transformers import SentenceTransformer
 
 _ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
-_ENGLISH_TO_FINE_TUNE = "sentence-transformers/all-mpnet-base-v2"  # five times the size, and much the better reader
+_ENGLISH_TO_FINE_TUNE = "sentence-transformers/all-mpnet-base-v2"  # five times the size, and much better at relations
 _MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _CHUNK = 512
 
@@ -30,6 +30,8 @@ def default_encoder(language: str, *, to_fine_tune: bool = False) -> str:
 
 
 class Encoder:
+    """A frozen sentence transformer that encodes each text only once."""
+
     def __init__(self, name: str, cache_folder: Path, progress: Progress = SILENT) -> None:
         self.name = name
         self._progress = progress

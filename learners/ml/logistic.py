@@ -11,7 +11,7 @@ from learners.ml.arrays import Floats
 from learners.ml.saving import State
 
 
-class Logistic(nn.Module):
+class LogisticModel(nn.Module):
     """One regression for each column of the targets."""
 
     weights: Tensor
@@ -23,7 +23,7 @@ class Logistic(nn.Module):
         self.register_buffer("bias", torch.zeros(outputs))
 
     @classmethod
-    def loaded(cls, state: State) -> "Logistic":
+    def loaded(cls, state: State) -> "LogisticModel":
         model = cls(*state["weights"].shape)
         model.load_state_dict(state)
         return model
@@ -36,7 +36,7 @@ class Logistic(nn.Module):
         penalty: float = 1.0,
         steps: int = 100,
         offset: Floats | None = None,
-    ) -> "Logistic":
+    ) -> "LogisticModel":
         """`offset` is added to each row's log-odds. Whoever uses the result must add it too."""
         wanted = targets.reshape(len(features), -1).astype(np.float32)
         mean, spread = features.mean(0), features.std(0) + 1e-3
@@ -63,5 +63,5 @@ class Logistic(nn.Module):
     def logits(self, features: Floats) -> Floats:
         return features @ self.weights.numpy() + self.bias.numpy()
 
-    def chances(self, features: Floats) -> Floats:
+    def probabilities(self, features: Floats) -> Floats:
         return expit(self.logits(features))

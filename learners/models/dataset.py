@@ -1,4 +1,4 @@
-"""Training data: the learners are asked, round by round, for parts of the ontology that were hidden from them."""
+"""The networks' training data: held-out parts of the ontology, each with features from the remainder alone."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -7,113 +7,95 @@ from random import Random
 import numpy as np
 
 from kg.model.concept import SYNONYM
-from kg.model.proposal import Claim, Kind
 from kg.progress import SILENT, Progress
-from learners.features.index import Lexicon
-from learners.features.pairs import Pairs
-from learners.features.similarity import Company, Nearness, Query
+from learners.features.index import OntologyIndex
+from learners.features.pairs import CandidatePairs
+from learners.features.similarity import Cooccurrences, Similarities, TermQuery
 from learners.ml.arrays import Flags
 from learners.ml.encoder import Encoder
-from learners.models.holdout import Question, fragments, rehearsals
-from learners.ontology import RELATIONS
+from learners.models.holdout import RejectedPair, TrainingExample, fragments, holdout_rounds
+from learners.ontology import RELATIONS, OntologyView
 from learners.relations.features import relation_pairs
-from learners.relations.learner import RelationLearner
 from learners.synonyms.features import synonym_pairs
-from learners.synonyms.learner import SynonymLearner
 
-CompanyOf = Callable[[str], Company]  # empty for a name that the documents do not use
-_STRANGERS = 1200
+CooccurrencesOf = Callable[[str], Cooccurrences]  # empty for a name that the documents do not use
+_MAX_NEGATIVES = 1200
 
 
 @dataclass(frozen=True)
-class Rehearsal:
-    questions: list[Question]
-    relations: Pairs
-    synonyms: Pairs
+class PairDataset:
+    """Training examples, each with its candidate concepts and their features for Re-DDBN and for ABI."""
+
+    examples: list[TrainingExample]
+    relations: CandidatePairs
+    synonyms: CandidatePairs
 
     @classmethod
-    def of(cls, lexicon: Lexicon, questions: Sequence[Question]) -> "Rehearsal":
-        batches = Nearness.in_batches(lexicon, [question.query for question in questions])
-        relations, synonyms = zip(*((relation_pairs(near), synonym_pairs(near)) for near in batches), strict=True)
-        return cls(list(questions), Pairs.joined(relations), Pairs.joined(synonyms))
+    def of(cls, index: OntologyIndex, examples: Sequence[TrainingExample]) -> "PairDataset":
+        batches = Similarities.in_batches(index, [example.query for example in examples])
+        relations, synonyms = zip(*((relation_pairs(batch), synonym_pairs(batch)) for batch in batches), strict=True)
+        return cls(list(examples), CandidatePairs.joined(relations), CandidatePairs.joined(synonyms))
 
     @classmethod
-    def held(
+    def held_out(
         cls,
-        lexicon: Lexicon,
+        index: OntologyIndex,
         encoder: Encoder,
-        company_of: CompanyOf = lambda _: {},
-        strangers: Sequence[str] = (),
-        rejected: Sequence[Claim] = (),
+        cooccurrences_of: CooccurrencesOf = lambda _: {},
+        negatives: Sequence[str] = (),
+        rejected: Sequence[RejectedPair] = (),
         seed: int = 0,
         progress: Progress = SILENT,
-    ) -> "Rehearsal | None":
-        """None if the ontology has nothing to hide.
+    ) -> "PairDataset | None":
+        """None if the ontology has nothing to hold out.
 
-        `strangers` are phrases of the documents. So few of them are synonyms that they serve as negative examples.
+        `negatives` are phrases of the documents. So few of them are synonyms that they serve as negative examples.
         """
-        ontology, parts, rng = lexicon.ontology, [], Random(seed)
-        rounds = list(rehearsals(ontology, lambda text: bool(company_of(text)), seed))
-        for hidden in progress.track(rounds, "Studying the ontology"):
-            questions = hidden.questions(ontology, lambda name: name.scope == "exact" and bool(company_of(name.text)))
-            if questions and (rest := hidden.rest_of(ontology)).names:
-                questions += fragments(ontology, len(hidden.concepts) // 4, rng)
-                # Without their company, or ABI would learn that no phrase of the documents is a synonym.
-                some = rng.sample(strangers, min(len(strangers), _STRANGERS // len(rounds)))
-                questions = _in_company(questions, company_of) + [Question(Query(text), is_stray=True) for text in some]
-                parts.append(cls.of(Lexicon(rest, encoder, seed), questions))
-        if parts and (refusals := [question for claim in rejected if (question := _refusal(claim, lexicon))]):
-            parts.append(cls.of(lexicon, _in_company(refusals, company_of)))
+        ontology, parts, rng = index.ontology, [], Random(seed)
+        rounds = list(holdout_rounds(ontology, lambda text: bool(cooccurrences_of(text)), seed))
+        for holdout in progress.track(rounds, "Building training examples"):
+            examples = holdout.examples(ontology, lambda n: n.scope == "exact" and bool(cooccurrences_of(n.text)))
+            if examples and (rest := holdout.remainder(ontology)).names:
+                examples += fragments(ontology, len(holdout.concepts) // 4, rng)
+                examples = _with_cooccurrences(examples, cooccurrences_of)
+                # These get no co-occurrences, or ABI would learn that no phrase of the documents is a synonym.
+                sample = rng.sample(negatives, min(len(negatives), _MAX_NEGATIVES // len(rounds)))
+                examples += [TrainingExample(TermQuery(text), is_negative=True) for text in sample]
+                parts.append(cls.of(OntologyIndex(rest, encoder, seed), examples))
         if not parts:
             return None
-        questions = [question for part in parts for question in part.questions]
-        return cls(questions, Pairs.joined([p.relations for p in parts]), Pairs.joined([p.synonyms for p in parts]))
+        if rejections := _examples_from(rejected, ontology):
+            parts.append(cls.of(index, _with_cooccurrences(rejections, cooccurrences_of)))
+        return cls(
+            [example for part in parts for example in part.examples],
+            CandidatePairs.joined([part.relations for part in parts]),
+            CandidatePairs.joined([part.synonyms for part in parts]),
+        )
 
-    def where(self, test: Callable[[Question], object]) -> "Rehearsal":
-        chosen = np.array([bool(test(question)) for question in self.questions])
-        questions = [question for question, kept in zip(self.questions, chosen, strict=True) if kept]
-        return Rehearsal(questions, self.relations[chosen], self.synonyms[chosen])
+    def where(self, test: Callable[[TrainingExample], object]) -> "PairDataset":
+        chosen = np.array([bool(test(example)) for example in self.examples])
+        examples = [example for example, kept in zip(self.examples, chosen, strict=True) if kept]
+        return PairDataset(examples, self.relations[chosen], self.synonyms[chosen])
 
-    def true_relations(self, pairs: Pairs) -> Flags:
-        return np.stack([pairs.among([q.answers(r) for q in self.questions]) for r in RELATIONS], -1)
+    def true_relations(self) -> Flags:
+        return np.stack([self.relations.among([e.answers(r) for e in self.examples]) for r in RELATIONS], -1)
 
     def true_synonyms(self) -> Flags:
-        return self.synonyms.among([question.answers(SYNONYM) for question in self.questions])
+        return self.synonyms.among([example.answers(SYNONYM) for example in self.examples])
 
-    def relation_learner(self, seed: int = 0, progress: Progress = SILENT) -> RelationLearner | None:
-        part = self.where(
-            lambda q: not (q.synonym or q.is_stray) and not (q.refused and q.refused.kind is Kind.SYNONYM)
-        )
-        judged = part._judged(part.relations, lambda claim: claim.object)
-        truth = part.true_relations(part.relations)
-        lacking = np.array([[len(question.answers(r)) for r in RELATIONS] for question in part.questions])
-        return RelationLearner.trained(part.relations, truth, judged, lacking, seed, progress)
-
-    def synonym_learner(self, seed: int = 0, progress: Progress = SILENT) -> SynonymLearner | None:
-        part = self.where(lambda q: not (q.query.concept or q.by_other_name or (q.refused and q.refused.object)))
-        pairs = replace(part.synonyms, usable=part._judged(part.synonyms, lambda claim: claim.subject))
-        scopes = np.array([_scope(question) for question in part.questions])
-        return SynonymLearner.trained(pairs, part.true_synonyms(), scopes, seed, progress)
-
-    def _judged(self, pairs: Pairs, end: Callable[[Claim], str | None]) -> Flags:
-        """A rejection says nothing about a term's other candidates."""
-        refused = pairs.among([{end(q.refused) or ""} if q.refused else set() for q in self.questions])
-        return pairs.usable & (refused | np.array([not q.refused for q in self.questions], bool)[:, None])
+    def labelled(self, pairs: CandidatePairs) -> Flags:
+        """Which pairs have a known label. A rejection says nothing about a term's other candidates."""
+        rejected = pairs.among([{e.rejected.target} if e.rejected else set() for e in self.examples])
+        return pairs.usable & (rejected | np.array([not e.rejected for e in self.examples], bool)[:, None])
 
 
-def _scope(question: Question) -> str:
-    scope = question.synonym.scope if question.synonym else ""
-    return "exact" if scope in ("label", "hidden") else scope
+def _with_cooccurrences(examples: Sequence[TrainingExample], look_up: CooccurrencesOf) -> list[TrainingExample]:
+    return [replace(e, query=replace(e.query, cooccurrences=look_up(e.query.text))) for e in examples]
 
 
-def _in_company(questions: Sequence[Question], company_of: CompanyOf) -> list[Question]:
-    return [replace(q, query=replace(q.query, company=company_of(q.query.text))) for q in questions]
-
-
-def _refusal(claim: Claim, lexicon: Lexicon) -> Question | None:
-    if claim.kind is Kind.MAPPING or not all(iri in lexicon.graph.numbers for iri in claim.concepts):
-        return None
-    if claim.text:
-        return Question(Query(claim.text), refused=claim)
-    subject = claim.subject or ""
-    return Question(Query(lexicon.ontology.label(subject), subject), refused=claim)
+def _examples_from(rejected: Sequence[RejectedPair], ontology: OntologyView) -> list[TrainingExample]:
+    return [
+        TrainingExample(TermQuery(pair.text or ontology.label(pair.subject or ""), pair.subject), rejected=pair)
+        for pair in rejected
+        if pair.target in ontology.names_of and (pair.text or pair.subject in ontology.names_of)
+    ]

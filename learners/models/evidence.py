@@ -1,4 +1,4 @@
-"""What sentences state about a term, weighed into the networks' opinion as far as the documents deserve trust."""
+"""Updating the networks' probabilities with the relations that sentences state, as far as those have proved right."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -9,66 +9,87 @@ from typing import NamedTuple
 import numpy as np
 
 from kg.model.concept import IS_A, PART_OF, RELATED_TO, SYNONYM
-from learners.extraction.corpus import Links
-from learners.models.placement import Chances, Placement
-from learners.ontology import Graph, broadly
+from learners.extraction.corpus import RelationSupport
+from learners.models.placement import Placement, Probabilities
+from learners.ontology import ConceptGraph, relation_type
 
-_FLOOR = 0.02  # so that a plain statement gets through when the network has seen nothing like it
+_FLOOR = 0.02  # so that a clearly stated relation counts even where the network gives it no probability
 
 
-class Trust(NamedTuple):
-    """What a plain statement adds to the log-odds of the concept that it names, and of those below that."""
+class EvidenceWeights(NamedTuple):
+    """What a clearly stated relation adds to the log-odds of the concept that it names, and of those below that."""
 
     named: float
     below: float
 
 
-USUAL_TRUST = {IS_A: Trust(4.5, 1.5), PART_OF: Trust(4.5, 0.5), RELATED_TO: Trust(3.3, 0), SYNONYM: Trust(4.5, 0)}
+DEFAULT_WEIGHTS = {
+    IS_A: EvidenceWeights(4.5, 1.5),
+    PART_OF: EvidenceWeights(4.5, 0.5),
+    RELATED_TO: EvidenceWeights(3.3, 0),
+    SYNONYM: EvidenceWeights(4.5, 0),
+}
 
 
-def with_statements(placement: Placement, links: Links, trust: Mapping[str, Trust], graph: Graph) -> Placement:
-    if not links:
+def with_evidence(
+    placement: Placement, extracted: RelationSupport, weights: Mapping[str, EvidenceWeights], graph: ConceptGraph
+) -> Placement:
+    if not extracted:
         return placement
-    chances = {r: _weighed(own, _strengths(links, r, graph), trust[r], graph) for r, own in placement.chances.items()}
+    probabilities = {
+        r: _posterior(own, _strengths(extracted, r, graph), weights[r], graph)
+        for r, own in placement.probabilities.items()
+    }
     # What is said to be a kind of something is not that thing, and what is said to be another name is no new concept.
-    for parent, strength in _strengths(links, IS_A, graph).items():
-        if parent in chances[SYNONYM]:
-            chances[SYNONYM] = chances[SYNONYM] | {parent: chances[SYNONYM][parent] * exp(-2 * strength)}
-    before, after = sum(placement.chances[SYNONYM].values()), sum(chances[SYNONYM].values())
+    for parent, strength in _strengths(extracted, IS_A, graph).items():
+        if parent in probabilities[SYNONYM]:
+            lowered = probabilities[SYNONYM][parent] * exp(-2 * strength)
+            probabilities[SYNONYM] = probabilities[SYNONYM] | {parent: lowered}
+    before, after = sum(placement.probabilities[SYNONYM].values()), sum(probabilities[SYNONYM].values())
     known = placement.known + (after - before) * ((1 - placement.known) / (1 - before + 1e-6) if after > before else 1)
-    return replace(placement, chances=chances, known=min(max(known, 0), 1))
+    return replace(placement, probabilities=probabilities, known=min(max(known, 0), 1))
 
 
-def fitted_trust(relation: str, cases: Sequence[tuple[Placement, Links, set[str]]], graph: Graph) -> Trust:
-    """How far these documents' statements held for hidden concepts, whose right answers are given."""
-    usual = USUAL_TRUST[relation]
-    stated = [(p.chances[relation], s, right) for p, links, right in cases if (s := _strengths(links, relation, graph))]
+def fit_weights(
+    relation: str, cases: Sequence[tuple[Placement, RelationSupport, set[str]]], graph: ConceptGraph
+) -> EvidenceWeights:
+    """The weights that best explain the right answers for held-out concepts, with the defaults as the prior."""
+    default = DEFAULT_WEIGHTS[relation]
+    stated = [
+        (p.probabilities[relation], s, right)
+        for p, extracted, right in cases
+        if (s := _strengths(extracted, relation, graph))
+    ]
 
-    def plausibility(trust: Trust) -> float:
-        weighed = ((_weighed(chances, strengths, trust, graph), right) for chances, strengths, right in stated)
-        fit = sum(log(1e-6 + (p if iri in right else 1 - p)) for own, right in weighed for iri, p in own.items())
-        return fit - ((trust.named - usual.named) ** 2 + (trust.below - usual.below) ** 2) / 2
+    def log_posterior(weights: EvidenceWeights) -> float:
+        posteriors = (
+            (_posterior(probabilities, strengths, weights, graph), right) for probabilities, strengths, right in stated
+        )
+        fit = sum(log(1e-6 + (p if iri in right else 1 - p)) for own, right in posteriors for iri, p in own.items())
+        return fit - ((weights.named - default.named) ** 2 + (weights.below - default.below) ** 2) / 2
 
-    grid = product(np.arange(0.5, 6.1, 0.5).tolist(), (0.0, 0.5, 1.5, 2.5) if usual.below else (0.0,))
-    return max([usual, *map(Trust._make, grid)], key=plausibility)
+    grid = product(np.arange(0.5, 6.1, 0.5).tolist(), (0.0, 0.5, 1.5, 2.5) if default.below else (0.0,))
+    return max([default, *map(EvidenceWeights._make, grid)], key=log_posterior)
 
 
-def _strengths(links: Links, relation: str, graph: Graph) -> dict[str, float]:
+def _strengths(extracted: RelationSupport, relation: str, graph: ConceptGraph) -> dict[str, float]:
     return {
-        concept: support.chance * (1 + 0.15 * log(support.documents))
-        for (stated, concept), support in links.items()
-        if (stated if stated == SYNONYM else broadly(stated)) == relation and concept in graph.numbers
+        concept: support.probability * (1 + 0.15 * log(support.documents))
+        for (stated, concept), support in extracted.items()
+        if (stated if stated == SYNONYM else relation_type(stated)) == relation and concept in graph.numbers
     }
 
 
-def _weighed(chances: Chances, strengths: Mapping[str, float], trust: Trust, graph: Graph) -> Chances:
-    """Bayes' rule, with the candidates as rivals."""
+def _posterior(
+    probabilities: Probabilities, strengths: Mapping[str, float], weights: EvidenceWeights, graph: ConceptGraph
+) -> Probabilities:
+    """Bayes' rule, with the candidates as mutually exclusive."""
     if not strengths:
-        return chances
-    chances = chances | {iri: max(chances.get(iri, 0.0), _FLOOR) for iri in strengths}
+        return probabilities
+    probabilities = probabilities | {iri: max(probabilities.get(iri, 0.0), _FLOOR) for iri in strengths}
     factors = {}
-    for iri in chances:
+    for iri in probabilities:
         above = max((strengths.get(ancestor, 0.0) for ancestor in graph.above(iri)), default=0.0)
-        factors[iri] = exp(max(trust.named * strengths.get(iri, 0.0), trust.below * above))
-    total = 1 + sum(chance * (factors[iri] - 1) for iri, chance in chances.items())
-    return {iri: chance * factors[iri] / total for iri, chance in chances.items()}
+        factors[iri] = exp(max(weights.named * strengths.get(iri, 0.0), weights.below * above))
+    total = 1 + sum(probability * (factors[iri] - 1) for iri, probability in probabilities.items())
+    return {iri: probability * factors[iri] / total for iri, probability in probabilities.items()}

@@ -1,43 +1,40 @@
-"""One run of `align`: another ontology in, mappings in the queue."""
+"""Mappings to the concepts of another ontology."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterator
+from dataclasses import dataclass
 
 from kg.errors import InputError
 from kg.formats.closure import Closure
 from kg.model.concept import Facts
 from kg.model.names import primary_language
 from kg.model.proposal import Alternative, Claim, Finding
-from kg.progress import SILENT, Progress
-from kg.workspace import Workspace
 from learners.alignment.matcher import align
-from learners.learning import LearnResult
-from learners.ontology import Ontology
-from learners.pipeline import Study
+from learners.ontology import OntologyView
 from learners.proposals.signals import signals_of
-from learners.proposals.terms import LEAST_ALTERNATIVE, MOST_ALTERNATIVES
-from learners.synonyms.matching import LEAST_CHANCE
+from learners.proposals.source import MAX_ALTERNATIVES, MIN_ALTERNATIVE, LearningContext
 
 
-def propose_mappings(
-    workspace: Workspace, other: Closure, language: str | None = None, progress: Progress = SILENT, seed: int = 0
-) -> LearnResult:
-    study = Study.of(workspace, language, progress)
-    theirs, facts = other_ontology(other, study.language, study.ontology.names_of)
-    ours, findings = study.ontology.without(facts.concepts), []
-    graph = ours.graph
-    for match in align(ours, theirs, study.encoder, seed, progress):
-        claim, *rivals = (
-            Alternative(Claim.of_mapping(match.ours, iri, facts.concepts[iri]), round(chance, 4))
-            for iri, chance in [(match.theirs, match.chance), *match.rivals[:MOST_ALTERNATIVES]]
-        )
-        origin = "mapping by name" if match.shares_name else "mapping by meaning"
-        offered = tuple(rival for rival in rivals if rival.confidence >= LEAST_ALTERNATIVE)
-        signals = signals_of(claim.claim, origin, graph, place=match.chance)
-        findings.append(Finding(claim.claim, claim.confidence, "abi", alternatives=offered, signals=signals))
-    return LearnResult.of(1, workspace.queue.submit(findings, LEAST_CHANCE))
+@dataclass(frozen=True)
+class MappingSource:
+    """Proposes for each concept its best match in the other ontology."""
+
+    other: Closure
+
+    def findings(self, context: LearningContext) -> Iterator[Finding]:
+        theirs, facts = other_ontology(self.other, context.style.language, context.ontology.names_of)
+        ours = context.ontology.without(facts.concepts)
+        for match in align(ours, theirs, context.encoder, context.seed, context.progress):
+            best, *others = (
+                Alternative(Claim.of_mapping(match.ours, iri, facts.concepts[iri]), round(probability, 4))
+                for iri, probability in [(match.theirs, match.probability), *match.alternatives[:MAX_ALTERNATIVES]]
+            )
+            origin = "mapping by name" if match.shares_name else "mapping by meaning"
+            offered = tuple(other for other in others if other.confidence >= MIN_ALTERNATIVE)
+            signals = signals_of(best.claim, origin, ours.graph, place=match.probability)
+            yield Finding(best.claim, best.confidence, "abi", alternatives=offered, signals=signals)
 
 
-def other_ontology(other: Closure, language: str, ours: Container[str]) -> tuple[Ontology, Facts]:
+def other_ontology(other: Closure, language: str, ours: Container[str]) -> tuple[OntologyView, Facts]:
     """Without the concepts that it imports or has retired, or that are `ours` under the same IRI."""
     profile = other.profile()
     facts, wanted = other.facts(profile), primary_language(language)
@@ -46,4 +43,4 @@ def other_ontology(other: Closure, language: str, ours: Container[str]) -> tuple
     if not (names := [name for name in names if name.concept not in foreign]):
         file = other.source.path.name
         raise InputError(f"{file} has no concepts of its own with a name in “{language}”. --lang chooses another.")
-    return Ontology.tidied(names, facts.edges, {d.concept: d.text for d in facts.definitions}), facts
+    return OntologyView.normalised(names, facts.edges, {d.concept: d.text for d in facts.definitions}), facts

@@ -1,11 +1,11 @@
-"""What Re-DDBN sees of a term and a concept: their names, the graph around them, and the company the term keeps."""
+"""Re-DDBN's features for a term and a concept: their names, the graph around them, and co-occurrence in documents."""
 
 import numpy as np
 
 from kg.model.concept import IS_A, PART_OF, RELATED_TO
-from learners.features.pairs import Pairs, ahead, shortlist
-from learners.features.similarity import COMPANIES, Nearness, cosines
-from learners.features.word_overlap import Features, compare
+from learners.features.pairs import CandidatePairs, margin, shortlist
+from learners.features.similarity import WINDOWS, Similarities, cosines
+from learners.features.word_overlap import Features, overlap_features
 from learners.ml.arrays import Flags, Floats, Integers, Sparse, best_of, members, pick, scaled_rows
 from learners.names import contradicts
 from learners.ontology import RELATIONS
@@ -18,14 +18,14 @@ _OF_PEER = (
     "same head",
     "other pairs, extra",
     "same share, of term",
-    "word meaning, lacking",
+    "word cosine, lacking",
 )
 _COMPARED = (
-    "is-a lens",
+    "is-a projection",
     "is-a votes",
-    "is-a centre",
+    "is-a centroid",
     "is-a peer",
-    "meaning",
+    "cosine",
     "contained",
     "ending",
     "fit",
@@ -35,80 +35,84 @@ _COMPARED = (
 )
 
 
-def relation_pairs(near: Nearness) -> Pairs:
-    graph = near.lexicon.graph
-    votes = {relation: near.voters @ graph.targets[relation] for relation in RELATIONS}
-    around = _around(near) | _paths(near) | _company(near)
-    rankings: list[tuple[Floats | Sparse, float]] = [(near.meaning, 2), (near.contained, 1.5), (near.spelling, 1)]
-    rankings += [(near.definition, 0.7), (around["list, below"], 0.7), (around["sentence, below"], 0.4)]
+def relation_pairs(similarities: Similarities) -> CandidatePairs:
+    graph = similarities.index.graph
+    votes = {relation: similarities.nearest_neighbours @ graph.targets[relation] for relation in RELATIONS}
+    around = _around(similarities) | _paths(similarities) | _cooccurrence_features(similarities)
+    rankings: list[tuple[Floats | Sparse, float]] = [
+        (similarities.cosine, 2),
+        (similarities.contained, 1.5),
+        (similarities.trigram, 1),
+    ]
+    rankings += [(similarities.definition, 0.7), (around["list, below"], 0.7), (around["sentence, below"], 0.4)]
     rankings += [(around[name], 0.6) for name in ("over contained", "within contained", "parents of definers")]
     rankings += [(around[name], 1.5) for name in ("two steps", "associates of kin", "in own definition")]
     rankings += [(around[name], 1) for name in ("three steps", "with ancestor", "with whole", "parents of analogues")]
-    for relation in near.lexicon.towards:
+    for relation in similarities.index.relation_projections:
         # When nothing else is known, the concepts with most edges are the best guess.
         popular = np.log1p(np.diff(graph.sources[relation].indptr), dtype=np.float32)
-        rankings += [(near.towards[relation], 1.5), (votes[relation], 1.2)]
-        rankings.append(((near.towards[relation] + 0.12 * popular) * (popular > 0), 0.8))
-    in_context = cosines(near.context, near.lexicon.centres[IS_A])
-    rankings.append((in_context * (near.towards[IS_A] + 0.5).clip(0), 1.5))
-    concepts, usable = shortlist(rankings, CANDIDATES, near.linked)
+        rankings += [(similarities.towards[relation], 1.5), (votes[relation], 1.2)]
+        rankings.append(((similarities.towards[relation] + 0.12 * popular) * (popular > 0), 0.8))
+    in_context = cosines(similarities.context, similarities.index.centroids[IS_A])
+    rankings.append((in_context * (similarities.towards[IS_A] + 0.5).clip(0), 1.5))
+    concepts, usable = shortlist(rankings, CANDIDATES, similarities.linked)
 
-    features = _of_names(near, concepts)
+    features = _of_names(similarities, concepts)
     features |= {name: np.sqrt(pick(values, concepts)) for name, values in around.items()}
-    features["in use"] = near.context.any(1)
-    features["context"] = np.einsum("id,ikd->ik", near.context, near.lexicon.label_meanings[concepts])
+    features["in use"] = similarities.context.any(1)
+    features["context"] = np.einsum("id,ikd->ik", similarities.context, similarities.index.label_embeddings[concepts])
     features["children's context"] = pick(in_context, concepts)
     for relation in RELATIONS:
         features[f"{relation} votes"] = np.sqrt(pick(votes[relation], concepts))
-        features[f"{relation} lens"] = pick(near.towards[relation], concepts)
-        features[f"{relation} lens, best"] = near.towards[relation].max(1)
-        features |= _of_peers(near, concepts, relation)
-    features |= _of_place(near, concepts, usable, features)
-    features["in the graph"] = near.selves >= 0
-    features |= {f"{name}, ahead": ahead(features[name], usable) for name in _COMPARED}
-    return Pairs.of(near, concepts, usable, features)
+        features[f"{relation} projection"] = pick(similarities.towards[relation], concepts)
+        features[f"{relation} projection, best"] = similarities.towards[relation].max(1)
+        features |= _of_peers(similarities, concepts, relation)
+    features |= _of_position(similarities, concepts, usable, features)
+    features["in the graph"] = similarities.query_concepts >= 0
+    features |= {f"{name}, margin": margin(features[name], usable) for name in _COMPARED}
+    return CandidatePairs.of(similarities, concepts, usable, features)
 
 
-def _of_names(near: Nearness, concepts: Integers) -> Features:
-    lexicon, terms = near.lexicon, near.terms
-    cells, rows, names = near.names_of(concepts)
-    wording = compare(near, rows, names, _TABLES)
-    covered = np.maximum(wording["parent share, of name"], wording["same share, of name"])
-    fit = covered + 0.5 * wording["parent share, of term"]
+def _of_names(similarities: Similarities, concepts: Integers) -> Features:
+    index, terms = similarities.index, similarities.terms
+    cells, rows, names = similarities.names_of(concepts)
+    overlap = overlap_features(similarities, rows, names, _TABLES)
+    covered = np.maximum(overlap["parent share, of name"], overlap["same share, of name"])
+    fit = covered + 0.5 * overlap["parent share, of term"]
     closest = best_of(cells, fit, concepts.size)
     weights, flat = terms.weighted_bags[rows[closest]] ** 2, concepts.ravel()
     opposed = map(
-        contradicts, (terms.texts[row] for row in rows[closest]), (lexicon.names.texts[n] for n in names[closest])
+        contradicts, (terms.texts[row] for row in rows[closest]), (index.names.texts[n] for n in names[closest])
     )
     return {
         "opposed": np.array(list(opposed)),
-        "meaning": pick(near.meaning, concepts),
-        "label meaning": pick(near.name_meaning, lexicon.graph.labels[concepts]),
-        "frozen meaning": np.einsum("id,ikd->ik", terms.vectors, lexicon.label_vectors[concepts]),
-        "best meaning": near.meaning.max(1),
-        "spelling": pick(near.spelling, concepts),
-        "contained": pick(near.contained, concepts),
-        "definition": pick(near.definition, concepts),
-        "own words": (weights * lexicon.own_words[flat]).sum(1),
-        "defining words": (weights * lexicon.defining_words[flat]).sum(1),
-        "children's words": (weights * lexicon.children_words[flat]).sum(1),
+        "cosine": pick(similarities.cosine, concepts),
+        "label cosine": pick(similarities.name_cosine, index.graph.labels[concepts]),
+        "frozen cosine": np.einsum("id,ikd->ik", terms.vectors, index.label_vectors[concepts]),
+        "best cosine": similarities.cosine.max(1),
+        "spelling": pick(similarities.trigram, concepts),
+        "contained": pick(similarities.contained, concepts),
+        "definition": pick(similarities.definition, concepts),
+        "own words": (weights * index.own_words[flat]).sum(1),
+        "defining words": (weights * index.defining_words[flat]).sum(1),
+        "children's words": (weights * index.children_words[flat]).sum(1),
         "length": terms.lengths.clip(0, 6),
-        "by label": names[closest] == lexicon.graph.labels[flat],
-        "exact name": lexicon.graph.is_exact[names[closest]],
+        "by label": names[closest] == index.graph.labels[flat],
+        "exact name": index.graph.is_exact[names[closest]],
         "fit": fit[closest],
-        **{name: values[closest] for name, values in wording.items()},
+        **{name: values[closest] for name, values in overlap.items()},
     }
 
 
-def _of_peers(near: Nearness, concepts: Integers, relation: str) -> Features:
+def _of_peers(similarities: Similarities, concepts: Integers, relation: str) -> Features:
     """The concepts that already stand in this relation to the candidate: would the term fit among them?"""
-    lexicon, terms = near.lexicon, near.terms
-    graph = lexicon.graph
+    index, terms = similarities.index, similarities.terms
+    graph = index.graph
     cells, peers = members(graph.sources[relation], concepts.ravel())
     rows, labels = cells // concepts.shape[1], graph.labels[peers]
     counts = np.bincount(cells, minlength=concepts.size)
-    meanings, spellings = near.meaning[rows, peers], near.name_spelling[rows, labels]
-    closest = best_of(cells, meanings + 0.5 * spellings, concepts.size)
+    peer_cosines, spellings = similarities.cosine[rows, peers], similarities.name_trigram[rows, labels]
+    closest = best_of(cells, peer_cosines + 0.5 * spellings, concepts.size)
     our_words = terms.in_vocabulary[terms.words[:, 0]], terms.in_vocabulary[terms.heads]
 
     def mean(values: Floats | Flags) -> Floats:
@@ -120,69 +124,73 @@ def _of_peers(near: Nearness, concepts: Integers, relation: str) -> Features:
     features = {
         "peers": np.log1p(counts),
         "no peers": counts == 0,
-        "centre": np.einsum("id,ikd->ik", near.vectors, lexicon.centres[relation][concepts]),
-        "peer": of_closest(meanings),
+        "centroid": np.einsum("id,ikd->ik", similarities.vectors, index.centroids[relation][concepts]),
+        "peer": of_closest(peer_cosines),
         "peer spelling": of_closest(spellings),
-        "peers' meaning": mean(meanings),
+        "peers' cosine": mean(peer_cosines),
         "peers' spelling": mean(spellings),
-        "peers' first word": mean(our_words[0][rows] == lexicon.names.words[labels, 0]),
-        "peers' head": mean(our_words[1][rows] == lexicon.names.heads[labels]),
+        "peers' first word": mean(our_words[0][rows] == index.names.words[labels, 0]),
+        "peers' head": mean(our_words[1][rows] == index.names.heads[labels]),
     }
     if relation != RELATED_TO:
         found = closest[closest >= 0]
-        wording = compare(near, rows[found], labels[found], ("same share", "other pairs")) if len(found) else {}
+        overlap = (
+            overlap_features(similarities, rows[found], labels[found], ("same share", "other pairs"))
+            if len(found)
+            else {}
+        )
         for name in _OF_PEER:
             features[f"peer's {name}"] = np.zeros(concepts.size, np.float32)
-            features[f"peer's {name}"][closest >= 0] = wording.get(name, 0)
+            features[f"peer's {name}"][closest >= 0] = overlap.get(name, 0)
     return {f"{relation} {name}": values for name, values in features.items()}
 
 
-def _of_place(near: Nearness, concepts: Integers, usable: Flags, features: Features) -> Features:
+def _of_position(similarities: Similarities, concepts: Integers, usable: Flags, features: Features) -> Features:
     """Where the candidate lies among the others. A better one below it is the more specific place."""
-    graph, count = near.lexicon.graph, concepts.shape[1]
+    graph, count = similarities.index.graph, concepts.shape[1]
     low, high = np.repeat(concepts, count, 1).ravel(), np.tile(concepts, count).ravel()
 
     def links(matrix: Sparse) -> Flags:
         return (matrix[low, high] > 0).reshape(len(concepts), count, count) & usable[:, :, None] & usable[:, None, :]
 
     above, parents = links(graph.ancestors), links(graph.targets[IS_A])
-    place = {
+    position = {
         "depth": np.log1p(np.diff(graph.ancestors.indptr)[concepts]),
         "is a part": np.diff(graph.targets[PART_OF].indptr)[concepts] > 0,
         "associations": np.log1p(np.diff(graph.associates.indptr)[concepts]),
         "candidates below": np.log1p(above.sum(1)),
     }
-    for name in ("is-a lens", "contained", "ending", "with ancestor", "fit", "is-a centre"):
+    for name in ("is-a projection", "contained", "ending", "with ancestor", "fit", "is-a centroid"):
         values = features[name].reshape(concepts.shape)
-        place[f"{name} below"] = (above * values[:, :, None]).max(1)
-        place[f"{name} above"] = (parents * values[:, None, :]).max(2)
-    return place
+        position[f"{name} below"] = (above * values[:, :, None]).max(1)
+        position[f"{name} above"] = (parents * values[:, None, :]).max(2)
+    return position
 
 
-def _around(near: Nearness) -> dict[str, Sparse]:
+def _around(similarities: Similarities) -> dict[str, Sparse]:
     """One step from the concepts that are like the term, that it names, or that name it."""
-    graph, contained = near.lexicon.graph, Sparse(near.contained)
+    graph, contained = similarities.index.graph, Sparse(similarities.contained)
     parents, wholes = graph.targets[IS_A], graph.targets[PART_OF]
-    derived = near.lexicon.composition.derived(near.terms.texts)
+    derived = similarities.index.composition.derived(similarities.terms.texts)
     analogues = scaled_rows(derived["with sibling"], 1 / derived["with sibling"].sum(1).clip(1))
     return {
         **derived,
         "parents of analogues": analogues @ parents,
         "wholes of analogues": analogues @ wholes,
-        "ancestor votes": near.voters @ graph.ancestors,
-        "inherited whole votes": near.voters @ graph.ancestors @ wholes,
+        "ancestor votes": similarities.nearest_neighbours @ graph.ancestors,
+        "inherited whole votes": similarities.nearest_neighbours @ graph.ancestors @ wholes,
         "over contained": contained @ parents,
         "around contained": contained @ wholes,
-        "under contained": Sparse(contained @ graph.sources[IS_A] * near.meaning.clip(0)),
-        "within contained": Sparse(contained @ graph.sources[PART_OF] * near.meaning.clip(0)),
-        "parents of definers": near.definers @ parents,
-        "wholes of definers": near.definers @ wholes,
+        "under contained": Sparse(contained @ graph.sources[IS_A] * similarities.cosine.clip(0)),
+        "within contained": Sparse(contained @ graph.sources[PART_OF] * similarities.cosine.clip(0)),
+        "parents of definers": similarities.definers @ parents,
+        "wholes of definers": similarities.definers @ wholes,
     }
 
 
-def _paths(near: Nearness) -> dict[str, Sparse]:
+def _paths(similarities: Similarities) -> dict[str, Sparse]:
     """Short ways through the graph from a concept that is already in it."""
-    graph, own = near.lexicon.graph, near.own
+    graph, own = similarities.index.graph, similarities.own
     parents, children, associates = graph.targets[IS_A], graph.sources[IS_A], graph.associates
 
     def walk(start: Sparse, *steps: Sparse) -> Sparse:
@@ -192,10 +200,10 @@ def _paths(near: Nearness) -> dict[str, Sparse]:
 
     siblings = walk(own, parents, children)
     kin = own @ (parents + children) + siblings
-    lexicon = near.lexicon
-    named = lexicon.names.weighted_bags[graph.labels] ** 2
+    index = similarities.index
+    named = index.names.weighted_bags[graph.labels] ** 2
     return {
-        "in own definition": (own @ lexicon.defining_words @ named.T) ** 4,
+        "in own definition": (own @ index.defining_words @ named.T) ** 4,
         "siblings": siblings,
         "shared associates": walk(own, associates, associates),
         "shared wholes": walk(own, graph.targets[PART_OF], graph.sources[PART_OF]),
@@ -214,13 +222,13 @@ def _damped(step: Sparse) -> Sparse:
     return scaled_rows(step, np.diff(step.indptr).clip(1) ** -0.5)
 
 
-def _company(near: Nearness) -> dict[str, Sparse]:
-    graph, features = near.lexicon.graph, {}
-    for place in COMPANIES:
-        met = near.company(place)
-        shares = scaled_rows(met, 1 / (met.sum(1) + 1))
-        features[place] = shares
-        features[f"{place}, below"] = shares @ graph.targets[IS_A]
-        features[f"{place}, far below"] = shares @ graph.ancestors
-        features[f"{place}, beside"] = shares @ graph.targets[IS_A] @ _damped(graph.sources[IS_A])
+def _cooccurrence_features(similarities: Similarities) -> dict[str, Sparse]:
+    graph, features = similarities.index.graph, {}
+    for window in WINDOWS:
+        counts = similarities.cooccurrences(window)
+        shares = scaled_rows(counts, 1 / (counts.sum(1) + 1))
+        features[window] = shares
+        features[f"{window}, below"] = shares @ graph.targets[IS_A]
+        features[f"{window}, far below"] = shares @ graph.ancestors
+        features[f"{window}, beside"] = shares @ graph.targets[IS_A] @ _damped(graph.sources[IS_A])
     return features

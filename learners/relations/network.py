@@ -15,28 +15,28 @@ from learners.ml.devices import device, low_precision, seeded
 
 Loss = Callable[[Tensor, Tensor], Tensor]  # of a batch's logits and targets
 HIDDEN_UNITS = (800, 600, 500)
-_RBM_BATCH, _RBM_EPOCHS, _MOST_RBM_STEPS = 200, 5, 100
+_RBM_BATCH, _RBM_EPOCHS, _MAX_RBM_STEPS = 200, 5, 100
 _ROWS_AT_ONCE = 4096
 
 
 @dataclass(frozen=True)
-class Recipe:
-    """The defaults are the paper's. Sigmoid units, or no dropout, give the networks that it compares with."""
+class Hyperparameters:
+    """Re-DDBN's training settings, by default the paper's. Sigmoid units, or no dropout, give its baselines."""
 
     relu: bool = True
     dropout: float = 0.4
     learning_rate: float = 0.2
     batch: int = 200
     epochs: int = 50
-    most_steps: int = 4000  # a large ontology gives so many pairs that a few passes are enough
+    max_steps: int = 4000  # a large ontology gives so many pairs that a few passes are enough
 
 
-PAPER = Recipe()
+PAPER = Hyperparameters()
 
 
-def _batches(rows: int, size: int, epochs: int, most: int) -> list[Tensor]:
+def _batches(rows: int, size: int, epochs: int, limit: int) -> list[Tensor]:
     every: Iterator[Tensor] = (batch for _ in range(epochs) for batch in torch.randperm(rows).split(size))
-    return list(islice(every, most))
+    return list(islice(every, limit))
 
 
 class RBM:
@@ -55,15 +55,15 @@ class RBM:
         activation = (hidden - 0.5) @ self.weights + self.visible_bias
         return activation if self._gaussian else torch.sigmoid(activation) - 0.5
 
-    def contrast(self, data: Tensor) -> None:
+    def contrastive_divergence(self, data: Tensor) -> None:
         """One step of contrastive divergence, CD-1."""
         rate = (0.005 if self._gaussian else 0.05) / len(data)
         hidden = self.hidden(data)
-        dream = self.visible((torch.rand_like(hidden) < hidden).float())
-        dream_hidden = self.hidden(dream)
-        self.weights += rate * ((hidden - 0.5).T @ data - (dream_hidden - 0.5).T @ dream)
-        self.visible_bias += rate * (data - dream).sum(0)
-        self.hidden_bias += rate * (hidden - dream_hidden).sum(0)
+        reconstruction = self.visible((torch.rand_like(hidden) < hidden).float())
+        reconstructed_hidden = self.hidden(reconstruction)
+        self.weights += rate * ((hidden - 0.5).T @ data - (reconstructed_hidden - 0.5).T @ reconstruction)
+        self.visible_bias += rate * (data - reconstruction).sum(0)
+        self.hidden_bias += rate * (hidden - reconstructed_hidden).sum(0)
 
 
 class _Dropout(nn.Module):
@@ -84,20 +84,20 @@ class _Dropout(nn.Module):
 
 
 class ReDDBN(nn.Module):
-    """Its whole state is in `state_dict`. The last axis of its input holds the features."""
+    """A classifier with three hidden layers, which standardises its input. The input's last axis holds the features."""
 
     mean: Tensor
-    spread: Tensor
+    std: Tensor
 
-    def __init__(self, inputs: int, outputs: int, recipe: Recipe = PAPER) -> None:
+    def __init__(self, inputs: int, outputs: int, hyperparameters: Hyperparameters = PAPER) -> None:
         super().__init__()
-        self.recipe = recipe
+        self.hyperparameters = hyperparameters
         self.register_buffer("mean", torch.zeros(inputs))
-        self.register_buffer("spread", torch.ones(inputs))
+        self.register_buffer("std", torch.ones(inputs))
         layers: list[nn.Module] = []
         for below, above in pairwise((inputs, *HIDDEN_UNITS)):
-            layers += [nn.Linear(below, above), nn.ReLU() if recipe.relu else nn.Sigmoid()]
-            layers.append(_Dropout(recipe.dropout))
+            layers += [nn.Linear(below, above), nn.ReLU() if hyperparameters.relu else nn.Sigmoid()]
+            layers.append(_Dropout(hyperparameters.dropout))
         self.layers = nn.Sequential(*layers, nn.Linear(HIDDEN_UNITS[-1], outputs))
         self.to(device()).eval()
 
@@ -108,15 +108,15 @@ class ReDDBN(nn.Module):
         targets: NDArray[np.generic],
         outputs: int,
         seed: int = 0,
-        recipe: Recipe = PAPER,
+        hyperparameters: Hyperparameters = PAPER,
         loss: Loss = nn.functional.cross_entropy,
         progress: Progress = SILENT,
     ) -> "ReDDBN":
         with seeded(seed):
-            network = cls(features.shape[-1], outputs, recipe)
+            network = cls(features.shape[-1], outputs, hyperparameters)
             rows = torch.from_numpy(features).flatten(end_dim=-2)
             network.mean.copy_(rows.mean(0))
-            network.spread.copy_(rows.std(0, correction=0) + 1e-3)
+            network.std.copy_(rows.std(0, correction=0) + 1e-3)
             inputs = network._standardised(torch.from_numpy(features))
             network._pretrain(inputs.flatten(end_dim=-2), progress)
             network._fine_tune(inputs, torch.from_numpy(targets).to(device()), loss, progress)
@@ -132,26 +132,28 @@ class ReDDBN(nn.Module):
         return torch.from_numpy(self.logits(features)).softmax(-1).numpy()
 
     def _standardised(self, features: Tensor) -> Tensor:
-        return ((features.to(device()) - self.mean) / self.spread).clamp(-6, 6)
+        return ((features.to(device()) - self.mean) / self.std).clamp(-6, 6)
 
     def _pretrain(self, inputs: Tensor, progress: Progress) -> None:
         stack: list[RBM] = []
         linears = [layer for layer in self.layers if isinstance(layer, nn.Linear)][:-1]
         for linear in progress.track(linears, "Pre-training Re-DDBN"):
             machine = RBM(linear.in_features, linear.out_features, gaussian=not stack)
-            for batch in _batches(len(inputs), _RBM_BATCH, _RBM_EPOCHS, _MOST_RBM_STEPS):
+            for batch in _batches(len(inputs), _RBM_BATCH, _RBM_EPOCHS, _MAX_RBM_STEPS):
                 data = inputs[batch]
                 for lower in stack:
                     data = lower.hidden(data) - 0.5
-                machine.contrast(data)
+                machine.contrastive_divergence(data)
             # The machine saw its input centred. Sigmoid units hand it on as it is.
-            shift = 0.5 * machine.weights.sum(1) if stack and not self.recipe.relu else 0
+            shift = 0.5 * machine.weights.sum(1) if stack and not self.hyperparameters.relu else 0
             linear.weight.data, linear.bias.data = machine.weights.clone(), machine.hidden_bias - shift
             stack.append(machine)
 
     def _fine_tune(self, inputs: Tensor, targets: Tensor, loss: Loss, progress: Progress) -> None:
-        batches = _batches(len(inputs), self.recipe.batch, self.recipe.epochs, self.recipe.most_steps)
-        optimiser = torch.optim.SGD(self.parameters(), lr=self.recipe.learning_rate)
+        batches = _batches(
+            len(inputs), self.hyperparameters.batch, self.hyperparameters.epochs, self.hyperparameters.max_steps
+        )
+        optimiser = torch.optim.SGD(self.parameters(), lr=self.hyperparameters.learning_rate)
         schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, len(batches))
         self.train()
         for batch in progress.track(batches, "Training Re-DDBN"):

@@ -18,16 +18,18 @@ from learners.features.word_overlap import NEGATIONS
 from learners.ml.arrays import Floats
 from learners.ml.encoder import Encoder
 from learners.names import contradicts
-from learners.ontology import SAME_MEANING, Ontology
+from learners.ontology import SAME_MEANING, OntologyView
 from learners.synonyms.network import ABI
 
 TextPair = tuple[str, str]
-FEWEST_OF_EACH = 10
-_MOST_OF_EACH = 2000
+MIN_OF_EACH = 10
+_MAX_OF_EACH = 2000
 
 
 @dataclass(frozen=True)
 class TextMatcher:
+    """A paraphrase classifier: ABI on the embeddings and the word overlap of two texts."""
+
     encoder: Encoder
     network: ABI
 
@@ -41,19 +43,19 @@ class TextMatcher:
         progress: Progress = SILENT,
     ) -> "TextMatcher":
         counts = Counter(same)
-        if min(counts[True], counts[False]) < FEWEST_OF_EACH:
+        if min(counts[True], counts[False]) < MIN_OF_EACH:
             raise InputError(
-                f"ABI needs {FEWEST_OF_EACH} pairs that mean the same and {FEWEST_OF_EACH} that do not, and has "
+                f"ABI needs {MIN_OF_EACH} pairs that mean the same and {MIN_OF_EACH} that do not, and has "
                 f"{counts[True]} and {counts[False]}. Give more with --examples."
             )
         order = np.random.default_rng(seed).permutation(len(pairs))
         return cls(encoder, ABI.trained(text_features(pairs, encoder)[order], np.array(same)[order], seed, progress))
 
-    def chances(self, pairs: Sequence[TextPair]) -> Floats:
+    def probabilities(self, pairs: Sequence[TextPair]) -> Floats:
         return self.network.scores(text_features(pairs, self.encoder)).clip(0, 1)
 
 
-def examples_in(ontology: Ontology, seed: int = 0) -> dict[TextPair, bool]:
+def examples_in(ontology: OntologyView, seed: int = 0) -> dict[TextPair, bool]:
     """A concept's names mean the same. Those of its parent and its siblings do not."""
     rng, children = Random(seed), dict[str, list[str]]()
     same = [(ontology.label(name.concept), name.text) for name in ontology.synonyms if name.scope in SAME_MEANING]
@@ -65,7 +67,7 @@ def examples_in(ontology: Ontology, seed: int = 0) -> dict[TextPair, bool]:
     return {
         pair: answer
         for answer, pairs in ((True, same), (False, others))
-        for pair in rng.sample(pairs, min(len(pairs), _MOST_OF_EACH))
+        for pair in rng.sample(pairs, min(len(pairs), _MAX_OF_EACH))
     }
 
 
@@ -74,17 +76,17 @@ def text_features(pairs: Sequence[TextPair], encoder: Encoder) -> Floats:
     texts = [text for pair in pairs for text in pair]
     vectors = encoder.encode(texts, "Encoding texts").reshape(len(pairs), 2, -1)
     words = sorted({word for text in texts for word in stems(text)} | {"-"})
-    meanings = dict(zip(words, encoder.encode(words, "Encoding words"), strict=True))
-    rows = [[float(own[0] @ own[1]), *_wording(*pair, meanings)] for pair, own in zip(pairs, vectors, strict=True)]
+    embeddings = dict(zip(words, encoder.encode(words, "Encoding words"), strict=True))
+    rows = [[float(own[0] @ own[1]), *_overlap(*pair, embeddings)] for pair, own in zip(pairs, vectors, strict=True)]
     return np.array(rows, np.float32)
 
 
-def _wording(one: str, other: str, meanings: dict[str, Floats]) -> list[float]:
+def _overlap(one: str, other: str, embeddings: dict[str, Floats]) -> list[float]:
     sides = stems(one) or ("-",), stems(other) or ("-",)
-    likeness = np.array([meanings[word] for word in sides[0]]) @ np.array([meanings[word] for word in sides[1]]).T
+    similarity = np.array([embeddings[word] for word in sides[0]]) @ np.array([embeddings[word] for word in sides[1]]).T
     measures = []
-    for own, rest, best in ((*sides, likeness.max(1)), (*sides[::-1], likeness.max(0))):
-        telling = np.array([word not in FUNCTION_WORDS for word in own])
+    for own, rest, best in ((*sides, similarity.max(1)), (*sides[::-1], similarity.max(0))):
+        is_content = np.array([word not in FUNCTION_WORDS for word in own])
         grams = [
             [set(zip(*(words[n:] for n in range(size)), strict=False)) for words in (own, rest)] for size in (1, 2, 3)
         ]
@@ -92,8 +94,8 @@ def _wording(one: str, other: str, meanings: dict[str, Floats]) -> list[float]:
             [
                 *(len(ours & theirs) / max(len(ours), 1) for ours, theirs in grams),
                 LCSseq.similarity(own, rest) / len(own),
-                (best * telling).sum() / max(telling.sum(), 1),
-                log(1 + ((best < 0.6) & telling).sum()),
+                (best * is_content).sum() / max(is_content.sum(), 1),
+                log(1 + ((best < 0.6) & is_content).sum()),
                 min(sum(word[0].isdigit() and word not in rest for word in own), 3),
                 log(len(own)),
             ]

@@ -256,7 +256,7 @@ def test_tiny_collections_are_clustered_whole(clinic, texts):
 
 
 def test_abi_merges_a_name_that_the_ontology_lacks(example, monkeypatch):
-    monkeypatch.setattr(matching, "LEAST_CHANCE", 0.15)  # with so few synonyms to learn from, ABI is seldom sure
+    monkeypatch.setattr(matching, "MIN_PROBABILITY", 0.15)  # with so few synonyms to learn from, ABI is seldom sure
     texts = ["It is a glockenspiel.", "It is a glockenspeil.", "It is a trumpet.", "It is the trumpet."]
     documents = batch(Classifier(example), *texts)
     plain, merged = (clustering.cluster(example, documents, 2, merge=merge) for merge in (False, True))

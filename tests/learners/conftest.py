@@ -3,9 +3,9 @@ import spacy
 
 from kg import Workspace
 from kg.documents.document import Document
-from learners.features.index import Lexicon
+from learners.features.index import OntologyIndex
 from learners.ml.encoder import Encoder, default_encoder
-from learners.pipeline import Study
+from learners.pipeline import Pipeline
 from ontologies import EXAMPLE_ONTOLOGY
 from tests.support import require
 
@@ -25,27 +25,27 @@ def instruments(tmp_path_factory, encoder):
     """The example ontology, as the learners see it."""
     folder = tmp_path_factory.mktemp("instruments") / "workspace"
     Workspace.import_file(EXAMPLE_ONTOLOGY, folder)
-    return Lexicon(Study.of(Workspace(folder)).ontology, encoder)
+    return OntologyIndex(Pipeline.of(Workspace(folder)).ontology, encoder)
 
 
 @pytest.fixture
 def brief_training(monkeypatch):
     """Every step of it, but fewer times. The `example` comes from a training at full length."""
-    monkeypatch.setattr("learners.models.holdout._MOST_ROUNDS", 4)
-    monkeypatch.setattr("learners.features.projection._FEWEST_STEPS", 10)
-    monkeypatch.setattr("learners.relations.network._MOST_RBM_STEPS", 10)
+    monkeypatch.setattr("learners.models.holdout._MAX_ROUNDS", 4)
+    monkeypatch.setattr("learners.features.projection._MIN_STEPS", 10)
+    monkeypatch.setattr("learners.relations.network._MAX_RBM_STEPS", 10)
 
 
 @pytest.fixture
-def material_of(example):
+def inputs_of(example):
     """What some texts alone give with the example ontology."""
     require(spacy.util.is_package("en_core_web_sm"), "spaCy's English pipeline")
 
-    def material_of(*texts):
-        study = Study.of(example)
+    def inputs_of(*texts):
+        pipeline = Pipeline.of(example)
         digests = example.library.add_documents(Document(f"text {n}", text) for n, text in enumerate(texts)).digests
-        study.parse(digests)
-        study.digests = lambda: digests
-        return study.material(study.ontology)
+        pipeline.parse(digests)
+        pipeline.digests = lambda: digests
+        return pipeline.training_inputs(pipeline.ontology)
 
-    return material_of
+    return inputs_of

@@ -8,11 +8,12 @@ import spacy
 from kg import Workspace
 from kg.documents.document import Document
 from kg.model.proposal import Kind, Level, Status
-from learners import pipeline
 from learners.extraction import parse_cache
 from learners.learning import learn, learn_library
-from learners.models.training import Models
-from learners.pipeline import Study
+from learners.models import training
+from learners.models.holdout import RejectedPair
+from learners.models.prediction import Predictor
+from learners.pipeline import Pipeline
 from ontologies import EXAMPLE_DOCUMENTS
 from tests.support import EX, traces
 from tests.zoo import ZOO
@@ -60,7 +61,7 @@ def test_every_proposal_quotes_its_documents_and_adds_something(example):
 
 
 def test_a_second_run_reads_only_what_is_new_and_trains_nothing(example, parsed, monkeypatch):
-    monkeypatch.setattr(Models, "trained", None)
+    monkeypatch.setattr("learners.pipeline.train", None)
     before = by_sentence(example)
     assert learn(example, example.library.add([EXAMPLE_DOCUMENTS]).digests).proposals == 0
     assert by_sentence(example) == before
@@ -75,9 +76,9 @@ def test_a_second_run_reads_only_what_is_new_and_trains_nothing(example, parsed,
 
 def test_a_second_run_places_a_term_again_only_for_a_new_quote(example, monkeypatch):
     learn_from(example, *(f"On day {day} we played the nose flute." for day in range(5)))
-    monkeypatch.setattr(pipeline, "_GROWTH", 10)
-    placed, place = [], Models.place
-    monkeypatch.setattr(Models, "place", lambda self, asked: placed.extend(dict(asked)) or place(self, asked))
+    monkeypatch.setattr("learners.models.cache._GROWTH", 10)
+    placed, place = [], Predictor.place_terms
+    monkeypatch.setattr(Predictor, "place_terms", lambda self, texts: placed.extend(texts) or place(self, texts))
     learn_from(example, "She sold her nose flute.")
     assert "nose flute" not in placed
     learn_from(example, "The nose flute is a kind of woodwind instrument.")
@@ -124,15 +125,15 @@ def test_a_run_in_the_wrong_language_and_a_lost_cache_shut_no_document_out(examp
     text = "The zither harp is a kind of string instrument. A zither harp has many strings, and it is loud."
     [digest] = example.library.add_documents([Document("zither.txt", text)]).digests
     with monkeypatch.context() as failing, pytest.raises(KeyboardInterrupt):  # noqa: PT012
-        failing.setattr(Study, "models", cancel)
+        failing.setattr(Pipeline, "training_inputs", cancel)
         learn(example, [digest], "de")
     assert digest not in example.library.languages()
     learnt = set(example.library.languages())
     for cache in example.cache.glob("notes-*"):
         cache.unlink()
-    study = Study.of(Workspace(example.path), None)
-    study.parse([digest])
-    assert set(study.models()[0].material.corpus.digests) == {*learnt, digest}
+    pipeline = Pipeline.of(Workspace(example.path), None)
+    pipeline.parse([digest])
+    assert set(pipeline.context().corpus.digests) == {*learnt, digest}
 
 
 def test_learning_from_all_leaves_out_only_what_is_in_another_language(example, monkeypatch, tmp_path):
@@ -155,14 +156,15 @@ def test_a_document_that_was_learnt_from_goes_with_its_parses_and_embeddings(exa
 
 def test_a_rejection_retrains_the_networks_and_never_returns(example, brief_training, monkeypatch):
     rejected = by_sentence(example)["“bass flute” is a kind of “flute”"]
-    rehearsed, taught = [], Models.taught
-    monkeypatch.setattr(Models, "taught", lambda *given: rehearsed.extend(given[2].questions) or taught(*given))
-    before = Study.of(example).models()[0].place([("bass flute", None)])[0].ranked("is-a")[0]
+    examples, train_on = [], training.train_on
+    monkeypatch.setattr(training, "train_on", lambda *given: examples.extend(given[2].examples) or train_on(*given))
+    before = Pipeline.of(example).predictor().place_terms(["bass flute"])[0].ranked("is-a")[0]
     example.decisions.reject([rejected.id], "tester")
     learn_from(example, "The bass flute is a flute.")
-    assert [question.refused for question in rehearsed if question.refused] == [rejected.claim]
+    negative = RejectedPair("bass flute", None, rejected.claim.object, as_synonym=False)
+    assert [one.rejected for one in examples if one.rejected] == [negative]
     assert not [sentence for sentence in by_sentence(example) if "“bass flute”" in sentence]
-    assert Study.of(example).models()[0].place([("bass flute", None)])[0].chances["is-a"][before[0]] != before[1]
+    assert Pipeline.of(example).predictor().place_terms(["bass flute"])[0].probabilities["is-a"][before[0]] != before[1]
 
 
 def test_each_unknown_term_of_a_list_gets_one_proposal(example, cli):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import torch
 
-from learners.ml.logistic import Logistic
+from learners.ml.logistic import LogisticModel
 from learners.relations.network import RBM, ReDDBN
 from learners.synonyms.network import ABI
 
@@ -19,7 +19,7 @@ def test_contrastive_divergence_lowers_the_reconstruction_error():
     machine = RBM(20, 50, gaussian=True)
     before = (machine.visible(machine.hidden(data)) - data).square().mean()
     for _ in range(500):
-        machine.contrast(data)
+        machine.contrastive_divergence(data)
     assert (machine.visible(machine.hidden(data)) - data).square().mean() < before / 3
 
 
@@ -42,5 +42,5 @@ def test_logistic_regression_finds_the_weights_that_made_its_data():
     rng = np.random.default_rng(0)
     features, offset = rng.normal(3, 2, (20_000, 2)).astype(np.float32), rng.normal(size=20_000).astype(np.float32)
     outcomes = rng.logistic(size=20_000) < features @ [1, -0.5] - 1 + offset
-    model = Logistic.fitted(features, outcomes, offset=offset)
+    model = LogisticModel.fitted(features, outcomes, offset=offset)
     assert [*model.weights[:, 0].tolist(), model.bias.item()] == pytest.approx([1, -0.5, -1], abs=0.1)

@@ -1,4 +1,4 @@
-"""A pair's wording, as named features that a linear model can weigh."""
+"""The surface features of a pair of phrases, by name, for a linear model."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from kg.lookup.annotation.abbreviations import abbreviates
 from kg.lookup.annotation.words import stem
-from learners.extraction.sentences.pairs import Pair
-from learners.extraction.sentences.patterns import core_of, follower, governor, outline, tokens
+from learners.extraction.sentences.pairs import PhrasePair
+from learners.extraction.sentences.patterns import core_of, follower, governor, role_sequence, tokens
 from learners.extraction.sentences.word_roles import PRAISE, ROLE_NOUNS, ROLES
 
 _ROLE_STEMS = frozenset(map(stem, ROLE_NOUNS))
@@ -19,15 +19,17 @@ _TAKEN_FOR_GRANTED = re.compile(r"(?:[,(] )?(?:SUCHAS|INCLUDING|ESPECIALLY|ALIAS
 _LONGEST_GAP = 8
 
 
-class Wording(NamedTuple):
+class SurfaceFeatures(NamedTuple):
+    """Two bags of named features, one for each SVM, and some numeric features."""
+
     construction: list[str]  # the grammar that joins the phrases, whatever they are
     words: list[str]
     measures: list[float]
 
 
-def describe(pair: Pair) -> Wording:
+def surface_features(pair: PhrasePair) -> SurfaceFeatures:
     before, first, between, second, after = map(tokens, pair.pieces)
-    left, gap, right = outline(before[-30:]), outline(between), outline(after[:20])
+    left, gap, right = role_sequence(before[-30:]), role_sequence(between), role_sequence(after[:20])
     clause = left.rpartition("; ")[2].split()
     core, lists = core_of(gap, right)
     asserted = not _TAKEN_FOR_GRANTED.fullmatch(" ".join(core))
@@ -60,7 +62,7 @@ def describe(pair: Pair) -> Wording:
     # Under doubt a construction states something else, and so gives none of its usual evidence.
     construction = ["doubt"] if any(doubts) else list(_construction(core, facts))
     measures = [*doubts, *traits.values(), min(len(between), 30), min(len(core), _LONGEST_GAP), bool(lists)]
-    return Wording(construction, list(_words(pair)), list(map(float, measures)))
+    return SurfaceFeatures(construction, list(_words(pair)), list(map(float, measures)))
 
 
 def _construction(core: list[str], facts: list[str]) -> Iterator[str]:
@@ -75,7 +77,7 @@ def _construction(core: list[str], facts: list[str]) -> Iterator[str]:
     yield from _ngrams("roles", ["<", *core, ">"], (1, 2))
 
 
-def _words(pair: Pair) -> Iterator[str]:
+def _words(pair: PhrasePair) -> Iterator[str]:
     before, first, between, second, after = map(_stems, pair.pieces)
     order = "backward" if pair.subject_last else "forward"
     yield from _ngrams(order, ["<", *between[:40], ">"], (1, 2, 3))

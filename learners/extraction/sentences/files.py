@@ -14,7 +14,7 @@ from kg.model.names import normalise
 from kg.progress import SILENT, Progress
 from kg.tables.table import Row, Table
 from learners.extraction.sentences import semeval
-from learners.extraction.sentences.pairs import Example, Span
+from learners.extraction.sentences.pairs import LabelledPair, Span
 
 _HEADINGS = {
     "sentence": ("sentence", "text"),
@@ -27,7 +27,7 @@ _LACK = "it is in neither SemEval format, and is no table with the columns sente
 
 def read_examples(
     paths: Sequence[Path], progress: Progress = SILENT, encoding: str | None = None
-) -> dict[Path, list[Example]]:
+) -> dict[Path, list[LabelledPair]]:
     contents = {path: unpack(read_bytes(path), path) for path in paths}
     texts, found, unused = {}, {}, set()
     for path in [path for path in contents if extension(path) == ".xml"]:
@@ -64,7 +64,7 @@ def _suits_as_header(row: Row) -> int:
     return len(present) if {"sentence", "relation"} <= present else 0
 
 
-def _table_examples(table: Table, path: Path, progress: Progress) -> Iterator[Example]:
+def _table_examples(table: Table, path: Path, progress: Progress) -> Iterator[LabelledPair]:
     positions = [table.position(*names) for names in _HEADINGS.values()]
     unlabelled = []
     for number, row in table.rows.items():
@@ -76,7 +76,7 @@ def _table_examples(table: Table, path: Path, progress: Progress) -> Iterator[Ex
                 yield semeval.marked_example(sentence, label)
             else:
                 one, two = _nearest(sentence, subject, target)
-                yield Example.of(sentence, one, label, two)
+                yield LabelledPair.of(sentence, one, label, two)
         except ContentError as error:
             raise FileError(f"{path}, row {number}", error.problem) from error
     if unlabelled:
@@ -86,14 +86,14 @@ def _table_examples(table: Table, path: Path, progress: Progress) -> Iterator[Ex
 def _nearest(sentence: str, subject: str, target: str) -> tuple[Span, Span]:
     if not subject or not target:
         raise ContentError("fill the columns subject and object, or mark the sentence with <e1>…</e1> and <e2>…</e2>.")
-    places = product(_places(sentence, subject), _places(sentence, target))
-    apart = [(gap, one, two) for one, two in places if (gap := max(one[0] - two[1], two[0] - one[1])) >= 0]
+    occurrences = product(_occurrences(sentence, subject), _occurrences(sentence, target))
+    apart = [(gap, one, two) for one, two in occurrences if (gap := max(one[0] - two[1], two[0] - one[1])) >= 0]
     if not apart:
         raise ContentError(f"“{subject}” and “{target}” overlap in the sentence.")
     return min(apart)[1:]
 
 
-def _places(sentence: str, phrase: str) -> list[Span]:
+def _occurrences(sentence: str, phrase: str) -> list[Span]:
     """Whole words, or their plural. Scripts that are written without spaces have no such bounds."""
     words = r"\s+".join(map(re.escape, phrase.split()))
     found = [match.span() for match in re.finditer(rf"(?<![a-zà-ÿ]){words}(?:e?s)?(?![a-zà-ÿ])", sentence, re.I)]

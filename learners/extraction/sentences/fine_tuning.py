@@ -10,19 +10,21 @@ from torch import Tensor, nn
 
 from kg.errors import InputError
 from kg.progress import SILENT, Progress
-from learners.extraction.sentences.pairs import Pair
+from learners.extraction.sentences.pairs import PhrasePair
 from learners.ml.arrays import Floats, Integers
 from learners.ml.devices import device, low_precision, seeded
 from learners.ml.encoder import load_transformer
 
-_WORDS_AROUND, _MOST_TOKENS = 2, 32  # the latter in each piece of a sentence
-_PASSES, _MOST_BATCHES, _BATCH, _ROWS_AT_ONCE = 3, 250, 16, 64
+_WORDS_AROUND, _MAX_TOKENS = 2, 32  # the latter in each piece of a sentence
+_EPOCHS, _MAX_BATCHES, _BATCH, _ROWS_AT_ONCE = 3, 250, 16, 64
 _ENCODER_RATE, _HEAD_RATE, _WARM_UP = 1.2e-4, 5e-4, 0.1
 _TUNED_LAYERS = 7  # the upper ones
 _OUTSIDE, _SUBJECT, _BETWEEN, _OBJECT = range(4)
 
 
 class TunedEncoder(nn.Module):
+    """A transformer whose upper layers are trained together with a classification head."""
+
     transformer: Any
 
     def __init__(self, name: str, labels: int, progress: Progress = SILENT) -> None:
@@ -44,9 +46,9 @@ class TunedEncoder(nn.Module):
 
     @classmethod
     def trained(
-        cls, name: str, pairs: Sequence[Pair], targets: Integers, labels: int, seed: int, progress: Progress
+        cls, name: str, pairs: Sequence[PhrasePair], targets: Integers, labels: int, seed: int, progress: Progress
     ) -> tuple["TunedEncoder", Floats]:
-        """Also gives logits for these pairs, from before it knew them by heart: a scorer must see it make mistakes."""
+        """Also gives logits for these pairs, from before it overfitted them, so that they err as new pairs' will."""
         with seeded(seed):
             encoder = cls(name, labels, progress)
             logits = encoder._fine_tune(encoder._tokens(pairs), torch.from_numpy(targets), progress)
@@ -58,7 +60,7 @@ class TunedEncoder(nn.Module):
         """The rest is the same as in the named encoder."""
         return {name: weights.detach() for name, weights in self.named_parameters() if weights.requires_grad}
 
-    def logits(self, pairs: Sequence[Pair], progress: Progress = SILENT) -> Floats:
+    def logits(self, pairs: Sequence[PhrasePair], progress: Progress = SILENT) -> Floats:
         rows = self._tokens(pairs)
         order = torch.tensor([len(row) for row in rows]).argsort(stable=True)
         with torch.no_grad():
@@ -67,17 +69,17 @@ class TunedEncoder(nn.Module):
         return logits[order.argsort()].numpy()
 
     def forward(self, rows: list[Tensor]) -> Tensor:
-        tokens, places = nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=-1).to(device()).unbind(-1)
+        tokens, segments = nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=-1).to(device()).unbind(-1)
         present = tokens >= 0
         with low_precision():
             output = self.transformer(tokens.where(present, self._tokenizer.pad_token_id), attention_mask=present)
-        members = torch.stack([places == place for place in (_SUBJECT, _BETWEEN, _OBJECT)], 1).float()
+        members = torch.stack([segments == segment for segment in (_SUBJECT, _BETWEEN, _OBJECT)], 1).float()
         means = (members / members.sum(-1, keepdim=True) @ output.last_hidden_state.float()).flatten(1)
         logits: Tensor = self.head(nn.functional.layer_norm(means, means.shape[1:]))
         return logits
 
-    def _tokens(self, pairs: Sequence[Pair]) -> list[Tensor]:
-        """For each pair, its tokens with the place of each."""
+    def _tokens(self, pairs: Sequence[PhrasePair]) -> list[Tensor]:
+        """For each pair, its tokens with the segment of each."""
         marked = [_marked(pair) for pair in pairs]
         texts = [text for pieces in marked for text, _ in pieces]
         encoded = iter(self._tokenizer(texts, add_special_tokens=False, verbose=False)["input_ids"])
@@ -86,16 +88,16 @@ class TunedEncoder(nn.Module):
         return [
             torch.tensor(
                 [(token, _BETWEEN) for token in opening]
-                + [(token, place) for _, place in pieces for token in _ends(next(encoded))]
+                + [(token, segment) for _, segment in pieces for token in _ends(next(encoded))]
                 + [(token, _OUTSIDE) for token in closing]
             )
             for pieces in marked
         ]
 
     def _fine_tune(self, rows: list[Tensor], targets: Tensor, progress: Progress) -> Floats:
-        """Returns the rows' logits as they were in the second pass, and NaN for a row that was not in it."""
+        """Returns the rows' logits as they were in the second epoch, and NaN for a row that was not in it."""
         lengths = torch.tensor([len(row) for row in rows])
-        steps = [(number, batch) for number in range(_PASSES) for batch in _one_pass(lengths, targets)]
+        steps = [(number, batch) for number in range(_EPOCHS) for batch in _epoch_batches(lengths, targets)]
         drawn = targets[torch.cat([batch for _, batch in steps])]
         weights = drawn.bincount().clamp(min=1) ** -0.5
         weights /= weights[drawn].mean()
@@ -123,7 +125,7 @@ class TunedEncoder(nn.Module):
         return early
 
 
-def _marked(pair: Pair) -> list[tuple[str, int]]:
+def _marked(pair: PhrasePair) -> list[tuple[str, int]]:
     before, first, between, second, after = pair.pieces
     subject, target = ("[ {} ]", _SUBJECT), ("{{ {} }}", _OBJECT)
     one, other = (target, subject) if pair.subject_last else (subject, target)
@@ -137,13 +139,13 @@ def _marked(pair: Pair) -> list[tuple[str, int]]:
 
 
 def _ends(tokens: list[int]) -> list[int]:
-    return tokens if len(tokens) <= _MOST_TOKENS else tokens[: _MOST_TOKENS // 2] + tokens[-_MOST_TOKENS // 2 :]
+    return tokens if len(tokens) <= _MAX_TOKENS else tokens[: _MAX_TOKENS // 2] + tokens[-_MAX_TOKENS // 2 :]
 
 
-def _one_pass(lengths: Tensor, targets: Tensor) -> list[Tensor]:
-    """A label that most rows have fills only half of the pass. Rows of about one length share a batch."""
+def _epoch_batches(lengths: Tensor, targets: Tensor) -> list[Tensor]:
+    """A label that most rows have fills only half of the epoch. Rows of about one length share a batch."""
     commonest = targets == targets.mode().values
     many, others = commonest.nonzero()[:, 0], (~commonest).nonzero()[:, 0]
     rows = torch.cat([others, many[torch.randperm(len(many))[: max(len(others), 1)]]])
     batches = rows[(lengths[rows] * (1 + 0.3 * torch.rand(len(rows)))).argsort()].split(_BATCH)
-    return [batches[number] for number in torch.randperm(len(batches))[:_MOST_BATCHES]]
+    return [batches[number] for number in torch.randperm(len(batches))[:_MAX_BATCHES]]

@@ -1,4 +1,4 @@
-"""Two phrases of a sentence, and the ways to read them."""
+"""Two phrases of a sentence, and the relations that it may state between them."""
 
 import re
 from dataclasses import dataclass
@@ -12,7 +12,9 @@ Span = tuple[int, int]
 _MARK = re.compile(r"</?e[12]>", re.IGNORECASE)
 
 
-class Reading(NamedTuple):
+class RelationLabel(NamedTuple):
+    """A relation and its direction."""
+
     relation: str
     reversed: bool = False  # the second phrase is the subject
 
@@ -20,20 +22,22 @@ class Reading(NamedTuple):
         return f"{self.relation} reversed" if self.reversed else self.relation
 
 
-READINGS = (
-    Reading(NONE),
-    Reading(IS_A),
-    Reading(IS_A, True),
-    Reading(PART_OF),
-    Reading(PART_OF, True),
-    Reading(RELATED_TO),
-    Reading(RELATED_TO, True),
-    Reading(SYNONYM),
+RELATION_LABELS = (
+    RelationLabel(NONE),
+    RelationLabel(IS_A),
+    RelationLabel(IS_A, True),
+    RelationLabel(PART_OF),
+    RelationLabel(PART_OF, True),
+    RelationLabel(RELATED_TO),
+    RelationLabel(RELATED_TO, True),
+    RelationLabel(SYNONYM),
 )
 
 
 @dataclass(frozen=True)
-class Pair:
+class PhrasePair:
+    """A sentence with the spans of two phrases, in the order of the text."""
+
     text: str
     first: Span
     second: Span
@@ -50,13 +54,17 @@ class Pair:
         return text[:a], text[a:b], text[b:c], text[c:d], text[d:]
 
 
-class Example(NamedTuple):
-    pair: Pair
-    reading: Reading
+class LabelledPair(NamedTuple):
+    """A pair of phrases with its true label, to train or test on."""
+
+    pair: PhrasePair
+    label: RelationLabel
 
     @classmethod
-    def of(cls, text: str, subject: Span, relation: str, target: Span) -> "Example":
-        return cls(Pair(text, min(subject, target), max(subject, target)), Reading(relation, target < subject))
+    def of(cls, text: str, subject: Span, relation: str, target: Span) -> "LabelledPair":
+        return cls(
+            PhrasePair(text, min(subject, target), max(subject, target)), RelationLabel(relation, target < subject)
+        )
 
 
 def unmarked(marked: str) -> tuple[str, Span, Span]:

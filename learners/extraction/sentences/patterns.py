@@ -1,4 +1,4 @@
-"""A stretch of a sentence as the roles of its words: "are often caused by the" is "ARE DUETO THE "."""
+"""Lexico-syntactic patterns: a stretch of a sentence as its words' roles. "are often caused by" is "ARE DUETO "."""
 
 import re
 from functools import lru_cache
@@ -11,7 +11,7 @@ _LONGEST_EXPRESSION = max(map(len, ROLES))
 _FIRST_WORDS = {words[0] for words in ROLES}
 _LONGEST_LIST = 200
 
-# These match outlines: a role or a sign for each word, W for a word without one, and a space after each.
+# These match role sequences: a role or a mark for each word, W for a word without one, and a space after each.
 _ITEM = r"(?:(?:A|THE) )?(?:Q )*(?:W |ED (?=W )){0,3}W "
 _ASIDE = re.compile(r"\( [^()]*\) ")
 _REST_OF_LIST = re.compile(rf"(?:, {_ITEM})*(?:, )?AND {_ITEM}|(?:, {_ITEM})+(?=(?:, )?AND (?:Q )?OTHER )")
@@ -69,7 +69,7 @@ def tokens(text: str) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=4096)
-def outline(words: tuple[str, ...]) -> str:
+def role_sequence(words: tuple[str, ...]) -> str:
     roles, at = [], 0
     while at < len(words):
         sizes = range(min(_LONGEST_EXPRESSION, len(words) - at), 0, -1) if words[at] in _FIRST_WORDS else ()

@@ -8,7 +8,7 @@ from lxml import etree
 
 from kg.errors import ContentError
 from kg.formats.xml import elements
-from learners.extraction.sentences.pairs import Example, Span, unmarked
+from learners.extraction.sentences.pairs import LabelledPair, Span, unmarked
 
 SENTENCE_LINE = re.compile(r'\s*\d+\s+"(?P<sentence>.*)"\s*$')
 RELATION_LINE = re.compile(r"\s*(?P<label>[^\s(),][^(),]*)?\(([^\s,()]+),\s*([^\s,()]+)(?P<reverse>,\s*REVERSE)?\)\s*$")
@@ -16,20 +16,22 @@ _ARGUMENTS = re.compile(r"\s*\(\s*(?:e1\s*,\s*e2|(?P<reverse>e2)\s*,\s*e1)\s*\)$
 _SENTENCE_END = re.compile(r"[.!?]\s+(?=[A-Z])")
 
 
-class Entity(NamedTuple):
+class SemEvalEntity(NamedTuple):
+    """A phrase that a SemEval-2018 file marks, with the title or abstract that holds it."""
+
     passage: str
     span: Span
 
 
-def marked_example(marked: str, label: str) -> Example:
+def marked_example(marked: str, label: str) -> LabelledPair:
     """The subject is <e1>, unless the label ends in (e2,e1)."""
     text, one, two = unmarked(marked)
     arguments = _ARGUMENTS.search(label)
     subject, target = (two, one) if arguments and arguments["reverse"] else (one, two)
-    return Example.of(text, subject, _ARGUMENTS.sub("", label), target)
+    return LabelledPair.of(text, subject, _ARGUMENTS.sub("", label), target)
 
 
-def read_2010(content: str) -> Iterator[Example]:
+def read_2010(content: str) -> Iterator[LabelledPair]:
     lines = [(n, line) for n, line in enumerate(content.split("\n"), 1) if line.strip() and line[:7] != "Comment"]
     for at in range(0, len(lines), 2):
         (number, line), (_, label) = lines[at], (lines[at + 1 : at + 2] or [(0, "")])[0]
@@ -43,18 +45,18 @@ def read_2010(content: str) -> Iterator[Example]:
             raise ContentError(error.problem, number) from error
 
 
-def read_entities(xml: bytes) -> dict[str, Entity]:
-    entities: dict[str, Entity] = {}
+def read_entities(xml: bytes) -> dict[str, SemEvalEntity]:
+    entities: dict[str, SemEvalEntity] = {}
     for element in elements(xml):
         for passage in element.iter("title", "abstract") if element.tag == "text" else ():
             text, spans = _flattened(passage)
-            entities |= {name: Entity(text, span) for name, span in spans.items()}
+            entities |= {name: SemEvalEntity(text, span) for name, span in spans.items()}
     if not entities:
         raise ContentError("there is no <entity id=…> in the <title> or <abstract> of a <text>.")
     return entities
 
 
-def read_2018(relations: str, entities: Mapping[str, Entity]) -> Iterator[Example]:
+def read_2018(relations: str, entities: Mapping[str, SemEvalEntity]) -> Iterator[LabelledPair]:
     for number, line in enumerate(relations.split("\n"), 1):
         if not line.strip():
             continue
@@ -69,7 +71,7 @@ def read_2018(relations: str, entities: Mapping[str, Entity]) -> Iterator[Exampl
         breaks = [0, *(end.end() for end in _SENTENCE_END.finditer(subject.passage)), len(subject.passage)]
         start, end = max(at for at in breaks if at <= first[0]), min(at for at in breaks if at >= second[1])
         one, two = ((span[0] - start, span[1] - start) for span in (subject.span, target.span))
-        yield Example.of(subject.passage[start:end], one, match["label"].strip(), two)
+        yield LabelledPair.of(subject.passage[start:end], one, match["label"].strip(), two)
 
 
 def _flattened(element: etree._Element, text: str = "") -> tuple[str, dict[str, Span]]:

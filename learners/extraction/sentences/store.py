@@ -9,12 +9,14 @@ from filelock import FileLock
 
 from kg.errors import FileError
 from kg.files import read_bytes, replacing
-from learners.extraction.sentences.pairs import READINGS, Example, Pair, Reading
+from learners.extraction.sentences.pairs import RELATION_LABELS, LabelledPair, PhrasePair, RelationLabel
 
-Sources = Mapping[str, Sequence[Example]]  # by the name of the file that they came from
+Sources = Mapping[str, Sequence[LabelledPair]]  # by the name of the file that they came from
 
 
 class LabelledSentences:
+    """Reads and updates a workspace's sentences.json."""
+
     def __init__(self, workspace: Path) -> None:
         self._file = workspace / "sentences.json"
         self._lock = FileLock(workspace / "sentences.lock")
@@ -28,13 +30,13 @@ class LabelledSentences:
             problem = "the file is damaged. Restore it, or start again with `ontograft train --forget`."
             raise FileError(self._file, problem) from error
 
-    def examples(self) -> list[Example]:
+    def examples(self) -> list[LabelledPair]:
         return merged(self.sources(), {})
 
     def add(self, sources: Sources) -> None:
         with self._lock:
             rows = {
-                name: [(pair.text, pair.first, pair.second, *reading) for pair, reading in examples]
+                name: [(pair.text, pair.first, pair.second, *label) for pair, label in examples]
                 for name, examples in _updated(self.sources(), sources).items()
             }
             with replacing(self._file) as stream:
@@ -46,10 +48,10 @@ class LabelledSentences:
             self._file.unlink(missing_ok=True)
 
 
-def merged(old: Sources, new: Sources) -> list[Example]:
+def merged(old: Sources, new: Sources) -> list[LabelledPair]:
     """Where two sources label one pair, the later wins."""
-    readings = {pair: reading for examples in _updated(old, new).values() for pair, reading in examples}
-    return [Example(*item) for item in readings.items()]
+    labels = {pair: label for examples in _updated(old, new).values() for pair, label in examples}
+    return [LabelledPair(*item) for item in labels.items()]
 
 
 def _updated(old: Sources, new: Sources) -> Sources:
@@ -57,6 +59,8 @@ def _updated(old: Sources, new: Sources) -> Sources:
     return {name: examples for name, examples in old.items() if name not in new} | dict(new)
 
 
-def _example(text: str, first: list[int], second: list[int], relation: str, reverse: bool) -> Example:
+def _example(text: str, first: list[int], second: list[int], relation: str, reverse: bool) -> LabelledPair:
     (a, b), (c, d) = first, second
-    return Example(Pair(text, (a, b), (c, d)), READINGS[READINGS.index(Reading(relation, reverse))])
+    return LabelledPair(
+        PhrasePair(text, (a, b), (c, d)), RELATION_LABELS[RELATION_LABELS.index(RelationLabel(relation, reverse))]
+    )

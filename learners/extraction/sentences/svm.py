@@ -15,6 +15,8 @@ _FOLDS = 5
 
 @dataclass(frozen=True)
 class LinearScorer:
+    """The weights of one-versus-rest SVMs, which score a bag of features without scikit-learn."""
+
     names: list[str]
     weights: Floats  # a row for each name and a last one for the bias, a column for each label
 
@@ -22,7 +24,7 @@ class LinearScorer:
     def trained(
         cls, bags: Sequence[Bag], targets: Integers, labels: int, groups: Integers
     ) -> tuple["LinearScorer", Floats]:
-        """Also gives each bag's scores from an SVM that saw none of its group, as fallible as a new bag's will be."""
+        """Also gives each bag's out-of-fold scores, from SVMs that were trained without its group."""
         from sklearn.feature_extraction.text import CountVectorizer  # a saved scorer loads without scikit-learn
 
         counter = CountVectorizer(analyzer=list, binary=True, dtype=np.float64)

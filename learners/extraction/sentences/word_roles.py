@@ -1,4 +1,4 @@
-"""English words by the part that they play in a statement. None belongs to one field."""
+"""English cue words, by their role in stating a relation. None belongs to one field."""
 
 from learners.extraction.english import QUALIFIERS
 

@@ -1,4 +1,4 @@
-"""The reader of statements, and the command that teaches it."""
+"""The relation extractor, and the command that trains it."""
 
 import json
 import subprocess
@@ -14,11 +14,11 @@ from kg import Workspace
 from kg.errors import InputError, OntograftError
 from learners.cli.train import train
 from learners.extraction.sentences.classifier import PairClassifier
-from learners.extraction.sentences.extractor import FEWEST_FOR_ENCODER, StatementReader, encoder_for
-from learners.extraction.sentences.pairs import READINGS, Example, Pair, Reading, unmarked
+from learners.extraction.sentences.extractor import MIN_FOR_ENCODER, RelationExtractor, encoder_for
+from learners.extraction.sentences.pairs import RELATION_LABELS, LabelledPair, PhrasePair, RelationLabel, unmarked
 from learners.extraction.sentences.seed import examples_of, seed_examples
 from learners.extraction.sentences.store import LabelledSentences
-from learners.extraction.sentences.training import Figures, figures
+from learners.extraction.sentences.training import RelationMetrics, relation_metrics
 from learners.extraction.sentences.training import train as train_workspace
 from learners.ml.encoder import default_encoder
 from tests.support import copy_folder, set_setting
@@ -39,11 +39,11 @@ def run_train(workspace, *arguments):
 
 @pytest.fixture(scope="module")
 def first_use(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("statements")
+    folder = tmp_path_factory.mktemp("sentences")
     (folder / "zoo.ttl").write_text(ZOO)
     Workspace.import_file(folder / "zoo.ttl", folder / "workspace")
     workspace = Workspace(folder / "workspace")
-    return workspace, StatementReader.of(workspace)
+    return workspace, RelationExtractor.of(workspace)
 
 
 @pytest.mark.parametrize(
@@ -75,23 +75,23 @@ def first_use(tmp_path_factory):
     ],
 )
 def test_the_seed_set_teaches_the_usual_wording(first_use, marked, expected):
-    (chances,) = first_use[1].read([pair(marked)])
-    assert str(READINGS[chances.argmax()]) == expected
-    assert chances.sum() == pytest.approx(1, abs=1e-5)
+    (probabilities,) = first_use[1].predict([pair(marked)])
+    assert str(RELATION_LABELS[probabilities.argmax()]) == expected
+    assert probabilities.sum() == pytest.approx(1, abs=1e-5)
 
 
-def test_the_saved_reader_is_the_same(first_use, monkeypatch):
-    workspace, reader = first_use
-    monkeypatch.delattr(StatementReader, "trained")
-    loaded, pairs = StatementReader.of(workspace), [example.pair for example in seed_examples()[:50]]
-    assert loaded.fingerprint == reader.fingerprint
-    assert np.array_equal(loaded.read(pairs), reader.read(pairs))
-    assert loaded.read([]).shape == (0, len(READINGS))
+def test_the_saved_extractor_is_the_same(first_use, monkeypatch):
+    workspace, extractor = first_use
+    monkeypatch.delattr(RelationExtractor, "trained")
+    loaded, pairs = RelationExtractor.of(workspace), [example.pair for example in seed_examples()[:50]]
+    assert loaded.fingerprint == extractor.fingerprint
+    assert np.array_equal(loaded.predict(pairs), extractor.predict(pairs))
+    assert loaded.predict([]).shape == (0, len(RELATION_LABELS))
 
 
 def test_the_seed_set_is_well_formed():
     examples = seed_examples()
-    assert {reading for _, reading in examples} == set(READINGS)
+    assert {label for _, label in examples} == set(RELATION_LABELS)
     assert len({pair.text for pair, _ in examples}) > 500
     assert [(p.pieces[1], str(r), p.pieces[3]) for p, r in examples_of("[a] [b] of [c]", "3 is-a 1; 2 part-of 3")] == [
         ("a", "none", "b"),
@@ -103,20 +103,20 @@ def test_the_seed_set_is_well_formed():
 def test_a_pair_is_in_order():
     assert unmarked("<e2>a</e2> <e1>b</e1>") == ("a b", (2, 3), (0, 1))
     with pytest.raises(ValueError, match="do not follow"):
-        Pair("a b", (2, 3), (0, 1))
+        PhrasePair("a b", (2, 3), (0, 1))
 
 
 def test_a_wrong_direction_is_a_wrong_answer():
-    forward, backward, none = Reading("is-a"), Reading("is-a", True), Reading("none")
-    assert figures("is-a", [forward, forward, none, none], [forward, backward, forward, forward]) == Figures(
-        4, 0.5, 0.25, pytest.approx(1 / 3)
-    )
+    forward, backward, none = RelationLabel("is-a"), RelationLabel("is-a", True), RelationLabel("none")
+    assert relation_metrics(
+        "is-a", [forward, forward, none, none], [forward, backward, forward, forward]
+    ) == RelationMetrics(4, 0.5, 0.25, pytest.approx(1 / 3))
 
 
 def test_train_teaches_new_wording_until_it_is_forgotten(first_use, tmp_path, monkeypatch):
     workspace = Workspace(copy_folder(first_use[0].path, tmp_path / "workspace"))
     seed = seed_examples()
-    few = [next(example for example in seed if example.reading == reading) for reading in READINGS]
+    few = [next(example for example in seed if example.label == label) for label in RELATION_LABELS]
     monkeypatch.setattr(
         "learners.extraction.sentences.extractor.seed_examples", lambda: few
     )  # all of them take ten seconds
@@ -132,10 +132,13 @@ def test_train_teaches_new_wording_until_it_is_forgotten(first_use, tmp_path, mo
     assert (result["examples"], result["encoder"], result["held_out"]["part-of"]["f1"]) == (30, None, 1)
     (saved,) = workspace.cache.glob("statements-*")
     saved.write_bytes(b"damaged")
-    reader = StatementReader.of(workspace)
-    assert reader.fingerprint != first_use[1].fingerprint
-    assert reader.caution > first_use[1].caution > 1  # half of these examples state something
-    assert str(READINGS[reader.read([pair("The [kiln] harbours the [grates].")]).argmax()]) == "part-of reversed"
+    extractor = RelationExtractor.of(workspace)
+    assert extractor.fingerprint != first_use[1].fingerprint
+    assert extractor.none_factor > first_use[1].none_factor > 1  # half of these examples state something
+    assert (
+        str(RELATION_LABELS[extractor.predict([pair("The [kiln] harbours the [grates].")]).argmax()])
+        == "part-of reversed"
+    )
 
     assert "no labelled sentences" in run_train(workspace, "--forget")
     assert LabelledSentences(workspace.path).examples() == []
@@ -144,11 +147,11 @@ def test_train_teaches_new_wording_until_it_is_forgotten(first_use, tmp_path, mo
 
 
 def test_enough_sentences_need_the_encoder_and_none_are_kept_without_it(zoo, monkeypatch):
-    assert encoder_for(zoo, FEWEST_FOR_ENCODER - 1) is None
-    assert encoder_for(zoo, FEWEST_FOR_ENCODER) == "sentence-transformers/all-mpnet-base-v2"
+    assert encoder_for(zoo, MIN_FOR_ENCODER - 1) is None
+    assert encoder_for(zoo, MIN_FOR_ENCODER) == "sentence-transformers/all-mpnet-base-v2"
     set_setting(zoo, "learning", encoder=str(zoo.path))
     monkeypatch.setattr("learners.extraction.sentences.extractor.seed_examples", list)
-    examples = [Example(pair(f"[a] is [b] {n}"), READINGS[n % 2]) for n in range(FEWEST_FOR_ENCODER)]
+    examples = [LabelledPair(pair(f"[a] is [b] {n}"), RELATION_LABELS[n % 2]) for n in range(MIN_FOR_ENCODER)]
     with pytest.raises(OntograftError, match="cannot be loaded"):
         train_workspace(zoo, {"mine": examples})
     assert LabelledSentences(zoo.path).examples() == []
@@ -164,5 +167,5 @@ def test_a_fine_tuned_classifier_learns_any_labels_and_is_saved_whole(tmp_path):
 
 
 def test_input_is_checked_without_torch():
-    code = "import sys, learners.cli.learn.train; print({'torch', 'spacy'} & {*sys.modules})"
+    code = "import sys, learners.cli.train; print({'torch', 'spacy'} & {*sys.modules})"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "set()\n"

@@ -3,20 +3,24 @@ from pathlib import Path
 
 import pytest
 
-from learners.evaluation.metrics import Answer, calibration_error, ranking_figures
-from learners.evaluation.sampling import Draw
+from learners.evaluation.metrics import RankedPrediction, calibration_error, ranking_metrics
+from learners.evaluation.sampling import HoldoutSampler
 
 
 def test_figures_count_ranks_and_the_surest_answers():
-    answers = [Answer.of([("a", 0.9), ("b", 0.1)], right) for right in ({"a"}, {"b"}, {"c"})]
-    no_synonym = Answer.of([("a", 0.95)], set())
-    figures = ranking_figures([no_synonym, *answers])
+    answers = [RankedPrediction.of([("a", 0.9), ("b", 0.1)], right) for right in ({"a"}, {"b"}, {"c"})]
+    no_synonym = RankedPrediction.of([("a", 0.95)], set())
+    figures = ranking_metrics([no_synonym, *answers])
     assert figures == pytest.approx({"items": 3, "rank_1": 1 / 3, "top_5": 2 / 3, "top_100": 1 / 3})
-    assert calibration_error([Answer(0.9, 1), Answer(0.9, 2), Answer(0.1, None)]) == pytest.approx(0.3)
+    assert calibration_error(
+        [RankedPrediction(0.9, 1), RankedPrediction(0.9, 2), RankedPrediction(0.1, None)]
+    ) == pytest.approx(0.3)
 
 
 def test_development_and_test_hide_different_things(instruments):
-    one, other = (Draw(instruments.ontology, 0, flag).leaves_synonyms_and_associations() for flag in (False, True))
+    one, other = (
+        HoldoutSampler(instruments.ontology, 0, flag).leaves_synonyms_and_associations() for flag in (False, True)
+    )
     for own, others in zip(vars(one).values(), vars(other).values(), strict=True):
         assert own and others and set(own).isdisjoint(others)
 

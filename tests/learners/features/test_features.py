@@ -2,27 +2,12 @@ import numpy as np
 import pytest
 
 from kg.model.concept import IS_A, PART_OF, Edge, Name
-from learners.features.heads import Heads
-from learners.features.index import Lexicon
-from learners.features.similarity import Nearness, Query
-from learners.models.holdout import rehearsals
-from learners.ontology import Ontology
+from learners.features.heads import HeadWordPrior
+from learners.features.index import OntologyIndex
+from learners.features.similarity import Similarities, TermQuery
+from learners.ontology import OntologyView
 from learners.relations.features import relation_pairs
 from learners.synonyms.features import synonym_pairs
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_no_answer_is_left_in_what_a_round_shows(instruments, seed):
-    ontology = instruments.ontology
-    for hidden in rehearsals(ontology, lambda text: "drum" in text, seed):
-        rest, questions = hidden.rest_of(ontology), hidden.questions(ontology)
-        assert questions
-        assert not set(hidden.concepts) & {*rest.names_of, *rest.definitions, *(end for e in rest.edges for end in e)}
-        for question in questions:
-            assert question.synonym not in rest.names
-            for relation, targets in question.targets.items():
-                assert targets <= rest.names_of.keys()
-                assert not question.query.concept or not targets & rest.targets(question.query.concept, relation)
 
 
 def test_substitutions_count_the_names_that_differ_in_one_word(encoder):
@@ -32,11 +17,11 @@ def test_substitutions_count_the_names_that_differ_in_one_word(encoder):
         "c": ["saxophone"],
     }
     listed = [Name(iri, text, "en", "exact" if n else "label") for iri in names for n, text in enumerate(names[iri])]
-    lexicon = Lexicon(Ontology.tidied(listed, [Edge("a", IS_A, "c"), Edge("b", IS_A, "c")], {}), encoder)
+    index = OntologyIndex(OntologyView.normalised(listed, [Edge("a", IS_A, "c"), Edge("b", IS_A, "c")], {}), encoder)
 
     def count(table, going, coming):
-        numbers = lexicon.vocabulary.numbers
-        return round(np.expm1(lexicon.substitutions[table][numbers[going], numbers[coming]]))
+        numbers = index.vocabulary.numbers
+        return round(np.expm1(index.substitutions[table][numbers[going], numbers[coming]]))
 
     assert count("same pairs", "sax", "saxophone") == 2
     assert count("other pairs", "alto", "tenor") == 1  # two concepts, however many names they have
@@ -52,24 +37,24 @@ def test_heads_tell_what_a_term_is_a_kind_of():
     }
     labels = {*kinds, *(child for children in kinds.values() for child in children)}
     edges = [Edge(child, IS_A, parent) for parent, children in kinds.items() for child in children]
-    ontology = Ontology.tidied([Name(label, label, "en", "label") for label in labels], edges, {})
-    heads = Heads(ontology)
+    ontology = OntologyView.normalised([Name(label, label, "en", "label") for label in labels], edges, {})
+    heads = HeadWordPrior(ontology)
     endings = {"marching bass drums": "bass drum", "semi-bass drum": "drum", "rim of a drum": None, "drum": None}
-    assert {text: heads.ending(text) for text in endings} == endings
-    chances = {"drum": 0.5, "idiophone": 0.4}
-    assert heads.weighed("triangle", chances) == pytest.approx({"drum": 0.1, "idiophone": 0.4})
-    assert heads.weighed("triangle", chances, stated={"drum"}) == chances
+    assert {text: heads.suffix_concept(text) for text in endings} == endings
+    probabilities = {"drum": 0.5, "idiophone": 0.4}
+    assert heads.reweighted("triangle", probabilities) == pytest.approx({"drum": 0.1, "idiophone": 0.4})
+    assert heads.reweighted("triangle", probabilities, stated={"drum"}) == probabilities
     for guesses in ({}, {"idiophone": 0.2}, {"drum": 0.9}):
-        weighed = heads.weighed("marching bass drum", guesses)
-        assert max(weighed, key=weighed.get) == "bass drum"
-    assert heads.weighed("war drum", {"idiophone": 0.9})["drum"] < 0.1
+        reweighted = heads.reweighted("marching bass drum", guesses)
+        assert max(reweighted, key=reweighted.get) == "bass drum"
+    assert heads.reweighted("war drum", {"idiophone": 0.9})["drum"] < 0.1
 
 
 @pytest.mark.parametrize("pairs_of", [relation_pairs, synonym_pairs])
 def test_a_term_has_the_same_features_in_any_batch(instruments, pairs_of):
     odd = ["", "the", "C++", "三味線", "a very long name of a drum that goes on and on and on for ever and a day"]
-    alone = pairs_of(Nearness(instruments, [Query("bass flute")]))
-    among = pairs_of(Nearness(instruments, [Query(text) for text in (*odd, "bass flute")]))
+    alone = pairs_of(Similarities(instruments, [TermQuery("bass flute")]))
+    among = pairs_of(Similarities(instruments, [TermQuery(text) for text in (*odd, "bass flute")]))
     assert np.isfinite(among.features).all()
     best = alone.concepts[0, 0]
     place = list(among.concepts[-1]).index(best)
@@ -79,7 +64,7 @@ def test_a_term_has_the_same_features_in_any_batch(instruments, pairs_of):
 def test_a_concept_is_not_offered_what_it_is_linked_to(instruments):
     ontology = instruments.ontology
     part = next(edge.subject for edge in ontology.edges if edge.relation == PART_OF)
-    pairs = relation_pairs(Nearness(instruments, [Query(ontology.label(part), part)]))
+    pairs = relation_pairs(Similarities(instruments, [TermQuery(ontology.label(part), part)]))
     offered = set(pairs.concepts[0][pairs.usable[0]])
     assert len(offered) > 20
     assert not offered & {part, *instruments.graph.above(part), *ontology.targets(part, PART_OF)}

@@ -7,8 +7,8 @@ import pytest
 from kg.errors import InputError
 from kg.tables.workbook import write_workbook
 from learners.extraction.sentences.files import read_examples
-from learners.extraction.sentences.label_names import meanings, translated
-from learners.extraction.sentences.pairs import Example, Pair, Reading
+from learners.extraction.sentences.label_names import label_mapping, translated
+from learners.extraction.sentences.pairs import LabelledPair, PhrasePair, RelationLabel
 from learners.extraction.sentences.store import LabelledSentences
 from tests.support import real_data
 
@@ -109,8 +109,8 @@ def test_bad_files_are_explained(read, files, message):
     ],
 )
 def test_labels_keep_their_direction(label, backwards, overrides, expected):
-    example = Example(Pair("a b", (0, 1), (2, 3)), Reading(label, backwards))
-    assert str(translated(example, meanings([label], overrides)).reading) == expected
+    example = LabelledPair(PhrasePair("a b", (0, 1), (2, 3)), RelationLabel(label, backwards))
+    assert str(translated(example, label_mapping([label], overrides)).label) == expected
 
 
 @pytest.mark.parametrize(
@@ -118,17 +118,17 @@ def test_labels_keep_their_direction(label, backwards, overrides, expected):
 )
 def test_bad_overrides_are_explained(override, message):
     with pytest.raises(InputError, match=message):
-        meanings(["USAGE"], [override])
+        label_mapping(["USAGE"], [override])
 
 
 def test_a_file_given_again_replaces_itself_and_the_latest_label_wins(tmp_path):
-    one, two = (Pair(text, (0, 1), (2, 3)) for text in ("a b", "c d"))
+    one, two = (PhrasePair(text, (0, 1), (2, 3)) for text in ("a b", "c d"))
     labelled = LabelledSentences(tmp_path)
-    labelled.add({"x": [Example(one, Reading("is-a")), Example(two, Reading("is-a"))]})
-    labelled.add({"y": [Example(one, Reading("none"))]})
-    assert labelled.examples() == [(one, Reading("none")), (two, Reading("is-a"))]
-    labelled.add({"x": [Example(one, Reading("part-of", True))]})
-    assert labelled.examples() == [(one, Reading("part-of", True))]
+    labelled.add({"x": [LabelledPair(one, RelationLabel("is-a")), LabelledPair(two, RelationLabel("is-a"))]})
+    labelled.add({"y": [LabelledPair(one, RelationLabel("none"))]})
+    assert labelled.examples() == [(one, RelationLabel("none")), (two, RelationLabel("is-a"))]
+    labelled.add({"x": [LabelledPair(one, RelationLabel("part-of", True))]})
+    assert labelled.examples() == [(one, RelationLabel("part-of", True))]
     (tmp_path / "sentences.json").write_text('{"x": [[1]]}')
     with pytest.raises(InputError, match="damaged"):
         labelled.examples()

@@ -1,47 +1,26 @@
 import json
-from pathlib import Path
 
 import pytest
 
 from kg.errors import FileError
 from kg.model.concept import Name
-from kg.model.proposal import Kind
-from learners.features.index import Lexicon
-from learners.ontology import Ontology
-from learners.pipeline import Study
+from learners.features.index import OntologyIndex
+from learners.models.dataset import PairDataset
+from learners.models.training import train_synonym_learner
+from learners.ontology import OntologyView
 from learners.synonyms.labelled_pairs import read_examples
 from learners.synonyms.matching import duplicates
 
-OTHER = """format-version: 1.2
-ontology: band
-""" + "".join(
-    f"\n[Term]\nid: BAND:{number}\nname: {name}\n"
-    for number, name in enumerate(["Violins", "drum, snare", "soprano sax", "left-handed violin", "music stand"])
-)
 
-
-def test_align_maps_equal_and_synonymous_names_and_nothing_else(example, cli, brief_training):
-    Path("band.obo").write_text(OTHER)
-    result = json.loads(cli("align", "band.obo", "-w", example.path, "--json").stdout)
-    found = {
-        p.claim.object_label: example.concepts.label(p.claim.subject) for p in example.queue.find(kind=Kind.MAPPING)
-    }
-    assert found == {"Violins": "violin", "drum, snare": "snare drum", "soprano sax": "soprano saxophone"}
-    assert result["proposals"] == 3
-
-
-def test_an_ontology_is_not_aligned_with_itself(zoo, cli):
-    result = cli("align", zoo.source_path, "-w", zoo.path)
-    assert (result.exit_code, "no concepts of its own" in result.stderr) == (2, True)
-
-
-def test_duplicates_are_found_and_siblings_are_not(example, encoder, cli):
+def test_duplicates_are_found_and_siblings_are_not(example, instruments, encoder, cli):
     assert json.loads(cli("duplicates", "-w", example.path, "--json").stdout) == []
-    models = Study.of(example).models()[0]
-    ontology = models.lexicon.ontology
+    ontology = instruments.ontology
+    learner = train_synonym_learner(PairDataset.held_out(instruments, encoder))
     twins = [Name("x:1", "drum, snare", "en", "label"), Name("x:2", "soprano sax", "en", "label")]
-    lexicon = Lexicon(Ontology.tidied([*ontology.names, *twins], ontology.edges, ontology.definitions), encoder)
-    found = {(lexicon.ontology.label(pair.one), pair.other) for pair in duplicates(lexicon, models.synonyms)}
+    index = OntologyIndex(
+        OntologyView.normalised([*ontology.names, *twins], ontology.edges, ontology.definitions), encoder
+    )
+    found = {(index.ontology.label(pair.one), pair.other) for pair in duplicates(index, learner)}
     assert found == {("snare drum", "x:1"), ("soprano saxophone", "x:2")}
 
 

@@ -1,25 +1,22 @@
 import pytest
 
-from kg.model.concept import Name
 from learners.extraction.candidates import KnownNames
-from learners.names import contradicts
-from learners.ontology import Ontology
 
 
-def new_terms(material):
-    return {candidate.text for candidate in material.unknown}
+def new_terms(inputs):
+    return {candidate.text for candidate in inputs.unknown}
 
 
-def statements(material):
-    label, corpus = material.ontology.label, material.corpus
+def relations(inputs):
+    label, corpus = inputs.ontology.label, inputs.corpus
     return {
         (label(subject), relation.rpartition("/")[2], label(target))
-        for subject, links in corpus.about_concepts.items()
-        for relation, target in links
+        for subject, extracted in corpus.concept_relations.items()
+        for relation, target in extracted
     }
 
 
-def test_only_real_terms_become_candidates(material_of):
+def test_only_real_terms_become_candidates(inputs_of):
     sentences = [
         "We bought several excellent splash cymbals.",
         "A typical violin is heard.",
@@ -28,7 +25,7 @@ def test_only_real_terms_become_candidates(material_of):
         "They sell large and small gongs.",
         "The xylo-phone and the xylophone are loud.",
     ]
-    found = new_terms(material_of(" ".join(sentences), " ".join(reversed(sentences))))
+    found = new_terms(inputs_of(" ".join(sentences), " ".join(reversed(sentences))))
     assert "splash cymbal" in found
     unwanted = {
         "excellent splash cymbal",
@@ -41,18 +38,16 @@ def test_only_real_terms_become_candidates(material_of):
     assert not found & {*unwanted, "splash cymbals", "drums of the snare"}
 
 
-def test_a_plural_in_title_case_does_not_give_the_spelling(material_of):
+def test_a_plural_in_title_case_does_not_give_the_spelling(inputs_of):
     texts = "Smith wrote Splash Cymbals in Europe.", "We bought two splash cymbals.", "He sells splash cymbals."
-    assert "splash cymbal" in new_terms(material_of(*texts))
+    assert "splash cymbal" in new_terms(inputs_of(*texts))
 
 
-def test_no_term_runs_across_an_identifier_or_a_link(material_of):
+def test_no_term_runs_across_an_identifier_or_a_link(inputs_of):
     text = "We tune the snare (MI:0001) rim screws and the violin https://example.org peg boxes."
-    material = material_of(text, f"Again: {text}")
-    assert "rim screws" in new_terms(material) or "rim screw" in new_terms(material)
-    assert not [
-        spelling for term in material.corpus.terms.values() for spelling, _ in term.spellings if ":" in spelling
-    ]
+    inputs = inputs_of(text, f"Again: {text}")
+    assert "rim screws" in new_terms(inputs) or "rim screw" in new_terms(inputs)
+    assert not [spelling for term in inputs.corpus.terms.values() for spelling, _ in term.spellings if ":" in spelling]
 
 
 def test_inflected_reordered_and_retired_names_are_known():
@@ -76,47 +71,23 @@ def test_inflected_reordered_and_retired_names_are_known():
         ("Celesta\n\nA keyboard instrument that rings.", {("celesta", "is-a", "keyboard instrument")}),
     ],
 )
-def test_sentences_state_relations_unless_they_deny_or_doubt_them(material_of, text, expected):
-    assert statements(material_of(text)) == expected
+def test_sentences_state_relations_unless_they_deny_or_doubt_them(inputs_of, text, expected):
+    assert relations(inputs_of(text)) == expected
 
 
-def test_an_abbreviation_means_what_its_own_document_says(material_of):
-    material = material_of(
+def test_an_abbreviation_means_what_its_own_document_says(inputs_of):
+    inputs = inputs_of(
         "The snare drum (SD) is loud. The SD is part of the drum kit.",
         "The standard deviation (SD) is small. The SD is part of the bagpipe.",
     )
-    assert statements(material) == {("snare drum", "part-of", "drum kit")}
-    assert set(material.corpus.short_forms["SD"]) == {"drum snare", "deviation standard"}
+    assert relations(inputs) == {("snare drum", "part-of", "drum kit")}
+    assert set(inputs.corpus.short_forms["SD"]) == {"drum snare", "deviation standard"}
 
 
-def test_a_quote_marks_the_term_where_it_stands(material_of):
-    material = material_of("Notes\n\nWe  bought a splash\ncymbal today.")
-    (quote,) = material.corpus.quotes(material.corpus.terms["cymbal splash"].support)
+def test_a_quote_marks_the_term_where_it_stands(inputs_of):
+    inputs = inputs_of("Notes\n\nWe  bought a splash\ncymbal today.")
+    (quote,) = inputs.corpus.quotes(inputs.corpus.terms["cymbal splash"].support)
     assert [quote.quote[start:end] for start, end in quote.marks] == ["splash\ncymbal"]
-
-
-@pytest.mark.parametrize(
-    ("one", "other", "expected"),
-    [
-        ("non-pitched drum", "pitched drum", True),
-        ("nonpitched drum", "pitched drum", True),
-        ("unpitched drum", "pitched drum", True),
-        ("left pedal", "right pedal", True),
-        ("hypertension", "hypotension", True),
-        ("large non-pitched drum", "non-pitched drum", False),
-        ("left-to-right sweep", "right sweep", False),
-        ("bass drum", "drum", False),
-    ],
-)
-def test_opposites_are_told_apart(one, other, expected):
-    assert contradicts(one, other) == contradicts(other, one) == expected
-
-
-def test_a_british_spelling_names_the_same_concept():
-    names = [Name(text, text, "en", "label") for text in ("tone color", "synthesizer", "anemia", "fiber", "fir")]
-    ontology = Ontology.tidied(names, [], {})
-    found = [ontology.concept_spelt(text) for text in ("Tone colours", "synthesiser", "anaemia", "fibre", "fire")]
-    assert found == ["tone color", "synthesizer", "anemia", "fiber", None]
 
 
 @pytest.mark.parametrize(
