@@ -3,16 +3,20 @@
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from scipy.optimize import minimize
 from scipy.special import expit
 from torch import Tensor, nn
 
+from kg.logistic import Product, fit
 from learners.ml.arrays import Floats
 from learners.ml.saving import State
 
+_BIAS_INPUT = 5  # so large that the penalty hardly shrinks the bias
+_TOLERANCE = 1e-5  # of the loss, for each row
+_TYPICAL_VARIANCE = 0.01  # of a prediction. Most pairs are clearly negative.
+
 
 class LogisticModel(nn.Module):
-    """One regression for each column of the targets."""
+    """One logistic regression for each column of the targets, fitted on standardised features."""
 
     weights: Tensor
     bias: Tensor
@@ -34,30 +38,20 @@ class LogisticModel(nn.Module):
         features: Floats,
         targets: NDArray[np.generic],
         penalty: float = 1.0,
-        steps: int = 100,
         offset: Floats | None = None,
     ) -> "LogisticModel":
         """`offset` is added to each row's log-odds. Whoever uses the result must add it too."""
-        wanted = targets.reshape(len(features), -1).astype(np.float32)
-        mean, spread = features.mean(0), features.std(0) + 1e-3
-        inputs = np.column_stack([(features - mean) / spread, np.full(len(features), 5, np.float32)])
-        # Along the axes of the inputs' own correlations, a few dozen steps are enough.
-        variances, axes = np.linalg.eigh((inputs.T @ inputs).astype(np.float64))
-        axes = (axes / np.sqrt(variances.clip(0) * 0.05 + penalty)).astype(np.float32)
-
-        def loss(flat: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
-            weights = axes @ flat.reshape(len(axes), -1).astype(np.float32)
-            logits = inputs @ weights + (0 if offset is None else offset[:, None])
-            error = (np.logaddexp(0, logits) - wanted * logits).sum(dtype=np.float64) + penalty / 2 * (weights**2).sum()
-            slope = axes.T @ (inputs.T @ (expit(logits) - wanted) + penalty * weights)
-            return float(error), slope.ravel().astype(np.float64)
-
-        start = np.zeros(len(axes) * wanted.shape[1])
-        best = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": steps}).x
-        weights = axes @ best.reshape(len(axes), -1)
-        model = cls(features.shape[1], wanted.shape[1])
-        model.weights.copy_(torch.from_numpy(weights[:-1] / spread[:, None]))
-        model.bias.copy_(torch.from_numpy(5 * weights[-1] - (mean / spread) @ weights[:-1]))
+        columns = np.ascontiguousarray(targets.reshape(len(features), -1).T, np.float32)
+        offsets = np.zeros(len(features), np.float32) if offset is None else offset.astype(np.float32)
+        mean, std = features.mean(0), features.std(0) + 1e-3
+        inputs = np.column_stack([(features - mean) / std, np.full(len(features), _BIAS_INPUT, np.float32)])
+        tolerance, preconditioner = _TOLERANCE * len(features), _preconditioner(inputs, penalty)
+        weights = np.column_stack(
+            [fit(inputs.dot, inputs.T.dot, own, offsets, penalty, tolerance, preconditioner) for own in columns]
+        )
+        model = cls(features.shape[1], len(columns))
+        model.weights.copy_(torch.from_numpy(weights[:-1] / std[:, None]))
+        model.bias.copy_(torch.from_numpy(_BIAS_INPUT * weights[-1] - (mean / std) @ weights[:-1]))
         return model
 
     def logits(self, features: Floats) -> Floats:
@@ -65,3 +59,12 @@ class LogisticModel(nn.Module):
 
     def probabilities(self, features: Floats) -> Floats:
         return expit(self.logits(features))
+
+
+def _preconditioner(inputs: Floats, penalty: float) -> Product | None:
+    """It undoes the features' correlations, which pays only with many more rows than columns."""
+    rows, columns = inputs.shape
+    if rows < 10 * columns:
+        return None
+    hessian = _TYPICAL_VARIANCE * (inputs.T @ inputs).astype(np.float64) + penalty * np.eye(columns)
+    return np.linalg.inv(hessian).astype(np.float32).dot

@@ -126,7 +126,7 @@ class TermhoodModel(nn.Module):
         embeddings, is_name, folds = features.embeddings(texts), np.arange(len(texts)) < len(names), _folds(texts)
         if len(names) >= _MIN_EXAMPLES:
             for fold in range(_FOLDS):
-                model = LogisticModel.fitted(embeddings[folds != fold], is_name[folds != fold], penalty=300, steps=25)
+                model = LogisticModel.fitted(embeddings[folds != fold], is_name[folds != fold], penalty=300)
                 unseen = embeddings[is_name & (folds == fold)]
                 model.bias -= float(np.median(model.logits(unseen if len(unseen) else embeddings[is_name])))
                 self.similarity[fold] = model

@@ -84,7 +84,7 @@ class RelationLearner(nn.Module):
             return None
         learner = cls(pairs.features.shape[-1])
         learner.examples = torch.from_numpy(truth.sum((0, 1))).float()
-        learner.first_pass = LogisticModel.fitted(pairs.features[labelled], truth[labelled], penalty=10, steps=40)
+        learner.first_pass = LogisticModel.fitted(pairs.features[labelled], truth[labelled], penalty=10)
         shortlisted, places = learner._shortlisted(pairs)
         truth, labelled = truth[places], labelled[places]
         labels = np.where(labelled, np.where(truth.any(-1), truth.argmax(-1), _NONE), _UNLABELLED)
