@@ -40,14 +40,14 @@ def find_synonyms(
 def _phrases_and_concepts(texts: Sequence[Text], indexer: Indexer, progress: Progress) -> tuple[list[str], set[str]]:
     """The commonest noun phrases that hold no mention. Of a large collection, each document's opening must do."""
     share = min(1, _MOST_PARSED / sum(len(one.text) + 1 for one in texts))
-    openings, pipeline = (
+    openings, model = (
         [one.text[: round(share * len(one.text))] for one in texts],
         spacy_model_for(indexer.language, progress),
     )
     counts, mentioned = Counter[str](), set[str]()
     for first in progress.track(range(0, len(texts), _CHUNK), "Collecting terms"):
         chunk = openings[first : first + _CHUNK]
-        for text, parse in zip(chunk, map(Parse.from_json, parse_texts(chunk, pipeline)), strict=True):
+        for text, parse in zip(chunk, map(Parse.from_json, parse_texts(chunk, model)), strict=True):
             mentions = indexer.mentions(text)
             mentioned.update(one.iri for one in mentions)
             taken = {at for one in mentions for at in range(one.start, one.end)}
