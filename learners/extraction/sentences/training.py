@@ -25,7 +25,7 @@ class RelationMetrics:
 
 
 @dataclass(frozen=True)
-class TrainingResult:
+class ExtractorReport:
     """What the `train` command reports."""
 
     examples: int  # that the workspace now holds
@@ -33,14 +33,14 @@ class TrainingResult:
     held_out: dict[str, RelationMetrics]  # by relation
 
 
-def train(workspace: Workspace, sources: Sources, progress: Progress = SILENT) -> TrainingResult:
+def train(workspace: Workspace, sources: Sources, progress: Progress = SILENT) -> ExtractorReport:
     labelled = LabelledSentences(workspace.path)
     examples = merged(labelled.sources(), sources)
     encoder = encoder_for(workspace, len(examples))
     held_out = _held_out(examples, encoder, progress)  # first, so that a missing encoder leaves nothing stored
     labelled.add(sources)
     RelationExtractor.of(workspace, progress)
-    return TrainingResult(len(examples), encoder, held_out)
+    return ExtractorReport(len(examples), encoder, held_out)
 
 
 def relation_metrics(
