@@ -1,0 +1,46 @@
+"""Short forms that documents define for known concepts."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
+from kg.curation.changes.additions import AddSynonym
+from kg.model.change import Change
+from kg.model.concept import SYNONYM
+from kg.model.proposal import Finding
+from learners.extraction.corpus import Support
+from learners.proposals.signals import signals_of
+from learners.proposals.source import LearningContext
+
+# Pseudo-counts of documents. An author may coin a short form for one paper, and two letters stand for many things.
+_COINED, _COINED_IF_SHORT = 0.7, 4.0
+
+
+class AbbreviationSource:
+    """Proposes an abbreviation as a synonym of the concept that most documents define it as."""
+
+    def findings(self, context: LearningContext) -> Iterator[Finding]:
+        for short, long_forms in context.corpus.short_forms.items():
+            is_new = any(support.last_document >= context.first_new_document for support in long_forms.values())
+            if is_new and short not in context.known_names and (finding := _finding(short, long_forms, context)):
+                yield finding
+
+
+def _finding(short: str, long_forms: Mapping[str, Support], context: LearningContext) -> Finding | None:
+    owners = context.ontology.owners
+    senses: dict[str, list[Support]] = defaultdict(list)
+    for key in sorted(long_forms.keys() & owners.keys()):
+        senses[owners[key]].append(long_forms[key])
+    if not senses:
+        return None
+    concept, supports = max(senses.items(), key=lambda sense: sum(support.documents for support in sense[1]))
+    documents, in_all = (sum(support.documents for support in own) for own in (supports, long_forms.values()))
+    established = documents / (documents + (_COINED if sum(map(str.isalnum, short)) > 2 else _COINED_IF_SHORT))
+    share, claim = (documents + 0.5) / (in_all + 0.5), Change(AddSynonym(concept, short, context.style.language))
+    signals = signals_of(claim, "abbreviation", context.ontology.graph, None, documents, share=share)
+    return Finding(
+        claim,
+        round(0.95 * established * share, 4),
+        "abi" if context.predictor.can_predict(SYNONYM) else "wording",
+        context.corpus.quotes(*supports),
+        signals=signals | {f"letters:{min(len(short), 4)}": 1.0},
+    )
