@@ -3,6 +3,7 @@
 import gzip
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from kg.errors import ContentError
 from kg.formats.closure import Closure
@@ -11,6 +12,7 @@ from kg.formats.obo import writer as obo_writer
 from kg.formats.owl import functional_layout, owlxml
 from kg.formats.parsed import Written
 from kg.formats.rdf import jsonld, rdfxml, turtle
+from kg.formats.rdf.blank_nodes import BlankNodeLabels
 from kg.formats.rdf.layout import output_prefixes
 from kg.formats.source import parse
 from kg.formats.syntaxes import TABLES, TURTLE_FAMILY, Syntax
@@ -65,6 +67,7 @@ def _rewrite(closure: Closure, delta: Delta, syntax: Syntax, profile: Profile) -
     parsed, spelling = source.parsed, source.spelling(in_place=False, strings=True)
     axioms, graphs = delta.apply(parsed.with_implied()), closure.graphs(delta)
     triples = list(dict.fromkeys(triple for graph in graphs.values() for triple in graph))
+    spelling = replace(spelling, blank_node=BlankNodeLabels(triples))
     if syntax is Syntax.OBO and profile.dialect is Dialect.SKOS:
         raise ContentError("OBO holds classes, not SKOS concepts. Export to .ttl or .rdf.")
     if syntax in TABLES:
@@ -78,7 +81,7 @@ def _rewrite(closure: Closure, delta: Delta, syntax: Syntax, profile: Profile) -
     elif syntax is Syntax.RDF_XML:
         written = rdfxml.write(triples, parsed.prefixes, spelling)
     elif syntax is Syntax.OBO:
-        written = obo_writer.write(axioms, context, parsed.prefixes)
+        written = obo_writer.write(axioms, context, parsed.prefixes, spelling)
     else:
         write = owlxml.write if syntax is Syntax.OWL_XML else functional_layout.write
         written = write(axioms, context, output_prefixes(parsed.prefixes, triples), spelling)

@@ -99,7 +99,8 @@ def _axioms(changed: set[Quad], before: Store, after: Store) -> Delta:
             )
         added += [] if kept else now[key].values()
         removed += [] if kept else was[key].values()
-    return Delta(tuple(added), tuple(removed), is_exact=True)
+    # The store's blank node labels are random, and must not decide the order in which the axioms are written.
+    return Delta(tuple(sorted(added, key=repr)), tuple(sorted(removed, key=repr)), is_exact=True)
 
 
 def _topics(changed: set[Quad], *stores: Store) -> Iterator[Topic]:

@@ -11,13 +11,16 @@ from kg.formats.obo.syntax import escape
 from kg.formats.owl.functional import Speller
 from kg.formats.owl.writing import Writer
 from kg.formats.parsed import Written
+from kg.formats.spelling import Spelling
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Text, instances
 from kg.model.declarations import ENTITY_TYPES, missing_declarations
 from kg.model.outline import default_namespace, ontology_iri
 
 
-def write(axioms: Sequence[Axiom], context: Sequence[Axiom], prefixes: Mapping[str, str]) -> Written:
+def write(
+    axioms: Sequence[Axiom], context: Sequence[Axiom], prefixes: Mapping[str, str], spelling: Spelling
+) -> Written:
     ontology, subjects = ontology_iri(axioms) or "", by_subject(axioms)
     header = [
         f"idspace: {prefix} {namespace}"
@@ -47,19 +50,21 @@ def write(axioms: Sequence[Axiom], context: Sequence[Axiom], prefixes: Mapping[s
             stanzas.append((kind, identifier, writer.stanza(kind, iri, about)))
         else:
             writer.unheld += about
-    header += _embedded(writer.unheld, axioms, context)
+    header += _embedded(writer.unheld, axioms, context, spelling)
     if not any(line.startswith("format-version:") for line in header):
         header.append("format-version: 1.2")
     lines = sorted(header, key=header_order) + [line for *_, stanza in sorted(stanzas) for line in stanza]
     return Written("".join(line + "\n" for line in lines).encode())
 
 
-def _embedded(unheld: list[Axiom], axioms: Sequence[Axiom], context: Sequence[Axiom]) -> Iterator[str]:
+def _embedded(
+    unheld: list[Axiom], axioms: Sequence[Axiom], context: Sequence[Axiom], spelling: Spelling
+) -> Iterator[str]:
     left = {*unheld, *(axiom for axiom in axioms if not isinstance(axiom.subject, str))}
     written = [axiom for axiom in axioms if axiom not in left]
     implied = set(missing_declarations(written, instances(written, *ENTITY_TYPES), obo=True))
     # A reader makes up the declaration and the label together, or neither.
     described = {axiom.subject for axiom in left - implied}
-    forms, _ = Writer([*axioms, *context]).forms(a for a in axioms if a in left and a.subject in described)
+    forms, _ = Writer([*axioms, *context], spelling).forms(a for a in axioms if a in left and a.subject in described)
     if forms:
         yield "owl-axioms: " + escape("\n".join(["Ontology(", *map(Speller({}), forms), ")"]))

@@ -31,7 +31,7 @@ _RULE = "#" * 28
 def write(
     axioms: Sequence[Axiom], context: Sequence[Axiom], prefixes: Mapping[str, str], spelling: Spelling
 ) -> Written:
-    writer, spell = Writer([*axioms, *context]), Speller(prefixes, spelling)
+    writer, spell = Writer([*axioms, *context], spelling), Speller(prefixes, spelling)
     iris, forms = writer.ontology(axioms)
     blocks = _Blocks(writer, spell, axioms)
     filed, loose = blocks.file(forms)

@@ -97,7 +97,7 @@ class _Document:
 def write(
     axioms: Sequence[Axiom], context: Sequence[Axiom], prefixes: Mapping[str, str], spelling: Spelling
 ) -> Written:
-    iris, forms = Writer([*axioms, *context]).ontology(axioms)
+    iris, forms = Writer([*axioms, *context], spelling).ontology(axioms)
     names = "".join(map(xml.attribute, ("ontologyIRI", "versionIRI"), iris))
     lines = ['<?xml version="1.0" encoding="UTF-8"?>', f'<Ontology xmlns="{v.OWL}"{names}>']
     lines += [f"{_INDENT}<Prefix{xml.attribute('name', p)}{xml.attribute('IRI', iri)}/>" for p, iri in prefixes.items()]

@@ -7,6 +7,7 @@ from contextlib import suppress
 from kg.formats.owl import structure as owl
 from kg.formats.owl.structure import Argument, Form, Shape
 from kg.formats.rdf.layout import namespace_of
+from kg.formats.spelling import UNIFORM, Spelling
 from kg.model import vocabulary as v
 from kg.model.axioms import (
     Annotated,
@@ -82,8 +83,9 @@ def order(argument: Argument) -> tuple[object, ...]:
 
 
 class Writer:
-    def __init__(self, context: Sequence[Axiom]) -> None:
+    def __init__(self, context: Sequence[Axiom], spelling: Spelling = UNIFORM) -> None:
         """`context` has the declarations that tell what kind of property each one is."""
+        self._spelling = spelling
         self._letters: dict[Value, set[str]] = defaultdict(set)
         for axiom in context:
             if axiom.predicate == v.TYPE and isinstance(axiom.subject, str) and axiom.value in _LETTERS:
@@ -208,8 +210,9 @@ class Writer:
                 return int(digits)
             case Text() if letter in "LXV":
                 return value
-            case Blank() if letter in "IXV":
-                return value
+            case Blank(label) if letter in "IXV":
+                # Functional syntax and OWL/XML label every anonymous individual, and those labels stay.
+                return Blank(self._spelling.blank_node(label)) if label.startswith("_:") else value
             case str() if letter == "V":
                 return Form("Variable" if self._is(value, "V") else "NamedIndividual", (value,))
             case str() if letter == "X" or letter in owl.ENTITIES:

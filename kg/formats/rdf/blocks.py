@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Container, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
+from kg.formats.rdf.blank_nodes import BlankNodeLabels, relabelled
 from kg.formats.rdf.graph import Graph
 from kg.formats.rdf.triples import Term, Triple, is_blank
 from kg.formats.text import Edit, cut
@@ -48,7 +50,7 @@ class Removal:
                 yield from trimmed
             else:
                 rewritten += 1
-                yield Edit(block.start, block.end, render(rest, shared).strip())
+                yield Edit(block.start, block.end, render(_labelled(rest, text, block), shared).strip())
         if rewritten:
             self.warnings.append(
                 f"Rewrote the blocks that lost a statement ({rewritten}), without their layout and comments."
@@ -70,3 +72,9 @@ class Removal:
                 self.added.remove(triple)
                 return triple
         return False
+
+
+def _labelled(triples: list[Triple], text: str, block: Block) -> list[Triple]:
+    """The file's own blank node labels stay. The parser has made up the others at random."""
+    labels, own = BlankNodeLabels(triples, text), text[block.start : block.end]
+    return relabelled(triples, cache(lambda node: node if node[2:] in own else labels(node)))

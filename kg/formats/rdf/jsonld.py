@@ -12,9 +12,10 @@ from pyoxigraph import NamedNode, Quad, RdfFormat
 from kg.errors import ContentError
 from kg.formats.limits import MAX_NESTING, MAX_TERM_CHARACTERS, TOO_DEEP, TOO_LONG
 from kg.formats.parsed import BASE, Parsed, Written
+from kg.formats.rdf.blank_nodes import added_triples
 from kg.formats.rdf.layout import Abbreviations, Description, Object, describe, output_prefixes, shared_blanks
 from kg.formats.rdf.reading import Collector
-from kg.formats.rdf.triples import Triple, to_triples
+from kg.formats.rdf.triples import Triple
 from kg.formats.spelling import Spelling
 from kg.formats.text import decode, edited, line_at, lines_before
 from kg.model import vocabulary as v
@@ -72,7 +73,7 @@ def write(graphs: Mapping[str, list[Triple]], prefixes: Mapping[str, str], spell
     shared = shared_blanks(graphs)
     for name, graph in graphs.items():
         members = [writer.node(about) for about in describe(graph, shared)]
-        nodes += [{"@id": name, "@graph": members}] if name else members
+        nodes += [{"@id": spelling.iri(name), "@graph": members}] if name else members
     context = {p: iri if iri[-1] in "/#:" else {"@id": iri, "@prefix": True} for p, iri in prefixes.items()}
     return Written((_dumps({"@context": context, "@graph": nodes}) + "\n").encode())
 
@@ -94,9 +95,7 @@ def patch(content: bytes, parsed: Parsed, delta: Delta, spelling: Spelling) -> W
     context = document.get("@context") if isinstance(document, dict) else None
     usable = {p: iri for p, iri in parsed.prefixes.items() if isinstance(context, dict) and context.get(p) == iri}
     writer = _Writer({p: iri for p, iri in usable.items() if iri[-1] in "/#:"}, spelling)
-    nodes = "".join(
-        _dumps(writer.node(about)) + ",\n" for about in describe(to_triples(delta.added, repr(delta.added)))
-    )
+    nodes = "".join(_dumps(writer.node(about)) + ",\n" for about in describe(added_triples(delta.added, text)))
     return Written(edited(text, [lines_before(text, first.start(), indent(nodes, "  " * depth))]).encode())
 
 

@@ -13,6 +13,7 @@ from pyoxigraph import RdfFormat
 from kg.errors import ContentError
 from kg.formats import xml
 from kg.formats.parsed import BASE, Parsed, Written
+from kg.formats.rdf.blank_nodes import added_triples
 from kg.formats.rdf.blocks import Block, Removal
 from kg.formats.rdf.layout import Description, Object, describe, namespace_of, output_prefixes
 from kg.formats.rdf.reading import Collector
@@ -96,7 +97,7 @@ def patch(content: bytes, delta: Delta, spelling: Spelling) -> Written | None:
     writer = _Writer({p or "": iri for p, iri in root.nsmap.items()}, spelling, bool(root.get(xml.LANGUAGE)))
     unheld = [axiom for axiom in delta.added if not all(map(holds, to_triples([axiom])))]
     added = [axiom for axiom in delta.added if axiom not in unheld]
-    triples, edits, warnings = to_triples(added, repr(added)), list[Edit](), list[str]()
+    triples, edits, warnings = added_triples(added, document.text), list[Edit](), list[str]()
     if delta.removed:
         nodes = zip(document.children, _nodes(content, Collector(keep_labels=True)), strict=True)
         removal = Removal([Block(*span, triples) for span, (_, triples) in nodes], delta.removed, triples)
@@ -183,5 +184,5 @@ class _Writer:
 
     def _reference(self, attribute: str, term: str) -> str:
         if is_blank(term):
-            return xml.attribute(f"{self._rdf}:nodeID", term[2:])
+            return xml.attribute(f"{self._rdf}:nodeID", self._spelling.blank_node(term)[2:])
         return xml.attribute(f"{self._rdf}:{attribute}", self._spelling.iri(term))

@@ -11,10 +11,11 @@ from pyoxigraph import RdfFormat
 from kg.errors import ContentError
 from kg.formats.limits import MAX_NESTING, TOO_LONG
 from kg.formats.parsed import BASE, Parsed, Written
+from kg.formats.rdf.blank_nodes import added_triples
 from kg.formats.rdf.blocks import Block, Removal
 from kg.formats.rdf.layout import Abbreviations, Description, Object, describe, output_prefixes, shared_blanks
 from kg.formats.rdf.reading import TRIPLE_TERMS, Collector
-from kg.formats.rdf.triples import Term, Triple, is_blank, n_triples, quoted, to_triples
+from kg.formats.rdf.triples import Term, Triple, is_blank, n_triples, quoted
 from kg.formats.rdf.turtle_trimming import trimmed
 from kg.formats.repairs import Repairs
 from kg.formats.spelling import Spelling
@@ -87,8 +88,8 @@ def write(
 
 
 def patch(content: bytes, parsed: Parsed, delta: Delta, spelling: Spelling, form: RdfFormat) -> Written:
-    text, triples = decode(content), to_triples(delta.added, repr(delta.added))
-    edits, warnings = list[Edit](), list[str]()
+    text, edits, warnings = decode(content), list[Edit](), list[str]()
+    triples = added_triples(delta.added, text)
     if delta.removed:
         blocks = list(_blocks(text, form))
         removal = Removal([block for block, _ in blocks], delta.removed, triples)
@@ -126,7 +127,7 @@ def _trimmed(
 
 def _lines(triples: list[Triple], graph: str, spelling: Spelling) -> Iterator[str]:
     spelt = ((spelling.iri(s), p, spelling.iri(o) if isinstance(o, str) else spelling.text(o)) for s, p, o in triples)
-    return n_triples(spelt, graph)
+    return n_triples(spelt, spelling.blank_node(graph) if is_blank(graph) else graph)
 
 
 def _blocks(text: str, form: RdfFormat) -> Iterator[tuple[Block, str]]:
@@ -185,7 +186,9 @@ class _Writer:
             )
             return quoted(value.value) + suffix
         if isinstance(value, str):
-            return value if is_blank(value) else self._short.get(value) or f"<{self._spelling.iri(value)}>"
+            if is_blank(value):
+                return self._spelling.blank_node(value)
+            return self._short.get(value) or f"<{self._spelling.iri(value)}>"
         if isinstance(value, list):
             return f"( {' '.join(self._object(member, indent) for member in value)} )"
         flat = all(isinstance(part, str | Text) for _, part in value.statements)
