@@ -90,7 +90,7 @@ def health(
 def _settings(workspace: Path, **options: object) -> Server:
     given = {key: value for key, value in options.items() if value is not None}
     try:
-        return Server.model_validate(SettingsFile(workspace).read().serving.model_dump() | given)
+        return Server.model_validate(SettingsFile(workspace).read().server.model_dump() | given)
     except ValidationError as error:
         [key], problem = problem_in(error)
         raise InputError(f"--{key}: {problem}") from error
