@@ -3,7 +3,7 @@
 import codecs
 from typing import NamedTuple
 
-from kg.errors import ContentError, InputError
+from kg.errors import ContentError, Hint, InputError
 from kg.progress import SILENT, Progress
 
 BOM = "\ufeff"
@@ -14,14 +14,15 @@ _HEAD_STARTS: dict[str | None, float] = {"cp1252": 1.15}  # one accent in Englis
 
 
 class Decoded(NamedTuple):
+    """A text, with the encoding that it was read in."""
+
     text: str  # without a byte order mark
     encoding: str
 
-    @property
-    def remark(self) -> str:
-        """Empty for UTF-8."""
-        advice = "" if self.encoding.startswith("utf") else " If its letters look wrong, name another with --encoding."
-        return "" if self.encoding == "utf-8" else f"it is read in the encoding {self.encoding}.{advice}"
+    def warning(self, advice: str) -> str:
+        """Empty for UTF-8. `advice` follows an encoding that may be the wrong one."""
+        doubt = "" if self.encoding.startswith("utf") else f" Do its letters look wrong? {advice}"
+        return "" if self.encoding == "utf-8" else f"it is read in the encoding {self.encoding}.{doubt}"
 
 
 def checked_encoding(name: str | None) -> str | None:
@@ -49,7 +50,7 @@ def decode_text(data: bytes, encoding: str | None = None) -> Decoded:
     try:
         text = data.decode(codec := marked_codec(data) or codec)
     except UnicodeError as error:
-        raise ContentError(f"this is not text, or not in {codec}. Name its encoding with --encoding.") from error
+        raise ContentError(f"this is not text, or its encoding is not {codec}.", hint=Hint.ENCODING) from error
     if "\0" in text:
         raise ContentError("this is not text. Save it as UTF-8.")
     return Decoded(text.removeprefix(BOM), codecs.lookup(codec).name)
@@ -57,8 +58,9 @@ def decode_text(data: bytes, encoding: str | None = None) -> Decoded:
 
 def text_of(data: bytes, name: object, encoding: str | None = None, progress: Progress = SILENT) -> str:
     """Says which encoding it took, unless that is UTF-8."""
-    if (decoded := decode_text(data, encoding)).remark:
-        progress.warn(f"{name}: {decoded.remark}")
+    decoded = decode_text(data, encoding)
+    if warning := decoded.warning(Hint.ENCODING.worded(progress.hints)):
+        progress.warn(f"{name}: {warning}")
     return decoded.text
 
 

@@ -3,11 +3,15 @@
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
+from kg.errors import HintWordings
+
 T = TypeVar("T")
 
 
 class Progress:
     """Reports nothing. A front end overrides both methods."""
+
+    hints: HintWordings | None = None  # the front end's, for the hints in warnings
 
     def track(self, items: Iterable[T], step: str, total: int | None = None) -> Iterator[T]:
         yield from items

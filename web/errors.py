@@ -25,7 +25,8 @@ from kg.errors import (
     UnacceptableError,
 )
 from kg.storage.failures import explained
-from web.access import MOST_FILES, is_known_host, wants_json
+from web.access import FOR_PROGRAMS, MOST_FILES, is_known_host, wants_json
+from web.rendering.hints import API, PAGES
 from web.server import logs
 
 _STATUSES = {
@@ -67,7 +68,7 @@ def status_of(error: OntograftError) -> int:
 
 
 def problem(error: OntograftError) -> Problem:
-    return Problem(status_of(error), str(error))
+    return Problem(status_of(error), error.worded(API))
 
 
 def _http_error(error: HTTPException) -> ResponseReturnValue:
@@ -88,8 +89,9 @@ def _other_error(error: Exception) -> ResponseReturnValue:
         raise error  # Flask logs it, and answers 500
     if isinstance(known, StorageError):
         logs.event("storage failed", logging.ERROR, problem=str(error))
+    message = known.worded(API if request.path.startswith(FOR_PROGRAMS) else PAGES)
     # A page needs the workspace, which is what these say is unreadable.
-    return _error(status_of(known), str(known), page=not isinstance(known, FileError | StorageError))
+    return _error(status_of(known), message, page=not isinstance(known, FileError | StorageError))
 
 
 def _error(status: int, message: str, headers: Iterable[tuple[str, str]] = (), *, page: bool) -> ResponseReturnValue:

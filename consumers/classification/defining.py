@@ -9,7 +9,7 @@ from consumers.classification.models import Model
 from consumers.classification.rule_tables import read_rules
 from consumers.classification.service import Classifier
 from kg.documents.document import Document
-from kg.errors import WouldReplaceError
+from kg.errors import Hint, WouldReplaceError
 from kg.storage.journal.schemes import Scheme
 
 
@@ -57,7 +57,7 @@ def define_scheme(classifier: Classifier, scheme: Scheme, *, overwrite: bool) ->
     if known and lost and not overwrite:
         raise WouldReplaceError(
             f"“{known.name}” has {'examples' if known.examples else 'rules'} that this would remove: {lost:,}.",
-            "Give another name, or --replace to go ahead.",
+            hint=Hint.REPLACE_SCHEME,
         )
     loses_examples = known and known.examples and lost
     with classifier.workspace.documents.clearing_classification() if loses_examples else nullcontext():

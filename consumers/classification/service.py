@@ -22,7 +22,7 @@ from consumers.classification.views import OfConcepts, OfMeaning, OfTopic, View
 from kg.curation.typed import checked_name
 from kg.documents.document import Document
 from kg.documents.prose import legible
-from kg.errors import InputError, NotFoundError
+from kg.errors import Hint, InputError, NotFoundError
 from kg.progress import SILENT, Progress
 from kg.storage.journal.schemes import Example, Rule, Scheme
 from kg.workspace import Workspace
@@ -46,7 +46,7 @@ class Classifier:
         """The stored one of this name, or else the only one."""
         names = self.workspace.schemes.names()
         if not names:
-            raise NotFoundError("No classes are defined. Give --rules or --examples, or `ontograft classify define`.")
+            raise NotFoundError("No classes are defined.", hint=Hint.DEFINE_SCHEME)
         if not name and len(names) > 1:
             raise InputError(f"Say which scheme is meant: {', '.join(names)}.")
         return self.workspace.schemes.get(name or names[0])

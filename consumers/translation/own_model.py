@@ -11,7 +11,7 @@ from torch.nn.utils.rnn import pad_sequence
 from consumers.translation.gru import END, PAD, UNKNOWN, Network
 from consumers.translation.languages import Pair
 from consumers.translation.models import OWN_FILE
-from kg.errors import FileError
+from kg.errors import FileError, Hint
 from kg.files import write_atomically
 from learners import saving
 from learners.hardware import device
@@ -51,7 +51,7 @@ class OwnModel:
     def load(cls, folder: Path) -> "OwnModel":
         state, about = saving.load(folder / OWN_FILE)
         if "tokenizer" not in about:
-            raise FileError(folder / OWN_FILE, "the model is damaged. Train it again with `ontograft translate train`.")
+            raise FileError(folder / OWN_FILE, "the model is damaged.", hint=Hint.TRAIN_TRANSLATION_MODEL)
         network = Network(*state["embedding.weight"].shape)
         network.load_state_dict(state)
         return cls(network, Tokenizer.from_str(about["tokenizer"]), Pair(*about["pair"]))

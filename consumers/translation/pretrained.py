@@ -8,7 +8,7 @@ import torch
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from consumers.translation.languages import Pair, is_same_language, name_of, tag_of
-from kg.errors import InputError
+from kg.errors import Hint, InputError, OntograftError
 from kg.model.names import primary_language
 from kg.progress import SILENT, Progress
 from learners.hardware import device, low_precision
@@ -89,5 +89,8 @@ def _load(name: str, progress: Progress) -> tuple[Any, Any]:
         model = AutoModelForSeq2SeqLM.from_pretrained(name, trust_remote_code=False, local_files_only=is_local)
         return AutoTokenizer.from_pretrained(name, trust_remote_code=False, local_files_only=is_local), model
 
-    remedy = "name another with --model or in translation.models, or make one with `ontograft translate train`"
-    return pretrained(load, f"translation model {name}", remedy, progress)
+    try:
+        return pretrained(load, f"translation model {name}", "or use another model", progress)
+    except OntograftError as error:
+        error.hint = Hint.CHOOSE_TRANSLATION_MODEL
+        raise

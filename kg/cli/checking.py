@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from kg.cli.common import ANSWER_IS_NO, JsonOption, WorkspaceOption, answer, note
+from kg.cli.hints import COMMAND_LINE
 from kg.errors import InputError
 from kg.lookup.concepts import Concepts
 from kg.model.concept import Edge
@@ -36,10 +37,13 @@ def check(
         note("Checking the ontology…")
     report = opened.check_claim(opened.queue.claim(*add)) if add else opened.check(skip or ())
     verdict = report.verdict
-    lines = [f"Verdict: {verdict.level}", *reason_lines(verdict.reasons, "- ")]
+    hinted = {
+        fault.reason: f"{fault.reason} {fault.hint.worded(COMMAND_LINE)}" for fault in report.faults if fault.hint
+    }
+    lines = [f"Verdict: {verdict.level}", *reason_lines((hinted.get(one, one) for one in verdict.reasons), "- ")]
     if report.consequences:
         lines += [f"+ {line}" for line in consequence_lines(report.consequences, opened.concepts, most=10)]
-    answer(as_json, report.as_json(), lines)
+    answer(as_json, report.as_json(COMMAND_LINE), lines)
     if verdict.level is Level.CONFLICT or verdict.unchecked or (strict and verdict.level is Level.WARNING):
         raise typer.Exit(ANSWER_IS_NO)
 

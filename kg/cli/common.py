@@ -11,6 +11,7 @@ from typing import Annotated, TextIO, TypeVar
 
 import typer
 
+from kg.cli.hints import COMMAND_LINE
 from kg.progress import Progress
 
 T = TypeVar("T")
@@ -90,6 +91,10 @@ def answer(as_json: bool, value: object, lines: Iterable[str]) -> None:
 
 
 class TerminalProgress(Progress):
+    """Shows progress bars and warnings on standard error."""
+
+    hints = COMMAND_LINE
+
     def __init__(self) -> None:
         self._steps: list[str] = []
 

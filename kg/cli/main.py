@@ -12,7 +12,8 @@ import typer
 from typer.core import TyperGroup
 
 from kg.cli.common import ANSWER_IS_NO, BAD_INPUT, INTERRUPTED, note, say
-from kg.errors import Interrupted, RefusedError
+from kg.cli.hints import COMMAND_LINE
+from kg.errors import InputError, Interrupted, RefusedError
 from kg.storage.failures import explained
 
 _PLUGINS = "ontograft.commands"
@@ -72,9 +73,9 @@ class _Commands(TyperGroup):
             note(f"Interrupted. {interrupt}")
             raise typer.Exit(INTERRUPTED) from interrupt
         except Exception as error:
-            if not (told := error if isinstance(error, UnicodeEncodeError) else explained(error)):
+            if not (known := InputError(str(error)) if isinstance(error, UnicodeEncodeError) else explained(error)):
                 raise
-            note(f"Error: {told}")
+            note(f"Error: {known.worded(COMMAND_LINE)}")
             raise typer.Exit(ANSWER_IS_NO if isinstance(error, RefusedError) else BAD_INPUT) from error
 
 

@@ -53,7 +53,7 @@ def read_each(
         except FileError as error:
             if given == [source.path]:
                 raise
-            skipped.append(f"Skipped {error}")
+            skipped.append(f"Skipped {error.worded(progress.hints)}")
             progress.warn(skipped[-1])
     if has_read:
         return skipped

@@ -9,7 +9,7 @@ from kg.documents.citation import citation_of
 from kg.documents.document import Document
 from kg.documents.prose import Paragraph, compose, legible
 from kg.documents.sheet import filled_rows, read_table
-from kg.errors import ContentError
+from kg.errors import ContentError, Hint, MissingColumnError
 from kg.model.names import normalise
 from kg.progress import Progress
 from kg.tables.table import Row, Score, doubtful_header, follows_data, is_total, lacking, rows_left_out
@@ -17,8 +17,8 @@ from kg.tables.table import Row, Score, doubtful_header, follows_data, is_total,
 _USUAL_COLUMNS = ["text", "abstract", "abstract note", "full text"]
 _TITLES = ("title", "article title", "document title")
 _IDENTIFIERS = {"pmid": "pmid", "pubmed id": "pmid", "doi": "doi"}
-_ASK = "say which column holds the text with --text-column"
-_ASK_FOR_LABEL = "say which column holds the class with --label-column"
+_NO_TEXT_COLUMN = "it is not clear which column holds the text"
+_NO_LABEL_COLUMN = "it is not clear which column holds the class"
 
 
 def read_rows(content: bytes | str, kind: str, name: str, column: str | None, progress: Progress) -> Iterator[Document]:
@@ -39,8 +39,10 @@ def labelled_rows(
         return any(len(cell) < 200 and normalise(cell) in wanted for cell in row)
 
     try:
-        table = read_table(content, kind, score, f"there is no column {column!r}" if column else _ASK)
-    except ContentError:
+        table = read_table(content, kind, score, f"there is no column {column!r}" if column else _NO_TEXT_COLUMN)
+    except ContentError as error:
+        if isinstance(error, MissingColumnError) and not column:
+            error.hint = Hint.TEXT_COLUMN
         texts = _only_column(filled_rows(content, kind, score)[0], score, is_named=bool(column))
         if texts is None or label_headings:
             raise
@@ -49,9 +51,9 @@ def labelled_rows(
     position = next(found for heading in wanted if (found := table.position(heading)) is not None)
     beside = {h: p for h in (*_TITLES, *_IDENTIFIERS) if (p := table.position(h)) is not None}
     if (label := table.position(*label_headings)) is None and label_headings:
-        raise lacking(_ASK_FOR_LABEL, table.header)
+        raise lacking(_NO_LABEL_COLUMN, table.header, Hint.LABEL_COLUMN)
     if not beside and label is None and follows_data(table.above, table.header_row, table.header):
-        raise doubtful_header(table.header_row, table.header, f"If it is none, {_ASK}.")
+        raise doubtful_header(table.header_row, table.header, f"If it is none, {_NO_TEXT_COLUMN}.", Hint.TEXT_COLUMN)
     totals = {number: row for number, row in table.rows.items() if is_total(row) and row[position]}
     for remark in (*table.warnings, *rows_left_out(totals, "a total")):
         progress.warn(f"{name}: {remark}")
@@ -75,7 +77,9 @@ def labelled_json_lines(
         if heading is None:
             continue
         if not isinstance(body := fields[heading], str):
-            raise ContentError(f"the field {heading!r} is not a string. Choose another with --text-column.", number)
+            raise ContentError(
+                f"the field {heading!r} is not a string, so another must hold the text.", number, hint=Hint.TEXT_COLUMN
+            )
         has_text = True
         beside = {key: str(value) for key, value in fields.items() if isinstance(value, str | int | float)}
         yield (
@@ -83,9 +87,11 @@ def labelled_json_lines(
             next((beside[h] for h in label_headings if h in beside), ""),
         )
     if not has_text and set(wanted).isdisjoint(keys.values()):
-        raise lacking(f"there is no column {column!r}" if column else _ASK, list(keys))
+        if column:
+            raise lacking(f"there is no column {column!r}", list(keys))
+        raise lacking(_NO_TEXT_COLUMN, list(keys), Hint.TEXT_COLUMN)
     if label_headings and set(label_headings).isdisjoint(keys.values()):
-        raise lacking(_ASK_FOR_LABEL, list(keys))
+        raise lacking(_NO_LABEL_COLUMN, list(keys), Hint.LABEL_COLUMN)
 
 
 def _records(text: str) -> Iterator[tuple[int, dict[str, object]]]:

@@ -53,7 +53,7 @@ def resolve(source: SourceFile, fetched: Mapping[str, SourceFile], *, fetch: boo
                 found = _local(iri, [folder] if confined else list(folders), source, folder if confined else None)
                 found = found or (_download(iri) if fetch else fetched.get(iri))
                 if found is None:
-                    raise InputError(f"put it beside the source, name it in {CATALOG}, or give --fetch-imports.")
+                    raise InputError(f"it is neither beside the source nor named in {CATALOG}.")
                 found.check()
             except InputError as error:
                 missing[iri] = str(error)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 
 import networkx as nx
 
+from kg.errors import Hint
 from kg.model.profile import Profile
 from kg.model.vocabulary import NOTHING
 from kg.reasoning.consequences import asserted_edges
@@ -46,14 +47,14 @@ def unsatisfiable_classes(
     """The root causes first. HermiT explains those that EL has not."""
     asked = 0
     for root, derived in causes.items():
-        formulas, excuse = explained.get(root, []), ""
+        formulas, excuse, hint = explained.get(root, []), "", None
         if not formulas and question and (asked := asked + 1) <= _MOST_EXPLAINED_BY_HERMIT:
             formulas, excuse = question.explain_if_possible(hermit, [(SUBCLASS, root, NOTHING)])
         elif not formulas:
-            excuse = " `ontograft explain` says why."
+            hint = Hint.EXPLAIN
         reach = f", and is the root cause for {len(derived):,} more" * bool(derived)
         reason = say.because(f"{say.identified(root)} is unsatisfiable{reach}", formulas) + excuse
-        yield Fault(Check.UNSATISFIABLE, reason, [root])
+        yield Fault(Check.UNSATISFIABLE, reason, [root], hint)
     for root, derived in causes.items():
         for iri in derived:
             yield Fault(Check.UNSATISFIABLE, f"{say.identified(iri)} is unsatisfiable, as {say.name(root)} is.", [iri])

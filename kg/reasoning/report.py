@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, NamedTuple
 
+from kg.errors import Hint, HintWordings
 from kg.model.proposal import Consequences, Level, Verdict
 
 _MOST_SHOWN = {Level.CONFLICT: 25, Level.WARNING: 5}  # of each check
@@ -37,6 +38,11 @@ class Fault(NamedTuple):
     check: Check
     reason: str
     concepts: Sequence[str] = ()
+    hint: Hint | None = None
+
+    def as_json(self, hints: HintWordings | None) -> dict[str, Any]:
+        reason = f"{self.reason} {self.hint.worded(hints)}" if self.hint else self.reason
+        return {"check": self.check, "reason": reason, "concepts": self.concepts, "level": self.check.level}
 
 
 @dataclass(frozen=True)
@@ -48,8 +54,8 @@ class Report:
     consequences: Consequences | None = None  # of a change
     gaps: Sequence[str] = ()  # the reasons that say what went unchecked in a whole ontology
 
-    def as_json(self) -> dict[str, Any]:
-        findings = [{**fault._asdict(), "level": fault.check.level} for fault in self.faults]
+    def as_json(self, hints: HintWordings | None = None) -> dict[str, Any]:
+        findings = [fault.as_json(hints) for fault in self.faults]
         return {
             "verdict": self.verdict.level,
             "reasons": list(self.verdict.reasons),

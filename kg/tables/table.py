@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from kg.errors import ContentError
+from kg.errors import ContentError, Hint, MissingColumnError
 from kg.model.names import normalise
 
 ROWS_BEFORE_HEADER = 20
@@ -81,9 +81,10 @@ def follows_data(above: Mapping[int, Row], number: int, header: Row) -> bool:
     return len(as_wide) > 2 or number - 1 in as_wide
 
 
-def doubtful_header(number: int, header: Row, advice: str) -> ContentError:
+def doubtful_header(number: int, header: Row, advice: str, hint: Hint | None = None) -> ContentError:
     cells = ", ".join(cell[:40] for cell in header[:20] if cell)
-    return ContentError(f"row {number} ({cells}) reads as a header, but the rows above it look like data. {advice}")
+    problem = f"row {number} ({cells}) reads as a header, but the rows above it look like data."
+    return ContentError(f"{problem} {advice}", hint=hint)
 
 
 def rows_left_out(rows: Mapping[int, Row], why: str) -> list[str]:
@@ -93,8 +94,9 @@ def rows_left_out(rows: Mapping[int, Row], why: str) -> list[str]:
     return [f"left out as {why}: row{'s' * (len(rows) > 1)} {shown}{more}."] if rows else []
 
 
-def lacking(lack: str, header: Row) -> ContentError:
-    return ContentError(f"{lack}. The columns are: {', '.join(cell[:40] for cell in header[:20] if cell)}.")
+def lacking(lack: str, header: Row, hint: Hint | None = None) -> MissingColumnError:
+    columns = ", ".join(cell[:40] for cell in header[:20] if cell)
+    return MissingColumnError(f"{lack}. The columns are: {columns}.", hint=hint)
 
 
 def padded(row: Row, width: int) -> Row:

@@ -18,6 +18,7 @@ from kg.tables.table import Row
 from kg.workspace import Workspace
 from web.jobs.job import Answer, Job, Task
 from web.jobs.questions import QuestionError, taking_in
+from web.rendering.hints import PAGES
 
 _SHOWN = 100  # documents on the page. The table has them all.
 _SHOWN_OF_A_CLUSTER = 8
@@ -49,7 +50,7 @@ class Consuming:
         try:
             return str(define_scheme(self._classifier, scheme, overwrite=bool(self._job.answer)))
         except WouldReplaceError as error:
-            raise QuestionError(f"{error.loss} To keep it, cancel and give another name.", Answer.REPLACE) from error
+            raise QuestionError(error.worded(PAGES), Answer.REPLACE) from error
 
     def _classify(self) -> str:
         scheme = self._classifier.scheme(self._options["scheme"])

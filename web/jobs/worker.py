@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from kg.documents.term_list import as_document, read_terms
+from kg.errors import Hint
 from kg.exporting.export import file_name
 from kg.progress import Progress
 from kg.storage.failures import explained
@@ -19,6 +20,7 @@ from kg.storage.journal.revisions import now
 from kg.workspace import Workspace
 from web.jobs.job import Answer, Job, Task
 from web.jobs.questions import QuestionError, ask_about, taking_in
+from web.rendering.hints import PAGES
 
 if TYPE_CHECKING:
     from learners.learning import LearnResult
@@ -30,6 +32,8 @@ _NICENESS = 5  # curators come first
 
 
 class _Reporting(Progress):
+    hints = PAGES
+
     def __init__(self, job: Job) -> None:
         self.warnings: list[str] = []
         self._job = job
@@ -78,6 +82,8 @@ class _Work:
             file, author, replace=self._options["replace"], encoding=self._options["encoding"]
         )
         self.progress.warnings += result.warnings
+        if result.missing_imports:
+            self.progress.warn(f"Imports are missing. {Hint.SUPPLY_IMPORTS.worded(PAGES)}")
         if not result.changed:
             return f"{file.name} is what the workspace has already."
         fates = {"merged": result.merged, "back in the queue": result.returned}
@@ -117,7 +123,7 @@ class _Work:
     def _check(self) -> str:
         self.progress.report("Checking")
         revision, report = self._workspace.revision, self._workspace.check()
-        self._job.write("report", revision=revision, **report.as_json(), gaps=report.gaps)
+        self._job.write("report", revision=revision, **report.as_json(PAGES), gaps=report.gaps)
         return f"Checked revision {revision}."
 
     def _export(self) -> str:
@@ -160,7 +166,7 @@ def main(workspace: Path, job: Job) -> None:
         if not (known := explained(error)):
             traceback.print_exc()
         fault = f"Ontograft has a fault: {error!r}. The details are in derived/jobs/{job.id}/log.txt."
-        ending = {"problem": str(known or fault)}
+        ending = {"problem": known.worded(PAGES) if known else fault}
     _stop_timer()
     if job.task is not Task.EXPORT:  # the workspace has its own copy of what it needs
         shutil.rmtree(job.files, ignore_errors=True)

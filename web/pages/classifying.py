@@ -10,6 +10,7 @@ from web.access import needs
 from web.jobs.job import Task
 from web.jobs.runner import latest
 from web.parameters import text
+from web.rendering.hints import PAGES
 from web.rendering.templating import require_ontology
 from web.state import state, workspace
 
@@ -31,7 +32,7 @@ def page() -> ResponseReturnValue:
             answer = consumers.classify(typed, scheme.name) if scheme else None
             index = [one for one in consumers.index(typed) if one["mention"]][:_MOST_DEGREES]
         except OntograftError as error:
-            problem = str(error)
+            problem = error.worded(PAGES)
     return render_template(
         "classify.html",
         names=names,

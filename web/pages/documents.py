@@ -10,6 +10,7 @@ from kg.model.selection import Selection
 from kg.storage.journal.accounts import Role
 from web.access import needs
 from web.parameters import number, text
+from web.rendering.hints import PAGES
 from web.state import workspace
 
 blueprint = Blueprint("documents", __name__, url_prefix="/documents")
@@ -47,5 +48,5 @@ def remove(digest: str) -> ResponseReturnValue:
     try:
         flash(str(workspace().documents.remove([digest])))
     except RefusedError as error:
-        flash(str(error), "problem")
+        flash(error.worded(PAGES), "problem")
     return redirect(url_for(".page"), 303)

@@ -19,11 +19,12 @@ from web import parameters
 from web.access import needs
 from web.jobs.job import Answer, Job, Task
 from web.parameters import choice, flag, text
+from web.rendering.hints import PAGES
 from web.state import state, workspace
 
 blueprint = Blueprint("jobs", __name__, url_prefix="/jobs")
 _MOST_NAME_BYTES = 160
-_PAGES = {
+_TASK_PAGES = {
     Task.CHECK: "overview.check",
     Task.DEFINE: "classifying.page",
     Task.CLASSIFY: "classifying.page",
@@ -93,7 +94,7 @@ def define() -> ResponseReturnValue:
         files = _apart(_uploads("classes", "a file of rules or examples")[:1])
         _start(Task.DEFINE, files, are_rules=text("basis") != "examples", **options)
 
-    return _starting(start, "classes", _PAGES[Task.DEFINE])
+    return _starting(start, "classes", _TASK_PAGES[Task.DEFINE])
 
 
 @blueprint.post("/classify")
@@ -104,7 +105,7 @@ def classify() -> ResponseReturnValue:
         _start(Task.CLASSIFY, _apart(_uploads("documents")), scheme=scheme, column=text("column").strip() or None)
         return {"scheme": scheme}
 
-    return _starting(start, "many", _PAGES[Task.CLASSIFY])
+    return _starting(start, "many", _TASK_PAGES[Task.CLASSIFY])
 
 
 @blueprint.post("/cluster")
@@ -114,7 +115,7 @@ def cluster() -> ResponseReturnValue:
         options = {"clusters": parameters.number("clusters", 0) or None, "column": text("column").strip() or None}
         _start(Task.CLUSTER, _apart(_uploads("documents")), abi=flag("abi"), **options)
 
-    return _starting(start, page=_PAGES[Task.CLUSTER])
+    return _starting(start, page=_TASK_PAGES[Task.CLUSTER])
 
 
 @blueprint.get("/<int:number>")
@@ -127,7 +128,7 @@ def status(number: int) -> str:
 @needs(Role.CURATOR)
 def cancel(number: int) -> ResponseReturnValue:
     job = state().jobs.get(number)
-    page = _PAGES.get(job.task, "overview.page")
+    page = _TASK_PAGES.get(job.task, "overview.page")
     return _starting(lambda: state().jobs.cancel(job, current_user.name), page=page)
 
 
@@ -141,7 +142,7 @@ def answer(number: int) -> ResponseReturnValue:
             raise InputError(f"“{given}” is no answer to that question.")
         state().jobs.answer(job, current_user.name, given)
 
-    return _starting(go_on, page=_PAGES.get(job.task, "overview.page"))
+    return _starting(go_on, page=_TASK_PAGES.get(job.task, "overview.page"))
 
 
 @blueprint.get("/<int:number>/file")
@@ -164,7 +165,7 @@ def _starting(
     try:
         return redirect(url_for(page, _anchor=section, **start() or {}), 303)
     except OntograftError as error:
-        flash(str(error), "problem")
+        flash(error.worded(PAGES), "problem")
         return redirect(url_for(page), 303)
 
 

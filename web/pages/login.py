@@ -13,6 +13,7 @@ from kg.storage.journal.accounts import Account
 from web.access import Open, User, link_holder, needs
 from web.errors import status_of
 from web.parameters import text
+from web.rendering.hints import PAGES
 from web.state import state, workspace
 
 blueprint = Blueprint("login", __name__)
@@ -36,7 +37,7 @@ def log_in() -> ResponseReturnValue:
     try:
         begin_session(workspace().accounts.verify(text("name"), text("password"), request.remote_addr or ""))
     except (LoginError, ThrottledError) as error:
-        return render_template("login.html", problem=str(error), name=text("name")), status_of(error)
+        return render_template("login.html", problem=error.worded(PAGES), name=text("name")), status_of(error)
     return _onwards()
 
 

@@ -13,6 +13,7 @@ from kg.sparql import examples, results
 from kg.sparql.messages import JSON_RESULTS, Answer
 from web.access import Open, needs
 from web.parameters import flag, text
+from web.rendering.hints import PAGES
 from web.rendering.templating import require_ontology
 from web.state import concepts, workspace
 
@@ -35,7 +36,7 @@ def page() -> ResponseReturnValue:
         if query.strip():
             table = results.table(_ask(query, *results.TYPES), _ROWS_SHOWN)
     except OntograftError as error:
-        problem = str(error)
+        problem = error.worded(PAGES)
     return render_template(
         "query.html",
         query=query or next(iter(samples.values())).text,

@@ -11,6 +11,7 @@ from kg.storage.journal.accounts import PASSWORD_CHARACTERS, Role
 from web.access import may, needs
 from web.pages.login import begin_session
 from web.parameters import choice, text
+from web.rendering.hints import PAGES
 from web.state import workspace
 
 blueprint = Blueprint("team", __name__)
@@ -44,7 +45,7 @@ def add_token() -> ResponseReturnValue:
     try:
         return account(workspace().accounts.add_token(current_user.name, text("purpose"))[1])
     except InputError as error:
-        flash(str(error), "problem")
+        flash(error.worded(PAGES), "problem")
         return redirect(url_for(".account"), 303)
 
 
@@ -72,7 +73,7 @@ def add_account() -> ResponseReturnValue:
     try:
         added = accounts.add(text("name").strip(), _new_password(), choice("role", Role))
     except OntograftError as error:
-        flash(str(error), "problem")
+        flash(error.worded(PAGES), "problem")
         return redirect(url_for(".page", name=text("name")[:500], role=choice("role", Role)), 303)
     if is_first:  # the login link stops working
         begin_session(added)
@@ -112,5 +113,5 @@ def _doing(action: Callable[[], str], endpoint: str) -> ResponseReturnValue:
     try:
         flash(action())
     except OntograftError as error:
-        flash(str(error), "problem")
+        flash(error.worded(PAGES), "problem")
     return redirect(url_for(endpoint), 303)

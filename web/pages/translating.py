@@ -8,6 +8,7 @@ from kg.model.names import primary_language
 from kg.storage.journal.accounts import Role
 from web.access import needs
 from web.parameters import text
+from web.rendering.hints import PAGES
 from web.rendering.templating import require_ontology
 from web.state import concepts, state, workspace
 
@@ -27,7 +28,7 @@ def page() -> ResponseReturnValue:
         try:
             translation = state().consumers.translate(text("text"), source, target)
         except OntograftError as error:
-            problem = str(error)
+            problem = error.worded(PAGES)
     return render_template(
         "translate.html",
         typed=text("text"),

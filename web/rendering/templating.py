@@ -14,7 +14,7 @@ from werkzeug.local import LocalProxy
 from kg.errors import InputError, LimitError, RefusedError
 from kg.model.proposal import Evidence
 from web.access import may, may_read, wants_json
-from web.rendering.hints import for_a_page
+from web.rendering.hints import PAGES
 from web.state import concepts, workspace
 
 P = ParamSpec("P")
@@ -36,7 +36,6 @@ def install(app: Flask) -> None:
         thousands="{:,}".format,
         counted=counted,
         clipped=clipped,
-        for_a_page=for_a_page,
         as_options=lambda values: [(value, value) for value in values],
     )
     app.jinja_env.tests["web_address"] = is_web_address
@@ -95,7 +94,7 @@ def telling(view: Callable[P, ResponseReturnValue]) -> Callable[P, ResponseRetur
         try:
             return view(*arguments, **options)
         except (InputError, RefusedError, LimitError) as error:
-            return jsonify(problem=str(error))
+            return jsonify(problem=error.worded(PAGES))
 
     return answer
 

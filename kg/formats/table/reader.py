@@ -47,7 +47,9 @@ class TermTable:
         self._identified: dict[str, set[str]] = defaultdict(set)
         self._labelled: dict[str, set[str]] = defaultdict(set)
         self._warnings = [*self.table.warnings, *rows_left_out(self.table.above, "a title")]
-        self._warnings += [decoded.remark] if self.encoding != "utf-8" else []
+        self._warnings += (
+            [decoded.warning("Import it again, and name its encoding.")] if self.encoding != "utf-8" else []
+        )
         totals = self._totals()
         for number, row in self.table.rows.items():
             if number in totals:

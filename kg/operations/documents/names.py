@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from kg.errors import InputError, NotFoundError
+from kg.errors import Hint, InputError, NotFoundError
 
 SHORT_ID = 12  # characters of a digest
 _PLACE_IN_A_FILE = re.compile(r", (?:row|line|article) \d+$")
@@ -39,7 +39,7 @@ class Names:
         ):
             return below
         if not (found := found or set().union(*self._files[name])):
-            raise NotFoundError(f"There is no document “{name}”. `ontograft documents` lists them.")
+            raise NotFoundError(f"There is no document “{name}”.", hint=Hint.LIST_DOCUMENTS)
         files = {frozenset(digests & found) for digests in self._files[_PLACE_IN_A_FILE.sub("", name)]}
         if len(rivals := [one for one in files if one and not any(one < other for other in files)]) > 1:
             some = ", ".join(sorted(min(one)[:SHORT_ID] for one in rivals)[:5])

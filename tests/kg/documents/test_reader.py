@@ -49,7 +49,7 @@ def test_rows_are_named_as_a_spreadsheet_numbers_them_and_copies_count_once(tmp_
 @pytest.mark.parametrize(
     ("name", "data", "column", "message"),
     [
-        ("t.csv", CLEAN.encode(), None, "--text-column. The columns are: id, Body text"),
+        ("t.csv", CLEAN.encode(), None, "holds the text. The columns are: id, Body text. Name it"),
         ("t.csv", CLEAN.encode(), "body", "no column 'body'"),
         ("t.csv", CLEAN.encode()[:-5], "body text", "line 3: the table is cut off"),
         ("t.csv", b"id,text\n1,one, two\n", None, "line 2: the row has 3 cells"),
