@@ -34,7 +34,8 @@ def tag_of(text: str) -> str | None:
     tag = "-".join(text.lower().replace("_", " ").split())
     for region in _PLACEHOLDER_REGIONS:
         tag = tag.removesuffix(region)
-    if is_language_tag(tag):
+    # In words, "de notes" would pass for a tag with a variant.
+    if is_language_tag(tag) and (" " not in text.strip() or all(map(_is_known_subtag, tag.split("-")[1:]))):
         primary, dash, rest = tag.partition("-")
         alias = get_global("language_aliases").get(primary, primary).partition("_")[0]
         primary = alias if len(primary) == 3 else primary
@@ -54,7 +55,7 @@ def name_of(tag: str) -> str:
 @cache
 def script_of(tag: str) -> str:
     primary, *rest = tag.split("-")
-    if rest and len(rest[0]) == 4:
+    if rest and len(rest[0]) == 4 and rest[0].isalpha():
         return rest[0].title()
     likely = get_global("likely_subtags")
     full = likely.get("_".join([primary, *map(str.upper, rest)])) or likely.get(primary, "")
@@ -69,6 +70,11 @@ def is_same_language(one: str, other: str) -> bool:
 def space_in(tag: str) -> str:
     """What stands between two sentences."""
     return "" if primary_language(tag) in _UNSPACED else " "
+
+
+def _is_known_subtag(subtag: str) -> bool:
+    english = Locale("en")
+    return subtag.title() in english.scripts or subtag.upper() in (*english.territories, *english.variants)
 
 
 def _required(text: str) -> str:

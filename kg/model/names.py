@@ -3,7 +3,6 @@
 import re
 import unicodedata
 
-LANGUAGE_TAG = r"^[a-z]{2,3}(-[a-z]{4})?(-[a-z]{2}|-[0-9]{3})?$"
 WORD = re.compile(r"[^\W_]+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _SEPARATORS = re.compile(r"[\s\-\u2010-\u2015_,.;:/'’\"()\[\]]+")
@@ -25,7 +24,25 @@ def unqualified(name: str) -> str:
 
 
 def is_language_tag(tag: str) -> bool:
-    return bool(re.fullmatch(LANGUAGE_TAG, tag))
+    """By BCP 47, with an ISO 639 code first: "english" is well-formed too, and names no language."""
+    code, dash, _ = tag.partition("-")
+    if not re.fullmatch("[A-Za-z]{2,3}", code):
+        return False
+    if dash:
+        from pyoxigraph import Literal  # `lookup` starts without it
+
+        try:
+            Literal("", language=tag)
+        except ValueError:
+            return False
+    return True
+
+
+def checked_language_tag(tag: str) -> str:
+    """In lower case, as names carry it."""
+    if not is_language_tag(tag):
+        raise ValueError(f"“{tag}” is no language tag. Use one like en, de or pt-BR")
+    return tag.lower()
 
 
 def primary_language(tag: str) -> str:

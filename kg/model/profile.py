@@ -6,12 +6,12 @@ from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Some, Text, instances
 from kg.model.id_patterns import DEFAULT_PREFIX, IdStyle, detect_pattern
-from kg.model.names import LANGUAGE_TAG, is_language_tag, normalise, primary_language, words_of_identifier
+from kg.model.names import checked_language_tag, is_language_tag, normalise, primary_language, words_of_identifier
 from kg.model.outline import ontology_iri
 
 IRI_PATTERN = r'^[A-Za-z][A-Za-z0-9+.-]*:[^\x00-\x20<>"{}|\\^`]*$'
@@ -32,8 +32,9 @@ class Profile(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     dialect: Dialect = Dialect.OWL
-    language: str = Field(default="en", pattern=LANGUAGE_TAG)
-    language_tag: str = Field(default="en", pattern=f"^$|{LANGUAGE_TAG}")  # that names in that language carry
+    language: Annotated[str, AfterValidator(checked_language_tag)] = "en"
+    # The tag that names in that language carry, if any.
+    language_tag: Annotated[str, AfterValidator(lambda tag: tag and checked_language_tag(tag))] = "en"
     capitalised: bool = False  # whether labels start with a capital
     label: Iri = v.LABEL
     synonym: Iri = v.ALT_LABEL
