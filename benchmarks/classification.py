@@ -18,11 +18,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 from workspaces import documents_for
 
-from consumers.classification.models import Model
+from consumers.classification.ensemble import folds_of
+from consumers.classification.models import ModelKind
 from consumers.classification.rule_tables import read_rules
 from consumers.classification.service import Classifier
-from consumers.classification.texts import Text
-from consumers.classification.trained import folds_of
+from consumers.classification.texts import AnalysedText
 from kg.storage.journal.schemes import Example, Scheme
 
 Predictor = Callable[[tuple[Example, ...], Sequence[Example]], Sequence[str | None]]
@@ -63,15 +63,15 @@ def speed(classifier: Classifier, examples: Sequence[Example]) -> None:
     """Each gives a class to every abstract with a model that is already trained."""
     texts, peer = texts_of(examples), svm(examples, tuned=False)
     by_index, by_terms = (
-        classifier.trained(Scheme("", one, examples=tuple(examples)))[0] for one in (Model.INDEX, Model.TFIDF)
+        classifier.trained(Scheme("", one, examples=tuple(examples)))[0] for one in (ModelKind.INDEX, ModelKind.TFIDF)
     )
     batch, vectors = classifier.batch(texts), peer[0].transform([one.text for one in examples])
     runs = {
-        "stored indexes, read from disk": lambda: by_index.verdicts(replace(batch)),
+        "stored indexes, read from disk": lambda: by_index.predict(replace(batch)),
         "term vectors, by scikit-learn": lambda: peer.predict([one.text for one in examples]),
-        "term vectors, by --model tfidf": lambda: by_terms.verdicts(replace(batch)),
+        "term vectors, by --model tfidf": lambda: by_terms.predict(replace(batch)),
         "term vectors already in memory": lambda: peer[1].predict(vectors),
-        "indexes that are not stored yet": lambda: by_index.verdicts(replace(batch, archive=None)),
+        "indexes that are not stored yet": lambda: by_index.predict(replace(batch, cache=None)),
     }
     seconds = {}
     for name, run in runs.items():
@@ -105,8 +105,8 @@ def main() -> None:
                     examples,
                     lambda training, test, tuned=tuned: svm(training, tuned=tuned).predict([one.text for one in test]),
                 )
-            for model in Model:
-                if model is not Model.INDEX or name == "abstracts":
+            for model in ModelKind:
+                if model is not ModelKind.INDEX or name == "abstracts":
                     report(
                         model,
                         examples,
@@ -123,8 +123,8 @@ def main() -> None:
                 by(classifier, lambda training: Scheme("", rules=derive(Scheme("", examples=training)))),
             )
         if given.only in (None, "strangers"):
-            strangers = [Text.of(document) for document in documents_for("aio", given.data)[::2]]
-            for model in Model:
+            strangers = [AnalysedText.of(document) for document in documents_for("aio", given.data)[::2]]
+            for model in ModelKind:
                 answers = classifier.classify(classifier.batch(strangers), Scheme("", model, examples=tuple(examples)))
                 share = np.mean([one["class"] is None for one in answers])
                 print(f"  {model} leaves {share:.0%} of {len(answers)} abstracts on computing unassigned")

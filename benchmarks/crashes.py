@@ -27,7 +27,7 @@ from kg.cli.main import app
 from kg.errors import FileError
 from kg.model.proposal import Status
 from kg.model.selection import Selection
-from kg.operations.verifying import verify
+from kg.operations.verification import verify
 from ontologies import EXAMPLE_DOCUMENTS, EXAMPLE_ONTOLOGY
 
 # Forked from a process that has the code loaded, so that no kill is spent on Python's start.
@@ -186,7 +186,7 @@ def main() -> None:
     options = parser.parse_args()
     wanted = Counter(learn=options.learn_kills, accept=options.kills, undo=options.kills, **{"import": options.kills})
     learners = ["learners.learning", "sentence_transformers"] * bool(options.learn_kills)
-    FORKS.set_forkserver_preload(["kg.cli.review", "kg.cli.ontology", "kg.operations.verifying", *learners])
+    FORKS.set_forkserver_preload(["kg.cli.review", "kg.cli.ontology", "kg.operations.verification", *learners])
     outcomes, chance = defaultdict[str, Counter[str]](Counter), Random(options.seed)
     with tempfile.TemporaryDirectory() as scratch:
         apart(begin, folder := Path(scratch, "workspace"), options.learnt, bool(options.learn_kills))

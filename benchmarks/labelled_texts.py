@@ -9,7 +9,7 @@ from pathlib import Path
 from workspaces import ONTOLOGIES
 
 from consumers.classification.examples import read_examples
-from consumers.classification.texts import Text
+from consumers.classification.texts import AnalysedText
 from kg import Workspace
 from kg.documents.document import Document
 from kg.storage.journal.schemes import Example
@@ -28,8 +28,8 @@ def abstracts(data: Path) -> list[Example]:
     return [one._replace(label=names[one.label]) for one in examples]
 
 
-def texts_of(examples: Sequence[Example]) -> list[Text]:
-    return [Text.of(Document(one.name, one.text)) for one in examples]
+def texts_of(examples: Sequence[Example]) -> list[AnalysedText]:
+    return [AnalysedText.of(Document(one.name, one.text)) for one in examples]
 
 
 @contextmanager

@@ -25,7 +25,7 @@ from kg.model.axioms import instances
 from kg.model.concept import IS_A, PART_OF
 from kg.model.proposal import Claim
 from kg.reasoning.dl.hermit import functional, jar
-from kg.reasoning.formulas import Translator, declarations_in
+from kg.reasoning.formulas import FormulaTranslator, declarations_in
 from kg.storage.folder import Folder
 
 ROUNDS = 3
@@ -63,7 +63,7 @@ def write_logic(source: Path, file: Path) -> None:
     """All three reasoners read this: the declarations and the logical axioms, in functional syntax."""
     closure = Closure(SourceFile.read(source))
     axioms = closure.source.parsed.with_implied()
-    formulas = Translator(declarations_in(axioms), closure.profile())(axioms)
+    formulas = FormulaTranslator(declarations_in(axioms), closure.profile())(axioms)
     kinds = {"Class": v.CLASS, "ObjectProperty": v.OBJECT_PROPERTY}
     declared = [("Declaration", (name, iri)) for name, kind in kinds.items() for iri in sorted(instances(axioms, kind))]
     file.write_text("\n".join(["Ontology(<urn:logic>", *map(functional, declared + formulas), ")"]))

@@ -24,7 +24,7 @@ from processes import COMMAND, run, serving
 from workspaces import ONTOLOGIES, documents_for
 
 from kg import Workspace
-from kg.operations.verifying import verify
+from kg.operations.verification import verify
 
 READERS, CURATORS, SERVERS, ABSTRACTS = 8, 2, 2, 100
 READERS_PAUSE, CURATORS_PAUSE, SAMPLE_SECONDS = 0.05, 1, 5

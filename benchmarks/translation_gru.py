@@ -18,18 +18,18 @@ from sacrebleu import BLEU, CHRF
 from sacrebleu.significance import PairedTest
 from term_ontology import NO_TERMS, workspace_with_terms
 
-from consumers.translation.bilingual import Bilingual
-from consumers.translation.languages import Pair
-from consumers.translation.memory import Memory, tidy
-from consumers.translation.own_model import OwnModel
+from consumers.translation.bilingual import BilingualFile
+from consumers.translation.gru_model import GruModel
+from consumers.translation.languages import LanguagePair
+from consumers.translation.memory import TranslationMemory, tidy
 from consumers.translation.terminology import Terminology
-from consumers.translation.training import Effort, train
+from consumers.translation.training import TrainingBudget, train
 from consumers.translation.translator import Stage, translate
 from kg.lookup.annotation.words import stems
 from kg.model.names import normalise
 from kg.storage.journal.translations import Unit
 
-PAIR = Pair("en", "zh")
+PAIR = LanguagePair("en", "zh")
 _ACCELERATOR = re.compile(r"\s?[(（][~_&][A-Za-z0-9][)）]|~|(?<![A-Z%$])_(?=[A-Za-z])(?![a-z]*_)")
 
 
@@ -37,7 +37,7 @@ def segments(data: Path, catalogues: Path) -> list[Unit]:
     """One for each source, whatever its case and punctuation. Menu accelerators, which score for nothing, are gone."""
     files = [data / "text/tico19/all.en-zh.tmx", *sorted(catalogues.glob("**/zh_CN/LC_MESSAGES/*.mo"))]
     distinct: dict[str, Unit] = {}
-    for unit in (unit for file in files for unit in Bilingual.read(file).units(PAIR)):
+    for unit in (unit for file in files for unit in BilingualFile.read(file).units(PAIR)):
         source, target = (tidy(_ACCELERATOR.sub("", text)) for text in unit[:2])
         if re.search("[\u4e00-\u9fff]", target) and re.search("[a-z]", source) and len(source) < 600:
             distinct.setdefault(normalise(source), Unit(source, target, unit.origin))
@@ -54,7 +54,7 @@ def part_of(unit: Unit) -> str:
 def glossary(data: Path, training: list[Unit], held_out: list[Unit]) -> dict[str, list[str]]:
     terms: dict[str, list[str]] = {}
     for file in ("g_en_zh-CN.csv", "f_en-zh_CN.csv"):
-        for unit in Bilingual.read(data / "text/tico19" / file).units(PAIR):
+        for unit in BilingualFile.read(data / "text/tico19" / file).units(PAIR):
             terms.setdefault(unit.source, [re.sub("（.*）", "", unit.target.split(" : ")[0])])
     short = [u for u in training if re.fullmatch(r"[A-Za-z]+( [A-Za-z]+){0,2}", u.source) and u.target.isalpha()]
     tagged = spacy.load("en_core_web_sm", exclude=["ner", "parser"]).pipe(f"the {u.source.lower()} is" for u in short)
@@ -91,10 +91,10 @@ def main() -> None:
         with_terms = Terminology(workspace_with_terms(Path(folder, "terms"), terms, PAIR), PAIR)
         without = Terminology(workspace_with_terms(Path(folder, "none"), NO_TERMS, PAIR), PAIR)
         if given.model and given.model.exists():
-            model = OwnModel.load(given.model)
+            model = GruModel.load(given.model)
         else:
             start = time.monotonic()
-            done = train([unit[:2] for unit in training], with_terms, Effort(given.minutes))
+            done = train([unit[:2] for unit in training], with_terms, TrainingBudget(given.minutes))
             print(f"Trained for {(time.monotonic() - start) / 60:.1f} minutes and {done.epochs} epochs")
             model = done.model
             if given.model:
@@ -106,7 +106,7 @@ def main() -> None:
             ("with terms", with_terms, []),
             ("with patterns too", with_terms, training),
         ):
-            result = translate(text, terminology, Memory(memory), lambda: model)
+            result = translate(text, terminology, TranslationMemory(memory), lambda: model)
             systems.append((name, result.text.split("\n")))
             stages = Counter(sentence.stage for sentence in result.sentences)
             print(f"{name}: " + ", ".join(f"{stage} {stages[stage]}" for stage in Stage))

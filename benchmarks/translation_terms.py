@@ -10,16 +10,16 @@ from pathlib import Path
 from sacrebleu import corpus_bleu, corpus_chrf
 from term_ontology import NO_TERMS, workspace_with_terms
 
-from consumers.translation.languages import Pair
-from consumers.translation.memory import Memory
-from consumers.translation.pretrained import Pretrained
+from consumers.translation.languages import LanguagePair
+from consumers.translation.memory import TranslationMemory
+from consumers.translation.pretrained import PretrainedModel
 from consumers.translation.terminology import Terminology
 from consumers.translation.translator import translate
 
-PAIR = Pair("en", "de")
+PAIR = LanguagePair("en", "de")
 
 
-def bare(model: Pretrained, lines: list[str]) -> list[str]:
+def bare(model: PretrainedModel, lines: list[str]) -> list[str]:
     """Whole lines, in batches of the pipeline's size."""
     ordered = sorted(lines, key=len)
     outputs = [found[0] for start in range(0, len(lines), 16) for found in model.translate(ordered[start : start + 16])]
@@ -40,14 +40,16 @@ def main() -> None:
         for term, target in zip(cells[::2], cells[1::2], strict=True):
             terms[term][target] = None
             wanted.append((int(number), term))
-    model, text = Pretrained(given.model, PAIR), "\n".join(lines)
+    model, text = PretrainedModel(given.model, PAIR), "\n".join(lines)
     model.translate(["Warm up."])
     with tempfile.TemporaryDirectory() as folder:
         workspaces = [
             workspace_with_terms(Path(folder, name), own, PAIR) for name, own in (("none", NO_TERMS), ("terms", terms))
         ]
         without, with_terms = (
-            lambda own=own: translate(text, Terminology(own, PAIR), Memory([]), lambda: model).text.split("\n")
+            lambda own=own: translate(text, Terminology(own, PAIR), TranslationMemory([]), lambda: model).text.split(
+                "\n"
+            )
             for own in workspaces
         )
         for name, run in (

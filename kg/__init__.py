@@ -9,9 +9,9 @@ if TYPE_CHECKING:
     from kg.lookup.annotation.recogniser import Mention
     from kg.lookup.search.names import Match
     from kg.model.concept import Concept
-    from kg.navigation.answers import Page, Route, Similarity, Statement, Term
     from kg.navigation.batches import Result, batch
     from kg.navigation.ontology import Ontology
+    from kg.navigation.results import Page, Route, Similarity, Statement, Term
     from kg.workspace import Workspace
 
 __all__ = [
@@ -31,11 +31,11 @@ __all__ = [
     "Workspace",
     "batch",
 ]
-_HOMES = {
+_MODULES = {
     "lookup.annotation.recogniser": ["Mention"],
     "lookup.search.names": ["Match"],
     "model.concept": ["Concept"],
-    "navigation.answers": ["Page", "Route", "Similarity", "Statement", "Term"],
+    "navigation.results": ["Page", "Route", "Similarity", "Statement", "Term"],
     "navigation.batches": ["Result", "batch"],
     "navigation.ontology": ["Ontology"],
     "workspace": ["Workspace"],
@@ -44,7 +44,7 @@ _HOMES = {
 
 def __getattr__(name: str) -> Any:
     # Loaded on use, so that a query worker starts without the rest of the core.
-    for home, names in _HOMES.items():
+    for module, names in _MODULES.items():
         if name in names:
-            return getattr(import_module(f"kg.{home}"), name)
+            return getattr(import_module(f"kg.{module}"), name)
     raise AttributeError(f"module 'kg' has no attribute {name!r}")

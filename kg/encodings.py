@@ -10,7 +10,7 @@ BOM = "\ufeff"
 ZIP_MAGIC = b"PK\x03\x04"
 # These codecs keep the mark as a character, so that a text encodes back to its bytes.
 _MARKED = {BOM.encode(codec): codec for codec in ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")}
-_HEAD_STARTS: dict[str | None, float] = {"cp1252": 1.15}  # one accent in English fits several code pages about as well
+_PRIORS: dict[str | None, float] = {"cp1252": 1.15}  # one accent in English fits several code pages about as well
 
 
 class Decoded(NamedTuple):
@@ -21,8 +21,8 @@ class Decoded(NamedTuple):
 
     def warning(self, advice: str) -> str:
         """Empty for UTF-8. `advice` follows an encoding that may be the wrong one."""
-        doubt = "" if self.encoding.startswith("utf") else f" Do its letters look wrong? {advice}"
-        return "" if self.encoding == "utf-8" else f"it is read in the encoding {self.encoding}.{doubt}"
+        question = "" if self.encoding.startswith("utf") else f" Do its letters look wrong? {advice}"
+        return "" if self.encoding == "utf-8" else f"it is read in the encoding {self.encoding}.{question}"
 
 
 def checked_encoding(name: str | None) -> str | None:
@@ -44,7 +44,7 @@ def decode_text(data: bytes, encoding: str | None = None) -> Decoded:
 
     era = chardet.EncodingEra.MODERN_WEB  # with the ISO, DOS and Mac code pages, it misreads many a short Western text
     guesses = chardet.detect_all(data, True, encoding_era=era, max_bytes=len(data) + 1, compat_names=False)
-    best = max(guesses, key=lambda guess: guess["confidence"] * _HEAD_STARTS.get(guess["encoding"], 1))
+    best = max(guesses, key=lambda guess: guess["confidence"] * _PRIORS.get(guess["encoding"], 1))
     found = best["encoding"] or "ascii"
     codec = found if found.startswith("utf") else checked_encoding(encoding) or found.replace("ascii", "utf-8")
     try:

@@ -14,7 +14,7 @@ def is_installed(extra: str) -> bool:
     return find_spec(_MODULES[extra]) is not None
 
 
-def advice(extra: str, purpose: str) -> str:
+def install_message(extra: str, purpose: str) -> str:
     """It names the packages themselves, which works however Ontograft was installed."""
     listed = (requirement.partition(";") for requirement in requires("ontograft") or ())
     packages = [package.strip() for package, _, marker in listed if marker.strip(" '\"").endswith(extra)]
@@ -24,4 +24,4 @@ def advice(extra: str, purpose: str) -> str:
 
 def require(extra: str, purpose: str) -> None:
     if not is_installed(extra):
-        raise InputError(advice(extra, purpose))
+        raise InputError(install_message(extra, purpose))

@@ -26,6 +26,8 @@ class _Table(BaseModel):
 
 
 class Limits(_Table):
+    """The table [limits]: bounds on time, memory and size."""
+
     reasoner_seconds: PositiveFloat = 120
     query_seconds: PositiveFloat = 30
     query_memory_mb: PositiveInt = 2048
@@ -42,11 +44,15 @@ class Limits(_Table):
         return int(self.upload_mb * 1e6)
 
 
-class Learning(_Table):
+class LearningSettings(_Table):
+    """The table [learning]: the encoder that the learners use."""
+
     encoder: str = ""  # empty: chosen by the documents' language
 
 
-class Translation(_Table):
+class TranslationSettings(_Table):
+    """The table [translation]: which model serves which languages."""
+
     models: dict[str, str] = {}  # from "en>de", or "*" for any pair, to a model on the hub or a folder
 
     @field_validator("models")
@@ -58,7 +64,9 @@ class Translation(_Table):
         return models
 
 
-class Curation(_Table):
+class CurationSettings(_Table):
+    """The table [curation]: ID ranges, and curators' public names."""
+
     id_range: list[NonNegativeInt] = []
     id_owner: str = ""
     curators: dict[str, str] = {}  # from a login to the name or ORCID that files give
@@ -71,7 +79,9 @@ class Curation(_Table):
         return bounds
 
 
-class Network(_Table):
+class NetworkSettings(_Table):
+    """The table [network]: which other sites may call or be called."""
+
     cors_origins: list[str] = []  # whose pages may read the API and the endpoint
     remote_hosts: list[str] = []  # that SERVICE and LOAD may call
 
@@ -93,7 +103,9 @@ class Network(_Table):
         return hosts
 
 
-class Server(_Table):
+class ServerSettings(_Table):
+    """The table [server]: where and how it listens."""
+
     host: str = "127.0.0.1"
     port: Annotated[int, Field(ge=0, le=65535)] = 7300
     url: str = ""  # where users reach it, if that is by a name or through a proxy
@@ -123,13 +135,15 @@ class Server(_Table):
 
 
 class Settings(_Table):
+    """The whole of a workspace's settings.toml."""
+
     ontology: dict[str, Any] = {}  # fields of Profile, which win over what import detected
-    curation: Curation = Curation()
-    learning: Learning = Learning()
+    curation: CurationSettings = CurationSettings()
+    learning: LearningSettings = LearningSettings()
     limits: Limits = Limits()
-    network: Network = Network()
-    server: Server = Server()
-    translation: Translation = Translation()
+    network: NetworkSettings = NetworkSettings()
+    server: ServerSettings = ServerSettings()
+    translation: TranslationSettings = TranslationSettings()
 
     @field_validator("ontology")
     @classmethod

@@ -35,8 +35,8 @@ from kg.operations.documents.service import Documents
 from kg.reasoning.explanation import EQUIVALENT_TO, Explanation
 from kg.reasoning.report import Check, Report
 from kg.settings import Settings
-from kg.sparql.endpoint import Endpoint
-from kg.sparql.messages import GRAPH_TYPES, JSON_RESULTS, Answer, Query
+from kg.sparql.endpoint import SparqlEndpoint
+from kg.sparql.messages import GRAPH_TYPES, JSON_RESULTS, Query, QueryResult
 from kg.storage.folder import Folder
 from kg.storage.indexed import JOURNAL, existing
 from kg.storage.journal.revisions import Change
@@ -53,7 +53,7 @@ class Workspace:
     def __init__(self, path: StrPath = "workspace") -> None:
         self._folder = Folder(existing(Path(path)))
         self._view = View(self._folder)
-        self.sparql = Endpoint(self._folder)
+        self.sparql = SparqlEndpoint(self._folder)
         self._annotator = Annotator(self._folder)
         self.path = self._folder.path
         self.cache = self._folder.derived
@@ -204,7 +204,7 @@ class Workspace:
 
     def query(
         self, text: str, table_type: str = JSON_RESULTS, graph_type: str = GRAPH_TYPES[0], *, reasoned: bool = False
-    ) -> Answer:
+    ) -> QueryResult:
         """SPARQL over the latest revision. The ontology's prefixes and the standard ones are declared."""
         return self.sparql.graphs(reasoned=reasoned).query(Query(text, table_type, graph_type))
 

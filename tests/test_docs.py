@@ -13,7 +13,7 @@ from kg import Workspace
 from kg.cli.main import app
 from kg.exporting.export import FORMATS
 from kg.model.profile import Profile
-from kg.settings import Curation, Learning, Limits, Network, Server, Translation
+from kg.settings import CurationSettings, LearningSettings, Limits, NetworkSettings, ServerSettings, TranslationSettings
 from tests.support import ROOT, lend_models
 from web.app import create_app
 from web.server.site import Site
@@ -45,7 +45,7 @@ def test_every_command_and_option_is_described():
 def test_every_setting_is_described_with_its_default():
     assert [
         key
-        for table in (Profile, Curation, Learning, Network, Server, Translation)
+        for table in (Profile, CurationSettings, LearningSettings, NetworkSettings, ServerSettings, TranslationSettings)
         for key in table.model_fields
         if f"`{key}`" not in page("settings.md")
     ] == []

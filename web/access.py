@@ -16,7 +16,7 @@ from flask_wtf.csrf import CSRFProtect
 
 from kg.storage.journal.accounts import Account, Role
 from web.server.site import Site
-from web.state import State, state, workspace
+from web.state import AppState, state, workspace
 
 View = TypeVar("View", bound=Callable[..., Any])
 MAX_REQUEST_BYTES = 1_000_000
@@ -28,20 +28,24 @@ login_manager = LoginManager()
 csrf = CSRFProtect()
 
 
-class Open(Enum):
+class OpenAccess(Enum):
+    """Who may call a route that needs no role."""
+
     ANYONE = "anyone"
     VISITOR = "visitor"  # whoever may read the ontology
     LOCAL = "local"  # on loopback anyone, and elsewhere any account
 
 
 class User(UserMixin):  # type: ignore[misc]
+    """The account behind a request, as Flask-Login wants it."""
+
     def __init__(self, account: Account, secret: str, *, by_token: bool = False) -> None:
         self.name, self.role = account
         self.id = secret  # what Flask-Login keeps in the cookie
         self.by_token = by_token
 
 
-def needs(access: Role | Open, *, upload: bool = False, reads_only: bool = False) -> Callable[[View], View]:
+def needs(access: Role | OpenAccess, *, upload: bool = False, reads_only: bool = False) -> Callable[[View], View]:
     """`reads_only` lets a POST come without a CSRF token."""
 
     def declare(view: View) -> View:
@@ -59,7 +63,7 @@ def may_read() -> bool:
     return _is_open(state().site, _is_request_direct()) or bool(current_user.is_authenticated)
 
 
-def admits(server: State, headers: Mapping[str, str], version: str) -> bool:
+def admits(server: AppState, headers: Mapping[str, str], version: str) -> bool:
     """Whether `guard` is sure to let a program with these headers read. They are named as waitress does."""
     if not is_known(server.site, host := headers.get("HOST", "")):
         return False
@@ -84,20 +88,20 @@ def _is_request_direct() -> bool:
     return _is_direct(request.host, headers, request.environ.get("SERVER_PROTOCOL", ""))
 
 
-def link_holder(secret: str) -> Account | None:
+def link_account(secret: str) -> Account | None:
     """Whoever started the server, for as long as the workspace has no account."""
     token = state().site.link_token
-    return _starter() if token and hmac.compare_digest(secret.encode(), token.encode()) else None
+    return _local_admin() if token and hmac.compare_digest(secret.encode(), token.encode()) else None
 
 
-def _starter() -> Account | None:
+def _local_admin() -> Account | None:
     return (
         Account(workspace().local_user, Role.ADMIN) if state().site.is_local and not len(workspace().accounts) else None
     )
 
 
 def _user_of_session(secret: str) -> User | None:
-    account = _starter() if secret in state().link_sessions else workspace().accounts.of_session(secret)
+    account = _local_admin() if secret in state().link_sessions else workspace().accounts.of_session(secret)
     return User(account, secret) if account else None
 
 
@@ -106,7 +110,7 @@ def _user_of_token(incoming: Request) -> User | None:
     # Werkzeug's own reader fails on Basic credentials that are not ASCII.
     scheme, _, secret = incoming.headers.get("Authorization", "").partition(" ")
     if scheme.lower() == "bearer" and (secret := secret.strip()) and incoming.path.startswith(FOR_PROGRAMS):
-        account = workspace().accounts.of_token(secret) or link_holder(secret)
+        account = workspace().accounts.of_token(secret) or link_account(secret)
         return User(account, "", by_token=True) if account else None
     return None
 
@@ -138,10 +142,10 @@ def guard() -> ResponseReturnValue | None:
     return None
 
 
-def _is_let_in(access: Role | Open) -> bool:
-    if access is Open.ANYONE or (access is Open.LOCAL and state().site.is_local and _is_request_direct()):
+def _is_let_in(access: Role | OpenAccess) -> bool:
+    if access is OpenAccess.ANYONE or (access is OpenAccess.LOCAL and state().site.is_local and _is_request_direct()):
         return True
-    return may_read() if access is Open.VISITOR else bool(current_user.is_authenticated)
+    return may_read() if access is OpenAccess.VISITOR else bool(current_user.is_authenticated)
 
 
 def is_a_write() -> bool:

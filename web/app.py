@@ -12,11 +12,11 @@ from kg.storage.journal.accounts import SESSION_DAYS
 from kg.workspace import Workspace
 from web import access, api, errors
 from web.api import reconcile
-from web.consuming import Consumers
+from web.consumers import Consumers
 from web.jobs.runner import Jobs
 from web.pages import (
     browse,
-    classifying,
+    classification,
     deciding,
     documents,
     editing,
@@ -28,7 +28,7 @@ from web.pages import (
     reference,
     review,
     team,
-    translating,
+    translation,
 )
 from web.rendering import templating
 from web.server import cors, headers, monitoring
@@ -36,7 +36,7 @@ from web.server.commit_worker import CommitWorker
 from web.server.metrics import Metrics
 from web.server.site import Site
 from web.sparql import protocol as sparql
-from web.state import State, state
+from web.state import AppState, state
 
 
 def create_app(workspace: Workspace, site: Site) -> Flask:
@@ -57,9 +57,9 @@ def create_app(workspace: Workspace, site: Site) -> Flask:
         WTF_CSRF_TIME_LIMIT=None,
     )
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    running, settler = Jobs(workspace), CommitWorker(workspace.decisions)
-    app.extensions["ontograft"] = State(
-        workspace, site, running, settler, Consumers(workspace), Metrics(workspace, running, settler)
+    running, commit_worker = Jobs(workspace), CommitWorker(workspace.decisions)
+    app.extensions["ontograft"] = AppState(
+        workspace, site, running, commit_worker, Consumers(workspace), Metrics(workspace, running, commit_worker)
     )
     if site.url:
         app.wsgi_app = _at_its_url(app.wsgi_app, site)  # type: ignore[method-assign, assignment]
@@ -80,8 +80,8 @@ def create_app(workspace: Workspace, site: Site) -> Flask:
         editing,
         history,
         documents,
-        classifying,
-        translating,
+        classification,
+        translation,
         query,
         reference,
         login,

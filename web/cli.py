@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from kg.cli.common import ANSWER_IS_NO, JsonOption, TerminalProgress, WorkspaceOption, answer, note
 from kg.errors import InputError
 from kg.model.proposal import Status
-from kg.settings import Server
+from kg.settings import ServerSettings
 from kg.storage.settings_file import SettingsFile, problem_in
 from kg.workspace import Workspace
 from ontologies import EXAMPLE_DOCUMENTS, EXAMPLE_ONTOLOGY
@@ -87,16 +87,16 @@ def health(
         raise typer.Exit(ANSWER_IS_NO)
 
 
-def _settings(workspace: Path, **options: object) -> Server:
+def _settings(workspace: Path, **options: object) -> ServerSettings:
     given = {key: value for key, value in options.items() if value is not None}
     try:
-        return Server.model_validate(SettingsFile(workspace).read().server.model_dump() | given)
+        return ServerSettings.model_validate(SettingsFile(workspace).read().server.model_dump() | given)
     except ValidationError as error:
         [key], problem = problem_in(error)
         raise InputError(f"--{key}: {problem}") from error
 
 
-def _serve(workspace: Workspace, settings: Server, as_json: bool) -> None:
+def _serve(workspace: Workspace, settings: ServerSettings, as_json: bool) -> None:
     serving.require_account(workspace, site := Site.of(settings))
     if workspace.revision:
         opening = f"Serving {workspace.source_path.name} ({len(workspace.concepts):,} concepts). To work on it, open"

@@ -46,6 +46,8 @@ _STATUSES = {
 
 @dataclass(frozen=True)
 class Problem:
+    """An HTTP status, with a message for the user."""
+
     status: int
     message: str
 

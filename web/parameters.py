@@ -60,7 +60,7 @@ def parsed(model: type[A]) -> A:
     try:
         return model.model_validate(given)
     except ValidationError as error:
-        abort(400, " ".join(map(_complaint, error.errors()[:3])))
+        abort(400, " ".join(map(_validation_message, error.errors()[:3])))
 
 
 def _json_object() -> dict[str, Any]:
@@ -73,14 +73,16 @@ def _json_object() -> dict[str, Any]:
     return body if isinstance(body, dict) else abort(400, "Send a JSON object.")
 
 
-def _complaint(error: ErrorDetails, name: str = "") -> str:
+def _validation_message(error: ErrorDetails, name: str = "") -> str:
     name = name or str(error["loc"][0])
     if error["type"] == "missing":
         return f"Give {name}."
     return f"{name} cannot be {reprlib.repr(error['input'])}. {error['msg']}."
 
 
-class Filters(RequestModel):
+class ProposalFilters(RequestModel):
+    """The parameters that narrow down the queue."""
+
     status: Annotated[Status, ANY_CASE] = Status.PENDING
     kind: Annotated[Kind | None, ANY_CASE] = None
     learner: str = Field("", description="`curator` stands for all curators.")
@@ -151,4 +153,4 @@ def _checked(name: str, kind: TypeAdapter[T], value: object) -> T:
     try:
         return kind.validate_python(value)
     except ValidationError as error:
-        abort(400, _complaint(error.errors()[0], name))
+        abort(400, _validation_message(error.errors()[0], name))

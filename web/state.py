@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 
 from flask import current_app, g
 
-from kg.concurrency import Places
+from kg.concurrency import ConcurrencyLimit
 from kg.lookup.concepts import Concepts
 from kg.workspace import Workspace
-from web.consuming import Consumers
+from web.consumers import Consumers
 from web.jobs.runner import Jobs
 from web.server.commit_worker import CommitWorker
 from web.server.metrics import Metrics
@@ -18,7 +18,9 @@ _WAIT_SECONDS = 1
 
 
 @dataclass(frozen=True)
-class State:
+class AppState:
+    """The workspace and the services that all requests share."""
+
     workspace: Workspace
     site: Site
     jobs: Jobs
@@ -27,12 +29,14 @@ class State:
     metrics: Metrics
     link_sessions: set[str] = field(default_factory=set)  # the secrets of those who came by the login link
     # An explanation may start Java, and any visitor may ask for one.
-    explaining: Places = field(
-        default_factory=lambda: Places(_MOST_EXPLANATIONS, _WAIT_SECONDS, "Other explanations are being worked out.")
+    explaining: ConcurrencyLimit = field(
+        default_factory=lambda: ConcurrencyLimit(
+            _MOST_EXPLANATIONS, _WAIT_SECONDS, "Other explanations are being worked out."
+        )
     )
 
 
-def state() -> State:
+def state() -> AppState:
     return current_app.extensions["ontograft"]  # type: ignore[no-any-return]
 
 

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from consumers.classification.models import Model
+from consumers.classification.models import ModelKind
 from kg.cli.common import (
+    DefaultCommandGroup,
     EncodingOption,
     ForceOption,
     JsonOption,
@@ -20,7 +21,6 @@ from kg.cli.common import (
     answer,
     note,
 )
-from kg.cli.groups import WithDefault
 from kg.errors import FileError, InputError
 from kg.exporting.sheets import write_sheet
 from kg.files import extension
@@ -29,12 +29,12 @@ from kg.tables.table import Row
 from kg.workspace import Workspace
 
 if TYPE_CHECKING:
-    from consumers.classification.answers import Answer, Clustering
+    from consumers.classification.results import Answer, Clustering
     from consumers.classification.service import Classifier
 
 _SHOWN = 5  # of a cluster's documents
 
-classify = typer.Typer(cls=WithDefault, help="Classify documents by their concepts.")
+classify = typer.Typer(cls=DefaultCommandGroup, help="Classify documents by their concepts.")
 Paths = Annotated[
     list[Path] | None,
     typer.Argument(metavar="PATH...", readable=False, help="Documents and folders. Else all that were read before."),
@@ -47,7 +47,7 @@ ExamplesOption = Annotated[
     typer.Option("--examples", metavar="PATH", readable=False, help="A labelled table, or a folder for each class."),
 ]
 SchemeOption = Annotated[str, typer.Option("--scheme", metavar="NAME", help="A stored scheme.")]
-ModelOption = Annotated[Model | None, typer.Option(case_sensitive=False, help="What learns from the examples.")]
+ModelOption = Annotated[ModelKind | None, typer.Option(case_sensitive=False, help="What learns from the examples.")]
 LabelColumn = Annotated[str | None, typer.Option(metavar="NAME", help="The examples' column that holds the class.")]
 Output = Annotated[
     Path | None, typer.Option("--output", metavar="FILE", readable=False, help="Write CSV, TSV, xlsx or JSON.")
@@ -71,7 +71,7 @@ def run(
     as_json: JsonOption = False,
 ) -> None:
     """Give each document a class, with the concepts and passages that decided it."""
-    from consumers.classification.answers import table_of_answers
+    from consumers.classification.results import table_of_answers
 
     classifier = _classifier(workspace, output, force, rules, examples, *paths or ())
     scheme = _scheme(classifier, name, rules, examples, model, text_column, label_column, encoding)
@@ -115,14 +115,14 @@ def schemes(
     as_json: JsonOption = False,
 ) -> None:
     """List the stored schemes."""
-    from consumers.classification.defining import Summary
+    from consumers.classification.defining import SchemeSummary
 
     stored = (opened := Workspace(workspace)).schemes
     if remove:
         name = stored.get(remove).name
         with opened.documents.clearing_classification():
             stored.remove(name)
-    if not (summaries := [Summary.of(stored.get(name)) for name in stored.names()]):
+    if not (summaries := [SchemeSummary.of(stored.get(name)) for name in stored.names()]):
         note("There are no schemes. `ontograft classify define` stores one.")
     answer(as_json, list(map(vars, summaries)), map(str, summaries))
 
@@ -193,7 +193,7 @@ def cluster(
 ) -> None:
     """Group documents by their concepts, and name each group."""
     from consumers.classification import clustering
-    from consumers.classification.answers import table_of_clusters
+    from consumers.classification.results import table_of_clusters
 
     classifier = _classifier(workspace, output, force, *paths or ())
     batch = classifier.batch(classifier.documents(paths or (), text_column, encoding))
@@ -218,7 +218,7 @@ def _scheme(
     name: str,
     rules: Path | None,
     examples: Path | None,
-    model: Model | None,
+    model: ModelKind | None,
     text_column: str | None,
     label_column: str | None,
     encoding: str | None,
@@ -248,7 +248,7 @@ def _write(classifier: "Classifier", output: Path | None, force: bool, value: ob
 
 
 def _answer_lines(answers: list["Answer"]) -> Iterator[str]:
-    from consumers.classification.answers import named
+    from consumers.classification.results import named
 
     for one in answers:
         yield f"{one['document']}: " + (f"{one['class']} ({one['score']:g})" if one["class"] else "unassigned")

@@ -10,10 +10,10 @@ from sklearn.cluster import KMeans
 from sklearn.metrics import silhouette_score
 from sklearn.utils.extmath import randomized_svd
 
-from consumers.classification.answers import Cluster, Clustering, Merged, degree_of
 from consumers.classification.batch import Batch
 from consumers.classification.index import Indexer
-from consumers.classification.views import rarities, weighted
+from consumers.classification.results import Cluster, Clustering, Merged, degree_of
+from consumers.classification.views import idf, weighted
 from kg.errors import InputError
 from kg.model.concept import IS_A, PART_OF
 from kg.workspace import Workspace
@@ -32,12 +32,12 @@ def cluster(workspace: Workspace, batch: Batch, count: int | None = None, *, mer
     if len(batch.texts) < max(count or 0, 2):
         raise InputError(f"Clustering needs at least {max(count or 0, 2)} documents, and got {len(batch.texts)}.")
     batch, merged = with_synonyms(workspace, batch) if merge else (batch, [])
-    groups, typicality = grouped(batch, count)
+    groups, centrality = grouped(batch, count)
     names, occurring = [one.document.name for one in batch.texts], batch.indexes.occurring
     clusters = []
     for group in np.unique(groups[groups >= 0]):
         members = np.flatnonzero(groups == group)
-        ordered = [names[row] for row in members[np.argsort(-typicality[members], kind="stable")]]
+        ordered = [names[row] for row in members[np.argsort(-centrality[members], kind="stable")]]
         clusters.append(_named(ordered, occurring, groups == group, batch.indexer))
     clusters.sort(key=lambda one: -len(one["documents"]))
     return Clustering(clusters=clusters, unassigned=[names[row] for row in np.flatnonzero(groups < 0)], merged=merged)
@@ -46,11 +46,16 @@ def cluster(workspace: Workspace, batch: Batch, count: int | None = None, *, mer
 def with_synonyms(workspace: Workspace, batch: Batch) -> tuple[Batch, list[Merged]]:
     from consumers.classification.merging import find_synonyms  # it loads torch
 
-    synonyms, heirs = find_synonyms(workspace, batch.texts, batch.indexer, batch.progress, keep=bool(batch.archive))
+    synonyms, replacements = find_synonyms(
+        workspace, batch.texts, batch.indexer, batch.progress, keep=bool(batch.cache)
+    )
     label = batch.indexer.concepts.label
-    found = [*((name.text, name.concept) for name in synonyms), *((label(iri), heir) for iri, heir in heirs.items())]
+    found = [
+        *((name.text, name.concept) for name in synonyms),
+        *((label(iri), replacement) for iri, replacement in replacements.items()),
+    ]
     # These indexes hold for this collection only, and must not take the place of the stored ones.
-    merging = replace(batch, indexer=Indexer(workspace, synonyms, heirs), archive=None) if found else batch
+    merging = replace(batch, indexer=Indexer(workspace, synonyms, replacements), cache=None) if found else batch
     return merging, [Merged(text=text, iri=iri, label=label(iri)) for text, iri in found]
 
 
@@ -58,18 +63,18 @@ def grouped(batch: Batch, count: int | None, seed: int = 0) -> tuple[NDArray[np.
     """Each document's group, or -1 if its index is empty, and how near it lies to the group's centre."""
     degrees = batch.indexes.degrees
     rows = np.flatnonzero(np.diff(degrees.indptr))
-    groups, typicality = np.full(len(batch.texts), -1), np.zeros(len(batch.texts))
+    groups, centrality = np.full(len(batch.texts), -1), np.zeros(len(batch.texts))
     if not len(rows):
-        return groups, typicality
-    vectors = weighted(degrees, rarities(degrees))[rows][:, np.unique(degrees.indices)]
-    axes, spreads, _ = randomized_svd(vectors, min(_DIMENSIONS, *vectors.shape), random_state=seed)
-    points = unit(axes * spreads)
+        return groups, centrality
+    vectors = weighted(degrees, idf(degrees))[rows][:, np.unique(degrees.indices)]
+    axes, singular_values, _ = randomized_svd(vectors, min(_DIMENSIONS, *vectors.shape), random_state=seed)
+    points = unit(axes * singular_values)
     distinct = len(np.unique(points.round(4), axis=0))
     counts = [min(count, distinct)] if count else range(2, min(_MOST_TRIED, distinct, len(rows) - 1) + 1) or [distinct]
     tried = [KMeans(one, n_init=10, random_state=seed).fit(points) for one in counts]
     best = tried[0] if len(tried) == 1 else max(tried, key=lambda means: _silhouette(points, means.labels_))
-    groups[rows], typicality[rows] = best.labels_, (points * best.cluster_centers_[best.labels_]).sum(1)
-    return groups, typicality
+    groups[rows], centrality[rows] = best.labels_, (points * best.cluster_centers_[best.labels_]).sum(1)
+    return groups, centrality
 
 
 def _silhouette(points: NDArray[np.float32], labels: NDArray[np.int64]) -> float:
@@ -82,8 +87,8 @@ def _named(documents: list[str], occurring: csr_array, is_member: NDArray[np.boo
     lead = inside - 2 * outside
     chosen: list[int] = []
     for concept in np.argsort(-lead, kind="stable")[:50].tolist():
-        is_telling = lead[concept] > max(lead.max() / 5, 0) or (not chosen and inside[concept] > 0)
-        if is_telling and len(chosen) < _NAMING and not _repeats(concept, chosen, indexer):
+        is_distinctive = lead[concept] > max(lead.max() / 5, 0) or (not chosen and inside[concept] > 0)
+        if is_distinctive and len(chosen) < _NAMING and not _repeats(concept, chosen, indexer):
             chosen.append(concept)
     concepts = [degree_of(indexer.iris[one], float(inside[one]), None, indexer) for one in chosen]
     return Cluster(

@@ -18,7 +18,7 @@ _WORD_OF_A_DEFINITION = 0.25
 
 
 class Contexts:
-    """Of one revision. Concepts are numbered by their places in `iris`."""
+    """The words and concepts that count towards each concept, which is numbered by its place in `iris`."""
 
     def __init__(self, concepts: Concepts, iris: list[str]) -> None:
         self._hierarchy = concepts.hierarchy
@@ -37,8 +37,8 @@ class Contexts:
         values = np.array([value for row in memberships.values() for value in row.values()], np.float32)
         columns = np.array([column for row in memberships.values() for column in row], np.int64)
         self.of_words = csr_array((values, columns, np.r_[0, sizes.cumsum()]), shape=(len(sizes), len(iris)))
-        # Over the contexts, and not the archive, so that no document's index depends on the other documents.
-        self.rarities = np.log1p(len(iris) / sizes) / np.log1p(len(iris))
+        # Over the contexts, and not the collection, so that no document's index depends on the other documents.
+        self.idf = np.log1p(len(iris) / sizes) / np.log1p(len(iris))
 
     def _reached(self, iri: str) -> tuple[dict[int, float], list[int]]:
         """The contexts that a mention of the concept belongs to, and the concepts that occur with it."""

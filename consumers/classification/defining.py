@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from consumers.classification.examples import read_examples
-from consumers.classification.models import Model
+from consumers.classification.models import ModelKind
 from consumers.classification.rule_tables import read_rules
 from consumers.classification.service import Classifier
 from kg.documents.document import Document
@@ -14,7 +14,9 @@ from kg.storage.journal.schemes import Scheme
 
 
 @dataclass(frozen=True)
-class Summary:
+class SchemeSummary:
+    """What a user is told about a stored classification scheme."""
+
     name: str
     classes: list[str]
     rules: int
@@ -23,7 +25,7 @@ class Summary:
     accuracy: float | None = None  # by cross-validation, known just after training
 
     @classmethod
-    def of(cls, scheme: Scheme) -> "Summary":
+    def of(cls, scheme: Scheme) -> "SchemeSummary":
         return cls(scheme.name, scheme.labels, len(scheme.rules), len(scheme.examples), scheme.model or None)
 
     def __str__(self) -> str:
@@ -45,11 +47,11 @@ def scheme_in(
     if are_rules:
         return Scheme(name, rules=read_rules(path, classifier.workspace.concepts, classifier.progress, encoding))
     return Scheme(
-        name, Model.COMBINED, examples=read_examples(path, text_column, label_column, classifier.progress, encoding)
+        name, ModelKind.COMBINED, examples=read_examples(path, text_column, label_column, classifier.progress, encoding)
     )
 
 
-def define_scheme(classifier: Classifier, scheme: Scheme, *, overwrite: bool) -> Summary:
+def define_scheme(classifier: Classifier, scheme: Scheme, *, overwrite: bool) -> SchemeSummary:
     """A stored rule or example may exist nowhere else, so none is dropped but on request."""
     stored = classifier.workspace.schemes
     known = next((stored.get(name) for name in stored.names() if name.lower() == scheme.name.strip().lower()), None)
@@ -61,7 +63,7 @@ def define_scheme(classifier: Classifier, scheme: Scheme, *, overwrite: bool) ->
         )
     loses_examples = known and known.examples and lost
     with classifier.workspace.documents.clearing_classification() if loses_examples else nullcontext():
-        return replace(Summary.of(scheme), accuracy=classifier.define(scheme))
+        return replace(SchemeSummary.of(scheme), accuracy=classifier.define(scheme))
 
 
 def _contents(scheme: Scheme) -> set[tuple[str, ...]]:

@@ -25,22 +25,24 @@ _MENTION, _UNKNOWN_WORD = 2.0, 0.5  # weights, beside the 1 of a word that only 
 _MOST_ABSENT, _LEAST_ABSENT = 30, 0.1  # of the concepts that only their contexts suggest; the others count as 0
 
 
-class Level(StrEnum):
+class DegreeLevel(StrEnum):
+    """The band of a degree that a rule can ask for."""
+
     HIGH = "High"
     MIDDLE = "Middle"
     LOW = "Low"
 
     @property
     def least(self) -> float:
-        return {Level.HIGH: 0.7, Level.MIDDLE: 0.5, Level.LOW: 0.0}[self]
+        return {DegreeLevel.HIGH: 0.7, DegreeLevel.MIDDLE: 0.5, DegreeLevel.LOW: 0.0}[self]
 
     @classmethod
-    def of(cls, degree: float) -> "Level":
+    def of(cls, degree: float) -> "DegreeLevel":
         return next(level for level in cls if round(degree, 3) >= level.least)
 
 
 class Indexer:
-    """For the revision at which it is made."""
+    """Computes documents' ontological indexes, for the revision at which it is made."""
 
     def __init__(self, workspace: Workspace, synonyms: Sequence[Name] = (), merged: Mapping[str, str] = {}) -> None:
         """`synonyms` count beside the ontology's, and a concept in `merged` counts as the one it leads to."""
@@ -67,7 +69,7 @@ class Indexer:
             mentions[one.iri].append(one)
         counts = Counter(terms_in("\n".join(_between(text, found)), self.language))
         rows = np.array([contexts.words[word] for word in counts if word in contexts.words], np.int64)
-        squares = (np.array([n for word, n in counts.items() if word in contexts.words]) * contexts.rarities[rows]) ** 2
+        squares = (np.array([n for word, n in counts.items() if word in contexts.words]) * contexts.idf[rows]) ** 2
         total = squares.sum() + sum(
             (n * _UNKNOWN_WORD) ** 2 for word, n in counts.items() if word not in contexts.words
         )
@@ -105,7 +107,7 @@ def _between(text: str, mentions: Sequence[Occurrence]) -> Iterator[str]:
 
 
 class Indexes:
-    """Those of many documents, each a row."""
+    """The ontological indexes of many documents, each a row."""
 
     def __init__(self, packed: Sequence[bytes], concepts: int) -> None:
         self._entries = np.frombuffer(b"".join(packed), ENTRY)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from consumers.classification.index import Indexer
-from consumers.classification.texts import Text
+from consumers.classification.texts import AnalysedText
 from kg.model.concept import EXACT, Name
 from kg.progress import Progress
 from kg.workspace import Workspace
@@ -22,7 +22,7 @@ _CHUNK = 100  # documents
 
 
 def find_synonyms(
-    workspace: Workspace, texts: Sequence[Text], indexer: Indexer, progress: Progress, *, keep: bool
+    workspace: Workspace, texts: Sequence[AnalysedText], indexer: Indexer, progress: Progress, *, keep: bool
 ) -> tuple[list[Name], dict[str, str]]:
     """The phrases that name a concept in other words, and for each concept that repeats another, that other."""
     study = Study.of(workspace, progress=progress)
@@ -39,7 +39,9 @@ def find_synonyms(
     return [Name(iri, phrase, indexer.language, EXACT) for phrase, iri in named.items()], merged
 
 
-def _phrases_and_concepts(texts: Sequence[Text], indexer: Indexer, progress: Progress) -> tuple[list[str], set[str]]:
+def _phrases_and_concepts(
+    texts: Sequence[AnalysedText], indexer: Indexer, progress: Progress
+) -> tuple[list[str], set[str]]:
     """The commonest noun phrases that hold no mention. Of a large collection, each document's opening must do."""
     share = min(1, _MOST_PARSED / sum(len(one.text) + 1 for one in texts))
     openings, pipeline = (

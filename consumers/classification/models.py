@@ -3,7 +3,9 @@
 from enum import StrEnum
 
 
-class Model(StrEnum):
+class ModelKind(StrEnum):
+    """The features from which a scheme's classifier learns."""
+
     COMBINED = "combined"
     INDEX = "index"
     BOW = "bow"

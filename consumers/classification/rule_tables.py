@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from consumers.classification.index import Level
+from consumers.classification.index import DegreeLevel
 from consumers.classification.rules import live
 from kg.documents.sheet import read_table
 from kg.encodings import sheet_of
@@ -18,7 +18,7 @@ from kg.storage.journal.schemes import Rule
 from kg.tables.table import Row
 
 _COLUMNS = (("class", "category"), ("concept", "id", "iri", "curie", "term"), ("level", "degree", "levels"))
-_LEVELS = {level.lower(): level for level in Level} | {"medium": Level.MIDDLE, "mid": Level.MIDDLE}
+_LEVELS = {level.lower(): level for level in DegreeLevel} | {"medium": DegreeLevel.MIDDLE, "mid": DegreeLevel.MIDDLE}
 _MOST_BYTES = 2**24
 
 
@@ -36,7 +36,7 @@ def rules_in(content: bytes | str, kind: str, concepts: Concepts) -> tuple[Rule,
     def suitability(row: Row) -> int:
         return all(any(normalise(cell[:40]) in headings for cell in row) for headings in _COLUMNS)
 
-    levels: dict[tuple[str, str], set[Level]] = defaultdict(set)
+    levels: dict[tuple[str, str], set[DegreeLevel]] = defaultdict(set)
     table = read_table(content, kind, suitability, "rules are a table of class, concept and level")
     positions, label, spellings = [table.position(*headings) or 0 for headings in _COLUMNS], "", dict[str, str]()
     for number, row in table.rows.items():
@@ -50,7 +50,7 @@ def rules_in(content: bytes | str, kind: str, concepts: Concepts) -> tuple[Rule,
             raise ContentError(str(error), number) from error
     if not levels:
         raise ContentError("it holds no rule.")
-    return tuple(Rule(*key, " ".join(level for level in Level if level in own)) for key, own in levels.items())
+    return tuple(Rule(*key, " ".join(level for level in DegreeLevel if level in own)) for key, own in levels.items())
 
 
 def as_rows(rules: Sequence[Rule], concepts: Concepts) -> list[Row]:
@@ -60,10 +60,10 @@ def as_rows(rules: Sequence[Rule], concepts: Concepts) -> list[Row]:
     return [["class", "concept", "name", "level"], *rows]
 
 
-def _levels(cell: str) -> set[Level]:
+def _levels(cell: str) -> set[DegreeLevel]:
     words = [word for word in re.findall(r"\w+", cell.lower()) if word != "or"]
     if words == ["any"]:
-        return set(Level)
+        return set(DegreeLevel)
     if not words or not all(word in _LEVELS for word in words):
         raise InputError(f"“{cell}” is no level. Write High, Middle or Low, several of them, or Any.")
     return {_LEVELS[word] for word in words}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from consumers.classification.index import Index, Indexer, Level
+from consumers.classification.index import DegreeLevel, Index, Indexer
 from kg.errors import InputError
 from kg.lookup.concepts import Concepts
 from kg.storage.journal.schemes import Rule
@@ -14,15 +14,15 @@ from kg.storage.journal.schemes import Rule
 def live(iri: str, concepts: Concepts) -> str:
     """The concept, or what has replaced it."""
     seen = set()
-    while concepts.is_retired(iri) and iri not in seen and (heir := concepts.get(iri).replaced_by):
+    while concepts.is_retired(iri) and iri not in seen and (replacement := concepts.get(iri).replaced_by):
         seen.add(iri)
-        iri = heir
+        iri = replacement
     if concepts.is_retired(iri) is not False:
         raise InputError(f"A rule names “{concepts.label(iri)}”, which is retired or gone. Name another concept.")
     return iri
 
 
-class Rules:
+class RuleClassifier:
     """A pair of a concept and a level holds when the concept occurs in the document, to that degree."""
 
     def __init__(self, rules: Sequence[Rule], indexer: Indexer) -> None:
@@ -38,6 +38,6 @@ class Rules:
         places: dict[str, list[int]] = {label: [] for label in self._labels}
         for place in np.flatnonzero(self._is_named[index["concept"]] & (index["end"] > 0)).tolist():
             for label, levels in self._wanted[int(index["concept"][place])].items():
-                places[label] += [place] * (Level.of(float(index["degree"][place])) in levels)
+                places[label] += [place] * (DegreeLevel.of(float(index["degree"][place])) in levels)
         held = {label: index[own] for label, own in places.items()}
         return dict(sorted(held.items(), key=lambda item: (-len(item[1]), -item[1]["degree"].sum())))

@@ -7,18 +7,17 @@ from pathlib import Path
 
 import numpy as np
 
-from consumers.classification import keeping
-from consumers.classification.answers import Answer, Degree, degrees_in, quotes_at
-from consumers.classification.archive import Archive
-from consumers.classification.batch import Batch
-from consumers.classification.deriving import derived
+from consumers.classification import model_cache
+from consumers.classification.batch import Batch, FeatureCache
+from consumers.classification.ensemble import VIEWS, Ensemble, ViewClassifier
 from consumers.classification.examples import check
 from consumers.classification.index import Index, Indexer
-from consumers.classification.models import Model
-from consumers.classification.rules import Rules
-from consumers.classification.texts import Span, Text, wording_of
-from consumers.classification.trained import VIEWS, Judge, Trained
-from consumers.classification.views import OfConcepts, OfMeaning, OfTopic, View
+from consumers.classification.models import ModelKind
+from consumers.classification.results import Answer, Degree, degrees_in, quotes_at
+from consumers.classification.rule_induction import induce_rules
+from consumers.classification.rules import RuleClassifier
+from consumers.classification.texts import AnalysedText, Span, duplicate_key
+from consumers.classification.views import ConceptView, EmbeddingView, FeatureView, TopicView
 from kg.curation.typed import checked_name
 from kg.documents.document import Document
 from kg.documents.prose import legible
@@ -31,16 +30,18 @@ _MOST_CONCEPTS, _MOST_PASSAGES = 5, 3
 
 
 class Classifier:
-    """Threads may share it."""
+    """Classifies documents by a workspace's schemes. Threads may share it."""
 
     def __init__(self, workspace: Workspace, progress: Progress = SILENT) -> None:
         self.workspace = workspace
-        self.archive = Archive(workspace.cache / "archive.sqlite")
+        self.cache = FeatureCache(workspace.cache / "archive.sqlite")
         self._models = workspace.cache / "classifiers"
         self.progress = progress
         self._lock = threading.Lock()
         self._indexer: Indexer | None = None
-        self._last: tuple[dict[type[View], Path], Trained, Judge] | None = None  # a model, after its files
+        self._last: tuple[dict[type[FeatureView], Path], Ensemble, ViewClassifier] | None = (
+            None  # a model, after its files
+        )
 
     def scheme(self, name: str = "") -> Scheme:
         """The stored one of this name, or else the only one."""
@@ -53,22 +54,22 @@ class Classifier:
 
     def documents(
         self, paths: Iterable[Path] = (), text_column: str | None = None, encoding: str | None = None
-    ) -> list[Text]:
+    ) -> list[AnalysedText]:
         """Those of the files, or else all that the workspace has read before, for the learners or here."""
         library, classified = self.workspace.library, self.workspace.classified
         if paths := list(paths):
-            return list(map(Text.of, classified.add(paths, text_column, self.progress, encoding)))
-        held = {(one.document.name, one.key): one for one in map(Text.of, classified.all())}
+            return list(map(AnalysedText.of, classified.add(paths, text_column, self.progress, encoding)))
+        held = {(one.document.name, one.key): one for one in map(AnalysedText.of, classified.all())}
         keys = {key for _, key in held}
-        learnt = (Text.of(library.get(digest)) for digest in library.digests(from_files=True))
+        learnt = (AnalysedText.of(library.get(digest)) for digest in library.digests(from_files=True))
         if not (texts := [*held.values(), *(one for one in learnt if one.key not in keys)]):
             raise InputError("The workspace holds no documents yet. Give some.")
         return texts
 
-    def batch(self, texts: Sequence[Text], *, keep: bool = True) -> Batch:
+    def batch(self, texts: Sequence[AnalysedText], *, keep: bool = True) -> Batch:
         """Unless `keep`, nothing of the texts is stored."""
         encoder = self.workspace.settings.learning.encoder
-        return Batch(texts, self._current_indexer(), self.archive if keep else None, encoder, self.progress)
+        return Batch(texts, self._current_indexer(), self.cache if keep else None, encoder, self.progress)
 
     def index(self, batch: Batch) -> list[list[Degree]]:
         return [degrees_in(batch.indexes[row], text, batch.indexer) for row, text in enumerate(batch.texts)]
@@ -77,7 +78,7 @@ class Classifier:
         """A document whose best class scores below `least_score` is left unassigned."""
         if scheme.examples:
             return self._by_examples(batch, scheme, least_score)
-        rules, answers = Rules(scheme.rules, batch.indexer), []
+        rules, answers = RuleClassifier(scheme.rules, batch.indexer), []
         for row, text in enumerate(batch.texts):
             held = rules.holding(batch.indexes[row])
             (label, entries), scores = next(iter(held.items())), {label: len(own) for label, own in held.items()}
@@ -85,23 +86,23 @@ class Classifier:
             answers.append(_answer(text, label if fits else None, dict(scores), entries, None, batch.indexer))
         return answers
 
-    def trained(self, scheme: Scheme, indexer: Indexer | None = None) -> tuple[Trained, Judge]:
-        """With the judge of the index, which names the concepts of a class whatever the model."""
+    def trained(self, scheme: Scheme, indexer: Indexer | None = None) -> tuple[Ensemble, ViewClassifier]:
+        """With the index's own classifier, which names the concepts of a class whatever the model."""
         indexer, encoder = indexer or self._current_indexer(), self.workspace.settings.learning.encoder
-        kinds = VIEWS[Model(scheme.model or Model.COMBINED)]
-        topic = OfMeaning if OfMeaning in kinds else OfTopic
-        needed: list[type[View]] = [*kinds, topic, OfConcepts]
-        files = {kind: keeping.file_for(self._models, kind, scheme.digest, indexer, encoder) for kind in needed}
+        kinds = VIEWS[ModelKind(scheme.model or ModelKind.COMBINED)]
+        topic = EmbeddingView if EmbeddingView in kinds else TopicView
+        needed: list[type[FeatureView]] = [*kinds, topic, ConceptView]
+        files = {kind: model_cache.file_for(self._models, kind, scheme.digest, indexer, encoder) for kind in needed}
         with self._lock:
             if self._last is None or self._last[0] != files:
                 check(scheme.examples)  # some may have gone with their documents
                 batch, labels = self._examples(scheme, indexer)
                 targets = (np.array(labels)[:, None] == np.array(scheme.labels)).astype(np.float32)
-                judges = {kind: keeping.kept_or_trained(file, kind, batch, targets) for kind, file in files.items()}
+                members = {kind: model_cache.load_or_train(file, kind, batch, targets) for kind, file in files.items()}
                 self._last = (
                     files,
-                    Trained([judges[kind] for kind in kinds], judges[topic], targets),
-                    judges[OfConcepts],
+                    Ensemble([members[kind] for kind in kinds], members[topic], targets),
+                    members[ConceptView],
                 )
             return self._last[1:]
 
@@ -110,7 +111,7 @@ class Classifier:
         if not scheme.examples:
             return scheme.rules
         batch, labels = self._examples(scheme)
-        return derived(batch.indexes, labels, batch.indexer)
+        return induce_rules(batch.indexes, labels, batch.indexer)
 
     def define(self, scheme: Scheme) -> float | None:
         """Stores it, once it has been trained. Returns its accuracy, if it has examples enough to tell."""
@@ -140,30 +141,38 @@ class Classifier:
 
     def _examples(self, scheme: Scheme, indexer: Indexer | None = None) -> tuple[Batch, list[str]]:
         """Copies count once in each class that they have."""
-        distinct = {(wording_of(one.text), one.label): one for one in scheme.examples}.values()
-        batch = self.batch([Text.of(Document(one.name, one.text)) for one in distinct])
+        distinct = {(duplicate_key(one.text), one.label): one for one in scheme.examples}.values()
+        batch = self.batch([AnalysedText.of(Document(one.name, one.text)) for one in distinct])
         return replace(batch, indexer=indexer or batch.indexer), [one.label for one in distinct]
 
     def _by_examples(self, batch: Batch, scheme: Scheme, least_score: float) -> list[Answer]:
-        model, judge = self.trained(scheme, batch.indexer)
-        verdicts, answers = model.verdicts(batch), []
-        chosen, examples = verdicts.chances.argmax(1).tolist(), {one.text for one in scheme.examples}
-        weights = judge.state["slopes"] * judge.state["rarities"][:, None]
+        model, member = self.trained(scheme, batch.indexer)
+        predict, answers = model.predict(batch), []
+        chosen, examples = predict.probabilities.argmax(1).tolist(), {one.text for one in scheme.examples}
+        weights = member.state["coefficients"] * member.state["idf"][:, None]
         for row, (text, passage) in enumerate(zip(batch.texts, model.best_passages(batch, chosen), strict=True)):
-            index, chances = batch.indexes[row], verdicts.chances[row]
+            index, probabilities = batch.indexes[row], predict.probabilities[row]
             support = index["degree"] * weights[index["concept"], chosen[row]]
             # Concepts that the text names explain better than those that its words only suggest.
             support[(index["end"] == 0) & bool((support[index["end"] > 0] > 0).any())] = 0
             strongest = np.argsort(-support, kind="stable")[: min(_MOST_CONCEPTS, (support > 0).sum())]
-            scores = {scheme.labels[one]: round(float(chances[one]), 3) for one in np.argsort(-chances, kind="stable")}
-            fits = (text.text in examples or not verdicts.is_strange[row]) and chances.max() >= least_score
+            scores = {
+                scheme.labels[one]: round(float(probabilities[one]), 3)
+                for one in np.argsort(-probabilities, kind="stable")
+            }
+            fits = (text.text in examples or not predict.is_outlier[row]) and probabilities.max() >= least_score
             label = scheme.labels[chosen[row]] if fits else None
             answers.append(_answer(text, label, scores, index[strongest], passage, batch.indexer))
         return answers
 
 
 def _answer(
-    text: Text, label: str | None, scores: dict[str, float], entries: Index, passage: Span | None, indexer: Indexer
+    text: AnalysedText,
+    label: str | None,
+    scores: dict[str, float],
+    entries: Index,
+    passage: Span | None,
+    indexer: Indexer,
 ) -> Answer:
     """Nothing decided for a document that is left unassigned."""
     around = [text.sentence_at(start) for _, _, start, end in entries.tolist() if end]

@@ -22,12 +22,14 @@ Span = tuple[int, int]
 
 
 @dataclass(frozen=True)
-class Text:
+class AnalysedText:
+    """A document, split into sentences and passages on demand."""
+
     document: Document
     key: str  # a digest of its very characters, since an index holds offsets
 
     @classmethod
-    def of(cls, document: Document) -> "Text":
+    def of(cls, document: Document) -> "AnalysedText":
         return cls(document, hashlib.sha256(document.text.encode()).hexdigest()[:32])
 
     @property
@@ -51,8 +53,8 @@ class Text:
         return passages
 
     @cached_property
-    def opening(self) -> "Text":
-        return Text.of(Document("", self.text.lstrip()[:_PASSAGE].rstrip()))
+    def opening(self) -> "AnalysedText":
+        return AnalysedText.of(Document("", self.text.lstrip()[:_PASSAGE].rstrip()))
 
     def sentence_at(self, offset: int) -> Span:
         return self.sentences[max(bisect_right(self.sentences, (offset, len(self.text))) - 1, 0)]
@@ -69,13 +71,13 @@ class Text:
 def terms_in(text: str, language: str) -> list[str]:
     """Without stop words, links and numbers, in lower case, and without their endings."""
     words = language_of(primary_language(language)).words(words_in(without_links(text)))
-    return [w.form for w in words if not w.is_small and len(w.form) <= _LONGEST_TERM and not w.form.isdigit()]
+    return [w.form for w in words if not w.is_stopword and len(w.form) <= _LONGEST_TERM and not w.form.isdigit()]
 
 
 def without_links(text: str) -> str:
     return _LINK.sub(" ", text) if "://" in text else text
 
 
-def wording_of(text: str) -> str:
+def duplicate_key(text: str) -> str:
     """The same for copies that differ in case, punctuation or links."""
     return " ".join(words_in(without_links(text).casefold()))

@@ -17,19 +17,21 @@ from consumers.classification.texts import Span, terms_in
 from kg import extras
 from learners.arrays import indicator, unit
 
-State = dict[str, NDArray[Any]]
+Parameters = dict[str, NDArray[Any]]
 Matrix = Any  # dense or sparse, with a row for each text
 _MOST_TERMS = 200_000
 _LANDMARKS = 3000
 
 
-class View(ABC):
-    def __init__(self, state: State) -> None:
+class FeatureView(ABC):
+    """One way to turn documents into vectors, with its fitted parameters."""
+
+    def __init__(self, state: Parameters) -> None:
         self.state = state
 
     @classmethod
     @abstractmethod
-    def fitted(cls, batch: Batch) -> "View": ...
+    def fitted(cls, batch: Batch) -> "FeatureView": ...
 
     @abstractmethod
     def vectors(self, batch: Batch) -> Matrix:
@@ -44,18 +46,20 @@ class View(ABC):
         return vectors
 
 
-class OfConcepts(View):
+class ConceptView(FeatureView):
     """The ontological index."""
 
     @classmethod
-    def fitted(cls, batch: Batch) -> "OfConcepts":
-        return cls({"rarities": rarities(batch.indexes.degrees)})
+    def fitted(cls, batch: Batch) -> "ConceptView":
+        return cls({"idf": idf(batch.indexes.degrees)})
 
     def vectors(self, batch: Batch) -> Matrix:
-        return weighted(batch.indexes.degrees, self.state["rarities"])
+        return weighted(batch.indexes.degrees, self.state["idf"])
 
 
-class BagOfWords(View):
+class BagOfWords(FeatureView):
+    """The counts of a document's terms."""
+
     @classmethod
     def fitted(cls, batch: Batch) -> "BagOfWords":
         terms = _terms(batch)
@@ -88,8 +92,10 @@ class BagOfWords(View):
 
 
 class TfIdf(BagOfWords):
+    """Logarithmic term counts, weighted by inverse document frequency."""
+
     def _learn(self, terms: list[list[str]], batch: Batch) -> None:
-        self.state["weights"] = rarities(self._counts(terms))
+        self.state["weights"] = idf(self._counts(terms))
 
     def _of_counts(self, counts: csr_array) -> Matrix:
         counts.data = 1 + np.log(counts.data)
@@ -124,39 +130,39 @@ class WordVectors(TfIdf):
         return unit(super()._of_counts(counts) @ self.state["vectors"])
 
 
-class OfMeaning(View):
+class EmbeddingView(FeatureView):
     """The mean of an encoder's vectors for the passages, through a Gaussian kernel."""
 
     @classmethod
-    def fitted(cls, batch: Batch) -> "OfMeaning":
+    def fitted(cls, batch: Batch) -> "EmbeddingView":
         vectors = cls({}).vectors(batch)
         landmarks = vectors[np.random.default_rng(0).permutation(len(vectors))[:_LANDMARKS]]
-        likeness = _kernel(landmarks, landmarks).astype(np.float64) + 1e-3 * np.eye(len(landmarks))
-        whitening = solve_triangular(cholesky(likeness), np.eye(len(landmarks)))  # Nyström's method
+        similarity = _kernel(landmarks, landmarks).astype(np.float64) + 1e-3 * np.eye(len(landmarks))
+        whitening = solve_triangular(cholesky(similarity), np.eye(len(landmarks)))  # Nyström's method
         return cls({"landmarks": landmarks, "whitening": whitening.astype(np.float32)})
 
     def vectors(self, batch: Batch) -> Matrix:
-        return unit(np.stack([own.mean(0) for own in batch.meanings]))
+        return unit(np.stack([own.mean(0) for own in batch.embeddings]))
 
     def of_passages(self, batch: Batch) -> tuple[list[list[Span]], Matrix]:
-        return [sampled(one) for one in batch.texts], np.vstack(batch.meanings)
+        return [sampled(one) for one in batch.texts], np.vstack(batch.embeddings)
 
     def features(self, vectors: Matrix) -> Matrix:
         return _kernel(vectors, self.state["landmarks"]) @ self.state["whitening"]
 
 
-class OfTopic(OfMeaning):
+class TopicView(EmbeddingView):
     """The same mean, which tells a document from another field. Words and concepts alone cannot."""
 
     @classmethod
-    def fitted(cls, batch: Batch) -> "OfTopic":
+    def fitted(cls, batch: Batch) -> "TopicView":
         return cls({})
 
     def features(self, vectors: Matrix) -> Matrix:
         return vectors
 
 
-def rarities(matrix: csr_array) -> NDArray[np.float32]:
+def idf(matrix: csr_array) -> NDArray[np.float32]:
     """Each column's inverse document frequency. It is 0 for one that no document has."""
     counts = np.bincount(matrix.indices, minlength=matrix.shape[1])
     return ((np.log((1 + matrix.shape[0]) / (1 + counts)) + 1) * (counts > 0)).astype(np.float32)

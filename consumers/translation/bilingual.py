@@ -12,7 +12,7 @@ from pathlib import Path
 import polib
 from lxml import etree
 
-from consumers.translation.languages import Pair, is_same_language, tag_of
+from consumers.translation.languages import LanguagePair, is_same_language, tag_of
 from consumers.translation.literals import literals_in
 from consumers.translation.memory import tidy
 from kg.documents.limits import MAX_MARKUP_BYTES, MAX_UNPACKED_BYTES, TOO_MUCH_MARKUP
@@ -40,16 +40,18 @@ _NO_LANGUAGES = ("no", "pos", "ref", "nr", "sn", "new", "cat", "tag", "def", "ex
 _FORMATTING = ("bpt", "ept", "it", "ut", "ph")  # TMX's elements for the codes of the original's format
 _STATUSES = {"preferred": 0, "deprecated": None, "superseded": None, "notrecommended": None, "obsolete": None}
 
-Entry = dict[str, list[str]]  # the wordings in each language, the preferred one first
+Entry = dict[str, list[str]]  # the texts in each language, the preferred one first
 
 
 @dataclass(frozen=True)
-class Bilingual:
+class BilingualFile:
+    """The aligned entries of a translation memory, glossary or message catalogue."""
+
     path: Path
     entries: list[Entry]  # which name the source language first, where the file has one
 
     @classmethod
-    def read(cls, path: Path, progress: Progress = SILENT, encoding: str | None = None) -> "Bilingual":
+    def read(cls, path: Path, progress: Progress = SILENT, encoding: str | None = None) -> "BilingualFile":
         kind, data = extension(path), unpack(read_bytes(path), path, MAX_UNPACKED_BYTES)
         with naming(path):
             if kind in (".tmx", ".tbx", ".xml"):
@@ -68,7 +70,7 @@ class Bilingual:
     def languages(self) -> list[str]:
         return list(dict.fromkeys(key for entry in self.entries for key in entry if key != CONCEPT))
 
-    def pair(self, source: str | None, target: str | None) -> Pair:
+    def pair(self, source: str | None, target: str | None) -> LanguagePair:
         """What the user leaves out is taken from the file, if only one language of it can be meant."""
         given, left = [tag_of(one) or one for one in (source, target) if one], list[str]()
         for tag in self.languages:
@@ -78,10 +80,10 @@ class Bilingual:
             source = "en"  # gettext's messages are English by convention
         if len(left) != (not source) + (not target) and not (source and target):
             raise FileError(self.path, f"say which languages are meant, with --from and --to.{self._holding()}")
-        return Pair.of(source or left.pop(0), target or left.pop(0))
+        return LanguagePair.of(source or left.pop(0), target or left.pop(0))
 
-    def sides(self, pair: Pair) -> list[tuple[list[str], list[str], Entry]]:
-        """Each entry that has both languages, with its wordings in them."""
+    def sides(self, pair: LanguagePair) -> list[tuple[list[str], list[str], Entry]]:
+        """Each entry that has both languages, with its texts in them."""
         present = self.languages
         source, target = (_keys_for(language, present) for language in pair)
         if not (source or target):
@@ -96,8 +98,8 @@ class Bilingual:
             raise FileError(self.path, f"it holds no translation from {pair}.{self._holding()}")
         return found
 
-    def units(self, pair: Pair) -> list[Unit]:
-        """For a translation memory, with each entry's preferred wordings."""
+    def units(self, pair: LanguagePair) -> list[Unit]:
+        """For a translation memory, with each entry's preferred texts."""
         return [Unit(sources[0], targets[0], self.path.name) for sources, targets, _ in self.sides(pair)]
 
     def _holding(self) -> str:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kg.cli.common import (
+    DefaultCommandGroup,
     EncodingOption,
     ForceOption,
     JsonOption,
@@ -17,9 +18,8 @@ from kg.cli.common import (
     WorkspaceOption,
     answer,
     note,
-    put_out,
+    print_result,
 )
-from kg.cli.groups import WithDefault
 from kg.documents.reader import read_as_written
 from kg.encodings import text_of
 from kg.errors import InputError, NotFoundError, naming
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 _DOCUMENTS = (".pdf", ".docx", ".html", ".htm", ".xhtml", ".xml", ".nxml", ".jats")
 _SHOWN = 10
 
-translate = typer.Typer(cls=WithDefault, help="Translate with the ontology's terms.")
+translate = typer.Typer(cls=DefaultCommandGroup, help="Translate with the ontology's terms.")
 FromOption = Annotated[str, typer.Option("--from", metavar="TAG", help="The source language, such as en.")]
 ToOption = Annotated[str, typer.Option("--to", metavar="TAG", help="The target language, such as de.")]
 FileArgument = Annotated[Path, typer.Argument(readable=False)]
@@ -60,7 +60,7 @@ def run(
     if as_json or explain:
         answer(as_json, asdict(done), _explained(done))
     else:
-        put_out(done.text)
+        print_result(done.text)
     stages = Counter(sentence.stage for sentence in done.sentences)
     note(f"Sentences by stage: {', '.join(f'{stage} {count:,}' for stage, count in stages.items()) or 'none'}.")
     if done.unlabelled:
@@ -77,10 +77,10 @@ def remember(
     as_json: JsonOption = False,
 ) -> None:
     """Add TMX files, gettext catalogues or two-column tables to the translation memory."""
-    from consumers.translation.bilingual import Bilingual
+    from consumers.translation.bilingual import BilingualFile
 
     stored = Workspace(workspace).translations
-    contents = (Bilingual.read(file, TerminalProgress(), encoding) for file in files)
+    contents = (BilingualFile.read(file, TerminalProgress(), encoding) for file in files)
     read = [(one, one.pair(source, target)) for one in contents]
     units = [(pair, file.units(pair)) for file, pair in read]  # so that a bad file stops it before any is added
     total, new = sum(len(own) for _, own in units), sum(stored.add(*pair, own) for pair, own in units)
@@ -155,25 +155,27 @@ def train(
     as_json: JsonOption = False,
 ) -> None:
     """Train a GRU with attention on parallel text, for a pair that has no model."""
-    from consumers.translation.bilingual import Bilingual
-    from consumers.translation.languages import Pair
+    from consumers.translation.bilingual import BilingualFile
+    from consumers.translation.languages import LanguagePair
     from consumers.translation.memory import stored_units
-    from consumers.translation.models import OWN_FILE, own_folder
+    from consumers.translation.models import GRU_FILE, gru_folder
     from consumers.translation.terminology import Terminology
 
-    opened, pair = Workspace(workspace), Pair.of(source, target)
+    opened, pair = Workspace(workspace), LanguagePair.of(source, target)
     units = [*stored_units(opened.translations, pair)]
-    units += (unit for file in files or () for unit in Bilingual.read(file, TerminalProgress(), encoding).units(pair))
+    units += (
+        unit for file in files or () for unit in BilingualFile.read(file, TerminalProgress(), encoding).units(pair)
+    )
     if not units:
         raise InputError(f"The memory holds nothing from {pair}. Give files of parallel text.")
-    folder = output or own_folder(opened, pair)
+    folder = output or gru_folder(opened, pair)
     folder.mkdir(parents=True, exist_ok=True)
-    opened.outputs.check(folder / OWN_FILE, force=force or not output)
+    opened.outputs.check(folder / GRU_FILE, force=force or not output)
     from consumers.translation import training
 
-    pairs, effort = [(unit.source, unit.target) for unit in units], training.Effort(minutes, epochs)
-    done = training.train(pairs, Terminology(opened, pair), effort, TerminalProgress())
-    opened.outputs.write(folder / OWN_FILE, done.model.packed(), force=force or not output)
+    pairs, budget = [(unit.source, unit.target) for unit in units], training.TrainingBudget(minutes, epochs)
+    done = training.train(pairs, Terminology(opened, pair), budget, TerminalProgress())
+    opened.outputs.write(folder / GRU_FILE, done.model.packed(), force=force or not output)
     summary = (
         f"Trained on {done.pairs:,} pairs for {done.epochs:g} epochs. chrF on {done.held_out} others: {done.chrf}."
     )

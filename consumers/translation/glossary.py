@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from consumers.translation.bilingual import CONCEPT, Bilingual, Entry
-from consumers.translation.languages import Pair, is_same_language, tag_of
+from consumers.translation.bilingual import CONCEPT, BilingualFile, Entry
+from consumers.translation.languages import LanguagePair, is_same_language, tag_of
 from kg.curation.typed import checked_name
 from kg.errors import FileError, InputError
 from kg.lookup.concepts import Concepts
@@ -21,7 +21,9 @@ _BETWEEN_TERMS = re.compile(r"\s*[;|；]\s*| : ")
 
 
 @dataclass(frozen=True)
-class Proposed:
+class GlossaryResult:
+    """What became of a glossary's terms."""
+
     proposals: list[int]  # the IDs of those that wait in the queue
     known: int  # names that the ontology has, or that curators have decided on
     unknown: list[str]  # terms that name no concept
@@ -36,9 +38,9 @@ def propose_labels(
     curator: str,
     progress: Progress = SILENT,
     encoding: str | None = None,
-) -> Proposed:
+) -> GlossaryResult:
     """A concept's first term in a language is to be its label, unless it has one. The others are to be synonyms."""
-    glossary, concepts = Bilingual.read(file, progress, encoding), workspace.concepts
+    glossary, concepts = BilingualFile.read(file, progress, encoding), workspace.concepts
     claims: dict[str, Claim] = {}
     unmatched: dict[str, int] = {}
     for pair in _pairs(glossary, source, target, concepts.profile.language):
@@ -60,17 +62,17 @@ def propose_labels(
                 claims.setdefault(claim.key, claim)
     waiting = [one.id for one in workspace.queue.propose_all(claims.values(), curator) if one.status is Status.PENDING]
     unknown, ambiguous = ([term for term, count in unmatched.items() if bool(count) is many] for many in (False, True))
-    return Proposed(waiting, len(claims) - len(waiting), unknown, ambiguous)
+    return GlossaryResult(waiting, len(claims) - len(waiting), unknown, ambiguous)
 
 
-def _pairs(glossary: Bilingual, source: str | None, target: str | None, main: str) -> Iterator[Pair]:
+def _pairs(glossary: BilingualFile, source: str | None, target: str | None, main: str) -> Iterator[LanguagePair]:
     """From the ontology's language to each of the file's others, unless the user says otherwise."""
     source = source or main
     others = [tag for tag in glossary.languages if tag_of(tag) and not is_same_language(tag, tag_of(source) or "")]
     if target or not others:
         yield glossary.pair(source, target)
     else:
-        yield from (Pair.of(source, tag) for tag in others)
+        yield from (LanguagePair.of(source, tag) for tag in others)
 
 
 def _terms(cells: list[str]) -> list[str]:

@@ -14,12 +14,14 @@ _UNSPACED = ("zh", "ja")
 _PLACEHOLDER_REGIONS = ("-xx",)  # Facebook's and mBART's way to name no region
 
 
-class Pair(NamedTuple):
+class LanguagePair(NamedTuple):
+    """The tags of a source and a target language."""
+
     source: str
     target: str
 
     @classmethod
-    def of(cls, source: str, target: str) -> "Pair":
+    def of(cls, source: str, target: str) -> "LanguagePair":
         pair = cls(_required(source), _required(target))
         if is_same_language(*pair):
             raise InputError(f"{pair.source} and {pair.target} are the same language. Name two different ones.")

@@ -4,32 +4,34 @@ import re
 from collections.abc import Mapping
 from enum import IntEnum
 
-from consumers.translation.analysis import Filler, Sentence, Slot
+from consumers.translation.analysis import AnalysedSentence, Slot, SlotKind
 from consumers.translation.literals import STAND_IN
 from kg.lookup.annotation.passage import has_unspaced
 
 
-class Guise(IntEnum):
-    """Each leaves the model less freedom than the one before."""
+class MaskMode(IntEnum):
+    """How a slot is shown to the model. Each leaves it less freedom than the one before."""
 
     AS_WRITTEN = 0
     TRANSLATED = 1
     STAND_IN = 2
 
 
-class Masked:
-    def __init__(self, sentence: Sentence, guises: Mapping[Slot, Guise]) -> None:
+class MaskedSentence:
+    """The text that a model reads, and the way to put the masked slots back into its output."""
+
+    def __init__(self, sentence: AnalysedSentence, modes: Mapping[Slot, MaskMode]) -> None:
         self._sentence = sentence
         self.hidden: list[Slot] = []  # by the numbers of their stand-ins, from 1
         fillers = []
         for slot in sentence.slots:
-            guise = Guise.STAND_IN if slot.filler is Filler.LITERAL else guises.get(slot, Guise.AS_WRITTEN)
-            if guise is Guise.STAND_IN:
+            mode = MaskMode.STAND_IN if slot.filler is SlotKind.LITERAL else modes.get(slot, MaskMode.AS_WRITTEN)
+            if mode is MaskMode.STAND_IN:
                 self.hidden.append(slot)
                 before, after = self._glued(slot)
                 fillers.append(f"{' ' * before}X{len(self.hidden)}{' ' * after}")
             else:
-                fillers.append(slot.target or slot.text if guise is Guise.TRANSLATED else slot.text)
+                fillers.append(slot.target or slot.text if mode is MaskMode.TRANSLATED else slot.text)
         self.text = " ".join(sentence.filled(fillers).split())
 
     def lost(self, output: str) -> list[Slot]:
@@ -37,7 +39,7 @@ class Masked:
         numbers = STAND_IN.findall(output)
         return [slot for number, slot in enumerate(self.hidden, 1) if numbers.count(str(number)) != 1]
 
-    def strays(self, output: str) -> int:
+    def hallucinated(self, output: str) -> int:
         """How many stand-ins the model has made up."""
         return sum(not 0 < int(number) <= len(self.hidden) for number in STAND_IN.findall(output))
 

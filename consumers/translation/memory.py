@@ -7,8 +7,8 @@ from functools import cached_property
 from itertools import islice
 from math import inf
 
-from consumers.translation.analysis import Sentence
-from consumers.translation.languages import Pair, is_same_language
+from consumers.translation.analysis import AnalysedSentence
+from consumers.translation.languages import LanguagePair, is_same_language
 from consumers.translation.patterns import adapted, fits
 from consumers.translation.terminology import Terminology
 from kg.lookup.annotation.passage import words_in
@@ -22,7 +22,7 @@ def tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
-def stored_units(stored: Translations, pair: Pair, extra: Iterable[Unit] = ()) -> Iterator[Unit]:
+def stored_units(stored: Translations, pair: LanguagePair, extra: Iterable[Unit] = ()) -> Iterator[Unit]:
     """The one that counts comes last: by this direction, then as a correction, by these very tags, and as the newer.
 
     `extra` units count as if they had just been imported for the pair.
@@ -37,7 +37,9 @@ def stored_units(stored: Translations, pair: Pair, extra: Iterable[Unit] = ()) -
     return (unit for _, unit in sorted(ranked, key=lambda one: one[0]))
 
 
-class Memory:
+class TranslationMemory:
+    """Stored translations, found by their exact source or by its pattern."""
+
     def __init__(self, units: Iterable[Unit]) -> None:
         """Of several with one source, the last counts."""
         self._units: dict[str, Unit] = {}
@@ -48,7 +50,7 @@ class Memory:
     def exact(self, text: str) -> Unit | None:
         return self._units.get(text)
 
-    def by_pattern(self, sentence: Sentence, terminology: Terminology) -> tuple[str, Unit] | None:
+    def by_pattern(self, sentence: AnalysedSentence, terminology: Terminology) -> tuple[str, Unit] | None:
         """From a stored sentence that differs only in its slots. Those are found now, by the ontology as it is."""
         frame = sentence.frame
         if not sentence.slots or not sentence.needs_grammar:
@@ -57,7 +59,7 @@ class Memory:
         fitting = (unit for unit in reversed(sharing) if fits(unit.source, frame))
         found = []
         for unit in islice(fitting, _MOST_EXAMPLES):
-            example = Sentence.of(unit.source, terminology.terms_in([unit.source])[0])
+            example = AnalysedSentence.of(unit.source, terminology.terms_in([unit.source])[0])
             if example.frame == frame and (translation := adapted(example, unit.target, sentence, terminology)):
                 changes = sum(old.text != new.text for old, new in zip(example.slots, sentence.slots, strict=True))
                 found.append(((not unit.is_correction, changes), translation, unit))

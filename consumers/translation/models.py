@@ -2,25 +2,25 @@
 
 from pathlib import Path
 
-from consumers.translation.languages import Pair, is_same_language
-from consumers.translation.neural import Model
+from consumers.translation.languages import LanguagePair, is_same_language
+from consumers.translation.neural import TranslationModel
 from kg.errors import InputError
 from kg.model.names import primary_language
 from kg.progress import Progress
 from kg.workspace import Workspace
 
-OWN_FILE = "gru.safetensors"
+GRU_FILE = "gru.safetensors"
 
 
-def own_folder(workspace: Workspace, pair: Pair) -> Path:
+def gru_folder(workspace: Workspace, pair: LanguagePair) -> Path:
     """Not among what is derived, since the text that a model was trained on may be gone."""
     return workspace.path / "translators" / f"{pair.source}_{pair.target}"
 
 
-def chosen(workspace: Workspace, pair: Pair) -> str:
+def chosen(workspace: Workspace, pair: LanguagePair) -> str:
     """The settings' model for the pair, else the one trained here, else the settings' for any pair, else opus-mt."""
     named = workspace.settings.translation.models
-    trained = {file.parent.name.replace("_", ">"): str(file.parent) for file in _own_files(workspace)}
+    trained = {file.parent.name.replace("_", ">"): str(file.parent) for file in _gru_files(workspace)}
     for models in (named, trained):
         fitting = [key for key in models if ">" in key and all(map(is_same_language, key.split(">"), pair))]
         if fitting:
@@ -32,26 +32,26 @@ def chosen(workspace: Workspace, pair: Pair) -> str:
 
 def version_of(name: str) -> int:
     """It changes when the model is trained again."""
-    file = Path(name) / OWN_FILE
+    file = Path(name) / GRU_FILE
     return file.stat().st_mtime_ns if file.exists() else 0
 
 
-def load(name: str, pair: Pair, progress: Progress) -> Model:
+def load(name: str, pair: LanguagePair, progress: Progress) -> TranslationModel:
     """It imports torch, which takes seconds."""
     if not version_of(name):
-        from consumers.translation.pretrained import Pretrained
+        from consumers.translation.pretrained import PretrainedModel
 
-        return Pretrained(name, pair, progress)
-    from consumers.translation.own_model import OwnModel
+        return PretrainedModel(name, pair, progress)
+    from consumers.translation.gru_model import GruModel
 
-    model = OwnModel.load(Path(name))
+    model = GruModel.load(Path(name))
     if not all(map(is_same_language, model.pair, pair)):
         raise InputError(f"The model {name} translates {model.pair}, and not {pair}.")
     return model
 
 
-def _own_files(workspace: Workspace) -> list[Path]:
-    return sorted(workspace.path.glob(f"translators/*_*/{OWN_FILE}"))
+def _gru_files(workspace: Workspace) -> list[Path]:
+    return sorted(workspace.path.glob(f"translators/*_*/{GRU_FILE}"))
 
 
 def _located(name: str, workspace: Workspace) -> str:

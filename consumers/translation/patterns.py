@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from consumers.translation.analysis import Filler, Sentence, Slot
+from consumers.translation.analysis import AnalysedSentence, Slot, SlotKind
 from consumers.translation.inflection import pattern_of_name
 from consumers.translation.terminology import Terminology
 from kg.model.names import unqualified
@@ -20,15 +20,17 @@ def fits(text: str, frame: list[str]) -> bool:
     return text.startswith(frame[0]) and text.endswith(frame[-1]) and at < len(text) - len(frame[-1])
 
 
-def adapted(example: Sentence, translation: str, sentence: Sentence, terminology: Terminology) -> str | None:
+def adapted(
+    example: AnalysedSentence, translation: str, sentence: AnalysedSentence, terminology: Terminology
+) -> str | None:
     """None unless it is beyond doubt which words of the translation each changed slot stands for."""
-    heirs: dict[object, list[tuple[Slot, Slot]]] = defaultdict(list)
+    replacements: dict[object, list[tuple[Slot, Slot]]] = defaultdict(list)
     for old, new in zip(example.slots, sentence.slots, strict=True):
         if old.filler is not new.filler:
             return None
-        heirs[_identity(old)].append((old, new))
+        replacements[_identity(old)].append((old, new))
     edits = []
-    for alike in heirs.values():
+    for alike in replacements.values():
         old, new = alike[0]
         if all(one.text == other.text and _identity(one) == _identity(other) for one, other in alike):
             continue
@@ -67,7 +69,7 @@ def _places(slot: Slot, translation: str, terminology: Terminology) -> list[tupl
 def _like(new: Slot, old: Slot, replaced: str, start: int) -> str:
     """Written as the translator wrote what it replaces."""
     text = new.target or ""
-    if new.filler is Filler.NUMBER and old.text != replaced == old.text.translate(_OTHER_SEPARATORS):
+    if new.filler is SlotKind.NUMBER and old.text != replaced == old.text.translate(_OTHER_SEPARATORS):
         return text.translate(_OTHER_SEPARATORS)
     if new.term and not start and replaced[0].isupper() and text.split()[0].islower():
         return text[0].upper() + text[1:]

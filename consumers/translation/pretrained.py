@@ -7,7 +7,7 @@ from typing import Any
 import torch
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
-from consumers.translation.languages import Pair, is_same_language, name_of, tag_of
+from consumers.translation.languages import LanguagePair, is_same_language, name_of, tag_of
 from kg.errors import Hint, InputError, OntograftError
 from kg.model.names import primary_language
 from kg.progress import SILENT, Progress
@@ -18,8 +18,10 @@ _BEAMS = 4
 _LANGUAGE_TOKEN = re.compile(r"(?:>>|__|<2)?([a-z]{2,3}(?:_[A-Z]\w{1,3})?)(?:<<|__|>)?")
 
 
-class Pretrained:
-    def __init__(self, name: str, pair: Pair, progress: Progress = SILENT) -> None:
+class PretrainedModel:
+    """A Hugging Face translation model, set up for one pair of languages."""
+
+    def __init__(self, name: str, pair: LanguagePair, progress: Progress = SILENT) -> None:
         self._tokenizer, model = _load(name, progress)
         self._model = model.to(device()).eval()
         self._prefix, self._options = "", dict[str, Any]()
@@ -48,11 +50,11 @@ class Pretrained:
     def can_spell(self, text: str) -> bool:
         return self._tokenizer.unk_token_id not in self._tokenizer.encode(text, add_special_tokens=False)
 
-    def _tell_languages(self, name: str, pair: Pair) -> None:
+    def _tell_languages(self, name: str, pair: LanguagePair) -> None:
         tokenizer, config = self._tokenizer, self._model.config
         tasks = [key for key in getattr(config, "task_specific_params", None) or {} if key.startswith("translation_")]
         if getattr(tokenizer, "source_lang", None):
-            _check_direction(name, pair, Pair(tokenizer.source_lang, tokenizer.target_lang or ""))
+            _check_direction(name, pair, LanguagePair(tokenizer.source_lang, tokenizer.target_lang or ""))
         if codes := getattr(tokenizer, "supported_language_codes", None):  # opus-mt with several targets
             self._prefix = _token_for(pair.target, codes, name) + " "
         elif hasattr(tokenizer, "src_lang"):  # NLLB, M2M-100 and mBART
@@ -69,7 +71,7 @@ class Pretrained:
             self._prefix = f"translate {pair}: "
 
 
-def _check_direction(name: str, wanted: Pair, own: Pair) -> None:
+def _check_direction(name: str, wanted: LanguagePair, own: LanguagePair) -> None:
     """Only where the model names a language plainly: some name a family."""
     for asked, stated in zip(wanted, own, strict=True):
         if (tag := tag_of(stated)) and len(tag) == 2 and tag != primary_language(asked):

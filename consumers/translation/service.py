@@ -6,10 +6,10 @@ from functools import lru_cache
 from pathlib import Path
 
 from consumers.translation import models
-from consumers.translation.bilingual import Bilingual
-from consumers.translation.languages import Pair
-from consumers.translation.memory import Memory, stored_units, tidy
-from consumers.translation.neural import Model
+from consumers.translation.bilingual import BilingualFile
+from consumers.translation.languages import LanguagePair
+from consumers.translation.memory import TranslationMemory, stored_units, tidy
+from consumers.translation.neural import TranslationModel
 from consumers.translation.terminology import Terminology
 from consumers.translation.translator import Translation, translate
 from kg.errors import InputError, LimitError
@@ -22,7 +22,7 @@ MAX_UNIT_CHARACTERS = 10_000
 
 
 class Translator:
-    """Threads may share it. They take turns."""
+    """Translates with a workspace's terms, memory and models. Threads may share it, and take turns."""
 
     def __init__(self, workspace: Workspace, progress: Progress = SILENT) -> None:
         self._workspace = workspace
@@ -42,11 +42,13 @@ class Translator:
         encoding: str | None = None,
     ) -> Translation:
         """`memories` count beside the workspace's, for this text only."""
-        pair = Pair.of(source, target)
+        pair = LanguagePair.of(source, target)
         if len(text) > MAX_CHARACTERS:
             raise LimitError(f"The text has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}. Split it.")
         name, terminology = model or models.chosen(self._workspace, pair), Terminology(self._workspace, pair)
-        extra = tuple(unit for file in memories for unit in Bilingual.read(file, self._progress, encoding).units(pair))
+        extra = tuple(
+            unit for file in memories for unit in BilingualFile.read(file, self._progress, encoding).units(pair)
+        )
         if not terminology.has_names:
             self._progress.warn(f"The ontology has no names in “{pair.source}”, so no terms are found.")
         with self._lock:
@@ -60,11 +62,11 @@ class Translator:
         unit = Unit(tidy(sentence), tidy(translation), translator, is_correction=True)
         if not all(0 < len(text) <= MAX_UNIT_CHARACTERS for text in (unit.source, unit.target)):
             raise InputError(f"A sentence and its translation each need from 1 to {MAX_UNIT_CHARACTERS:,} characters.")
-        self._workspace.translations.add(*Pair.of(source, target), [unit])
+        self._workspace.translations.add(*LanguagePair.of(source, target), [unit])
         return unit
 
-    def _load_model(self, name: str, _version: int, pair: Pair) -> Model:
+    def _load_model(self, name: str, _version: int, pair: LanguagePair) -> TranslationModel:
         return models.load(name, pair, self._progress)
 
-    def _load_memory(self, pair: Pair, _version: object, extra: tuple[Unit, ...]) -> Memory:
-        return Memory(stored_units(self._workspace.translations, pair, extra))
+    def _load_memory(self, pair: LanguagePair, _version: object, extra: tuple[Unit, ...]) -> TranslationMemory:
+        return TranslationMemory(stored_units(self._workspace.translations, pair, extra))

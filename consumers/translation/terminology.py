@@ -6,33 +6,37 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import groupby
 
-from consumers.translation.languages import Pair, is_same_language
+from consumers.translation.languages import LanguagePair, is_same_language
 from consumers.translation.literals import literals_in
 from consumers.translation.sentences import parts_of_speech
-from kg.lookup.annotation.matching import Wording
+from kg.lookup.annotation.matching import MatchType
 from kg.lookup.annotation.recogniser import Mention
 from kg.model.concept import EXACT, IS_A, PART_OF
 from kg.model.names import primary_language, unqualified
 from kg.workspace import Workspace
 
-# In any other wording a name may be an adjective, or lie scattered, and a label cannot take its place.
-_REPLACEABLE = (Wording.EXACT, Wording.INFLECTED, Wording.RESPELT)
+# In any other kind of match a name may be an adjective, or lie scattered, and a label cannot take its place.
+_REPLACEABLE = (MatchType.EXACT, MatchType.INFLECTED, MatchType.RESPELT)
 _CAPITALISING_NOUNS = ("de", "lb")
 _DIVIDING = re.compile(r"\s[^\w\s]|[^\w\s]\s")
-_STANDINGS = {"label": 0.03, EXACT: 0.02}
+_PRIORS = {"label": 0.03, EXACT: 0.02}
 _NEIGHBOURS = 40  # mentions on each side that have a say in what a name means
 
 
 @dataclass(frozen=True)
 class Sense:
+    """One concept that a term may mean, with its labels in the target language."""
+
     iri: str
     label: str  # in the source language
     targets: tuple[str, ...]  # its labels in the target language, as they would stand in the sentence
-    standing: float  # how plainly the name is its own, which decides when the text does not
+    prior: float  # how plainly the name is its own, which decides when the text does not
 
 
 @dataclass(frozen=True)
-class Term:
+class SourceTerm:
+    """A name in the source text, with the concepts that it may mean."""
+
     start: int
     end: int
     text: str
@@ -45,9 +49,9 @@ class Term:
 
 
 class Terminology:
-    """For one revision."""
+    """The ontology's names for a pair of languages, at one revision."""
 
-    def __init__(self, workspace: Workspace, pair: Pair) -> None:
+    def __init__(self, workspace: Workspace, pair: LanguagePair) -> None:
         self._workspace = workspace
         self._concepts = workspace.concepts
         self.pair = pair
@@ -59,16 +63,16 @@ class Terminology:
         """Whether the ontology has any in the source language."""
         return primary_language(self.pair.source) in self._workspace.languages
 
-    def terms_in(self, sentences: Sequence[str]) -> list[list[Term]]:
-        """The sentences make up one text, whose other concepts settle what an ambiguous name means."""
+    def terms_in(self, sentences: Sequence[str]) -> list[list[SourceTerm]]:
+        """The sentences make up one text, whose other concepts decide what an ambiguous name means."""
         found = [(number, term) for number, sentence in enumerate(sentences) for term in self._terms(sentence)]
-        terms: list[list[Term]] = [[] for _ in sentences]
+        terms: list[list[SourceTerm]] = [[] for _ in sentences]
         for place, (number, term) in enumerate(found):
             near = found[max(0, place - _NEIGHBOURS) : place + _NEIGHBOURS + 1] if len(term.senses) > 1 else []
-            terms[number].append(self._settled(term, [(abs(number - other), one) for other, one in near]))
+            terms[number].append(self._disambiguated(term, [(abs(number - other), one) for other, one in near]))
         return terms
 
-    def _terms(self, sentence: str) -> Iterable[Term]:
+    def _terms(self, sentence: str) -> Iterable[SourceTerm]:
         mentions = self._workspace.annotate(sentence, self.pair.source, rivals=True) if self.has_names else []
         literal = {at for match in literals_in(sentence) for at in range(*match.span())} if mentions else set()
         mentions = [mention for mention in mentions if _is_replaceable(mention)]
@@ -79,7 +83,7 @@ class Terminology:
             if span[0] >= end and literal.isdisjoint(range(*span)):
                 end, rivals = span[1], list(group)
                 senses = sorted((self._sense(mention, sentence) for mention in rivals), key=lambda s: not s.targets)
-                yield Term(*span, rivals[0].text, rivals[0].wording == Wording.INFLECTED, tuple(senses))
+                yield SourceTerm(*span, rivals[0].text, rivals[0].wording == MatchType.INFLECTED, tuple(senses))
 
     def _sense(self, mention: Mention, sentence: str) -> Sense:
         labels = [unqualified(text) for text, is_label in self.names(mention.iri) if is_label]
@@ -89,8 +93,8 @@ class Terminology:
         elif mention.text[0].islower() and mention.matched[0].isupper():  # the ontology's style, and no proper name
             keeps_case = primary_language(self.pair.target) in _CAPITALISING_NOUNS
             labels = [one if keeps_case or not one.split()[0].istitle() else one[0].lower() + one[1:] for one in labels]
-        standing = _STANDINGS.get(mention.scope, 0) / (1 if unqualified(mention.matched) == mention.matched else 3)
-        return Sense(mention.iri, mention.label, tuple(dict.fromkeys(labels)), standing)
+        prior = _PRIORS.get(mention.scope, 0) / (1 if unqualified(mention.matched) == mention.matched else 3)
+        return Sense(mention.iri, mention.label, tuple(dict.fromkeys(labels)), prior)
 
     def _names(self, iri: str) -> list[tuple[str, bool]]:
         """In the target language, each with whether it is a preferred label. A region's own label is the only one."""
@@ -100,14 +104,14 @@ class Terminology:
         best = min(tags, key=lambda tag: (tag != wanted, len(tag), tag), default=None)
         return [(n.text, n.scope == "label" and (n.language or main) == best) for n in names if n.text.strip()]
 
-    def _settled(self, term: Term, others: list[tuple[int, Term]]) -> Term:
+    def _disambiguated(self, term: SourceTerm, others: list[tuple[int, SourceTerm]]) -> SourceTerm:
         own = {sense.iri for sense in term.senses}
         support = [
-            sense.standing
+            sense.prior
             + sum(
-                self._closeness(sense.iri, witness.iri) / len(other.senses) / (1 + distance) ** 2
+                self._closeness(sense.iri, context_sense.iri) / len(other.senses) / (1 + distance) ** 2
                 for distance, other in others
-                for witness in other.senses
+                for context_sense in other.senses
                 if own != {one.iri for one in other.senses}
             )
             for sense in term.senses
@@ -147,6 +151,6 @@ def _is_plain_word(mention: Mention) -> bool:
 
 def _is_another_word(mention: Mention, part_of_speech: str) -> bool:
     """As in "they sign it", or "good" beside the name "goods". A name that is a participle was meant as one."""
-    if mention.wording == Wording.INFLECTED:
+    if mention.wording == MatchType.INFLECTED:
         return part_of_speech not in ("NOUN", "PROPN", "")
     return part_of_speech in ("VERB", "AUX") and not mention.matched.endswith("ed")

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import torch
 from sacrebleu import corpus_chrf
 
-from consumers.translation.analysis import Filler, Sentence
-from consumers.translation.gru import PAD, Network
-from consumers.translation.masking import Guise, Masked
-from consumers.translation.neural import Neural
-from consumers.translation.own_model import OwnModel, padded, vocabulary_of
+from consumers.translation.analysis import AnalysedSentence, SlotKind
+from consumers.translation.gru import PAD, GruNetwork
+from consumers.translation.gru_model import GruModel, padded, vocabulary_of
+from consumers.translation.masking import MaskedSentence, MaskMode
+from consumers.translation.neural import ConstrainedTranslator
 from consumers.translation.terminology import Terminology
 from kg.errors import InputError
 from kg.model.names import normalise
@@ -28,12 +28,12 @@ _FEWEST_BATCHES = 20  # in an epoch, or a small corpus would get too few steps
 _RATE = 3e-3
 _WARM_UP, _COOL_DOWN = 0.03, 0.6  # shares of the training
 _MOST_HELD_OUT = 300
-_GUISES = [Guise.AS_WRITTEN] * 4 + [Guise.TRANSLATED, Guise.STAND_IN]
+_MASK_MODES = [MaskMode.AS_WRITTEN] * 4 + [MaskMode.TRANSLATED, MaskMode.STAND_IN]
 
 Example = tuple[list[int], list[int]]
 
 
-class Effort(NamedTuple):
+class TrainingBudget(NamedTuple):
     """Training ends with whichever runs out first."""
 
     minutes: float = 30
@@ -41,8 +41,10 @@ class Effort(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Trained:
-    model: OwnModel
+class TrainingResult:
+    """A trained model, with its score on held-out pairs."""
+
+    model: GruModel
     pairs: int
     held_out: int
     epochs: float
@@ -50,63 +52,69 @@ class Trained:
 
 
 def train(
-    pairs: Sequence[tuple[str, str]], terminology: Terminology, effort: Effort, progress: Progress = SILENT
-) -> Trained:
-    deadline, chance = time.monotonic() + 60 * effort.minutes, random.Random(0)
-    pairs, held_out = _split(pairs, chance)
-    lessons = [lesson for pair in progress.track(pairs, "Analysing") if (lesson := _masked(*pair, terminology, chance))]
-    tokenizer = vocabulary_of((text for lesson in lessons for text in lesson), _WORDS)
+    pairs: Sequence[tuple[str, str]], terminology: Terminology, budget: TrainingBudget, progress: Progress = SILENT
+) -> TrainingResult:
+    deadline, rng = time.monotonic() + 60 * budget.minutes, random.Random(0)
+    pairs, held_out = _split(pairs, rng)
+    masked_pairs = [
+        masked_pair for pair in progress.track(pairs, "Analysing") if (masked_pair := _masked(*pair, terminology, rng))
+    ]
+    tokenizer = vocabulary_of((text for masked_pair in masked_pairs for text in masked_pair), _WORDS)
     with seeded(0):
-        model = OwnModel(Network(tokenizer.get_vocab_size(), _WIDTH), tokenizer, terminology.pair)
-        encoded = zip(*(model.encoded([lesson[side] for lesson in lessons]) for side in (0, 1)), strict=True)
+        model = GruModel(GruNetwork(tokenizer.get_vocab_size(), _WIDTH), tokenizer, terminology.pair)
+        encoded = zip(
+            *(model.encoded([masked_pair[side] for masked_pair in masked_pairs]) for side in (0, 1)), strict=True
+        )
         examples = [example for example in encoded if max(map(len, example)) <= _LONGEST]
         if len(examples) < FEWEST_PAIRS / 2:
             raise InputError(f"Only {len(examples)} of the pairs are usable. Each must be about a sentence long.")
-        fitting = _Fitting(model.network, examples, effort.epochs, deadline, chance)
+        trainer = _Trainer(model.network, examples, budget.epochs, deadline, rng)
         for percent in progress.track(range(1, 101), "Training"):
-            fitting.until(percent / 100)
+            trainer.until(percent / 100)
     model.network.eval()
-    outputs = Neural(model, terminology.pair.target).translate([Sentence.of(source) for source, _ in held_out])
+    outputs = ConstrainedTranslator(model, terminology.pair.target).translate(
+        [AnalysedSentence.of(source) for source, _ in held_out]
+    )
     chrf = corpus_chrf(outputs, [[target for _, target in held_out]]).score
-    return Trained(model, len(examples), len(held_out), round(fitting.seen / len(examples), 1), round(chrf, 1))
+    return TrainingResult(model, len(examples), len(held_out), round(trainer.seen / len(examples), 1), round(chrf, 1))
 
 
-def _split(pairs: Sequence[tuple[str, str]], chance: random.Random) -> tuple[list[tuple[str, str]], ...]:
+def _split(pairs: Sequence[tuple[str, str]], rng: random.Random) -> tuple[list[tuple[str, str]], ...]:
     """No source that is held out is trained on, in any case or punctuation."""
     distinct = {normalise(source): (source, target) for source, target in pairs}
     if len(distinct) < FEWEST_PAIRS:
         raise InputError(f"Training needs at least {FEWEST_PAIRS} different sentences, and got {len(distinct)}.")
-    keys = chance.sample(sorted(distinct), min(_MOST_HELD_OUT, len(distinct) // 20))
+    keys = rng.sample(sorted(distinct), min(_MOST_HELD_OUT, len(distinct) // 20))
     barred = set(keys)
     return [pair for pair in dict.fromkeys(pairs) if normalise(pair[0]) not in barred], [distinct[key] for key in keys]
 
 
-def _masked(source: str, target: str, terminology: Terminology, chance: random.Random) -> tuple[str, str] | None:
-    """Terms and numbers come in each guise in which the model will meet them. None if the target lacks a literal."""
-    sentence, guises, places = Sentence.of(source, terminology.terms_in([source])[0]), {}, {}
+def _masked(source: str, target: str, terminology: Terminology, rng: random.Random) -> tuple[str, str] | None:
+    """Terms and numbers come in every mask mode that the model will meet. None if the target lacks a literal."""
+    sentence, modes, places = AnalysedSentence.of(source, terminology.terms_in([source])[0]), {}, {}
     taken: set[int] = set()
-    for slot in sorted(sentence.slots, key=lambda slot: slot.filler is not Filler.LITERAL):
+    for slot in sorted(sentence.slots, key=lambda slot: slot.filler is not SlotKind.LITERAL):
         free = [at for at in slot.places_in(target, terminology.pair.target) if taken.isdisjoint(range(*at))]
         if free:
-            guises[slot], places[slot] = chance.choice(_GUISES), free[0]
+            modes[slot], places[slot] = rng.choice(_MASK_MODES), free[0]
             taken.update(range(*free[0]))
-        elif slot.filler is Filler.LITERAL:
+        elif slot.filler is SlotKind.LITERAL:
             return None
-    masked = Masked(sentence, guises)
+    masked = MaskedSentence(sentence, modes)
     for (start, end), number in sorted(((places[s], n) for n, s in enumerate(masked.hidden, 1)), reverse=True):
         target = f"{target[:start]}X{number}{' ' * target[end : end + 1].isdigit()}{target[end:]}"
     return masked.text, target
 
 
-class _Fitting:
-    """The learning rate follows the share of the effort that is spent, so it is down to nothing when time is up."""
+class _Trainer:
+    """The learning rate follows the share of the budget that is spent, so it is down to nothing when time is up."""
 
     def __init__(
-        self, network: Network, examples: list[Example], epochs: int, deadline: float, chance: random.Random
+        self, network: GruNetwork, examples: list[Example], epochs: int, deadline: float, rng: random.Random
     ) -> None:
         self._network = network.train()
         self._optimiser = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), weight_decay=0.05, fused=True)
-        self._batches = _batches(examples, chance)
+        self._batches = _batches(examples, rng)
         self._start, self._deadline, self._planned = time.monotonic(), deadline, epochs * len(examples)
         self.seen = 0
 
@@ -129,13 +137,13 @@ class _Fitting:
         return max(of_time, self.seen / self._planned)
 
 
-def _batches(examples: list[Example], chance: random.Random) -> Iterator[list[Example]]:
+def _batches(examples: list[Example], rng: random.Random) -> Iterator[list[Example]]:
     """Without end. Those of one batch are about equally long."""
     size = min(_BATCH_TOKENS, sum(max(map(len, example)) for example in examples) / _FEWEST_BATCHES)
     while True:
         batches: list[list[Example]] = [[]]
-        for example in sorted(examples, key=lambda example: (max(map(len, example)), chance.random())):
+        for example in sorted(examples, key=lambda example: (max(map(len, example)), rng.random())):
             if batches[-1] and (len(batches[-1]) + 1) * max(map(len, example)) > size:
                 batches.append([])
             batches[-1].append(example)
-        yield from chance.sample(batches, len(batches))
+        yield from rng.sample(batches, len(batches))

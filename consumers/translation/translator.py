@@ -7,11 +7,11 @@ from enum import StrEnum
 from itertools import islice
 from typing import NamedTuple
 
-from consumers.translation.analysis import Sentence, Slot
+from consumers.translation.analysis import AnalysedSentence, Slot
 from consumers.translation.inflection import pattern_of_name
-from consumers.translation.languages import Pair, space_in
-from consumers.translation.memory import Memory, tidy
-from consumers.translation.neural import Model, Neural
+from consumers.translation.languages import LanguagePair, space_in
+from consumers.translation.memory import TranslationMemory, tidy
+from consumers.translation.neural import ConstrainedTranslator, TranslationModel
 from consumers.translation.sentences import sentences_of
 from consumers.translation.terminology import Terminology
 from kg.progress import SILENT, Progress
@@ -21,6 +21,8 @@ _LINE_END = re.compile(r"\r\n?|\n")
 
 
 class Stage(StrEnum):
+    """The step of the pipeline that translated a sentence."""
+
     MEMORY = "memory"
     PATTERN = "pattern"
     TERMS = "terms"  # it holds nothing but concepts, numbers and placeholders
@@ -29,6 +31,8 @@ class Stage(StrEnum):
 
 @dataclass(frozen=True)
 class UsedConcept:
+    """A concept in a source sentence, and whether the translation has its label."""
+
     text: str  # as the sentence names it
     iri: str
     label: str
@@ -39,6 +43,8 @@ class UsedConcept:
 
 @dataclass(frozen=True)
 class Translated:
+    """One sentence with its translation."""
+
     line: int  # from 1
     source: str
     text: str
@@ -50,12 +56,16 @@ class Translated:
 
 @dataclass(frozen=True)
 class Unlabelled:
+    """A concept of the text that has no label in the target language."""
+
     iri: str
     label: str
 
 
 @dataclass(frozen=True)
 class Translation:
+    """A translated text, with how each sentence came about."""
+
     source: str
     target: str
     text: str  # a line for a line
@@ -70,24 +80,28 @@ class _Cell(NamedTuple):
     sentences: list[str]
 
     @classmethod
-    def of(cls, cell: str, memory: Memory, pair: Pair) -> "_Cell":
+    def of(cls, cell: str, memory: TranslationMemory, pair: LanguagePair) -> "_Cell":
         rest = cell.lstrip(" ") if memory.exact(tidy(cell)) else _OPENING.sub("", cell)
         opening, text = cell.removesuffix(rest), tidy(rest)
         return cls(opening, [] if not text else [text] if memory.exact(text) else sentences_of(text, pair.source))
 
 
 def translate(
-    text: str, terminology: Terminology, memory: Memory, model: Callable[[], Model], progress: Progress = SILENT
+    text: str,
+    terminology: Terminology,
+    memory: TranslationMemory,
+    model: Callable[[], TranslationModel],
+    progress: Progress = SILENT,
 ) -> Translation:
     """The model is asked for only if a sentence needs it."""
     pair, lines = terminology.pair, _LINE_END.split(text)
     cells = [[_Cell.of(cell, memory, pair) for cell in line.split("\t")] for line in lines]
     numbers = [number for number, own in enumerate(cells, 1) for cell in own for _ in cell.sentences]
     texts = [sentence for own in cells for cell in own for sentence in cell.sentences]
-    sentences = [Sentence.of(*one) for one in zip(texts, terminology.terms_in(texts), strict=True)]
+    sentences = [AnalysedSentence.of(*one) for one in zip(texts, terminology.terms_in(texts), strict=True)]
     found = [_without_model(sentence, terminology, memory) for sentence in sentences]
     rest = [sentence for sentence, one in zip(sentences, found, strict=True) if not one]
-    outputs = iter(Neural(model(), pair.target, progress).translate(rest) if rest else ())
+    outputs = iter(ConstrainedTranslator(model(), pair.target, progress).translate(rest) if rest else ())
     translated = []
     for number, sentence, one in zip(numbers, sentences, found, strict=True):
         output, stage, example, origin = one or (next(outputs), Stage.NEURAL, None, None)
@@ -98,7 +112,7 @@ def translate(
 
 
 def _without_model(
-    sentence: Sentence, terminology: Terminology, memory: Memory
+    sentence: AnalysedSentence, terminology: Terminology, memory: TranslationMemory
 ) -> tuple[str, Stage, str | None, str | None] | None:
     if unit := memory.exact(sentence.text):
         return unit.target, Stage.MEMORY, None, unit.origin
@@ -110,7 +124,7 @@ def _without_model(
     return None
 
 
-def _used(slot: Slot, output: str, pair: Pair) -> UsedConcept:
+def _used(slot: Slot, output: str, pair: LanguagePair) -> UsedConcept:
     """Among senses that the text leaves open, the one that the translation took."""
     assert slot.term
     held = [(sense, label) for sense in slot.term.senses for label in sense.targets if _holds(output, label, pair)]
@@ -119,11 +133,11 @@ def _used(slot: Slot, output: str, pair: Pair) -> UsedConcept:
     return UsedConcept(slot.text, sense.iri, sense.label, target, bool(held), rivals)
 
 
-def _holds(output: str, label: str, pair: Pair) -> bool:
+def _holds(output: str, label: str, pair: LanguagePair) -> bool:
     return bool(pattern_of_name(label, pair.target, inflected=True).search(output))
 
 
-def _laid_out(cells: Sequence[Sequence[_Cell]], translated: Sequence[Translated], pair: Pair) -> str:
+def _laid_out(cells: Sequence[Sequence[_Cell]], translated: Sequence[Translated], pair: LanguagePair) -> str:
     texts, space = (one.text for one in translated), space_in(pair.target)
     lines = ([cell.opening + space.join(islice(texts, len(cell.sentences))) for cell in own] for own in cells)
     return "\n".join(map("\t".join, lines))

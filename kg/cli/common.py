@@ -7,9 +7,10 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Annotated, TextIO, TypeVar
+from typing import Annotated, Any, TextIO, TypeVar
 
 import typer
+from typer.core import TyperGroup
 
 from kg.cli.hints import COMMAND_LINE
 from kg.progress import Progress
@@ -73,7 +74,7 @@ def _is_unicode(stream: TextIO) -> bool:
     return codecs.lookup(stream.encoding or "utf-8").name.startswith("utf")
 
 
-def put_out(text: str) -> None:
+def print_result(text: str) -> None:
     """A result, such as a table. A pipe or a file gets it whole, as UTF-8."""
     if sys.stdout.isatty():
         say(text)
@@ -113,3 +114,15 @@ class TerminalProgress(Progress):
 
     def warn(self, message: str) -> None:
         note(f"Warning: {message}")
+
+
+class DefaultCommandGroup(TyperGroup):
+    """The first subcommand is the default: `translate FILE` stands for `translate run FILE`."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        default, *others = self.commands
+        helps = (f"{ctx.info_name} {name}: {self.commands[name].help}" for name in others)
+        self.commands[default].epilog = "\n\n".join(helps)
+        if not (args and args[0] in self.commands):
+            args = [default, *args]
+        return super().parse_args(ctx, args)

@@ -4,13 +4,12 @@ from typing import Annotated
 
 import typer
 
-from kg.cli.common import JsonOption, WorkspaceOption, answer, note
-from kg.cli.groups import WithDefault
+from kg.cli.common import DefaultCommandGroup, JsonOption, WorkspaceOption, answer, note
 from kg.operations.documents.catalogue import StoredDocument
-from kg.operations.documents.names import SHORT_ID
+from kg.operations.documents.resolver import SHORT_ID
 from kg.workspace import Workspace
 
-documents = typer.Typer(cls=WithDefault, help="List the stored documents, or remove some.")
+documents = typer.Typer(cls=DefaultCommandGroup, help="List the stored documents, or remove some.")
 
 
 @documents.command("list")

@@ -20,19 +20,19 @@ _PLUGINS = "ontograft.commands"
 _CORE = {
     "import": "kg.cli.ontology:import_file",
     "export": "kg.cli.ontology:export",
-    **{name: f"kg.cli.checking:{name}" for name in ("check", "explain")},
+    **{name: f"kg.cli.checks:{name}" for name in ("check", "explain")},
     **{name: f"kg.cli.ontology:{name}" for name in ("history", "undo")},
     **{name: f"kg.cli.review:{name}" for name in ("proposals", "propose", "accept", "reject", "reopen")},
-    **{name: f"kg.cli.reading:{name}" for name in ("lookup", "show")},
-    "annotate": "kg.cli.annotating:annotate",
+    **{name: f"kg.cli.lookup:{name}" for name in ("lookup", "show")},
+    "annotate": "kg.cli.annotation:annotate",
     "documents": "kg.cli.documents:documents",
-    **{name: f"kg.cli.querying:{name}" for name in ("query", "update")},
-    **{name: f"kg.cli.operating:{name}" for name in ("backup", "restore", "verify", "publish")},
+    **{name: f"kg.cli.sparql:{name}" for name in ("query", "update")},
+    **{name: f"kg.cli.maintenance:{name}" for name in ("backup", "restore", "verify", "publish")},
     **{name: f"kg.cli.accounts:{name}" for name in ("user", "token")},
 }
 
 
-class _LoadedOnUse(Mapping[str, Any]):
+class _LazyCommands(Mapping[str, Any]):
     """The commands by name. Each is imported when it is asked for, so none waits for what another needs."""
 
     def __getitem__(self, name: str) -> Any:
@@ -59,7 +59,7 @@ class _Commands(TyperGroup):
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        self.commands = _LoadedOnUse()  # type: ignore[assignment]
+        self.commands = _LazyCommands()  # type: ignore[assignment]
 
     def list_commands(self, ctx: Any) -> list[str]:
         return list(self.commands)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from kg.cli.checking import consequence_lines, reason_lines
+from kg.cli.checks import consequence_lines, reason_lines
 from kg.cli.common import ANSWER_IS_NO, ConfirmOption, JsonOption, LanguageOption, WorkspaceOption, answer, note
 from kg.errors import InputError
 from kg.lookup.concepts import Concepts

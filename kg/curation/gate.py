@@ -23,10 +23,10 @@ from kg.reasoning.el.explaining import follows
 from kg.reasoning.formulas import Formula, formula_of
 from kg.reasoning.logic import Logic
 from kg.reasoning.logical import LogicalChecks
-from kg.reasoning.objections import ALREADY_INCONSISTENT
 from kg.reasoning.skos_relations import PROPERTIES, SkosRelations
 from kg.reasoning.structural import StructuralChecks
 from kg.reasoning.verbaliser import Verbaliser
+from kg.reasoning.violations import ALREADY_INCONSISTENT
 from kg.storage.folder import Folder
 
 

@@ -9,7 +9,7 @@ from kg.model.id_patterns import local_name_for
 from kg.model.id_ranges import IdPolicy, IdRange
 from kg.model.names import normalise
 from kg.model.proposal import Claim
-from kg.settings import Curation
+from kg.settings import CurationSettings
 from kg.storage.folder import Folder
 
 _MOST_DIGITS = 30
@@ -58,7 +58,7 @@ class Mint:
         )
 
 
-def ranges_for(curator: str, settings: Curation, policy: IdPolicy | None) -> list[IdRange]:
+def ranges_for(curator: str, settings: CurationSettings, policy: IdPolicy | None) -> list[IdRange]:
     """Empty where nothing restricts the numbers. Another editor's range is never the default."""
     if settings.id_range:
         return [IdRange("curation.id_range", *settings.id_range)]

@@ -18,7 +18,7 @@ from kg.reasoning.dl.verdicts import unchecked, unreadable
 from kg.reasoning.el import atoms
 from kg.reasoning.el.causes import root_causes
 from kg.reasoning.el.explaining import explain, follows
-from kg.reasoning.explanation import Doubt, Explanation
+from kg.reasoning.explanation import EntailmentQuery, Explanation
 from kg.reasoning.lint import lint, lint_axioms
 from kg.reasoning.report import Check, Fault, Report, summed_up
 from kg.reasoning.skos import SkosChecks
@@ -68,15 +68,15 @@ def check_change(outlook: Outlook, claim: Claim) -> Report:
 
 
 def explain_edge(gate: Gate, edge: Edge) -> Explanation:
-    doubt = Doubt(edge, gate.concepts.profile, gate.say)
+    doubt = EntailmentQuery(edge, gate.concepts.profile, gate.say)
     with gate.logic() as logic:
         if all(follows(logic.reasoner, conclusion) for conclusion in doubt.conclusions):
             is_empty = edge.object != NOTHING and logic.reasoner.entails(edge.subject, NOTHING)
             caveat = f"{gate.say.name(edge.subject)} is unsatisfiable, so anything follows about it." * is_empty
-            return doubt.shown_by(explain(logic.reasoner, *doubt.conclusions), caveat)
+            return doubt.justified_by(explain(logic.reasoner, *doubt.conclusions), caveat)
         question = about_conclusions(logic, [conclusion[1] for conclusion in doubt.conclusions], doubt.naming)
     with gate.hermit() as hermit:
-        return doubt.put_to(hermit, question)
+        return doubt.ask_hermit(hermit, question)
 
 
 def _skos_breaches(folder: Folder, gate: Gate) -> list[Fault]:

@@ -20,7 +20,7 @@ from kg.model.edit import Action, Edit
 from kg.model.proposal import Outcome
 from kg.model.reading import read_facts
 from kg.reasoning.formulas import UNREADABLE
-from kg.sparql.endpoint import Endpoint
+from kg.sparql.endpoint import SparqlEndpoint
 from kg.sparql.messages import Dataset
 from kg.storage.derived.axiom_index import Axioms
 from kg.storage.derived.store_updates import as_stored
@@ -38,7 +38,7 @@ class Updated:
 
 
 class Updating:
-    def __init__(self, view: View, endpoint: Endpoint, editing: Editing, decisions: Decisions) -> None:
+    def __init__(self, view: View, endpoint: SparqlEndpoint, editing: Editing, decisions: Decisions) -> None:
         self._view = view
         self._endpoint = endpoint
         self._editing = editing

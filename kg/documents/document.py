@@ -9,6 +9,8 @@ from operator import itemgetter
 
 @dataclass(frozen=True)
 class Document:
+    """The plain text of one paper, page or table row, with its citation."""
+
     name: str
     text: str
     citation: str = ""  # PMID:… or DOI:…, when it is known

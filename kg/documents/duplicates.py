@@ -17,7 +17,7 @@ def paper_keys(document: Document) -> list[str]:
     return [citation.lower() for citation in document.citations]
 
 
-def wording(document: Document) -> int:
+def words_hash(document: Document) -> int:
     """Two rows are one only when this agrees: a table may hold similar passages of one paper."""
     return int(Document("", " ".join(_words(document))).digest[:15], 16)
 
@@ -45,11 +45,11 @@ def distinct(documents: Iterable[Document]) -> list[Document]:
         known = by_digest.get(document.digest)
         by_digest[document.digest] = enriched(known, document) if known else document
     repeated: set[str] = set()
-    # Rows are kept apart by their wording, so that many passages of one paper are not compared pair by pair.
+    # Rows are kept apart by their words, so that many passages of one paper are not compared pair by pair.
     papers: dict[str, dict[int | None, list[Document]]] = defaultdict(lambda: defaultdict(list))
     for document in by_digest.values():
         groups = [papers[key] for key in paper_keys(document)]
-        place = wording(document) if groups and document.is_row else None
+        place = words_hash(document) if groups and document.is_row else None
         others = [o for group in groups for p in (list(group) if place is None else (None, place)) for o in group[p]]
         if any(holds(other, document) for other in others):
             repeated.add(document.digest)

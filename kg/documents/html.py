@@ -36,7 +36,7 @@ def read_html(text: str, name: str) -> Document:
         for tag in root.iter("meta")
     ]
     content = _content(root)
-    paragraphs = Markup(_BLOCKS, _is_furniture, _level).paragraphs(content)
+    paragraphs = Markup(_BLOCKS, _is_boilerplate, _level).paragraphs(content)
     titles = [
         *(value for key in _TITLES for found, value in meta if found == key),
         *(paragraph.text for paragraph in paragraphs if paragraph.level == 1),
@@ -77,7 +77,7 @@ def _level(element: Element) -> int:
     return _HEADINGS.get(element.tag, 0)
 
 
-def _is_furniture(element: Element) -> bool:
+def _is_boilerplate(element: Element) -> bool:
     if element.tag in _NO_PROSE or element.get("role") in _ROLES or element.get("hidden") is not None:
         return True
     if re.search(r"display\s*:\s*none", element.get("style", "")):

@@ -23,6 +23,8 @@ _POWERS = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 
 @dataclass(frozen=True)
 class Paragraph:
+    """A block of running text, or a heading."""
+
     text: str
     level: int = 0  # of a heading, from 1 for the highest
     pages: tuple[tuple[int, int], ...] = ()  # as in a Document

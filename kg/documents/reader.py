@@ -11,7 +11,7 @@ from kg.encodings import checked_encoding
 from kg.errors import FileError, InputError
 from kg.progress import SILENT, Progress
 
-_UNSEEN = (".", "~$", "__MACOSX")  # hidden files, Office's locks, and what a Mac adds to an archive
+_SKIPPED = (".", "~$", "__MACOSX")  # hidden files, Office's locks, and what a Mac adds to an archive
 
 
 def read_documents(
@@ -67,8 +67,8 @@ def _files(path: Path, without: Path | None) -> Iterator[tuple[Path, str]]:
     if not path.is_dir():
         yield path, _printable(path.name)
     for folder, folders, files in os.walk(path):
-        folders[:] = sorted(f for f in folders if not f.startswith(_UNSEEN) and Path(folder, f).resolve() != without)
-        for file in (Path(folder, name) for name in sorted(files) if not name.startswith(_UNSEEN)):
+        folders[:] = sorted(f for f in folders if not f.startswith(_SKIPPED) and Path(folder, f).resolve() != without)
+        for file in (Path(folder, name) for name in sorted(files) if not name.startswith(_SKIPPED)):
             if file.is_file():
                 yield file, _printable(file.relative_to(path).as_posix())
 

@@ -12,7 +12,7 @@ from kg.documents.sheet import filled_rows, read_table
 from kg.errors import ContentError, Hint, MissingColumnError
 from kg.model.names import normalise
 from kg.progress import Progress
-from kg.tables.table import Row, Score, doubtful_header, follows_data, is_total, lacking, rows_left_out
+from kg.tables.table import Row, Score, ambiguous_header, follows_data, is_total, missing_column, rows_left_out
 
 _USUAL_COLUMNS = ["text", "abstract", "abstract note", "full text"]
 _TITLES = ("title", "article title", "document title")
@@ -51,12 +51,12 @@ def labelled_rows(
     position = next(found for heading in wanted if (found := table.position(heading)) is not None)
     beside = {h: p for h in (*_TITLES, *_IDENTIFIERS) if (p := table.position(h)) is not None}
     if (label := table.position(*label_headings)) is None and label_headings:
-        raise lacking(_NO_LABEL_COLUMN, table.header, Hint.LABEL_COLUMN)
+        raise missing_column(_NO_LABEL_COLUMN, table.header, Hint.LABEL_COLUMN)
     if not beside and label is None and follows_data(table.above, table.header_row, table.header):
-        raise doubtful_header(table.header_row, table.header, f"If it is none, {_NO_TEXT_COLUMN}.", Hint.TEXT_COLUMN)
+        raise ambiguous_header(table.header_row, table.header, f"If it is none, {_NO_TEXT_COLUMN}.", Hint.TEXT_COLUMN)
     totals = {number: row for number, row in table.rows.items() if is_total(row) and row[position]}
-    for remark in (*table.warnings, *rows_left_out(totals, "a total")):
-        progress.warn(f"{name}: {remark}")
+    for warning in (*table.warnings, *rows_left_out(totals, "a total")):
+        progress.warn(f"{name}: {warning}")
     for number, cells in table.rows.items():
         if cells[position] not in ("", table.header[position]) and number not in totals:
             fields = {heading: cells[place] for heading, place in beside.items()}
@@ -88,10 +88,10 @@ def labelled_json_lines(
         )
     if not has_text and set(wanted).isdisjoint(keys.values()):
         if column:
-            raise lacking(f"there is no column {column!r}", list(keys))
-        raise lacking(_NO_TEXT_COLUMN, list(keys), Hint.TEXT_COLUMN)
+            raise missing_column(f"there is no column {column!r}", list(keys))
+        raise missing_column(_NO_TEXT_COLUMN, list(keys), Hint.TEXT_COLUMN)
     if label_headings and set(label_headings).isdisjoint(keys.values()):
-        raise lacking(_NO_LABEL_COLUMN, list(keys), Hint.LABEL_COLUMN)
+        raise missing_column(_NO_LABEL_COLUMN, list(keys), Hint.LABEL_COLUMN)
 
 
 def _records(text: str) -> Iterator[tuple[int, dict[str, object]]]:

@@ -33,6 +33,8 @@ _KINDS = (*_TEXTS, *_MARKDOWN, *_PAGES, *_ARTICLES, *_TABLES, *_JSON_LINES, ".pd
 
 @dataclass(frozen=True)
 class Source:
+    """A file of documents, with the options for reading it."""
+
     path: Path
     name: str  # within the folder that was given
     text_column: str | None

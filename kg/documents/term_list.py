@@ -16,7 +16,15 @@ from kg.errors import ContentError, FileError, naming
 from kg.files import extension, read_bytes, unpack
 from kg.model.names import normalise
 from kg.progress import SILENT, Progress
-from kg.tables.table import ROWS_BEFORE_HEADER, SPREADSHEET_ERRORS, Row, follows_data, is_total, lacking, rows_left_out
+from kg.tables.table import (
+    ROWS_BEFORE_HEADER,
+    SPREADSHEET_ERRORS,
+    Row,
+    follows_data,
+    is_total,
+    missing_column,
+    rows_left_out,
+)
 
 MAX_TERM_CHARACTERS = 500
 _SURE_HEADINGS = ["term", "terms", "new term", "new terms", "candidate term", "preferred term", "term name"]
@@ -29,6 +37,8 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
 @dataclass(frozen=True)
 class ListedTerm:
+    """A term from a user's list, with its place in the file."""
+
     text: str
     line: int  # or the row, as a spreadsheet numbers it
 
@@ -44,16 +54,16 @@ def read_terms(
         is_table = column or kind in (".csv", ".tsv")
         # A spreadsheet's "text" format has tabs.
         if isinstance(content, bytes) or is_table or re.search(r"\S *\t[ \t]*\S", content):
-            cells, remarks = _column(content, kind if is_table else ".txt", column)
+            cells, warnings = _column(content, kind if is_table else ".txt", column)
         else:
-            cells, remarks = _terms_in(_lines(content), ["term", "terms"], None)
+            cells, warnings = _terms_in(_lines(content), ["term", "terms"], None)
         for line, cell in cells.items():
             if any(map(str.isalnum, text := _checked(cell, line))) and text.upper() != "N/A":
                 terms.setdefault(text.casefold(), ListedTerm(text, line))
     if not terms:
         raise FileError(path, "it holds no terms.")
-    for remark in remarks:
-        progress.warn(f"{path.name}: {remark}")
+    for warning in warnings:
+        progress.warn(f"{path.name}: {warning}")
     return list(terms.values())
 
 
@@ -74,8 +84,8 @@ def _lines(text: str) -> dict[int, Row]:
 def _column(content: bytes | str, kind: str, column: str | None) -> tuple[dict[int, str], list[str]]:
     headings = [normalise(column)] if column else _HEADINGS
     rows, unread = filled_rows(content, kind, partial(_is_sure_header, headings=headings, column=column))
-    cells, remarks = _terms_in(rows, headings, column)
-    return cells, unread + remarks
+    cells, warnings = _terms_in(rows, headings, column)
+    return cells, unread + warnings
 
 
 def _position(row: Row, headings: list[str]) -> int | None:
@@ -107,18 +117,18 @@ def _terms_in(rows: dict[int, Row], headings: list[str], column: str | None) -> 
     start = header or (numbers[1] if headings is _HEADINGS and _has_title(rows) else numbers[0])
     place, has_header = _position(rows[start], headings), True
     if place is None and column:
-        raise lacking(f"there is no column {column!r}", rows[numbers[_has_title(rows)]])
+        raise missing_column(f"there is no column {column!r}", rows[numbers[_has_title(rows)]])
     if place is None:
         place, has_header = _unnamed_column([rows[number] for number in numbers if number >= start])
     body = {number: row for number, row in rows.items() if number >= start + has_header and place < len(row)}
     repeats = {number: row for number, row in body.items() if has_header and row == rows[start]}
     totals = {number: row for number, row in body.items() if is_total(row) and number == numbers[-1]}
-    remarks = (
+    warnings = (
         rows_left_out(above(start), "a title") + rows_left_out(repeats, "a header") + rows_left_out(totals, "a total")
     )
     return {
         number: row[place] for number, row in body.items() if number not in repeats and number not in totals
-    }, remarks
+    }, warnings
 
 
 def _has_title(rows: dict[int, Row]) -> bool:
@@ -146,7 +156,7 @@ def _unnamed_column(rows: list[Row]) -> tuple[int, bool]:
     if not beside or sum(map(bool, rows[0])) == 1:
         return next(iter(worded), 0), False
     if len(others := set(worded) - beside) != 1:
-        raise lacking("call the column of terms 'term'", rows[0])
+        raise missing_column("call the column of terms 'term'", rows[0])
     return others.pop(), True
 
 

@@ -63,7 +63,9 @@ def export(folder: Folder, concepts: Concepts, target: Path, form: str | None, *
     outputs.write(target, written.data, holds, force=force)
     if form not in _REPORTS:
         folder.journal.record_export(revision)
-    return Export(written.data, form, written.warnings + _unheld(folder, written.unheld, form) + _waiting(folder))
+    return Export(
+        written.data, form, written.warnings + _unheld(folder, written.inexpressible, form) + _waiting(folder)
+    )
 
 
 def _named_format(name: str) -> str:

@@ -45,7 +45,7 @@ def write(folder: Folder, concepts: Concepts, target: Path) -> Written:
         values = (cell for group in groups if group != _TYPE for cell in row.get(group, [""] * len(group)))
         table.append([identifier, row.get(_TYPE, [kind])[0], *values])
     written = write_sheet(table, target, default="\t", for_program="ROBOT")
-    written.unheld = unheld
+    written.inexpressible = unheld
     return written
 
 

@@ -22,6 +22,8 @@ _LABELLED = 10**9  # outweighs any number of other axioms
 
 @dataclass(frozen=True)
 class Closure:
+    """The imports closure of a source file."""
+
     source: SourceFile
     imports: dict[str, SourceFile] = field(default_factory=dict)  # by the IRI that imports each
     missing: dict[str, str] = field(default_factory=dict)  # from an import's IRI to why it is not loaded
@@ -54,7 +56,7 @@ class Closure:
         kind = "table" if syntax in TABLES else "obo" if syntax is Syntax.OBO else "other"
         profile = detect_profile(self.source.parsed.axioms, self.imported_axioms, kind)
         return profile.model_copy(
-            update={**self.source.parsed.habits, **(self.id_policy.pattern if self.id_policy else {})}
+            update={**self.source.parsed.conventions, **(self.id_policy.pattern if self.id_policy else {})}
         )
 
     def facts(self, profile: Profile) -> Facts:

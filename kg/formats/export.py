@@ -97,7 +97,7 @@ def _rewrite(closure: Closure, delta: Delta, syntax: Syntax, profile: Profile) -
         read = parse(written.data, syntax).with_implied()
         if losses := _losses(axioms, read):
             written.warnings.append(f"These statements are left out, or changed to fit {syntax}: {losses}.")
-        written.unheld = _unheld(
+        written.inexpressible = _inexpressible(
             delta, profile, read, detect_profile(read, [], "table") if syntax in TABLES else profile
         )
     return written
@@ -115,7 +115,7 @@ def _losses(wanted: Sequence[Axiom], read: Sequence[Axiom]) -> str:
     return ", ".join(f"{count:,} {kind}" for kind, count in kinds.most_common())
 
 
-def _unheld(delta: Delta, profile: Profile, read: Sequence[Axiom], read_as: Profile) -> list[Axiom]:
+def _inexpressible(delta: Delta, profile: Profile, read: Sequence[Axiom], read_as: Profile) -> list[Axiom]:
     """The added names, edges and mappings that the output does not state in any way."""
 
     def claims(facts: Facts) -> set[object]:

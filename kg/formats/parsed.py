@@ -13,6 +13,8 @@ BASE = "file:///ontology/"
 
 @dataclass
 class Parsed:
+    """A file's axioms and prefixes, with what else its reader found."""
+
     axioms: list[Axiom]
     prefixes: dict[str, str]
     warnings: list[str] = field(default_factory=list)
@@ -22,7 +24,7 @@ class Parsed:
     gaps: list[str] = field(default_factory=list)  # sentences on axioms that the file holds, and that are not loaded
     spellings: dict[str, str] = field(default_factory=dict)  # from a repaired IRI to the file's own
     complete: bool = True  # whether the axioms hold all of the file's content
-    habits: dict[str, str] = field(default_factory=dict)  # fields of Profile that the layout decides
+    conventions: dict[str, str] = field(default_factory=dict)  # fields of Profile that the layout decides
     encoding: str | None = None  # of a table
     ambiguity: str = ""  # why it is not imported. What has been imported before is still read as it was.
 
@@ -48,6 +50,8 @@ class Parsed:
 
 @dataclass
 class Written:
+    """A file's bytes, with what its syntax could not express."""
+
     data: bytes
-    unheld: list[Axiom] = field(default_factory=list)  # additions and removals that the syntax cannot state
+    inexpressible: list[Axiom] = field(default_factory=list)  # additions and removals that the syntax cannot state
     warnings: list[str] = field(default_factory=list)

@@ -1,4 +1,4 @@
-"""Mending the IRIs and language tags that people's files get wrong, and saying so."""
+"""Repairing the IRIs and language tags that people's files get wrong, and saying so."""
 
 import re
 from urllib.parse import quote
@@ -32,6 +32,8 @@ def at_most(warnings: list[str], rest: str, most: int = _MOST_NAMED) -> list[str
 
 
 class Repairs:
+    """Corrects one file's invalid IRIs and language tags, and remembers each for a warning."""
+
     def __init__(self) -> None:
         self._iris: dict[str, str] = {}
         self._tags = {"": ""}
@@ -55,14 +57,14 @@ class Repairs:
 
     @property
     def spellings(self) -> dict[str, str]:
-        return {mended: iri for iri, mended in self._iris.items() if mended != iri}
+        return {repaired: iri for iri, repaired in self._iris.items() if repaired != iri}
 
     @property
     def warnings(self) -> list[str]:
-        iris = [f"<{iri}> is no valid IRI, and is read as <{mended}>." for mended, iri in self.spellings.items()]
+        iris = [f"<{iri}> is no valid IRI, and is read as <{repaired}>." for repaired, iri in self.spellings.items()]
         tags = [
-            f"“{tag}” is no valid language tag, and is read as “{mended}”."
-            for tag, mended in self._tags.items()
-            if mended != tag.lower()
+            f"“{tag}” is no valid language tag, and is read as “{repaired}”."
+            for tag, repaired in self._tags.items()
+            if repaired != tag.lower()
         ]
         return at_most(iris + tags, "IRIs and language tags are mended.")

@@ -45,6 +45,8 @@ def parse(content: bytes, syntax: Syntax, encoding: str | None = None) -> Parsed
 
 @dataclass(frozen=True)
 class SourceFile:
+    """An ontology file's bytes, parsed when that is first needed."""
+
     path: Path
     data: bytes  # byte for byte, so perhaps gzipped
     encoding: str | None = None  # of a table, if it is not to be detected

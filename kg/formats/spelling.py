@@ -9,7 +9,9 @@ from kg.model.axioms import Text
 
 @dataclass(frozen=True)
 class Spelling:
-    iris: Mapping[str, str] = field(default_factory=dict)  # from a mended IRI to the file's own
+    """How a writer spells IRIs, language tags, strings and blank nodes."""
+
+    iris: Mapping[str, str] = field(default_factory=dict)  # from a repaired IRI to the file's own
     base: str = ""  # IRIs under it are written as relative ones
     tags: Mapping[str, str] = field(default_factory=dict)  # from a lower-case language tag
     typed: Set[str] = frozenset()  # the strings that are marked as xsd:string

@@ -12,6 +12,8 @@ from kg.formats.owl import owlxml
 
 
 class Syntax(StrEnum):
+    """A file format that ontologies are read from and written in."""
+
     OBO = "obo"
     TURTLE = "turtle"
     RDF_XML = "rdfxml"

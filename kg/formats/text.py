@@ -10,7 +10,9 @@ from kg.errors import ContentError
 NOT_UTF_8 = "this is not UTF-8 text. Save the file as UTF-8."
 
 
-class Edit(NamedTuple):
+class TextEdit(NamedTuple):
+    """New text for a span of a file."""
+
     start: int
     end: int
     text: str = ""  # with "\n" for the file's line ending
@@ -38,7 +40,7 @@ def line_ending(text: str) -> str:
     return first[0] if first else "\n"
 
 
-def edited(text: str, edits: Iterable[Edit]) -> str:
+def edited(text: str, edits: Iterable[TextEdit]) -> str:
     """Insertions at one place keep their order. Where cuts overlap, all that they cover goes."""
     ending, position = line_ending(text), 0
     pieces: list[str] = []
@@ -48,13 +50,13 @@ def edited(text: str, edits: Iterable[Edit]) -> str:
     return "".join([*pieces, text[position:]])
 
 
-def cut(text: str, start: int, end: int, *, with_gap: bool = False) -> Edit:
+def cut(text: str, start: int, end: int, *, with_gap: bool = False) -> TextEdit:
     """Removes a span, with its lines if it has them to itself, and perhaps with an empty line above."""
     line_start = text.rfind("\n", 0, start) + 1
     rest = re.compile(r"[ \t]*(?:\r?\n|\Z)").match(text, end)
     if not rest or text[line_start:start].strip():
-        return Edit(start, end)
-    return Edit(above_gap(text, line_start) if with_gap else line_start, rest.end())
+        return TextEdit(start, end)
+    return TextEdit(above_gap(text, line_start) if with_gap else line_start, rest.end())
 
 
 def above_gap(text: str, line_start: int) -> int:
@@ -63,9 +65,9 @@ def above_gap(text: str, line_start: int) -> int:
     return line_start - (len(gap[0]) if gap else 0)
 
 
-def lines_before(text: str, position: int, lines: str) -> Edit:
+def lines_before(text: str, position: int, lines: str) -> TextEdit:
     """Inserts whole lines, above the line of this position if nothing precedes it there."""
     line_start = text.rfind("\n", 0, position) + 1
     if text[line_start:position].strip():
-        return Edit(position, position, "\n" + lines)
-    return Edit(line_start, line_start, lines)
+        return TextEdit(position, position, "\n" + lines)
+    return TextEdit(line_start, line_start, lines)

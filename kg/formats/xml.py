@@ -12,7 +12,7 @@ from lxml import etree
 from kg.encodings import marked_codec
 from kg.errors import ContentError
 from kg.formats.limits import TOO_DEEP, TOO_LONG
-from kg.formats.text import Edit, edited
+from kg.formats.text import TextEdit, edited
 
 NAMESPACE = "http://www.w3.org/XML/1998/namespace"
 LANGUAGE = f"{{{NAMESPACE}}}lang"
@@ -66,7 +66,7 @@ def attribute(name: str, value: str) -> str:
 
 
 @dataclass(frozen=True)
-class Document:
+class XmlDocument:
     """A well-formed file's text, with the spans of the root's children."""
 
     text: str
@@ -75,13 +75,13 @@ class Document:
     end: int | None  # where the root's closing tag starts
 
     @classmethod
-    def of(cls, content: bytes) -> "Document":
+    def of(cls, content: bytes) -> "XmlDocument":
         [last] = deque(elements(content), maxlen=1)  # libxml2 tells the encoding once it has read to the end
         encoding = marked_codec(content) or last.getroottree().docinfo.encoding or "utf-8"
         text = content.decode(encoding)
         return cls(text, encoding, *children_in(text, 0, len(text)))
 
-    def edited(self, edits: Iterable[Edit]) -> bytes:
+    def edited(self, edits: Iterable[TextEdit]) -> bytes:
         return edited(self.text, edits).encode(self.encoding, "xmlcharrefreplace")
 
 

@@ -1,12 +1,13 @@
 """Concepts by identifier, and what the ontology says about each."""
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import TypeVar
 from urllib.parse import unquote
 
 from kg.errors import InputError, NotFoundError
 from kg.lookup.hierarchy import Hierarchy
-from kg.lookup.search.names import Filters, Match, Search
+from kg.lookup.search.names import Match, NameSearch, SearchFilters
 from kg.model.concept import EXACT, IS_A, PART_OF, RELATED_TO, SYNONYM, Concept, Definition, Edge, Grouping, Link, Name
 from kg.model.names import normalise, primary_language, words_of_identifier
 from kg.model.prefixes import Prefixes
@@ -16,6 +17,7 @@ from kg.model.vocabulary import EQUIVALENT_CLASS, EXACT_MATCH, local_name
 from kg.model.writing import as_written
 from kg.model.xrefs import refers_to
 from kg.storage.derived.index import Index
+from kg.storage.indexed import IndexedFolder, existing
 
 Worded = TypeVar("Worded", Name, Definition)
 _PHRASES = {IS_A: "is a kind of", PART_OF: "is part of", RELATED_TO: "is related to", SYNONYM: "is also called"}
@@ -23,13 +25,15 @@ _LIVE = "EXISTS (SELECT 1 FROM concepts WHERE iri = concept AND NOT retired)"
 
 
 class Concepts:
+    """Reads concepts, names and edges from the index."""
+
     def __init__(self, index: Index, profile: Profile, prefixes: Prefixes) -> None:
         self.profile = profile
         self.prefixes = prefixes
         self._index = index
         self._db = index.db
         self.hierarchy = Hierarchy(index.db)
-        self.finder = Search(index, prefixes, profile.language)
+        self.finder = NameSearch(index, prefixes, profile.language)
 
     def __contains__(self, iri: object) -> bool:
         return iri in self._index
@@ -64,7 +68,7 @@ class Concepts:
     ) -> list[Match]:
         """Best first. `branch` keeps to a concept with its kinds and parts, and `retired` adds retired concepts."""
         within = self.finder.branch(self.resolve(branch), retired=retired) if branch.strip() else None
-        return self.finder.page(text, Filters(language, within, retired), limit, offset)
+        return self.finder.page(text, SearchFilters(language, within, retired), limit, offset)
 
     def resolve(self, name: str) -> str:
         """The IRI of the concept with this IRI, CURIE, label, synonym or last part of an IRI."""
@@ -275,3 +279,13 @@ class Concepts:
     def _edges(self, condition: str, *parameters: object) -> list[Edge]:
         rows = self._db.execute(f"SELECT subject, relation, object FROM edges {condition}", *parameters)
         return [Edge(*row) for row in rows]
+
+
+def open_concepts(path: Path) -> Concepts:
+    """For one question at the latest revision. `Workspace` also loads the reasoners and the store."""
+    folder = IndexedFolder(existing(path))
+    if not folder.is_index_level:
+        from kg.storage.folder import Folder
+
+        Folder(path).catch_up()
+    return Concepts(folder.index, folder.profile, Prefixes(folder.outline.prefixes))

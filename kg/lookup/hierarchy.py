@@ -15,7 +15,7 @@ _CHILDREN = "FROM edges WHERE relation = ?1 AND object = {} AND place IS NOT NUL
 
 
 class Hierarchy:
-    """Retired concepts are in neither."""
+    """Walks the index's is-a and part-of edges, without retired concepts."""
 
     def __init__(self, index: Database) -> None:
         self._db = index
@@ -41,15 +41,17 @@ class Hierarchy:
             f" AND (in_cycle OR NOT EXISTS ({_PARENTS.format('c.iri')})) ORDER BY label COLLATE NOCASE, iri",
             relation,
         )
-        return [iri for iri, has_parent in rows.fetchall() if not has_parent or self._is_adrift(iri, relation)]
+        return [
+            iri for iri, has_parent in rows.fetchall() if not has_parent or self._is_in_rootless_cycle(iri, relation)
+        ]
 
-    def described(self, iris: Iterable[str], relation: str = IS_A) -> list["Node"]:
+    def described(self, iris: Iterable[str], relation: str = IS_A) -> list["HierarchyNode"]:
         rows = self._db.execute(
             f"SELECT iri, label, (SELECT count(*) {_CHILDREN.format('c.iri')})"
             " FROM json_each(?2) wanted CROSS JOIN concepts c ON iri = wanted.value ORDER BY wanted.key",
             *(relation, json.dumps(list(iris))),
         )
-        return [Node(*row) for row in rows]
+        return [HierarchyNode(*row) for row in rows]
 
     def by_label(self, iris: Iterable[str]) -> list[str]:
         """The live concepts among them."""
@@ -113,12 +115,14 @@ class Hierarchy:
         )
         return set(self._db.column(query, iri, json.dumps(list(relations)), avoiding))
 
-    def _is_adrift(self, iri: str, relation: str) -> bool:
+    def _is_in_rootless_cycle(self, iri: str, relation: str) -> bool:
         above = self.above(iri, [relation])
         return iri in above and all(self.parents(other, relation) for other in self.by_label(above))
 
 
-class Node(NamedTuple):
+class HierarchyNode(NamedTuple):
+    """A concept as a row of a tree."""
+
     iri: str
     label: str
     size: int  # how many children it has

@@ -10,6 +10,8 @@ from kg.storage.database import Database
 
 
 class Identifiers:
+    """Finds concepts by IRI, CURIE, alternative ID or xref."""
+
     def __init__(self, index: Database, prefixes: Prefixes) -> None:
         self._db = index
         self._prefixes = prefixes

@@ -19,6 +19,8 @@ Iri = Annotated[str, Field(pattern=IRI_PATTERN)]
 
 
 class Dialect(StrEnum):
+    """The vocabulary in which an ontology states its concepts."""
+
     OBO = "obo"
     OWL = "owl"
     SKOS = "skos"
@@ -29,6 +31,8 @@ class Dialect(StrEnum):
 
 
 class Profile(BaseModel):
+    """The properties, language and identifier pattern that an ontology uses."""
+
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     dialect: Dialect = Dialect.OWL

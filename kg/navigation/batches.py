@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Result(Generic[T]):
-    """It has either a value or an error."""
+    """The value or the error for one name of a batch."""
 
     name: str
     value: T | None

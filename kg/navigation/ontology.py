@@ -8,9 +8,9 @@ from kg.curation.view import View
 from kg.errors import InputError
 from kg.lookup.concepts import Concepts
 from kg.model.concept import IS_A, PART_OF, RELATED_TO, Concept, Edge
-from kg.navigation.answers import Page, Route, Similarity, Statement, Term
 from kg.navigation.paths import shortest, through_hierarchy
 from kg.navigation.relatives import Relatives
+from kg.navigation.results import Page, Route, Similarity, Statement, Term
 
 S = TypeVar("S")
 T = TypeVar("T")
@@ -25,10 +25,10 @@ class Ontology:
     def __init__(self, view: View) -> None:
         self._view = view
         self._revision: _Revision | None = None
-        self.ancestors = Kin(self._latest, IS_A, upwards=True)
-        self.descendants = Kin(self._latest, IS_A, upwards=False)
-        self.wholes = Kin(self._latest, PART_OF, upwards=True)
-        self.parts = Kin(self._latest, PART_OF, upwards=False)
+        self.ancestors = RelativesLookup(self._latest, IS_A, upwards=True)
+        self.descendants = RelativesLookup(self._latest, IS_A, upwards=False)
+        self.wholes = RelativesLookup(self._latest, PART_OF, upwards=True)
+        self.parts = RelativesLookup(self._latest, PART_OF, upwards=False)
 
     def concept(self, name: str, language: str = "") -> Concept:
         """With a language, its names and synonyms are only those in it."""
@@ -85,7 +85,7 @@ class Ontology:
         return revision
 
 
-class Kin:
+class RelativesLookup:
     """The call for a concept's ancestors, descendants, wholes or parts."""
 
     def __init__(self, latest: Callable[[], "_Revision"], relation: str, *, upwards: bool) -> None:

@@ -6,12 +6,12 @@ from kg.lookup.hierarchy import Hierarchy
 from kg.model.concept import IS_A, PART_OF, Edge, hierarchy_first
 from kg.navigation.relatives import Relatives
 
-Ways = dict[str, list[Edge]]  # from one concept to each that has been reached
+Paths = dict[str, list[Edge]]  # from one concept to each that has been reached
 
 
 def through_hierarchy(relatives: Relatives, start: str, end: str) -> list[Edge] | None:
     """Up to one of the lowest concepts above both, which may be one of the two, and down again."""
-    up, down = _ways_up(relatives, start), _ways_up(relatives, end)
+    up, down = _paths_up(relatives, start), _paths_up(relatives, end)
     shared = up.keys() & down.keys()
     higher = {edge.object for top in shared for edge in _steps_up(relatives, top)} - {start, end}
     top = min(shared, key=lambda top: (top in higher, len(up[top]) + len(down[top]), top), default=None)
@@ -20,30 +20,30 @@ def through_hierarchy(relatives: Relatives, start: str, end: str) -> list[Edge] 
 
 def shortest(hierarchy: Hierarchy, start: str, end: str) -> list[Edge] | None:
     """By stated edges of any relation, in either direction. It spreads from both ends, the narrower front first."""
-    ways: list[Ways] = [{start: []}, {end: []}]
-    fronts = [{start}, {end}]
-    while not (met := fronts[0] & fronts[1]):
-        side = int(len(fronts[1]) < len(fronts[0]))
-        if not (front := fronts[side]):
+    paths: list[Paths] = [{start: []}, {end: []}]
+    frontiers = [{start}, {end}]
+    while not (met := frontiers[0] & frontiers[1]):
+        side = int(len(frontiers[1]) < len(frontiers[0]))
+        if not (frontier := frontiers[side]):
             return None
-        reached, fronts[side] = ways[side], set()
-        for edge in hierarchy_first(hierarchy.edges_around(front)):
-            near, far = (edge.subject, edge.object) if edge.subject in front else (edge.object, edge.subject)
+        reached, frontiers[side] = paths[side], set()
+        for edge in hierarchy_first(hierarchy.edges_around(frontier)):
+            near, far = (edge.subject, edge.object) if edge.subject in frontier else (edge.object, edge.subject)
             if far not in reached:
                 reached[far] = [*reached[near], edge]
-                fronts[side].add(far)
-    return ways[0][min(met)] + ways[1][min(met)][::-1]
+                frontiers[side].add(far)
+    return paths[0][min(met)] + paths[1][min(met)][::-1]
 
 
-def _ways_up(relatives: Relatives, start: str) -> Ways:
-    ways: Ways = {start: []}
+def _paths_up(relatives: Relatives, start: str) -> Paths:
+    paths: Paths = {start: []}
     waiting = [start]
     for low in waiting:
         for edge in _steps_up(relatives, low):
-            if edge.object not in ways:
-                ways[edge.object] = [*ways[low], edge]
+            if edge.object not in paths:
+                paths[edge.object] = [*paths[low], edge]
                 waiting.append(edge.object)
-    return ways
+    return paths
 
 
 def _steps_up(relatives: Relatives, low: str) -> Iterator[Edge]:
@@ -53,4 +53,4 @@ def _steps_up(relatives: Relatives, low: str) -> Iterator[Edge]:
             yield from (
                 Edge(low, relation, up) for up in relatives.above(low, relation, direct=True, asserted=asserted)
             )
-    yield from (Edge(low, IS_A, twin) for twin in relatives.equivalents(low))
+    yield from (Edge(low, IS_A, equivalent) for equivalent in relatives.equivalents(low))

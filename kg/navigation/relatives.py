@@ -14,18 +14,18 @@ from kg.storage.journal.revisions import Journal
 
 _TURN_SECONDS = 0.02  # for which the reasoner is kept from curators' decisions
 _PAUSE_SECONDS = 0.001  # locks are not fair, so one that is taken again at once never changes hands
-_KEPT_ABOVE, _KEPT_BELOW = 4096, 32  # lists, for the next page; one below may hold the whole ontology
+_CACHED_ABOVE, _CACHED_BELOW = 4096, 32  # lists, for the next page; one below may hold the whole ontology
 
 
 class Relatives:
-    """The lists are ordered by label, and hold no retired concept."""
+    """A concept's ancestors, descendants, wholes and parts, ordered by label and without retired ones."""
 
     def __init__(self, gate: Gate, journal: Journal) -> None:
         self.gate = gate
         self._journal = journal
         self._stated = gate.concepts.hierarchy
-        self.above = lru_cache(_KEPT_ABOVE)(self._above)
-        self.below = lru_cache(_KEPT_BELOW)(self._below)
+        self.above = lru_cache(_CACHED_ABOVE)(self._above)
+        self.below = lru_cache(_CACHED_BELOW)(self._below)
 
     def equivalents(self, iri: str) -> list[str]:
         with self.gate.logic() as logic:
@@ -50,7 +50,7 @@ class Relatives:
                 found = list(Taxonomy(logic.reasoner, relation).children(iri))
         else:
             found = self._entailed_below(iri, relation)
-            if self._journal.revision != self.gate.revision:  # a change has landed between two turns
+            if self._journal.revision != self.gate.revision:  # a change was committed between two turns
                 with self.gate.logic():
                     found = self._entailed_below(iri, relation)
         return self._listed(found, iri, relation)

@@ -13,7 +13,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 from kg.curation.view import View
 from kg.errors import FileError, LimitError, StorageError
 from kg.files import replacing, sync
-from kg.operations.copying import as_of_now, copy_journal, faults_of_journal
+from kg.operations.journal_copy import copy_journal, faults_of_journal, read_transaction
 from kg.operations.scratch import scratch
 from kg.storage.folder import Folder
 from kg.storage.indexed import JOURNAL
@@ -25,12 +25,14 @@ _DRAFT = ".*.tmp"
 
 
 @dataclass(frozen=True)
-class Copied:
+class BackupResult:
+    """Where a backup or a restored workspace lies, and its revision."""
+
     path: Path
     revision: int
 
 
-def back_up(folder: Folder, target: Path, *, replace: bool) -> Copied:
+def back_up(folder: Folder, target: Path, *, replace: bool) -> BackupResult:
     """A folder as the target gets a file that is named by the time."""
     if target.is_dir():
         target /= f"ontograft-{datetime.now(UTC):%Y%m%d-%H%M%S}.zip"
@@ -48,14 +50,14 @@ def back_up(folder: Folder, target: Path, *, replace: bool) -> Copied:
                 for name, path in sorted(files.items()):
                     archive.write(path, name)
     sync(target.resolve().parent)
-    return Copied(target, revision)
+    return BackupResult(target, revision)
 
 
 def _copy_what_changes(folder: Folder, copy: Path) -> int:
     copy_journal(folder, copy)
     if faults := faults_of_journal(copy / JOURNAL, folder.path):
         raise StorageError(f"{faults[0]} No backup was made. Keep the earlier ones.")
-    with as_of_now(copy / JOURNAL) as journal:
+    with read_transaction(copy / JOURNAL) as journal:
         return Journal(journal, folder.path).revision
 
 
@@ -72,7 +74,7 @@ def _files_in(workspace: Path) -> Iterator[Path]:
             yield from (path for path in paths if not fnmatchcase(path.name, _DRAFT) and path.is_file())
 
 
-def restore(file: Path, path: Path) -> Copied:
+def restore(file: Path, path: Path) -> BackupResult:
     """Into a new or empty folder, so that it can cost no decision."""
     if path.exists() and any(not entry.name.startswith(("lost+found", ".restoring")) for entry in path.iterdir()):
         raise FileError(path, "it is not empty. Move it away, or restore into another --workspace.")
@@ -93,7 +95,7 @@ def restore(file: Path, path: Path) -> Copied:
     folder = Folder(path)
     if folder.journal.revision:
         View(folder).prepare()
-    return Copied(path, folder.journal.revision)
+    return BackupResult(path, folder.journal.revision)
 
 
 def _unpack(file: Path, folder: Path) -> None:

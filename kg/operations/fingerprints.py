@@ -9,7 +9,7 @@ from pyoxigraph import BlankNode, Store
 
 from kg.storage.database import Database
 
-Prints = NDArray[np.uint64]
+Fingerprints = NDArray[np.uint64]
 _ROUNDS = 4  # how far a blank node's surroundings count. Each triple is compared however deep it lies.
 # What lookups answer from. The other tables only speed them up, and depend on the order of the changes.
 _FACTS = {
@@ -24,23 +24,25 @@ _FACTS = {
 
 
 class Difference(NamedTuple):
+    """How many fingerprints a store or an index lacks, and how many it has too many."""
+
     missing: int
     extra: int
 
     @classmethod
-    def between(cls, expected: Prints, found: Prints) -> "Difference":
+    def between(cls, expected: Fingerprints, found: Fingerprints) -> "Difference":
         """Two blank nodes may look alike, so repeats count."""
         _, places = np.unique(np.concatenate([expected, found]), return_inverse=True)
         balance = np.bincount(places, np.repeat([1, -1], [len(expected), len(found)]))
         return cls(int(balance.clip(0).sum()), int(-balance.clip(None, 0).sum()))
 
 
-def of_index(index: Database) -> Prints:
+def of_index(index: Database) -> Fingerprints:
     tables = (index.execute(f"SELECT '{table}', {columns} FROM {table}") for table, columns in _FACTS.items())
     return np.fromiter((hash(tuple(row)) for rows in tables for row in rows), np.int64).view(np.uint64)
 
 
-def of_store(store: Store) -> Prints:
+def of_store(store: Store) -> Fingerprints:
     """One for each quad, good only in this process. Blank nodes count by their surroundings, as loads rename them."""
     values = array("q")
     for subject, predicate, value, graph in store:
@@ -59,7 +61,7 @@ def of_store(store: Store) -> Prints:
     return prints
 
 
-def _mixed(numbers: Prints) -> Prints:
+def _mixed(numbers: Fingerprints) -> Fingerprints:
     """So that sums of different numbers differ."""
     product = (numbers ^ (numbers >> np.uint64(31))) * np.uint64(0x9E3779B97F4A7C15)
     return product ^ (product >> np.uint64(29))

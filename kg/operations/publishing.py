@@ -7,7 +7,7 @@ from pathlib import Path
 from pyoxigraph import DefaultGraph, NamedNode, RdfFormat, Store
 
 from kg.errors import InputError, RemoteError
-from kg.operations.destination import DEFAULT, Destination
+from kg.operations.graph_store_client import DEFAULT, GraphStoreClient
 from kg.operations.scratch import scratch
 from kg.progress import SILENT, Progress
 from kg.sparql.reasoned import ReasonedView
@@ -15,7 +15,9 @@ from kg.storage.derived.snapshot import Snapshot
 from kg.storage.folder import Folder
 
 
-class State(StrEnum):
+class PublishStatus(StrEnum):
+    """How far one graph got into the other store."""
+
     PUBLISHED = "published"  # and read back with as many triples, or more
     UNCONFIRMED = "unconfirmed"  # the store said yes, and does not show it
     FAILED = "failed"
@@ -23,19 +25,23 @@ class State(StrEnum):
 
 
 @dataclass(frozen=True)
-class Sent:
+class PublishedGraph:
+    """The outcome of sending one view."""
+
     view: str
     graph: str
-    state: State
+    state: PublishStatus
     triples: int = 0
     problem: str = ""
 
 
 @dataclass(frozen=True)
 class Publication:
+    """The outcome of sending both views of a revision."""
+
     url: str
     revision: int
-    graphs: list[Sent]
+    graphs: list[PublishedGraph]
 
 
 def graph_names(ontology: str | None, asserted: str | None, reasoned: str | None) -> dict[str, str]:
@@ -56,32 +62,34 @@ def graph_names(ontology: str | None, asserted: str | None, reasoned: str | None
     return {"asserted": asserted, "reasoned": reasoned}
 
 
-def publish(folder: Folder, to: Destination, names: dict[str, str], progress: Progress = SILENT) -> Publication:
+def publish(folder: Folder, to: GraphStoreClient, names: dict[str, str], progress: Progress = SILENT) -> Publication:
     """Both are of one revision. It stops at the first failure."""
-    with scratch(folder.derived, "publish") as room:
-        view, sent = ReasonedView(folder), list[Sent]()
+    with scratch(folder.derived, "publish") as temporary:
+        view, sent = ReasonedView(folder), list[PublishedGraph]()
         while (asserted := folder.snapshot()).revision != (reasoned := view.snapshot()).revision:
             pass
         for name, snapshot in progress.track([("asserted", asserted), ("reasoned", reasoned)], "Publishing"):
-            if sent and sent[-1].state is State.FAILED:
-                sent.append(Sent(name, names[name], State.NOT_SENT))
+            if sent and sent[-1].state is PublishStatus.FAILED:
+                sent.append(PublishedGraph(name, names[name], PublishStatus.NOT_SENT))
             else:
-                sent.append(_send(name, names[name], snapshot, to, room / "graph.nt"))
+                sent.append(_send(name, names[name], snapshot, to, temporary / "graph.nt"))
     return Publication(to.name, asserted.revision, sent)
 
 
-def _send(view: str, graph: str, snapshot: Snapshot, to: Destination, file: Path) -> Sent:
+def _send(view: str, graph: str, snapshot: Snapshot, to: GraphStoreClient, file: Path) -> PublishedGraph:
     Store.read_only(str(snapshot.path)).dump(file, RdfFormat.N_TRIPLES, from_graph=DefaultGraph())
     with file.open("rb") as lines:
         triples = sum(1 for _ in lines)
     try:
         to.put(graph, file)
     except RemoteError as error:
-        return Sent(view, graph, State.FAILED, triples, str(error))
+        return PublishedGraph(view, graph, PublishStatus.FAILED, triples, str(error))
     try:
         held = to.count(graph)
     except RemoteError as error:
-        return Sent(view, graph, State.UNCONFIRMED, triples, f"It cannot be read back. {error}")
+        return PublishedGraph(view, graph, PublishStatus.UNCONFIRMED, triples, f"It cannot be read back. {error}")
     if held < triples:  # a store that reasons may show more
-        return Sent(view, graph, State.UNCONFIRMED, triples, f"The store shows only {held:,} of its triples.")
-    return Sent(view, graph, State.PUBLISHED, triples)
+        return PublishedGraph(
+            view, graph, PublishStatus.UNCONFIRMED, triples, f"The store shows only {held:,} of its triples."
+        )
+    return PublishedGraph(view, graph, PublishStatus.PUBLISHED, triples)

@@ -9,7 +9,7 @@ from kg.model.profile import Profile
 from kg.model.vocabulary import NOTHING
 from kg.reasoning.consequences import asserted_edges
 from kg.reasoning.dl.hermit import Hermit
-from kg.reasoning.dl.questions import Question
+from kg.reasoning.dl.questions import DlQuestion
 from kg.reasoning.el import atoms
 from kg.reasoning.el.explaining import explain
 from kg.reasoning.el.reasoner import Reasoner
@@ -27,9 +27,9 @@ def inconsistency(reasoner: Reasoner, say: Verbaliser) -> Fault | None:
     return None
 
 
-def inconsistency_beyond_el(question: Question, hermit: Hermit, say: Verbaliser) -> Fault:
-    formulas, excuse = question.explain_if_possible(hermit, [])
-    return Fault(Check.INCONSISTENT, say.because(_INCONSISTENT, formulas) + excuse)
+def inconsistency_beyond_el(question: DlQuestion, hermit: Hermit, say: Verbaliser) -> Fault:
+    formulas, note = question.explain_if_possible(hermit, [])
+    return Fault(Check.INCONSISTENT, say.because(_INCONSISTENT, formulas) + note)
 
 
 def explained_in_el(reasoner: Reasoner, causes: Mapping[str, list[str]]) -> dict[str, list[Formula]]:
@@ -40,20 +40,20 @@ def explained_in_el(reasoner: Reasoner, causes: Mapping[str, list[str]]) -> dict
 def unsatisfiable_classes(
     causes: Mapping[str, list[str]],
     explained: Mapping[str, list[Formula]],
-    question: Question | None,
+    question: DlQuestion | None,
     hermit: Hermit,
     say: Verbaliser,
 ) -> Iterator[Fault]:
     """The root causes first. HermiT explains those that EL has not."""
     asked = 0
     for root, derived in causes.items():
-        formulas, excuse, hint = explained.get(root, []), "", None
+        formulas, note, hint = explained.get(root, []), "", None
         if not formulas and question and (asked := asked + 1) <= _MOST_EXPLAINED_BY_HERMIT:
-            formulas, excuse = question.explain_if_possible(hermit, [(SUBCLASS, root, NOTHING)])
+            formulas, note = question.explain_if_possible(hermit, [(SUBCLASS, root, NOTHING)])
         elif not formulas:
             hint = Hint.EXPLAIN
         reach = f", and is the root cause for {len(derived):,} more" * bool(derived)
-        reason = say.because(f"{say.identified(root)} is unsatisfiable{reach}", formulas) + excuse
+        reason = say.because(f"{say.identified(root)} is unsatisfiable{reach}", formulas) + note
         yield Fault(Check.UNSATISFIABLE, reason, [root], hint)
     for root, derived in causes.items():
         for iri in derived:
@@ -85,13 +85,13 @@ def _own_parts(reasoner: Reasoner, classes: Sequence[str], in_cycles: Set[str], 
     for iri in classes:
         whole = atoms.exists(state.part_of, iri)
         if whole in state.subsumers[iri] and not reasoner.is_stated_part_of_its_kind(iri):
-            knot = {other for other in reasoner.wholes(state.subsumers[iri]) if whole in state.of(other)}
-            if knot.isdisjoint(reported):
+            component = {other for other in reasoner.wholes(state.subsumers[iri]) if whole in state.of(other)}
+            if component.isdisjoint(reported):
                 why = explain(reasoner, (SUBCLASS, iri, (SOME, state.part_of, iri)))
                 yield Fault(
                     Check.CYCLE, say.because(f"There is a cycle, as {say.name(iri)} is part of itself", why), [iri]
                 )
-            reported |= knot
+            reported |= component
 
 
 def redundant_edges(reasoner: Reasoner, own: Set[str], profile: Profile, say: Verbaliser) -> Iterator[Fault]:

@@ -1,4 +1,4 @@
-"""A workspace's logic, kept level with its journal and from one command to the next."""
+"""A workspace's logic, cached from one command to the next and updated from its journal."""
 
 import sqlite3
 import sys
@@ -21,13 +21,15 @@ _MOST_REPLAYED = 10_000
 
 
 class ReasonerCache:
+    """Loads the classified ontology from disk, and applies the changes since."""
+
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
         self._path = folder.derived / "reasoner.sqlite"
         self._lock = threading.RLock()
         self._logic: Logic | LimitError | None = None
         self._origin: object = None
-        self._level: tuple[int, Profile] | None = None
+        self._prepared_for: tuple[int, Profile] | None = None
 
     @contextmanager
     def using(self, revision: int, profile: Profile) -> Iterator[Logic]:
@@ -38,10 +40,10 @@ class ReasonerCache:
     def prepare(self, revision: int, profile: Profile, closure: Closure | None = None) -> Logic:
         """Brings it to this revision or a later one. `closure` spares parsing it again."""
         with self._lock:
-            if not self._level or self._level[0] < revision or self._level[1] is not profile:
+            if not self._prepared_for or self._prepared_for[0] < revision or self._prepared_for[1] is not profile:
                 with without_collection():
                     self._catch_up(profile, closure)
-                self._level = revision, profile
+                self._prepared_for = revision, profile
             assert self._logic
             if isinstance(self._logic, LimitError):
                 raise LimitError(*self._logic.args)
@@ -56,7 +58,7 @@ class ReasonerCache:
         digests = [imported.digest, *(file.digest for file in imported.companions.imports.values())]
         origin = (_VERSION, sys.version_info[:2], digests, str(profile.dialect), profile.part_of)
         # Half followed, it would give wrong answers.
-        logic, self._logic, self._level = self._logic if origin == self._origin else None, None, None
+        logic, self._logic, self._prepared_for = self._logic if origin == self._origin else None, None, None
         is_new = logic is None
         logic = logic or self._read(origin, profile)
         if isinstance(logic, Logic) and not logic.follow(delta):
@@ -76,10 +78,10 @@ class ReasonerCache:
 
     def _read(self, origin: object, profile: Profile) -> Logic | LimitError | None:
         try:
-            kept = TableCache(self._path)
-            found, refusal = kept.row("origin", "origin")
+            cached = TableCache(self._path)
+            found, refusal = cached.row("origin", "origin")
         except (sqlite3.Error, ValueError):
             return None
         if found != origin:
             return None
-        return LimitError(refusal) if refusal else Logic.read(kept, profile)
+        return LimitError(refusal) if refusal else Logic.read(cached, profile)

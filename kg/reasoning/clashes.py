@@ -59,7 +59,7 @@ class Neighbourhood:
     def _reaches_few(self, iri: str) -> bool:
         waiting, found = [iri], {iri}
         for atom in waiting:
-            more = set(self._reasoner.heirs(atom)) - found
+            more = set(self._reasoner.subsumees(atom)) - found
             waiting += more
             found |= more
             if len(found) > _FARTHEST_TRIAL:

@@ -24,8 +24,12 @@ def consequences(reasoner: Reasoner, edge: Edge, formula: Formula, profile: Prof
         count = sum(len(targets) for new in changed.values() for targets in _targets(reasoner, new).values())
         nearest = nsmallest(MOST_LISTED, changed, key=lambda iri: (iri != edge.subject, len(state.of(iri)), iri))
         pairs = list(islice(_pairs(reasoner, {iri: changed[iri] for iri in nearest}), MOST_LISTED + 1))
-        follow = [doubt for doubt in _doubtful(reasoner, formula, profile) if reasoner.entails_without(*doubt)]
-    redundant = (edge_of(doubt[0], profile) for doubt in follow if not reasoner.entails_without(*doubt))
+        follow = [
+            candidate
+            for candidate in _possibly_redundant(reasoner, formula, profile)
+            if reasoner.entails_without(*candidate)
+        ]
+    redundant = (edge_of(candidate[0], profile) for candidate in follow if not reasoner.entails_without(*candidate))
     stated = edge.relation in (IS_A, PART_OF) and edge in pairs
     return Consequences(
         tuple(pair for pair in pairs if pair != edge)[:MOST_LISTED], count - stated, tuple(filter(None, redundant))
@@ -51,9 +55,9 @@ def _pairs(reasoner: Reasoner, gains: Mapping[str, set[str]]) -> Iterator[Edge]:
                 yield Edge(iri, relation, target)
 
 
-def _doubtful(reasoner: Reasoner, new: Formula, profile: Profile) -> list[tuple[Formula, str, str]]:
+def _possibly_redundant(reasoner: Reasoner, new: Formula, profile: Profile) -> list[tuple[Formula, str, str]]:
     """The asserted edges within the change's reach whose target lies on another way up as well."""
-    state, doubts = reasoner.state, []
+    state, candidates = reasoner.state, []
     for iri in sorted(filter(atoms.is_named, reasoner.dependents([new[1]]))):
         known = state.subsumers[iri]
         ways = [*state.inclusions.get(iri, ()), (THING, None)]
@@ -61,5 +65,5 @@ def _doubtful(reasoner: Reasoner, new: Formula, profile: Profile) -> list[tuple[
             ways += [way for other in state.joins[one].keys() & known for way in state.joins[one][other]]
         for formula, target in asserted_edges(reasoner, iri, profile) if NOTHING not in known else ():
             if formula != new and any(source != formula and target in state.of(above) for above, source in ways):
-                doubts.append((formula, iri, target))
-    return doubts
+                candidates.append((formula, iri, target))
+    return candidates

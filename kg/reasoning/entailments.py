@@ -9,7 +9,7 @@ from kg.reasoning.formulas import TOP_ROLE
 
 
 class Entailments:
-    """For as long as the reasoner stays as it is."""
+    """The inferred triples about each class, for as long as the reasoner stays as it is."""
 
     def __init__(self, reasoner: Reasoner) -> None:
         self._reasoner = reasoner

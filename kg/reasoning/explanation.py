@@ -9,7 +9,7 @@ from kg.model.concept import IS_A, Edge
 from kg.model.profile import Profile
 from kg.model.vocabulary import NOTHING
 from kg.reasoning.dl.hermit import Hermit, HermitFailedError, functional
-from kg.reasoning.dl.questions import Question
+from kg.reasoning.dl.questions import DlQuestion
 from kg.reasoning.dl.verdicts import unchecked
 from kg.reasoning.formulas import SUBCLASS, Formula, formula_of
 from kg.reasoning.verbaliser import Verbaliser
@@ -20,6 +20,8 @@ _GOAL = "urn:ontograft:goal"
 
 @dataclass(frozen=True)
 class Explanation:
+    """Whether a statement follows, with its justification in sentences."""
+
     statement: str
     follows: bool | None  # None when nothing could tell
     formulas: Sequence[Formula] = ()
@@ -32,8 +34,8 @@ class Explanation:
         return {"statement": self.statement, "follows": self.follows, "axioms": axioms, "caveat": self.caveat or None}
 
 
-class Doubt:
-    """That the edge holds. An is-a edge to owl:Nothing says that its subject is unsatisfiable."""
+class EntailmentQuery:
+    """Whether an edge follows. An is-a edge to owl:Nothing asks whether its subject is unsatisfiable."""
 
     def __init__(self, edge: Edge, profile: Profile, say: Verbaliser) -> None:
         subject, relation, target = edge
@@ -49,10 +51,10 @@ class Doubt:
         # HermiT is asked about named classes, so an existential gets a name.
         self.naming = [] if relation in (IS_A, EQUIVALENT_TO) else [(SUBCLASS, self.conclusions[0][2], _GOAL)]
 
-    def shown_by(self, formulas: Sequence[Formula], caveat: str = "") -> Explanation:
+    def justified_by(self, formulas: Sequence[Formula], caveat: str = "") -> Explanation:
         return Explanation(self._statement, True, formulas, [f"{self._say.formula(f)}." for f in formulas], caveat)
 
-    def put_to(self, hermit: Hermit, question: Question | None) -> Explanation:
+    def ask_hermit(self, hermit: Hermit, question: DlQuestion | None) -> Explanation:
         """For what does not follow in EL."""
         if not question:
             return Explanation(self._statement, False)
@@ -62,5 +64,5 @@ class Doubt:
                 return Explanation(self._statement, False)
         except HermitFailedError as error:
             return Explanation(self._statement, None, caveat=unchecked(error, question.outside).reasons[0])
-        formulas, excuse = question.explain_if_possible(hermit, goals)
-        return self.shown_by([formula for formula in formulas if formula not in self.naming], excuse.strip())
+        formulas, note = question.explain_if_possible(hermit, goals)
+        return self.justified_by([formula for formula in formulas if formula not in self.naming], note.strip())

@@ -5,7 +5,7 @@ from typing import Any
 
 from kg.formats.owl import structure as owl
 from kg.formats.owl.structure import Argument, Form
-from kg.formats.owl.writing import Writer
+from kg.formats.owl.writer import ConstructWriter
 from kg.formats.rdf.triples import NODE_AXIOMS
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Blank, Combination, Items, Node, Some, Text, Value, instances, statements_of
@@ -93,10 +93,12 @@ def _is_data(value: Value | None) -> bool:
     return isinstance(value, Text) or (isinstance(value, str) and value.startswith(_DATA_RANGES))
 
 
-class Translator:
+class FormulaTranslator:
+    """Turns an ontology's logical axioms into formulas."""
+
     def __init__(self, declarations: Sequence[Axiom], profile: Profile) -> None:
         self._profile = profile
-        self._writer = Writer(declarations)
+        self._writer = ConstructWriter(declarations)
         self._attributes = instances(declarations, v.DATA_PROPERTY)
         roles = instances(declarations, v.OBJECT_PROPERTY, *(_LOGICAL_TYPES - {v.OWL + "FunctionalProperty"}))
         self._predicates = _LOGICAL | _BUILT_IN_PROPERTIES | roles | self._attributes

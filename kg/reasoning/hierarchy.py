@@ -8,7 +8,9 @@ import networkx as nx
 from kg.model.concept import IS_A, PART_OF, Edge
 
 
-class Hierarchy:
+class HierarchyGraph:
+    """Asserted edges in memory, for finding paths and cycles."""
+
     def __init__(self, edges: Iterable[Edge]) -> None:
         edges = list(edges)
         self.is_a: nx.DiGraph[str] = nx.DiGraph()
@@ -29,8 +31,8 @@ class Hierarchy:
         return [Edge(low, IS_A if self.is_a.has_edge(low, high) else PART_OF, high) for low, high in pairwise(concepts)]
 
     def cycles(self) -> list[list[Edge]]:
-        """One cycle from each knot of is-a and part-of edges."""
-        knots = [knot for knot in nx.strongly_connected_components(self.above) if len(knot) > 1]
-        cycles = [nx.find_cycle(self.above.subgraph(knot), min(knot)) for knot in knots]
+        """One cycle from each strongly connected component of is-a and part-of edges."""
+        components = [component for component in nx.strongly_connected_components(self.above) if len(component) > 1]
+        cycles = [nx.find_cycle(self.above.subgraph(component), min(component)) for component in components]
         cycles += [[loop] for loop in nx.selfloop_edges(self.above)]
         return sorted(self.edges_along([*(step[0] for step in cycle), cycle[0][0]]) for cycle in cycles)

@@ -1,4 +1,4 @@
-"""Faults of a whole ontology that take no reasoning. Those that lie within an import are not the user's to mend."""
+"""Faults of a whole ontology that take no reasoning. Those that lie within an import are not the user's to fix."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -10,7 +10,7 @@ from kg.model.concept import Edge, Name
 from kg.model.names import normalise
 from kg.model.profile import Dialect
 from kg.model.reading import edges_in
-from kg.reasoning.hierarchy import Hierarchy
+from kg.reasoning.hierarchy import HierarchyGraph
 from kg.reasoning.report import Check, Fault
 from kg.reasoning.verbaliser import Verbaliser
 from kg.storage.derived.axiom_index import Axioms
@@ -18,7 +18,7 @@ from kg.storage.derived.axiom_index import Axioms
 
 def lint(concepts: Concepts, edges: Sequence[Edge], say: Verbaliser) -> Iterator[Fault]:
     own, retired = set(concepts.own_iris()), set(concepts.iris(retired=True))
-    for cycle in Hierarchy(edges).cycles():
+    for cycle in HierarchyGraph(edges).cycles():
         lines = ["There is a cycle:", *(f"{say.edge(edge)}." for edge in cycle)]
         yield Fault(Check.CYCLE, "\n".join(lines), [edge.subject for edge in cycle])
     for edge in edges:
@@ -37,19 +37,23 @@ def _names(concepts: Concepts, own: set[str], say: Verbaliser) -> Iterator[Fault
     for name in concepts.live_names():
         uses[normalise(name.text), concepts.profile.language_of(name.language)].append(name)
     for _, names in sorted(use for use in uses.items() if len(use[1]) > 1):
-        bearers = sorted({name.concept for name in names})
+        concepts_named = sorted({name.concept for name in names})
         # A broad or related synonym is meant to fit several concepts.
-        if len(bearers) > 1 and own.intersection(bearers) and {"label", "exact"} & {name.scope for name in names}:
-            reason = f"“{names[0].text}” is a name of {say.names(bearers, identified=True)}."
-            yield Fault(Check.SHARED_NAME, reason, bearers)
-        for iri in filter(own.__contains__, bearers):
+        if (
+            len(concepts_named) > 1
+            and own.intersection(concepts_named)
+            and {"label", "exact"} & {name.scope for name in names}
+        ):
+            reason = f"“{names[0].text}” is a name of {say.names(concepts_named, identified=True)}."
+            yield Fault(Check.SHARED_NAME, reason, concepts_named)
+        for iri in filter(own.__contains__, concepts_named):
             if len(scopes := sorted({name.scope for name in names if name.concept == iri} - {"label"})) > 1:
                 reason = f"“{names[0].text}” is a synonym of {say.identified(iri)} as {' and as '.join(scopes)}."
                 yield Fault(Check.SYNONYM_SCOPES, reason, [iri])
 
 
 def lint_axioms(
-    concepts: Concepts, read: Callable[[], Axioms], say: Verbaliser, wording: Callable[[Axiom], str]
+    concepts: Concepts, read: Callable[[], Axioms], say: Verbaliser, verbalise: Callable[[Axiom], str]
 ) -> Iterator[Fault]:
     """What the concepts' facts do not show. The axioms are read only if there is reason to."""
     axioms = cache(read)
@@ -58,13 +62,15 @@ def lint_axioms(
             subject = axiom.subject if isinstance(axiom.subject, str) else ""
             is_an_edge = subject in concepts and any(iri in e.ends for e in edges_in(axiom, concepts.profile))
             if not (is_an_edge or concepts.is_retired(subject) or concepts.is_imported(subject)):
-                reason = f"{wording(axiom)}, though {say.identified(iri)} is retired{_replacement(iri, concepts, say)}."
+                reason = (
+                    f"{verbalise(axiom)}, though {say.identified(iri)} is retired{_replacement(iri, concepts, say)}."
+                )
                 yield Fault(Check.RETIRED_TARGET, reason, [subject, iri] if subject in concepts else [iri])
     if concepts.profile.dialect is Dialect.OBO:
         for iri in concepts.with_several_labels():
             labels = defaultdict(set)
-            for bearer, predicate, text, _ in axioms().own(iri):
-                if (bearer, predicate) == (iri, concepts.profile.label) and isinstance(text, Text):
+            for owner, predicate, text, _ in axioms().own(iri):
+                if (owner, predicate) == (iri, concepts.profile.label) and isinstance(text, Text):
                     labels[text.language or concepts.profile.language].add(f"“{text.value}”")
             for texts in (texts for texts in labels.values() if len(texts) > 1):
                 reason = (
@@ -74,5 +80,5 @@ def lint_axioms(
 
 
 def _replacement(iri: str, concepts: Concepts, say: Verbaliser) -> str:
-    heir = concepts.get(iri).replaced_by
-    return f" and replaced by {say.identified(heir)}" if heir else ""
+    replacement = concepts.get(iri).replaced_by
+    return f" and replaced by {say.identified(replacement)}" if replacement else ""

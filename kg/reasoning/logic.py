@@ -12,12 +12,14 @@ from kg.model.axioms import Axiom, Delta
 from kg.model.profile import Dialect, Profile
 from kg.reasoning.dl.modules import Modules
 from kg.reasoning.el.reasoner import Reasoner
-from kg.reasoning.el.rules import Rules
-from kg.reasoning.formulas import Formula, Translator, declarations_in
+from kg.reasoning.el.rules import ElRules
+from kg.reasoning.formulas import Formula, FormulaTranslator, declarations_in
 from kg.storage.derived.table_cache import TableCache
 
 
 class Logic:
+    """The EL reasoner and the module index for one state of the ontology."""
+
     def __init__(
         self, profile: Profile, declarations: Sequence[Axiom], reasoner: Reasoner, modules: Modules | None
     ) -> None:
@@ -33,7 +35,7 @@ class Logic:
         """Classifies the ontology."""
         files = [file.parsed.with_implied() for file in closure.files]
         declarations = declarations_in([axiom for axioms in files for axiom in axioms])
-        translate = Translator(declarations, profile)
+        translate = FormulaTranslator(declarations, profile)
         formulas = [formula for number, axioms in enumerate(files) for formula in translate(axioms, number)]
         if profile.dialect is Dialect.SKOS:
             formulas.append(("TransitiveObjectProperty", profile.part_of))
@@ -50,10 +52,10 @@ class Logic:
         return logic
 
     @classmethod
-    def read(cls, kept: TableCache, profile: Profile) -> "Logic":
-        declarations, roles, changes, has_modules, inexact = kept.row("meta", "logic")
-        reasoner = Reasoner(profile.part_of, roles, partial(kept.row, "atoms"))
-        modules = Modules(partial(kept.row, "symbols")) if has_modules else None
+    def read(cls, cached: TableCache, profile: Profile) -> "Logic":
+        declarations, roles, changes, has_modules, inexact = cached.row("meta", "logic")
+        reasoner = Reasoner(profile.part_of, roles, partial(cached.row, "atoms"))
+        modules = Modules(partial(cached.row, "symbols")) if has_modules else None
         logic = cls(profile, [Axiom(iri, v.TYPE, kind) for iri, kind in declarations], reasoner, modules)
         logic._changes, logic._inexact = Counter(changes), inexact
         return logic
@@ -79,7 +81,7 @@ class Logic:
         return within_el or self.modules is not None
 
     def formulas(self, axioms: Sequence[Axiom]) -> list[Formula]:
-        return Translator([*self._declarations, *declarations_in(axioms)], self.profile)(axioms)
+        return FormulaTranslator([*self._declarations, *declarations_in(axioms)], self.profile)(axioms)
 
     def changes_in(self, delta: Delta) -> tuple[list[Formula], list[Formula]]:
         """The formulas that come, and those that go."""
@@ -102,17 +104,17 @@ class Logic:
 
     def outside_el(self, formulas: Iterable[Formula]) -> list[Formula]:
         chains = self.reasoner.state.roles.inexact
-        return [formula for formula in formulas if formula in chains or not Rules(formula).exact]
+        return [formula for formula in formulas if formula in chains or not ElRules(formula).exact]
 
     def count_outside_el(self) -> int:
         return self._inexact + len(self.reasoner.state.roles.inexact)
 
     def _changes_in(self, delta: Delta) -> Counter[Formula]:
-        translate = Translator([*self._declarations, *declarations_in(delta.added)], self.profile)
+        translate = FormulaTranslator([*self._declarations, *declarations_in(delta.added)], self.profile)
         changes = Counter(translate(delta.added))
         changes.subtract(translate(delta.removed))
         return changes
 
 
 def _count_inexact(formulas: Iterable[Formula]) -> int:
-    return sum(not Rules(formula).exact for formula in formulas)
+    return sum(not ElRules(formula).exact for formula in formulas)

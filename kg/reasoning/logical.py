@@ -5,27 +5,29 @@ from collections.abc import Iterator, Mapping, Set
 from kg.model.concept import IS_A, PART_OF, Edge
 from kg.model.proposal import Verdict
 from kg.model.vocabulary import NOTHING
-from kg.reasoning import objections
+from kg.reasoning import violations
 from kg.reasoning.el import atoms
 from kg.reasoning.el.causes import root_causes
 from kg.reasoning.el.explaining import explain, follows
 from kg.reasoning.el.reasoner import Reasoner
 from kg.reasoning.formulas import SOME, SUBCLASS, Formula
-from kg.reasoning.objections import Objection
 from kg.reasoning.verbaliser import Verbaliser
+from kg.reasoning.violations import Violation
 
 
 class LogicalChecks:
-    def __init__(self, reasoner: Reasoner, say: Verbaliser, pardoned: Set[object] = frozenset()) -> None:
-        """By axioms outside EL, `pardoned` atoms are empty already, and its pairs equivalent."""
+    """Tries a formula on the EL reasoner, and gives the verdict."""
+
+    def __init__(self, reasoner: Reasoner, say: Verbaliser, known_faults: Set[object] = frozenset()) -> None:
+        """By axioms outside EL, `known_faults` atoms are empty already, and its pairs equivalent."""
         self._reasoner = reasoner
-        self._pardoned = pardoned
+        self._known_faults = known_faults
         self._say = say
 
     def check_new_child(self, parent: str) -> Verdict:
         if NOTHING not in self._reasoner.state.of(parent):
             return Verdict()
-        return self._conflict(objections.to_parent(self._say, parent))
+        return self._conflict(violations.unsatisfiable_parent(self._say, parent))
 
     def check(self, edge: Edge, formula: Formula) -> Verdict:
         reasoner, subject = self._reasoner, edge.subject
@@ -38,17 +40,17 @@ class LogicalChecks:
             why = [*explain(reasoner, *way), formula]
             return Verdict.conflict(self._say.because(f"This would close a cycle{effect}", why, [formula]))
         if is_empty:
-            return objections.already_unsatisfiable(self._say, subject)
+            return violations.already_unsatisfiable(self._say, subject)
         return self.check_formula(formula)
 
     def check_formula(self, formula: Formula) -> Verdict:
         with self._reasoner.supposing([formula]) as gains:
-            return sum((self._conflict(objection, formula) for objection in self._damage(gains)), Verdict())
+            return sum((self._conflict(violation, formula) for violation in self._violations(gains)), Verdict())
 
     def broken_by(self, formula: Formula) -> tuple[set[str], list[tuple[str, str]]]:
         """The classes and individuals that could no longer exist, and the pairs that would be equivalent."""
         with self._reasoner.supposing([formula]) as gains:
-            return _emptied(gains), self._equated(gains, self._reasoner.inner(gains))
+            return _newly_unsatisfiable(gains), self._equated(gains, self._reasoner.inner(gains))
 
     def _equated(self, gains: Mapping[str, set[str]], inner: list[str]) -> list[tuple[str, str]]:
         subsumers = self._reasoner.state.subsumers
@@ -69,24 +71,26 @@ class LogicalChecks:
                 ways.append((whole, [*way, (SUBCLASS, concept, (SOME, state.part_of, whole))]))
         return []
 
-    def _damage(self, gains: Mapping[str, set[str]]) -> Iterator[Objection]:
+    def _violations(self, gains: Mapping[str, set[str]]) -> Iterator[Violation]:
         say, state = self._say, self._reasoner.state
-        emptied = _emptied(gains) - self._pardoned
-        if witness := min(filter(atoms.must_have_members, emptied), default=None):
-            yield Objection(objections.BECOMING_INCONSISTENT, [(SUBCLASS, witness, NOTHING)])
-        elif emptied:
-            yield from objections.to_emptying(say, root_causes(self._reasoner, emptied))
+        unsatisfiable = _newly_unsatisfiable(gains) - self._known_faults
+        if witness := min(filter(atoms.must_have_members, unsatisfiable), default=None):
+            yield Violation(violations.BECOMING_INCONSISTENT, [(SUBCLASS, witness, NOTHING)])
+        elif unsatisfiable:
+            yield from violations.new_unsatisfiable_classes(say, root_causes(self._reasoner, unsatisfiable))
         else:
             inner = self._reasoner.inner(gains)
-            yield from objections.to_equating(say, [p for p in self._equated(gains, inner) if p not in self._pardoned])
+            yield from violations.new_equivalences(
+                say, [p for p in self._equated(gains, inner) if p not in self._known_faults]
+            )
             for part in [atom for atom in inner if atoms.exists(state.part_of, atom) in gains[atom]][:1]:
                 text = f"This would close a cycle, and make {say.name(part)} a part of itself"
-                yield Objection(text, [(SUBCLASS, part, (SOME, state.part_of, part))])
+                yield Violation(text, [(SUBCLASS, part, (SOME, state.part_of, part))])
 
-    def _conflict(self, objection: Objection, *new: Formula) -> Verdict:
-        formulas = explain(self._reasoner, *objection.conclusions) if objection.conclusions else []
-        return Verdict.conflict(self._say.because(objection.text, formulas, new))
+    def _conflict(self, violation: Violation, *new: Formula) -> Verdict:
+        formulas = explain(self._reasoner, *violation.conclusions) if violation.conclusions else []
+        return Verdict.conflict(self._say.because(violation.text, formulas, new))
 
 
-def _emptied(gains: Mapping[str, set[str]]) -> set[str]:
+def _newly_unsatisfiable(gains: Mapping[str, set[str]]) -> set[str]:
     return {atom for atom, new in gains.items() if NOTHING in new and atoms.is_entity(atom)}

@@ -13,7 +13,7 @@ _MOST_SHOWN = {Level.CONFLICT: 25, Level.WARNING: 5}  # of each check
 
 
 class Check(StrEnum):
-    """The conflicts come first."""
+    """A kind of fault that `check` looks for. The conflicts come first."""
 
     INCONSISTENT = "inconsistent"
     UNSATISFIABLE = "unsatisfiable"
@@ -35,6 +35,8 @@ class Check(StrEnum):
 
 
 class Fault(NamedTuple):
+    """One finding of a check on the whole ontology."""
+
     check: Check
     reason: str
     concepts: Sequence[str] = ()
@@ -47,6 +49,8 @@ class Fault(NamedTuple):
 
 @dataclass(frozen=True)
 class Report:
+    """The result of checking an ontology or a change."""
+
     verdict: Verdict
     consistent: bool | None  # None when nothing could tell
     unsatisfiable: list[str]

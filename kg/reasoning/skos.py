@@ -16,6 +16,8 @@ _KINDS = {"Concept": ["Concept"], "ConceptScheme": ["ConceptScheme"], "Collectio
 
 
 class SkosChecks:
+    """Finds the breaches of SKOS in a whole thesaurus."""
+
     def __init__(self, concepts: Concepts, say: Verbaliser) -> None:
         self._concepts = concepts
         self._say = say

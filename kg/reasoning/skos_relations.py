@@ -18,13 +18,17 @@ _RELATED_MATCH = v.SKOS + "relatedMatch"
 PROPERTIES = {*_UP, *_DOWN, _RELATED_MATCH}  # which bear on S27, and give no edge
 
 
-class Step(NamedTuple):
+class SkosLink(NamedTuple):
+    """An edge, turned in the direction in which it is followed."""
+
     start: str
     end: str
     reason: Edge  # whose relation may be one of PROPERTIES
 
 
 class SkosRelations:
+    """Checks edges against condition S27, on top of the thesaurus and of those added so far."""
+
     def __init__(
         self,
         concepts: Concepts,
@@ -80,16 +84,16 @@ class SkosRelations:
             self._stated[iri] = [edge for edge in edges if edge not in self._removed]
         return self._stated[iri] + self._added
 
-    def _upward(self, edges: Iterable[Edge]) -> Iterator[Step]:
+    def _upward(self, edges: Iterable[Edge]) -> Iterator[SkosLink]:
         for edge in edges:
             if edge.relation in _DOWN:
-                yield Step(edge.object, edge.subject, edge)
+                yield SkosLink(edge.object, edge.subject, edge)
             elif edge.relation in (IS_A, PART_OF) or edge.relation in _UP:
-                yield Step(edge.subject, edge.object, edge)
+                yield SkosLink(edge.subject, edge.object, edge)
 
-    def _associations(self, edges: Iterable[Edge], start: str | None = None) -> Iterator[Step]:
+    def _associations(self, edges: Iterable[Edge], start: str | None = None) -> Iterator[SkosLink]:
         for edge in (edge for edge in edges if edge.relation in (RELATED_TO, _RELATED_MATCH)):
-            yield from (Step(*ends, edge) for ends in (edge.ends, edge.ends[::-1]) if start in (None, ends[0]))
+            yield from (SkosLink(*ends, edge) for ends in (edge.ends, edge.ends[::-1]) if start in (None, ends[0]))
 
     def _paths(self, start: str) -> dict[str, list[Edge]]:
         """A shortest one to itself and to all that lies above."""

@@ -9,7 +9,7 @@ from kg.reasoning.el.reasoner import Reasoner
 
 
 class Taxonomy:
-    """An unsatisfiable class has no place in it."""
+    """The inferred direct parents and children by one relation, without unsatisfiable classes."""
 
     def __init__(self, reasoner: Reasoner, relation: str) -> None:
         self._reasoner = reasoner
@@ -31,12 +31,12 @@ class Taxonomy:
             above = {kind: self._of(kind) for kind in self._reasoner.kinds(atom) if atom not in self._of(kind)}
         else:
             reasoner = self._reasoner
-            wholes = (one for one in reasoner.wholes(self._of(atom)) if not self._goes_without_saying(atom, one))
+            wholes = (one for one in reasoner.wholes(self._of(atom)) if not self._is_trivial_part(atom, one))
             above = {whole: reasoner.kinds_and_wholes(whole) for whole in wholes}
         covered = {high for low, highs in above.items() for high in above.keys() & highs if low not in above[high]}
         return above.keys() - covered
 
-    def _goes_without_saying(self, part: str, whole: str) -> bool:
+    def _is_trivial_part(self, part: str, whole: str) -> bool:
         """Every continuant is part of some continuant, and so of whatever continuants are kinds of."""
         kinds = (kind for kind in self._reasoner.kinds(part) if whole in self._of(kind))
         return whole in self._of(part) and any(map(self._reasoner.is_stated_part_of_its_kind, kinds))
@@ -45,17 +45,17 @@ class Taxonomy:
         top = iri if self._is_a else atoms.exists(self._reasoner.state.part_of, iri)
         waiting, seen = [top], {top}
         for atom in waiting:
-            for heir in self._reasoner.heirs(atom):
-                if heir in seen or top not in self._of(heir) or self.is_empty(heir):
+            for subsumee in self._reasoner.subsumees(atom):
+                if subsumee in seen or top not in self._of(subsumee) or self.is_empty(subsumee):
                     continue
-                seen.add(heir)
+                seen.add(subsumee)
                 if not self._is_a:  # kinds of a part are parts too
-                    if iri in self.parents(heir):
-                        waiting.append(heir)
-                        yield from [heir] * atoms.is_named(heir)
-                elif not atoms.is_named(heir) or heir in self._of(iri):
-                    waiting.append(heir)
-                elif iri in self.parents(heir):
-                    twins = [twin for twin in self.equivalents(heir) if twin not in seen]
-                    seen.update(twins)
-                    yield from (heir, *twins)
+                    if iri in self.parents(subsumee):
+                        waiting.append(subsumee)
+                        yield from [subsumee] * atoms.is_named(subsumee)
+                elif not atoms.is_named(subsumee) or subsumee in self._of(iri):
+                    waiting.append(subsumee)
+                elif iri in self.parents(subsumee):
+                    equivalents = [equivalent for equivalent in self.equivalents(subsumee) if equivalent not in seen]
+                    seen.update(equivalents)
+                    yield from (subsumee, *equivalents)

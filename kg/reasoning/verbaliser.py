@@ -17,6 +17,8 @@ _FACETS = {"minInclusive": "≥", "minExclusive": ">", "maxInclusive": "≤", "m
 
 
 class Verbaliser:
+    """Puts concepts, edges and formulas into English."""
+
     def __init__(self, concepts: Concepts) -> None:
         self._concepts = concepts
 

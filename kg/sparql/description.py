@@ -2,7 +2,7 @@
 
 from pyoxigraph import NamedNode, RdfFormat, parse, serialize
 
-from kg.sparql.endpoint import Graphs
+from kg.sparql.endpoint import GraphView
 
 _PREFIXES = {
     "sd": "http://www.w3.org/ns/sparql-service-description#",
@@ -15,7 +15,7 @@ _FORMATS = [f"SPARQL_Results_{name}" for name in ("JSON", "XML", "CSV", "TSV")]
 _FORMATS += ["Turtle", "N-Triples", "RDF_XML", "JSON-LD"]
 
 
-def describe(graphs: Graphs, url: str, media_type: str, outside_el: int | None) -> bytes:
+def describe(graphs: GraphView, url: str, media_type: str, outside_el: int | None) -> bytes:
     """`outside_el` is given for the reasoned view."""
     service, revision = NamedNode(url), graphs.snapshot.revision
     about = [

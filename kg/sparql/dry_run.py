@@ -13,16 +13,16 @@ from kg.formats.limits import MAX_TERM_CHARACTERS, TOO_LONG
 from kg.formats.rdf.graph import Graph
 from kg.formats.rdf.triples import triple_of
 from kg.model.axioms import Axiom, Delta, canonical, gist
-from kg.sparql.guard import check_update, cleared
-from kg.sparql.loading import load
-from kg.sparql.messages import Context, Update
-from kg.sparql.operations import Step, steps
+from kg.sparql.guard import check_update, guarded
+from kg.sparql.load import load
+from kg.sparql.messages import Update, WorkerContext
+from kg.sparql.update_steps import UpdateStep, steps
 from kg.storage.derived.store_updates import PROPERTY, SOURCE, Topic, surroundings
 
 _DEFAULT = DefaultGraph()
 
 
-def difference(update: Update, store: Store, context: Context) -> Delta:
+def difference(update: Update, store: Store, context: WorkerContext) -> Delta:
     check_update(update.text, context)
     store.backup(update.scratch)
     copy, changed = Store(update.scratch), set[Quad]()
@@ -43,17 +43,17 @@ def difference(update: Update, store: Store, context: Context) -> Delta:
         raise RefusedError(f"The ontology could not be read afterwards: {error.problem}") from None
 
 
-def _triples(step: Step, store: Store, context: Context) -> tuple[set[Quad], set[Quad]]:
-    """Those that it deletes and inserts. The step is made to file them in two graphs of their own."""
+def _triples(step: UpdateStep, store: Store, context: WorkerContext) -> tuple[set[Quad], set[Quad]]:
+    """Those that it deletes and inserts. The step is made to write them into two graphs of their own."""
     if step.loaded:
         with suppress(*[RemoteError] * step.is_silent):
             return set(), _as_default(load(step.loaded, context))
         return set(), set()
-    going, coming = (NamedNode(f"urn:uuid:{uuid4()}") for _ in range(2))
-    sides = ((going, step.deleted), (coming, step.inserted))
-    filed = "".join(f"GRAPH {graph} {{{run}\n}}" for graph, runs in sides for run in runs)
-    text = f"{step.prologue} INSERT {'' if step.where else 'DATA'} {{{filed}}} {step.where}"
-    store.update(cleared(text, context, is_update=True), base_iri=context.base, prefixes=context.prefixes)
+    deletions, insertions = (NamedNode(f"urn:uuid:{uuid4()}") for _ in range(2))
+    sides = ((deletions, step.deleted), (insertions, step.inserted))
+    template = "".join(f"GRAPH {graph} {{{run}\n}}" for graph, runs in sides for run in runs)
+    text = f"{step.prologue} INSERT {'' if step.where else 'DATA'} {{{template}}} {step.where}"
+    store.update(guarded(text, context, is_update=True), base_iri=context.base, prefixes=context.prefixes)
     # Far more than may change, since what is inserted may be there already.
     most = 100 * context.update_triples
     deleted, inserted = (_as_default(islice(store.quads_for_pattern(None, None, None, g), most)) for g, _ in sides)
@@ -77,7 +77,7 @@ def _as_default(quads: Iterable[Quad]) -> set[Quad]:
     return {Quad(quad.subject, quad.predicate, quad.object) for quad in quads}
 
 
-def _too_large(context: Context) -> LimitError:
+def _too_large(context: WorkerContext) -> LimitError:
     return LimitError(f"The update changes more than the limit of {context.update_triples:,} triples. Split it.")
 
 

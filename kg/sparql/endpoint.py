@@ -11,14 +11,14 @@ from uuid import uuid4
 
 from pyoxigraph import NamedNode, Store
 
-from kg.concurrency import Places
+from kg.concurrency import ConcurrencyLimit
 from kg.errors import FileError, InputError
 from kg.formats.parsed import BASE
 from kg.model.axioms import Delta
 from kg.model.vocabulary import OBO, STANDARD_PREFIXES
 from kg.settings import Settings
-from kg.sparql.messages import Answer, Context, Dataset, Dump, Query, Request, Update
-from kg.sparql.pool import WAIT_SECONDS, Pending, QueryPool
+from kg.sparql.messages import Dataset, Dump, Query, QueryResult, Request, Update, WorkerContext
+from kg.sparql.pool import WAIT_SECONDS, PendingRequest, QueryPool
 from kg.sparql.reasoned import ReasonedView
 from kg.storage.derived.snapshot import Snapshot
 from kg.storage.folder import Folder
@@ -27,10 +27,12 @@ _MOST_WAITING = 16  # requests, for the reasoned view to catch up
 _VARYING = re.compile(r"(now|rand|uuid|bnode)\s*[(#]|service", re.IGNORECASE)
 
 
-class Graphs:
-    """One view at one revision."""
+class GraphView:
+    """The asserted or the reasoned graphs at one revision, ready for queries."""
 
-    def __init__(self, snapshot: Snapshot, settings: Settings, context: Context, view: int, pool: QueryPool) -> None:
+    def __init__(
+        self, snapshot: Snapshot, settings: Settings, context: WorkerContext, view: int, pool: QueryPool
+    ) -> None:
         self.snapshot = snapshot
         self.settings = settings
         self.context = context
@@ -50,12 +52,12 @@ class Graphs:
             f"{self.snapshot.revision}-{hashlib.sha256(ascii((self.snapshot.tag, request)).encode()).hexdigest()[:24]}"
         )
 
-    def query(self, query: Query) -> Answer:
+    def query(self, query: Query) -> QueryResult:
         self._check(query.text, query.dataset)
-        answer: Answer = self._ask(query)
+        answer: QueryResult = self._ask(query)
         return answer
 
-    def begin(self, query: Query) -> Pending | None:
+    def begin(self, query: Query) -> PendingRequest | None:
         """For a caller that must not wait. None if it has to use `query`."""
         limits = self.settings.limits
         if query.dataset or len(query.text) > limits.query_characters:
@@ -98,32 +100,34 @@ class Graphs:
         return self._pool.ask(request, self._view, self.context, self.settings.limits.query_memory_mb)
 
 
-class Endpoint:
+class SparqlEndpoint:
+    """Hands out the asserted or the reasoned view of the latest revision."""
+
     def __init__(self, folder: Folder) -> None:
         self.reasoned = ReasonedView(folder)
         self._folder = folder
         self._pool = QueryPool()
-        self._latest: dict[bool, Graphs] = {}
-        self._waiting = Places(_MOST_WAITING, WAIT_SECONDS, "The reasoned view is being brought up to date.")
+        self._latest: dict[bool, GraphView] = {}
+        self._waiting = ConcurrencyLimit(_MOST_WAITING, WAIT_SECONDS, "The reasoned view is being brought up to date.")
 
     @property
     def prefixes(self) -> dict[str, str]:
         """Those that every query has declared."""
         return STANDARD_PREFIXES | {"obo": OBO} | self._folder.outline.prefixes
 
-    def graphs(self, *, reasoned: bool = False) -> Graphs:
-        if known := self.at_hand(reasoned=reasoned):
+    def graphs(self, *, reasoned: bool = False) -> GraphView:
+        if known := self.cached(reasoned=reasoned):
             return known
         settings = self._folder.settings
         snapshot, limits = self._reasoned_snapshot() if reasoned else self._folder.snapshot(), settings.limits
-        context = Context(
+        context = WorkerContext(
             *(str(snapshot.path), self._folder.outline.iri, BASE, self.prefixes, settings.network.remote_hosts),
             *(limits.query_seconds, int(limits.result_mb * 1e6), limits.update_triples),
         )
-        graphs = self._latest[reasoned] = Graphs(snapshot, settings, context, reasoned, self._pool)
+        graphs = self._latest[reasoned] = GraphView(snapshot, settings, context, reasoned, self._pool)
         return graphs
 
-    def at_hand(self, *, reasoned: bool) -> Graphs | None:
+    def cached(self, *, reasoned: bool) -> GraphView | None:
         """The latest, if nothing has changed since it was last asked for."""
         known = self._latest.get(reasoned)
         if known and known.snapshot.revision == self._folder.journal.revision and known.snapshot.is_present:

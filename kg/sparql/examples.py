@@ -10,12 +10,14 @@ from kg.model.concept import PART_OF
 from kg.model.profile import Dialect
 
 
-class Example(NamedTuple):
+class ExampleQuery(NamedTuple):
+    """A query that the SPARQL page offers, and the view that it needs."""
+
     text: str
     reasoned: bool = False
 
 
-def of(concepts: Concepts, prefixes: Mapping[str, str]) -> dict[str, Example]:
+def of(concepts: Concepts, prefixes: Mapping[str, str]) -> dict[str, ExampleQuery]:
     """By their titles."""
 
     def name(iri: str) -> str:
@@ -57,5 +59,5 @@ def of(concepts: Concepts, prefixes: Mapping[str, str]) -> dict[str, Example]:
     }
     whole = name(next(iter(concepts.hierarchy.roots(PART_OF)), v.THING))
     parts = f"SELECT ?part WHERE {{\n  ?part {name(profile.part_of)} {whole} .\n}}\nLIMIT 200"
-    examples = {title: Example(query) for title, query in stated.items()}
-    return examples | {"All parts of a whole, at any depth": Example(parts, reasoned=True)}
+    examples = {title: ExampleQuery(query) for title, query in stated.items()}
+    return examples | {"All parts of a whole, at any depth": ExampleQuery(parts, reasoned=True)}

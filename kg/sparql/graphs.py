@@ -7,14 +7,14 @@ from itertools import pairwise
 from pyoxigraph import DefaultGraph, NamedNode, Store
 
 from kg.errors import InputError
-from kg.sparql.lexer import Token, blanked, prologue, resolve, tokens
-from kg.sparql.messages import Context, Dataset
+from kg.sparql.lexer import SparqlToken, blanked, prologue, resolve, tokens
+from kg.sparql.messages import Dataset, WorkerContext
 
 _RDFLIBS_DEFAULT = "urn:x-rdflib:default"  # its SPARQLStore sends this
 _FROM, _GRAPH = re.compile("from", re.IGNORECASE), re.compile("graph", re.IGNORECASE)
 
 
-def graph_called(iri: str, store: Store, context: Context) -> NamedNode | DefaultGraph:
+def graph_called(iri: str, store: Store, context: WorkerContext) -> NamedNode | DefaultGraph:
     """The ontology's IRI stands for all of it, unless the file has a graph of that name."""
     graph = NamedNode(iri)
     return (
@@ -22,16 +22,16 @@ def graph_called(iri: str, store: Store, context: Context) -> NamedNode | Defaul
     )
 
 
-def is_ontology(iri: str, store: Store, context: Context) -> bool:
+def is_ontology(iri: str, store: Store, context: WorkerContext) -> bool:
     return graph_called(iri, store, context) == DefaultGraph()
 
 
-def from_clauses(text: str, context: Context) -> Dataset:
+def from_clauses(text: str, context: WorkerContext) -> Dataset:
     found = list(tokens(text)) if _FROM.search(text) else []
     return dataset_in(found, "FROM", prologue(found), context)
 
 
-def dataset_in(found: Sequence[Token], keyword: str, declared: str, context: Context) -> Dataset:
+def dataset_in(found: Sequence[SparqlToken], keyword: str, declared: str, context: WorkerContext) -> Dataset:
     """The keyword is FROM in a query, and USING in an update."""
 
     def following(word: str) -> tuple[str, ...]:
@@ -41,7 +41,7 @@ def dataset_in(found: Sequence[Token], keyword: str, declared: str, context: Con
     return Dataset(following(keyword), following("NAMED"))
 
 
-def reads_the_ontology(dataset: Dataset, store: Store, context: Context) -> bool:
+def reads_the_ontology(dataset: Dataset, store: Store, context: WorkerContext) -> bool:
     """Whether that is its default graph. It cannot be a named one, and would then match nothing."""
     for iri in dataset.named:
         if is_ontology(iri, store, context):
@@ -49,7 +49,7 @@ def reads_the_ontology(dataset: Dataset, store: Store, context: Context) -> bool
     return not any(dataset) or any(is_ontology(iri, store, context) for iri in dataset.default)
 
 
-def without_own_graph(text: str, declared: str, store: Store, context: Context) -> str:
+def without_own_graph(text: str, declared: str, store: Store, context: WorkerContext) -> str:
     """With plain groups for GRAPH and the ontology's IRI."""
     found = list(tokens(text)) if _GRAPH.search(text) else []
     declared += f" {prologue(found)}"

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from pyoxigraph import Store
 
 from kg.errors import InputError, LimitError
-from kg.sparql.lexer import Token, blanked, declarations, prologue, resolve, tokens
-from kg.sparql.messages import Context
+from kg.sparql.lexer import SparqlToken, blanked, declarations, prologue, resolve, tokens
+from kg.sparql.messages import WorkerContext
 
 MAX_NESTING = 200
 _CALLS = re.compile("(ser)v(ice)|(l)o(ad)", re.IGNORECASE)
@@ -17,11 +17,11 @@ _CALLS = re.compile("(ser)v(ice)|(l)o(ad)", re.IGNORECASE)
 _ESCAPED_LETTER = re.compile(r"\\\\|\\(?:u00|U000000)(4[1-9A-F]|5[0-9A]|6[1-9A-F]|7[0-9A])", re.IGNORECASE)
 _ADDRESS = re.compile(r"(https?)://([a-z0-9._-]+|\[[0-9a-f:]+\])(:[0-9]+)?(?:[/?#].*)?", re.IGNORECASE)
 _HARMLESS = {"SERVICE": "GRAPH", "LOAD": "CLEAR SILENT GRAPH"}
-_ADVICE = "`remote_hosts` in the settings names the hosts that may be called."
+_WHERE_ALLOWED = "`remote_hosts` in the settings names the hosts that may be called."
 
 
-def cleared(text: str, context: Context, *, is_update: bool = False) -> str:
-    """The text to run, which holds no LOAD. The real parser has the last word, so no spelling gets past it."""
+def guarded(text: str, context: WorkerContext, *, is_update: bool = False) -> str:
+    """The text to run, which holds no LOAD. The real parser checks it last, so no spelling gets past it."""
     _refuse_nesting(text)
     if not is_update and not _CALLS.search(_unescaped(text)):
         return text
@@ -30,7 +30,7 @@ def cleared(text: str, context: Context, *, is_update: bool = False) -> str:
     return _with(text, calls, {"SERVICE": "SERVICE"})
 
 
-def check_update(text: str, context: Context) -> None:
+def check_update(text: str, context: WorkerContext) -> None:
     """Parses all of it before any step runs, so that an error names its place in the user's own text."""
     _refuse_nesting(text)
     text = _with(text, list(_calls(text, context, _HARMLESS)), _HARMLESS)
@@ -44,13 +44,13 @@ def check_update(text: str, context: Context) -> None:
     _refuse_other_calls(text, context, Store.update)
 
 
-def require_allowed(keyword: str, iri: str, context: Context) -> None:
+def require_allowed(keyword: str, iri: str, context: WorkerContext) -> None:
     if not _is_allowed(iri, context.remote_hosts):
-        raise InputError(f"{keyword} is not allowed to call {iri[:200]}. {_ADVICE}")
+        raise InputError(f"{keyword} is not allowed to call {iri[:200]}. {_WHERE_ALLOWED}")
 
 
 class _Call(NamedTuple):
-    keyword: Token
+    keyword: SparqlToken
     is_silent: bool
     iri: str
     end: int
@@ -61,7 +61,7 @@ def _refuse_nesting(text: str) -> None:
         raise LimitError(f"The request is nested more deeply than the limit of {MAX_NESTING} brackets.")
 
 
-def _calls(text: str, context: Context, keywords: Container[str]) -> Iterator[_Call]:
+def _calls(text: str, context: WorkerContext, keywords: Container[str]) -> Iterator[_Call]:
     """Those that are plainly spelt. Raises unless their hosts are allowed."""
     found = list(tokens(text))
     for place, keyword in enumerate(found[:-1]):
@@ -75,11 +75,11 @@ def _calls(text: str, context: Context, keywords: Container[str]) -> Iterator[_C
             yield _Call(keyword, is_silent, iri, target.end)
 
 
-def _with(text: str, calls: Sequence[_Call], wording: Mapping[str, str]) -> str:
+def _with(text: str, calls: Sequence[_Call], keywords: Mapping[str, str]) -> str:
     """Each call gets the very IRI that was checked."""
     for keyword, is_silent, iri, end in reversed(calls):
-        silent = " SILENT" * (is_silent and wording[keyword.word] == keyword.word)
-        text = f"{text[: keyword.start]}{wording[keyword.word]}{silent} <{iri}> {text[end:]}"
+        silent = " SILENT" * (is_silent and keywords[keyword.word] == keyword.word)
+        text = f"{text[: keyword.start]}{keywords[keyword.word]}{silent} <{iri}> {text[end:]}"
     return text
 
 
@@ -92,14 +92,14 @@ def _is_allowed(iri: str, hosts: list[str]) -> bool:
     return host + (port or usual) in hosts or (port in (None, usual) and host in hosts)
 
 
-def _refuse_other_calls(text: str, context: Context, run: Callable[..., object]) -> None:
-    """With the words spoilt everywhere, only a text that uses one as a keyword breaks."""
+def _refuse_other_calls(text: str, context: WorkerContext, run: Callable[..., object]) -> None:
+    """With the words masked everywhere, only a text that uses one as a keyword breaks."""
 
     def error_in(text: str) -> SyntaxError | None:
-        prefixes = {_spoilt(prefix): iri for prefix, iri in context.prefixes.items()}
+        prefixes = {_masked(prefix): iri for prefix, iri in context.prefixes.items()}
         try:
             with suppress(RuntimeError):  # it was parsed
-                run(Store(), _spoilt(text), base_iri=context.base, prefixes=prefixes)
+                run(Store(), _masked(text), base_iri=context.base, prefixes=prefixes)
         except SyntaxError as error:
             return error
         return None
@@ -111,13 +111,13 @@ def _refuse_other_calls(text: str, context: Context, run: Callable[..., object])
             text,
             flags=re.I | re.A,
         )
-        raise error if error_in(harmless) else InputError(f"SERVICE and LOAD are not allowed. {_ADVICE}")
+        raise error if error_in(harmless) else InputError(f"SERVICE and LOAD are not allowed. {_WHERE_ALLOWED}")
 
 
 def _unescaped(text: str) -> str:
     return _ESCAPED_LETTER.sub(lambda match: chr(int(match[1], 16)) if match[1] else match[0], text)
 
 
-def _spoilt(text: str) -> str:
+def _masked(text: str) -> str:
     """Of the same length, so that an error's position holds."""
     return _CALLS.sub(lambda word: "q".join(filter(None, word.groups())), text)

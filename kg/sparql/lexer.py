@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pyoxigraph import NamedNode, QuerySolutions, Store
 
-from kg.sparql.messages import Context
+from kg.sparql.messages import WorkerContext
 
 _TOKEN = re.compile(
     "|".join(
@@ -24,9 +24,13 @@ _TOKEN = re.compile(
 _ABSOLUTE = re.compile(r"<(?:urn:|\w+:/)", re.IGNORECASE)
 _DECLARATION = re.compile(r"(?:BASE|PREFIX [\w.-]*:) <[^\s<>]*>", re.IGNORECASE)
 OPENING, CLOSING = frozenset("{(["), frozenset("})]")
+_PLACE = re.compile(r"error at (\d+):(\d+): (?:expected (?:one of )?)?(.*)", re.DOTALL)
+_SENTENCE = re.compile(r"[A-Z]\w*(?: [\w*]+){3,}")  # among the keywords and ranges of characters
 
 
-class Token(NamedTuple):
+class SparqlToken(NamedTuple):
+    """A keyword, name, string or bracket, with its place."""
+
     text: str
     start: int
     end: int
@@ -41,7 +45,7 @@ class Token(NamedTuple):
         return self.text[0] == "<" or (":" in self.text and self.text[0] not in "\"'")
 
 
-def tokens(text: str) -> Iterator[Token]:
+def tokens(text: str) -> Iterator[SparqlToken]:
     """Without comments and operators."""
     depth = position = 0
     while match := _TOKEN.search(text, position):
@@ -50,16 +54,16 @@ def tokens(text: str) -> Iterator[Token]:
             position = match.start() + 1  # two comparisons, as in (?n<4)&&?n>0
         elif found[0] != "#":
             depth -= found in CLOSING
-            yield Token(found, *match.span(), depth)
+            yield SparqlToken(found, *match.span(), depth)
             depth += found in OPENING
 
 
-def blanked(text: str, first: Token, last: Token) -> str:
+def blanked(text: str, first: SparqlToken, last: SparqlToken) -> str:
     """With spaces from one token to the other, so that an error's position holds."""
     return text[: first.start] + re.sub(r"\S", " ", text[first.start : last.end]) + text[last.end :]
 
 
-def declarations(found: Sequence[Token]) -> Iterator[Sequence[Token]]:
+def declarations(found: Sequence[SparqlToken]) -> Iterator[Sequence[SparqlToken]]:
     """Of prefixes and bases."""
     for at, token in enumerate(found):
         parts = found[at : at + {"BASE": 2, "PREFIX": 3}.get(token.word, 0)]
@@ -67,11 +71,11 @@ def declarations(found: Sequence[Token]) -> Iterator[Sequence[Token]]:
             yield parts
 
 
-def prologue(found: Sequence[Token]) -> str:
+def prologue(found: Sequence[SparqlToken]) -> str:
     return " ".join(token.text for declaration in declarations(found) for token in declaration)
 
 
-def resolve(token: Token, declared: str, context: Context) -> str | None:
+def resolve(token: SparqlToken, declared: str, context: WorkerContext) -> str | None:
     """The IRI that the token stands for, if any."""
     if not token.is_iri:
         return None
@@ -83,3 +87,17 @@ def resolve(token: Token, declared: str, context: Context) -> str | None:
         return None
     assert isinstance(solutions, QuerySolutions)
     return iri.value if isinstance(iri := next(solutions)[0], NamedNode) else None
+
+
+def syntax_error_message(message: str, text: str, context: WorkerContext) -> str:
+    found = list(tokens(text))
+    declared = {*context.prefixes, "_", *(parts[1].text[:-1] for parts in declarations(found))}
+    used = (token.text.partition(":")[0] for token in found if token.is_iri and token.text[0] != "<")
+    if (unknown := next((prefix for prefix in used if prefix not in declared), None)) is not None:
+        return f"the prefix “{unknown[:100]}:” is not declared."
+    if not (parts := _PLACE.fullmatch(message)):
+        return message[:300]
+    line, column = "".join(text.split("\n")[int(parts[1]) - 1 :][:1]), int(parts[2])
+    near = line[max(column - 41, 0) : column].strip()
+    place = f"it goes wrong by line {parts[1]}, column {column}" + f", in “{near}”" * bool(near)
+    return ". ".join([place, *_SENTENCE.findall(parts[3])]) + "."

@@ -7,7 +7,7 @@ TABLE_TYPES = (JSON_RESULTS, "application/sparql-results+xml", "text/csv", "text
 GRAPH_TYPES = ("text/turtle", "application/n-triples", "application/rdf+xml", "application/ld+json")
 
 
-class Context(NamedTuple):
+class WorkerContext(NamedTuple):
     """All that stays the same from one request to the next."""
 
     snapshot: str
@@ -28,6 +28,8 @@ class Dataset(NamedTuple):
 
 
 class Query(NamedTuple):
+    """A SPARQL query, with the media types that its client accepts."""
+
     text: str
     table_type: str | None = JSON_RESULTS  # None if the client takes no table
     graph_type: str | None = GRAPH_TYPES[0]
@@ -35,12 +37,16 @@ class Query(NamedTuple):
 
 
 class Dump(NamedTuple):
+    """A request to write a whole graph to a file."""
+
     graph: str | None  # None for the default graph
     media_type: str
     file: str
 
 
 class Update(NamedTuple):
+    """A request to try a SPARQL update on a copy of the store."""
+
     text: str
     dataset: Dataset | None
     scratch: str  # a folder to try it in
@@ -49,6 +55,8 @@ class Update(NamedTuple):
 Request = Query | Dump | Update
 
 
-class Answer(NamedTuple):
+class QueryResult(NamedTuple):
+    """A serialised answer, with its media type."""
+
     media_type: str
     body: bytes

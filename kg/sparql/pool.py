@@ -12,7 +12,7 @@ from contextlib import suppress
 from typing import Any
 
 from kg.errors import BusyError, LimitError, OntograftError
-from kg.sparql.messages import Context, Request, Update
+from kg.sparql.messages import Request, Update, WorkerContext
 
 WORKERS = 4
 WAIT_SECONDS = 3
@@ -23,14 +23,14 @@ class _Worker:
 
     def __init__(self, memory_mb: int) -> None:
         self.memory_mb = memory_mb
-        self._contexts: dict[int, Context] = {}  # as the process has them, by view
+        self._contexts: dict[int, WorkerContext] = {}  # as the process has them, by view
         command = [sys.executable, "-P", "-m", "kg.sparql.worker", str(memory_mb * 2**20)]
         self.process = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
         )
         weakref.finalize(self, _stop, self.process)
 
-    def send(self, request: Request, view: int, context: Context) -> None:
+    def send(self, request: Request, view: int, context: WorkerContext) -> None:
         assert self.process.stdin
         is_known, self._contexts[view] = self._contexts.get(view) is context, context
         self._running = "update" if isinstance(request, Update) else "query", context
@@ -43,9 +43,9 @@ class _Worker:
         try:
             return pickle.load(self.process.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):
-            return self._cause_of_death(*self._running)
+            return self._exit_error(*self._running)
 
-    def _cause_of_death(self, kind: str, context: Context) -> OntograftError:
+    def _exit_error(self, kind: str, context: WorkerContext) -> OntograftError:
         match -self.process.wait():
             case signal.SIGALRM:
                 return LimitError(f"The {kind} ran past the limit of {context.seconds:g} s.")
@@ -64,8 +64,8 @@ def _stop(process: "subprocess.Popen[bytes]") -> None:
         pass
 
 
-class Pending:
-    """A request that a worker has been given. It keeps its place in the pool until `result` is called."""
+class PendingRequest:
+    """A request that a worker has been given. It keeps its slot in the pool until `result` is called."""
 
     def __init__(self, worker: _Worker, release: Callable[[_Worker | None], None]) -> None:
         self._worker = worker
@@ -89,39 +89,41 @@ class Pending:
 
 
 class QueryPool:
+    """A fixed number of worker processes that run requests."""
+
     def __init__(self) -> None:
         self._idle: list[_Worker] = []
-        self._places = threading.BoundedSemaphore(WORKERS)
+        self._slots = threading.BoundedSemaphore(WORKERS)
         self._waiting: set[int] = set()  # threads
         self._last_start = 0.0
 
-    def ask(self, request: Request, view: int, context: Context, memory_mb: int) -> Any:
+    def ask(self, request: Request, view: int, context: WorkerContext, memory_mb: int) -> Any:
         self._waiting.add(threading.get_ident())
         # While slow queries hold every worker, waiting would take up the server's threads as well.
-        has_place = self._places.acquire(timeout=max(self._last_start + WAIT_SECONDS - time.monotonic(), 0))
+        has_slot = self._slots.acquire(timeout=max(self._last_start + WAIT_SECONDS - time.monotonic(), 0))
         self._waiting.remove(threading.get_ident())
-        if not has_place:
+        if not has_slot:
             raise BusyError(f"All {WORKERS} query workers are busy. Try again shortly.")
         return self._start(request, view, context, memory_mb).result()
 
-    def begin(self, request: Request, view: int, context: Context, memory_mb: int) -> Pending | None:
+    def begin(self, request: Request, view: int, context: WorkerContext, memory_mb: int) -> PendingRequest | None:
         """None if it would have to wait, or others are waiting."""
-        if self._waiting or not self._idle or not self._places.acquire(blocking=False):
+        if self._waiting or not self._idle or not self._slots.acquire(blocking=False):
             return None
         return self._start(request, view, context, memory_mb)
 
-    def _start(self, request: Request, view: int, context: Context, memory_mb: int) -> Pending:
+    def _start(self, request: Request, view: int, context: WorkerContext, memory_mb: int) -> PendingRequest:
         self._last_start = time.monotonic()
         try:
             (worker := self._live_worker(memory_mb)).send(request, view, context)
         except BaseException:
             self._release(None)
             raise
-        return Pending(worker, self._release)
+        return PendingRequest(worker, self._release)
 
     def _release(self, worker: _Worker | None) -> None:
         self._idle += [worker] if worker else []
-        self._places.release()
+        self._slots.release()
 
     def _live_worker(self, memory_mb: int) -> _Worker:
         with suppress(IndexError):

@@ -11,11 +11,11 @@ from rdflib.query import Result
 
 from kg.errors import RefusedError
 from kg.formats.rdf.triples import text_of
-from kg.sparql.endpoint import Graphs
+from kg.sparql.endpoint import GraphView
 from kg.sparql.messages import JSON_RESULTS, Query
 
 
-def graph(latest: Callable[[], Graphs]) -> rdflib.Graph:
+def graph(latest: Callable[[], GraphView]) -> rdflib.Graph:
     view = rdflib.Graph(_Store(latest), latest().context.name)
     for prefix, iri in latest().context.prefixes.items():
         view.bind(prefix, iri)
@@ -23,9 +23,9 @@ def graph(latest: Callable[[], Graphs]) -> rdflib.Graph:
 
 
 class _Store(SimpleMemory):
-    """It inherits only the keeping of prefixes."""
+    """It inherits only the storage of prefixes."""
 
-    def __init__(self, latest: Callable[[], Graphs]) -> None:
+    def __init__(self, latest: Callable[[], GraphView]) -> None:
         super().__init__()
         self._latest = latest
 

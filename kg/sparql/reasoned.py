@@ -13,7 +13,7 @@ from kg.model.axioms import Delta
 from kg.model.profile import Dialect, Profile
 from kg.reasoning.cache import ReasonerCache
 from kg.reasoning.el import atoms
-from kg.reasoning.el.rules import Rules
+from kg.reasoning.el.rules import ElRules
 from kg.reasoning.entailments import Entailments
 from kg.reasoning.logic import Logic
 from kg.storage.derived.snapshot import Snapshot
@@ -27,12 +27,12 @@ _LARGEST_SHARE_RENEWED = 0.2
 
 
 class ReasonedView:
-    """It is made when a query first needs it, and catches up before each, so no decision waits for it."""
+    """The store with the inferences. It catches up when a query needs it, so no decision waits for it."""
 
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
-        self._home = folder.derived / "reasoned"
-        self._store = GraphStore(self._home)
+        self._path = folder.derived / "reasoned"
+        self._store = GraphStore(self._path)
         self._lock = FileLock(folder.derived / "reasoned.lock")
         self._reasoner_cache = ReasonerCache(folder)  # its own, as the gate's would be locked meanwhile
 
@@ -70,7 +70,7 @@ class ReasonedView:
                 renew = partial(_renew, reached, inferred, Store.read_only(str(asserted.path)))
                 store.apply(steps, asserted.revision, folder.outline.main_graph, renew)
                 return
-        self._home.mkdir(exist_ok=True)
+        self._path.mkdir(exist_ok=True)
         self._reasoner_cache = ReasonerCache(folder)  # the next one reads only what it needs, and frees the memory
         store.rebuild_on(asserted, inferred.about({*logic.reasoner.classify(), *inferred.concepts}), origin)
 
@@ -100,7 +100,7 @@ def _reached(logic: Logic, steps: Sequence[Delta]) -> set[str]:
     was removed along the way.
     """
     axioms = [axiom for step in steps for axiom in (*step.added, *step.removed)]
-    starts = [atom for formula in logic.formulas(axioms) for atom in Rules(formula).starts]
+    starts = [atom for formula in logic.formulas(axioms) for atom in ElRules(formula).starts]
     subjects = {axiom.subject for axiom in axioms if isinstance(axiom.subject, str) and isinstance(axiom.value, str)}
     return atoms.classes_among(logic.reasoner.dependents(starts)) | subjects
 

@@ -5,38 +5,44 @@ from typing import Any, NamedTuple
 
 from pyoxigraph import Literal, NamedNode, QueryBoolean, QueryResultsFormat, RdfFormat, parse, parse_query_results
 
-from kg.sparql.messages import Answer
+from kg.sparql.messages import QueryResult
 
 # Each has one result on a line, so they are counted without being read.
 TYPES = ("text/tab-separated-values", "application/n-triples")
 
 
 class Cell(NamedTuple):
+    """An IRI or a literal, as the page shows it."""
+
     value: str
     is_iri: bool = False
     language: str = ""
 
 
-class Table(NamedTuple):
+class ResultTable(NamedTuple):
+    """The first rows of a query's answer."""
+
     columns: list[str]
     rows: list[list[Cell | None]]
     total: int  # of rows, some of which may be left out
     is_graph: bool = False
 
 
-def table(answer: Answer, most: int) -> Table:
+def table(answer: QueryResult, most: int) -> ResultTable:
     """The answer must be of one of `TYPES`."""
     lines = answer.body.count(b"\n")
     if answer.media_type == TYPES[1]:
         triples = islice(parse(answer.body, RdfFormat.N_TRIPLES, lenient=True), most)
-        return Table(
+        return ResultTable(
             ["subject", "predicate", "object"], [list(map(_cell, quad.triple)) for quad in triples], lines, True
         )
     results = parse_query_results(answer.body, QueryResultsFormat.TSV)
     if isinstance(results, QueryBoolean):
-        return Table(["answer"], [[Cell(str(bool(results)).lower())]], 1)
+        return ResultTable(["answer"], [[Cell(str(bool(results)).lower())]], 1)
     columns = [variable.value for variable in results.variables]
-    return Table(columns, [[_cell(row[column]) for column in columns] for row in islice(results, most)], lines - 1)
+    return ResultTable(
+        columns, [[_cell(row[column]) for column in columns] for row in islice(results, most)], lines - 1
+    )
 
 
 def _cell(term: Any) -> Cell | None:

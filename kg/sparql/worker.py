@@ -10,13 +10,13 @@ from contextlib import suppress
 from pyoxigraph import Store
 
 from kg.errors import DiskFullError, InputError, LimitError, OntograftError, RemoteError
-from kg.sparql.answering import answer, write
-from kg.sparql.messages import Context, Dump, Query, Request, Update
-from kg.sparql.syntax_errors import readable
+from kg.sparql.evaluation import answer, write
+from kg.sparql.lexer import syntax_error_message
+from kg.sparql.messages import Dump, Query, Request, Update, WorkerContext
 from kg.storage.failures import explained
 
 
-def _reply(request: Request, store: Store, context: Context) -> object:
+def _reply(request: Request, store: Store, context: WorkerContext) -> object:
     kind = "update" if isinstance(request, Update) else "query"
     try:
         if isinstance(request, Query):
@@ -30,7 +30,9 @@ def _reply(request: Request, store: Store, context: Context) -> object:
     except OntograftError as error:
         return error.with_traceback(None)
     except SyntaxError as error:
-        return InputError(f"Not a valid SPARQL {kind}: {readable(error.msg, getattr(request, 'text', ''), context)}")
+        return InputError(
+            f"Not a valid SPARQL {kind}: {syntax_error_message(error.msg, getattr(request, 'text', ''), context)}"
+        )
     except (RuntimeError, ValueError) as error:
         return InputError(f"The {kind} cannot be evaluated: {str(error)[:300]}")
     except OSError as error:
@@ -46,7 +48,7 @@ def main(memory_bytes: int) -> None:
     if sys.platform == "linux":
         resource.setrlimit(resource.RLIMIT_DATA, (memory_bytes, memory_bytes))
         os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))  # waking it then does not interrupt the server
-    opened: dict[int, tuple[Context, Store]] = {}
+    opened: dict[int, tuple[WorkerContext, Store]] = {}
     while True:
         view, context, request = pickle.load(sys.stdin.buffer)
         if context:

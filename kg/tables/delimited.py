@@ -34,14 +34,14 @@ def write_delimited(rows: Iterable[Row], separator: str, ending: str = "\n") -> 
     return output.getvalue()
 
 
-def read_delimited(text: str, extension: str, score: Score, lack: str, separator: str = "") -> Table:
-    """`lack` says what is wrong when no row suits as the header. That row tells the separator, unless one is given."""
+def read_delimited(text: str, extension: str, score: Score, missing_message: str, separator: str = "") -> Table:
+    """`missing_message` is for when no row suits as the header. That row tells the separator, unless one is given."""
     lines = io.StringIO(text, newline="").readlines()
     readings = {
         separator: islice(csv.reader(lines, delimiter=separator, skipinitialspace=True), ROWS_BEFORE_HEADER)
         for separator in separator or ("\t" + _SEPARATORS if extension == ".tsv" else _SEPARATORS)
     }
-    separator, header_row, header = find_header(readings, score, lack)
+    separator, header_row, header = find_header(readings, score, missing_message)
     # TSV is often written without any quoting, and then a quotation mark is only text.
     quoting: Any = csv.QUOTE_NONE if separator == "\t" and not _is_quoted_tsv(lines) else csv.QUOTE_MINIMAL
     reader = csv.reader(lines, delimiter=separator, quoting=quoting, strict=True, skipinitialspace=True)

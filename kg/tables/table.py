@@ -25,13 +25,17 @@ Reading = TypeVar("Reading")
 
 @dataclass
 class Table:
+    """A header and the rows below it, with a way to write changes back into the file."""
+
     header_row: int  # rows are numbered as a spreadsheet shows them
     header: Row
     rows: dict[int, Row]  # the filled ones below the header, each as wide as that
     last_row: int
     above: dict[int, Row]  # the filled rows above the header
     edited: Callable[[RowEdits, bytes, str], bytes]  # of the file and its encoding: the file with only these changed
-    doubts: dict[tuple[int, int], str] = field(default_factory=dict)  # what is wrong with a cell, by row and position
+    cell_problems: dict[tuple[int, int], str] = field(
+        default_factory=dict
+    )  # what is wrong with a cell, by row and position
     warnings: list[str] = field(default_factory=list)
     reserved: str = ""  # the characters that end a cell or a row, in a file that has no way to quote them
 
@@ -46,7 +50,9 @@ class Table:
         return positions[0] if positions else None
 
 
-def find_header(readings: Mapping[Reading, Iterable[Row]], score: Score, lack: str) -> tuple[Reading, int, Row]:
+def find_header(
+    readings: Mapping[Reading, Iterable[Row]], score: Score, missing_message: str
+) -> tuple[Reading, int, Row]:
     """The best of the first rows, among the ways to read a file: by each separator, or each sheet."""
     rows = [
         (reading, number, [cell.strip() for cell in row])
@@ -58,7 +64,7 @@ def find_header(readings: Mapping[Reading, Iterable[Row]], score: Score, lack: s
     if rows and score(rows[0][2]):
         return rows[0]
     header = next((cells for _, _, cells in rows if sum(map(bool, cells)) > 1), rows[0][2] if rows else [])
-    raise lacking(lack, header)
+    raise missing_column(missing_message, header)
 
 
 def is_placeholder(cell: str) -> bool:
@@ -81,7 +87,7 @@ def follows_data(above: Mapping[int, Row], number: int, header: Row) -> bool:
     return len(as_wide) > 2 or number - 1 in as_wide
 
 
-def doubtful_header(number: int, header: Row, advice: str, hint: Hint | None = None) -> ContentError:
+def ambiguous_header(number: int, header: Row, advice: str, hint: Hint | None = None) -> ContentError:
     cells = ", ".join(cell[:40] for cell in header[:20] if cell)
     problem = f"row {number} ({cells}) reads as a header, but the rows above it look like data."
     return ContentError(f"{problem} {advice}", hint=hint)
@@ -94,9 +100,9 @@ def rows_left_out(rows: Mapping[int, Row], why: str) -> list[str]:
     return [f"left out as {why}: row{'s' * (len(rows) > 1)} {shown}{more}."] if rows else []
 
 
-def lacking(lack: str, header: Row, hint: Hint | None = None) -> MissingColumnError:
+def missing_column(missing_message: str, header: Row, hint: Hint | None = None) -> MissingColumnError:
     columns = ", ".join(cell[:40] for cell in header[:20] if cell)
-    return MissingColumnError(f"{lack}. The columns are: {columns}.", hint=hint)
+    return MissingColumnError(f"{missing_message}. The columns are: {columns}.", hint=hint)
 
 
 def padded(row: Row, width: int) -> Row:

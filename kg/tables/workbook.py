@@ -19,7 +19,7 @@ _SHEET = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
 _MOST_ROWS = 2**20  # Excel's own limit
 
 
-def read_workbook(data: bytes, score: Score, lack: str) -> Table:
+def read_workbook(data: bytes, score: Score, missing_message: str) -> Table:
     """Reads the sheet whose header suits best. Formulas count as their saved values."""
     try:
         archive = ZipFile(BytesIO(data))
@@ -28,20 +28,20 @@ def read_workbook(data: bytes, score: Score, lack: str) -> Table:
         if archive.testzip():
             raise BadZipFile
         with warnings.catch_warnings(action="ignore"):  # on styles and extensions, which are not read
-            return _read(data, archive, score, lack)
+            return _read(data, archive, score, missing_message)
     except OntograftError:
         raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML parsers raise
         raise ContentError(DAMAGED) from error
 
 
-def _read(data: bytes, archive: ZipFile, score: Score, lack: str) -> Table:
+def _read(data: bytes, archive: ZipFile, score: Score, missing_message: str) -> Table:
     import openpyxl  # slow to load
     from openpyxl.utils import coordinate_to_tuple
 
     sheets: list[Any] = openpyxl.load_workbook(BytesIO(data), read_only=True, data_only=True).worksheets
     starts = {sheet: [list(map(_text, row)) for row in _cells(sheet, ROWS_BEFORE_HEADER)] for sheet in sheets}
-    sheet, header_row, header = find_header(starts, score, lack)
+    sheet, header_row, header = find_header(starts, score, missing_message)
     path, cells = sheet._worksheet_path, dict(enumerate(_cells(sheet, _MOST_ROWS), 1))
     width, root = max(map(len, cells.values())), etree.fromstring(archive.read(path))
     saved = {n: padded(list(map(_text, row)), width) for n, row in cells.items() if n >= header_row}
@@ -51,11 +51,11 @@ def _read(data: bytes, archive: ZipFile, score: Score, lack: str) -> Table:
             rows[number][column] = rows[first][column]
 
     dates = ((n, p) for n in rows for p, cell in enumerate(cells[n]) if isinstance(cell.value, date))
-    doubts = dict.fromkeys(dates, "has become a date. Format it as text, and type it again")
+    cell_problems = dict.fromkeys(dates, "has become a date. Format it as text, and type it again")
     for cell in root.iter(_SHEET + "c"):
         if cell.find(_SHEET + "f") is not None and not cell.findtext(_SHEET + "v") and cell.get("t") != "str":
             number, column = coordinate_to_tuple(cell.get("r", "A1"))
-            doubts[number, column - 1] = "is a formula without a value. Open the workbook and save it again"
+            cell_problems[number, column - 1] = "is a formula without a value. Open the workbook and save it again"
     others = [other.title for other in sheets if other is not sheet and max(map(score, starts[other]), default=0) > 0]
     notes = [f"only the sheet {sheet.title!r} is read, and not {', '.join(map(repr, others))}."] * bool(others)
     last_row = max([header_row, *rows])
@@ -64,7 +64,7 @@ def _read(data: bytes, archive: ZipFile, score: Score, lack: str) -> Table:
     def edited(edits: RowEdits, file: bytes, _encoding: str) -> bytes:
         return _edited(file, path, saved, rows, edits)
 
-    return Table(header_row, padded(header, width), rows, last_row, above, edited, doubts, notes)
+    return Table(header_row, padded(header, width), rows, last_row, above, edited, cell_problems, notes)
 
 
 def write_workbook(rows: Sequence[Row]) -> bytes:

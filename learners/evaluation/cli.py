@@ -37,7 +37,7 @@ def evaluate(
         report = Report.of(Study.of(opened, language, progress), seeds)
     report.recovery.pop(HELD_OUT, None)  # all of a user's own ontology is
     if not extras.is_installed("plots"):
-        note(extras.advice("plots", "A plot of these figures"))
+        note(extras.install_message("plots", "A plot of these figures"))
         answer(as_json, report.as_json() | {"plot": None}, report.lines())
         return
     from learners.evaluation.plot import draw

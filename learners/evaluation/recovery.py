@@ -7,7 +7,7 @@ from kg.curation.ranking import confidences
 from kg.model.concept import IS_A, PART_OF, SYNONYM, Edge
 from kg.model.proposal import Finding, Kind
 from kg.model.signals import Signals
-from kg.reasoning.hierarchy import Hierarchy
+from kg.reasoning.hierarchy import HierarchyGraph
 from learners.evaluation.figures import PAGE
 from learners.knowledge.hiding import Hidden
 from learners.knowledge.ontology import SAME_MEANING, Ontology, key_of
@@ -40,7 +40,7 @@ class Recovery:
     @classmethod
     def of(cls, study: Study, hidden: Hidden, seed: int) -> "Recovery":
         rest = hidden.rest_of(study.ontology)
-        hierarchy = Hierarchy(rest.edges)
+        hierarchy = HierarchyGraph(rest.edges)
 
         def is_entailed(edge: Edge) -> bool:  # the reasoner knows what has been removed
             return edge.relation in (IS_A, PART_OF) and hierarchy.leads_up(edge.subject, edge.object)
@@ -73,7 +73,7 @@ class Recovery:
         }
 
 
-def _returns(queue: Sequence[Finding], hidden: Hidden, ontology: Ontology, hierarchy: Hierarchy) -> list[Return]:
+def _returns(queue: Sequence[Finding], hidden: Hidden, ontology: Ontology, hierarchy: HierarchyGraph) -> list[Return]:
     by_name = {key_of(finding.claim.text): finding for finding in reversed(queue) if finding.claim.text}
 
     def returned(kind: Kind, concept: str, name: str, relation: str, right: set[str]) -> Return:

@@ -1,7 +1,7 @@
 """A bilingual thesaurus, and models whose output a test can foresee."""
 
-from consumers.translation.languages import Pair
-from consumers.translation.memory import Memory, stored_units
+from consumers.translation.languages import LanguagePair
+from consumers.translation.memory import TranslationMemory, stored_units
 from consumers.translation.terminology import Terminology
 from consumers.translation.translator import translate
 from tests.zoo import PREFIXES
@@ -47,6 +47,6 @@ class Echo:
 
 
 def translated(workspace, text, target="de", model=None, source="en"):
-    pair = Pair.of(source, target)
-    memory = Memory(stored_units(workspace.translations, pair))
+    pair = LanguagePair.of(source, target)
+    memory = TranslationMemory(stored_units(workspace.translations, pair))
     return translate(text, Terminology(workspace, pair), memory, lambda: model or Echo())

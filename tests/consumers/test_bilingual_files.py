@@ -5,7 +5,7 @@ import json
 import polib
 import pytest
 
-from consumers.translation.bilingual import Bilingual
+from consumers.translation.bilingual import BilingualFile
 from consumers.translation.glossary import propose_labels
 from kg.errors import InputError
 from tests.consumers.bilingual import translated
@@ -78,7 +78,7 @@ def saved(folder, name, content):
     ids=lambda value: value if isinstance(value, str) and len(value) < 9 else "",
 )
 def test_every_form_gives_the_same_sentences(tmp_path, name, content, languages):
-    file = Bilingual.read(saved(tmp_path, name, content))
+    file = BilingualFile.read(saved(tmp_path, name, content))
     pair = file.pair(*languages or (None, None))
     assert (str(pair), sorted([*unit[:2]] for unit in file.units(pair))) == ("English to German", PAIRS)
 
@@ -101,7 +101,7 @@ def test_every_form_gives_the_same_sentences(tmp_path, name, content, languages)
 )
 def test_a_file_that_cannot_be_used_says_why(tmp_path, name, content, languages, words):
     with pytest.raises(InputError, match=words):
-        (file := Bilingual.read(saved(tmp_path, name, content))).units(file.pair(*languages))
+        (file := BilingualFile.read(saved(tmp_path, name, content))).units(file.pair(*languages))
 
 
 def test_the_memory_is_filled_listed_exported_and_emptied(cli, names, tmp_path):
@@ -169,5 +169,5 @@ def test_the_exported_tbx_is_a_glossary(names, tmp_path):
 
 
 def test_tico_is_read_whole():
-    file = Bilingual.read(real_data("text/tico19/all.en-zh.tmx"))
+    file = BilingualFile.read(real_data("text/tico19/all.en-zh.tmx"))
     assert len(file.units(file.pair(None, None))) == 3071

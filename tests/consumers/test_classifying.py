@@ -8,12 +8,12 @@ import sys
 import pytest
 
 from consumers.classification import clustering
-from consumers.classification.index import Indexer, Level
-from consumers.classification.models import Model
+from consumers.classification.ensemble import folds_of
+from consumers.classification.index import DegreeLevel, Indexer
+from consumers.classification.models import ModelKind
 from consumers.classification.rule_tables import read_rules, rules_in
 from consumers.classification.service import Classifier
-from consumers.classification.texts import Text
-from consumers.classification.trained import folds_of
+from consumers.classification.texts import AnalysedText
 from kg.documents.document import Document
 from kg.documents.source import Source
 from kg.errors import InputError
@@ -25,7 +25,7 @@ from tests.zoo import delimited, workbook
 
 
 def batch(classifier, *texts):
-    return classifier.batch([Text.of(Document(str(number), text)) for number, text in enumerate(texts)])
+    return classifier.batch([AnalysedText.of(Document(str(number), text)) for number, text in enumerate(texts)])
 
 
 def degrees(workspace, text):
@@ -55,14 +55,14 @@ def test_degrees_lie_from_0_to_1_and_mentions_where_they_are_said_to(clinic):
     chance, indexer = random.Random(0), Indexer(clinic)
     words = "angina stent heart attack disease skin acne the rhythm 心脏 . \n\n 12 https://x.example/acne".split(" ")
     for _ in range(200):
-        text = Text.of(Document("", " ".join(chance.choices(words, k=chance.randint(0, 300)))))
+        text = AnalysedText.of(Document("", " ".join(chance.choices(words, k=chance.randint(0, 300)))))
         for _, degree, start, end in indexer.index(text.text).tolist():
             assert 0 <= degree <= 1 and (not end or clinic.annotate(text.text[start:end]))
         assert "".join("".join(text.text[slice(*span)] for span in text.passages).split()) == "".join(text.text.split())
 
 
 def test_the_levels_are_the_papers():
-    assert [Level.of(degree) for degree in (0, 0.499, 0.5, 0.699, 0.7, 1)] == ["Low"] * 2 + ["Middle"] * 2 + [
+    assert [DegreeLevel.of(degree) for degree in (0, 0.499, 0.5, 0.699, 0.7, 1)] == ["Low"] * 2 + ["Middle"] * 2 + [
         "High"
     ] * 2
 
@@ -82,7 +82,7 @@ def test_a_class_scores_its_pairs_that_hold_and_says_which(clinic):
     assert [one["class"] for one in classifier.classify(batch(classifier, *texts), low)] == ["mild", None, None]
 
 
-@pytest.mark.parametrize("basis", ["rules", Model.INDEX, Model.COMBINED])
+@pytest.mark.parametrize("basis", ["rules", ModelKind.INDEX, ModelKind.COMBINED])
 def test_an_accepted_synonym_changes_the_next_answer(clinic, basis):
     classifier, scheme = Classifier(clinic), by_rules(clinic) if basis == "rules" else by_examples(basis)
     [before] = classifier.classify(batch(classifier, "Patient 7 came in. We found quorble."), scheme)
@@ -141,7 +141,7 @@ def test_a_bad_rule_is_an_error_that_says_where(cli, clinic, tmp_path, rows, wor
     assert (result.exit_code, words in result.stderr) == (2, True), result.stderr
 
 
-@pytest.mark.parametrize("model", Model)
+@pytest.mark.parametrize("model", ModelKind)
 def test_each_model_learns_explains_and_leaves_a_stranger_unassigned(clinic, model):
     classifier, (labels, texts) = Classifier(clinic), zip(*cases(10, seed=1), strict=True)
     stranger = "Central banks raised interest rates sharply."
@@ -155,13 +155,13 @@ def test_each_model_learns_explains_and_leaves_a_stranger_unassigned(clinic, mod
 def test_the_deciding_passage_is_the_one_about_the_class(clinic):
     classifier, filler = Classifier(clinic), "We came in on foot that day. " * 40
     text = filler + "The itching rash needed a cream and an ointment. " + filler
-    [answer] = classifier.classify(batch(classifier, text), by_examples(Model.TFIDF))
+    [answer] = classifier.classify(batch(classifier, text), by_examples(ModelKind.TFIDF))
     assert answer["class"] == "dermatology" and "itching rash" in answer["passages"][0]["text"]
 
 
 def test_one_example_of_each_class_is_enough(clinic):
     classifier = Classifier(clinic)
-    assert classifier.define(by_examples(Model.COMBINED, 2)) is None
+    assert classifier.define(by_examples(ModelKind.COMBINED, 2)) is None
     answers = classifier.classify(batch(classifier, "Angina in the chest.", "Acne and a rash."), classifier.scheme())
     assert [one["class"] for one in answers] == ["cardiology", "dermatology"]
 

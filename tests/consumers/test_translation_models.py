@@ -9,8 +9,8 @@ import sentencepiece
 import transformers
 
 from consumers.translation import models
-from consumers.translation.languages import Pair
-from consumers.translation.pretrained import Pretrained
+from consumers.translation.languages import LanguagePair
+from consumers.translation.pretrained import PretrainedModel
 from consumers.translation.service import Translator
 from kg.errors import InputError, OntograftError
 from tests.consumers.bilingual import T5
@@ -51,17 +51,24 @@ def test_a_marian_model_is_told_the_target_language_in_its_own_code(tmp_path):
     )
     transformers.MarianMTModel(config).save_pretrained(tmp_path / "model")
     for target, code in (("zh", ">>cmn_Hans<< "), ("zh-tw", ">>cmn_Hant<< ")):
-        model = Pretrained(str(tmp_path / "model"), Pair("en", target))
+        model = PretrainedModel(str(tmp_path / "model"), LanguagePair("en", target))
         assert (model._prefix, [len(beams) for beams in model.translate(["good day", "a"])]) == (code, [4, 4])
-    for pair, words in ((Pair("en", "de"), "translates eng to zho"), (Pair("fr", "zh"), "translates eng to zho")):
+    for pair, words in (
+        (LanguagePair("en", "de"), "translates eng to zho"),
+        (LanguagePair("fr", "zh"), "translates eng to zho"),
+    ):
         with pytest.raises(InputError, match=words):
-            Pretrained(str(tmp_path / "model"), pair)
+            PretrainedModel(str(tmp_path / "model"), pair)
 
 
 def test_the_default_is_opus_mt_and_a_missing_model_says_what_to_do(names, tmp_path):
-    assert models.chosen(names, Pair("en", "pt-br")) == "Helsinki-NLP/opus-mt-en-pt"
+    assert models.chosen(names, LanguagePair("en", "pt-br")) == "Helsinki-NLP/opus-mt-en-pt"
     set_setting(names, "translation", models={"*": "any", "EN > pt": "near", "en>pt_BR": "exact"})
-    assert [models.chosen(names, Pair("en", tag)) for tag in ("pt-br", "pt-pt", "de")] == ["exact", "near", "any"]
+    assert [models.chosen(names, LanguagePair("en", tag)) for tag in ("pt-br", "pt-pt", "de")] == [
+        "exact",
+        "near",
+        "any",
+    ]
     with pytest.raises(OntograftError, match=r"cannot be loaded.*translate train"):
         Translator(names).translate("Good morning.", "en", "de", model=str(tmp_path))
 
@@ -93,8 +100,8 @@ def test_a_multilingual_model_is_told_both_languages(tmp_path):
     tokenizer.save_pretrained(tmp_path)
     config = transformers.M2M100Config(vocab_size=len(tokenizer), d_model=8, **SIZES)
     transformers.M2M100ForConditionalGeneration(config).save_pretrained(tmp_path)
-    model = Pretrained(str(tmp_path), Pair("de", "zh-tw"))
+    model = PretrainedModel(str(tmp_path), LanguagePair("de", "zh-tw"))
     forced = tokenizer.convert_ids_to_tokens(model._options["forced_bos_token_id"])
     assert (model._tokenizer.src_lang, forced, len(model.translate(["gut"])[0])) == ("deu_Latn", "zho_Hant", 4)
     with pytest.raises(InputError, match="does not know French"):
-        Pretrained(str(tmp_path), Pair("de", "fr"))
+        PretrainedModel(str(tmp_path), LanguagePair("de", "fr"))

@@ -14,9 +14,7 @@ def test_a_tag_is_taken(tag):
     assert is_language_tag(tag)
 
 
-@pytest.mark.parametrize(
-    "tag", ["", "english", "German", "e", "de-", "de_DE", "de-a", "de 1996", "x-zoo", "de\n"]
-)
+@pytest.mark.parametrize("tag", ["", "english", "German", "e", "de-", "de_DE", "de-a", "de 1996", "x-zoo", "de\n"])
 def test_what_is_no_tag_is_refused(tag):
     assert not is_language_tag(tag)
 

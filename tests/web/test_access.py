@@ -6,7 +6,7 @@ from io import BytesIO
 
 import pytest
 
-from kg.settings import Server
+from kg.settings import ServerSettings
 from kg.storage.journal.accounts import Role
 from tests.claims import synonym
 from tests.support import COMMAND, EX, accept, found, journal_of, quotes, set_setting
@@ -166,7 +166,7 @@ def test_logins_are_throttled_and_lead_only_to_this_server(secretive):
 
 
 def test_headers_cookies_and_host_names(secretive):
-    local = Client(secretive, site=Site.of(Server())).browser
+    local = Client(secretive, site=Site.of(ServerSettings())).browser
     hosts = ("localhost:1", "[::1]:1", "192.0.2.1", "rebound.example", "localhost.rebound.example", "[")
     assert [local.get("/api/v1/lookup?q=dog", headers={"Host": host}).status_code for host in hosts] == [
         200,
@@ -176,7 +176,7 @@ def test_headers_cookies_and_host_names(secretive):
         400,
         400,
     ]
-    proxied = Client(secretive, site=Site.of(Server(url="https://Onto.example"))).browser
+    proxied = Client(secretive, site=Site.of(ServerSettings(url="https://Onto.example"))).browser
     assert proxied.get("/api/v1/lookup?q=dog").status_code == 401  # a proxy may pass any name on
     answer = proxied.get("/login", base_url="https://onto.example")
     assert {"Secure", "HttpOnly", "SameSite=Lax"} <= set(answer.headers["Set-Cookie"].split("; "))

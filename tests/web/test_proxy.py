@@ -9,7 +9,7 @@ import pytest
 import requests
 from playwright.sync_api import expect
 
-from kg.settings import Server
+from kg.settings import ServerSettings
 from tests.support import ROOT, free_port, listening, propose, require, serving
 from tests.web.pages import Client, add_team, follow, press
 from web.server.site import Site
@@ -76,7 +76,7 @@ def test_a_curator_and_a_program_work_through_the_proxy(zoo, proxied, browser, t
 
 def test_a_login_leads_to_no_other_application_on_the_host(zoo):
     add_team(zoo)
-    client = Client(zoo, site=Site.of(Server(url="http://localhost/ontology")))
+    client = Client(zoo, site=Site.of(ServerSettings(url="http://localhost/ontology")))
     client.browser.environ_base["SCRIPT_NAME"], options = "/ontology", {"base_url": "http://localhost/ontology"}
     csrf = re.search(r'csrf_token" value="(.*?)"', client.get("/login", **options).text)[1]
     form = {"name": "root", "password": "root's password", "csrf_token": csrf}

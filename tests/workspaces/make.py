@@ -10,9 +10,9 @@ from pathlib import Path
 
 from typer.testing import CliRunner
 
-from consumers.translation.gru import Network
-from consumers.translation.languages import Pair
-from consumers.translation.own_model import OwnModel, vocabulary_of
+from consumers.translation.gru import GruNetwork
+from consumers.translation.gru_model import GruModel, vocabulary_of
+from consumers.translation.languages import LanguagePair
 from kg import Workspace
 from kg.cli.main import app
 from kg.model.proposal import Status
@@ -35,7 +35,7 @@ def printed(workspace, *words):
 
 def contents(workspace):
     """As JSON. Learnt confidences and the wording of verdicts are no part of what is stored."""
-    queue, gru = workspace.queue, OwnModel.load(workspace.path / "translators/en_de")
+    queue, gru = workspace.queue, GruModel.load(workspace.path / "translators/en_de")
     kept = ("id", "kind", "status", "subject", "relation", "object", "text", "learner", "evidence", "successor")
     proposals = [one for status in Status for one in printed(workspace, "proposals", "--status", status)]
     scheme = workspace.schemes.get("kinds")
@@ -89,7 +89,7 @@ def fill(folder):
     LabelledSentences(workspace.path).add({"said.csv": examples})
     vocabulary = vocabulary_of(["a dog", "ein Hund"], 30)
     (model := workspace.path / "translators/en_de").mkdir(parents=True)
-    OwnModel(Network(vocabulary.get_vocab_size(), 4), vocabulary, Pair("en", "de")).save(model)
+    GruModel(GruNetwork(vocabulary.get_vocab_size(), 4), vocabulary, LanguagePair("en", "de")).save(model)
     return workspace
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from kg import Workspace
-from kg.operations.verifying import verify
+from kg.operations.verification import verify
 from kg.storage.database import Database
 from kg.storage.journal.schema import MIGRATIONS, migrate
 from tests.support import accept, traces

@@ -10,7 +10,7 @@ from pydantic import Field, create_model
 
 from kg.errors import LimitError
 from kg.navigation.batches import batch
-from web.api.calls import Call, View, call_of, view_of
+from web.api.endpoints import Endpoint, View, endpoint_of, view_of
 from web.errors import Problem, problem
 from web.parameters import RequestModel
 from web.state import workspace
@@ -21,8 +21,8 @@ MOST_ITEMS = 100_000  # in all the pages of one answer
 
 
 @dataclass(frozen=True)
-class Result(Generic[T]):
-    """It has either a value or an error."""
+class ResultSchema(Generic[T]):
+    """The value or the error for one name of a batch."""
 
     name: str
     value: T | None
@@ -31,11 +31,11 @@ class Result(Generic[T]):
 
 def batched(view: View, field: str) -> View:
     """It takes a list of `names` in place of this field."""
-    single = call_of(view)
+    single = endpoint_of(view)
     assert single
 
-    def answer(asked: RequestModel) -> list[Result[object]]:
-        options, seconds = dict(asked), workspace().settings.limits.query_seconds
+    def handler(params: RequestModel) -> list[ResultSchema[object]]:
+        options, seconds = dict(params), workspace().settings.limits.query_seconds
         names, deadline = options.pop("names"), time.monotonic() + seconds
         if len(names) * options.get("limit", 1) > MOST_ITEMS:
             abort(400, f"The number of names times the limit may be at most {MOST_ITEMS:,}.")
@@ -43,15 +43,22 @@ def batched(view: View, field: str) -> View:
         def one(name: str) -> object:
             if time.monotonic() > deadline:
                 raise LimitError(f"The batch took more than the limit of {seconds:g} s. Send fewer names at once.")
-            return single.answer(single.asks.model_construct(None, **options | {field: name}))
+            return single.handler(single.request_model.model_construct(None, **options | {field: name}))
 
         return [
-            Result(found.name, found.value, problem(found.error) if found.error else None)
+            ResultSchema(found.name, found.value, problem(found.error) if found.error else None)
             for found in batch(one, names)
         ]
 
-    answer.__name__, answer.__doc__ = f"batch_{view.__name__}", f"{(view.__doc__ or '').split('.')[0]}, for many names."
-    fields: dict[str, Any] = {name: (f.annotation, f) for name, f in single.asks.model_fields.items() if name != field}
+    handler.__name__, handler.__doc__ = (
+        f"batch_{view.__name__}",
+        f"{(view.__doc__ or '').split('.')[0]}, for many names.",
+    )
+    fields: dict[str, Any] = {
+        name: (f.annotation, f) for name, f in single.request_model.model_fields.items() if name != field
+    }
     names = Field(max_length=MOST_NAMES, description="One that is unknown gets an `error`, and fails no other.")
-    asks = create_model(f"Batch{single.asks.__name__}", __base__=RequestModel, names=(list[str], names), **fields)
-    return view_of(Call(answer, asks, GenericAlias(list, Result[single.gives]), (422,)))  # type: ignore[name-defined]
+    request_model = create_model(
+        f"Batch{single.request_model.__name__}", __base__=RequestModel, names=(list[str], names), **fields
+    )
+    return view_of(Endpoint(handler, request_model, GenericAlias(list, ResultSchema[single.response_type]), (422,)))  # type: ignore[name-defined]

@@ -14,9 +14,9 @@ from kg.storage.journal.accounts import Role
 from kg.storage.journal.revisions import Change
 from web import changes
 from web.access import needs
-from web.api.calls import typed
+from web.api.endpoints import typed
 from web.api.records import Decided, Decision, DiscussedProposal, PassedOver, Proposal, Revision
-from web.parameters import Count, Filters, Id, RequestModel, resolved
+from web.parameters import Count, Id, ProposalFilters, RequestModel, resolved
 from web.state import state, workspace
 
 blueprint = Blueprint("curation", __name__, url_prefix="/api/v1")
@@ -25,7 +25,7 @@ Limit = Annotated[int, Field(ge=1, le=10_000)]
 InPath = Annotated[int, Field(ge=0)]
 
 
-class Listing(Filters):
+class Listing(ProposalFilters):
     limit: Limit = 100
     offset: Count = Field(0, description="In the current order, which decisions change.")
 

@@ -1,4 +1,4 @@
-"""Parameters that give a telling answer from the ontology at hand."""
+"""Parameters that give a useful answer from the ontology at hand."""
 
 from typing import Any
 

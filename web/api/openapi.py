@@ -13,8 +13,8 @@ from pydantic_core import core_schema
 from werkzeug.routing import Rule
 
 from kg.storage.journal.accounts import Role
-from web.access import MAX_REQUEST_BYTES, Open
-from web.api.calls import Call, call_of
+from web.access import MAX_REQUEST_BYTES, OpenAccess
+from web.api.endpoints import Endpoint, endpoint_of
 from web.api.examples import examples
 from web.errors import Failure
 from web.state import concepts, state, workspace
@@ -59,7 +59,8 @@ class _Schemas(GenerateJsonSchema):
         return super().default_schema(schema) if is_telling else self.generate_inner(schema["schema"])
 
     def normalize_name(self, name: str) -> str:
-        """`Page[Term]` is PageOfTerm."""
+        """`Page[Term]` is PageOfTerm. `ResultSchema` is Result, which is the name of a class in the core."""
+        name = re.sub(r"Schema\b", "", name)
         return re.sub(r"\W", "", re.sub(r"\blist\b", "List", name).replace("[", "Of"))
 
     def sort(self, value: JsonSchemaValue, parent_key: str | None = None) -> JsonSchemaValue:
@@ -68,26 +69,30 @@ class _Schemas(GenerateJsonSchema):
 
 def document() -> Json:
     views = current_app.view_functions
-    calls = [(rule, call) for rule in current_app.url_map.iter_rules() if (call := call_of(views[rule.endpoint]))]
+    endpoints = [
+        (rule, endpoint) for rule in current_app.url_map.iter_rules() if (endpoint := endpoint_of(views[rule.endpoint]))
+    ]
     inputs: list[Any] = [(Failure, "serialization", TypeAdapter(Failure))]
-    for rule, call in calls:
-        inputs += [(rule.endpoint, "validation", TypeAdapter(call.asks))]
-        inputs += [(rule.endpoint, "serialization", TypeAdapter(call.gives))]
+    for rule, endpoint in endpoints:
+        inputs += [(rule.endpoint, "validation", TypeAdapter(endpoint.request_model))]
+        inputs += [(rule.endpoint, "serialization", TypeAdapter(endpoint.response_type))]
     schemas, shared = TypeAdapter.json_schemas(inputs, ref_template=_SCHEMAS + "{model}", schema_generator=_Schemas)
     # What a call takes is spread over its parameters and its body, so it needs no name.
     named, samples = shared["$defs"], examples(concepts() if workspace().revision else None)
-    taken = {rule.endpoint: schemas[rule.endpoint, "validation"]["$ref"].removeprefix(_SCHEMAS) for rule, _ in calls}
+    taken = {
+        rule.endpoint: schemas[rule.endpoint, "validation"]["$ref"].removeprefix(_SCHEMAS) for rule, _ in endpoints
+    }
     paths, topics = defaultdict[str, Json](dict), dict[str, str | None]()
-    for rule, call in calls:
+    for rule, endpoint in endpoints:
         _, topic, name = rule.endpoint.split(".")
-        topics.setdefault(topic, inspect.getdoc(inspect.getmodule(call.answer)))
+        topics.setdefault(topic, inspect.getdoc(inspect.getmodule(endpoint.handler)))
         for method in (methods := sorted({"GET", "POST"}.intersection(rule.methods or ()))):
             paths[re.sub(r"<\w+:(\w+)>", r"{\1}", rule.rule)][method.lower()] = {
                 "operationId": name if method == methods[0] else f"{method.lower()}_{name}",
                 "tags": [topic],
-                **_words(call, access := vars(views[rule.endpoint])["access"]),
+                **_words(endpoint, access := vars(views[rule.endpoint])["access"]),
                 **_request(rule, method, named[taken[rule.endpoint]], samples.get(name, {})),
-                "responses": _responses(call, access, method, schemas[rule.endpoint, "serialization"]),
+                "responses": _responses(endpoint, access, method, schemas[rule.endpoint, "serialization"]),
                 "security": _security(access),
             }
     failure = {JSON: {"schema": schemas[Failure, "serialization"]}}
@@ -105,13 +110,13 @@ def document() -> Json:
     }
 
 
-def _security(access: Role | Open) -> list[Json]:
-    is_optional = access is Open.VISITOR and (state().site.is_local or state().site.public_read)
-    return [] if access is Open.ANYONE else [*[Json()] * is_optional, {"token": []}]
+def _security(access: Role | OpenAccess) -> list[Json]:
+    is_optional = access is OpenAccess.VISITOR and (state().site.is_local or state().site.public_read)
+    return [] if access is OpenAccess.ANYONE else [*[Json()] * is_optional, {"token": []}]
 
 
-def _words(call: Call, access: Role | Open) -> Json:
-    summary, _, more = (call.answer.__doc__ or "").partition(".")
+def _words(endpoint: Endpoint, access: Role | OpenAccess) -> Json:
+    summary, _, more = (endpoint.handler.__doc__ or "").partition(".")
     role = f" Needs the role {access}." if isinstance(access, Role) else ""
     return {"summary": summary, "description": (more + role).strip()}
 
@@ -132,9 +137,9 @@ def _request(rule: Rule, method: str, asked: Json, sample: Json) -> Json:
     return {"parameters": parameters, "requestBody": {"required": bool(schema["required"]), "content": content}}
 
 
-def _responses(call: Call, access: Role | Open, method: str, schema: Json) -> Json:
-    applies = {400: True, 401: access is not Open.ANYONE, 403: access is Role.CURATOR, 413: method == "POST"}
+def _responses(endpoint: Endpoint, access: Role | OpenAccess, method: str, schema: Json) -> Json:
+    applies = {400: True, 401: access is not OpenAccess.ANYONE, 403: access is Role.CURATOR, 413: method == "POST"}
     applies |= {500: True, 507: True}
-    statuses = [status for status in _ERRORS if status in call.errors or applies.get(status)]
+    statuses = [status for status in _ERRORS if status in endpoint.errors or applies.get(status)]
     answer = {"200": {"description": "The answer.", "content": {JSON: {"schema": schema}}}}
     return answer | {str(status): {"$ref": f"#/components/responses/{status}"} for status in statuses}

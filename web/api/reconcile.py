@@ -3,8 +3,8 @@
 from flask import Blueprint, Response, jsonify, make_response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from kg.lookup.reconciliation.service import Service
-from web.access import Open, needs
+from kg.lookup.reconciliation.service import ReconciliationService
+from web.access import OpenAccess, needs
 from web.parameters import number, text
 from web.rendering.templating import concept_url
 from web.state import concepts, workspace
@@ -18,7 +18,7 @@ _PREVIEW_POLICY = (
 
 
 @blueprint.route("", methods=["GET", "POST"])
-@needs(Open.VISITOR, reads_only=True)
+@needs(OpenAccess.VISITOR, reads_only=True)
 def endpoint() -> Response:
     if "queries" in request.values:
         return jsonify(_service().reconcile(request.values["queries"]))
@@ -35,25 +35,25 @@ def endpoint() -> Response:
 
 @blueprint.get("/suggest/entity")
 @blueprint.get("/suggest/type")
-@needs(Open.VISITOR)
+@needs(OpenAccess.VISITOR)
 def suggest_concepts() -> Response:
     return jsonify(_service().suggest_concepts(text("prefix"), number("cursor", 0)))
 
 
 @blueprint.get("/suggest/property")
-@needs(Open.VISITOR)
+@needs(OpenAccess.VISITOR)
 def suggest_properties() -> Response:
     return jsonify(_service().suggest_properties(text("prefix"), number("cursor", 0)))
 
 
 @blueprint.get("/properties")
-@needs(Open.VISITOR)
+@needs(OpenAccess.VISITOR)
 def properties() -> Response:
     return jsonify(type=text("type"), properties=_service().properties()[: number("limit", 0) or None])
 
 
 @blueprint.get("/preview")
-@needs(Open.VISITOR)
+@needs(OpenAccess.VISITOR)
 def preview() -> Response:
     iri = text("iri", None)
     response = make_response(_asking_again(iri) or render_template("preview.html", concept=workspace().show(iri)))
@@ -62,7 +62,7 @@ def preview() -> Response:
 
 
 @blueprint.get("/view")
-@needs(Open.VISITOR)
+@needs(OpenAccess.VISITOR)
 def view() -> ResponseReturnValue:
     iri = text("iri", None)
     return _asking_again(iri) or redirect(concept_url(iri))
@@ -73,8 +73,8 @@ def _asking_again(iri: str) -> str | None:
     return render_template("fragment.html") if concepts().finder.identifiers.lacks_fragment(iri) else None
 
 
-def _service() -> Service:
-    return Service(concepts(), request.values.get("lang", ""))
+def _service() -> ReconciliationService:
+    return ReconciliationService(concepts(), request.values.get("lang", ""))
 
 
 def _address(path: str) -> dict[str, str]:

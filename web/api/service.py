@@ -6,8 +6,8 @@ from typing import Any, Literal
 from flask import Blueprint, abort
 
 from kg.errors import FileError
-from web.access import Open, may_read, needs
-from web.api.calls import typed
+from web.access import OpenAccess, may_read, needs
+from web.api.endpoints import typed
 from web.api.openapi import document
 from web.parameters import RequestModel
 from web.state import workspace
@@ -17,14 +17,16 @@ blueprint = Blueprint("service", __name__)
 
 @dataclass(frozen=True)
 class Health:
+    """That the server is well, and its revision for those who may read it."""
+
     status: Literal["ok"]
     revision: int | None
 
 
 @blueprint.get("/healthz")
-@needs(Open.ANYONE)
+@needs(OpenAccess.ANYONE)
 @typed(503)
-def health(asked: RequestModel) -> Health:
+def health(params: RequestModel) -> Health:
     """Whether the server can read its journal and settings. Those who may read the ontology get its revision."""
     try:
         revision, _ = workspace().revision, workspace().settings
@@ -34,8 +36,8 @@ def health(asked: RequestModel) -> Health:
 
 
 @blueprint.get("/openapi.json")
-@needs(Open.VISITOR)
+@needs(OpenAccess.VISITOR)
 @typed()
-def openapi(asked: RequestModel) -> dict[str, Any]:
+def openapi(params: RequestModel) -> dict[str, Any]:
     """The OpenAPI document. Its examples are from the ontology at hand."""
     return document()

@@ -13,6 +13,8 @@ from kg.files import write_atomically
 
 
 class Task(StrEnum):
+    """What a job does."""
+
     IMPORT = "import"
     DOCUMENTS = "documents"
     TERMS = "terms"
@@ -35,7 +37,9 @@ class Task(StrEnum):
         return self if self in (Task.CHECK, Task.EXPORT) else "learning"
 
 
-class Stage(StrEnum):
+class JobStage(StrEnum):
+    """Whether a job is running, waits for an answer, or how it has ended."""
+
     RUNNING = "running"
     ASKING = "asking"
     DONE = "done"
@@ -44,14 +48,16 @@ class Stage(StrEnum):
     INTERRUPTED = "interrupted"
 
 
-class Answer(StrEnum):
+class JobAnswer(StrEnum):
+    """A curator's reply when a job asks whether to replace something."""
+
     REPLACE = "replace"
     KEEP = "keep"  # both
     CANCEL = "cancel"
 
 
 class Job:
-    """As it was when each property was first read."""
+    """A background task, read from its folder. Each property is as it was when it was first read."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -82,7 +88,7 @@ class Job:
 
     @cached_property
     def ending(self) -> dict[str, Any]:
-        """The worker's last word: `summary`, `problem` or `question`, with `warnings` and `time`."""
+        """What the worker wrote at its end: `summary`, `problem` or `question`, with `warnings` and `time`."""
         return self.read("ending")
 
     @property
@@ -90,9 +96,9 @@ class Job:
         return Task(self.request["task"])
 
     @property
-    def answer(self) -> Answer | None:
+    def answer(self) -> JobAnswer | None:
         """To the question of the job that this one goes on from."""
-        return Answer(given) if (given := self.request["options"].get("answer")) else None
+        return JobAnswer(given) if (given := self.request["options"].get("answer")) else None
 
     @property
     def uploads(self) -> list[Path]:
@@ -108,17 +114,17 @@ class Job:
         return False
 
     @cached_property
-    def stage(self) -> Stage:
+    def stage(self) -> JobStage:
         is_alive = self.is_alive  # first, since a worker writes its ending and then dies
         if "question" in self.ending:
-            return Stage.CANCELLED if self.read("cancelled") else Stage.ASKING
+            return JobStage.CANCELLED if self.read("cancelled") else JobStage.ASKING
         if self.ending:
-            return Stage.FAILED if "problem" in self.ending else Stage.DONE
+            return JobStage.FAILED if "problem" in self.ending else JobStage.DONE
         if is_alive:
-            return Stage.RUNNING
+            return JobStage.RUNNING
         if self.read("cancelled"):
-            return Stage.CANCELLED
-        return Stage.FAILED if self.read("exit").get("status") == -signal.SIGALRM else Stage.INTERRUPTED
+            return JobStage.CANCELLED
+        return JobStage.FAILED if self.read("exit").get("status") == -signal.SIGALRM else JobStage.INTERRUPTED
 
     @property
     def problem(self) -> str:
@@ -127,4 +133,4 @@ class Job:
     @property
     def can_be_cancelled(self) -> bool:
         """An import may have committed at any moment, and could not be called cancelled then."""
-        return self.stage is Stage.RUNNING and self.task is not Task.IMPORT
+        return self.stage is JobStage.RUNNING and self.task is not Task.IMPORT

@@ -18,13 +18,15 @@ from filelock import FileLock
 from kg.errors import NotFoundError, RefusedError
 from kg.storage.journal.revisions import now
 from kg.workspace import Workspace
-from web.jobs.job import Answer, Job, Stage, Task
+from web.jobs.job import Job, JobAnswer, JobStage, Task
 
 _KEPT = 3  # of each task
 _DYING_SECONDS = 5
 
 
 class Jobs:
+    """Starts a workspace's jobs, one in each lane, and keeps the latest."""
+
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._folder = workspace.cache / "jobs"
@@ -45,11 +47,13 @@ class Jobs:
         self._folder.mkdir(parents=True, exist_ok=True)
         with FileLock(self._folder / "start.lock"):
             known = self.all()
-            if busy := next((job for job in known if job.task.lane == task.lane and job.stage is Stage.RUNNING), None):
+            if busy := next(
+                (job for job in known if job.task.lane == task.lane and job.stage is JobStage.RUNNING), None
+            ):
                 raise RefusedError(
                     f"{busy.request['author']} has started something that is still running. Wait for it."
                 )
-            asking = (job for job in known if job.task.lane == task.lane and job.stage is Stage.ASKING)
+            asking = (job for job in known if job.task.lane == task.lane and job.stage is JobStage.ASKING)
             if "answer" not in options and (waiting := next(asking, None)):  # a newer job would hide its question
                 page = {Task.DEFINE: "Classify", Task.CLASSIFY: "Classify", Task.CLUSTER: "Cluster"}.get(waiting.task)
                 raise RefusedError(
@@ -71,7 +75,7 @@ class Jobs:
         """Every step of a job is safe against a crash, so it is simply killed."""
         if not job.can_be_cancelled:
             raise RefusedError(
-                "An import cannot be cancelled." if job.stage is Stage.RUNNING else "It has ended already."
+                "An import cannot be cancelled." if job.stage is JobStage.RUNNING else "It has ended already."
             )
         job.write("cancelled", author=author)
         with suppress(ProcessLookupError), FileLock(self._folder / "start.lock"):
@@ -80,16 +84,16 @@ class Jobs:
         while Job(job.folder).is_alive and time.monotonic() < deadline:
             time.sleep(0.02)
 
-    def answer(self, job: Job, author: str, answer: Answer) -> None:
+    def answer(self, job: Job, author: str, answer: JobAnswer) -> None:
         """Starts a job that has asked again, with its files, or else drops them."""
 
         def take_over(folder: Path) -> None:
-            if Job(job.folder).stage is not Stage.ASKING or not job.files.exists():
+            if Job(job.folder).stage is not JobStage.ASKING or not job.files.exists():
                 raise RefusedError("That question is no longer open.")
             job.write("cancelled", author=author)
             job.files.replace(folder)
 
-        if answer is Answer.CANCEL:
+        if answer is JobAnswer.CANCEL:
             with TemporaryDirectory(dir=self._folder) as dropped:
                 take_over(Path(dropped))
         else:
@@ -115,7 +119,7 @@ class Jobs:
         threading.Thread(target=_await_exit, args=(job, process), daemon=True).start()
 
     def _tidy(self, task: Task, older: list[Job]) -> None:
-        last_done = latest(older, task, stage=Stage.DONE)
+        last_done = latest(older, task, stage=JobStage.DONE)
         for place, job in enumerate((job for job in older if job.task is task), 1):
             if place >= _KEPT and job is not last_done:
                 shutil.rmtree(job.folder, ignore_errors=True)
@@ -123,7 +127,7 @@ class Jobs:
                 shutil.rmtree(job.files, ignore_errors=True)
 
 
-def latest(jobs: Iterable[Job], *tasks: Task, stage: Stage | None = None) -> Job | None:
+def latest(jobs: Iterable[Job], *tasks: Task, stage: JobStage | None = None) -> Job | None:
     """`jobs` come newest first."""
     return next((job for job in jobs if job.task in tasks and stage in (None, job.stage)), None)
 

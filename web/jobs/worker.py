@@ -18,8 +18,8 @@ from kg.progress import Progress
 from kg.storage.failures import explained
 from kg.storage.journal.revisions import now
 from kg.workspace import Workspace
-from web.jobs.job import Answer, Job, Task
-from web.jobs.questions import QuestionError, ask_about, taking_in
+from web.jobs.job import Job, JobAnswer, Task
+from web.jobs.questions import QuestionError, ask_about, replacing_if_confirmed
 from web.rendering.hints import PAGES
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ _MOST_WARNINGS = 200
 _NICENESS = 5  # curators come first
 
 
-class _Reporting(Progress):
+class _JobProgress(Progress):
     hints = PAGES
 
     def __init__(self, job: Job) -> None:
@@ -55,11 +55,11 @@ class _Reporting(Progress):
         self.warnings.append(message)
 
 
-class _Work:
+class _JobRunner:
     """Each task's method returns a sentence on what it did."""
 
     def __init__(self, workspace: Workspace, job: Job) -> None:
-        self.progress = _Reporting(job)
+        self.progress = _JobProgress(job)
         self._workspace = workspace
         self._job = job
         self._options: dict[str, Any] = job.request["options"]
@@ -69,10 +69,10 @@ class _Work:
 
     def _consume(self) -> str:
         self.progress.report("Reading files")
-        from web.jobs.consuming import Consuming
+        from web.jobs.classification import ClassificationJob
 
         self._limit()
-        return Consuming(self._workspace, self._job, self.progress, _stop_timer).run()
+        return ClassificationJob(self._workspace, self._job, self.progress, _stop_timer).run()
 
     def _import(self) -> str:
         self._limit()
@@ -86,16 +86,16 @@ class _Work:
             self.progress.warn(f"Imports are missing. {Hint.SUPPLY_IMPORTS.worded(PAGES)}")
         if not result.changed:
             return f"{file.name} is what the workspace has already."
-        fates = {"merged": result.merged, "back in the queue": result.returned}
-        fates["applied again"] = result.applied_again + result.edited_again
-        counts = ", ".join(f"{len(changes):,} {fate}" for fate, changes in fates.items() if changes)
+        outcomes = {"merged": result.merged, "back in the queue": result.returned}
+        outcomes["applied again"] = result.applied_again + result.edited_again
+        counts = ", ".join(f"{len(changes):,} {outcome}" for outcome, changes in outcomes.items() if changes)
         return f"Imported {file.name}. Concepts: {result.concepts:,}." + f" Your changes: {counts}." * bool(counts)
 
     def _documents(self) -> str:
         self._limit()
         self.progress.report("Reading files")
         uploads, options = self._job.uploads, self._options
-        with taking_in(uploads, self._workspace, self._job, self.progress):
+        with replacing_if_confirmed(uploads, self._workspace, self._job, self.progress):
             added = self._workspace.library.add(uploads, options["column"], self.progress, options["encoding"])
             _stop_timer()
         self._workspace.mentions.catch_up()
@@ -110,15 +110,15 @@ class _Work:
         from learners.learning import learn_terms
 
         result = learn_terms(self._workspace, file.name, terms, self._options["language"], self.progress)
-        if self._job.answer is Answer.REPLACE:
+        if self._job.answer is JobAnswer.REPLACE:
             documents.replace_lists(document)
-        return f"Terms: {len(terms):,}. {_news(result)}"
+        return f"Terms: {len(terms):,}. {_proposal_count(result)}"
 
     def _learn(self) -> str:
         self.progress.report("Loading the learners")
         from learners.learning import learn_library
 
-        return _news(learn_library(self._workspace, self._options["language"], self.progress))
+        return _proposal_count(learn_library(self._workspace, self._options["language"], self.progress))
 
     def _check(self) -> str:
         self.progress.report("Checking")
@@ -147,14 +147,14 @@ def _stop_timer() -> None:
     signal.setitimer(signal.ITIMER_REAL, 0)
 
 
-def _news(result: "LearnResult") -> str:
+def _proposal_count(result: "LearnResult") -> str:
     return f"New proposals: {result.proposals:,}."
 
 
 def main(workspace: Path, job: Job) -> None:
     os.nice(_NICENESS)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    work = _Work(Workspace(workspace), job)
+    work = _JobRunner(Workspace(workspace), job)
     try:
         ending = {"summary": work.run()}
     except QuestionError as question:

@@ -15,7 +15,7 @@ from kg.errors import InputError, LimitError, NotFoundError
 from kg.model.concept import IS_A, PART_OF, RELATED_TO, Edge, Name, hierarchy_first
 from kg.model.selection import Selection
 from kg.storage.journal.accounts import Role
-from web.access import Open, may, needs
+from web.access import OpenAccess, may, needs
 from web.parameters import flag, number, text
 from web.rendering.drawing import neighbourhood
 from web.rendering.templating import require_ontology
@@ -26,39 +26,41 @@ blueprint.before_request(require_ontology)
 _MATCHES, _SUGGESTIONS = 50, 8
 _CHILDREN = 100  # in one step of the tree
 _LISTED = 12  # of a concept's relations of one kind, unless all are asked for
-_GLIMPSE = 5  # of its proposals, mentions and changes
+_PREVIEWED = 5  # of its proposals, mentions and changes
 
 
-class Level(NamedTuple):
+class TreeLevel(NamedTuple):
+    """One page of a concept's children in the tree."""
+
     parent: str | None
     nodes: list[Node]
     rest: int  # how many more there are
     offset: int  # at which those start
-    opened: "Level | None"  # the one below, on the way to a concept
+    opened: "TreeLevel | None"  # the one below, on the way to a concept
 
 
 @blueprint.get("/search")
-@needs(Open.VISITOR)
+@needs(OpenAccess.VISITOR)
 def search() -> str:
     query = text("q").strip()
     return render_template("search.html", query=query, matches=concepts().search(query, limit=_MATCHES))
 
 
 @blueprint.get("/search/suggestions")
-@needs(Open.VISITOR)
+@needs(OpenAccess.VISITOR)
 def suggestions() -> str:
     return render_template("parts/suggestions.html", matches=concepts().search(text("q").strip(), limit=_SUGGESTIONS))
 
 
 @blueprint.get("/hierarchy")
-@needs(Open.VISITOR)
+@needs(OpenAccess.VISITOR)
 def hierarchy() -> str:
     tree = _tree()
     return render_template("hierarchy.html", tree=tree, level=_level(tree, None))
 
 
 @blueprint.get("/hierarchy/branch")
-@needs(Open.VISITOR)
+@needs(OpenAccess.VISITOR)
 def branch() -> str:
     """The children of `parent` from `offset` on, or else the roots, opened down to the concept `reveal`."""
     tree, shown = _tree(), text("reveal")
@@ -68,7 +70,7 @@ def branch() -> str:
 
 
 @blueprint.get("/concept")
-@needs(Open.VISITOR)
+@needs(OpenAccess.VISITOR)
 def concept() -> ResponseReturnValue:
     try:
         known, iri = concepts(), concepts().resolve(text("iri", None))
@@ -97,16 +99,16 @@ def concept() -> ResponseReturnValue:
         drawing=neighbourhood(iri, outgoing, incoming, inferred.edges, known),
         pending=len(pending),
         proposals=[
-            replace(queue.as_stored(number), confidence=confidence) for confidence, number in pending[:_GLIMPSE]
+            replace(queue.as_stored(number), confidence=confidence) for confidence, number in pending[:_PREVIEWED]
         ],
-        history=workspace().changes.newest(_GLIMPSE, about=iri) if is_reader else [],
+        history=workspace().changes.newest(_PREVIEWED, about=iri) if is_reader else [],
     )
 
 
 @blueprint.get("/concept/mentions")
 @needs(Role.READER)
 def mentions() -> str:
-    iri, most = text("iri", None), _MATCHES if flag("all") else _GLIMPSE
+    iri, most = text("iri", None), _MATCHES if flag("all") else _PREVIEWED
     found = list(islice(workspace().mentions.of(concepts().names_of(iri)), most + 1))
     return render_template(
         "parts/mentions.html", iri=iri, mentions=found[:most], has_more=len(found) > most, is_all=flag("all")
@@ -114,7 +116,7 @@ def mentions() -> str:
 
 
 @blueprint.get("/why")
-@needs(Open.VISITOR)
+@needs(OpenAccess.VISITOR)
 def why() -> str:
     words = (text("subject", None), text("relation") or None, text("object") or None)
     with state().explaining:
@@ -127,13 +129,13 @@ def _tree() -> Tree:
     return workspace().tree(relation, inferred=flag("inferred"))
 
 
-def _level(tree: Tree, parent: str | None, offset: int = 0, way: Sequence[str] = ()) -> Level:
+def _level(tree: Tree, parent: str | None, offset: int = 0, way: Sequence[str] = ()) -> TreeLevel:
     # Above the concept's own level, only the way down is of interest at first.
     shown, total = tree.page(parent, 0 if way[1:] else _CHILDREN, offset)
     following = offset + len(shown)
     shown += [step for step in way[:1] if step not in shown]
     opened = _level(tree, way[0], way=way[1:]) if way else None
-    return Level(parent, tree.nodes(parent, shown), total - offset - len(shown), following, opened)
+    return TreeLevel(parent, tree.nodes(parent, shown), total - offset - len(shown), following, opened)
 
 
 def _by_language(names: Sequence[Name], main: str) -> dict[str, list[Name]]:

@@ -13,7 +13,7 @@ from kg.storage.journal.accounts import Role
 from web import changes
 from web.access import needs
 from web.parameters import numbers, parsed, text
-from web.rendering.templating import concept_url, telling
+from web.rendering.templating import concept_url, errors_as_json
 from web.state import state, workspace
 
 blueprint = Blueprint("deciding", __name__, url_prefix="/decisions")
@@ -22,21 +22,21 @@ _WAIT_SECONDS = 0.5  # for news, before the script is told to ask again
 
 @blueprint.post("/accept")
 @needs(Role.CURATOR)
-@telling
+@errors_as_json
 def accept() -> ResponseReturnValue:
     return _stored(changes.accept(parsed(changes.Acceptance)))
 
 
 @blueprint.post("/reject")
 @needs(Role.CURATOR)
-@telling
+@errors_as_json
 def reject() -> ResponseReturnValue:
     return _stored(changes.reject(parsed(changes.Rejection)))
 
 
 @blueprint.post("/<int:decision>/confirm")
 @needs(Role.CURATOR)
-@telling
+@errors_as_json
 def confirm(decision: int) -> ResponseReturnValue:
     again = workspace().decisions.confirm(decision, current_user.name)
     state().settler.wake()
@@ -45,14 +45,14 @@ def confirm(decision: int) -> ResponseReturnValue:
 
 @blueprint.post("/undo")
 @needs(Role.CURATOR)
-@telling
+@errors_as_json
 def undo() -> ResponseReturnValue:
     return jsonify(proposals=workspace().undoing.take_back(numbers("ids"), current_user.name))
 
 
 @blueprint.post("/comment/<int:proposal>")
 @needs(Role.CURATOR)
-@telling
+@errors_as_json
 def comment(proposal: int) -> ResponseReturnValue:
     workspace().queue.comment(proposal, current_user.name, text("text"))
     return jsonify({})

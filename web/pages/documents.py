@@ -22,9 +22,9 @@ _MOST_QUOTED_WORDS = 200
 @needs(Role.READER)
 def page() -> str:
     offset = number("offset", 0)
-    shelf = workspace().documents.find(text("q").strip(), _PAGE_SIZE + 1, offset)
-    following = offset + _PAGE_SIZE if len(shelf) > _PAGE_SIZE else None
-    return render_template("documents.html", shelf=shelf[:_PAGE_SIZE], following=following, query=text("q"))
+    documents = workspace().documents.find(text("q").strip(), _PAGE_SIZE + 1, offset)
+    following = offset + _PAGE_SIZE if len(documents) > _PAGE_SIZE else None
+    return render_template("documents.html", documents=documents[:_PAGE_SIZE], following=following, query=text("q"))
 
 
 @blueprint.get("/<digest>")

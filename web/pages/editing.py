@@ -7,7 +7,7 @@ from kg.storage.journal.accounts import Role
 from web import changes
 from web.access import needs
 from web.parameters import concept, parsed, text
-from web.rendering.templating import telling
+from web.rendering.templating import errors_as_json
 from web.state import workspace
 
 blueprint = Blueprint("editing", __name__, url_prefix="/edit")
@@ -24,7 +24,7 @@ def form() -> str:
 
 @blueprint.post("/preview")
 @needs(Role.CURATOR)
-@telling
+@errors_as_json
 def preview() -> ResponseReturnValue:
     change = changes.amendment(parsed(changes.Acceptance)) if text("ids") else changes.change(parsed(changes.Change))
     found = workspace().editing.preview(change)
@@ -33,6 +33,6 @@ def preview() -> ResponseReturnValue:
 
 @blueprint.post("")
 @needs(Role.CURATOR)
-@telling
+@errors_as_json
 def make() -> ResponseReturnValue:
     return jsonify(decisions=[changes.make(parsed(changes.Change))])

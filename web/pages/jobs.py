@@ -17,7 +17,7 @@ from kg.exporting.export import file_name
 from kg.storage.journal.accounts import Role
 from web import parameters
 from web.access import needs
-from web.jobs.job import Answer, Job, Task
+from web.jobs.job import Job, JobAnswer, Task
 from web.parameters import choice, flag, text
 from web.rendering.hints import PAGES
 from web.state import state, workspace
@@ -26,9 +26,9 @@ blueprint = Blueprint("jobs", __name__, url_prefix="/jobs")
 _MOST_NAME_BYTES = 160
 _TASK_PAGES = {
     Task.CHECK: "overview.check",
-    Task.DEFINE: "classifying.page",
-    Task.CLASSIFY: "classifying.page",
-    Task.CLUSTER: "classifying.clusters",
+    Task.DEFINE: "classification.page",
+    Task.CLASSIFY: "classification.page",
+    Task.CLUSTER: "classification.clusters",
 }
 
 
@@ -135,10 +135,10 @@ def cancel(number: int) -> ResponseReturnValue:
 @blueprint.post("/<int:number>/answer")
 @needs(Role.CURATOR)
 def answer(number: int) -> ResponseReturnValue:
-    job, given = state().jobs.get(number), choice("answer", Answer) or Answer.CANCEL
+    job, given = state().jobs.get(number), choice("answer", JobAnswer) or JobAnswer.CANCEL
 
     def go_on() -> None:
-        if given is not Answer.CANCEL and given not in job.ending.get("answers", ()):
+        if given is not JobAnswer.CANCEL and given not in job.ending.get("answers", ()):
             raise InputError(f"“{given}” is no answer to that question.")
         state().jobs.answer(job, current_user.name, given)
 

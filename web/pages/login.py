@@ -10,7 +10,7 @@ from flask_login import current_user, login_user
 from kg.errors import LoginError, ThrottledError
 from kg.model.selection import Selection
 from kg.storage.journal.accounts import Account
-from web.access import Open, User, link_holder, needs
+from web.access import OpenAccess, User, link_account, needs
 from web.errors import status_of
 from web.parameters import text
 from web.rendering.hints import PAGES
@@ -20,19 +20,19 @@ blueprint = Blueprint("login", __name__)
 
 
 @blueprint.get("/login")
-@needs(Open.ANYONE)
+@needs(OpenAccess.ANYONE)
 def form() -> ResponseReturnValue:
     # Opening the link again keeps the session, or pages that are open would lose their CSRF token.
-    if (holder := link_holder(text("token"))) and not current_user.is_authenticated:
+    if (account := link_account(text("token"))) and not current_user.is_authenticated:
         state().link_sessions.add(secret := secrets.token_urlsafe(32))
-        _begin(holder, secret)
+        _begin(account, secret)
     if current_user.is_authenticated:
         return _onwards()
     return render_template("login.html"), 401 if text("token") else 200
 
 
 @blueprint.post("/login")
-@needs(Open.ANYONE)
+@needs(OpenAccess.ANYONE)
 def log_in() -> ResponseReturnValue:
     try:
         begin_session(workspace().accounts.verify(text("name"), text("password"), request.remote_addr or ""))
@@ -42,7 +42,7 @@ def log_in() -> ResponseReturnValue:
 
 
 @blueprint.post("/logout")
-@needs(Open.ANYONE)
+@needs(OpenAccess.ANYONE)
 def log_out() -> ResponseReturnValue:
     if current_user.is_authenticated:
         workspace().accounts.close_session(current_user.id)

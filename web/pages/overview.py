@@ -9,8 +9,8 @@ from flask.typing import ResponseReturnValue
 from kg.exporting.export import FORMATS
 from kg.reasoning.report import Check
 from kg.storage.journal.accounts import Role
-from web.access import Open, may, needs
-from web.jobs.job import Stage, Task
+from web.access import OpenAccess, may, needs
+from web.jobs.job import JobStage, Task
 from web.jobs.runner import latest
 from web.parameters import choice, number
 from web.rendering import plots
@@ -40,17 +40,17 @@ _FORMAT_NAMES = {
 
 
 @blueprint.get("/")
-@needs(Open.VISITOR)
+@needs(OpenAccess.VISITOR)
 def page() -> str:
     if not may(Role.READER):
         return render_template("welcome.html")
     jobs, queue = state().jobs.all(), workspace().queue
     importing, max_upload = latest(jobs, Task.IMPORT), workspace().settings.limits.upload_bytes
     # The ontology cannot be read while an import holds it.
-    if not workspace().revision or (importing and importing.stage is Stage.RUNNING):
+    if not workspace().revision or (importing and importing.stage is JobStage.RUNNING):
         return render_template("start.html", importing=importing, max_upload=max_upload)
     asked = next((job for job in jobs if job.id == number("download", 0)), None)
-    histogram, checked = queue.histogram(plots.BANDS), latest(jobs, Task.CHECK, stage=Stage.DONE)
+    histogram, checked = queue.histogram(plots.BANDS), latest(jobs, Task.CHECK, stage=JobStage.DONE)
     return render_template(
         "overview.html",
         importing=importing,
@@ -75,7 +75,7 @@ def check() -> ResponseReturnValue:
     if elsewhere := require_ontology():
         return elsewhere
     jobs = state().jobs.all()
-    done = latest(jobs, Task.CHECK, stage=Stage.DONE)
+    done = latest(jobs, Task.CHECK, stage=JobStage.DONE)
     report = done.read("report") if done else {}
     findings: dict[str, list[dict[str, Any]]] = defaultdict(list)
     for finding in report.get("findings", ()):

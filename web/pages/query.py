@@ -10,8 +10,8 @@ from flask.typing import ResponseReturnValue
 from kg.errors import OntograftError
 from kg.exporting.sheets import write_sheet
 from kg.sparql import examples, results
-from kg.sparql.messages import JSON_RESULTS, Answer
-from web.access import Open, needs
+from kg.sparql.messages import JSON_RESULTS, QueryResult
+from web.access import OpenAccess, needs
 from web.parameters import flag, text
 from web.rendering.hints import PAGES
 from web.rendering.templating import require_ontology
@@ -26,7 +26,7 @@ _AS_ANSWERED = {"json": JSON_RESULTS, "ttl": "text/turtle", "nt": "application/n
 
 
 @blueprint.route("", methods=["GET", "POST"])
-@needs(Open.VISITOR, reads_only=True)
+@needs(OpenAccess.VISITOR, reads_only=True)
 def page() -> ResponseReturnValue:
     query, samples, table, problem = text("query"), examples.of(concepts(), workspace().prefixes), None, None
     started = time.perf_counter()
@@ -48,7 +48,7 @@ def page() -> ResponseReturnValue:
     )
 
 
-def _ask(query: str, table_type: str, graph_type: str) -> Answer:
+def _ask(query: str, table_type: str, graph_type: str) -> QueryResult:
     return workspace().query(query, table_type, graph_type, reasoned=flag("reasoned"))
 
 

@@ -7,13 +7,15 @@ from urllib.parse import quote, urlencode
 
 from flask import Blueprint, render_template
 
-from web.access import Open, needs
+from web.access import OpenAccess, needs
 from web.api.openapi import JSON, Json, document
 
 blueprint = Blueprint("reference", __name__)
 
 
-class Operation(NamedTuple):
+class ApiOperation(NamedTuple):
+    """One method of one path, as the reference page shows it."""
+
     method: str
     path: str
     described: Json
@@ -23,7 +25,7 @@ class Operation(NamedTuple):
 
 
 @blueprint.get("/docs")
-@needs(Open.VISITOR)
+@needs(OpenAccess.VISITOR)
 def page() -> str:
     api = document()
     operations = [
@@ -34,7 +36,7 @@ def page() -> str:
     return render_template("reference.html", api=api, operations=operations)
 
 
-def _operation(server: str, method: str, path: str, described: Json) -> Operation:
+def _operation(server: str, method: str, path: str, described: Json) -> ApiOperation:
     fields, body = list(described["parameters"]), described.get("requestBody", {}).get("content", {}).get(JSON)
     given = {
         place: {field["name"]: field["example"] for field in fields if field["in"] == place and "example" in field}
@@ -54,4 +56,4 @@ def _operation(server: str, method: str, path: str, described: Json) -> Operatio
                 {"name": name, "required": name in schema["required"], "schema": field, "description": description}
             )
     gives = described["responses"]["200"]["content"][JSON]["schema"]
-    return Operation(method, path, described, fields, gives, " \\\n  ".join(lines))
+    return ApiOperation(method, path, described, fields, gives, " \\\n  ".join(lines))

@@ -8,7 +8,7 @@ from kg.model.proposal import Status
 from kg.model.selection import Place, Selection
 from kg.storage.journal.accounts import Role
 from web.access import needs
-from web.parameters import MOST_AT_ONCE, Filters, fraction, number, numbers, parsed
+from web.parameters import MOST_AT_ONCE, ProposalFilters, fraction, number, numbers, parsed
 from web.rendering.drawing import attachment
 from web.rendering.templating import changed_url, require_ontology
 from web.state import concepts, workspace
@@ -23,7 +23,7 @@ _MOST_LISTED = 100_000
 @needs(Role.READER)
 def page() -> ResponseReturnValue:
     try:
-        chosen, queue = parsed(Filters).selection(), workspace().queue
+        chosen, queue = parsed(ProposalFilters).selection(), workspace().queue
     except InputError as error:  # a branch that is mistyped, or gone
         flash(str(error), "problem")
         return redirect(changed_url(branch=None, about=None))
@@ -60,7 +60,7 @@ def rows() -> ResponseReturnValue:
         pending = [proposal for proposal in queue.judged(only) if proposal.status is Status.PENDING]
         return jsonify(html=render_template("parts/rows.html", proposals=pending))
     after = Place(fraction("below", 1.0), last) if (last := number("after", 0)) else None
-    found = queue.page(parsed(Filters).selection(), PAGE_SIZE, numbers("listed", _MOST_LISTED), after)
+    found = queue.page(parsed(ProposalFilters).selection(), PAGE_SIZE, numbers("listed", _MOST_LISTED), after)
     html = render_template("parts/rows.html", proposals=found.proposals)
     return jsonify(html=html, resume=found.resume, more=found.has_more)
 

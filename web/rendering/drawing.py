@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from kg.lookup.concepts import Concepts
 from kg.model.concept import IS_A, RELATED_TO, Edge, hierarchy_first
 from kg.model.proposal import Claim, Kind
-from web.rendering.layout import Box, Drawing, Line
+from web.rendering.layout import Box, Connector, Drawing
 
 _ACROSS_A_PROPOSAL, _ACROSS_A_CONCEPT = 3, 5
 
@@ -16,27 +16,27 @@ def attachment(claim: Claim, concepts: Concepts) -> Drawing:
     anchor = _box(claim.object if claim.kind in (Kind.CONCEPT, Kind.RELATION) else claim.subject, concepts, "focus")
     iri = anchor.iri or ""
     above = _some([_box(parent, concepts) for parent in hierarchy.parents(iri)], _ACROSS_A_PROPOSAL)
-    lines = [Line(anchor, parent) for parent in above]
+    lines = [Connector(anchor, parent) for parent in above]
     if claim.kind is Kind.RELATION:
         subject = _box(
             claim.subject, concepts, "focus", "" if claim.relation == IS_A else concepts.phrase(claim.relation)
         )
         present = [parent for parent in hierarchy.parents(claim.subject or "") if parent != iri]
         others = _some([_box(parent, concepts) for parent in present], _ACROSS_A_PROPOSAL - 1)
-        lines += [Line(subject, anchor, "new"), *(Line(subject, other) for other in others)]
+        lines += [Connector(subject, anchor, "new"), *(Connector(subject, other) for other in others)]
         return Drawing([above, _around(anchor, others), [subject]], lines)
     if claim.kind is Kind.CONCEPT:
         new = Box(claim.text or "", style="new")
-        kin = [child for child in hierarchy.children(iri, limit=_ACROSS_A_PROPOSAL) if child != claim.subject]
+        children = [child for child in hierarchy.children(iri, limit=_ACROSS_A_PROPOSAL) if child != claim.subject]
         total = hierarchy.size(iri) - concepts.states(Edge(claim.subject or "", IS_A, iri))
-        siblings = _some([_box(child, concepts) for child in kin], _ACROSS_A_PROPOSAL - 1, total)
-        lines += [Line(new, anchor, "new"), *(Line(sibling, anchor) for sibling in siblings)]
+        siblings = _some([_box(child, concepts) for child in children], _ACROSS_A_PROPOSAL - 1, total)
+        lines += [Connector(new, anchor, "new"), *(Connector(sibling, anchor) for sibling in siblings)]
         return Drawing([above, [anchor], _around(new, siblings)], lines)
     is_name = claim.kind is Kind.SYNONYM
     label = claim.text or claim.object_label or concepts.label(claim.object or "")
     role = "label" if claim.scope == "label" else f"{claim.scope} synonym"
     new = Box(label, style="new", caption=role if is_name else "exact match")
-    return Drawing([above, [anchor], [new]], [*lines, Line(new, anchor, "new", upwards=False)])
+    return Drawing([above, [anchor], [new]], [*lines, Connector(new, anchor, "new", upwards=False)])
 
 
 def neighbourhood(
@@ -54,10 +54,10 @@ def neighbourhood(
                 box := _box(edge.object if is_above else edge.subject, concepts, caption=_caption(edge, concepts))
             )
             style = "inferred" if edge in inferred else "" if edge.relation == IS_A else "aside"
-            lines.append(Line(*((centre, box) if is_above else (box, centre)), style, edge.relation != RELATED_TO))
+            lines.append(Connector(*((centre, box) if is_above else (box, centre)), style, edge.relation != RELATED_TO))
         if more := len(edges) - len(shown):
             row.append(box := Box(f"{more:,} more", style="more"))
-            lines.append(Line(*((centre, box) if is_above else (box, centre)), "aside", upwards=False))
+            lines.append(Connector(*((centre, box) if is_above else (box, centre)), "aside", upwards=False))
     return Drawing([rows[0], [centre], rows[1]], lines) if lines else None
 
 

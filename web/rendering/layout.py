@@ -11,6 +11,8 @@ _LINE_CHARACTERS, _MOST_LINES = 18, 3
 
 @dataclass
 class Box:
+    """A concept's label in a frame, with its place in a drawing."""
+
     label: str
     iri: str | None = None  # of a concept that has a page
     style: str = ""  # focus, new or more
@@ -30,7 +32,9 @@ class Box:
 
 
 @dataclass
-class Line:
+class Connector:
+    """A curved arrow between two boxes."""
+
     low: Box
     high: Box
     style: str = ""  # new, inferred or aside
@@ -48,8 +52,10 @@ class Line:
 
 @dataclass
 class Drawing:
+    """Rows of boxes and their connectors, positioned when it is made."""
+
     rows: list[list[Box]]
-    lines: list[Line] = field(default_factory=list)
+    lines: list[Connector] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.rows = [row for row in self.rows if row]

@@ -6,10 +6,12 @@ from typing import NamedTuple
 from kg.model.proposal import Kind
 
 BANDS = 10
-FATES = ("accepted", "amended", "rejected")
+OUTCOMES = ("accepted", "amended", "rejected")
 
 
-class Piece(NamedTuple):
+class BarSegment(NamedTuple):
+    """One count within a stacked bar."""
+
     name: str
     amount: int
     start: float  # as shares of the plot's length
@@ -17,9 +19,11 @@ class Piece(NamedTuple):
 
 
 class Bar(NamedTuple):
+    """A labelled stack of counts."""
+
     name: str
     total: int
-    pieces: list[Piece]
+    pieces: list[BarSegment]
 
 
 def queue_bars(histogram: Counter[tuple[Kind, int]]) -> list[Bar]:
@@ -29,9 +33,10 @@ def queue_bars(histogram: Counter[tuple[Kind, int]]) -> list[Bar]:
     return [_bar(str(band), counts, tallest) for band, counts in enumerate(bands)]
 
 
-def learner_bars(fates: dict[str, Counter[str]]) -> list[Bar]:
+def learner_bars(outcomes: dict[str, Counter[str]]) -> list[Bar]:
     return [
-        _bar(name, {fate: counts[fate] for fate in FATES}, counts.total()) for name, counts in sorted(fates.items())
+        _bar(name, {outcome: counts[outcome] for outcome in OUTCOMES}, counts.total())
+        for name, counts in sorted(outcomes.items())
     ]
 
 
@@ -39,6 +44,6 @@ def _bar(name: str, counts: dict[str, int], full: int) -> Bar:
     pieces, start = [], 0.0
     for piece, count in counts.items():
         if count:
-            pieces.append(Piece(piece, count, start, count / full))
+            pieces.append(BarSegment(piece, count, start, count / full))
             start += count / full
     return Bar(name, sum(counts.values()), pieces)

@@ -86,8 +86,8 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun if count == 1 else noun + 's'}"
 
 
-def telling(view: Callable[P, ResponseReturnValue]) -> Callable[P, ResponseReturnValue]:
-    """For calls from our scripts, to which a slip or a refusal is an answer to show, and no failure."""
+def errors_as_json(view: Callable[P, ResponseReturnValue]) -> Callable[P, ResponseReturnValue]:
+    """For calls from our scripts, to which bad input or a refusal is an answer to show, and no failure."""
 
     @wraps(view)
     def answer(*arguments: P.args, **options: P.kwargs) -> ResponseReturnValue:

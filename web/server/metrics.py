@@ -11,7 +11,7 @@ from prometheus_client.registry import Collector
 from kg.model.proposal import Status
 from kg.model.selection import Selection
 from kg.workspace import Workspace
-from web.jobs.job import Stage
+from web.jobs.job import JobStage
 from web.jobs.runner import Jobs
 from web.server.commit_worker import CommitWorker
 
@@ -20,8 +20,10 @@ _METHODS = ("GET", "HEAD", "POST", "OPTIONS")
 
 
 class Metrics(Collector):
-    def __init__(self, workspace: Workspace, jobs: Jobs, settler: CommitWorker) -> None:
-        self._workspace, self._jobs, self._settler = workspace, jobs, settler
+    """The request counters, and the gauges that are read at each scrape."""
+
+    def __init__(self, workspace: Workspace, jobs: Jobs, commit_worker: CommitWorker) -> None:
+        self._workspace, self._jobs, self._commit_worker = workspace, jobs, commit_worker
         self.registry = registry = CollectorRegistry()
         self._requests = Counter(
             "ontograft_http_requests", "Requests answered.", ["method", "route", "status"], registry=registry
@@ -44,8 +46,11 @@ class Metrics(Collector):
         gauges = {
             "revision": ("The journal's latest revision.", workspace.revision),
             "decisions_waiting": ("Decisions that the gate has yet to settle.", len(workspace.decisions.waiting())),
-            "decisions_stalled": ("1 if the last attempt to settle them failed.", bool(self._settler.problem)),
-            "jobs_running": ("Jobs that the pages started.", sum(j.stage is Stage.RUNNING for j in self._jobs.all())),
+            "decisions_stalled": ("1 if the last attempt to settle them failed.", bool(self._commit_worker.problem)),
+            "jobs_running": (
+                "Jobs that the pages started.",
+                sum(j.stage is JobStage.RUNNING for j in self._jobs.all()),
+            ),
             "disk_free_bytes": ("Room on the workspace's disk.", shutil.disk_usage(workspace.path).free),
         }
         for name, (meaning, value) in gauges.items():

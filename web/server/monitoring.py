@@ -6,9 +6,9 @@ import time
 from flask import Blueprint, Response, g, request
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
-from web.access import Open, is_a_write, needs
+from web.access import OpenAccess, is_a_write, needs
 from web.server import logs
-from web.state import State, state
+from web.state import AppState, state
 
 blueprint = Blueprint("monitoring", __name__)
 _REFUSALS = (401, 403, 429)
@@ -16,7 +16,7 @@ _MOST_PATH_CHARACTERS = 200
 
 
 @blueprint.get("/metrics")
-@needs(Open.LOCAL)
+@needs(OpenAccess.LOCAL)
 def metrics() -> Response:
     return Response(generate_latest(state().metrics.registry), content_type=CONTENT_TYPE_PLAIN_0_0_4)
 
@@ -43,7 +43,7 @@ def _note_response(response: Response) -> Response:
 
 
 def record(
-    server: State, method: str, route: str, status: int, started: float, *, is_write: bool = False, **more: object
+    server: AppState, method: str, route: str, status: int, started: float, *, is_write: bool = False, **more: object
 ) -> None:
     """Reads are logged only for debugging, as applications send thousands a second."""
     seconds = time.perf_counter() - started

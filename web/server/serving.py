@@ -12,17 +12,17 @@ from typing import Any
 from waitress.server import create_server
 
 from kg.errors import InputError
-from kg.settings import Server
+from kg.settings import ServerSettings
 from kg.workspace import Workspace
 from web.access import MAX_REQUEST_BYTES
 from web.app import create_app
-from web.jobs.job import Job, Stage
+from web.jobs.job import Job, JobStage
 from web.server import logs
 from web.server.malformed import handle_malformed
 from web.server.site import Site
 from web.server.stopping import serve_until_stopped
 from web.sparql import fast_path
-from web.state import State
+from web.state import AppState
 
 _THREADS = 32
 _OPEN_FILES = 1024  # each thread has its own for the databases, and macOS starts with 256
@@ -33,7 +33,7 @@ def require_account(workspace: Workspace, site: Site) -> None:
         raise InputError("Serving beyond this machine needs an account. `ontograft user add NAME` makes one.")
 
 
-def listen(settings: Server) -> socket.socket:
+def listen(settings: ServerSettings) -> socket.socket:
     """Port 0 takes a free one."""
     host, port = settings.host, settings.port
     try:
@@ -52,14 +52,14 @@ def address_of(host: str, port: int) -> str:
     return f"http://{f'[{host}]' if ':' in host else host}:{port}"
 
 
-def run(workspace: Workspace, settings: Server, site: Site, announce: Callable[[str], None]) -> list[Job]:
+def run(workspace: Workspace, settings: ServerSettings, site: Site, announce: Callable[[str], None]) -> list[Job]:
     """Calls `announce` with the address, and serves until it is told to stop. Returns the jobs that go on."""
     listener = listen(settings)
     logs.start(settings.log_level)
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, _OPEN_FILES)), hard))
     app = create_app(workspace, site)
-    state: State = app.extensions["ontograft"]
+    state: AppState = app.extensions["ontograft"]
     state.settler.watch()
     watched: dict[int, Any] = {}
     server = create_server(
@@ -84,10 +84,10 @@ def run(workspace: Workspace, settings: Server, site: Site, announce: Callable[[
         announce(site.url or address)
 
     serve_until_stopped(server, watched, state.settler, settings.stop_seconds, begin)
-    return [job for job in state.jobs.all() if job.stage is Stage.RUNNING]
+    return [job for job in state.jobs.all() if job.stage is JobStage.RUNNING]
 
 
-def _trust(settings: Server) -> dict[str, Any]:
+def _trust(settings: ServerSettings) -> dict[str, Any]:
     """So that logins are throttled for each user, and not for the proxy."""
     is_beside = settings.url and ipaddress.ip_address(settings.host).is_loopback
     proxy = settings.trusted_proxy or (is_beside and settings.host)

@@ -7,18 +7,20 @@ from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import urlsplit
 
-from kg.settings import Server
+from kg.settings import ServerSettings
 
 
 @dataclass(frozen=True)
 class Site:
+    """The server's public address, and who may read without an account."""
+
     is_local: bool = True  # it listens on loopback, and no proxy stands in front
     public_read: bool = False
     url: str = ""  # if it is reached by a name or through a proxy
     link_token: str = ""  # of the login link, which works until there is an account
 
     @classmethod
-    def of(cls, settings: Server) -> "Site":
+    def of(cls, settings: ServerSettings) -> "Site":
         is_local = ipaddress.ip_address(settings.host).is_loopback and not settings.url
         return cls(is_local, settings.public_read, settings.url, secrets.token_urlsafe(24) if is_local else "")
 

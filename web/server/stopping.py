@@ -15,7 +15,7 @@ _LOOK_SECONDS = 0.02
 
 
 def serve_until_stopped(
-    server: Any, sockets: dict[int, Any], settler: CommitWorker, seconds: float, announce: Callable[[], None]
+    server: Any, sockets: dict[int, Any], commit_worker: CommitWorker, seconds: float, announce: Callable[[], None]
 ) -> None:
     """A second signal ends the wait. Stopping at any moment is safe, so the wait is only for the clients' sake."""
     signals: list[str] = []
@@ -33,7 +33,7 @@ def serve_until_stopped(
     wasyncore.poll(0, sockets)  # for requests that have arrived, and are unread
     wasyncore.dispatcher.close(server)  # its own `close` would take the trigger too
     deadline = time.monotonic() + seconds
-    while (busy := _close_idle(server) or settler.is_busy) and len(signals) == 1 and time.monotonic() < deadline:
+    while (busy := _close_idle(server) or commit_worker.is_busy) and len(signals) == 1 and time.monotonic() < deadline:
         wasyncore.poll(_LOOK_SECONDS, sockets)
     logs.event("stopped", logging.WARNING if busy else logging.INFO, finished=not busy)
 

@@ -23,11 +23,11 @@ from werkzeug.utils import get_content_type
 
 from kg.errors import OntograftError
 from kg.sparql.messages import Query
-from kg.sparql.pool import Pending
+from kg.sparql.pool import PendingRequest
 from web import access, errors
 from web.server import headers, monitoring
 from web.sparql.protocol import FORM, negotiate
-from web.state import State
+from web.state import AppState
 
 _VIEWS = {"/sparql": False, "/sparql/reasoned": True}
 _MOST_BYTES = 16_000  # of a query, so that sending it never fills the worker's pipe
@@ -43,7 +43,7 @@ class _Reply(NamedTuple):
     body: bytes
 
 
-def install(server: Any, sockets: dict[int, Any], state: State) -> None:
+def install(server: Any, sockets: dict[int, Any], state: AppState) -> None:
     """`sockets` is the map that waitress's server was made with. The caller's thread must be the one to run it."""
     loop, to_a_thread = threading.get_ident(), server.add_task
 
@@ -65,8 +65,8 @@ def install(server: Any, sockets: dict[int, Any], state: State) -> None:
     server.channel_class, server.add_task, server.pull_trigger = _Channel, add_task, pull_trigger
 
 
-def _begin(channel: "_Channel", state: State) -> tuple[int, Callable[[], _Reply]] | None:
-    """The pipe to watch, and what to call when it stirs."""
+def _begin(channel: "_Channel", state: AppState) -> tuple[int, Callable[[], _Reply]] | None:
+    """The pipe to watch, and what to call when it is readable."""
     request: Any = channel.requests[0]
     if request.error or not _FOR_FLASK.isdisjoint(request.headers):
         return None
@@ -78,7 +78,7 @@ def _begin(channel: "_Channel", state: State) -> tuple[int, Callable[[], _Reply]
     if not access.admits(state, request.headers, request.version):
         return None
     query = Query(text, *negotiate(request.headers.get("ACCEPT", "")))
-    if not (graphs := state.workspace.sparql.at_hand(reasoned=reasoned)) or not (pending := graphs.begin(query)):
+    if not (graphs := state.workspace.sparql.cached(reasoned=reasoned)) or not (pending := graphs.begin(query)):
         return None
     version = graphs.version(query) if request.command == "GET" else None
 
@@ -107,7 +107,7 @@ def _query_in(request: Any) -> str | None:
     return None
 
 
-def _reply(pending: Pending, version: str | None, state: State) -> _Reply:
+def _reply(pending: PendingRequest, version: str | None, state: AppState) -> _Reply:
     try:
         status, (media_type, body) = 200, pending.result()
         own = headers.of_answer(version)

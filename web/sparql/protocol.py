@@ -14,7 +14,7 @@ from werkzeug.http import parse_accept_header
 from kg.sparql.description import describe
 from kg.sparql.messages import GRAPH_TYPES, JSON_RESULTS, TABLE_TYPES, Dataset, Query
 from kg.storage.journal.accounts import Role
-from web.access import Open, needs, require_token
+from web.access import OpenAccess, needs, require_token
 from web.parameters import flag
 from web.server import headers
 from web.state import workspace
@@ -35,7 +35,7 @@ _LOOSE_TYPES = {
 
 @blueprint.route("", methods=["GET", "POST"], defaults={"reasoned": False}, strict_slashes=False)
 @blueprint.route("/reasoned", methods=["GET", "POST"], defaults={"reasoned": True}, strict_slashes=False)
-@needs(Open.VISITOR, reads_only=True)
+@needs(OpenAccess.VISITOR, reads_only=True)
 def endpoint(reasoned: bool) -> ResponseReturnValue:
     if not (operations := _operations()) and request.method != "POST":
         return _description(reasoned)
@@ -51,7 +51,7 @@ def endpoint(reasoned: bool) -> ResponseReturnValue:
 
 @blueprint.get("/data", defaults={"reasoned": False})
 @blueprint.get("/reasoned/data", defaults={"reasoned": True})
-@needs(Open.VISITOR)
+@needs(OpenAccess.VISITOR)
 def graph(reasoned: bool) -> Response:
     if len(request.args.getlist("graph")) + ("default" in request.args) > 1:
         abort(400, "Ask for one graph, as ?default or ?graph=IRI.")

@@ -18,8 +18,8 @@ _ENDINGS = set("able age ally ate est ing ion ions ised ized less man ment ness 
 _SOLID = set("nonetheless nonsense longevity longitude longitudinal highlight highlights shortcut reality".split())
 
 
-class Spellings:
-    """How a document writes its words where no line ends."""
+class Dehyphenator:
+    """Joins words that a line's end has broken, by how the document spells them elsewhere."""
 
     def __init__(self, lines: Iterable[str]) -> None:
         self._counts: Counter[str] = Counter()

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from kg.documents.pdf.columns import Column, Row
-from kg.documents.pdf.hyphens import Spellings
+from kg.documents.pdf.hyphens import Dehyphenator
 from kg.documents.prose import CAPTION, Paragraph
 from kg.documents.references import BACK_MATTER, REFERENCES
 
@@ -20,7 +20,9 @@ _LONGEST_ASIDE = 200  # paragraphs, such as a table's cells, between the two hal
 
 
 @dataclass(frozen=True)
-class Line:
+class TextLine:
+    """A line of a column, with the measures that tell where a paragraph ends."""
+
     text: str
     page: int
     column: int  # counted through the document
@@ -33,7 +35,7 @@ class Line:
     is_cell: bool
 
 
-def lines_of(columns: list[tuple[int, Column]]) -> Iterator[Line]:
+def lines_of(columns: list[tuple[int, Column]]) -> Iterator[TextLine]:
     """From each column with its page."""
     for number, (page, rows) in enumerate(columns):
         for position, row in enumerate(rows):
@@ -47,7 +49,7 @@ def lines_of(columns: list[tuple[int, Column]]) -> Iterator[Line]:
             for cell in cells:
                 indent, room, width = (d / main.size for d in (row[0].left - left, right - row[-1].right, right - left))
                 is_bold = all(run.is_bold for run in row)
-                yield Line(cell, page, number, main.y, main.size, is_bold, indent, room, width, len(cells) > 1)
+                yield TextLine(cell, page, number, main.y, main.size, is_bold, indent, room, width, len(cells) > 1)
 
 
 def _cells(row: Row) -> list[str]:
@@ -64,11 +66,11 @@ def _cells(row: Row) -> list[str]:
     return cells
 
 
-def grouped(lines: list[Line], body_size: float) -> list[list[Line]]:
+def grouped(lines: list[TextLine], body_size: float) -> list[list[TextLine]]:
     """The lines of each paragraph."""
     leading = _leading(lines)
-    groups: list[list[Line]] = []
-    current: list[Line] = []
+    groups: list[list[TextLine]] = []
+    current: list[TextLine] = []
     for line in lines:
         is_below = bool(current) and current[-1].column == line.column
         if not (is_below and _follows(current, line, leading[line.size])):
@@ -79,7 +81,7 @@ def grouped(lines: list[Line], body_size: float) -> list[list[Line]]:
     return groups
 
 
-def _leading(lines: list[Line]) -> dict[float, float]:
+def _leading(lines: list[TextLine]) -> dict[float, float]:
     """The usual step from line to line for each size, where a sentence runs on."""
     steps: dict[float, Counter[float]] = defaultdict(Counter)
     for above, line in pairwise(lines):
@@ -91,7 +93,7 @@ def _leading(lines: list[Line]) -> dict[float, float]:
     }
 
 
-def _follows(group: list[Line], line: Line, leading: float) -> bool:
+def _follows(group: list[TextLine], line: TextLine, leading: float) -> bool:
     """Whether a line goes on with the one right above it."""
     above = group[-1]
     has_ended, steps = bool(_SENTENCE_END.search(above.text)), (line.y - above.y) / leading
@@ -119,7 +121,9 @@ def _follows(group: list[Line], line: Line, leading: float) -> bool:
     return above.room < _first_word(line) and (line.indent - above.indent < 0.7 or is_hanging)
 
 
-def _interrupted(groups: list[list[Line]], line: Line, is_below: bool, body_size: float) -> list[Line] | None:
+def _interrupted(
+    groups: list[list[TextLine]], line: TextLine, is_below: bool, body_size: float
+) -> list[TextLine] | None:
     """The paragraph that a line goes on with, past a column's end, footnotes, figures and tables."""
     if CAPTION.match(line.text) or _LABEL.match(line.text) or line.size > 1.1 * body_size:
         return None
@@ -140,7 +144,7 @@ def _interrupted(groups: list[list[Line]], line: Line, is_below: bool, body_size
     return None
 
 
-def _same_kind(above: Line, line: Line) -> bool:
+def _same_kind(above: TextLine, line: TextLine) -> bool:
     if above.is_cell or line.is_cell or not _alike(above.size, line.size):
         return False
     if any(REFERENCES.fullmatch(each.text) and each.text[0].isupper() for each in (above, line)):
@@ -154,17 +158,17 @@ def _alike(size: float, other: float) -> bool:
     return abs(size - other) < 0.07 * size
 
 
-def _first_word(line: Line) -> float:
+def _first_word(line: TextLine) -> float:
     """Its width in ems, generously."""
     return 0.6 * len(line.text.split()[0]) + 2
 
 
-def paragraph_of(lines: list[Line], spellings: Spellings, body_size: float) -> Paragraph:
+def paragraph_of(lines: list[TextLine], dehyphenator: Dehyphenator, body_size: float) -> Paragraph:
     bullet = _BULLET.match(lines[0].text)
     pieces, pages = [lines[0].text[bullet.end() if bullet else 0 :]], [(0, lines[0].page)]
     length = len(pieces[0])
     for above, line in pairwise(lines):
-        joint = spellings.joint(above.text, line.text) if pieces[-1] else ""
+        joint = dehyphenator.joint(above.text, line.text) if pieces[-1] else ""
         pieces[-1] = pieces[-1][:-1] if joint is None else pieces[-1] + joint
         length += -1 if joint is None else len(joint)
         if line.page != above.page:

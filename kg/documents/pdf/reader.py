@@ -14,7 +14,7 @@ from kg.documents.document import Document
 from kg.documents.limits import MAX_CHARACTERS, MAX_PAGES, TOO_LONG
 from kg.documents.pdf.columns import columns_of
 from kg.documents.pdf.glyphs import Run, read_runs
-from kg.documents.pdf.hyphens import Spellings
+from kg.documents.pdf.hyphens import Dehyphenator
 from kg.documents.pdf.margins import split_margins
 from kg.documents.pdf.paragraphs import grouped, lines_of, paragraph_of
 from kg.documents.prose import Paragraph, compose
@@ -24,7 +24,7 @@ from kg.model.names import normalise
 
 _PDFIUM = threading.Lock()  # it is not safe in two threads at once
 _STAMP_CHARACTERS = 200  # that a library or a scanner may print on a scanned page
-_MADE_UP_TITLE = re.compile(r"^Microsoft |^untitled|\.\w{2,4}$|^\S*$", re.IGNORECASE)
+_PLACEHOLDER_TITLE = re.compile(r"^Microsoft |^untitled|\.\w{2,4}$|^\S*$", re.IGNORECASE)
 
 
 def read_pdf(data: bytes, name: str) -> Document:
@@ -36,8 +36,8 @@ def read_pdf(data: bytes, name: str) -> Document:
     body_size = _body_size(pages)
     pages, margins = split_margins(pages, body_size)
     lines = list(lines_of([(number, column) for number, page in enumerate(pages, 1) for column in columns_of(page)]))
-    groups, spellings = grouped(lines, body_size), Spellings(line.text for line in lines)
-    sized = [(group[0].size, paragraph_of(group, spellings, body_size)) for group in groups]
+    groups, dehyphenator = grouped(lines, body_size), Dehyphenator(line.text for line in lines)
+    sized = [(group[0].size, paragraph_of(group, dehyphenator, body_size)) for group in groups]
     paragraphs = [paragraph for _, paragraph in sized if paragraph.text]
     opening = [(size, paragraph) for size, paragraph in sized if paragraph.pages[0][1] == 1]
     # The DOI often lies at the foot of the first page, which is further down than other formats' openings.
@@ -84,7 +84,7 @@ def _body_size(pages: list[list[Run]]) -> float:
 
 def _title(opening: list[tuple[float, Paragraph]], stated: str, body_size: float) -> str:
     """The stated title is often a file's name, and the largest print is sometimes the journal's."""
-    stated = "" if _MADE_UP_TITLE.search(stated) else stated
+    stated = "" if _PLACEHOLDER_TITLE.search(stated) else stated
     printed = [paragraph.text for _, paragraph in opening if stated and normalise(paragraph.text) == normalise(stated)]
     large = [(size, p.text) for size, p in opening if size > 1.1 * body_size and 3 < len(p.text) < 400]
     largest = max(large, key=lambda entry: entry[0], default=(0, ""))[1]

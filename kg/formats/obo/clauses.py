@@ -12,7 +12,7 @@ from kg.formats.obo.mapping import (
     ID_TAGS,
     SCOPES,
     TEXT_TAGS,
-    Identifiers,
+    OboIdentifiers,
 )
 from kg.formats.obo.syntax import QUOTED, escape, escape_xref, quote, unescape
 from kg.model import vocabulary as v
@@ -72,18 +72,20 @@ def names(axioms: Iterable[Axiom]) -> dict[str, str]:
     return {iri: text.value for iri, text in reversed(texts)}
 
 
-class Clauses:
-    def __init__(self, ids: Identifiers, labels: Mapping[str, str], default_namespace: str) -> None:
+class ClauseWriter:
+    """Writes axioms as the lines of OBO stanzas, and collects those that no line can state."""
+
+    def __init__(self, ids: OboIdentifiers, labels: Mapping[str, str], default_namespace: str) -> None:
         self._id = ids.identifier
         self._labels = labels
         self._default_namespace = default_namespace
-        self.unheld: list[Axiom] = []
+        self.inexpressible: list[Axiom] = []
 
     def stanza(self, kind: str, iri: str, axioms: Iterable[Axiom]) -> list[str]:
         return ["", f"[{kind}]", f"id: {self._id(iri)}", *self.clauses(kind, axioms)]
 
     def clauses(self, kind: str, axioms: Iterable[Axiom], present: Iterable[str] = ()) -> list[str]:
-        """An axiom that no clause can state, beside the `present` tags, is added to `unheld`."""
+        """An axiom that no clause can state, beside the `present` tags, is added to `inexpressible`."""
         lines: dict[str, None] = {}
         tags = set(present)
         for axiom in axioms:
@@ -92,7 +94,7 @@ class Clauses:
             new = list(self._lines(kind, axiom))
             tag = new[0].partition(":")[0] if new else ""
             if not new or (tag in tags and tag in ("name", "def", "comment", "domain", "range", *COMBINATIONS)):
-                self.unheld.append(axiom)
+                self.inexpressible.append(axiom)
             else:
                 lines.update(dict.fromkeys(new))
                 tags.add(tag)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from kg.formats.obo import mapping
-from kg.formats.obo.clauses import Clauses
-from kg.formats.obo.mapping import SCOPES, Identifiers
+from kg.formats.obo.clauses import ClauseWriter
+from kg.formats.obo.mapping import SCOPES, OboIdentifiers
 from kg.formats.obo.syntax import escape, quote
 from kg.formats.parsed import BASE
 from kg.model import vocabulary as v
@@ -24,7 +24,7 @@ def header_order(line: str) -> tuple[int, str]:
     return _HEADER_ORDER.index(tag if tag in _HEADER_ORDER else "ontology"), line.lower()
 
 
-def header_lines(axiom: Axiom, writer: Clauses) -> Iterator[str]:
+def header_lines(axiom: Axiom, writer: ClauseWriter) -> Iterator[str]:
     ontology, predicate, value, _ = axiom
     if predicate == v.IMPORTS:
         yield f"import: {str(value).removeprefix(BASE)}"
@@ -38,7 +38,7 @@ def header_lines(axiom: Axiom, writer: Clauses) -> Iterator[str]:
         yield from writer.property_value(axiom)
 
 
-def definition_lines(subjects: dict[str, list[Axiom]], ids: Identifiers, writer: Clauses) -> Iterator[str]:
+def definition_lines(subjects: dict[str, list[Axiom]], ids: OboIdentifiers, writer: ClauseWriter) -> Iterator[str]:
     """The subsetdef and synonymtypedef lines. Takes their subjects out."""
     for tag, (above, describing) in mapping.HEADER_DEFINITIONS.items():
         for iri in [iri for iri, about in subjects.items() if Axiom(iri, v.SUBPROPERTY_OF, above) in about]:
@@ -53,4 +53,4 @@ def definition_lines(subjects: dict[str, list[Axiom]], ids: Identifiers, writer:
                 Axiom(iri, v.SUBPROPERTY_OF, above),
                 Axiom(iri, v.TYPE, v.ANNOTATION_PROPERTY),
             ]
-            writer.unheld += [axiom for axiom in about if axiom not in written]
+            writer.inexpressible += [axiom for axiom in about if axiom not in written]

@@ -65,7 +65,7 @@ STANZA_TYPES = {"Term": v.CLASS, "Typedef": v.OBJECT_PROPERTY, "Instance": v.IND
 MERGED = (v.OBO + "IAO_0000231", v.OBO + "IAO_0000227")  # the reason why an alt_id is retired
 
 
-class Identifiers:
+class OboIdentifiers:
     """One file's IDs, by its header and its Typedefs."""
 
     def __init__(self, stanzas: Sequence[Stanza]) -> None:

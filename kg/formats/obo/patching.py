@@ -1,33 +1,32 @@
 """Changing an OBO file in place: each line goes where the OWL API would put it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from kg.formats.obo import syntax
-from kg.formats.obo.clauses import by_subject, names, order, stanza_kind
-from kg.formats.obo.exact import ExactClauses
-from kg.formats.obo.header import definition_lines, header_order
+from kg.formats.obo.clauses import ClauseWriter, by_subject, names, order, stanza_kind
+from kg.formats.obo.header import definition_lines, header_lines, header_order
 from kg.formats.obo.mapping import FLAGS
 from kg.formats.obo.syntax import Stanza
-from kg.formats.obo.translation import Translation
+from kg.formats.obo.translation import OboToOwl
 from kg.formats.parsed import Written
 from kg.formats.source import SourceFile
 from kg.formats.text import line_ending
 from kg.model import vocabulary as v
-from kg.model.axioms import TRUE, Axiom, Delta, Text
+from kg.model.axioms import TRUE, Axiom, Delta, Text, canonical, gist
 from kg.model.declarations import ENTITY_TYPES, is_stock_label
 
 
 def patch(source: SourceFile, delta: Delta, context: Sequence[Axiom]) -> Written:
     lines = syntax.lines_of(source.content)
     stanzas, _ = syntax.parse(lines)
-    header, translation = stanzas[0], Translation(stanzas)
+    header, translation = stanzas[0], OboToOwl(stanzas)
     ids, existing = translation.ids, defaultdict(list)
     for stanza in stanzas[1:]:
         existing[translation.iri_of(stanza)].append(stanza)
     reopened = dict(_reopened(header, translation, delta))
     from_header = [axiom for axioms in reopened.values() for axiom in axioms]
-    gone, unheld = _removals(lines, existing, translation, [a for a in delta.removed if a not in from_header])
+    gone, inexpressible = _removals(lines, existing, translation, [a for a in delta.removed if a not in from_header])
     gone |= reopened.keys()
     added = by_subject(_without_stubs(delta.apply(from_header), existing, translation))
 
@@ -36,7 +35,7 @@ def patch(source: SourceFile, delta: Delta, context: Sequence[Axiom]) -> Written
             ids.add_shorthand(axiom.value.value, str(axiom.subject))
     own_names = {iri: found[0].first("name") for iri, found in existing.items() if iri and found}
     labels = names(context) | own_names | names(delta.added)
-    writer = ExactClauses(translation, labels, header.first("default-namespace"))
+    writer = RoundTripClauseWriter(translation, labels, header.first("default-namespace"))
     # Keyed by the number of the line that they follow.
     clauses: dict[int, list[str]] = defaultdict(list)
     new_stanzas: dict[int, list[str]] = defaultdict(list)
@@ -55,7 +54,7 @@ def patch(source: SourceFile, delta: Delta, context: Sequence[Axiom]) -> Written
         if kind:
             new_stanzas[_stanza_position(kept, lines, kind, ids.identifier(iri))] += writer.stanza(kind, iri, axioms)
         else:
-            unheld += axioms
+            inexpressible += axioms
 
     renamed = {
         ids.identifier(iri): (own_names[iri], new) for iri, new in names(delta.added).items() if own_names.get(iri)
@@ -70,12 +69,12 @@ def patch(source: SourceFile, delta: Delta, context: Sequence[Axiom]) -> Written
         if number not in gone:
             output.append(line if line.endswith(("\n", "\r")) or not new else line + ending)
         output += [text + ending for text in new]
-    unheld += writer.unheld + [axiom for axiom in delta.added if not isinstance(axiom.subject, str)]
-    return Written("".join(output).encode(errors="surrogateescape"), unheld)
+    inexpressible += writer.inexpressible + [axiom for axiom in delta.added if not isinstance(axiom.subject, str)]
+    return Written("".join(output).encode(errors="surrogateescape"), inexpressible)
 
 
 def _without_stubs(
-    added: list[Axiom], existing: Mapping[str | None, list[Stanza]], translation: Translation
+    added: list[Axiom], existing: Mapping[str | None, list[Stanza]], translation: OboToOwl
 ) -> list[Axiom]:
     """An `alt_id` line also says that its ID is replaced by the term, unless that ID has a stanza."""
     listed = {
@@ -101,7 +100,7 @@ def _needs_no_line(axiom: Axiom) -> bool:
 
 
 def _removals(
-    lines: list[str], existing: dict[str | None, list[Stanza]], translation: Translation, removed: Sequence[Axiom]
+    lines: list[str], existing: dict[str | None, list[Stanza]], translation: OboToOwl, removed: Sequence[Axiom]
 ) -> tuple[set[int], list[Axiom]]:
     """The numbers of the lines that go, and the axioms that no stanza holds."""
     wanted = {axiom.statement for axiom in removed}
@@ -118,7 +117,7 @@ def _removals(
     return gone, [axiom for axiom in removed if axiom.statement not in found and not _needs_no_line(axiom)]
 
 
-def _reopened(header: Stanza, translation: Translation, delta: Delta) -> Iterator[tuple[int, list[Axiom]]]:
+def _reopened(header: Stanza, translation: OboToOwl, delta: Delta) -> Iterator[tuple[int, list[Axiom]]]:
     """The header's lines that go or are written anew, with their axioms. One line says all about a subset."""
     removed = {axiom.statement for axiom in delta.removed}
     described = by_subject(delta.added).keys() - {translation.ids.ontology}
@@ -158,3 +157,33 @@ def _stanza_position(stanzas: Sequence[Stanza], lines: list[str], kind: str, ide
     """After the stanza that sorts just before it: terms by ID, then Typedefs."""
     earlier = [stanza for stanza in stanzas if stanza.clauses and (stanza.kind, stanza.id) < (kind, identifier)]
     return max(earlier, key=lambda s: (s.kind, s.id)).clauses[-1].line if earlier else len(lines)
+
+
+class RoundTripClauseWriter(ClauseWriter):
+    """Writes only lines that read back as the same axiom, which a new import would otherwise hold twice."""
+
+    def __init__(self, translation: OboToOwl, labels: Mapping[str, str], default_namespace: str) -> None:
+        super().__init__(translation.ids, labels, default_namespace)
+        self._translation = translation
+
+    def header(self, axioms: Iterable[Axiom]) -> Iterator[str]:
+        for axiom in axioms:
+            lines = list(header_lines(axiom, self))
+            clauses = syntax.parse(lines)[0][0].clauses
+            if self._is_among(axiom, [read for one in clauses for read in self._translation.header_clause(one)]):
+                yield from lines
+            else:
+                self.inexpressible.append(axiom)
+
+    def _lines(self, kind: str, axiom: Axiom) -> Iterator[str]:
+        lines = list(self.property_value(axiom) if axiom.predicate == v.ALT_LABEL else super()._lines(kind, axiom))
+        stanza = syntax.parse([f"[{kind}]", f"id: {self._id(str(axiom.subject))}", *lines])[0][1]
+        read = [read for _, axioms in self._translation.stanza(stanza) for read in axioms]
+        return iter(lines if self._is_among(axiom, read) else ())
+
+    def _is_among(self, axiom: Axiom, read: Sequence[Axiom]) -> bool:
+        """With other annotations it is written, and counts as inexpressible too."""
+        same = [other for other in read if gist(other) == gist(axiom)]
+        if same and canonical(axiom) not in map(canonical, same):
+            self.inexpressible.append(axiom)
+        return bool(same)

@@ -3,9 +3,9 @@
 from kg.errors import ContentError
 from kg.formats.obo import syntax
 from kg.formats.obo.syntax import Clause, Stanza, unescape
-from kg.formats.obo.translation import Translation
-from kg.formats.owl.functional import Document
-from kg.formats.owl.reading import Reader
+from kg.formats.obo.translation import OboToOwl
+from kg.formats.owl.functional import FunctionalDocument
+from kg.formats.owl.reader import ConstructReader
 from kg.formats.parsed import Parsed
 from kg.formats.repairs import at_most
 from kg.model import vocabulary as v
@@ -23,7 +23,7 @@ def read(content: bytes) -> Parsed:
     if not has_header and not any(stanza.id for stanza in stanzas):
         raise ContentError("not an OBO ontology: it has no header and no stanza.", min(unreadable, default=None))
     try:
-        translation = Translation(stanzas)
+        translation = OboToOwl(stanzas)
     except ValueError as error:
         raise ContentError(f"the ontology's name, or the xref of a Typedef, makes no IRI: {error}.") from error
     axioms = list(dict.fromkeys(translation.axioms()))
@@ -60,8 +60,8 @@ def read(content: bytes) -> Parsed:
 
 def _embedded_axioms(clause: Clause, ontology: str) -> list[Axiom]:
     """What the OWL API could not put into stanzas, in functional syntax."""
-    reader = Reader(ontology)
-    axioms = [axiom for entry in Document(unescape(clause.value)).entries() for axiom in reader.axioms(entry)]
+    reader = ConstructReader(ontology)
+    axioms = [axiom for entry in FunctionalDocument(unescape(clause.value)).entries() for axiom in reader.axioms(entry)]
     return list(dict.fromkeys([*axioms, *(Axiom(iri, v.TYPE, kind) for iri, kind in reader.used)]))
 
 

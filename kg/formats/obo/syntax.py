@@ -21,6 +21,8 @@ _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 class Clause(NamedTuple):
+    """One `tag: value` line of an OBO file."""
+
     tag: str
     value: str  # still escaped, without its qualifiers and comment
     qualifiers: tuple[tuple[str, str], ...]
@@ -29,6 +31,8 @@ class Clause(NamedTuple):
 
 @dataclass
 class Stanza:
+    """The header of an OBO file, or the clauses under one heading."""
+
     kind: str  # Term, Typedef, Instance; empty for the header
     line: int
     id: str = ""
@@ -42,7 +46,7 @@ class Stanza:
 
 
 def lines_of(content: bytes) -> list[str]:
-    """With their ends. Bytes that are not UTF-8 are kept as they are, so that they spoil one line only."""
+    """With their ends. Bytes that are not UTF-8 are kept as they are, so that only their line is unreadable."""
     if b"\0" in content[:100]:
         raise ContentError(NOT_UTF_8, 1)
     return [line.decode(errors="surrogateescape") for line in content.splitlines(keepends=True)]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from kg.formats.obo import mapping
-from kg.formats.obo.mapping import CHARACTERISTICS, CITED_TAGS, COMBINATIONS, FLAGS, ID_TAGS, TEXT_TAGS, Identifiers
+from kg.formats.obo.mapping import CHARACTERISTICS, CITED_TAGS, COMBINATIONS, FLAGS, ID_TAGS, TEXT_TAGS, OboIdentifiers
 from kg.formats.obo.syntax import QUOTED, Clause, Stanza, unescape, xref_ids
 from kg.formats.parsed import BASE
 from kg.model import vocabulary as v
@@ -29,9 +29,11 @@ class _UnreadableError(ValueError):
     """Says why a clause cannot be read."""
 
 
-class Translation:
+class OboToOwl:
+    """Maps the stanzas of one file to axioms, and collects the lines that it cannot read."""
+
     def __init__(self, stanzas: list[Stanza]) -> None:
-        self.ids = Identifiers(stanzas)
+        self.ids = OboIdentifiers(stanzas)
         self.unreadable: dict[int, str] = {}
         self._header, *self._stanzas = stanzas
         self._namespace = self._header.first("default-namespace")

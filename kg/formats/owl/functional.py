@@ -6,7 +6,7 @@ from itertools import chain
 
 from kg.errors import ContentError
 from kg.formats.limits import MAX_NESTING, TOO_DEEP
-from kg.formats.owl.reading import Entry, literal, read_entries
+from kg.formats.owl.reader import LocatedAxiom, literal, read_entries
 from kg.formats.owl.structure import ENTITY_TYPES, Argument, Form
 from kg.formats.parsed import BASE, Parsed
 from kg.formats.rdf.layout import Abbreviations
@@ -28,10 +28,12 @@ _BUILT_IN = {"rdf": v.RDF, "rdfs": v.RDFS, "owl": v.OWL, "xsd": v.XSD}
 
 
 def read(content: bytes) -> Parsed:
-    return Document(decode(content)).parsed()
+    return FunctionalDocument(decode(content)).parsed()
 
 
-class Document:
+class FunctionalDocument:
+    """A file in functional syntax, parsed one axiom at a time."""
+
     def __init__(self, text: str) -> None:
         self.prefixes: dict[str, str] = {}
         self.iris: list[str] = []  # of the ontology and its version
@@ -45,7 +47,7 @@ class Document:
         first = [entry for entry in [next(entries, None)] if entry]  # by now the header has been read
         return read_entries(self.iris, chain(first, entries), self.prefixes, self._repairs)
 
-    def entries(self) -> Iterator[Entry]:
+    def entries(self) -> Iterator[LocatedAxiom]:
         text, position = self._text, 0
         while prefix := _PREFIX.match(text, position):
             self.prefixes[prefix[1]], position = prefix[2], prefix.end()
@@ -69,7 +71,7 @@ class Document:
                     if stack:
                         stack[-1][1].append(Form(name, tuple(arguments)))
                     else:
-                        yield Entry(Form(name, tuple(arguments)), line, start, token.end())
+                        yield LocatedAxiom(Form(name, tuple(arguments)), line, start, token.end())
                 elif token["close"]:
                     self.end, token = token.start("close"), next(tokens)
                     if token["other"] != "":
@@ -117,7 +119,9 @@ class Document:
         return self._repairs.iri(namespace + local.replace("\\", ""))
 
 
-class Speller:
+class FunctionalSerialiser:
+    """Writes a construct as text in functional syntax."""
+
     def __init__(self, prefixes: Mapping[str, str], spelling: Spelling = UNIFORM, typed: bool = False) -> None:
         """With `typed`, a plain string is marked as xsd:string, as older releases of the OWL API did."""
         self._short = Abbreviations(prefixes)

@@ -4,14 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from kg.formats.owl.functional import Document, Speller
-from kg.formats.owl.reading import Entry
-from kg.formats.owl.removing import removals
+from kg.formats.owl.functional import FunctionalDocument, FunctionalSerialiser
+from kg.formats.owl.reader import LocatedAxiom
 from kg.formats.owl.structure import Form
-from kg.formats.owl.writing import Writer, order, subject_of
+from kg.formats.owl.writer import ConstructWriter, order, removals, subject_of
 from kg.formats.parsed import Parsed, Written
 from kg.formats.spelling import Spelling
-from kg.formats.text import Edit, above_gap, decode, edited, lines_before
+from kg.formats.text import TextEdit, above_gap, decode, edited, lines_before
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Delta, Text
 
@@ -31,46 +30,50 @@ _RULE = "#" * 28
 def write(
     axioms: Sequence[Axiom], context: Sequence[Axiom], prefixes: Mapping[str, str], spelling: Spelling
 ) -> Written:
-    writer, spell = Writer([*axioms, *context], spelling), Speller(prefixes, spelling)
+    writer, serialise = ConstructWriter([*axioms, *context], spelling), FunctionalSerialiser(prefixes, spelling)
     iris, forms = writer.ontology(axioms)
-    blocks = _Blocks(writer, spell, axioms)
-    filed, loose = blocks.file(forms)
+    blocks = _Blocks(writer, serialise, axioms)
+    by_entity, loose = blocks.grouped(forms)
     opening = [form for form in loose if form.name in ("Import", "Annotation", "Declaration")]
     lines = [f"Prefix({prefix}:=<{namespace}>)" for prefix, namespace in prefixes.items()]
     lines += ["", "", "Ontology(" + "\n".join(f"<{iri}>" for iri in iris)]
-    lines += [*(spell(form) for form in opening if form.name != "Declaration"), ""]
-    lines += [spell(form) for form in opening if form.name == "Declaration"]
+    lines += [*(serialise(form) for form in opening if form.name != "Declaration"), ""]
+    lines += [serialise(form) for form in opening if form.name == "Declaration"]
     section = ""
-    for iri in sorted(filed, key=blocks.place):
+    for iri in sorted(by_entity, key=blocks.place):
         if section != (section := _HEADINGS[writer.kind_of(iri) or "Class"][1]):
             lines += ["", _RULE, f"#   {section}", _RULE]
-        lines += ["", blocks.text(iri, filed[iri])]
-    lines += ["", *map(spell, loose[len(opening) :]), ")", ""]
+        lines += ["", blocks.text(iri, by_entity[iri])]
+    lines += ["", *map(serialise, loose[len(opening) :]), ")", ""]
     return Written("\n".join(lines).encode())
 
 
 def patch(content: bytes, parsed: Parsed, delta: Delta, context: Sequence[Axiom], spelling: Spelling) -> Written:
     text = decode(content)
-    document = Document(text)
+    document = FunctionalDocument(text)
     entries = list(document.entries())
     everything = [*parsed.axioms, *delta.added, *context]
-    writer = Writer(everything)
+    writer = ConstructWriter(everything)
     typed = 2 * text.count('"^^xsd:string') > sum(isinstance(a.value, Text) for a in parsed.axioms)
     # A file that has a prefix and still writes IRIs in full is followed in that.
     prefixes = {p: iri for p, iri in document.prefixes.items() if text.count(f"<{iri}") <= text.count(f" {p}:") + 1}
-    spell = Speller(prefixes, spelling, typed)
-    cuts = dict(removals(text, entries, delta.removed, writer, spell))
+    serialise = FunctionalSerialiser(prefixes, spelling, typed)
+    cuts = dict(removals(text, entries, delta.removed, writer, serialise))
     # The syntax has no escape for a carriage return, which would read back as part of a line's end.
-    unheld = [axiom for axiom in delta.added if any("\r" in spell(form) for form in writer.forms([axiom])[0])]
-    forms, beyond_owl = writer.forms(axiom for axiom in delta.added if axiom not in unheld)
-    places = _Places(text, document, entries, _Blocks(writer, spell, everything))
+    inexpressible = [
+        axiom for axiom in delta.added if any("\r" in serialise(form) for form in writer.forms([axiom])[0])
+    ]
+    forms, beyond_owl = writer.forms(axiom for axiom in delta.added if axiom not in inexpressible)
+    places = _Layout(text, document, entries, _Blocks(writer, serialise, everything))
     emptied = places.emptied({entry for entry, edit in cuts.items() if not edit.text}, forms)
-    return Written(edited(text, [*cuts.values(), *emptied, *places.insertions(forms)]).encode(), unheld + beyond_owl)
+    return Written(
+        edited(text, [*cuts.values(), *emptied, *places.insertions(forms)]).encode(), inexpressible + beyond_owl
+    )
 
 
 class _Blocks:
-    def __init__(self, writer: Writer, spell: Speller, axioms: Sequence[Axiom]) -> None:
-        self.spell = spell
+    def __init__(self, writer: ConstructWriter, serialise: FunctionalSerialiser, axioms: Sequence[Axiom]) -> None:
+        self.serialise = serialise
         self._writer = writer
         labels = (axiom for axiom in reversed(axioms) if axiom.predicate == v.LABEL)
         self._labels = {a.subject: " ".join(a.value.value.split()) for a in labels if isinstance(a.value, Text)}
@@ -79,32 +82,32 @@ class _Blocks:
         iri = subject_of(form)
         return iri if iri and self._writer.kind_of(iri) else None
 
-    def file(self, forms: Sequence[Form]) -> tuple[dict[str, list[Form]], list[Form]]:
+    def grouped(self, forms: Sequence[Form]) -> tuple[dict[str, list[Form]], list[Form]]:
         """The axioms by entity, and those that belong to none."""
-        filed: dict[str, list[Form]] = defaultdict(list)
+        by_entity: dict[str, list[Form]] = defaultdict(list)
         for form in forms:
-            filed[self.owner(form) or ""].append(form)
-        return filed, filed.pop("", [])
+            by_entity[self.owner(form) or ""].append(form)
+        return by_entity, by_entity.pop("", [])
 
     def place(self, iri: str) -> tuple[object, ...]:
         return list(_HEADINGS).index(self._writer.kind_of(iri) or "Class"), order(iri)
 
     def text(self, iri: str, forms: Sequence[Form], heading: bool = True) -> str:
-        kind, name = _HEADINGS[self._writer.kind_of(iri) or "Class"][0], self.spell(iri)
+        kind, name = _HEADINGS[self._writer.kind_of(iri) or "Class"][0], self.serialise(iri)
         lines = [f"# {kind}: {name} ({self._labels.get(iri, name)})", ""] if heading else []
-        return "\n".join([*lines, *map(self.spell, forms)])
+        return "\n".join([*lines, *map(self.serialise, forms)])
 
 
-class _Places:
+class _Layout:
     """Where things go in an existing file."""
 
-    def __init__(self, text: str, document: Document, entries: list[Entry], blocks: _Blocks) -> None:
+    def __init__(self, text: str, document: FunctionalDocument, entries: list[LocatedAxiom], blocks: _Blocks) -> None:
         self._text, self._document, self._blocks = text, document, blocks
         self._declarations = [entry for entry in entries if entry.form.name == "Declaration"]
         self._header_end = max(
             (e.end for e in entries if e.form.name in ("Import", "Annotation")), default=document.start
         )
-        self._runs: dict[str, list[Entry]] = {}  # each entity's first unbroken run of axioms
+        self._runs: dict[str, list[LocatedAxiom]] = {}  # each entity's first unbroken run of axioms
         self._headings: dict[str, int] = {}
         previous, gap_start = None, document.start
         for entry in entries:
@@ -117,44 +120,44 @@ class _Places:
                 self._runs[iri].append(entry)
             previous, gap_start = entry, entry.end
 
-    def insertions(self, forms: Sequence[Form]) -> Iterator[Edit]:
-        filed, loose = self._blocks.file(forms)
+    def insertions(self, forms: Sequence[Form]) -> Iterator[TextEdit]:
+        by_entity, loose = self._blocks.grouped(forms)
         for form in loose:
             if form.name != "Declaration":
-                yield lines_before(self._text, self._document.end, self._blocks.spell(form) + "\n")
+                yield lines_before(self._text, self._document.end, self._blocks.serialise(form) + "\n")
             else:
                 yield self._among(self._declarations, form)
-        for iri in sorted(filed, key=self._blocks.place):
+        for iri in sorted(by_entity, key=self._blocks.place):
             if iri in self._runs:
-                yield from (self._among(self._runs[iri], form) for form in filed[iri])
+                yield from (self._among(self._runs[iri], form) for form in by_entity[iri])
             else:
-                yield self._new_block(iri, filed[iri])
+                yield self._new_block(iri, by_entity[iri])
 
-    def emptied(self, gone: set[Entry], additions: Sequence[Form]) -> Iterator[Edit]:
+    def emptied(self, gone: set[LocatedAxiom], additions: Sequence[Form]) -> Iterator[TextEdit]:
         """A block that loses all its axioms loses its heading too."""
         for iri in self._headings.keys() - set(map(self._blocks.owner, additions)):
             if gone.issuperset(self._runs[iri]):
-                yield Edit(above_gap(self._text, self._headings[iri]), self._runs[iri][0].start)
+                yield TextEdit(above_gap(self._text, self._headings[iri]), self._runs[iri][0].start)
 
-    def _among(self, entries: Sequence[Entry], form: Form) -> Edit:
-        line, key = self._blocks.spell(form), order(form)
+    def _among(self, entries: Sequence[LocatedAxiom], form: Form) -> TextEdit:
+        line, key = self._blocks.serialise(form), order(form)
         earlier = [entry for entry in entries if order(entry.form) <= key]
         if entries and not earlier:
             return lines_before(self._text, entries[0].start, line + "\n")
         return self._after(earlier[-1].end if earlier else self._header_end, line)
 
-    def _new_block(self, iri: str, forms: Sequence[Form]) -> Edit:
+    def _new_block(self, iri: str, forms: Sequence[Form]) -> TextEdit:
         block, place = self._blocks.text(iri, forms, heading=bool(self._headings)), self._blocks.place(iri)
         places = {other: self._blocks.place(other) for other in self._headings}
         earlier = [other for other in places if places[other] < place]
         later = [other for other in places if places[other] > place and places[other][0] == place[0]]
         if later and not (earlier and places[earlier[-1]][0] == place[0]):  # the first of its section
-            return Edit(self._headings[later[0]], self._headings[later[0]], block + "\n\n")
+            return TextEdit(self._headings[later[0]], self._headings[later[0]], block + "\n\n")
         if earlier:
             return self._after(self._runs[earlier[-1]][-1].end, "\n" + block)
         return lines_before(self._text, self._document.end, block + "\n")
 
-    def _after(self, position: int, lines: str) -> Edit:
+    def _after(self, position: int, lines: str) -> TextEdit:
         """Below the line of this position, unless something other than a comment follows on it."""
         rest = re.compile(r"[ \t]*(?:#[^\r\n]*)?\r?\n").match(self._text, position)
-        return Edit(rest.end(), rest.end(), lines + "\n") if rest else Edit(position, position, f"\n{lines}\n")
+        return TextEdit(rest.end(), rest.end(), lines + "\n") if rest else TextEdit(position, position, f"\n{lines}\n")

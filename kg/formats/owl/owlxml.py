@@ -9,10 +9,9 @@ from lxml import etree
 from kg.errors import ContentError
 from kg.formats import xml
 from kg.formats.limits import MAX_NESTING, TOO_DEEP
-from kg.formats.owl.reading import Entry, literal, read_entries
-from kg.formats.owl.removing import removals
+from kg.formats.owl.reader import LocatedAxiom, literal, read_entries
 from kg.formats.owl.structure import Argument, Form
-from kg.formats.owl.writing import Writer
+from kg.formats.owl.writer import ConstructWriter, removals
 from kg.formats.parsed import BASE, Parsed, Written
 from kg.formats.repairs import Repairs
 from kg.formats.spelling import Spelling
@@ -39,7 +38,7 @@ class _Document:
         self._base = self.root.get(f"{{{xml.NAMESPACE}}}base") or self.root.get("ontologyIRI") or BASE
         self.iris = [self._iri(iri) for key in ("ontologyIRI", "versionIRI") if (iri := self.root.get(key))]
 
-    def entries(self) -> Iterator[Entry | None]:
+    def entries(self) -> Iterator[LocatedAxiom | None]:
         """One for each child of the root: None for a prefix."""
         for element in self._elements:
             line = xml.line_of(element)
@@ -48,7 +47,7 @@ class _Document:
                     self.prefixes[element.get("name", "")] = element.get("IRI", "")
                     yield None
                 elif isinstance(form := self._argument(element, 0), Form):
-                    yield Entry(form, line)
+                    yield LocatedAxiom(form, line)
                 else:
                     raise ContentError("an axiom should stand here.")
             except ContentError as error:
@@ -97,33 +96,35 @@ class _Document:
 def write(
     axioms: Sequence[Axiom], context: Sequence[Axiom], prefixes: Mapping[str, str], spelling: Spelling
 ) -> Written:
-    iris, forms = Writer([*axioms, *context], spelling).ontology(axioms)
+    iris, forms = ConstructWriter([*axioms, *context], spelling).ontology(axioms)
     names = "".join(map(xml.attribute, ("ontologyIRI", "versionIRI"), iris))
     lines = ['<?xml version="1.0" encoding="UTF-8"?>', f'<Ontology xmlns="{v.OWL}"{names}>']
     lines += [f"{_INDENT}<Prefix{xml.attribute('name', p)}{xml.attribute('IRI', iri)}/>" for p, iri in prefixes.items()]
-    lines += [text for text in map(_Speller("", spelling), forms) if not xml.ILLEGAL_CHARACTERS.search(text)]
+    lines += [text for text in map(_Serialiser("", spelling), forms) if not xml.ILLEGAL_CHARACTERS.search(text)]
     return Written("\n".join([*lines, "</Ontology>", ""]).encode())
 
 
 def patch(content: bytes, parsed: Parsed, delta: Delta, context: Sequence[Axiom], spelling: Spelling) -> Written | None:
-    layout, document = xml.Document.of(content), _Document(content)
+    layout, document = xml.XmlDocument.of(content), _Document(content)
     if layout.end is None:
         return None
-    writer = Writer([*parsed.axioms, *delta.added, *context])
-    spell = _Speller(f"{document.root.prefix}:" if document.root.prefix else "", replace(spelling, base=""))
+    writer = ConstructWriter([*parsed.axioms, *delta.added, *context])
+    serialise = _Serialiser(f"{document.root.prefix}:" if document.root.prefix else "", replace(spelling, base=""))
     placed = zip(document.entries(), layout.children, strict=True)
     entries = (entry._replace(start=start, end=end) for entry, (start, end) in placed if entry)
-    edits = [edit for _, edit in removals(layout.text, entries, delta.removed, writer, spell)]
-    unheld = [
-        axiom for axiom in delta.added if any(map(xml.ILLEGAL_CHARACTERS.search, map(spell, writer.forms([axiom])[0])))
+    edits = [edit for _, edit in removals(layout.text, entries, delta.removed, writer, serialise)]
+    inexpressible = [
+        axiom
+        for axiom in delta.added
+        if any(map(xml.ILLEGAL_CHARACTERS.search, map(serialise, writer.forms([axiom])[0])))
     ]
-    forms, beyond_owl = writer.forms(axiom for axiom in delta.added if axiom not in unheld)
+    forms, beyond_owl = writer.forms(axiom for axiom in delta.added if axiom not in inexpressible)
     if forms:
-        edits.append(lines_before(layout.text, layout.end, "".join(spell(form) + "\n" for form in forms)))
-    return Written(layout.edited(edits), unheld + beyond_owl)
+        edits.append(lines_before(layout.text, layout.end, "".join(serialise(form) + "\n" for form in forms)))
+    return Written(layout.edited(edits), inexpressible + beyond_owl)
 
 
-class _Speller:
+class _Serialiser:
     def __init__(self, prefix: str, spelling: Spelling) -> None:
         self._prefix = prefix
         self._spelling = spelling

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from kg.formats.rdf.blank_nodes import BlankNodeLabels, relabelled
 from kg.formats.rdf.graph import Graph
 from kg.formats.rdf.triples import Term, Triple, is_blank
-from kg.formats.text import Edit, cut
+from kg.formats.text import TextEdit, cut
 from kg.model.axioms import Axiom
 
-Fate = Triple | bool  # of a part of a block: what takes its place, or else whether it stays
+Replacement = Triple | bool  # of a part of a block: what takes its place, or else whether it stays
 
 
 class Block(NamedTuple):
@@ -22,7 +22,9 @@ class Block(NamedTuple):
     triples: list[Triple]
 
 
-class Removal:
+class BlockRemoval:
+    """Works out the text edits that take some axioms out of a file's blocks."""
+
     def __init__(self, blocks: Sequence[Block], removed: Sequence[Axiom], added: Sequence[Triple]) -> None:
         self.added = list(added)  # those that have taken no part's place
         self.warnings: list[str] = []
@@ -33,13 +35,15 @@ class Removal:
     def edits(
         self,
         text: str,
-        trim: Callable[[Block], list[Edit] | None],
+        trim: Callable[[Block], list[TextEdit] | None],
         render: Callable[[list[Triple], Container[Term]], str],
         spaced: bool = True,
-    ) -> Iterator[Edit]:
+    ) -> Iterator[TextEdit]:
         """A block that `trim` cannot change is rewritten. In a `spaced` syntax, the empty line above belongs to it."""
-        homes = Counter(n for block in self._blocks for n in {t for one in block.triples for t in one if is_blank(t)})
-        shared, rewritten = {node for node, count in homes.items() if count > 1}, 0
+        blocks_using = Counter(
+            n for block in self._blocks for n in {t for one in block.triples for t in one if is_blank(t)}
+        )
+        shared, rewritten = {node for node, count in blocks_using.items() if count > 1}, 0
         for block in self._blocks:
             rest = [triple for triple in block.triples if triple in self._kept]
             if len(rest) == len(block.triples):
@@ -50,22 +54,22 @@ class Removal:
                 yield from trimmed
             else:
                 rewritten += 1
-                yield Edit(block.start, block.end, render(_labelled(rest, text, block), shared).strip())
+                yield TextEdit(block.start, block.end, render(_labelled(rest, text, block), shared).strip())
         if rewritten:
             self.warnings.append(
                 f"Rewrote the blocks that lost a statement ({rewritten}), without their layout and comments."
             )
 
-    def fates(self, block: Block, parts: Sequence[list[Triple]]) -> list[Fate] | None:
+    def replacements(self, block: Block, parts: Sequence[list[Triple]]) -> list[Replacement] | None:
         """For the block's parts, each as it is read alone. None if dropping whole parts does not do it."""
         gone = set(block.triples) - self._kept
         # Read alone, a part has other names for its blank nodes.
         goes = [not Graph(part).without(self._removed) if part[1:] else bool(gone.intersection(part)) for part in parts]
         if len({t for part, going in zip(parts, goes, strict=True) if going for t in part}) != len(gone):
             return None
-        return [self._successor(part) if going else True for part, going in zip(parts, goes, strict=True)]
+        return [self._replacement(part) if going else True for part, going in zip(parts, goes, strict=True)]
 
-    def _successor(self, part: list[Triple]) -> Fate:
+    def _replacement(self, part: list[Triple]) -> Replacement:
         """A new label or parent goes where the old one stood, which is where a reader of the diff looks."""
         for triple in self.added if len(part) == 1 else ():
             if triple[:2] == part[0][:2] and not is_blank(triple[2]):

@@ -34,6 +34,8 @@ _EXPANSION = 20  # Expressions that share their parts may be this many times the
 
 
 class Graph:
+    """Triples read as axioms, with blank nodes folded into expressions and annotations."""
+
     def __init__(self, triples: Sequence[Triple]) -> None:
         self._triples = triples
         self._about: dict[Term, list[tuple[str, Term]]] = defaultdict(list)

@@ -13,8 +13,8 @@ from kg.errors import ContentError
 from kg.formats.limits import MAX_NESTING, MAX_TERM_CHARACTERS, TOO_DEEP, TOO_LONG
 from kg.formats.parsed import BASE, Parsed, Written
 from kg.formats.rdf.blank_nodes import added_triples
+from kg.formats.rdf.collector import TripleCollector
 from kg.formats.rdf.layout import Abbreviations, Description, Object, describe, output_prefixes, shared_blanks
-from kg.formats.rdf.reading import Collector
 from kg.formats.rdf.triples import Triple
 from kg.formats.spelling import Spelling
 from kg.formats.text import decode, edited, line_at, lines_before
@@ -38,7 +38,7 @@ def read(content: bytes) -> Parsed:
         raise ContentError(problem, getattr(error, "lineno", None)) from error
     if isinstance(document, dict) and "graphs" in document and "@context" not in document:
         raise ContentError("this is OBO Graphs JSON, not JSON-LD. Import the release's .obo or .owl file.")
-    collector = Collector()
+    collector = TripleCollector()
     parser = pyoxigraph.parse(text, format=RdfFormat.JSON_LD, base_iri=BASE, lenient=True)
     try:
         collector.add(filter(_is_mapped, parser))

@@ -16,6 +16,8 @@ _LOCAL_NAME = re.compile(r"\w([\w.-]*[\w-])?", re.ASCII)
 
 @dataclass
 class Description:
+    """A subject with its statements, in which other descriptions may be nested."""
+
     subject: str | None  # None for a blank node that nothing else refers to
     statements: list[tuple[str, "Object"]]
 

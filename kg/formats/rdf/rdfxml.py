@@ -14,12 +14,12 @@ from kg.errors import ContentError
 from kg.formats import xml
 from kg.formats.parsed import BASE, Parsed, Written
 from kg.formats.rdf.blank_nodes import added_triples
-from kg.formats.rdf.blocks import Block, Removal
+from kg.formats.rdf.blocks import Block, BlockRemoval
+from kg.formats.rdf.collector import TripleCollector
 from kg.formats.rdf.layout import Description, Object, describe, namespace_of, output_prefixes
-from kg.formats.rdf.reading import Collector
 from kg.formats.rdf.triples import Term, Triple, is_blank, to_triples
 from kg.formats.spelling import Spelling
-from kg.formats.text import Edit, cut, lines_before
+from kg.formats.text import TextEdit, cut, lines_before
 from kg.model import vocabulary as v
 from kg.model.axioms import Delta, Text
 
@@ -29,14 +29,14 @@ _INDENT = "    "
 
 
 def read(content: bytes) -> Parsed:
-    collector = Collector()
+    collector = TripleCollector()
     prefixes: dict[str, str] = {}
     for element, _ in _nodes(content, collector):
         prefixes = prefixes or {prefix or "": iri for prefix, iri in element.getroottree().getroot().nsmap.items()}
     return collector.parsed(prefixes)
 
 
-def _nodes(content: bytes, collector: Collector) -> Iterator[tuple[etree._Element, list[Triple]]]:
+def _nodes(content: bytes, collector: TripleCollector) -> Iterator[tuple[etree._Element, list[Triple]]]:
     """Oxigraph gets one element at a time from libxml2: alone, it reads only UTF-8 and accepts a cut-off file."""
     elements = xml.elements(content)
     root = next(elements)
@@ -91,37 +91,45 @@ def write(triples: list[Triple], prefixes: Mapping[str, str], spelling: Spelling
 
 
 def patch(content: bytes, delta: Delta, spelling: Spelling) -> Written | None:
-    document, root = xml.Document.of(content), next(xml.elements(content))
+    document, root = xml.XmlDocument.of(content), next(xml.elements(content))
     if root.tag != _ROOT or document.end is None:
         return None
     writer = _Writer({p or "": iri for p, iri in root.nsmap.items()}, spelling, bool(root.get(xml.LANGUAGE)))
-    unheld = [axiom for axiom in delta.added if not all(map(holds, to_triples([axiom])))]
-    added = [axiom for axiom in delta.added if axiom not in unheld]
-    triples, edits, warnings = added_triples(added, document.text), list[Edit](), list[str]()
+    inexpressible = [axiom for axiom in delta.added if not all(map(holds, to_triples([axiom])))]
+    added = [axiom for axiom in delta.added if axiom not in inexpressible]
+    triples, edits, warnings = added_triples(added, document.text), list[TextEdit](), list[str]()
     if delta.removed:
-        nodes = zip(document.children, _nodes(content, Collector(keep_labels=True)), strict=True)
-        removal = Removal([Block(*span, triples) for span, (_, triples) in nodes], delta.removed, triples)
+        nodes = zip(document.children, _nodes(content, TripleCollector(keep_labels=True)), strict=True)
+        removal = BlockRemoval([Block(*span, triples) for span, (_, triples) in nodes], delta.removed, triples)
         edits += removal.edits(document.text, partial(_trimmed, document, removal, writer), writer.nodes)
         triples, warnings = removal.added, removal.warnings
     if triples:
         edits.append(lines_before(document.text, document.end, writer.nodes(triples)))
-    return Written(document.edited(edits), unheld, warnings)
+    return Written(document.edited(edits), inexpressible, warnings)
 
 
-def _trimmed(document: xml.Document, removal: Removal, writer: "_Writer", block: Block) -> list[Edit] | None:
+def _trimmed(
+    document: xml.XmlDocument, removal: BlockRemoval, writer: "_Writer", block: Block
+) -> list[TextEdit] | None:
     """Takes whole property elements out of a node."""
     text, (spans, closing) = document.text, xml.children_in(document.text, block.start, block.end)
     if not spans or re.search(r"\sxml", opening := text[block.start : spans[0][0]]):  # a new element would inherit it
         return None
     alone = "".join(opening + text[start:end] + text[closing : block.end] for start, end in ((0, 0), *spans))
-    content = document.edited([Edit(document.children[0][0], document.children[-1][1], alone.replace("\r\n", "\n"))])
-    bare, *parts = (triples for _, triples in _nodes(content, Collector(keep_labels=True)))
-    if not (fates := removal.fates(block, [[triple for triple in part if triple not in bare] for part in parts])):
+    content = document.edited(
+        [TextEdit(document.children[0][0], document.children[-1][1], alone.replace("\r\n", "\n"))]
+    )
+    bare, *parts = (triples for _, triples in _nodes(content, TripleCollector(keep_labels=True)))
+    if not (
+        replacements := removal.replacements(
+            block, [[triple for triple in part if triple not in bare] for part in parts]
+        )
+    ):
         return None
     return [
-        Edit(*span, writer.property(*fate[1:])) if isinstance(fate, tuple) else cut(text, *span)
-        for span, fate in zip(spans, fates, strict=True)
-        if fate is not True
+        TextEdit(*span, writer.property(*replacement[1:])) if isinstance(replacement, tuple) else cut(text, *span)
+        for span, replacement in zip(spans, replacements, strict=True)
+        if replacement is not True
     ]
 
 

@@ -12,14 +12,14 @@ from kg.errors import ContentError
 from kg.formats.limits import MAX_NESTING, TOO_LONG
 from kg.formats.parsed import BASE, Parsed, Written
 from kg.formats.rdf.blank_nodes import added_triples
-from kg.formats.rdf.blocks import Block, Removal
+from kg.formats.rdf.blocks import Block, BlockRemoval
+from kg.formats.rdf.collector import TRIPLE_TERMS, TripleCollector
 from kg.formats.rdf.layout import Abbreviations, Description, Object, describe, output_prefixes, shared_blanks
-from kg.formats.rdf.reading import TRIPLE_TERMS, Collector
 from kg.formats.rdf.triples import Term, Triple, is_blank, n_triples, quoted
 from kg.formats.rdf.turtle_trimming import trimmed
 from kg.formats.repairs import Repairs
 from kg.formats.spelling import Spelling
-from kg.formats.text import Edit, decode, edited, line_at, plain
+from kg.formats.text import TextEdit, decode, edited, line_at, plain
 from kg.model import vocabulary as v
 from kg.model.axioms import Delta, Text
 
@@ -38,16 +38,16 @@ def read(content: bytes, form: RdfFormat) -> Parsed:
         for token in _TOKEN.finditer(text):
             if token[0] == "<<":
                 raise ContentError(TRIPLE_TERMS, line_at(text, token.start()))
-    collector = Collector()
+    collector = TripleCollector()
     try:
         return collector.parsed(_parse(text, form, collector)[1])
     except ContentError:
-        # Mending looks at every token, which a correct file can do without.
-        collector = Collector()
-        return collector.parsed(_parse(_mended(text, collector.repairs), form, collector)[1])
+        # Repairing looks at every token, which a correct file can do without.
+        collector = TripleCollector()
+        return collector.parsed(_parse(_repaired(text, collector.repairs), form, collector)[1])
 
 
-def _parse(text: str, form: RdfFormat, collector: Collector) -> tuple[list[Triple], dict[str, str]]:
+def _parse(text: str, form: RdfFormat, collector: TripleCollector) -> tuple[list[Triple], dict[str, str]]:
     parser = pyoxigraph.parse(text, format=form, base_iri=BASE)
     try:
         return collector.add(parser), parser.prefixes
@@ -58,8 +58,8 @@ def _parse(text: str, form: RdfFormat, collector: Collector) -> tuple[list[Tripl
         raise ContentError(TOO_LONG) from error
 
 
-def _mended(text: str, repairs: Repairs) -> str:
-    def mend(token: re.Match[str]) -> str:
+def _repaired(text: str, repairs: Repairs) -> str:
+    def repair(token: re.Match[str]) -> str:
         if token["tag"]:
             return f"{token['string']}@{repairs.language(token['tag'])}"
         if not token["iri"] or "\\u" in token["iri"].lower():
@@ -71,7 +71,7 @@ def _mended(text: str, repairs: Repairs) -> str:
         except ContentError as error:
             raise ContentError(error.problem, line_at(text, token.start())) from error
 
-    return _TOKEN.sub(mend, text)
+    return _TOKEN.sub(repair, text)
 
 
 def write(
@@ -88,11 +88,11 @@ def write(
 
 
 def patch(content: bytes, parsed: Parsed, delta: Delta, spelling: Spelling, form: RdfFormat) -> Written:
-    text, edits, warnings = decode(content), list[Edit](), list[str]()
+    text, edits, warnings = decode(content), list[TextEdit](), list[str]()
     triples = added_triples(delta.added, text)
     if delta.removed:
         blocks = list(_blocks(text, form))
-        removal = Removal([block for block, _ in blocks], delta.removed, triples)
+        removal = BlockRemoval([block for block, _ in blocks], delta.removed, triples)
         writer = _Writer(_constant_prefixes(text, parsed.prefixes), spelling)
         trim = partial(_trimmed, text, form, {block.start: above for block, above in blocks}, removal, writer)
         edits += removal.edits(text, trim, lambda *rest: writer.statements(describe(*rest)), form not in _LINE_BASED)
@@ -102,7 +102,7 @@ def patch(content: bytes, parsed: Parsed, delta: Delta, spelling: Spelling, form
     else:
         added = _Writer(parsed.prefixes, spelling).graph(parsed.main_graph, describe(triples)) if triples else ""
     opening = "\n" if added and not text.endswith(("\n", "\r")) else ""
-    output = edited(text, [*edits, Edit(len(text), len(text), opening + added)])
+    output = edited(text, [*edits, TextEdit(len(text), len(text), opening + added)])
     return Written(output.encode(), warnings=warnings)
 
 
@@ -113,16 +113,16 @@ def _constant_prefixes(text: str, prefixes: Mapping[str, str]) -> dict[str, str]
 
 
 def _trimmed(
-    text: str, form: RdfFormat, directives: Mapping[int, str], removal: Removal, writer: "_Writer", block: Block
-) -> list[Edit] | None:
+    text: str, form: RdfFormat, directives: Mapping[int, str], removal: BlockRemoval, writer: "_Writer", block: Block
+) -> list[TextEdit] | None:
     """Takes whole objects out of a statement. `directives` are those above each block, by its start."""
 
     def read(statement: str) -> list[Triple]:
-        collector = Collector(keep_labels=True)
-        return _parse(directives[block.start] + _mended(plain(statement), collector.repairs), form, collector)[0]
+        collector = TripleCollector(keep_labels=True)
+        return _parse(directives[block.start] + _repaired(plain(statement), collector.repairs), form, collector)[0]
 
     tokens = list(_TOKEN.finditer(text, block.start, block.end))
-    return trimmed(tokens, lambda parts: removal.fates(block, list(map(read, parts))), writer.term)
+    return trimmed(tokens, lambda parts: removal.replacements(block, list(map(read, parts))), writer.term)
 
 
 def _lines(triples: list[Triple], graph: str, spelling: Spelling) -> Iterator[str]:
@@ -132,9 +132,9 @@ def _lines(triples: list[Triple], graph: str, spelling: Spelling) -> Iterator[st
 
 def _blocks(text: str, form: RdfFormat) -> Iterator[tuple[Block, str]]:
     """Each with the directives that it is read under."""
-    directives, collector = "", Collector(keep_labels=True)
+    directives, collector = "", TripleCollector(keep_labels=True)
     for start, end in _statement_spans(text):
-        statement = _mended(plain(text[start:end]), collector.repairs)
+        statement = _repaired(plain(text[start:end]), collector.repairs)
         if re.match(r"(?i)@?(prefix|base|version)\s", statement):
             directives += statement + "\n"
         else:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from kg.formats.rdf.blocks import Fate
+from kg.formats.rdf.blocks import Replacement
 from kg.formats.rdf.triples import Term
-from kg.formats.text import Edit
+from kg.formats.text import TextEdit
 
 Token = re.Match[str]
 
@@ -18,18 +18,23 @@ class _Object(NamedTuple):
 
 
 def trimmed(
-    tokens: Sequence[Token], fates_of: Callable[[list[str]], list[Fate] | None], write: Callable[[Term], str]
-) -> list[Edit] | None:
-    """`fates_of` gets a statement for each object. None if the statement has to be written anew."""
+    tokens: Sequence[Token],
+    replacements_of: Callable[[list[str]], list[Replacement] | None],
+    write: Callable[[Term], str],
+) -> list[TextEdit] | None:
+    """`replacements_of` gets a statement for each object. None if the statement has to be written anew."""
     subject, *rest = (token for token in tokens if not token["comment"])
     text, objects = subject.string, [] if subject[0] in "[(" else list(_objects(rest))
     if not (
-        fates := objects and fates_of([f"{subject[0]} {o.predicate[0]} {text[o.start : o.end]} ." for o in objects])
+        replacements := objects
+        and replacements_of([f"{subject[0]} {o.predicate[0]} {text[o.start : o.end]} ." for o in objects])
     ):
         return None
-    staying = [one for one, fate in zip(objects, fates, strict=True) if fate]
+    staying = [one for one, replacement in zip(objects, replacements, strict=True) if replacement]
     edits = [
-        Edit(o.start, o.end, write(fate[2])) for o, fate in zip(objects, fates, strict=True) if isinstance(fate, tuple)
+        TextEdit(o.start, o.end, write(replacement[2]))
+        for o, replacement in zip(objects, replacements, strict=True)
+        if isinstance(replacement, tuple)
     ]
     for place, one in enumerate(objects):
         if one in staying:
@@ -37,12 +42,12 @@ def trimmed(
         siblings = [other for other in staying if other.predicate is one.predicate]
         earlier = [other for other in staying if other.start < one.start]
         if siblings and siblings[0].start > one.start:  # with the comma after it
-            edits.append(Edit(one.start, objects[place + 1].start))
+            edits.append(TextEdit(one.start, objects[place + 1].start))
         elif siblings or (earlier and "#" not in text[earlier[-1].end : objects[objects.index(earlier[-1]) + 1].start]):
-            edits.append(Edit(objects[place - 1].end, one.end))  # with the comma or semicolon before it
+            edits.append(TextEdit(objects[place - 1].end, one.end))  # with the comma or semicolon before it
         else:  # with the semicolon after it, since it is the first or follows another's comment
             following = (other.predicate.start() for other in objects[place:] if other.predicate is not one.predicate)
-            edits.append(Edit(one.predicate.start(), next(following, one.end)))
+            edits.append(TextEdit(one.predicate.start(), next(following, one.end)))
     return edits
 
 

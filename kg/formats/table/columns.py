@@ -35,7 +35,7 @@ REFERENCES = ("parent", "part of", "related to")
 MATCHES = "exact matches"  # IRIs or CURIEs of other ontologies
 STATING = (*TEXTS, *REFERENCES, MATCHES)
 SINGLE = ("id", "label", "definition", "obsolete")
-LACK = "a term table needs a column “label”"
+NO_LABEL_COLUMN = "a term table needs a column “label”"
 _PREFIXES = Prefixes({})
 # With the truth values of spreadsheets in other languages.
 _TRUE = (

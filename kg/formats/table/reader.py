@@ -22,7 +22,7 @@ from kg.tables.delimited import read_delimited
 from kg.tables.table import (
     SPREADSHEET_ERRORS,
     Row,
-    doubtful_header,
+    ambiguous_header,
     follows_data,
     is_total,
     rows_left_out,
@@ -34,12 +34,17 @@ _TEXTS = ("definition", "synonyms", "change notes", columns.MATCHES)
 
 
 class TermTable:
+    """A spreadsheet with a row for each concept, read as axioms."""
+
     def __init__(self, content: bytes, extension: str, encoding: str | None = None) -> None:
         if is_workbook(content, extension):
-            self.table, self.encoding = read_workbook(content, columns.suits_as_header, columns.LACK), "utf-8"
+            self.table, self.encoding = (
+                read_workbook(content, columns.suits_as_header, columns.NO_LABEL_COLUMN),
+                "utf-8",
+            )
         else:
             text, self.encoding = decoded = decode_text(content, encoding)
-            self.table = read_delimited(text, extension, columns.suits_as_header, columns.LACK)
+            self.table = read_delimited(text, extension, columns.suits_as_header, columns.NO_LABEL_COLUMN)
         self.positions = {column: found for column in HEADINGS if (found := self._find(column))}
         self.lists = {column: Lists.of(self._cells(column)) for column in HEADINGS}
         self.subjects: dict[int, str] = {}  # by row number
@@ -81,16 +86,16 @@ class TermTable:
             self._warnings.insert(0, f"these columns are not read, and are kept for export: {listing}.")
         if blank := sorted({cell for c in _TEXTS for cell in self._cells(c) if self.lists[c].is_blank(cell)}):
             self._warnings.append(f"these stand for no value, and are not read: {', '.join(map(repr, blank))}.")
-        habits = {"provenance": "notes" if "change notes" in self.positions else "none"}
+        conventions = {"provenance": "notes" if "change notes" in self.positions else "none"}
         if "id" not in self.positions:
-            habits |= {"id_prefix": NAMESPACE, "id_style": "label"}
+            conventions |= {"id_prefix": NAMESPACE, "id_style": "label"}
         return Parsed(
             list(dict.fromkeys(axioms)),
             {"": NAMESPACE} if any(iri.startswith(NAMESPACE) for iri in self.labels) else {},
             at_most(self._warnings, "rows have such faults."),
             implied=missing_declarations(axioms, instances(axioms, v.CLASS), obo=False),
             complete=len(self.subjects) == len(self.table.rows) and not unread and not self.table.warnings,
-            habits=habits,
+            conventions=conventions,
             encoding=self.encoding,
             ambiguity=next(self._ambiguities(), ""),
         )
@@ -149,7 +154,7 @@ class TermTable:
         is_sure = len(self.positions) > 2 or "id" in self.positions
         if not is_sure and follows_data(table.above, table.header_row, table.header):
             advice = "Put a header with a column “label” on top, and an empty row below any title."
-            yield doubtful_header(table.header_row, table.header, advice).problem
+            yield ambiguous_header(table.header_row, table.header, advice).problem
         for number, iri in self.subjects.items():
             row, first = table.rows[number], first_rows.setdefault(iri, number)
             label, mark = self._single(row, "label"), self._single(row, "obsolete")
@@ -165,7 +170,7 @@ class TermTable:
     def _refuse_faulty_cells(self, number: int, row: Row) -> None:
         for place in (place for places in self.positions.values() for place in places):
             fault = f"holds the error {row[place]}" if row[place] in SPREADSHEET_ERRORS else None
-            if fault := self.table.doubts.get((number, place), fault):
+            if fault := self.table.cell_problems.get((number, place), fault):
                 raise ContentError(f"row {number}: the cell under {self.table.header[place]!r} {fault}.")
 
     def _add(self, number: int, identifier: str, label: str) -> None:

@@ -29,21 +29,21 @@ def patch(content: bytes, extension: str, encoding: str | None, delta: Delta) ->
     table, encoding = editor.terms.table, editor.terms.encoding
     texts = {axiom: axiom.value.value for axiom in added if isinstance(axiom.value, Text)}
     foreign = [axiom for axiom, text in texts.items() if not _is_in(encoding, text)]
-    unheld = [axiom for axiom, text in texts.items() if axiom in foreign or not _fits(text, table)]
-    removed, added, unheld = _without(unheld, removed, added)
+    inexpressible = [axiom for axiom, text in texts.items() if axiom in foreign or not _fits(text, table)]
+    removed, added, inexpressible = _without(inexpressible, removed, added)
     notes = [f"The table is in {encoding}, which lacks letters of a change. Save it as UTF-8, and import it again."]
     notes *= bool(foreign)
-    unheld += [axiom for axiom in removed if not editor.remove(axiom)]
+    inexpressible += [axiom for axiom in removed if not editor.remove(axiom)]
     editor.rename(
         {str(a.subject): a.value.value for a in added if a.predicate == v.LABEL and isinstance(a.value, Text)}
     )
-    unheld += [axiom for axiom in added if not editor.add(axiom)]
+    inexpressible += [axiom for axiom in added if not editor.add(axiom)]
     if not (new := editor.header[len(table.header) :]):
-        return Written(table.edited(editor.edits, content, encoding), unheld, notes)
+        return Written(table.edited(editor.edits, content, encoding), inexpressible, notes)
     rows = {table.header_row: editor.header, **table.rows, **editor.edits}
     widened = {number: row and padded(row, len(editor.header)) for number, row in rows.items()}
     notes.append(f"Every row is longer by the new columns: {', '.join(new)}.")
-    return Written(table.edited(widened, content, encoding), unheld, notes)
+    return Written(table.edited(widened, content, encoding), inexpressible, notes)
 
 
 def _without(

@@ -17,10 +17,12 @@ _WORD = re.compile(r"[^\W\d_]+(?:['’]s\b)?|\d+")
 _DIGITS = dict(zip("one two three four five six seven eight nine".split(), "123456789", strict=True))
 _REACH, _LONGEST_SHORT = 200, 15
 # What a way to spell the short form out of the long one costs.
-_INNER_LETTER, _NEXT_LETTER, _SKIPPED_WORD, _SKIPPED_SMALL_WORD, _SMALL_FIRST_WORD = 1.0, 0.5, 1.5, 0.3, 2.0
+_INNER_LETTER, _NEXT_LETTER, _SKIPPED_WORD, _SKIPPED_STOPWORD, _FIRST_STOPWORD = 1.0, 0.5, 1.5, 0.3, 2.0
 
 
 class Abbreviation(NamedTuple):
+    """The spans of a short form and of its long form."""
+
     short: tuple[int, int]
     long: tuple[int, int]
 
@@ -77,7 +79,7 @@ def _long_form_start(short: str, before: str) -> int | None:
     words = list(_WORD.finditer(before))[-(2 * len(letters) + 6) :]
     plain = [word[0].lower() for word in words]
     plain = [_DIGITS[word] if _DIGITS.get(word, "_") in letters else word for word in plain]
-    spelling = _Spelling(letters, plain)
+    spelling = _LetterAlignment(letters, plain)
     costs = [(spelling.cost(at), -words[at].start()) for at, word in enumerate(plain) if word[0] == letters[0]]
     cost, start = min(costs, default=(inf, 0))
     start = _whole_word(before, -start)
@@ -99,7 +101,7 @@ def _is_balanced(text: str) -> bool:
     return text.count("(") == text.count(")") and text.count("[") == text.count("]")
 
 
-class _Spelling:
+class _LetterAlignment:
     """Takes the letters from the words in order. A word gives its initial first, if it gives any letter."""
 
     def __init__(self, letters: str, words: list[str]) -> None:
@@ -107,14 +109,14 @@ class _Spelling:
         self._from_word = cache(self._from_word_uncached)
 
     def cost(self, first: int) -> float:
-        return self._within(1, first, 1) + _SMALL_FIRST_WORD * (self._words[first] in FUNCTION_WORDS)
+        return self._within(1, first, 1) + _FIRST_STOPWORD * (self._words[first] in FUNCTION_WORDS)
 
     def _from_word_uncached(self, letter: int, position: int) -> float:
         if position == len(self._words):
             return 0 if letter == len(self._letters) else inf
         word = self._words[position]
-        small = word in FUNCTION_WORDS or len(word) == 1 or word.isdigit()
-        skipped = (_SKIPPED_SMALL_WORD if small else _SKIPPED_WORD) + self._from_word(letter, position + 1)
+        stopword = word in FUNCTION_WORDS or len(word) == 1 or word.isdigit()
+        skipped = (_SKIPPED_STOPWORD if stopword else _SKIPPED_WORD) + self._from_word(letter, position + 1)
         if letter == len(self._letters):
             return skipped + _SKIPPED_WORD / 2
         if word[0] == self._letters[letter]:

@@ -21,7 +21,7 @@ def check_length(text: str) -> None:
 
 
 class Annotator:
-    """Threads share it."""
+    """Finds concepts in texts, with a recogniser that follows the latest revision. Threads share it."""
 
     def __init__(self, folder: Folder) -> None:
         self._folder = folder

@@ -1,4 +1,4 @@
-"""What the recogniser knows of each language: its small words and its endings."""
+"""What the recogniser knows of each language: its stopwords and its endings."""
 
 import re
 from collections.abc import Sequence
@@ -13,17 +13,21 @@ LONGEST_WORD = 100
 
 
 class Word(NamedTuple):
+    """A word's normal forms, from the strictest to the loosest."""
+
     stem: str  # the same for its cases, accents and plural
     form: str  # and for British and American spelling, and Latin plurals
     root: str  # and for "hypoplasia" and "hypoplastic". Empty for a link, such as "of the".
-    is_small: bool
+    is_stopword: bool
 
 
 class Language:
-    def __init__(self, links: str = "", small: str = "", *endings: tuple[str, str]) -> None:
-        """Links may come and go when a name is reworded. They and the other small words name nothing."""
+    """The stopwords and the stemming rules of one language."""
+
+    def __init__(self, links: str = "", stopword: str = "", *endings: tuple[str, str]) -> None:
+        """Links may come and go when a name is reworded. They and the other stopwords name nothing."""
         self._links = frozenset(links.split())
-        self.small = self._links.union(small.split())
+        self.stopword = self._links.union(stopword.split())
         self._endings = [(re.compile(pattern), replacement) for pattern, replacement in endings]
         self._cached = lru_cache(maxsize=200_000)(self._word)
 
@@ -35,7 +39,7 @@ class Language:
     def _word(self, spelling: str) -> Word:
         spelling = spelling if spelling.isalnum() else without_breaks("", spelling)
         lower = spelling.lower()
-        if lower in self.small:
+        if lower in self.stopword:
             # The letter in "vitamin A" is no article, and the form of "to" is not that of "toes".
             return Word(lower, f" {lower} ", "" if lower in self._links and spelling != "A" else lower, True)
         return self._analysed(spelling)
@@ -135,8 +139,8 @@ def language_of(tag: str) -> Language:
 
 
 def evident_languages(words: Sequence[str]) -> set[str]:
-    """Those whose small words fill the text most, if they fill it as they do prose."""
+    """Those whose stopwords fill the text most, if they fill it as they do prose."""
     lower = [word.lower() for word in words]
-    counts = {tag: sum(map(language.small.__contains__, lower)) for tag, language in _LANGUAGES.items()}
+    counts = {tag: sum(map(language.stopword.__contains__, lower)) for tag, language in _LANGUAGES.items()}
     most = max(counts.values())
     return {tag for tag, count in counts.items() if count == most >= max(2, len(words) / 5)}

@@ -1,4 +1,4 @@
-"""The names of one language, filed by their words."""
+"""The names of one language, indexed by their words."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -27,25 +27,27 @@ _SAME_FOR_EACH_DIFFERENT = 2  # concepts that show it, for each pair that the tw
 _LEAST_TO_OMIT, _LEAST_SHARE_TO_OMIT = 20, 0.1
 
 
-class Bag(NamedTuple):
+class BagOfRoots(NamedTuple):
+    """A name with its words' roots, by which it is found in any order."""
+
     name: Name
     roots: tuple[str, ...]
 
 
-class Entry(NamedTuple):
+class LexiconEntry(NamedTuple):
     """A text's word with all that is asked about it, since one look-up is quicker than four."""
 
     stem: str
     form: str
     root: str
-    is_small: bool
+    is_stopword: bool
     is_name: bool
     begins_name: bool
-    kin: tuple[str, ...]  # its root and the substitutes, if a name has it
-    companions: frozenset[str]  # the roots that share a name with one of those. Few neighbours in a text do.
+    variants: tuple[str, ...]  # its root and the substitutes, if a name has it
+    cooccurring: frozenset[str]  # the roots that share a name with one of those. Few neighbours in a text do.
 
 
-def code_of(roots: Iterable[str]) -> int:
+def bag_hash(roots: Iterable[str]) -> int:
     """The same in any order, and changed by one sum when a word is replaced. A link adds nothing."""
     return sum(map(hash, roots))
 
@@ -54,27 +56,27 @@ def shift_of(root: str, other: str) -> int:
     return hash(other) - hash(root)
 
 
-class Lexicon:
-    """It never changes, so threads share it."""
+class NameLexicon:
+    """The names of one language, indexed by their words. It never changes, so threads share it."""
 
     def __init__(self, language: Language) -> None:
         self.language = language
         self.spelt: dict[str, tuple[Name, ...]] = {}  # by the forms of their words, run together
-        self.beginnings: set[str] = set()  # of those keys, and of some that have gone
-        self.bags: dict[int, tuple[Bag, ...]] = {}  # by the code of their roots
+        self.prefixes: set[str] = set()  # of those keys, and of some that have gone
+        self.bags: dict[int, tuple[BagOfRoots, ...]] = {}  # by the hash of their roots
         self.roots: Counter[str] = Counter()
-        self._bags_with: dict[str, tuple[Bag, ...]] = {}
+        self._bags_with: dict[str, tuple[BagOfRoots, ...]] = {}
         self._neighbours: dict[str, frozenset[str]] = {}  # the roots that share a bag with each, or once did
         self._swaps: Counter[tuple[str, str]] = Counter()  # of concepts whose names differ in just these roots
         self._counted_contrasts: dict[tuple[str, str], int] = {}
-        self._entries: dict[str, Entry] = {}
+        self._entries: dict[str, LexiconEntry] = {}
 
-    def changed(self, old: Iterable[Sequence[Name]], new: Iterable[Sequence[Name]]) -> "Lexicon":
+    def changed(self, old: Iterable[Sequence[Name]], new: Iterable[Sequence[Name]]) -> "NameLexicon":
         """Each member is all the names of one concept."""
-        lexicon = Lexicon(self.language)
+        lexicon = NameLexicon(self.language)
         for part in (
             "spelt",
-            "beginnings",
+            "prefixes",
             "bags",
             "roots",
             "_bags_with",
@@ -83,11 +85,11 @@ class Lexicon:
             "_counted_contrasts",
         ):
             setattr(lexicon, part, copy(getattr(self, part)))
-        lexicon._file(old, -1)
-        lexicon._file(new, 1)
+        lexicon._index(old, -1)
+        lexicon._index(new, 1)
         return lexicon
 
-    def read(self, spellings: Sequence[str]) -> list[Entry]:
+    def read(self, spellings: Sequence[str]) -> list[LexiconEntry]:
         known = self._entries.get
         return [known(spelling) or self._entry(spelling) for spelling in spellings]
 
@@ -98,7 +100,7 @@ class Lexicon:
     def substitutes(self) -> dict[str, dict[int, str]]:
         """Roots that the synonyms show to mean the same, as in "renal cyst" and "kidney cyst".
 
-        Each is filed under what it adds to a code when it takes the other's place.
+        Each is keyed by what it adds to a bag's hash when it takes the other's place.
         """
         found: dict[str, dict[int, str]] = defaultdict(dict)
         for (one, other), count in self._swaps.items():
@@ -123,12 +125,12 @@ class Lexicon:
         bags = min((self._bags_with.get(root, ()) for root in roots if root), key=len)
         return any(phrase in f" {' '.join(bag.roots)} " for bag in bags)
 
-    def _entry(self, spelling: str) -> Entry:
+    def _entry(self, spelling: str) -> LexiconEntry:
         (word,) = self.language.words([spelling])
-        kin = (word.root, *self.substitutes.get(word.root, {}).values()) if word.root in self._neighbours else ()
-        sets = [self._neighbours[root] for root in kin] or [frozenset()]
-        companions = sets[0].union(*sets[1:]) if sets[1:] else sets[0]
-        entry = Entry(*word, word.form in self.spelt, word.form in self.beginnings, kin, companions)
+        variants = (word.root, *self.substitutes.get(word.root, {}).values()) if word.root in self._neighbours else ()
+        sets = [self._neighbours[root] for root in variants] or [frozenset()]
+        cooccurring = sets[0].union(*sets[1:]) if sets[1:] else sets[0]
+        entry = LexiconEntry(*word, word.form in self.spelt, word.form in self.prefixes, variants, cooccurring)
         if len(spelling) <= LONGEST_WORD:
             if len(self._entries) >= _MOST_ENTRIES:
                 self._entries.clear()
@@ -140,7 +142,7 @@ class Lexicon:
         if (one, other) not in self._counted_contrasts:
             rare, common = sorted((one, other), key=lambda root: len(self._bags_with[root]))
             shift = shift_of(rare, common)
-            codes = {code for bag in self._bags_with[rare] if (code := code_of(bag.roots)) + shift in self.bags}
+            codes = {code for bag in self._bags_with[rare] if (code := bag_hash(bag.roots)) + shift in self.bags}
             pairs = {(self._concepts(code), self._concepts(code + shift)) for code in codes}
             self._counted_contrasts[one, other] = sum(ones.isdisjoint(others) for ones, others in pairs)
         return self._counted_contrasts[one, other]
@@ -148,7 +150,7 @@ class Lexicon:
     def _concepts(self, code: int) -> frozenset[str]:
         return frozenset(bag.name.concept for bag in self.bags[code])
 
-    def _file(self, concepts: Iterable[Sequence[Name]], sign: int) -> None:
+    def _index(self, concepts: Iterable[Sequence[Name]], sign: int) -> None:
         spelt, bags, roots, swaps = defaultdict(list), defaultdict(list), list[str](), list[tuple[str, str]]()
         for names in concepts:
             alike = {}
@@ -156,18 +158,18 @@ class Lexicon:
                 text = unqualified(name.text) if name.text[-1:] == ")" else name.text
                 if not 0 < len(words := self.language.words(words_in(text))) <= MOST_WORDS:
                     continue
-                _, forms, own, small = zip(*words, strict=True)
+                _, forms, own, stopword = zip(*words, strict=True)
                 # One Han character is a word, and one letter is not.
-                if (all(small) and not is_acronym(text)) or (len(text) == 1 and text < "\u3400"):
+                if (all(stopword) and not is_acronym(text)) or (len(text) == 1 and text < "\u3400"):
                     continue
                 spelt["".join(forms)].append(name)
-                self.beginnings.update(accumulate(forms))
+                self.prefixes.update(accumulate(forms))
                 roots += own
                 # In another order, "to" and "without" would say something else. So would characters.
                 links = own.count("")
-                is_plain = text is name.text and sum(small) == links + own.count("a") and not has_unspaced(text)
+                is_plain = text is name.text and sum(stopword) == links + own.count("a") and not has_unspaced(text)
                 if is_plain and len(own) - links <= MOST_REWORDED:
-                    bags[code := code_of(own)].append(Bag(name, own))
+                    bags[code := bag_hash(own)].append(BagOfRoots(name, own))
                     if len(own) - links <= _MOST_TO_LEARN_FROM:
                         alike[code] = own
             swaps += set(_swaps_between(alike)) if len(alike) > 1 else ()
@@ -199,8 +201,8 @@ def _swaps_between(names: dict[int, tuple[str, ...]]) -> Iterator[tuple[str, str
             yield from combinations(sorted(rivals), 2)
 
 
-def _put(index: dict[K, tuple[V, ...]], filed: dict[K, list[V]], sign: int) -> None:
-    for key, values in filed.items():
+def _put(index: dict[K, tuple[V, ...]], entries: dict[K, list[V]], sign: int) -> None:
+    for key, values in entries.items():
         if sign > 0:
             index[key] = (*index.get(key, ()), *values)
         elif rest := set(index.pop(key)).difference(values):

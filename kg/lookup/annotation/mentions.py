@@ -17,6 +17,8 @@ _MOST_NAMES = 50
 
 
 class Mentions:
+    """A full-text index of the stored documents' passages."""
+
     def __init__(self, path: Path, library: Library) -> None:
         self._db = Database(path)
         self._library = library

@@ -51,6 +51,8 @@ def words_in(text: str) -> list[str]:
 
 
 class Passage:
+    """A tokenised text, with the gaps between its words."""
+
     def __init__(self, text: str, pieces: list[str] | None = None) -> None:
         """The pieces are gaps and words in turn, and make up the text."""
         self.text = text

@@ -7,21 +7,23 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from kg.lookup.annotation.languages import evident_languages, language_of
-from kg.lookup.annotation.lexicon import SAME_MEANING, Lexicon
-from kg.lookup.annotation.matching import Hit, Wording, as_written
+from kg.lookup.annotation.lexicon import SAME_MEANING, NameLexicon
+from kg.lookup.annotation.matching import Hit, MatchType, as_written
+from kg.lookup.annotation.paraphrases import ParaphraseMatcher
 from kg.lookup.annotation.passage import Gap, Passage, words_in
-from kg.lookup.annotation.rewording import Rewording
 from kg.lookup.annotation.short_forms import with_short_forms
 from kg.lookup.annotation.words import is_acronym
 from kg.model.concept import Name
 from kg.model.names import primary_language, unqualified
 
-_PLAIN = (Wording.EXACT, Wording.INFLECTED)
-_DISTANCE = {wording: number for number, wording in enumerate(Wording)}
+_PLAIN = (MatchType.EXACT, MatchType.INFLECTED)
+_DISTANCE = {wording: number for number, wording in enumerate(MatchType)}
 
 
 @dataclass(frozen=True)
 class Mention:
+    """A place in a text that names a concept."""
+
     start: int  # in code points
     end: int
     text: str
@@ -33,6 +35,8 @@ class Mention:
 
 
 class Occurrence(NamedTuple):
+    """A mention's span and concept, without the details of the match."""
+
     start: int
     end: int
     text: str
@@ -40,13 +44,13 @@ class Occurrence(NamedTuple):
 
 
 class Recogniser:
-    """It never changes, so threads share it."""
+    """Finds the names of concepts in running text. It never changes, so threads share it."""
 
     def __init__(self, names: Iterable[Name] = (), language: str = "en") -> None:
         """Names without a language tag count as being in this one."""
         self._language = primary_language(language)
         self._names: dict[str, Sequence[Name]] = {}
-        self._lexicons: dict[str, Lexicon] = {}
+        self._lexicons: dict[str, NameLexicon] = {}
         self._put(by_concept(names))
 
     @property
@@ -73,7 +77,7 @@ class Recogniser:
             hit
             for lexicon in self._lexicons.values()
             for hit in as_written(passage, lexicon.read(passage.words), lexicon)
-            if hit.wording in _PLAIN
+            if hit.match_type in _PLAIN
         ]
         return (Occurrence(h.start, h.end, text[h.start : h.end], h.name.concept) for h in _longest(self._best(hits)))
 
@@ -104,11 +108,11 @@ class Recogniser:
     def _in_any_language(self, passage: Passage) -> Iterator[Hit]:
         """In English prose "tier" is no German animal, and "pain" no French bread."""
         evident = evident_languages(passage.words) & self._lexicons.keys()
-        small = language_of(self._language).small
+        stopword = language_of(self._language).stopword
         for tag in self._lexicons:
             for hit in self._hits(passage, tag):
                 written = passage.text[hit.start : hit.end]
-                is_foreign = tag not in evident if evident else tag != self._language and written.lower() in small
+                is_foreign = tag not in evident if evident else tag != self._language and written.lower() in stopword
                 if not is_foreign or len(hit.words) > 1 or not written.isascii() or is_acronym(hit.name.text):
                     yield hit
 
@@ -117,7 +121,7 @@ class Recogniser:
         passage = passage.joined(lambda word: lexicon.read([word])[0].root in lexicon.roots)
         words = lexicon.read(passage.words)
         hits = list(as_written(passage, words, lexicon))
-        hits += Rewording(passage, words, lexicon).beside(hits)
+        hits += ParaphraseMatcher(passage, words, lexicon).beside(hits)
         return [hit for hit in hits if not _follows_non(passage, hit.words.start)]
 
     def _best(self, hits: Iterable[Hit], among: Container[str] | None = None, every: bool = False) -> list[Hit]:
@@ -136,9 +140,9 @@ class Recogniser:
         return best
 
     def _rank(self, hit: Hit, among: Container[str] | None) -> tuple[int, ...]:
-        name, distance = hit.name, _DISTANCE[hit.wording]
+        name, distance = hit.name, _DISTANCE[hit.match_type]
         return (
-            max(distance, _DISTANCE[Wording.RESPELT]),
+            max(distance, _DISTANCE[MatchType.RESPELT]),
             among is not None and name.concept not in among,
             name.text[-1] == ")" and unqualified(name.text) != name.text,
             name.scope not in SAME_MEANING,
@@ -152,7 +156,7 @@ class Recogniser:
         old, new = (self._by_language(side.get(iri, ()) for iri in names) for side in (self._names, names))
         self._names, self._lexicons = {**self._names, **names}, dict(self._lexicons)
         for tag in sorted({*old, *new}):
-            lexicon = self._lexicons.get(tag) or Lexicon(language_of(tag))
+            lexicon = self._lexicons.get(tag) or NameLexicon(language_of(tag))
             self._lexicons[tag] = lexicon.changed(old[tag], new[tag])
 
     def _by_language(self, concepts: Iterable[Sequence[Name]]) -> dict[str, list[list[Name]]]:
@@ -182,6 +186,6 @@ def _longest(hits: Iterable[Hit]) -> Iterator[Hit]:
     """Without overlap. A coordinated one would hide the name whose words it shares."""
     end = 0
     for hit in hits:
-        if hit.start >= end and hit.wording is not Wording.COORDINATED:
+        if hit.start >= end and hit.match_type is not MatchType.COORDINATED:
             end = hit.end
             yield hit

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import itemgetter
 
 from kg.lookup.annotation.abbreviations import Abbreviation, abbreviates, abbreviation_at
-from kg.lookup.annotation.matching import Hit, Wording
+from kg.lookup.annotation.matching import Hit, MatchType
 from kg.lookup.annotation.passage import Passage, words_in
 from kg.lookup.annotation.words import is_acronym, stems
 from kg.model.concept import Name
@@ -38,7 +38,7 @@ def with_short_forms(passage: Passage, hits: list[Hit], names_of: Callable[[str]
         own = meanings[_singular(text[start:end])]
         names = own[max(0, bisect_right(own, start, key=itemgetter(0)) - 1)][1]
         same = [hit for hit in by_span.get((start, end), ()) if any(hit.name.concept == n.concept for n in names)]
-        found += same or [Hit(start, end, words, name, Wording.ABBREVIATED) for name in names]
+        found += same or [Hit(start, end, words, name, MatchType.ABBREVIATED) for name in names]
         hidden.update(range(start, end))
     found += (hit for hit in hits if not hidden.issuperset(range(hit.start, hit.end)))
     return sorted(found, key=lambda hit: (hit.start, -hit.end))

@@ -2,7 +2,7 @@
 
 from kg.errors import InputError
 from kg.lookup.concepts import Concepts
-from kg.lookup.search.names import MAX_QUERY_CHARACTERS, Filters
+from kg.lookup.search.names import MAX_QUERY_CHARACTERS, SearchFilters
 from kg.model.concept import IS_A, PART_OF, RELATED_TO, SYNONYM
 from kg.model.search_keys import search_key
 
@@ -10,7 +10,9 @@ ID, LABEL, DEFINITION, XREF = "id", "label", "definition", "xref"
 _TEXTS = {ID: "ID", LABEL: "label", SYNONYM: "synonym", DEFINITION: "definition", XREF: "xref or mapping"}
 
 
-class Properties:
+class ConceptProperties:
+    """The values of concepts that a client can match on, or fetch."""
+
     def __init__(self, concepts: Concepts, language: str) -> None:
         self._concepts = concepts
         self._identifiers = concepts.finder.identifiers
@@ -45,7 +47,7 @@ class Properties:
             return {iri for iri in iris if wanted & self._above(iri, pid)}
         return {iri for iri in iris if not wanted.isdisjoint(self._ends(iri, pid))}
 
-    def bearers(self, pid: str, values: list[str], filters: Filters, limit: int) -> list[str]:
+    def concepts_with(self, pid: str, values: list[str], filters: SearchFilters, limit: int) -> list[str]:
         """Where to look when a query has no name."""
         if pid in _TEXTS:
             texts = (value for value in values if len(value) <= MAX_QUERY_CHARACTERS)

@@ -1,13 +1,16 @@
 """The service's answers. An entity is a concept, and a type is a branch: a concept with its kinds and parts."""
 
+import re
+import unicodedata
+from collections.abc import Sequence
 from functools import cached_property, lru_cache, reduce
 from typing import Any
 
+from kg.lookup.annotation.words import is_acronym
 from kg.lookup.concepts import Concepts
-from kg.lookup.reconciliation.certainty import certain
-from kg.lookup.reconciliation.properties import Properties
-from kg.lookup.reconciliation.requests import MOST_QUERIES, Query, read_batch, read_extension
-from kg.lookup.search.names import MAX_QUERY_CHARACTERS, SYNONYM_SCORE, Extent, Filters
+from kg.lookup.reconciliation.properties import ConceptProperties
+from kg.lookup.reconciliation.requests import MOST_QUERIES, ReconciliationQuery, read_batch, read_extension
+from kg.lookup.search.names import MAX_QUERY_CHARACTERS, SYNONYM_SCORE, ConceptSet, Match, SearchFilters
 from kg.model.concept import IS_A, PART_OF
 from kg.model.search_keys import search_key
 
@@ -16,17 +19,21 @@ MOST_CANDIDATES = 50
 SUGGESTIONS = 20
 _MOST_TOP_BRANCHES = 30
 _DISAGREEMENT = 0.5  # the share of its score that a candidate loses when none of its properties agree
+_BETWEEN_WORDS = re.compile(r"\s+|(?<=[^\W\d_])[-_](?=[^\W\d_])")
+_LONGEST_CAPITALS_ACRONYM = 3  # A longer text in capitals is more likely a word: SEIZURE, but ALL.
 
 
-class Service:
+class ReconciliationService:
+    """Answers a client's requests with the JSON of the protocol."""
+
     def __init__(self, concepts: Concepts, language: str = "") -> None:
         """With a language, only names in it are matched, and labels come in it."""
         self._concepts = concepts
         self._language = language
-        self._properties = Properties(concepts, language)
+        self._properties = ConceptProperties(concepts, language)
         # OpenRefine preselects the commonest type of some candidates. This one, which all have, hides nothing.
         self._any_type = {"id": concepts.profile.concept_type, "name": "any concept"}
-        self._extent = lru_cache(1)(self._read_extent)  # A batch's queries tend to have the same types.
+        self._concept_set = lru_cache(1)(self._read_concept_set)  # A batch's queries tend to have the same types.
 
     def manifest(self, name: str) -> Json:
         """But for the addresses."""
@@ -71,26 +78,30 @@ class Service:
     def properties(self) -> list[Json]:
         return [{"id": pid, "name": name} for pid, name in self._properties.names.items()]
 
-    def _candidates(self, query: Query) -> list[Json]:
+    def _candidates(self, query: ReconciliationQuery) -> list[Json]:
         properties, text = self._properties, query.query.strip()
         conditions = [(properties.known(condition.pid), condition.values) for condition in query.properties]
         conditions = [(pid, values) for pid, values in conditions if values]
         branches = tuple(self._concepts.resolve(name) for name in query.types if name != self._any_type["id"])
         is_open = not branches or (len(branches) < len(query.types) and query.type_strict != "all")
-        filters = Filters(self._language, None if is_open else self._extent(branches, query.type_strict == "all"))
+        filters = SearchFilters(
+            self._language, None if is_open else self._concept_set(branches, query.type_strict == "all")
+        )
         if len(text) > MAX_QUERY_CHARACTERS:  # One odd cell must not fail its whole batch.
             return []
         # Whatever the limit, since a namesake beyond it makes a match unsafe.
         matches = self._concepts.finder.page(text, filters, MOST_CANDIDATES)
         scores = {match.iri: match.score for match in matches}
         if conditions and not text:
-            scores = dict.fromkeys(properties.bearers(*conditions[0], filters, MOST_CANDIDATES)[:MOST_CANDIDATES], 1.0)
+            scores = dict.fromkeys(
+                properties.concepts_with(*conditions[0], filters, MOST_CANDIDATES)[:MOST_CANDIDATES], 1.0
+            )
         agreeing = [properties.agreeing(list(scores), pid, values) for pid, values in conditions]
         for iri in scores if agreeing else ():
             scores[iri] *= 1 - _DISAGREEMENT * sum(iri not in some for some in agreeing) / len(agreeing)
         fitting = [match for match in matches if all(match.iri in some for some in agreeing)]
         has_more_namesakes = len(matches) == MOST_CANDIDATES and matches[-1].score >= SYNONYM_SCORE
-        sure = None if has_more_namesakes else certain(text, fitting)
+        sure = None if has_more_namesakes else automatic_match(text, fitting)
         best = sorted((iri for iri in scores if text or iri in agreeing[0]), key=lambda iri: -scores[iri])
         return [
             self._described(iri)
@@ -98,8 +109,10 @@ class Service:
             for iri in best[: query.limit]
         ]
 
-    def _read_extent(self, branches: tuple[str, ...], in_all: bool) -> Extent:
-        return reduce(Extent.intersection if in_all else Extent.union, map(self._concepts.finder.branch, branches))
+    def _read_concept_set(self, branches: tuple[str, ...], in_all: bool) -> ConceptSet:
+        return reduce(
+            ConceptSet.intersection if in_all else ConceptSet.union, map(self._concepts.finder.branch, branches)
+        )
 
     def _types(self, iri: str, asked: tuple[str, ...]) -> list[Json]:
         above = {iri, *self._concepts.hierarchy.above(iri, (IS_A, PART_OF))}
@@ -121,3 +134,20 @@ class Service:
     def _described(self, iri: str) -> Json:
         parts = (self._concepts.prefixes.shorten(iri), self._concepts.definition(iri, self._language))
         return self._named(iri) | {"description": " · ".join(filter(None, parts))}
+
+
+def automatic_match(text: str, matches: Sequence[Match]) -> str | None:
+    """The one concept that has the text as its identifier, label or exact synonym, if it is also spelt alike."""
+    exact = [match for match in matches if match.score >= SYNONYM_SCORE]
+    if len(exact) != 1:
+        return None
+    (match,) = exact
+    is_identifier = ":" in text and match.matched == match.curie
+    return match.iri if is_identifier or _is_spelt_alike(text, match.matched) else None
+
+
+def _is_spelt_alike(text: str, name: str) -> bool:
+    """Search also ignores accents and punctuation, which can tell things apart: CD4- is not CD4."""
+    text, name = (_BETWEEN_WORDS.sub(" ", unicodedata.normalize("NFKC", one).strip()) for one in (text, name))
+    has_telling_case = is_acronym(name) or (text.isupper() and len(text) <= _LONGEST_CAPITALS_ACRONYM)
+    return text == name if has_telling_case and ":" not in name else text.casefold() == name.casefold()

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from kg.errors import InputError
 from kg.lookup.hierarchy import Hierarchy
 from kg.lookup.identifiers import Identifiers
-from kg.lookup.search.typos import Typos
+from kg.lookup.search.typos import TypoCorrector
 from kg.model.concept import EXACT, Link
 from kg.model.names import primary_language
 from kg.model.prefixes import Prefixes
@@ -19,15 +19,17 @@ from kg.storage.derived.index import Index
 from kg.storage.derived.name_index import Entry, NameFilter
 
 MAX_QUERY_CHARACTERS = 500
-KEPT_BRANCHES = 16
+CACHED_BRANCHES = 16
 LABEL_SCORE, SYNONYM_SCORE = 1.0, 0.95
 _LOOSE_SYNONYM_SCORE, _XREF_SCORE, _TYPO_SCORE, _BEGUN_ID_SCORE = 0.9, 0.88, 0.45, 0.1
 # These rise by up to `_COVERAGE` with the share of the name that was typed.
-_PREFIX_SCORE, _WORDS_SCORE, _MENDED_WORDS_SCORE, _COVERAGE = 0.7, 0.5, 0.25, 0.15
+_PREFIX_SCORE, _WORDS_SCORE, _CORRECTED_WORDS_SCORE, _COVERAGE = 0.7, 0.5, 0.25, 0.15
 
 
 @dataclass(frozen=True)
 class Match:
+    """A concept that a search found, and the name by which it did."""
+
     iri: str
     label: str
     matched: str  # the name or identifier that was found
@@ -37,23 +39,25 @@ class Match:
     replaced_by: str | None
 
 
-class Extent(NamedTuple):
+class ConceptSet(NamedTuple):
     """Some concepts, with the numbers of their names."""
 
     concepts: frozenset[str]
     names: frozenset[int]
 
-    def union(self, other: "Extent") -> "Extent":
-        return Extent(self.concepts | other.concepts, self.names | other.names)
+    def union(self, other: "ConceptSet") -> "ConceptSet":
+        return ConceptSet(self.concepts | other.concepts, self.names | other.names)
 
-    def intersection(self, other: "Extent") -> "Extent":
-        return Extent(self.concepts & other.concepts, self.names & other.names)
+    def intersection(self, other: "ConceptSet") -> "ConceptSet":
+        return ConceptSet(self.concepts & other.concepts, self.names & other.names)
 
 
 @dataclass(frozen=True)
-class Filters:
+class SearchFilters:
+    """The language, branch and status to which a search keeps."""
+
     language: str = ""
-    within: Extent | None = None
+    within: ConceptSet | None = None
     retired: bool = False
 
 
@@ -63,8 +67,8 @@ class _Hit(NamedTuple):
     score: float
 
 
-class Search:
-    """Matches come in one order and are read only as far as a page needs, so filters and paging lose none."""
+class NameSearch:
+    """Ranked search of names. It reads matches only as far as a page needs, so filters and paging lose none."""
 
     def __init__(self, index: Index, prefixes: Prefixes, untagged: str) -> None:
         """`untagged` is the language of names without a tag."""
@@ -73,40 +77,40 @@ class Search:
         self._names = index.names
         self._prefixes = prefixes
         self._untagged = untagged
-        self._typos = Typos(index.names)
-        self._kept_branch = lru_cache(KEPT_BRANCHES)(self._read_branch)
+        self._typos = TypoCorrector(index.names)
+        self._cached_branch = lru_cache(CACHED_BRANCHES)(self._read_branch)
 
-    def branch(self, top: str, *, retired: bool = False) -> Extent:
-        """The concept with its kinds and parts. A retired one has lost its place, and lies where its heir does."""
-        return self._kept_branch(top, retired, self._index.meta("revision"))
+    def branch(self, top: str, *, retired: bool = False) -> ConceptSet:
+        """The concept with its kinds and parts. A retired one lies where its replacement does."""
+        return self._cached_branch(top, retired, self._index.meta("revision"))
 
-    def page(self, text: str, filters: Filters, limit: int, offset: int = 0) -> list[Match]:
+    def page(self, text: str, filters: SearchFilters, limit: int, offset: int = 0) -> list[Match]:
         if len(text) > MAX_QUERY_CHARACTERS:
             raise InputError(f"A search may have at most {MAX_QUERY_CHARACTERS} characters.")
         if min(limit, offset) < 0:
             raise InputError("A search's limit and offset cannot be negative.")
         return list(islice(self._matches(text.replace("\0", " ").strip(), filters), offset + limit))[offset:]
 
-    def _read_branch(self, top: str, retired: bool, _revision: int) -> Extent:
+    def _read_branch(self, top: str, retired: bool, _revision: int) -> ConceptSet:
         concepts = Hierarchy(self._index.db).branch(top)
         if retired:
-            heirs = self._index.db.execute("SELECT iri, replaced_by FROM concepts WHERE replaced_by IS NOT NULL")
-            concepts |= {iri for iri, heir in heirs if heir in concepts}
-        return Extent(frozenset(concepts), self._names.numbers(concepts))
+            replacements = self._index.db.execute("SELECT iri, replaced_by FROM concepts WHERE replaced_by IS NOT NULL")
+            concepts |= {iri for iri, replacement in replacements if replacement in concepts}
+        return ConceptSet(frozenset(concepts), self._names.numbers(concepts))
 
-    def _matches(self, text: str, filters: Filters) -> Iterator[Match]:
+    def _matches(self, text: str, filters: SearchFilters) -> Iterator[Match]:
         seen: set[str] = set()
-        for hit in self._hits(text, self._sieve(filters), seen):
+        for hit in self._hits(text, self._name_filter(filters), seen):
             if hit.concept not in seen and (match := self._match(hit, filters)):
                 seen.add(hit.concept)
                 yield match
 
-    def _sieve(self, filters: Filters) -> NameFilter:
+    def _name_filter(self, filters: SearchFilters) -> NameFilter:
         language = primary_language(filters.language)
         languages = (language, "") if language == primary_language(self._untagged) else (language,)
         return NameFilter(languages if language else (), filters.within.names if filters.within else None)
 
-    def _hits(self, text: str, sieve: NameFilter, given: Sized) -> Iterator[_Hit]:
+    def _hits(self, text: str, name_filter: NameFilter, given: Sized) -> Iterator[_Hit]:
         """Best first. `given` grows by those that the caller takes."""
         key, terms, names = search_key(text), search_terms(text), self._names
 
@@ -115,18 +119,20 @@ class Search:
 
         identified, references = self.identifiers.concepts(text), self.identifiers.references(text)
         yield from self._by_id(identified, LABEL_SCORE)
-        yield from self._exact(text, names.spelt([key], sieve), references)
+        yield from self._exact(text, names.spelt([key], name_filter), references)
         if key:
-            yield from partial(names.starting(key, sieve), _PREFIX_SCORE)
+            yield from partial(names.starting(key, name_filter), _PREFIX_SCORE)
         if not terms or identified or (references and ":" in text):
             return
         choices = [[term if UNSPACED.match(term) else f"{term}*"] for term in dict.fromkeys(terms)]
-        yield from partial(names.holding(choices, sieve), _WORDS_SCORE)
+        yield from partial(names.holding(choices, name_filter), _WORDS_SCORE)
         is_found = bool(given)
-        for entry in sorted(names.spelt(self._typos.keys_near(key), sieve), key=lambda entry: entry.scope != "label"):
+        for entry in sorted(
+            names.spelt(self._typos.keys_near(key), name_filter), key=lambda entry: entry.scope != "label"
+        ):
             yield _Hit(entry.concept, entry.text, _TYPO_SCORE)
-        for choices in () if is_found else self._typos.readings(terms):
-            yield from partial(names.holding(choices, sieve), _MENDED_WORDS_SCORE)
+        for choices in () if is_found else self._typos.corrections(terms):
+            yield from partial(names.holding(choices, name_filter), _CORRECTED_WORDS_SCORE)
             if given:
                 return
         if not given:
@@ -150,10 +156,12 @@ class Search:
 
         return sorted(hits, key=rank)
 
-    def _match(self, hit: _Hit, filters: Filters) -> Match | None:
+    def _match(self, hit: _Hit, filters: SearchFilters) -> Match | None:
         iri, matched, score = hit
         query = "SELECT label, retired, replaced_by FROM concepts WHERE iri = ? AND (? OR NOT retired)"
-        for label, retired, heir in self._index.db.execute(query, iri, filters.retired).fetchall():
+        for label, retired, replacement in self._index.db.execute(query, iri, filters.retired).fetchall():
             if filters.within is None or iri in filters.within.concepts:
-                return Match(iri, label, matched, round(score, 3), self._prefixes.shorten(iri), bool(retired), heir)
+                return Match(
+                    iri, label, matched, round(score, 3), self._prefixes.shorten(iri), bool(retired), replacement
+                )
         return None

@@ -8,49 +8,51 @@ from kg.model.search_keys import UNSPACED
 from kg.storage.derived.name_index import NameIndex
 
 _MOST_WORDS = 12  # in a query that is corrected
-_MOST_READINGS = 30  # of a word
+_MOST_CORRECTIONS = 30  # of a word
 _LONGEST_WORD = 60
 # In letters, the shortest words that may have one typo, two, and one although they are found as they stand.
-_ONE_TYPO, _TWO_TYPOS, _DOUBTED = 3, 6, 5
+_ONE_TYPO, _TWO_TYPOS, _ALWAYS_CHECKED = 3, 6, 5
 _SHORTEST_RUN = 4  # of unspaced characters, that may have a wrong one
 
 
-class Typos:
+class TypoCorrector:
+    """Suggests words of the ontology's names for the misspelt ones of a query."""
+
     def __init__(self, names: NameIndex) -> None:
         self._names = names
 
     def keys_near(self, key: str) -> Iterator[str]:
-        """The key with one letter or space mended."""
+        """The key with one letter or space corrected."""
         words = key.split()
         for place, word in enumerate(words if len(words) <= _MOST_WORDS else ()):
             before, after = words[:place], words[place + 1 :]
-            if len(word) >= _DOUBTED or not self._names.has_word(word):
+            if len(word) >= _ALWAYS_CHECKED or not self._names.has_word(word):
                 yield from (" ".join([*before, other, *after]) for other in self._one_away(word) + self._split(word))
             if after and _may_part(word, after[0]):
                 yield " ".join([*before, word + after[0], *after[1:]])
 
-    def readings(self, terms: list[str]) -> Iterator[list[list[str]]]:
+    def corrections(self, terms: list[str]) -> Iterator[list[list[str]]]:
         """Choices for `NameIndex.holding`, from the likeliest to the boldest."""
         if len(terms) > _MOST_WORDS:
             return
         runs, words = ([term for term in terms if bool(UNSPACED.match(term)) == wanted] for wanted in (True, False))
         characters = [[character] for character in dict.fromkeys(" ".join(runs).split())]
-        mended = [[f"{word}*"] if self._names.words_starting(word, 1) else self._meant(word) for word in words]
-        if all(mended):
-            yield mended + characters
+        corrected = [[f"{word}*"] if self._names.words_starting(word, 1) else self._corrected(word) for word in words]
+        if all(corrected):
+            yield corrected + characters
         for place in range(1, len(words)):
             joined = words[place - 1] + words[place]
             if _may_part(words[place - 1], words[place]) and self._names.words_starting(joined, 1):
                 yield [[f"{word}*"] for word in (*words[: place - 1], joined, *words[place + 1 :])] + characters
-        if all(mended):
+        if all(corrected):
             # A typo may make another word.
-            yield [[*known, *self._one_away(word)] for word, known in zip(words, mended, strict=True)] + characters
+            yield [[*known, *self._one_away(word)] for word, known in zip(words, corrected, strict=True)] + characters
             if _SHORTEST_RUN <= len(characters) <= _MOST_WORDS:
                 # All but one are there when one of every two is.
-                yield mended + [one + other for one, other in combinations(characters, 2)]
+                yield corrected + [one + other for one, other in combinations(characters, 2)]
 
-    def _meant(self, word: str) -> list[str]:
-        return (self._one_away(word) or self._split(word) or self._farther(word))[:_MOST_READINGS]
+    def _corrected(self, word: str) -> list[str]:
+        return (self._one_away(word) or self._split(word) or self._farther(word))[:_MOST_CORRECTIONS]
 
     def _one_away(self, word: str) -> list[str]:
         """One typo cannot change what stands on both sides of the middle letter, nor both first letters."""
@@ -84,7 +86,7 @@ def _may_be_mistyped(word: str, shortest: int) -> bool:
 
 
 def _may_part(one: str, other: str) -> bool:
-    """Whether a space between them may be a slip. Within a number it is none."""
+    """Whether a space between them may be a typo. Within a number it is none."""
     return not (one[-1] + other[0]).isdigit()
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Literal
 
 from kg.files import read_bytes
-from kg.operations.documents.names import Names
+from kg.operations.documents.resolver import DocumentResolver
 from kg.storage.database import AMONG, Database
 
 _ALL = """(
@@ -22,7 +22,7 @@ _ALL = """(
     AND id = (SELECT max(id) FROM classified_documents WHERE digest = c.digest AND name = c.name)
 )"""
 # Each file's path, the hash of its bytes, and a document in it.
-_HELD = """(
+_FILE_DOCUMENTS = """(
     SELECT path, content, digest FROM files JOIN readings USING (content, manner) JOIN documents ON id = document
     UNION ALL SELECT path, substr(stamp, 1, 64), digest FROM classified_files f JOIN classified_documents ON file = f.id
 )"""
@@ -30,6 +30,8 @@ _HELD = """(
 
 @dataclass(frozen=True)
 class StoredDocument:
+    """A document in the workspace, without its full text."""
+
     id: str  # the digest of its text
     name: str
     title: str | None
@@ -41,6 +43,8 @@ class StoredDocument:
 
 
 class Catalogue:
+    """Queries the journal for documents and the files that they came from."""
+
     def __init__(self, database: Database) -> None:
         self._db = database
 
@@ -59,8 +63,8 @@ class Catalogue:
     def count(self) -> int:
         return int(self._db.value(f"SELECT count(*) FROM {_ALL}"))
 
-    def names(self) -> Names:
-        return Names(self._db.execute(f"SELECT digest, name, citation FROM {_ALL}"), self._files())
+    def names(self) -> DocumentResolver:
+        return DocumentResolver(self._db.execute(f"SELECT digest, name, citation FROM {_ALL}"), self._files())
 
     def with_versions(self, digests: Collection[str]) -> set[str]:
         """With what their files held before, and other copies of the same papers."""
@@ -74,7 +78,7 @@ class Catalogue:
     def namesakes(self, files: Sequence[Path]) -> list[tuple[Path, bytes, str]]:
         """Each file with the path and hash of a stored one that has its name and other bytes."""
         stored, given = defaultdict[str, list[tuple[bytes, str]]](list), {os.fsencode(file.resolve()) for file in files}
-        for path, content in self._db.execute(f"SELECT DISTINCT path, content FROM {_HELD}"):
+        for path, content in self._db.execute(f"SELECT DISTINCT path, content FROM {_FILE_DOCUMENTS}"):
             stored[_path(path).name] += [(path, content)] * (path not in given)
         contents = defaultdict(set)  # two papers of one upload may share a name
         for file in (file for file in files if stored[file.name]):
@@ -93,7 +97,7 @@ class Catalogue:
         return set(self._db.column(query, name))
 
     def of_file(self, file: Path) -> set[str]:
-        return set(self._db.column(f"SELECT digest FROM {_HELD} WHERE path = ?", os.fsencode(file.resolve())))
+        return set(self._db.column(f"SELECT digest FROM {_FILE_DOCUMENTS} WHERE path = ?", os.fsencode(file.resolve())))
 
     def is_learnt(self, path: bytes) -> bool:
         return bool(self._db.value("SELECT 1 FROM files WHERE path = ?", path))
@@ -106,7 +110,7 @@ class Catalogue:
 
     def _files(self) -> dict[bytes, set[str]]:
         files = defaultdict(set)
-        for path, digest in self._db.execute(f"SELECT path, digest FROM {_HELD}"):
+        for path, digest in self._db.execute(f"SELECT path, digest FROM {_FILE_DOCUMENTS}"):
             files[path].add(digest)
         return files
 

@@ -18,6 +18,8 @@ from kg.progress import SILENT, Progress
 
 @dataclass(frozen=True)
 class Removed:
+    """How much went with the documents that were removed."""
+
     documents: int
     proposals: int  # that rested on them alone
     examples: int  # of classification schemes, with the same text
@@ -30,6 +32,8 @@ class Removed:
 
 
 class Documents:
+    """Lists, replaces and removes a workspace's documents, under their lock."""
+
     def __init__(self, view: View) -> None:
         self._view = view
         self._folder = view.folder

@@ -59,7 +59,7 @@ def _without_repeats(formula: Formula) -> Formula:
 
 
 class Hermit:
-    """Java starts with the first question."""
+    """A client of the HermiT process, which starts with the first question."""
 
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds

@@ -1,7 +1,7 @@
 """When a formula can matter: which symbols it needs to have members, and which it may then give members to.
 
-A class is satisfiable in the whole ontology if it is in the formulas that it wakes, directly or not. All other symbols
-can be left empty, which makes the other formulas true.
+A class is satisfiable in the whole ontology if it is in the formulas that it activates, directly or not. All other
+symbols can be left empty, which makes the other formulas true.
 """
 
 from collections.abc import Iterator, Sequence
@@ -85,7 +85,7 @@ def _directions(formula: Formula) -> Iterator[tuple[Condition, Sequence[str]]]:
 
 
 def _inclusions(formula: Formula) -> list[tuple[Expression, Expression]] | None:
-    """The formula as subclass axioms, or as some that wake at the same time and give as much."""
+    """The formula as subclass axioms, or as some that are activated at the same time and give as much."""
     match formula:
         case "SubClassOf", below, above:
             return [(below, above)]

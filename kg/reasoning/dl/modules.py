@@ -13,6 +13,8 @@ Row = tuple[list[Any], list[Any]]
 
 
 class Modules:
+    """An index of formulas by symbol, from which locality-based modules are extracted."""
+
     def __init__(self, stored: Callable[[str], Row | None] | None = None) -> None:
         """To go on from earlier modules, give their `rows`."""
         self._stored = stored
@@ -39,17 +41,17 @@ class Modules:
         return {iri for row in rows if row for iri in row[0]}
 
     def module(self, seeds: Iterable[str], extra: Iterable[Formula] = ()) -> list[Formula]:
-        """The formulas that the seeds wake, nearest first, if the extra ones are there as well."""
+        """The formulas that the seeds activate, nearest first, if the extra ones are there as well."""
         given = (gives for formula in extra for _, gives in implications(formula))
         waiting = [_UNCONDITIONAL, *sorted(set(seeds).union(*given))]
-        awake = set(waiting)
+        active = set(waiting)
         formulas: dict[Formula, None] = {}
         for symbol in waiting:
             for needs, gives, formula in self._row(symbol)[0]:
-                if awake.issuperset(needs):
+                if active.issuperset(needs):
                     formulas[formula] = None
-                    waiting += [more for more in gives if more not in awake]
-                    awake.update(gives)
+                    waiting += [more for more in gives if more not in active]
+                    active.update(gives)
         return list(formulas)
 
     def affected(self, changed: Iterable[str]) -> set[str] | None:
@@ -61,7 +63,7 @@ class Modules:
             if not (needs := (waiting or choices).pop()):
                 return None
             if found.isdisjoint(needs):
-                # Whatever wakes an implication wakes all that it needs, so following the rarest is enough.
+                # Whatever activates an implication activates all that it needs, so following the rarest is enough.
                 found.add(symbol := min(needs, key=lambda one: (not is_class(one), len(self._row(one)[1]))))
                 for more in self._row(symbol)[1]:
                     (choices if len(more) > 1 else waiting).append(more)

@@ -20,28 +20,30 @@ _ANY = "∅"  # what a formula needs that needs nothing
 
 
 @dataclass(frozen=True)
-class Question:
-    """It holds all that asking takes, so no lock is needed meanwhile."""
+class DlQuestion:
+    """A module and the classes to test in it. It is self-contained, so HermiT runs without a lock."""
 
     module: list[Formula]
     outside: int  # how many formulas lie outside EL
     unreadable: list[Formula]  # these are not in the module
     classes: dict[str, set[str]]  # to probe, the most specific first, each with others that have members if it has
     about_individuals: bool
-    twins: list[list[str]]  # groups of classes of which two may come to be equivalent, the most specific first
+    equivalence_candidates: list[
+        list[str]
+    ]  # groups of classes of which two may come to be equivalent, the most specific first
 
     def unsatisfiable(self, hermit: Hermit, among: Iterable[str] | None = None) -> set[str]:
         """Under what HermiT now assumes."""
         satisfiable: set[str] = set()
         wanted = set(self.classes if among is None else among)
-        for iri, vouched in self.classes.items():
+        for iri, implied in self.classes.items():
             if iri in wanted and iri not in satisfiable and hermit.is_satisfiable(iri):
-                satisfiable |= vouched
+                satisfiable |= implied
         return wanted - satisfiable
 
     def faults(self, hermit: Hermit) -> tuple[set[str], list[tuple[str, str]]]:
         """The unsatisfiable classes and the equivalent pairs. One model's member parts its classes from all others."""
-        if not self.twins:
+        if not self.equivalence_candidates:
             return self.unsatisfiable(hermit), []
         probed: dict[str, bool] = {}
         members: dict[str, list[str]] = defaultdict(list)  # of each class, by the class that each was made for
@@ -61,7 +63,7 @@ class Question:
 
         for iri in (iri for iri in self.classes if not members[iri]):
             probe(iri)
-        groups = parted(self.twins)
+        groups = parted(self.equivalence_candidates)
         for iri in (iri for group in groups for iri in group):
             probe(iri)
         pairs = (pair for group in parted(groups) for pair in combinations(group, 2))
@@ -92,7 +94,7 @@ class Question:
             return [], f" The axioms behind this were not found. {error}."
 
 
-def about_change(logic: Logic, change: Sequence[Formula], parents: Sequence[str] = ()) -> Question | None:
+def about_change(logic: Logic, change: Sequence[Formula], parents: Sequence[str] = ()) -> DlQuestion | None:
     """None if EL decides it. `parents` are those of new concepts, which change nothing but must be satisfiable."""
     if not (modules := logic.modules):
         return None
@@ -105,12 +107,12 @@ def about_change(logic: Logic, change: Sequence[Formula], parents: Sequence[str]
     module = modules.module(seeds, change)
     # The change itself may be what lies outside EL.
     question = _question(
-        logic, [*module, *change], seeds, _twins(logic, [*module, *change], affected) if change else []
+        logic, [*module, *change], seeds, _equivalence_candidates(logic, [*module, *change], affected) if change else []
     )
     return question and replace(question, module=[formula for formula in module if formula[0] != UNREADABLE])
 
 
-def about_ontology(logic: Logic, change: Sequence[Formula] = (), *, classes: bool = True) -> Question | None:
+def about_ontology(logic: Logic, change: Sequence[Formula] = (), *, classes: bool = True) -> DlQuestion | None:
     """Whether it is consistent and, with `classes`, which classes are satisfiable."""
     if not (modules := logic.modules):
         return None
@@ -118,7 +120,7 @@ def about_ontology(logic: Logic, change: Sequence[Formula] = (), *, classes: boo
     return _question(logic, modules.module(seeds, change), seeds, [])
 
 
-def about_members(logic: Logic, atoms: Iterable[str], pairs: Sequence[tuple[str, str]]) -> Question | None:
+def about_members(logic: Logic, atoms: Iterable[str], pairs: Sequence[tuple[str, str]]) -> DlQuestion | None:
     """Whether these classes and individuals of the EL reasoner can exist, and these pairs are equivalent."""
     seeds = {INDIVIDUALS if must_have_members(atom) else atom for atom in atoms}.union(*pairs)
     return (
@@ -128,36 +130,38 @@ def about_members(logic: Logic, atoms: Iterable[str], pairs: Sequence[tuple[str,
     )
 
 
-def about_conclusions(logic: Logic, subjects: Sequence[str], extra: Sequence[Formula]) -> Question | None:
+def about_conclusions(logic: Logic, subjects: Sequence[str], extra: Sequence[Formula]) -> DlQuestion | None:
     """For what lies above these classes, when there are extra formulas that define names to ask by."""
     module = logic.modules.module(subjects) if logic.modules else []
     return _question(logic, [*module, *extra], set(), [list(subjects)])
 
 
-def _twins(logic: Logic, formulas: Sequence[Formula], affected: set[str]) -> list[list[str]]:
+def _equivalence_candidates(logic: Logic, formulas: Sequence[Formula], affected: set[str]) -> list[list[str]]:
     """Two classes can only be equivalent if each is in the other's module."""
-    wakes: nx.DiGraph[str] = nx.DiGraph()
+    activates: nx.DiGraph[str] = nx.DiGraph()
     for needs, gives in (implication for formula in formulas for implication in implications(formula)):
-        wakes.add_edges_from(product(needs or [_ANY], gives))
-    if _ANY in wakes:
-        wakes.add_edges_from((symbol, _ANY) for symbol in affected)
-    groups = (filter(is_class, affected & knot) for knot in nx.strongly_connected_components(wakes))
+        activates.add_edges_from(product(needs or [_ANY], gives))
+    if _ANY in activates:
+        activates.add_edges_from((symbol, _ANY) for symbol in affected)
+    groups = (filter(is_class, affected & component) for component in nx.strongly_connected_components(activates))
     ordered = (sorted(group, key=lambda iri: (-len(logic.reasoner.kinds(iri)), iri)) for group in groups)
     return sorted(group for group in ordered if len(group) > 1)
 
 
-def _question(logic: Logic, module: list[Formula], seeds: set[str], twins: list[list[str]]) -> Question | None:
+def _question(
+    logic: Logic, module: list[Formula], seeds: set[str], equivalence_candidates: list[list[str]]
+) -> DlQuestion | None:
     outside, reasoner = logic.outside_el(module), logic.reasoner
     may_clash = any(map(may_negate, module))
-    if not outside or not (may_clash or twins):
+    if not outside or not (may_clash or equivalence_candidates):
         return None
     probed = [iri for iri in seeds if may_clash and is_class(iri) and NOTHING not in reasoner.state.of(iri)]
-    vouched = {iri: reasoner.kinds_and_wholes(iri) for iri in probed}
-    return Question(
+    implied = {iri: reasoner.kinds_and_wholes(iri) for iri in probed}
+    return DlQuestion(
         module=[formula for formula in module if formula[0] != UNREADABLE],
         outside=len(outside),
         unreadable=[formula for formula in outside if formula[0] == UNREADABLE],
-        classes=dict(sorted(vouched.items(), key=lambda probe: (-len(probe[1]), probe[0]))),
+        classes=dict(sorted(implied.items(), key=lambda probe: (-len(probe[1]), probe[0]))),
         about_individuals=INDIVIDUALS in seeds,
-        twins=twins,
+        equivalence_candidates=equivalence_candidates,
     )

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 from kg.model.proposal import Verdict
 from kg.model.vocabulary import local_name
-from kg.reasoning import objections
+from kg.reasoning import violations
 from kg.reasoning.dl.hermit import Hermit, HermitFailedError
-from kg.reasoning.dl.questions import Question
+from kg.reasoning.dl.questions import DlQuestion
 from kg.reasoning.formulas import Formula
-from kg.reasoning.objections import Objection
 from kg.reasoning.verbaliser import Verbaliser
+from kg.reasoning.violations import Violation
 
 Causes = Callable[[Set[str]], dict[str, list[str]]]
 
@@ -29,7 +29,7 @@ def unreadable(say: Verbaliser, formula: Formula) -> Verdict:
 class DlCheck:
     """One change or batch before HermiT."""
 
-    question: Question
+    question: DlQuestion
     change: Sequence[Formula]
     parents: Sequence[str]  # of new concepts
     consistent: bool | None = None  # of the question's module, with the change
@@ -68,24 +68,24 @@ class DlCheck:
 
     def _findings(self, hermit: Hermit, say: Verbaliser, causes: Causes) -> Iterator[Verdict]:
         def explained(text: str, conclusions: Sequence[Formula]) -> Verdict:
-            formulas, excuse = self.question.explain_if_possible(hermit, conclusions, self.change)
-            return Verdict.conflict(say.because(text, formulas, self.change) + excuse)
+            formulas, note = self.question.explain_if_possible(hermit, conclusions, self.change)
+            return Verdict.conflict(say.because(text, formulas, self.change) + note)
 
-        def conflict(objection: Objection) -> Verdict:
-            return explained(*objection) if objection.conclusions else Verdict.conflict(say.because(objection.text, []))
+        def conflict(violation: Violation) -> Verdict:
+            return explained(*violation) if violation.conclusions else Verdict.conflict(say.because(violation.text, []))
 
         if (faults := self._faults(hermit)) is None:
             if hermit.assume(self.question.module):
-                yield explained(objections.BECOMING_INCONSISTENT, [])
+                yield explained(violations.BECOMING_INCONSISTENT, [])
             else:
-                yield Verdict.warning(objections.ALREADY_INCONSISTENT, self.question.outside)
+                yield Verdict.warning(violations.ALREADY_INCONSISTENT, self.question.outside)
             return
         broken, broken_before, pairs = faults
-        yield from map(conflict, objections.to_emptying(say, causes(broken)))
+        yield from map(conflict, violations.new_unsatisfiable_classes(say, causes(broken)))
         for iri in sorted(broken_before):
             if iri in self.parents:
-                yield conflict(objections.to_parent(say, iri))
+                yield conflict(violations.unsatisfiable_parent(say, iri))
             else:
-                yield objections.already_unsatisfiable(say, iri)
+                yield violations.already_unsatisfiable(say, iri)
         if not broken:
-            yield from map(conflict, objections.to_equating(say, pairs))
+            yield from map(conflict, violations.new_equivalences(say, pairs))

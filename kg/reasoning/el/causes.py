@@ -17,12 +17,12 @@ def root_causes(reasoner: Reasoner, unsatisfiable: Set[str]) -> dict[str, list[s
     needs.add_edges_from((iri, other) for iri in ordered for other in _needed(reasoner, iri) if other in unsatisfiable)
     roots = sorted(map(min, nx.attracting_components(needs)))
     causes: dict[str, list[str]] = {root: [] for root in roots}
-    blamed = {root: root for root in roots}
+    root_of = {root: root for root in roots}
     for cause in (waiting := list(roots)):
         for iri in needs.predecessors(cause):
-            if iri not in blamed:
-                blamed[iri] = blamed[cause]
-                causes[blamed[iri]].append(iri)
+            if iri not in root_of:
+                root_of[iri] = root_of[cause]
+                causes[root_of[iri]].append(iri)
                 waiting.append(iri)
     return dict(sorted(causes.items(), key=lambda cause: -len(cause[1])))
 

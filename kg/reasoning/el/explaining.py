@@ -24,15 +24,15 @@ def explain(reasoner: Reasoner, *conclusions: Formula) -> list[Formula]:
         for filler, kind in rest:
             found += [*state.roles.support(atoms.split_exists(above)[0]), *_proof(state, filler, kind)]
     formulas = list(dict.fromkeys(found))
-    doubtful = _doubtful(formulas, conclusions[0][1])
-    certain = [formula for formula in formulas if formula not in doubtful]
+    candidates = _possibly_redundant(formulas, conclusions[0][1])
+    certain = [formula for formula in formulas if formula not in candidates]
 
     def suffice(some: list[Formula]) -> bool:
         trial = Reasoner(state.part_of)
         trial.add([*certain, *some])
         return all(follows(trial, conclusion) for conclusion in conclusions)
 
-    needed = {*certain, *(minimal(doubtful, suffice) if doubtful else ())}
+    needed = {*certain, *(minimal(candidates, suffice) if candidates else ())}
     return [formula for formula in formulas if formula in needed]
 
 
@@ -50,7 +50,7 @@ def _witness(state: Saturation, conclusion: Formula) -> list[tuple[str, str]] | 
     return [(atom, NOTHING)] if NOTHING in subsumers else None
 
 
-def _doubtful(formulas: list[Formula], start: str) -> list[Formula]:
+def _possibly_redundant(formulas: list[Formula], start: str) -> list[Formula]:
     """The formulas of a proof that it may do without.
 
     Most proofs are a path of edges, or two that part and end at one disjointness. Then every edge is needed.

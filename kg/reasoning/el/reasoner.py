@@ -7,16 +7,16 @@ from typing import Any
 from kg.model.vocabulary import NOTHING, THING
 from kg.reasoning.el import atoms
 from kg.reasoning.el.roles import Roles
-from kg.reasoning.el.rules import Rules
+from kg.reasoning.el.rules import ElRules
 from kg.reasoning.el.saturation import Saturation
 from kg.reasoning.formulas import Formula
 
-# An atom's inclusions, joins and sought roles, and the atoms that depend on it directly.
+# An atom's inclusions, joins and left-hand existentials, and the atoms that depend on it directly.
 Row = tuple[Any, Any, Any, list[str]]
 
 
 class Reasoner:
-    """A formula that is added twice must be removed twice."""
+    """An incremental EL reasoner. A formula that is added twice must be removed twice."""
 
     def __init__(
         self,
@@ -28,18 +28,18 @@ class Reasoner:
         self.state = Saturation(Roles(roles), part_of, self._load if stored else None)
         self._stored = stored
         self._dependents: dict[str, list[str]] = {}  # as stored, for the atoms that have been loaded
-        self._awake: set[str] = set()  # atoms whose stored dependents are all open
+        self._active: set[str] = set()  # atoms whose stored dependents are all open
         self.state.of(THING)
 
     def add(self, formulas: Iterable[Formula]) -> bool:
         """Returns whether they all lie within EL."""
         state, roles, subjects = self.state, [], []
-        normalised = [(formula, Rules(formula)) for formula in formulas]
-        self._wake_for([rules for _, rules in normalised])
+        normalised = [(formula, ElRules(formula)) for formula in formulas]
+        self._activate_for([rules for _, rules in normalised])
         for formula, rules in normalised:
             if rules.concern_roles:
                 roles.append(formula)
-            self._file(formula, rules, self._insert)
+            self._index(formula, rules, self._insert)
             for below, above in rules.inclusions:
                 subjects.append(below)
                 if below in state.subsumers:
@@ -48,8 +48,8 @@ class Reasoner:
                 subjects += one, other
                 for atom in sorted(self._under_both(one, other)):
                     state.step(atom, result, (formula, atom, (one, other)))
-            for _, filler in rules.sought:
-                state.seek(filler)
+            for _, filler in rules.lhs_existentials:
+                state.apply_existentials(filler)
         state.run()
         if roles:
             subjects += self._change_roles([*state.roles.formulas, *roles])
@@ -62,7 +62,7 @@ class Reasoner:
     @contextmanager
     def supposing(self, formulas: Sequence[Formula]) -> Iterator[dict[str, set[str]]]:
         """Adds the formulas for a while. Yields the new subsumers of each atom that has any."""
-        self._wake_for(list(map(Rules, formulas)))  # outside the trial, so that this work is kept
+        self._activate_for(list(map(ElRules, formulas)))  # outside the trial, so that this work is kept
         with self.state.trial():
             self.add(formulas)
             yield self.state.gains
@@ -73,7 +73,7 @@ class Reasoner:
 
     def entails_without(self, formula: Formula, atom: str, above: str) -> bool:
         """Without any of the formula's occurrences."""
-        self.wake([atom])
+        self.activate([atom])
         occurrences = sum(source == formula for _, source in self.state.inclusions.get(atom, ()))
         with self.state.trial():
             self._retract([formula] * occurrences)
@@ -99,37 +99,37 @@ class Reasoner:
     def inner(self, among: Iterable[str]) -> list[str]:
         """The satisfiable classes that an open atom depends on. No other can come round to itself."""
         state = self.state
-        needed = (a for a in among if (state.heirs.get(a) or state.users.get(a)) and atoms.is_named(a))
+        needed = (a for a in among if (state.subsumees.get(a) or state.users.get(a)) and atoms.is_named(a))
         return sorted(iri for iri in needed if NOTHING not in state.subsumers[iri])
 
     def dependents(self, starts: Sequence[str]) -> set[str]:
         """All that a new superclass of one of these atoms could change."""
-        self.wake(starts)
+        self.activate(starts)
         return self.state.below(starts, through_fillers=True) | set(starts)
 
-    def heirs(self, atom: str) -> list[str]:
+    def subsumees(self, atom: str) -> list[str]:
         """The atoms that step straight to this one, and some that merely depend on it. None is opened."""
         self._load(atom)
-        return sorted({*self._dependents.get(atom, ()), *self.state.heirs.get(atom, ())})
+        return sorted({*self._dependents.get(atom, ()), *self.state.subsumees.get(atom, ())})
 
     def just_below(self, atom: str) -> list[str]:
-        """Those of its `heirs` that lie under it. Few are opened, since a closed atom is as it was stored."""
+        """Those of its `subsumees` that lie under it. Few are opened, since a closed atom is as it was stored."""
         state = self.state
 
-        def lies_under(heir: str) -> bool:
-            if heir not in state.subsumers:
-                if heir[0] != atoms.EXISTS or state.roles.filler(heir) != atom:
+        def lies_under(subsumee: str) -> bool:
+            if subsumee not in state.subsumers:
+                if subsumee[0] != atoms.EXISTS or state.roles.filler(subsumee) != atom:
                     return True
                 if atom != THING and atoms.is_named(atom):  # only a rule leads from an existential to a class
-                    self._load(heir)
-                    return any(above == atom for above, _ in state.inclusions.get(heir, ()))
-            return atom in state.of(heir)
+                    self._load(subsumee)
+                    return any(above == atom for above, _ in state.inclusions.get(subsumee, ()))
+            return atom in state.of(subsumee)
 
-        return list(filter(lies_under, self.heirs(atom)))
+        return list(filter(lies_under, self.subsumees(atom)))
 
     def empty(self) -> set[str]:
         """The atoms that can have no members."""
-        self.wake([NOTHING])
+        self.activate([NOTHING])
         return self.state.below([NOTHING]) - {NOTHING}
 
     def is_consistent(self) -> bool:
@@ -137,41 +137,44 @@ class Reasoner:
 
     def classify(self) -> list[str]:
         """Opens every named class that a rule starts from, and returns them."""
-        self.wake([THING])
+        self.activate([THING])
         return sorted(atoms.classes_among(self.state.subsumers) - {NOTHING})
 
     def rows(self) -> Iterator[tuple[str, Row]]:
         """All that a later reasoner needs. This one must not be going on from another."""
         state = self.state
-        for atom in {*state.subsumers, *state.inclusions, *state.joins, *state.sought}:
-            dependents = sorted([*state.heirs.get(atom, ()), *state.users.get(atom, ())])
-            yield atom, (state.inclusions.get(atom), state.joins.get(atom), state.sought.get(atom), dependents)
+        for atom in {*state.subsumers, *state.inclusions, *state.joins, *state.lhs_existentials}:
+            dependents = sorted([*state.subsumees.get(atom, ()), *state.users.get(atom, ())])
+            yield (
+                atom,
+                (state.inclusions.get(atom), state.joins.get(atom), state.lhs_existentials.get(atom), dependents),
+            )
 
-    def wake(self, starts: Iterable[str]) -> None:
+    def activate(self, starts: Iterable[str]) -> None:
         """Opens all that depends on these atoms. An atom that stays closed is as it was stored."""
         waiting = list(starts) if self._stored else []
         for atom in waiting:
-            if atom not in self._awake:
+            if atom not in self._active:
                 self._load(atom)
-                self._awake.add(atom)
-                self.state.on_undo(self._awake.remove, atom)
+                self._active.add(atom)
+                self.state.on_undo(self._active.remove, atom)
                 for dependent in self._dependents[atom]:
                     self.state.of(dependent)
                 waiting += self._dependents[atom]
                 if self._dependents[atom] or atom in self.state.inclusions or atom in self.state.joins:
                     self.state.of(atom)
 
-    def _wake_for(self, changes: Sequence[Rules]) -> None:
+    def _activate_for(self, changes: Sequence[ElRules]) -> None:
         for rules in changes if self._stored else ():
             for one, _, _ in rules.joins:
                 self._load(one)
-            self.wake(rules.starts)
+            self.activate(rules.starts)
 
     def _load(self, atom: str) -> None:
         if atom not in self._dependents and self._stored:
             *entries, self._dependents[atom] = self._stored(atom) or (None, None, None, [])
             state = self.state
-            tables: list[dict[str, Any]] = [state.inclusions, state.joins, state.sought]
+            tables: list[dict[str, Any]] = [state.inclusions, state.joins, state.lhs_existentials]
             for table, entry in zip(tables, entries, strict=True):
                 if entry:
                     table[atom] = entry
@@ -179,16 +182,21 @@ class Reasoner:
     def _retract(self, formulas: Iterable[Formula]) -> list[str]:
         """Closes all that may rest on the formulas, and returns it."""
         state, roles = self.state, list(self.state.roles.formulas)
-        normalised = [(formula, Rules(formula)) for formula in formulas]
-        self._wake_for([rules for _, rules in normalised])
+        normalised = [(formula, ElRules(formula)) for formula in formulas]
+        self._activate_for([rules for _, rules in normalised])
         starts: list[str] = []
         for formula, rules in normalised:
             if rules.concern_roles:
                 roles.remove(formula)
-            self._file(formula, rules, self._delete)
+            self._index(formula, rules, self._delete)
             starts += [below for below, _ in rules.inclusions]
             starts += [atom for one, other, _ in rules.joins for atom in self._under_both(one, other)]
-            starts += [user for _, f in rules.sought for atom in state.below([f]) for user in state.users.get(atom, ())]
+            starts += [
+                user
+                for _, f in rules.lhs_existentials
+                for atom in state.below([f])
+                for user in state.users.get(atom, ())
+            ]
         if len(roles) < len(state.roles.formulas):
             return self._change_roles(roles)
         state.forget(region := state.below(starts, through_fillers=True))
@@ -211,15 +219,15 @@ class Reasoner:
         subsumers = self.state.subsumers
         return [atom for atom in self.state.below([other]) if one in subsumers[atom]] if one in subsumers else []
 
-    def _file(self, formula: Formula, rules: Rules, edit: Callable[[dict[str, Any], str, object], None]) -> None:
+    def _index(self, formula: Formula, rules: ElRules, edit: Callable[[dict[str, Any], str, object], None]) -> None:
         state = self.state
         for below, above in rules.inclusions:
             edit(state.inclusions, below, (above, formula))
         for one, other, result in rules.joins:
             edit(state.joins.setdefault(one, {}), other, (result, formula))
             edit(state.joins.setdefault(other, {}), one, (result, formula))
-        for role, filler in rules.sought:
-            edit(state.sought, filler, role)
+        for role, filler in rules.lhs_existentials:
+            edit(state.lhs_existentials, filler, role)
 
     def _insert(self, table: dict[str, Any], key: str, entry: object) -> None:
         if key not in table:

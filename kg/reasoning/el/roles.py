@@ -5,18 +5,20 @@ from collections.abc import Sequence
 from functools import cache, cached_property
 
 from kg.reasoning.el import atoms
-from kg.reasoning.el.rules import Rules
+from kg.reasoning.el.rules import ElRules
 from kg.reasoning.formulas import Formula
 
 
 class Roles:
+    """The hierarchy, chains and ranges of the object properties."""
+
     def __init__(self, formulas: Sequence[Formula]) -> None:
         self.formulas = list(formulas)
         self._parents: dict[str, list[tuple[str, Formula]]] = defaultdict(list)
         self._chains: dict[str, list[tuple[str, str, Formula]]] = defaultdict(list)  # by their first role
         self._ranges: dict[str, list[tuple[str, Formula]]] = defaultdict(list)
         for formula in formulas:
-            rules = Rules(formula)
+            rules = ElRules(formula)
             for below, above in rules.subroles:
                 self._parents[below].append((above, formula))
             for first, second, result in rules.chains:

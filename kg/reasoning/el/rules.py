@@ -7,16 +7,18 @@ from kg.reasoning.el import atoms
 from kg.reasoning.formulas import BOTTOM_ROLE, SOME, TOP_ROLE, Expression, Formula
 
 
-class Rules:
-    """The rules are always sound. They are `exact` if they say all that the formula does."""
+class ElRules:
+    """A formula in EL normal form. The rules are always sound, and `exact` if they say all that it does."""
 
-    __slots__ = ("chains", "exact", "inclusions", "joins", "ranges", "sought", "subroles")
+    __slots__ = ("chains", "exact", "inclusions", "joins", "lhs_existentials", "ranges", "subroles")
 
     def __init__(self, formula: Formula) -> None:
         self.exact = True
         self.inclusions: list[tuple[str, str]] = []  # the first lies under the second
         self.joins: list[tuple[str, str, str]] = []  # what lies under the first two lies under the third
-        self.sought: list[tuple[str, str]] = []  # the role and filler of an existential that something follows from
+        self.lhs_existentials: list[
+            tuple[str, str]
+        ] = []  # the role and filler of an existential that something follows from
         self.subroles: list[tuple[str, str]] = []
         self.chains: list[tuple[str, str, str]] = []
         self.ranges: list[tuple[str, str]] = []
@@ -29,7 +31,10 @@ class Rules:
     @property
     def starts(self) -> list[str]:
         """All that the rules can change depends on one of these atoms."""
-        premises = [*(below for below, _ in self.inclusions), *(rule[1] for rule in (*self.joins, *self.sought))]
+        premises = [
+            *(below for below, _ in self.inclusions),
+            *(rule[1] for rule in (*self.joins, *self.lhs_existentials)),
+        ]
         return [THING] * self.concern_roles + premises
 
     def _read(self, formula: Formula) -> None:
@@ -86,7 +91,7 @@ class Rules:
 
     def _role(self, role: str) -> str:
         if role == BOTTOM_ROLE:
-            self.sought.append((role, THING))
+            self.lhs_existentials.append((role, THING))
             self.inclusions.append((atoms.exists(role, THING), NOTHING))
         self.exact &= role != TOP_ROLE
         return role
@@ -124,7 +129,7 @@ class Rules:
             return expression
         match expression:
             case "ObjectSomeValuesFrom", str(role), filler:
-                self.sought.append((self._role(role), atom := self._lower(filler)))
+                self.lhs_existentials.append((self._role(role), atom := self._lower(filler)))
                 return atoms.exists(role, atom)
             case "ObjectIntersectionOf", *members:
                 return self._intersection([self._lower(member) for member in members], composing=True)

@@ -24,16 +24,18 @@ _UNLESS_INHERITED: Reason = (None, THING, ())
 
 
 class Saturation:
+    """The subsumers that have been derived so far, with the steps that prove them."""
+
     def __init__(self, roles: Roles, part_of: str, load: Callable[[str], object] | None = None) -> None:
         """`load` brings an atom's rules into the tables."""
         self.roles = roles
         self.part_of = part_of
         self.inclusions: dict[str, list[tuple[str, Formula]]] = {}
         self.joins: dict[str, dict[str, list[tuple[str, Formula]]]] = {}
-        self.sought: dict[str, list[str]] = {}  # roles, by filler
+        self.lhs_existentials: dict[str, list[str]] = {}  # roles, by filler
         self.subsumers: dict[str, set[str]] = {}
         self.steps: dict[str, dict[str, tuple[int, Reason]]] = {}  # each with the time at which it was found
-        self.heirs: dict[str, set[str]] = defaultdict(set)  # the steps, backwards
+        self.subsumees: dict[str, set[str]] = defaultdict(set)  # the steps, backwards
         self.users: dict[str, set[str]] = defaultdict(set)  # existentials, by filler
         self.gains: dict[str, set[str]] = {}  # during a trial: the new subsumers of atoms that were open before
         self._load = load
@@ -55,7 +57,7 @@ class Saturation:
     def below(self, starts: Iterable[str], *, through_fillers: bool = False) -> set[str]:
         """The open atoms that have one of these as a subsumer, or that depend on one in any way."""
         waiting = [atom for atom in starts if atom in self.subsumers]
-        found, tables = set(waiting), (self.heirs, self.users) if through_fillers else (self.heirs,)
+        found, tables = set(waiting), (self.subsumees, self.users) if through_fillers else (self.subsumees,)
         for atom in waiting:
             for table in tables:
                 if atom in table:
@@ -68,8 +70,8 @@ class Saturation:
         """Takes effect with `run`."""
         self._waiting.append((atom, above, reason))
 
-    def seek(self, filler: str) -> None:
-        """Applies the existentials that are sought for this filler to the open atoms."""
+    def apply_existentials(self, filler: str) -> None:
+        """Applies the left-hand existentials with this filler to the open atoms."""
         for atom in sorted(self.below([filler])):
             for user in sorted(self.users.get(atom, ())):
                 self._follow(user, atom, {filler})
@@ -78,7 +80,7 @@ class Saturation:
         """Closes these atoms. All that depends on one of them must be among them."""
         for atom in region:
             self._size -= len(self.subsumers[atom])
-            links = [self.heirs[above] for above in self.steps[atom]]
+            links = [self.subsumees[above] for above in self.steps[atom]]
             for link in [*links, self.users[self.roles.filler(atom)]] if atom[0] == atoms.EXISTS else links:
                 link.remove(atom)
                 self.on_undo(link.add, atom)
@@ -119,9 +121,9 @@ class Saturation:
             elif above not in (subsumers[atom] if reason[1] else self.steps[atom]):
                 self._clock += 1
                 self.steps[atom][above] = self._clock if reason[2] else 0, reason
-                self.heirs[above].add(atom)
+                self.subsumees[above].add(atom)
                 if undo is not None:
-                    undo += (self.steps[atom].pop, above), (self.heirs[above].remove, atom)
+                    undo += (self.steps[atom].pop, above), (self.subsumees[above].remove, atom)
                 self._spread(atom, subsumers[above])
 
     def _open(self, atom: str) -> None:
@@ -161,8 +163,8 @@ class Saturation:
                 self.gains.setdefault(atom, set()).update(new)
             if old:
                 self._join(atom, *((old, new) if len(old) < len(new) else (new, old)))
-            if atom in self.heirs:
-                work += [(heir, new) for heir in sorted(self.heirs[atom])]
+            if atom in self.subsumees:
+                work += [(subsumee, new) for subsumee in sorted(self.subsumees[atom])]
             if atom in self.users:
                 for user in sorted(self.users[atom]):
                     self._follow(user, atom, new)
@@ -185,10 +187,10 @@ class Saturation:
         above = roles.above(role)
         found: list[tuple[str, Reason]] = [
             (atoms.exists(wanted, atom), (None, filler, (atom,)))
-            for atom in self.sought.keys() & new
-            for wanted in above.intersection(self.sought[atom])
+            for atom in self.lhs_existentials.keys() & new
+            for wanted in above.intersection(self.lhs_existentials[atom])
         ]
-        if self.part_of in above:  # every whole is sought, so that part-of pairs are subsumptions like any other
+        if self.part_of in above:  # derived for every whole, so that part-of pairs are subsumptions like any other
             found += [(atoms.exists(self.part_of, a), (None, filler, (a,))) for a in new if atoms.is_named(a)]
         if roles.starts_chain(role):
             found += [

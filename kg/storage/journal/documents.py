@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kg.documents.document import Document
-from kg.documents.duplicates import enriched, holds, paper_keys, wording
+from kg.documents.duplicates import enriched, holds, paper_keys, words_hash
 from kg.documents.reader import read_each
 from kg.documents.source import Source
 from kg.errors import FileError, NotFoundError
@@ -190,7 +190,7 @@ class Library:
     def _count_in(self, number: int, document: Document) -> None:
         """It repeats another document of the same paper, or else takes the place of those that it holds."""
         keys = paper_keys(document)
-        own_wording = wording(document) if keys and document.is_row else None
+        own_wording = words_hash(document) if keys and document.is_row else None
         self._db.execute("DELETE FROM papers WHERE document = ?", number)
         self._db.execute("UPDATE documents SET is_current = 1 WHERE id = ? AND NOT is_current", number)
         alike = "SELECT document FROM papers WHERE key = ?1"

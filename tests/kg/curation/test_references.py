@@ -3,7 +3,7 @@
 import pytest
 
 from kg.model.proposal import Outcome
-from kg.operations.verifying import verify
+from kg.operations.verification import verify
 from kg.reasoning.report import Check
 from tests.support import EX, ask, difference, edit, exported, graph, real_data
 from tests.zoo import ZOO, ZOO_OBO

@@ -10,7 +10,7 @@ import pytest
 
 from kg import InputError, Workspace
 from kg.errors import LimitError, RefusedError, UncheckedError
-from kg.sparql.endpoint import Graphs
+from kg.sparql.endpoint import GraphView
 from tests.random_edits import SOURCES, facts
 from tests.support import EX, accept, ask, canonical_graph, difference, edit, exported, graph, import_again, set_setting
 from tests.zoo import PREFIXES, ZOO, ZOO_WITH_DIETS
@@ -209,8 +209,8 @@ def test_it_runs_again_when_another_change_lands_first(zoo, monkeypatch):
             accept(zoo, ("claw", "is-a", "pet"))
         return difference_in(graphs, *request)
 
-    difference_in = Graphs.difference
-    monkeypatch.setattr(Graphs, "difference", overtaken)
+    difference_in = GraphView.difference
+    monkeypatch.setattr(GraphView, "difference", overtaken)
     assert update(zoo, "INSERT { ?c :note 'tame' } WHERE { ?c rdfs:subClassOf :Pet }").added == 2
 
 

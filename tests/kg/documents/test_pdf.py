@@ -8,7 +8,7 @@ from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import BaseDocTemplate, Frame, PageTemplate, Paragraph
 
 from kg import InputError
-from kg.documents.pdf.hyphens import Spellings
+from kg.documents.pdf.hyphens import Dehyphenator
 from kg.documents.reader import read_documents
 
 
@@ -133,7 +133,7 @@ def test_typeset_columns_give_back_their_paragraphs_without_citation_marks(tmp_p
     ],
 )
 def test_a_hyphen_stays_only_where_the_word_has_one(line, following, elsewhere, joint):
-    found = Spellings([line, following, elsewhere]).joint(line, following)
+    found = Dehyphenator([line, following, elsewhere]).joint(line, following)
     assert (found if found is None else "-" + found) == joint
 
 

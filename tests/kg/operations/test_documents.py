@@ -9,7 +9,7 @@ import pytest
 from kg import NotFoundError, Workspace
 from kg.errors import RefusedError
 from kg.model.proposal import Evidence, Status
-from kg.operations.verifying import verify
+from kg.operations.verification import verify
 from tests.claims import synonym
 from tests.support import found, sentences, traces
 

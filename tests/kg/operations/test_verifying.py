@@ -8,7 +8,7 @@ from pyoxigraph import BlankNode, NamedNode, Quad, RdfFormat, Store
 
 from kg import Workspace
 from kg.operations.fingerprints import Difference, of_store
-from kg.operations.verifying import verify
+from kg.operations.verification import verify
 from kg.storage.database import Database
 from tests.support import COMMAND, EX, accept, ask, content, copy_folder, edit, graph
 

@@ -73,8 +73,10 @@ def test_a_trial_gives_the_right_answer_and_leaves_no_trace(seed):
     def everything():
         state = reasoner.state
         joins = {atom: partners for atom, partners in state.joins.items() if partners}
-        backwards = [{atom: links for atom, links in table.items() if links} for table in (state.heirs, state.users)]
-        tables = state.inclusions, joins, state.sought, state.subsumers, state.steps, state.roles.formulas
+        backwards = [
+            {atom: links for atom, links in table.items() if links} for table in (state.subsumees, state.users)
+        ]
+        tables = state.inclusions, joins, state.lhs_existentials, state.subsumers, state.steps, state.roles.formulas
         return copy.deepcopy([*tables, *backwards])
 
     rng = random.Random(seed)

@@ -5,7 +5,7 @@ import pytest
 from kg.formats.source import parse
 from kg.formats.syntaxes import Syntax
 from kg.model.profile import Profile
-from kg.reasoning.formulas import Translator, declarations_in
+from kg.reasoning.formulas import FormulaTranslator, declarations_in
 from kg.reasoning.verbaliser import Verbaliser
 from tests import random_logic
 from tests.support import EX
@@ -33,7 +33,7 @@ CASES = {
 
 def formulas_in(text):
     axioms = parse(text.encode(), Syntax.FUNCTIONAL).axioms
-    return Translator(declarations_in(axioms), Profile())(axioms)
+    return FormulaTranslator(declarations_in(axioms), Profile())(axioms)
 
 
 def test_each_kind_of_axiom_reads_as_a_sentence_and_hermit_takes_it(zoo, hermit):

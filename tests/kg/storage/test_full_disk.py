@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 
 from kg import Workspace
 from kg.cli.main import app
-from kg.operations.verifying import verify
+from kg.operations.verification import verify
 from tests.support import ROOT, propose, serving
 from tests.zoo import ZOO
 

@@ -6,26 +6,26 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-from consumers.classification.answers import table_of_answers, table_of_clusters
 from consumers.classification.batch import Batch
 from consumers.classification.clustering import cluster
 from consumers.classification.defining import define_scheme, scheme_in
+from consumers.classification.results import table_of_answers, table_of_clusters
 from consumers.classification.service import Classifier
 from kg.errors import WouldReplaceError
 from kg.exporting.sheets import write_sheet
 from kg.progress import Progress
 from kg.tables.table import Row
 from kg.workspace import Workspace
-from web.jobs.job import Answer, Job, Task
-from web.jobs.questions import QuestionError, taking_in
+from web.jobs.job import Job, JobAnswer, Task
+from web.jobs.questions import QuestionError, replacing_if_confirmed
 from web.rendering.hints import PAGES
 
 _SHOWN = 100  # documents on the page. The table has them all.
 _SHOWN_OF_A_CLUSTER = 8
 
 
-class Consuming:
-    """Each task's method returns a sentence on what it did."""
+class ClassificationJob:
+    """Runs a job that defines classes, classifies or clusters, and returns a sentence on what it did."""
 
     def __init__(self, workspace: Workspace, job: Job, progress: Progress, end_reading: Callable[[], object]) -> None:
         self._classifier = Classifier(workspace, progress)
@@ -50,7 +50,7 @@ class Consuming:
         try:
             return str(define_scheme(self._classifier, scheme, overwrite=bool(self._job.answer)))
         except WouldReplaceError as error:
-            raise QuestionError(error.worded(PAGES), Answer.REPLACE) from error
+            raise QuestionError(error.worded(PAGES), JobAnswer.REPLACE) from error
 
     def _classify(self) -> str:
         scheme = self._classifier.scheme(self._options["scheme"])
@@ -74,7 +74,7 @@ class Consuming:
 
     def _batch(self) -> Batch:
         workspace, options = self._classifier.workspace, self._options
-        with taking_in(self._uploads, workspace, self._job, self._classifier.progress):
+        with replacing_if_confirmed(self._uploads, workspace, self._job, self._classifier.progress):
             texts = self._classifier.documents(self._uploads, options["column"], options["encoding"])
             self._end_reading()
         self._until_done.enter_context(workspace.documents.in_use())  # the result quotes them

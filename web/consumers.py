@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from kg.concurrency import Places
+from kg.concurrency import ConcurrencyLimit
 from kg.documents.document import Document
 from kg.errors import InputError, LimitError, naming
 from kg.storage.journal.schemes import Scheme
 from kg.workspace import Workspace
 
 if TYPE_CHECKING:
-    from consumers.classification.answers import Answer, Clustering, Degree
     from consumers.classification.batch import Batch
+    from consumers.classification.results import Answer, Clustering, Degree
     from consumers.classification.service import Classifier
     from consumers.translation.service import Translator
     from consumers.translation.translator import Translation
@@ -22,11 +22,11 @@ _WAIT_SECONDS = 2
 
 
 class Consumers:
-    """Each is loaded by its first request, so a server that only answers lookups never waits for them."""
+    """The classifier and the translator. Each is loaded by its first request, so lookups never wait for them."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self.places = Places(_AT_ONCE, _WAIT_SECONDS, "Other texts are being worked on.")
+        self.limit = ConcurrencyLimit(_AT_ONCE, _WAIT_SECONDS, "Other texts are being worked on.")
 
     @cached_property
     def classifier(self) -> "Classifier":
@@ -45,19 +45,19 @@ class Consumers:
 
         if name and rules:
             raise InputError("Give a scheme or rules, and not both.")
-        with self.places, naming("rules"):
+        with self.limit, naming("rules"):
             given = rules_in(rules.removeprefix("\ufeff"), ".csv", self._workspace.concepts) if rules else None
             scheme = Scheme("", rules=given) if given else self.classifier.scheme(name)
             return self.classifier.classify(self._batch([text]), scheme, least_score)[0]
 
     def index(self, text: str) -> list["Degree"]:
-        with self.places:
+        with self.limit:
             return self.classifier.index(self._batch([text]))[0]
 
     def cluster(self, texts: Sequence[str], count: int | None, *, merge: bool) -> "Clustering":
         from consumers.classification.clustering import cluster
 
-        with self.places:
+        with self.limit:
             return cluster(self._workspace, self._batch(texts), count, merge=merge)
 
     def translate(self, text: str, source: str, target: str) -> "Translation":
@@ -65,11 +65,11 @@ class Consumers:
             raise LimitError(
                 f"The text has {len(text):,} characters, and the limit is {most:,}. Split it, or use the command line."
             )
-        with self.places:
+        with self.limit:
             return self.translator.translate(text, source, target)
 
     def _batch(self, texts: Sequence[str]) -> "Batch":
-        from consumers.classification.texts import Text
+        from consumers.classification.texts import AnalysedText
 
         documents = (Document(str(number), text) for number, text in enumerate(texts, 1))
-        return self.classifier.batch(list(map(Text.of, documents)), keep=False)
+        return self.classifier.batch(list(map(AnalysedText.of, documents)), keep=False)

@@ -1,13 +1,15 @@
 """From axioms to OWL 2's constructs, in the order in which the OWL API writes them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from kg.formats.owl import structure as owl
+from kg.formats.owl.reader import ConstructReader, LocatedAxiom
 from kg.formats.owl.structure import Argument, Form, Shape
 from kg.formats.rdf.layout import namespace_of
 from kg.formats.spelling import UNIFORM, Spelling
+from kg.formats.text import TextEdit, cut
 from kg.model import vocabulary as v
 from kg.model.axioms import (
     Annotated,
@@ -64,7 +66,7 @@ def iri_of(argument: Argument) -> str | None:
 
 
 def subject_of(form: Form) -> str | None:
-    """The entity under which the axiom is filed."""
+    """The entity under which the axiom is listed."""
     arguments = without_annotations(form)
     second = form.name.endswith("Assertion") and len(arguments) > 1
     return iri_of(arguments[second]) if arguments and form.name not in ("Declaration", "Import", "Annotation") else None
@@ -82,7 +84,9 @@ def order(argument: Argument) -> tuple[object, ...]:
     )
 
 
-class Writer:
+class ConstructWriter:
+    """Maps axioms to OWL 2 constructs, by the declared kinds of their entities."""
+
     def __init__(self, context: Sequence[Axiom], spelling: Spelling = UNIFORM) -> None:
         """`context` has the declarations that tell what kind of property each one is."""
         self._spelling = spelling
@@ -111,13 +115,13 @@ class Writer:
 
     def forms(self, axioms: Iterable[Axiom]) -> tuple[list[Form], list[Axiom]]:
         """The axioms as constructs, and those that OWL cannot state."""
-        forms, unheld = [], []
+        forms, inexpressible = [], []
         for axiom in axioms:
             try:
                 forms.append(self._axiom(axiom))
             except ValueError:
-                unheld.append(axiom)
-        return sorted(forms, key=order), unheld
+                inexpressible.append(axiom)
+        return sorted(forms, key=order), inexpressible
 
     def kind_of(self, iri: str) -> str | None:
         return next((name for letter, (name, _) in owl.ENTITIES.items() if letter in self._letters.get(iri, ())), None)
@@ -223,3 +227,21 @@ class Writer:
                 name, arguments = self._node(statements_of(value), owl.EXPRESSIONS, letter)
                 return Form(name, tuple(arguments))
         raise ValueError(value)
+
+
+def removals(
+    text: str,
+    entries: Iterable[LocatedAxiom],
+    removed: Sequence[Axiom],
+    writer: ConstructWriter,
+    render: Callable[[Form], str],
+) -> Iterator[tuple[LocatedAxiom, TextEdit]]:
+    """An equivalence among three classes is two axioms, and may lose one."""
+    statements, reader = {axiom.statement for axiom in removed}, ConstructReader()
+    for entry in entries if removed else ():
+        axioms = reader.axioms(entry)
+        rest = [axiom for axiom in axioms if axiom.statement not in statements]
+        if axioms and not rest:
+            yield entry, cut(text, entry.start, entry.end)
+        elif len(rest) < len(axioms):
+            yield entry, TextEdit(entry.start, entry.end, "\n".join(map(render, writer.forms(rest)[0])).strip())

@@ -9,31 +9,36 @@ from pathlib import Path
 import numpy as np
 
 from consumers.classification.batch import Batch
+from consumers.classification.ensemble import Floats, ViewClassifier
 from consumers.classification.index import Indexer
-from consumers.classification.trained import Floats, Judge
-from consumers.classification.views import OfConcepts, OfMeaning, OfTopic, View, WordVectors
+from consumers.classification.views import ConceptView, EmbeddingView, FeatureView, TopicView, WordVectors
 from kg.files import write_atomically
 
-_VERSION = 1  # raise it when views or training change, and the models are trained again
+_VERSION = 2  # raise it when views or training change, and the models are trained again
 _MOST_FILES = 24
 
 
-def file_for(folder: Path, kind: type[View], examples: str, indexer: Indexer, encoder: str) -> Path:
+def file_for(folder: Path, kind: type[FeatureView], examples: str, indexer: Indexer, encoder: str) -> Path:
     """`examples` is their digest."""
-    needs = {OfConcepts: indexer.version, WordVectors: indexer.version, OfMeaning: encoder, OfTopic: encoder}.get(kind)
+    needs = {
+        ConceptView: indexer.version,
+        WordVectors: indexer.version,
+        EmbeddingView: encoder,
+        TopicView: encoder,
+    }.get(kind)
     basis = ascii((_VERSION, examples, indexer.language, needs))
     return folder / f"{kind.__name__}-{hashlib.sha256(basis.encode()).hexdigest()[:16]}.npz"
 
 
-def kept_or_trained(file: Path, kind: type[View], batch: Batch, targets: Floats) -> Judge:
+def load_or_train(file: Path, kind: type[FeatureView], batch: Batch, targets: Floats) -> ViewClassifier:
     with suppress(OSError, ValueError, EOFError, zipfile.BadZipFile), np.load(file, allow_pickle=False) as arrays:
         file.touch()
-        return Judge(kind(dict(arrays)))
-    judge, packed = Judge.trained(kind, batch, targets), BytesIO()
-    np.savez(packed, allow_pickle=False, **judge.state)
+        return ViewClassifier(kind(dict(arrays)))
+    member, packed = ViewClassifier.trained(kind, batch, targets), BytesIO()
+    np.savez(packed, allow_pickle=False, **member.state)
     file.parent.mkdir(exist_ok=True)
     write_atomically(file, packed.getvalue())
     with suppress(FileNotFoundError):  # another process tidies too
         for unused in sorted(file.parent.glob("*.npz"), key=lambda one: -one.stat().st_mtime)[_MOST_FILES:]:
             unused.unlink()
-    return judge
+    return member

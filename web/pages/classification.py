@@ -14,7 +14,7 @@ from web.rendering.hints import PAGES
 from web.rendering.templating import require_ontology
 from web.state import state, workspace
 
-blueprint = Blueprint("classifying", __name__)
+blueprint = Blueprint("classification", __name__)
 _MOST_DEGREES = 15
 
 
@@ -54,7 +54,7 @@ def add_example() -> ResponseReturnValue:
     scheme = classifier.scheme(text("scheme"))
     label = classifier.add_example(scheme, text("text"), text("class"), f"added by {current_user.name}")
     flash(f"The text is now an example of “{label}”.")
-    return redirect(url_for("classifying.page", scheme=scheme.name), 303)
+    return redirect(url_for("classification.page", scheme=scheme.name), 303)
 
 
 @blueprint.get("/cluster")

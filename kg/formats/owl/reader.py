@@ -15,7 +15,7 @@ from kg.model.axioms import TRUE, Annotated, Axiom, Blank, Items, Node, Statemen
 _ANONYMOUS = Blank("ontology")
 
 
-class Entry(NamedTuple):
+class LocatedAxiom(NamedTuple):
     """An axiom, import or annotation of the ontology, and where it stands."""
 
     form: Form
@@ -31,9 +31,11 @@ def literal(text: str, language: str, datatype: str, repairs: Repairs) -> Text:
     return Text(text, repairs.language(language), "" if unwritten else datatype)
 
 
-def read_entries(iris: Sequence[str], entries: Iterable[Entry], prefixes: dict[str, str], repairs: Repairs) -> Parsed:
+def read_entries(
+    iris: Sequence[str], entries: Iterable[LocatedAxiom], prefixes: dict[str, str], repairs: Repairs
+) -> Parsed:
     """`iris` are those of the ontology and its version, if it has them."""
-    reader = Reader(iris[0] if iris else _ANONYMOUS)
+    reader = ConstructReader(iris[0] if iris else _ANONYMOUS)
     axioms = [Axiom(reader.ontology, v.TYPE, v.ONTOLOGY)]
     axioms += [Axiom(reader.ontology, v.VERSION_IRI, version) for version in iris[1:]]
     axioms += [axiom for entry in entries for axiom in reader.axioms(entry)]
@@ -44,12 +46,14 @@ def read_entries(iris: Sequence[str], entries: Iterable[Entry], prefixes: dict[s
     return Parsed(list(dict.fromkeys(axioms)), prefixes, repairs.warnings, spellings=repairs.spellings, assumed=assumed)
 
 
-class Reader:
+class ConstructReader:
+    """Maps OWL 2 constructs to axioms, and collects the entities that they use."""
+
     def __init__(self, ontology: Value = _ANONYMOUS) -> None:
         self.ontology = ontology
         self.used: dict[tuple[str, str], None] = {}
 
-    def axioms(self, entry: Entry) -> list[Axiom]:
+    def axioms(self, entry: LocatedAxiom) -> list[Axiom]:
         name, arguments = entry.form
         try:
             if name == "Annotation":

@@ -12,7 +12,9 @@ SHORT_ID = 12  # characters of a digest
 _PLACE_IN_A_FILE = re.compile(r", (?:row|line|article) \d+$")
 
 
-class Names:
+class DocumentResolver:
+    """Finds the documents that a user means by a name, citation, ID or path."""
+
     def __init__(self, documents: Iterable[Sequence[str]], files: Mapping[bytes, set[str]]) -> None:
         """Each document is its digest, name and citation. `files` gives the digests for a path."""
         self._named, self._cited, self._identified, self._below = (defaultdict[object, set[str]](set) for _ in range(4))

@@ -14,7 +14,7 @@ from kg.storage.journal.schema import format_of
 
 
 @contextmanager
-def as_of_now(path: Path) -> Iterator[Database]:
+def read_transaction(path: Path) -> Iterator[Database]:
     """The database as it is on entry. It holds up no writer."""
     database = Database(path)
     with closing(database.connection):
@@ -32,7 +32,7 @@ def copy_journal(folder: Folder, target: Path, meanwhile: Callable[[], object] =
     """With the settings, as an import changes both together. `meanwhile` sees the workspace at the copy's revision."""
     with ExitStack() as stack:
         with folder.write_lock:
-            journal = stack.enter_context(as_of_now(folder.database.path))
+            journal = stack.enter_context(read_transaction(folder.database.path))
             (target / folder.settings_file.path.name).write_bytes(folder.settings_file.content())
             meanwhile()
         copy_database(journal, target / JOURNAL)
@@ -41,7 +41,7 @@ def copy_journal(folder: Folder, target: Path, meanwhile: Callable[[], object] =
 def faults_of_journal(file: Path, workspace: Path, name: object = None) -> list[str]:
     """Whatever is wrong with a journal and the imported files, which nothing can rebuild. A newer format raises."""
     try:
-        with as_of_now(file) as database:
+        with read_transaction(file) as database:
             journal, is_laid_out = Journal(database, workspace), format_of(database, name or workspace) > 0
             faults = [line for line in database.column("PRAGMA integrity_check(5)") if line != "ok"]
             tables = sorted(set(database.column("PRAGMA foreign_key_check")))

@@ -9,10 +9,10 @@ from pyoxigraph import Quad, RdfFormat, parse
 
 from kg.errors import LimitError, RemoteError
 from kg.sparql.guard import require_allowed
-from kg.sparql.messages import GRAPH_TYPES, Context
+from kg.sparql.messages import GRAPH_TYPES, WorkerContext
 
 
-def load(iri: str, context: Context) -> list[Quad]:
+def load(iri: str, context: WorkerContext) -> list[Quad]:
     """It follows no redirect."""
     require_allowed("LOAD", iri, context)
     url = urlsplit(iri)

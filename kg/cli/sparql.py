@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from kg.cli.common import ConfirmOption, JsonOption, WorkspaceOption, answer, note, put_out
+from kg.cli.common import ConfirmOption, JsonOption, WorkspaceOption, answer, note, print_result
 from kg.errors import InputError, naming
 from kg.files import read_bytes, unpack
 from kg.formats.text import decode, plain
@@ -25,7 +25,7 @@ def query(
 ) -> None:
     """Run a SPARQL query. Prints TSV, or Turtle for a graph."""
     types = (JSON_RESULTS, "application/ld+json") if as_json else ("text/tab-separated-values", "text/turtle")
-    put_out(Workspace(workspace).query(_given(text, file), *types, reasoned=reasoned).body.decode().rstrip("\n"))
+    print_result(Workspace(workspace).query(_given(text, file), *types, reasoned=reasoned).body.decode().rstrip("\n"))
 
 
 def update(

@@ -18,16 +18,18 @@ _SHOWN_BYTES = 300  # of another server's error
 
 
 @dataclass(frozen=True)
-class Login:
+class Credentials:
+    """A user with a password, or a bearer token."""
+
     user: str = ""
     password: str = ""
     token: str = ""
 
 
-class Destination:
-    """Its messages never show the login."""
+class GraphStoreClient:
+    """Puts graphs into another store and reads them back. Its messages never show the credentials."""
 
-    def __init__(self, url: str, login: Login, seconds: float) -> None:
+    def __init__(self, url: str, login: Credentials, seconds: float) -> None:
         try:
             parts = urlsplit(url)
             is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
@@ -56,12 +58,12 @@ class Destination:
                 self._auth = HTTPDigestAuth(*self._user)
                 self.put(graph, file)
             elif response.status_code not in (200, 201, 204):
-                raise RemoteError(self._refusal(response))
+                raise RemoteError(self._response_problem(response))
 
     def count(self, graph: str) -> int:
         with self._ask("GET", graph) as response:
             if response.status_code != 200:
-                raise RemoteError(self._refusal(response))
+                raise RemoteError(self._response_problem(response))
             kind = response.headers.get("Content-Type", "")
             if not (form := RdfFormat.from_media_type(kind)):
                 raise RemoteError(f"It answered with {kind[:100] or 'no media type'}, which is no RDF.")
@@ -86,16 +88,16 @@ class Destination:
                 stream=True,
             )
         except (requests.RequestException, HTTPError) as error:
-            raise RemoteError(self._silence(error)) from error
+            raise RemoteError(self._connection_problem(error)) from error
 
-    def _silence(self, error: BaseException) -> str:
+    def _connection_problem(self, error: BaseException) -> str:
         while cause := error.__cause__ or error.__context__:  # the outer ones repeat the URL
             error = cause
         if isinstance(error, TimeoutError):
             return f"It gave no answer in {self._seconds:g} s, and may still be at work. --timeout gives it longer."
         return f"The connection failed: {getattr(error, 'strerror', None) or error}."
 
-    def _refusal(self, response: requests.Response) -> str:
+    def _response_problem(self, response: requests.Response) -> str:
         try:
             text = next(response.iter_content(_SHOWN_BYTES), b"").decode(errors="replace")
         except requests.RequestException:

@@ -8,9 +8,9 @@ from tokenizers import Regex, Tokenizer, decoders, models, normalizers, pre_toke
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from consumers.translation.gru import END, PAD, UNKNOWN, Network
-from consumers.translation.languages import Pair
-from consumers.translation.models import OWN_FILE
+from consumers.translation.gru import END, PAD, UNKNOWN, GruNetwork
+from consumers.translation.languages import LanguagePair
+from consumers.translation.models import GRU_FILE
 from kg.errors import FileError, Hint
 from kg.files import write_atomically
 from learners import saving
@@ -41,23 +41,25 @@ def padded(rows: Iterable[Sequence[int]]) -> Tensor:
     return pad_sequence([torch.tensor(row) for row in rows], batch_first=True, padding_value=PAD).to(device())
 
 
-class OwnModel:
-    def __init__(self, network: Network, tokenizer: Tokenizer, pair: Pair) -> None:
+class GruModel:
+    """A trained GRU network with its tokeniser and its languages."""
+
+    def __init__(self, network: GruNetwork, tokenizer: Tokenizer, pair: LanguagePair) -> None:
         self.network = network.to(device()).eval()
         self.pair = pair
         self._tokenizer = tokenizer
 
     @classmethod
-    def load(cls, folder: Path) -> "OwnModel":
-        state, about = saving.load(folder / OWN_FILE)
+    def load(cls, folder: Path) -> "GruModel":
+        state, about = saving.load(folder / GRU_FILE)
         if "tokenizer" not in about:
-            raise FileError(folder / OWN_FILE, "the model is damaged.", hint=Hint.TRAIN_TRANSLATION_MODEL)
-        network = Network(*state["embedding.weight"].shape)
+            raise FileError(folder / GRU_FILE, "the model is damaged.", hint=Hint.TRAIN_TRANSLATION_MODEL)
+        network = GruNetwork(*state["embedding.weight"].shape)
         network.load_state_dict(state)
-        return cls(network, Tokenizer.from_str(about["tokenizer"]), Pair(*about["pair"]))
+        return cls(network, Tokenizer.from_str(about["tokenizer"]), LanguagePair(*about["pair"]))
 
     def save(self, folder: Path) -> None:
-        write_atomically(folder / OWN_FILE, self.packed())
+        write_atomically(folder / GRU_FILE, self.packed())
 
     def packed(self) -> bytes:
         about = {"pair": self.pair, "tokenizer": self._tokenizer.to_str()}

@@ -6,8 +6,7 @@ from typing import Annotated
 import typer
 
 from kg.cli.common import BranchOption, JsonOption, LanguageOption, WorkspaceOption, answer, note
-from kg.lookup.concepts import Concepts
-from kg.lookup.opening import open_concepts
+from kg.lookup.concepts import Concepts, open_concepts
 from kg.lookup.search.names import Match
 from kg.model.concept import Concept
 
@@ -38,8 +37,8 @@ def show(concept: str, workspace: WorkspaceOption, as_json: JsonOption = False) 
 
 def _line(match: Match, concepts: Concepts) -> str:
     line = f"{match.curie}  {match.label}" + f"  ({match.matched})" * (match.matched not in (match.label, match.curie))
-    if heir := match.replaced_by:
-        return f"{line}  retired, replaced by {concepts.label(heir)} ({concepts.prefixes.shorten(heir)})"
+    if replacement := match.replaced_by:
+        return f"{line}  retired, replaced by {concepts.label(replacement)} ({concepts.prefixes.shorten(replacement)})"
     return line + "  retired" * match.retired
 
 

@@ -4,14 +4,16 @@ from collections.abc import Sequence
 
 from typing_extensions import TypedDict
 
-from consumers.classification.index import Index, Indexer, Level
-from consumers.classification.texts import Span, Text
+from consumers.classification.index import DegreeLevel, Index, Indexer
+from consumers.classification.texts import AnalysedText, Span
 from kg.tables.table import Row
 
 _LONGEST_CELL = 30_000  # Excel's limit is a little more
 
 
 class Degree(TypedDict):
+    """How far a document is about one concept, from 0 to 1."""
+
     iri: str
     label: str
     degree: float
@@ -20,6 +22,8 @@ class Degree(TypedDict):
 
 
 class Quote(TypedDict):
+    """A passage of a document, with its offsets."""
+
     start: int
     end: int
     page: int | None
@@ -40,24 +44,30 @@ Answer = TypedDict(
 
 
 class Cluster(TypedDict):
+    """A group of documents, named by the concepts that set it apart."""
+
     name: str
     concepts: list[Degree]  # with their mean degrees
     documents: list[str]  # the most typical first
 
 
 class Merged(TypedDict):
+    """A phrase that was counted as a synonym of a concept."""
+
     text: str
     iri: str
     label: str
 
 
 class Clustering(TypedDict):
+    """The clusters of some documents, and those that fit none."""
+
     clusters: list[Cluster]  # the largest first
     unassigned: list[str]  # documents in which no concept is found
     merged: list[Merged]  # the terms and concepts that ABI took for a concept's synonyms
 
 
-def degrees_in(entries: Index, text: Text, indexer: Indexer) -> list[Degree]:
+def degrees_in(entries: Index, text: AnalysedText, indexer: Indexer) -> list[Degree]:
     """The highest first."""
     return [
         degree_of(indexer.iris[concept], degree, text.text[start:end] or None, indexer)
@@ -67,10 +77,10 @@ def degrees_in(entries: Index, text: Text, indexer: Indexer) -> list[Degree]:
 
 def degree_of(iri: str, degree: float, mention: str | None, indexer: Indexer) -> Degree:
     label = indexer.concepts.label(iri)
-    return Degree(iri=iri, label=label, degree=round(degree, 3), level=str(Level.of(degree)), mention=mention)
+    return Degree(iri=iri, label=label, degree=round(degree, 3), level=str(DegreeLevel.of(degree)), mention=mention)
 
 
-def quotes_at(spans: Sequence[Span], text: Text) -> list[Quote]:
+def quotes_at(spans: Sequence[Span], text: AnalysedText) -> list[Quote]:
     """One that lies within an earlier one is left out."""
     kept: list[Span] = []
     for start, end in spans:

@@ -14,7 +14,9 @@ from kg.model.axioms import Text
 TRIPLE_TERMS = "it holds RDF 1.2 triple terms, which OWL and SKOS do not have."
 
 
-class Collector:
+class TripleCollector:
+    """Gathers a parser's quads by graph, and repairs their IRIs and language tags."""
+
     def __init__(self, *, keep_labels: bool = False) -> None:
         """Blank nodes are numbered, as a parser names them at random."""
         self.repairs = Repairs()

@@ -8,9 +8,9 @@ import typer
 
 from kg.cli.common import ANSWER_IS_NO, FileArgument, JsonOption, TerminalProgress, WorkspaceOption, answer
 from kg.operations import backup as backups
-from kg.operations import publishing, verifying
-from kg.operations.destination import Destination, Login
-from kg.operations.publishing import State
+from kg.operations import publishing, verification
+from kg.operations.graph_store_client import Credentials, GraphStoreClient
+from kg.operations.publishing import PublishStatus
 from kg.storage.folder import Folder
 from kg.storage.indexed import existing
 
@@ -41,7 +41,7 @@ def verify(
     as_json: JsonOption = False,
 ) -> None:
     """Check that the journal is whole, and that the store and the index hold what it says."""
-    result = verifying.verify(existing(workspace), TerminalProgress(), rebuild=rebuild)
+    result = verification.verify(existing(workspace), TerminalProgress(), rebuild=rebuild)
     if result.lost:
         lines = [*result.lost, "This cannot be rebuilt. Keep the folder, and `ontograft restore` your last backup."]
     elif result.faults:
@@ -69,18 +69,20 @@ def publish(
 ) -> None:
     """Replace two graphs of another store with the asserted and the reasoned ontology."""
     # Never options, which other users of the machine could read.
-    login = Login(*(os.environ.get(f"ONTOGRAFT_PUBLISH_{name}", "") for name in ("USER", "PASSWORD", "TOKEN")))
-    folder, destination = Folder(existing(workspace)), Destination(url, login, timeout)
+    login = Credentials(*(os.environ.get(f"ONTOGRAFT_PUBLISH_{name}", "") for name in ("USER", "PASSWORD", "TOKEN")))
+    folder, destination = Folder(existing(workspace)), GraphStoreClient(url, login, timeout)
     folder.catch_up()
     names = publishing.graph_names(folder.outline.iri, graph, reasoned_graph)
     result = publishing.publish(folder, destination, names, TerminalProgress())
-    wordings = {
-        State.PUBLISHED: "Published the {view} graph as {graph}: {triples:,} triples.",
-        State.UNCONFIRMED: "The store took the {view} graph as {graph}, but that is not confirmed. {problem}",
-        State.FAILED: "The {view} graph is not published, and {graph} may be old or incomplete there. {problem}",
-        State.NOT_SENT: "The {view} graph was not sent.",
+    templates = {
+        PublishStatus.PUBLISHED: "Published the {view} graph as {graph}: {triples:,} triples.",
+        PublishStatus.UNCONFIRMED: "The store took the {view} graph as {graph}, but that is not confirmed. {problem}",
+        PublishStatus.FAILED: (
+            "The {view} graph is not published, and {graph} may be old or incomplete there. {problem}"
+        ),
+        PublishStatus.NOT_SENT: "The {view} graph was not sent.",
     }
-    lines = [wordings[sent.state].format(**vars(sent)) for sent in result.graphs]
+    lines = [templates[sent.state].format(**vars(sent)) for sent in result.graphs]
     answer(as_json, asdict(result), [f"Revision {result.revision}, to {result.url}:", *lines])
-    if any(sent.state is not State.PUBLISHED for sent in result.graphs):
+    if any(sent.state is not PublishStatus.PUBLISHED for sent in result.graphs):
         raise typer.Exit(ANSWER_IS_NO)

@@ -11,8 +11,8 @@ from pyoxigraph import Store
 from kg.curation.view import View
 from kg.errors import DiskFullError
 from kg.operations import fingerprints
-from kg.operations.copying import as_of_now, copy_journal, faults_of_journal
-from kg.operations.fingerprints import Difference, Prints
+from kg.operations.fingerprints import Difference, Fingerprints
+from kg.operations.journal_copy import copy_journal, faults_of_journal, read_transaction
 from kg.operations.scratch import scratch
 from kg.progress import SILENT, Progress
 from kg.sparql.reasoned import ReasonedView
@@ -24,10 +24,12 @@ from kg.storage.journal.sources import Sources
 
 @dataclass
 class Verification:
+    """What `verify` found, and what it rebuilt."""
+
     revision: int = 0
     triples: int = 0
-    lost: list[str] = field(default_factory=list)  # faults that only a backup mends
-    faults: list[str] = field(default_factory=list)  # those that a rebuild mends
+    lost: list[str] = field(default_factory=list)  # faults that only a backup repairs
+    faults: list[str] = field(default_factory=list)  # those that a rebuild repairs
     replaced: list[str] = field(default_factory=list)  # the damaged files that a rebuild has deleted
 
     @property
@@ -42,39 +44,39 @@ def verify(workspace: Path, progress: Progress = SILENT, *, rebuild: bool = Fals
     folder, result = Folder(workspace), Verification()
     if not folder.journal.revision:
         return result
-    with scratch(folder.derived, "verify") as room:
+    with scratch(folder.derived, "verify") as temporary:
         for _ in progress.track([1], "Rebuilding") if rebuild else ():
             _rebuild(folder, result)
         for _ in progress.track([1], "Comparing"):
-            _compare(folder, room, result)
+            _compare(folder, temporary, result)
     return result
 
 
-def _compare(folder: Folder, room: Path, result: Verification) -> None:
+def _compare(folder: Folder, temporary: Path, result: Verification) -> None:
     result.faults += [f"derived/{path.name} is damaged." for path in _damaged_databases(folder)]
-    found: list[tuple[str, str, Callable[[], Prints]]] = []  # each part's name and unit, and how to read it
+    found: list[tuple[str, str, Callable[[], Fingerprints]]] = []  # each part's name and unit, and how to read it
     with ExitStack() as held:
 
         def hold() -> None:
-            with _noting("The store or the index", result):
-                snapshot, index = folder.snapshot(), held.enter_context(as_of_now(folder.index.db.path))
+            with _recording_faults("The store or the index", result):
+                snapshot, index = folder.snapshot(), held.enter_context(read_transaction(folder.index.db.path))
                 if folder.store.revision != snapshot.revision:
                     result.faults.append(f"The store says that it is at revision {folder.store.revision}.")
-                folder.store.copy_to(room / "working")
+                folder.store.copy_to(temporary / "working")
                 found.append(("The index", "facts", lambda: fingerprints.of_index(index)))
-                found.append(("The store", "triples", lambda: _prints_at(room / "working")))
-                found.append(("The readers' snapshot", "triples", lambda: _prints_at(snapshot.path)))
+                found.append(("The store", "triples", lambda: _fingerprints_at(temporary / "working")))
+                found.append(("The readers' snapshot", "triples", lambda: _fingerprints_at(snapshot.path)))
 
-        copy_journal(folder, room, hold)
-        Sources(room).folder.symlink_to(folder.journal.sources.folder)
-        fresh = Folder(room)
+        copy_journal(folder, temporary, hold)
+        Sources(temporary).folder.symlink_to(folder.journal.sources.folder)
+        fresh = Folder(temporary)
         for database in (fresh.database, fresh.index.db):
             held.callback(database.connection.close)
         result.revision = fresh.catch_up()
-        expected = {"triples": _prints_at(fresh.snapshot().path), "facts": fingerprints.of_index(fresh.index.db)}
+        expected = {"triples": _fingerprints_at(fresh.snapshot().path), "facts": fingerprints.of_index(fresh.index.db)}
         result.triples = len(expected["triples"])
         for name, unit, prints in found:
-            with _noting(name, result):
+            with _recording_faults(name, result):
                 if any(difference := Difference.between(expected[unit], prints())):
                     result.faults.append(
                         f"{name} differs from the journal. Missing {unit}: {difference.missing:,}. "
@@ -82,12 +84,12 @@ def _compare(folder: Folder, room: Path, result: Verification) -> None:
                     )
 
 
-def _prints_at(store: Path) -> Prints:
+def _fingerprints_at(store: Path) -> Fingerprints:
     return fingerprints.of_store(Store.read_only(str(store)))
 
 
 @contextmanager
-def _noting(name: str, result: Verification) -> Iterator[None]:
+def _recording_faults(name: str, result: Verification) -> Iterator[None]:
     try:
         yield
     except (OSError, RuntimeError, ValueError, sqlite3.DatabaseError) as error:

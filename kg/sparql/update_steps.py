@@ -9,8 +9,8 @@ from pyoxigraph import Store
 
 from kg.errors import InputError, RefusedError
 from kg.sparql.graphs import dataset_in, is_ontology, reads_the_ontology, without_own_graph
-from kg.sparql.lexer import Token, prologue, resolve, tokens
-from kg.sparql.messages import Context, Dataset
+from kg.sparql.lexer import SparqlToken, prologue, resolve, tokens
+from kg.sparql.messages import Dataset, WorkerContext
 
 _STARTS = {"INSERT", "DELETE", "WITH", "LOAD", "CLEAR", "DROP", "CREATE", "ADD", "MOVE", "COPY"}
 _ONE_GRAPH = "An update can change only the default graph, which is the ontology."
@@ -18,7 +18,9 @@ _EVERYTHING = "?s ?p ?o"
 _DOT = re.compile(r"\A(?:\s|#.*+)*+\.")  # that may follow a GRAPH's braces
 
 
-class Step(NamedTuple):
+class UpdateStep(NamedTuple):
+    """One operation of an update, as what it deletes and inserts."""
+
     prologue: str
     deleted: Sequence[str] = ()  # runs of triples, or of patterns for them
     inserted: Sequence[str] = ()
@@ -27,7 +29,7 @@ class Step(NamedTuple):
     is_silent: bool = False
 
 
-def steps(text: str, dataset: Dataset | None, store: Store, context: Context) -> list[Step]:
+def steps(text: str, dataset: Dataset | None, store: Store, context: WorkerContext) -> list[UpdateStep]:
     declarations, found = "", []
     for is_end, group in groupby(tokens(text), lambda token: (token.text, token.depth) == (";", 0)):
         own = [] if is_end else list(group)
@@ -38,7 +40,9 @@ def steps(text: str, dataset: Dataset | None, store: Store, context: Context) ->
 
 
 class _Operation:
-    def __init__(self, text: str, own: Sequence[Token], declarations: str, store: Store, context: Context) -> None:
+    def __init__(
+        self, text: str, own: Sequence[SparqlToken], declarations: str, store: Store, context: WorkerContext
+    ) -> None:
         self._text = text
         self._own = own
         self._outer = [token for token in own if not token.depth and token.word != "SILENT"]
@@ -47,22 +51,22 @@ class _Operation:
         self._context = context
         self._store = store
 
-    def step(self, dataset: Dataset | None) -> Step:
+    def step(self, dataset: Dataset | None) -> UpdateStep:
         declarations, outer = self._declarations, self._outer
         match self._words:
             case ["LOAD", _]:
                 iri = resolve(outer[1], declarations, self._context) or outer[1].text
-                return Step(declarations, loaded=iri, is_silent=self._own[1].word == "SILENT")
+                return UpdateStep(declarations, loaded=iri, is_silent=self._own[1].word == "SILENT")
             case ["CLEAR" | "DROP", "DEFAULT" | "ALL"] | ["CLEAR" | "DROP", "GRAPH", _]:
                 self._require_ontology(outer[2:])
-                return Step(declarations, [_EVERYTHING], where=f"WHERE {{ {_EVERYTHING} }}")
+                return UpdateStep(declarations, [_EVERYTHING], where=f"WHERE {{ {_EVERYTHING} }}")
             case ["INSERT" | "DELETE" as verb, "DATA", "{", "}"]:
                 triples = self._template(2)
-                return Step(declarations, triples * (verb == "DELETE"), triples * (verb == "INSERT"))
+                return UpdateStep(declarations, triples * (verb == "DELETE"), triples * (verb == "INSERT"))
             case ["DELETE", "WHERE", "{", "}"]:
                 pattern = self._template(2)
                 groups = "".join(f"{{{run}\n}}" for run in pattern)
-                return Step(declarations, pattern, where=self._where(f"{{{groups}}}", dataset))
+                return UpdateStep(declarations, pattern, where=self._where(f"{{{groups}}}", dataset))
             case ["WITH" | "DELETE" | "INSERT", *_, "WHERE", "{", "}"]:
                 self._require_ontology(outer[1:2] * (self._words[0] == "WITH"))
                 deleted, inserted = (
@@ -70,7 +74,7 @@ class _Operation:
                     for verb in ("DELETE", "INSERT")
                 )
                 where = self._where(self._text[outer[-2].start : outer[-1].end], dataset)
-                return Step(declarations, deleted, inserted, where)
+                return UpdateStep(declarations, deleted, inserted, where)
             case ["INSERT" | "DELETE" | "WITH" | "LOAD", *_]:
                 raise InputError("Write the update's keywords apart from each other, and without escapes.")
         raise RefusedError(_ONE_GRAPH)
@@ -97,7 +101,7 @@ class _Operation:
         using = [*(f"USING <{iri}>" for iri in dataset.default), *(f"USING NAMED <{iri}>" for iri in dataset.named)]
         return " ".join([*using, "WHERE", pattern])
 
-    def _require_ontology(self, names: Sequence[Token]) -> None:
+    def _require_ontology(self, names: Sequence[SparqlToken]) -> None:
         for name in names:
             iri = resolve(name, self._declarations, self._context)
             if not iri or not is_ontology(iri, self._store, self._context):

@@ -13,7 +13,9 @@ BECOMING_INCONSISTENT = "The ontology would become inconsistent"
 _MOST_EXPLAINED = 3
 
 
-class Objection(NamedTuple):
+class Violation(NamedTuple):
+    """Something that a change would break, before it is explained."""
+
     text: str
     conclusions: Sequence[Formula] = ()  # to be explained below the text
 
@@ -22,20 +24,20 @@ def already_unsatisfiable(say: Verbaliser, iri: str) -> Verdict:
     return Verdict.warning(f"{say.name(iri)} is already unsatisfiable, which hides what this would break.")
 
 
-def to_parent(say: Verbaliser, iri: str) -> Objection:
-    return Objection(f"{say.name(iri)} is unsatisfiable, so the new concept would be too", [(SUBCLASS, iri, NOTHING)])
+def unsatisfiable_parent(say: Verbaliser, iri: str) -> Violation:
+    return Violation(f"{say.name(iri)} is unsatisfiable, so the new concept would be too", [(SUBCLASS, iri, NOTHING)])
 
 
-def to_emptying(say: Verbaliser, causes: Mapping[str, list[str]]) -> Iterator[Objection]:
+def new_unsatisfiable_classes(say: Verbaliser, causes: Mapping[str, list[str]]) -> Iterator[Violation]:
     roots = list(causes.items())
     for root, derived in roots[:_MOST_EXPLAINED]:
         reach = f", and with it {say.names(derived)}" * bool(derived)
-        yield Objection(f"{say.name(root)} would become unsatisfiable{reach}", [(SUBCLASS, root, NOTHING)])
+        yield Violation(f"{say.name(root)} would become unsatisfiable{reach}", [(SUBCLASS, root, NOTHING)])
     if rest := [iri for root, derived in roots[_MOST_EXPLAINED:] for iri in (root, *derived)]:
-        yield Objection(f"{say.names(rest)} would become unsatisfiable too")
+        yield Violation(f"{say.names(rest)} would become unsatisfiable too")
 
 
-def to_equating(say: Verbaliser, pairs: Sequence[tuple[str, str]]) -> Iterator[Objection]:
+def new_equivalences(say: Verbaliser, pairs: Sequence[tuple[str, str]]) -> Iterator[Violation]:
     for one, other in pairs[:_MOST_EXPLAINED]:
         text = f"{say.name(one)} and {say.name(other)} would become equivalent"
-        yield Objection(text, [(SUBCLASS, one, other), (SUBCLASS, other, one)])
+        yield Violation(text, [(SUBCLASS, one, other), (SUBCLASS, other, one)])

@@ -12,7 +12,7 @@ from web.rendering.hints import PAGES
 from web.rendering.templating import require_ontology
 from web.state import concepts, state, workspace
 
-blueprint = Blueprint("translating", __name__)
+blueprint = Blueprint("translation", __name__)
 
 
 @blueprint.route("/translate", methods=["GET", "POST"])

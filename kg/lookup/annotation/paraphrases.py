@@ -5,8 +5,8 @@ from itertools import compress, count, pairwise
 from operator import attrgetter
 
 from kg.lookup.annotation.languages import ENGLISH
-from kg.lookup.annotation.lexicon import MOST_REWORDED, SAME_MEANING, Bag, Entry, Lexicon, code_of
-from kg.lookup.annotation.matching import Hit, Wording
+from kg.lookup.annotation.lexicon import MOST_REWORDED, SAME_MEANING, BagOfRoots, LexiconEntry, NameLexicon, bag_hash
+from kg.lookup.annotation.matching import Hit, MatchType
 from kg.lookup.annotation.passage import Gap, Passage, words_in
 from kg.lookup.annotation.words import is_acronym
 from kg.model.concept import Name
@@ -17,8 +17,10 @@ _WITHIN_PHRASE = (Gap.SPACE, Gap.HYPHEN)
 _ARTICLES, _CONJUNCTIONS = ("a", "an", "the"), ("and", "or")
 
 
-class Rewording:
-    def __init__(self, passage: Passage, words: list[Entry], lexicon: Lexicon) -> None:
+class ParaphraseMatcher:
+    """Finds the names that one passage reorders, rewords or coordinates."""
+
+    def __init__(self, passage: Passage, words: list[LexiconEntry], lexicon: NameLexicon) -> None:
         self._passage, self._words, self._lexicon = passage, words, lexicon
 
     def beside(self, written: Sequence[Hit]) -> list[Hit]:
@@ -41,27 +43,29 @@ class Rewording:
     def _adjectives(self, taken: set[int]) -> Iterator[Hit]:
         """Such as "microcephalic". One with a short root has often left its noun behind, as "organic" has."""
         passage, bags = self._passage, self._lexicon.bags
-        for at in [at for at, word in enumerate(self._words) if word.kin and len(word.root) >= _LEAST_LETTERS]:
+        for at in [at for at, word in enumerate(self._words) if word.variants and len(word.root) >= _LEAST_LETTERS]:
             own = () if at in taken else bags.get(hash(self._words[at].root), ())
             if own and ENGLISH.is_adjective(passage.words[at]):
                 span = range(at, at + 1)
-                yield from (Hit(passage.starts[at], passage.ends[at], span, bag.name, Wording.REWORDED) for bag in own)
+                yield from (
+                    Hit(passage.starts[at], passage.ends[at], span, bag.name, MatchType.REWORDED) for bag in own
+                )
 
     def _phrases(self) -> Iterator[range]:
-        """The runs of words that may be a name, by their code."""
+        """The runs of words that may be a name, by their hash."""
         words, lexicon = self._words, self._lexicon
         substitutes, codes, omissions = lexicon.substitutes, lexicon.bags.keys(), [0, *map(hash, lexicon.optional)]
         places = list(compress(count(), map(attrgetter("root"), words)))
         starts = [
             number
             for number, (one, other) in enumerate(pairwise(map(words.__getitem__, places)))
-            if other.kin and not one.is_small and not one.companions.isdisjoint(other.kin)
+            if other.variants and not one.is_stopword and not one.cooccurring.isdisjoint(other.variants)
         ]
         for number in starts:
             word = words[first := places[number]]
             code, shifts = hash(word.root), [0, *substitutes.get(word.root, ())]
             for before, last in pairwise(places[number : number + MOST_REWORDED]):
-                if word.companions.isdisjoint(words[last].kin) or not self._is_linked(before, last):
+                if word.cooccurring.isdisjoint(words[last].variants) or not self._is_linked(before, last):
                     break
                 code += hash(words[last].root)
                 shifts += substitutes.get(words[last].root, ())
@@ -73,7 +77,7 @@ class Rewording:
     def _is_linked(self, one: int, other: int) -> bool:
         """Whether only links stand between them in one phrase, the first of which is no article: "test the pain"."""
         words, gap = self._words, self._passage.gap
-        if other - one > _MOST_LINKS + 1 or (words[other].is_small and words[other].root != "a"):
+        if other - one > _MOST_LINKS + 1 or (words[other].is_stopword and words[other].root != "a"):
             return False
         if other == one + 1:
             return gap(other) in _WITHIN_PHRASE
@@ -85,10 +89,10 @@ class Rewording:
         words, passage, end = self._words, self._passage, span.start
         while end and words[end - 1].stem in _CONJUNCTIONS and span.start - end < 2:
             end -= 1
-        if passage.gaps[span.start] not in (" ", ", ") or any(words[at].is_small for at in span):
+        if passage.gaps[span.start] not in (" ", ", ") or any(words[at].is_stopword for at in span):
             return
         for last in range(end - 1, max(end - 1 - _MOST_LISTED, -1), -1):
-            if last + 1 in ends or words[last].is_small or passage.gaps[last + 1].strip() not in ("", ",", "-"):
+            if last + 1 in ends or words[last].is_stopword or passage.gaps[last + 1].strip() not in ("", ",", "-"):
                 return
             firsts = (last - 1, last) if self._continues(last) else (last,)
             ways = ((first, [*range(first, last + 1), *span[cut:]]) for first in firsts for cut in range(1, len(span)))
@@ -105,20 +109,20 @@ class Rewording:
         for last in range(start, min(start + MOST_REWORDED, len(words))):
             if last > start and self._passage.gap(last) not in _WITHIN_PHRASE:
                 return
-            if not words[last].is_small:
+            if not words[last].is_stopword:
                 way = [*range(span.start, links[0] + 1), *range(start, last + 1)]
                 yield from self._named(way, range(span.start, last + 1))
 
     def _continues(self, word: int) -> bool:
         """Whether it and the word before it may be parts of one noun phrase."""
         is_joined = self._passage.gap(word) in _WITHIN_PHRASE
-        return is_joined and not (self._words[word].is_small or self._words[word - 1].is_small)
+        return is_joined and not (self._words[word].is_stopword or self._words[word - 1].is_stopword)
 
     def _named(self, places: Sequence[int], span: range) -> list[Hit]:
         """The names that these words of the span make up, with the fewest changes."""
         lexicon, start, end = self._lexicon, self._passage.starts[span.start], self._passage.ends[span[-1]]
         roots = [self._words[at].root for at in places]
-        code = code_of(roots)
+        code = bag_hash(roots)
         swaps = [
             (shift, root, other)
             for root in roots
@@ -129,14 +133,14 @@ class Rewording:
             for omitted in ("", *lexicon.optional):
                 base, is_changed = code + hash(omitted), bool(omitted) or changes is swaps
                 if bags := [(bag, swap) for swap in changes for bag in lexicon.bags.get(base + swap[0], ())]:
-                    wording = Wording.SUBSTITUTED if is_changed else Wording.REWORDED
-                    wording = Wording.COORDINATED if len(places) < len(span) else wording
+                    match_type = MatchType.SUBSTITUTED if is_changed else MatchType.REWORDED
+                    match_type = MatchType.COORDINATED if len(places) < len(span) else match_type
                     found: dict[str, Hit] = {}
                     for bag, (_, root, other) in sorted(bags, key=lambda both: _precedence(both[0].name)):
                         if bag.name.concept in found or (is_changed and bag.name.scope not in SAME_MEANING):
                             continue
                         if self._means(places, [other if own == root else own for own in roots], bag, omitted):
-                            found[bag.name.concept] = Hit(start, end, span, bag.name, wording)
+                            found[bag.name.concept] = Hit(start, end, span, bag.name, match_type)
                     return list(found.values())
         return []
 
@@ -148,7 +152,7 @@ class Rewording:
         is_noun = self._words[last + 1].root in self._lexicon.roots and not ENGLISH.is_adjective(following)
         return is_noun or (ENGLISH.is_adjective(word) and not word.endswith("ed"))
 
-    def _means(self, places: Sequence[int], ours: list[str], bag: Bag, omitted: str) -> bool:
+    def _means(self, places: Sequence[int], ours: list[str], bag: BagOfRoots, omitted: str) -> bool:
         """Whether the order of the words keeps the meaning: a dog sled is no sled dog."""
         lexicon, spellings = self._lexicon, [self._passage.words[at] for at in places]
         theirs = [root for root in bag.roots if not omitted or root != omitted]

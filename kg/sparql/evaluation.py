@@ -9,8 +9,8 @@ from pyoxigraph import DefaultGraph, NamedNode, QueryResultsFormat, QueryTriples
 
 from kg.errors import LimitError, NotFoundError, UnacceptableError
 from kg.sparql.graphs import from_clauses, graph_called, reads_the_ontology, without_own_graph
-from kg.sparql.guard import cleared
-from kg.sparql.messages import GRAPH_TYPES, TABLE_TYPES, Answer, Context, Dump, Query
+from kg.sparql.guard import guarded
+from kg.sparql.messages import GRAPH_TYPES, TABLE_TYPES, Dump, Query, QueryResult, WorkerContext
 
 
 class _BoundedBuffer(io.BytesIO):
@@ -24,9 +24,9 @@ class _BoundedBuffer(io.BytesIO):
         return super().write(data)
 
 
-def answer(query: Query, store: Store, context: Context) -> Answer:
+def answer(query: Query, store: Store, context: WorkerContext) -> QueryResult:
     text, graphs = _over_its_graphs(query, store, context)
-    text, body = cleared(text, context), _BoundedBuffer(context.result_bytes)
+    text, body = guarded(text, context), _BoundedBuffer(context.result_bytes)
     prefixes = {prefix: iri for prefix, iri in context.prefixes.items() if prefix + ":" in text}
     result = store.query(text, base_iri=context.base, prefixes=prefixes, **graphs)
     if isinstance(result, QueryTriples):
@@ -36,10 +36,10 @@ def answer(query: Query, store: Store, context: Context) -> Answer:
         media_type = _accepted(query.table_type, "a table", TABLE_TYPES)
         result.serialize(body, QueryResultsFormat.from_media_type(media_type))
     _require_well_formed(media_type, body)
-    return Answer(media_type, body.getvalue())
+    return QueryResult(media_type, body.getvalue())
 
 
-def write(dump: Dump, store: Store, context: Context) -> None:
+def write(dump: Dump, store: Store, context: WorkerContext) -> None:
     graph = graph_called(dump.graph, store, context) if dump.graph is not None else DefaultGraph()
     if isinstance(graph, NamedNode) and not store.contains_named_graph(graph):
         raise NotFoundError(f"There is no graph {graph}. The service description lists the graphs.")
@@ -50,7 +50,7 @@ def write(dump: Dump, store: Store, context: Context) -> None:
         _require_well_formed(dump.media_type, file)
 
 
-def _over_its_graphs(query: Query, store: Store, context: Context) -> tuple[str, dict[str, Any]]:
+def _over_its_graphs(query: Query, store: Store, context: WorkerContext) -> tuple[str, dict[str, Any]]:
     """The text to run, and the options that choose its dataset."""
     dataset, options = query.dataset or from_clauses(query.text, context), dict[str, Any]()
     if query.dataset:

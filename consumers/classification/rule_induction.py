@@ -5,19 +5,19 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from consumers.classification.index import Indexer, Indexes, Level
-from consumers.classification.rules import Rules
+from consumers.classification.index import DegreeLevel, Indexer, Indexes
+from consumers.classification.rules import RuleClassifier
 from kg.storage.journal.schemes import Rule
 
 _COSTS = (1, 0.6, 0.35)  # of covering an example of another class
 _MOST_DERIVED = 10  # for a class
 
 
-def derived(indexes: Indexes, labels: Sequence[str], indexer: Indexer) -> tuple[Rule, ...]:
+def induce_rules(indexes: Indexes, labels: Sequence[str], indexer: Indexer) -> tuple[Rule, ...]:
     """Strict rules leave documents unassigned, and lenient ones misplace them. The examples decide which do better."""
 
     def right(rules: Sequence[Rule]) -> int:
-        applied = Rules(rules, indexer)
+        applied = RuleClassifier(rules, indexer)
         firsts = (next(iter(applied.holding(indexes[row]).items()), ("", ())) for row in range(len(labels)))
         return sum(label == first and len(entries) > 0 for label, (first, entries) in zip(labels, firsts, strict=True))
 
@@ -27,17 +27,19 @@ def derived(indexes: Indexes, labels: Sequence[str], indexer: Indexer) -> tuple[
 def _covering(indexes: Indexes, labels: Sequence[str], iris: Sequence[str], cost: float) -> tuple[Rule, ...]:
     """For each class in turn, the pair that covers most of its examples that are left, less those of other classes."""
     occurring, rules = indexes.occurring, []
-    floors = [(occurring > level.least - 5e-4 * bool(level.least)).astype(np.float32).T.tocsr() for level in Level]
+    floors = [
+        (occurring > level.least - 5e-4 * bool(level.least)).astype(np.float32).T.tocsr() for level in DegreeLevel
+    ]
     for label in dict.fromkeys(labels):
-        worth: NDArray[np.float32] = np.where(np.array(labels) == label, 1, -cost).astype(np.float32)
-        least, taken = max(1, (worth > 0).sum() / 100), list[int]()
+        weights: NDArray[np.float32] = np.where(np.array(labels) == label, 1, -cost).astype(np.float32)
+        least, taken = max(1, (weights > 0).sum() / 100), list[int]()
         for _ in range(_MOST_DERIVED):
-            gains = np.stack([floor @ worth for floor in floors[::-1]])  # of equals, the widest range
+            gains = np.stack([floor @ weights for floor in floors[::-1]])  # of equals, the widest range
             gains[:, taken] = 0
             width, concept = map(int, np.unravel_index(gains.argmax(), gains.shape))
             if gains[width, concept] < least:
                 break
             taken.append(concept)
-            worth[floors[-1 - width][[concept]].indices] = 0
-            rules.append(Rule(label, iris[concept], " ".join(list(Level)[: len(Level) - width])))
+            weights[floors[-1 - width][[concept]].indices] = 0
+            rules.append(Rule(label, iris[concept], " ".join(list(DegreeLevel)[: len(DegreeLevel) - width])))
     return tuple(rules)
