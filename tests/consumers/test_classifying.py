@@ -208,7 +208,7 @@ def test_examples_come_from_tables_lines_or_folders_and_give_readable_rules(cli,
             ("cardiology", "heart disease"),
             ("dermatology", "skin disease"),
         ]
-    assert "--label-column. The columns are: Kind, text" in run("rules", "--examples", "a.jsonl").stderr
+    assert "are: Kind, text. Name it with --label-column." in run("rules", "--examples", "a.jsonl").stderr
     run("rules", "--examples", "a.csv", "--output", "rules.xlsx")
     (tmp_path / "=1+1.txt").write_text("Eczema.")
     run("=1+1.txt", "--rules", "rules.xlsx", "--output", "out.csv")

@@ -69,7 +69,7 @@ def test_the_default_is_opus_mt_and_a_missing_model_says_what_to_do(names, tmp_p
         "near",
         "any",
     ]
-    with pytest.raises(OntograftError, match=r"cannot be loaded.*translate train"):
+    with pytest.raises(OntograftError, match=r"cannot be loaded.*translation\.models"):
         Translator(names).translate("Good morning.", "en", "de", model=str(tmp_path))
 
 

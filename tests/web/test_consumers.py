@@ -29,7 +29,7 @@ def test_a_running_server_classifies_by_the_latest_revision_and_keeps_no_text(lo
     assert [sorted(one["documents"]) for one in clusters] == [["1", "3"], ["2"]]
     post("classify", text="Zebedee has acne.", rules=RULES)
     assert (len(clinic.documents), traces(clinic, "zebede")) == (0, set())
-    with (places := app.extensions["ontograft"].consumers.places), places:
+    with (limit := app.extensions["ontograft"].consumers.limit), limit:
         assert post("index", text="x").status_code == 503
 
 

@@ -22,6 +22,7 @@ from web.state import concepts, state, workspace
 Json = dict[str, Any]
 JSON, FORM = "application/json", "application/x-www-form-urlencoded"
 _SCHEMAS = "#/components/schemas/"
+_SUFFIX = re.compile(r"Schema\b")  # of a class that would otherwise share its name with one in the core
 _DESCRIPTION = """\
 Every answer is for the latest accepted revision. A concept is given by its IRI, CURIE or label. A POST takes a JSON \
 object or a form.
@@ -59,8 +60,8 @@ class _Schemas(GenerateJsonSchema):
         return super().default_schema(schema) if is_telling else self.generate_inner(schema["schema"])
 
     def normalize_name(self, name: str) -> str:
-        """`Page[Term]` is PageOfTerm. `ResultSchema` is Result, which is the name of a class in the core."""
-        name = re.sub(r"Schema\b", "", name)
+        """`Page[Term]` is PageOfTerm, and `ResultSchema` is Result."""
+        name = _SUFFIX.sub("", name)
         return re.sub(r"\W", "", re.sub(r"\blist\b", "List", name).replace("[", "Of"))
 
     def sort(self, value: JsonSchemaValue, parent_key: str | None = None) -> JsonSchemaValue:
@@ -79,6 +80,8 @@ def document() -> Json:
     schemas, shared = TypeAdapter.json_schemas(inputs, ref_template=_SCHEMAS + "{model}", schema_generator=_Schemas)
     # What a call takes is spread over its parameters and its body, so it needs no name.
     named, samples = shared["$defs"], examples(concepts() if workspace().revision else None)
+    for schema in named.values():
+        schema["title"] = _SUFFIX.sub("", schema["title"])
     taken = {
         rule.endpoint: schemas[rule.endpoint, "validation"]["$ref"].removeprefix(_SCHEMAS) for rule, _ in endpoints
     }
