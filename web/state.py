@@ -24,7 +24,7 @@ class AppState:
     workspace: Workspace
     site: Site
     jobs: Jobs
-    settler: CommitWorker
+    commit_worker: CommitWorker
     consumers: Consumers
     metrics: Metrics
     link_sessions: set[str] = field(default_factory=set)  # the secrets of those who came by the login link

@@ -18,7 +18,7 @@ from consumers.classification.rule_induction import induce_rules
 from consumers.classification.rules import RuleClassifier
 from consumers.classification.texts import AnalysedText, Span, duplicate_key
 from consumers.classification.views import ConceptView, EmbeddingView, FeatureView, TopicView
-from kg.curation.typed import checked_name
+from kg.curation.changes.input_validation import checked_name
 from kg.documents.document import Document
 from kg.documents.prose import legible
 from kg.errors import Hint, InputError, NotFoundError

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from consumers.translation.bilingual import CONCEPT, BilingualFile, Entry
 from consumers.translation.languages import LanguagePair, is_same_language, tag_of
-from kg.curation.typed import checked_name
+from kg.curation.changes.input_validation import checked_name
 from kg.errors import FileError, InputError
 from kg.lookup.concepts import Concepts
 from kg.model.concept import EXACT
