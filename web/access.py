@@ -128,7 +128,7 @@ def guard() -> ResponseReturnValue | None:
         return None
     declared = vars(current_app.view_functions[request.endpoint or ""])
     access = declared["access"]
-    if not _is_let_in(access):
+    if not _is_admitted(access):
         if request.method == "GET" and not wants_json():
             return redirect(url_for("login.form", next=request.script_root + request.full_path.rstrip("?")))
         is_program = request.path.startswith(FOR_PROGRAMS)
@@ -142,7 +142,7 @@ def guard() -> ResponseReturnValue | None:
     return None
 
 
-def _is_let_in(access: Role | OpenAccess) -> bool:
+def _is_admitted(access: Role | OpenAccess) -> bool:
     if access is OpenAccess.ANYONE or (access is OpenAccess.LOCAL and state().site.is_local and _is_request_direct()):
         return True
     return may_read() if access is OpenAccess.VISITOR else bool(current_user.is_authenticated)

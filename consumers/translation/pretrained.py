@@ -25,7 +25,7 @@ class PretrainedModel:
         self._tokenizer, model = _load(name, progress)
         self._model = model.to(device()).eval()
         self._prefix, self._options = "", dict[str, Any]()
-        self._tell_languages(name, pair)
+        self._set_languages(name, pair)
         if (unknown := self._tokenizer.unk_token_id) is not None:  # or a word would come out with a letter missing
             self._options["suppress_tokens"] = [unknown]
 
@@ -50,7 +50,7 @@ class PretrainedModel:
     def can_spell(self, text: str) -> bool:
         return self._tokenizer.unk_token_id not in self._tokenizer.encode(text, add_special_tokens=False)
 
-    def _tell_languages(self, name: str, pair: LanguagePair) -> None:
+    def _set_languages(self, name: str, pair: LanguagePair) -> None:
         tokenizer, config = self._tokenizer, self._model.config
         tasks = [key for key in getattr(config, "task_specific_params", None) or {} if key.startswith("translation_")]
         if getattr(tokenizer, "source_lang", None):

@@ -65,14 +65,14 @@ class Hierarchy:
 
     def ancestry(self, iri: str, relation: str = IS_A) -> list[str]:
         """A shortest way down from a root to the concept's parent."""
-        ways, seen = [[iri]], {iri}
-        for way in ways:
-            parents = self.parents(way[0], relation)
+        paths, seen = [[iri]], {iri}
+        for path in paths:
+            parents = self.parents(path[0], relation)
             if not parents or self._db.value(
-                "SELECT 1 FROM tops WHERE in_cycle AND (relation, iri) = (?, ?)", relation, way[0]
+                "SELECT 1 FROM tops WHERE in_cycle AND (relation, iri) = (?, ?)", relation, path[0]
             ):
-                return way[:-1]
-            ways += [[parent, *way] for parent in parents if parent not in seen]
+                return path[:-1]
+            paths += [[parent, *path] for parent in parents if parent not in seen]
             seen.update(parents)
         return []
 

@@ -22,7 +22,7 @@ class Neighbourhood:
         self._above = self._upwards({edge.object})
         self.reached = atoms.classes_among(reached)
         self.subjects = atoms.classes_among(self._above | self._upwards({edge.subject, *reached}))
-        self._is_risky = self._brings_a_disjoint_class(edge)
+        self._may_clash = self._brings_a_disjoint_class(edge)
 
     def distance(self, other: Edge) -> int:
         """Smaller for those that are likelier to clash."""
@@ -36,8 +36,8 @@ class Neighbourhood:
             return any(other.subject in above(low) and high in above(other.object) for low, _, high in self._edge.ways)
         if any(way.subject in self._above and way.object in self.reached for way in other.ways):
             return True
-        is_risky = other.relation != RELATED_TO and (self._is_risky or self._brings_a_disjoint_class(other))
-        return is_risky and self._reaches_few(other.subject)
+        may_clash = other.relation != RELATED_TO and (self._may_clash or self._brings_a_disjoint_class(other))
+        return may_clash and self._reaches_few(other.subject)
 
     def _upwards(self, starts: set[str]) -> set[str]:
         state, waiting, found = self._reasoner.state, list(starts), set(starts)

@@ -34,10 +34,10 @@ class LogicalChecks:
         is_empty = NOTHING in reasoner.state.of(subject)
         if not is_empty and follows(reasoner, formula):
             return Verdict.warning(self._say.because("This already follows", explain(reasoner, formula)))
-        if edge.relation in (IS_A, PART_OF) and (way := self._way_up(edge.object, subject)):
-            equates = edge.relation == IS_A and way == [(SUBCLASS, edge.object, subject)]
+        if edge.relation in (IS_A, PART_OF) and (path := self._path_up(edge.object, subject)):
+            equates = edge.relation == IS_A and path == [(SUBCLASS, edge.object, subject)]
             effect = ", and make the two equivalent" * equates
-            why = [*explain(reasoner, *way), formula]
+            why = [*explain(reasoner, *path), formula]
             return Verdict.conflict(self._say.because(f"This would close a cycle{effect}", why, [formula]))
         if is_empty:
             return violations.already_unsatisfiable(self._say, subject)
@@ -50,25 +50,25 @@ class LogicalChecks:
     def broken_by(self, formula: Formula) -> tuple[set[str], list[tuple[str, str]]]:
         """The classes and individuals that could no longer exist, and the pairs that would be equivalent."""
         with self._reasoner.supposing([formula]) as gains:
-            return _newly_unsatisfiable(gains), self._equated(gains, self._reasoner.inner(gains))
+            return _newly_unsatisfiable(gains), self._newly_equivalent(gains, self._reasoner.inner(gains))
 
-    def _equated(self, gains: Mapping[str, set[str]], inner: list[str]) -> list[tuple[str, str]]:
+    def _newly_equivalent(self, gains: Mapping[str, set[str]], inner: list[str]) -> list[tuple[str, str]]:
         subsumers = self._reasoner.state.subsumers
         pairs = ((one, other) for one in inner for other in gains[one] if one in subsumers[other])
         return sorted({(min(pair), max(pair)) for pair in pairs if atoms.is_named(pair[1])})
 
-    def _way_up(self, start: str, end: str) -> list[Formula]:
+    def _path_up(self, start: str, end: str) -> list[Formula]:
         """Conclusions that lead from one concept to the other by is-a and part-of, even if that is not transitive."""
         state = self._reasoner.state
-        ways: list[tuple[str, list[Formula]]] = [(start, [])]
+        paths: list[tuple[str, list[Formula]]] = [(start, [])]
         seen: set[str] = set()
-        for concept, way in ways:
+        for concept, path in paths:
             if end in state.of(concept):
-                return way if way and concept == end else [*way, (SUBCLASS, concept, end)]
+                return path if path and concept == end else [*path, (SUBCLASS, concept, end)]
             new = state.of(concept) - seen
             seen |= new
             for whole in sorted(self._reasoner.wholes(new), key=lambda iri: (iri != end, iri)):
-                ways.append((whole, [*way, (SUBCLASS, concept, (SOME, state.part_of, whole))]))
+                paths.append((whole, [*path, (SUBCLASS, concept, (SOME, state.part_of, whole))]))
         return []
 
     def _violations(self, gains: Mapping[str, set[str]]) -> Iterator[Violation]:
@@ -81,7 +81,7 @@ class LogicalChecks:
         else:
             inner = self._reasoner.inner(gains)
             yield from violations.new_equivalences(
-                say, [p for p in self._equated(gains, inner) if p not in self._known_faults]
+                say, [p for p in self._newly_equivalent(gains, inner) if p not in self._known_faults]
             )
             for part in [atom for atom in inner if atoms.exists(state.part_of, atom) in gains[atom]][:1]:
                 text = f"This would close a cycle, and make {say.name(part)} a part of itself"

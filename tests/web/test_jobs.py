@@ -107,3 +107,10 @@ def test_each_export_downloads_under_a_fitting_name(zoo):
         client.get("/jobs/1/file").status_code,
         "no format" in client.post("/jobs/export", True, format="x").text,
     ) == (404, True)
+
+
+def test_an_upload_without_its_imports_asks_for_them_in_the_pages_terms(tmp_path):
+    client = Client(workspace := Workspace.create(tmp_path / "new"), "link")
+    upload(client, "/jobs/import", ontology={"zoo.ttl": IMPORTING})
+    warnings = " ".join(finished(workspace).ending["warnings"])
+    assert "Upload them along with the ontology." in warnings and "--" not in warnings

@@ -93,7 +93,7 @@ def document() -> Json:
             paths[re.sub(r"<\w+:(\w+)>", r"{\1}", rule.rule)][method.lower()] = {
                 "operationId": name if method == methods[0] else f"{method.lower()}_{name}",
                 "tags": [topic],
-                **_words(endpoint, access := vars(views[rule.endpoint])["access"]),
+                **_summary(endpoint, access := vars(views[rule.endpoint])["access"]),
                 **_request(rule, method, named[taken[rule.endpoint]], samples.get(name, {})),
                 "responses": _responses(endpoint, access, method, schemas[rule.endpoint, "serialization"]),
                 "security": _security(access),
@@ -118,7 +118,7 @@ def _security(access: Role | OpenAccess) -> list[Json]:
     return [] if access is OpenAccess.ANYONE else [*[Json()] * is_optional, {"token": []}]
 
 
-def _words(endpoint: Endpoint, access: Role | OpenAccess) -> Json:
+def _summary(endpoint: Endpoint, access: Role | OpenAccess) -> Json:
     summary, _, more = (endpoint.handler.__doc__ or "").partition(".")
     role = f" Needs the role {access}." if isinstance(access, Role) else ""
     return {"summary": summary, "description": (more + role).strip()}

@@ -56,7 +56,7 @@ def properties() -> Response:
 @needs(OpenAccess.VISITOR)
 def preview() -> Response:
     iri = text("iri", None)
-    response = make_response(_asking_again(iri) or render_template("preview.html", concept=workspace().show(iri)))
+    response = make_response(_fragment_page(iri) or render_template("preview.html", concept=workspace().show(iri)))
     response.headers["Content-Security-Policy"] = _PREVIEW_POLICY
     return response
 
@@ -65,10 +65,10 @@ def preview() -> Response:
 @needs(OpenAccess.VISITOR)
 def view() -> ResponseReturnValue:
     iri = text("iri", None)
-    return _asking_again(iri) or redirect(concept_url(iri))
+    return _fragment_page(iri) or redirect(concept_url(iri))
 
 
-def _asking_again(iri: str) -> str | None:
+def _fragment_page(iri: str) -> str | None:
     """OpenRefine leaves an IRI's # as it is, so the browser keeps back what follows. This page sends it on."""
     return render_template("fragment.html") if concepts().finder.identifiers.lacks_fragment(iri) else None
 

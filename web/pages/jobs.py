@@ -40,7 +40,7 @@ def import_ontology() -> ResponseReturnValue:
         files = {_name(file): file for file in (*companions, source)}
         _start(Task.IMPORT, files, name=_name(source), replace=flag("replace"))
 
-    return _starting(start, "ontology")
+    return _start_and_redirect(start, "ontology")
 
 
 @blueprint.post("/documents")
@@ -51,9 +51,9 @@ def add_documents() -> ResponseReturnValue:
         if task is Task.TERMS and len(uploads) > 1:
             raise InputError("Upload one list of terms at a time.")
         language = workspace().queue.language(text("language").strip())
-        _start(task, _apart(uploads), column=text("column").strip() or None, language=language)
+        _start(task, _in_own_folders(uploads), column=text("column").strip() or None, language=language)
 
-    return _starting(start, "documents")
+    return _start_and_redirect(start, "documents")
 
 
 @blueprint.post("/learn")
@@ -64,7 +64,7 @@ def learn() -> ResponseReturnValue:
             raise InputError("Upload some documents first.")
         _start(Task.LEARN, {}, language=workspace().queue.language(text("language").strip()))
 
-    return _starting(start, "documents")
+    return _start_and_redirect(start, "documents")
 
 
 @blueprint.post("/check")
@@ -73,7 +73,7 @@ def check() -> ResponseReturnValue:
     def start() -> None:
         _start(Task.CHECK, {})
 
-    return _starting(start, page="overview.check")
+    return _start_and_redirect(start, page="overview.check")
 
 
 @blueprint.post("/export")
@@ -83,7 +83,7 @@ def export() -> ResponseReturnValue:
         file_name(workspace().source_path, text("format"))  # an unknown format is told at once
         return {"download": _start(Task.EXPORT, {}, format=text("format") or None).id}
 
-    return _starting(start, "export")
+    return _start_and_redirect(start, "export")
 
 
 @blueprint.post("/define")
@@ -91,10 +91,10 @@ def export() -> ResponseReturnValue:
 def define() -> ResponseReturnValue:
     def start() -> None:
         options = {field: text(field).strip() or None for field in ("name", "column", "label_column")}
-        files = _apart(_uploads("classes", "a file of rules or examples")[:1])
+        files = _in_own_folders(_uploads("classes", "a file of rules or examples")[:1])
         _start(Task.DEFINE, files, are_rules=text("basis") != "examples", **options)
 
-    return _starting(start, "classes", _TASK_PAGES[Task.DEFINE])
+    return _start_and_redirect(start, "classes", _TASK_PAGES[Task.DEFINE])
 
 
 @blueprint.post("/classify")
@@ -102,10 +102,12 @@ def define() -> ResponseReturnValue:
 def classify() -> ResponseReturnValue:
     def start() -> dict[str, str]:
         scheme = workspace().schemes.get(text("scheme")).name
-        _start(Task.CLASSIFY, _apart(_uploads("documents")), scheme=scheme, column=text("column").strip() or None)
+        _start(
+            Task.CLASSIFY, _in_own_folders(_uploads("documents")), scheme=scheme, column=text("column").strip() or None
+        )
         return {"scheme": scheme}
 
-    return _starting(start, "many", _TASK_PAGES[Task.CLASSIFY])
+    return _start_and_redirect(start, "many", _TASK_PAGES[Task.CLASSIFY])
 
 
 @blueprint.post("/cluster")
@@ -113,9 +115,9 @@ def classify() -> ResponseReturnValue:
 def cluster() -> ResponseReturnValue:
     def start() -> None:
         options = {"clusters": parameters.number("clusters", 0) or None, "column": text("column").strip() or None}
-        _start(Task.CLUSTER, _apart(_uploads("documents")), abi=flag("abi"), **options)
+        _start(Task.CLUSTER, _in_own_folders(_uploads("documents")), abi=flag("abi"), **options)
 
-    return _starting(start, page=_TASK_PAGES[Task.CLUSTER])
+    return _start_and_redirect(start, page=_TASK_PAGES[Task.CLUSTER])
 
 
 @blueprint.get("/<int:number>")
@@ -129,7 +131,7 @@ def status(number: int) -> str:
 def cancel(number: int) -> ResponseReturnValue:
     job = state().jobs.get(number)
     page = _TASK_PAGES.get(job.task, "overview.page")
-    return _starting(lambda: state().jobs.cancel(job, current_user.name), page=page)
+    return _start_and_redirect(lambda: state().jobs.cancel(job, current_user.name), page=page)
 
 
 @blueprint.post("/<int:number>/answer")
@@ -137,12 +139,12 @@ def cancel(number: int) -> ResponseReturnValue:
 def answer(number: int) -> ResponseReturnValue:
     job, given = state().jobs.get(number), choice("answer", JobAnswer) or JobAnswer.CANCEL
 
-    def go_on() -> None:
+    def resume() -> None:
         if given is not JobAnswer.CANCEL and given not in job.ending.get("answers", ()):
             raise InputError(f"“{given}” is no answer to that question.")
         state().jobs.answer(job, current_user.name, given)
 
-    return _starting(go_on, page=_TASK_PAGES.get(job.task, "overview.page"))
+    return _start_and_redirect(resume, page=_TASK_PAGES.get(job.task, "overview.page"))
 
 
 @blueprint.get("/<int:number>/file")
@@ -158,7 +160,7 @@ def download(number: int) -> Response:
     return send_file(job.files / name, "application/octet-stream", as_attachment=True)
 
 
-def _starting(
+def _start_and_redirect(
     start: Callable[[], dict[str, Any] | None], section: str | None = None, page: str = "overview.page"
 ) -> ResponseReturnValue:
     """`start` may give parameters for the page that follows."""
@@ -181,7 +183,7 @@ def _start(task: Task, files: dict[str, FileStorage], **options: object) -> Job:
     return state().jobs.start(task, current_user.name, save, encoding=encoding, **options)
 
 
-def _apart(uploads: list[FileStorage]) -> dict[str, FileStorage]:
+def _in_own_folders(uploads: list[FileStorage]) -> dict[str, FileStorage]:
     """A folder for each, since two papers may have one name. A path used twice would pass for a changed file."""
     return {f"{number:05}-{secrets.token_hex(4)}/{_name(file)}": file for number, file in enumerate(uploads)}
 

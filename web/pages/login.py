@@ -27,7 +27,7 @@ def form() -> ResponseReturnValue:
         state().link_sessions.add(secret := secrets.token_urlsafe(32))
         _begin(account, secret)
     if current_user.is_authenticated:
-        return _onwards()
+        return _redirect_to_next()
     return render_template("login.html"), 401 if text("token") else 200
 
 
@@ -38,7 +38,7 @@ def log_in() -> ResponseReturnValue:
         begin_session(workspace().accounts.verify(text("name"), text("password"), request.remote_addr or ""))
     except (LoginError, ThrottledError) as error:
         return render_template("login.html", problem=error.worded(PAGES), name=text("name")), status_of(error)
-    return _onwards()
+    return _redirect_to_next()
 
 
 @blueprint.post("/logout")
@@ -61,7 +61,7 @@ def _begin(account: Account, secret: str) -> None:
     login_user(User(account, secret))
 
 
-def _onwards() -> ResponseReturnValue:
+def _redirect_to_next() -> ResponseReturnValue:
     """Only to a page of this server."""
     if re.fullmatch(rf"{re.escape(request.script_root)}/(?![/\\])[!-~]*", wanted := text("next")):
         return redirect(wanted, 303)

@@ -36,7 +36,7 @@ def change_password() -> ResponseReturnValue:
         begin_session(known)
         return "Your password is changed, and your other sessions have ended."
 
-    return _doing(change, ".account")
+    return _flash_and_redirect(change, ".account")
 
 
 @blueprint.post("/account/tokens")
@@ -56,7 +56,7 @@ def revoke_token(token: int) -> ResponseReturnValue:
         workspace().accounts.revoke(token, None if may(Role.ADMIN) else current_user.name)
         return "The token is revoked."
 
-    return _doing(revoke, ".page" if text("from") == "team" else ".account")
+    return _flash_and_redirect(revoke, ".page" if text("from") == "team" else ".account")
 
 
 @blueprint.get("/team")
@@ -100,7 +100,7 @@ def change_account(name: str) -> ResponseReturnValue:
                 return f"Removed {name}."
         raise InputError("action must be role, password or remove.")
 
-    return _doing(change, ".page")
+    return _flash_and_redirect(change, ".page")
 
 
 def _new_password() -> str:
@@ -109,7 +109,7 @@ def _new_password() -> str:
     return text("password")
 
 
-def _doing(action: Callable[[], str], endpoint: str) -> ResponseReturnValue:
+def _flash_and_redirect(action: Callable[[], str], endpoint: str) -> ResponseReturnValue:
     try:
         flash(action())
     except OntograftError as error:

@@ -16,7 +16,7 @@ def event(name: str, level: int = logging.INFO, /, **fields: object) -> None:
     _LOGGER.log(level, name, extra={"fields": fields})
 
 
-class _Lines(logging.Formatter):
+class _Formatter(logging.Formatter):
     def __init__(self, *, as_json: bool) -> None:
         super().__init__()
         self._as_json = as_json
@@ -36,7 +36,7 @@ class _Lines(logging.Formatter):
 def start(level: str) -> None:
     """Libraries log only from warnings up: at lower levels some of them show headers."""
     handler = logging.StreamHandler()
-    handler.setFormatter(_Lines(as_json=not sys.stderr.isatty()))
+    handler.setFormatter(_Formatter(as_json=not sys.stderr.isatty()))
     number = logging.getLevelNamesMapping()[level.upper()]
     logging.basicConfig(handlers=[handler], level=max(number, logging.WARNING), force=True)
     logging.captureWarnings(True)

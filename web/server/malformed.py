@@ -21,7 +21,7 @@ class _Parser(HTTPRequestParser):
         super().parse_header(header_plus)
 
 
-class _Refusal(ErrorTask):
+class _JsonErrorTask(ErrorTask):
     request: Any
 
     def execute(self) -> None:
@@ -35,5 +35,5 @@ class _Refusal(ErrorTask):
 
 def handle_malformed(server: Any) -> None:
     """It takes a URL that is not ASCII, and refuses the rest in the API's one shape."""
-    handlers = {"parser_class": _Parser, "error_task_class": _Refusal}
+    handlers = {"parser_class": _Parser, "error_task_class": _JsonErrorTask}
     server.channel_class = type("Channel", (server.channel_class,), handlers)

@@ -54,7 +54,7 @@ def install(server: Any, sockets: dict[int, Any], state: AppState) -> None:
             with suppress(OSError, sqlite3.Error):  # which Flask reports
                 begun = _begin(channel, state)
         if begun:
-            _Waiting(channel, *begun, sockets)
+            _PipeWatcher(channel, *begun, sockets)
         else:
             to_a_thread(channel)
 
@@ -118,7 +118,7 @@ def _reply(pending: PendingRequest, version: str | None, state: AppState) -> _Re
     return _Reply(status, headers.standard(state.site, status, media_type) | own, body)
 
 
-class _Waiting(wasyncore.dispatcher):
+class _PipeWatcher(wasyncore.dispatcher):
     """Watches a worker's pipe in the server's loop."""
 
     def __init__(self, channel: "_Channel", pipe: int, finish: Callable[[], _Reply], sockets: dict[int, Any]) -> None:
@@ -140,10 +140,10 @@ class _Channel(HTTPChannel):
 
     def task_class(self, channel: HTTPChannel, request: Any) -> Task:  # type: ignore[override]
         reply, self.reply = self.reply, None
-        return _Replying(channel, request, reply) if reply else WSGITask(channel, request)
+        return _ReplyTask(channel, request, reply) if reply else WSGITask(channel, request)
 
 
-class _Replying(Task):
+class _ReplyTask(Task):
     def __init__(self, channel: HTTPChannel, request: Any, reply: _Reply) -> None:
         super().__init__(channel, request)
         self.status = f"{reply.status} {HTTPStatus(reply.status).phrase}"

@@ -46,7 +46,7 @@ def endpoint(reasoned: bool) -> ResponseReturnValue:
         return _update(text, reasoned)
     query = Query(text, *negotiate(request.headers.get("Accept", "")), _dataset("default", "named"))
     graphs = workspace().sparql.graphs(reasoned=reasoned)
-    return _unless_known(graphs.version(query), lambda: _answer(*graphs.query(query)))
+    return _conditional(graphs.version(query), lambda: _answer(*graphs.query(query)))
 
 
 @blueprint.get("/data", defaults={"reasoned": False})
@@ -56,7 +56,7 @@ def graph(reasoned: bool) -> Response:
     if len(request.args.getlist("graph")) + ("default" in request.args) > 1:
         abort(400, "Ask for one graph, as ?default or ?graph=IRI.")
     wanted, graphs = (request.args.get("graph"), _graph_type()), workspace().sparql.graphs(reasoned=reasoned)
-    return _unless_known(graphs.version(wanted), lambda: _download(graphs.dump(*wanted), wanted[1]))
+    return _conditional(graphs.version(wanted), lambda: _download(graphs.dump(*wanted), wanted[1]))
 
 
 @lru_cache(maxsize=100)
@@ -127,7 +127,7 @@ def _download(file: BinaryIO, media_type: str) -> Response:
     return response
 
 
-def _unless_known(version: str | None, respond: Callable[[], Response]) -> Response:
+def _conditional(version: str | None, respond: Callable[[], Response]) -> Response:
     """Nothing runs for a client that has this version."""
     version = version if request.method != "POST" else None
     response = Response(status=304) if version and request.if_none_match.contains_weak(version) else respond()

@@ -133,8 +133,10 @@ class Recogniser:
         for _, rivals in sorted(by_span.items()):
             if len(rivals) > 1:
                 ranked = sorted((self._rank(hit, among), hit.name, number) for number, hit in enumerate(rivals))
-                told = slice(1 if every else None)
-                firsts = {n.concept: rivals[at] for rank, n, at in ranked[::-1] if rank[told] == ranked[0][0][told]}
+                compared = slice(1 if every else None)
+                firsts = {
+                    n.concept: rivals[at] for rank, n, at in ranked[::-1] if rank[compared] == ranked[0][0][compared]
+                }
                 rivals = [firsts[concept] for concept in sorted(firsts)]
             best += rivals
         return best

@@ -46,7 +46,7 @@ class Reasoner:
                     state.step(below, above, (formula, "", ()))
             for one, other, result in rules.joins:
                 subjects += one, other
-                for atom in sorted(self._under_both(one, other)):
+                for atom in sorted(self._below_both(one, other)):
                     state.step(atom, result, (formula, atom, (one, other)))
             for _, filler in rules.lhs_existentials:
                 state.apply_existentials(filler)
@@ -190,7 +190,7 @@ class Reasoner:
                 roles.remove(formula)
             self._index(formula, rules, self._delete)
             starts += [below for below, _ in rules.inclusions]
-            starts += [atom for one, other, _ in rules.joins for atom in self._under_both(one, other)]
+            starts += [atom for one, other, _ in rules.joins for atom in self._below_both(one, other)]
             starts += [
                 user
                 for _, f in rules.lhs_existentials
@@ -215,7 +215,7 @@ class Reasoner:
             if atoms.is_entity(atom):
                 self.state.of(atom)
 
-    def _under_both(self, one: str, other: str) -> list[str]:
+    def _below_both(self, one: str, other: str) -> list[str]:
         subsumers = self.state.subsumers
         return [atom for atom in self.state.below([other]) if one in subsumers[atom]] if one in subsumers else []
 

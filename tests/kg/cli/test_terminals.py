@@ -8,7 +8,7 @@ import time
 
 from filelock import FileLock
 
-from kg.curation.commit import Landing
+from kg.curation.commit import Committer
 from kg.model.proposal import Status
 from tests.support import COMMAND, accept, propose
 
@@ -38,8 +38,8 @@ def test_ctrl_c_amid_a_batch_keeps_what_has_landed(zoo, cli, monkeypatch):
             raise KeyboardInterrupt
         return revision
 
-    real, numbers = Landing._record, [propose(zoo, "dog", "synonym", name).id for name in ("cur", "mutt", "pooch")]
-    monkeypatch.setattr(Landing, "_record", record)
+    real, numbers = Committer._record, [propose(zoo, "dog", "synonym", name).id for name in ("cur", "mutt", "pooch")]
+    monkeypatch.setattr(Committer, "_record", record)
     assert "Changes made: 1. Withdrawn: 2." in cli("accept", *numbers, "-w", zoo.path).stderr
     assert [len(zoo.queue.find(status)) for status in (Status.ACCEPTED, Status.CHECKING, Status.PENDING)] == [1, 0, 2]
 
