@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 
-from kg.errors import InputError
+from kg.errors import Hint, InputError
 from kg.lookup.annotation.recogniser import Recogniser
 from kg.model.change import Change, Kind
 from kg.model.names import primary_language, unqualified
@@ -59,9 +59,7 @@ class Pipeline:
     def of(cls, workspace: Workspace, language: str | None = None, progress: Progress = SILENT) -> "Pipeline":
         pipeline = cls(workspace, workspace.queue.language(language), progress)
         if not pipeline.ontology.names:
-            raise InputError(
-                f"The ontology has no labels in “{pipeline.language}” to learn from. Choose the language with --lang."
-            )
+            raise InputError(f"The ontology has no labels in “{pipeline.language}” to learn from.", hint=Hint.LANGUAGE)
         return pipeline
 
     @cached_property

@@ -15,6 +15,8 @@ from kg.cli.common import (
     WorkspaceOption,
     answer,
 )
+from kg.cli.hints import COMMAND_LINE
+from kg.errors import Hint
 from kg.exporting.export import FORMATS
 from kg.model.prefixes import Prefixes
 from kg.storage.journal.revisions import Entry
@@ -36,6 +38,8 @@ def import_file(
     )
     for warning in result.warnings:
         TerminalProgress().warn(warning)
+    if result.missing_imports:
+        TerminalProgress().warn(f"Imports are missing. {Hint.SUPPLY_IMPORTS.worded(COMMAND_LINE)}")
     profile, short = result.profile, Prefixes({}).shorten
     action = "Imported" if result.changed else "Already imported"
     lines = [

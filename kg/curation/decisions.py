@@ -9,7 +9,7 @@ from uuid import uuid4
 from kg.curation.changes.input_validation import checked_text
 from kg.curation.commit import Committer
 from kg.curation.proposals.alternatives import open_alternatives
-from kg.errors import AlreadyDecidedError, Interrupted, RefusedError
+from kg.errors import AlreadyDecidedError, Hint, Interrupted, RefusedError
 from kg.lookup.concepts import Concepts
 from kg.model.change import Change
 from kg.model.proposal import Decision, Origin, Outcome, Proposal, Status
@@ -188,5 +188,7 @@ class Decisions:
     def _require(self, number: int, wanted: Status) -> None:
         if (status := self._proposals.status(number)) is not wanted:
             fate = self.fate(self._proposals.get(number))
-            advice = f" `ontograft reopen {number}` puts it back." if status is Status.REJECTED else ""
-            raise AlreadyDecidedError(f"Proposal {number} is {status}, not {wanted}. {fate}{advice}")
+            hint = Hint.REOPEN_PROPOSAL if status is Status.REJECTED else None
+            raise AlreadyDecidedError(
+                f"Proposal {number} is {status}, not {wanted}. {fate}", hint=hint, proposal=number
+            )

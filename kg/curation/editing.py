@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from kg.curation.changes.description import Described, describe
-from kg.curation.changes.input_validation import Form
+from kg.curation.changes.input_validation import EditFields
 from kg.curation.changes.operation import operation_types
 from kg.curation.changes.planner import plan
 from kg.curation.decisions import Decisions
@@ -32,10 +32,10 @@ class Editing:
         self._decisions = decisions
 
     def change(self, action: str, **fields: Any) -> Change:
-        """Any operation, by its action and the fields of a `Form`."""
+        """Any operation, by its action and the fields of a `EditFields`."""
         if action not in (types := operation_types()):
             raise InputError(f"There is no action “{action}”. Choose from: {', '.join(types)}.")
-        return Change(types[action].parse(Form(self._current.state, **fields)))
+        return Change(types[action].parse(EditFields(self._current.state, **fields)))
 
     def remove_relation(self, subject: str, relation: str, target: str) -> Change:
         return self.change("remove-relation", subject=subject, relation=relation, object=target)

@@ -20,7 +20,7 @@ from kg.model.proposal import Outcome
 from kg.model.reading import read_facts
 from kg.reasoning.formulas import UNREADABLE
 from kg.reasoning.state import Current, State
-from kg.sparql.endpoint import Endpoint
+from kg.sparql.endpoint import SparqlEndpoint
 from kg.sparql.messages import Dataset
 from kg.storage.derived.store_updates import as_stored
 
@@ -41,7 +41,7 @@ class Updated:
 class Updating:
     """Turns what an update would do to the store into a change."""
 
-    def __init__(self, current: Current, endpoint: Endpoint, editing: Editing, decisions: Decisions) -> None:
+    def __init__(self, current: Current, endpoint: SparqlEndpoint, editing: Editing, decisions: Decisions) -> None:
         self._current = current
         self._endpoint = endpoint
         self._editing = editing

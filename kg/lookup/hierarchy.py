@@ -15,7 +15,7 @@ _CHILDREN = "FROM edges WHERE relation = ?1 AND object = {} AND place IS NOT NUL
 
 
 class Hierarchy:
-    """Retired concepts are in neither."""
+    """Walks the index's is-a and part-of edges, without retired concepts."""
 
     def __init__(self, index: Database) -> None:
         self._db = index
@@ -35,21 +35,23 @@ class Hierarchy:
     def roots(self, relation: str = IS_A) -> list[str]:
         """By label. One concept stands for each cycle that hangs from no root."""
         rows = self._db.execute(
-            f"SELECT iri, EXISTS ({_PARENTS.format('c.iri')}) FROM tops CROSS JOIN concepts c USING (iri)"
-            f" WHERE tops.relation = ?1 AND NOT c.retired"
+            f"SELECT iri, EXISTS ({_PARENTS.format('c.iri')}) FROM roots CROSS JOIN concepts c USING (iri)"
+            f" WHERE roots.relation = ?1 AND NOT c.retired"
             f" AND (?1 = '{IS_A}' OR EXISTS (SELECT 1 {_CHILDREN.format('c.iri')}))"
             f" AND (in_cycle OR NOT EXISTS ({_PARENTS.format('c.iri')})) ORDER BY label COLLATE NOCASE, iri",
             relation,
         )
-        return [iri for iri, has_parent in rows.fetchall() if not has_parent or self._is_adrift(iri, relation)]
+        return [
+            iri for iri, has_parent in rows.fetchall() if not has_parent or self._is_in_rootless_cycle(iri, relation)
+        ]
 
-    def described(self, iris: Iterable[str], relation: str = IS_A) -> list["Node"]:
+    def described(self, iris: Iterable[str], relation: str = IS_A) -> list["HierarchyNode"]:
         rows = self._db.execute(
             f"SELECT iri, label, (SELECT count(*) {_CHILDREN.format('c.iri')})"
             " FROM json_each(?2) wanted CROSS JOIN concepts c ON iri = wanted.value ORDER BY wanted.key",
             *(relation, json.dumps(list(iris))),
         )
-        return [Node(*row) for row in rows]
+        return [HierarchyNode(*row) for row in rows]
 
     def by_label(self, iris: Iterable[str]) -> list[str]:
         """The live concepts among them."""
@@ -63,14 +65,14 @@ class Hierarchy:
 
     def ancestry(self, iri: str, relation: str = IS_A) -> list[str]:
         """A shortest way down from a root to the concept's parent."""
-        ways, seen = [[iri]], {iri}
-        for way in ways:
-            parents = self.parents(way[0], relation)
+        paths, seen = [[iri]], {iri}
+        for path in paths:
+            parents = self.parents(path[0], relation)
             if not parents or self._db.value(
-                "SELECT 1 FROM tops WHERE in_cycle AND (relation, iri) = (?, ?)", relation, way[0]
+                "SELECT 1 FROM roots WHERE in_cycle AND (relation, iri) = (?, ?)", relation, path[0]
             ):
-                return way[:-1]
-            ways += [[parent, *way] for parent in parents if parent not in seen]
+                return path[:-1]
+            paths += [[parent, *path] for parent in parents if parent not in seen]
             seen.update(parents)
         return []
 
@@ -113,12 +115,14 @@ class Hierarchy:
         )
         return set(self._db.column(query, iri, json.dumps(list(relations)), avoiding))
 
-    def _is_adrift(self, iri: str, relation: str) -> bool:
+    def _is_in_rootless_cycle(self, iri: str, relation: str) -> bool:
         above = self.above(iri, [relation])
         return iri in above and all(self.parents(other, relation) for other in self.by_label(above))
 
 
-class Node(NamedTuple):
+class HierarchyNode(NamedTuple):
+    """A concept as a row of a tree."""
+
     iri: str
     label: str
     size: int  # how many children it has

@@ -43,7 +43,8 @@ def shown(iri: str) -> str:
 
 
 def former_iri(placeholder: str) -> str | None:
-    return qualifier if ":" in (qualifier := placeholder.partition("#")[2]) else None
+    qualifier = placeholder.partition("#")[2]
+    return qualifier if is_placeholder(placeholder) and ":" in qualifier else None
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,8 @@ SCOPES = (EXACT, "broad", "narrow", "related")  # of a synonym
 
 
 class Name(NamedTuple):
+    """A label or synonym of a concept."""
+
     concept: str
     text: str
     language: str
@@ -22,6 +24,8 @@ class Name(NamedTuple):
 
 
 class Edge(NamedTuple):
+    """A relation from one concept to another."""
+
     subject: str
     relation: str  # is-a, part-of, related-to, or the IRI of a property
     object: str
@@ -42,6 +46,8 @@ def hierarchy_first(edges: Iterable[Edge]) -> list[Edge]:
 
 
 class Definition(NamedTuple):
+    """A concept's definition in one language."""
+
     concept: str
     text: str
     language: str
@@ -84,22 +90,30 @@ class Facts:
 
 
 class Label(TypedDict):
+    """A label, as `show` gives it."""
+
     text: str
     language: str  # as it is tagged, or empty
 
 
 class Wording(TypedDict):
+    """A name with its scope, as `show` gives it."""
+
     text: str
     language: str  # the ontology's, if it has no tag
     scope: str
 
 
 class Association(TypedDict):
+    """An edge other than is-a and part-of, as `show` gives it."""
+
     relation: str
     object: str
 
 
 class Mapping(TypedDict):
+    """A link to another ontology, as `show` gives it."""
+
     relation: str  # the IRI of a SKOS match, of hasDbXref or of equivalentClass
     target: str  # an IRI, or an xref as it is written
 

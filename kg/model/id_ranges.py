@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class IdRange:
+    """The numbers that one editor may give out."""
+
     owner: str
     first: int
     last: int  # below the first, if the bounds cannot be read
@@ -12,6 +14,8 @@ class IdRange:
 
 @dataclass(frozen=True)
 class IdPolicy:
+    """A project's file of ID ranges, as it was read."""
+
     file: str
     pattern: dict[str, str | int]  # the fields of Profile that the file sets
     ranges: list[IdRange]

@@ -14,6 +14,8 @@ _DEFAULT_NAMESPACE = v.OIO + "default-namespace"
 
 @dataclass(frozen=True)
 class Outline:
+    """An ontology's IRI, syntax, prefixes, declared properties and missing imports."""
+
     iri: str | None
     syntax: str
     prefixes: dict[str, str]

@@ -9,6 +9,8 @@ _OBO_LOCAL = re.compile(r"([A-Za-z][A-Za-z0-9_]*)_([^_/#]+)")
 
 
 class Prefixes:
+    """Expands CURIEs, and shortens IRIs."""
+
     def __init__(self, declared: Mapping[str, str]) -> None:
         self._namespaces = {**STANDARD_PREFIXES, **declared}
 

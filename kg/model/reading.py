@@ -140,7 +140,7 @@ def read_concepts(iris: Set[str], axioms: Sequence[Axiom], profile: Profile, con
     facts = read_facts([*(Axiom(iri, v.TYPE, profile.concept_type) for iri in iris), *axioms], profile, others)
     return Facts(
         concepts={iri: facts.concepts[iri] for iri in iris},
-        retired={iri: heir for iri, heir in facts.retired.items() if iri in iris},
+        retired={iri: replacement for iri, replacement in facts.retired.items() if iri in iris},
         unlabelled=facts.unlabelled & iris,
         names=[name for name in facts.names if name.concept in iris],
         definitions=[definition for definition in facts.definitions if definition.concept in iris],

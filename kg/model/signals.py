@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 
 class Signals(NamedTuple):
+    """A proposal's features for the ranking."""
+
     prior: float  # the learner's confidence
     names: Sequence[str]
     strengths: Sequence[float]  # one for each name

@@ -9,7 +9,9 @@ from kg.reasoning.state import State
 from kg.reasoning.taxonomy import Taxonomy
 
 
-class Node(NamedTuple):
+class TreeNode(NamedTuple):
+    """One row of the tree."""
+
     iri: str
     label: str
     has_children: bool
@@ -26,6 +28,8 @@ class Inferences(NamedTuple):
 
 
 class Tree:
+    """Gives a hierarchy a level at a time."""
+
     def __init__(self, state: State, relation: str = IS_A, *, inferred: bool = False) -> None:
         self.relation = relation
         self.inferred = inferred
@@ -45,14 +49,15 @@ class Tree:
         is_live = self._state.concepts.is_retired(iri) is False
         return way if is_live and way[0] in self._all_children(None) else []
 
-    def nodes(self, parent: str | None, iris: Sequence[str]) -> list[Node]:
+    def nodes(self, parent: str | None, iris: Sequence[str]) -> list[TreeNode]:
         described = self._asserted.described(iris, self.relation)
         if not self.inferred:
-            return [Node(iri, label, size > 0, size, False) for iri, label, size in described]
+            return [TreeNode(iri, label, size > 0, size, False) for iri, label, size in described]
         stated = {iri for iri in iris if not parent or self._state.concepts.states(Edge(iri, self.relation, parent))}
         with self._taxonomy() as taxonomy:
             return [
-                Node(iri, label, any(taxonomy.children(iri)), None, iri not in stated) for iri, label, _ in described
+                TreeNode(iri, label, any(taxonomy.children(iri)), None, iri not in stated)
+                for iri, label, _ in described
             ]
 
     def _all_children(self, iri: str | None) -> list[str]:

@@ -15,7 +15,7 @@ from kg.reasoning.dl.verdicts import unchecked, unreadable
 from kg.reasoning.el import atoms
 from kg.reasoning.el.causes import root_causes
 from kg.reasoning.el.explaining import explain, follows
-from kg.reasoning.explanation import Doubt, Explanation
+from kg.reasoning.explanation import EntailmentQuery, Explanation
 from kg.reasoning.lint import lint, lint_axioms
 from kg.reasoning.report import Check, Fault, Report, summed_up
 from kg.reasoning.skos import SkosChecks
@@ -42,15 +42,15 @@ def check_ontology(state: State, skip: Collection[Check] = ()) -> Report:
 
 
 def explain_edge(state: State, edge: Edge) -> Explanation:
-    doubt = Doubt(edge, state.concepts.profile, state.say)
+    query = EntailmentQuery(edge, state.concepts.profile, state.say)
     with state.logic() as logic:
-        if all(follows(logic.reasoner, conclusion) for conclusion in doubt.conclusions):
+        if all(follows(logic.reasoner, conclusion) for conclusion in query.conclusions):
             is_empty = edge.object != NOTHING and logic.reasoner.entails(edge.subject, NOTHING)
             caveat = f"{state.say.name(edge.subject)} is unsatisfiable, so anything follows about it." * is_empty
-            return doubt.shown_by(explain(logic.reasoner, *doubt.conclusions), caveat)
-        question = about_conclusions(logic, [conclusion[1] for conclusion in doubt.conclusions], doubt.naming)
+            return query.justified_by(explain(logic.reasoner, *query.conclusions), caveat)
+        question = about_conclusions(logic, [conclusion[1] for conclusion in query.conclusions], query.naming)
     with state.hermit() as hermit:
-        return doubt.put_to(hermit, question)
+        return query.ask_hermit(hermit, question)
 
 
 def _skos_breaches(state: State) -> list[Fault]:

@@ -16,6 +16,8 @@ _ROWS_AT_ONCE = 4000  # SQLite takes 32,766 values in a statement
 
 
 class Database:
+    """A connection for each thread, with transactions that nest."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self._local = threading.local()

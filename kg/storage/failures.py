@@ -4,7 +4,7 @@ import errno
 import os
 import sqlite3
 
-from kg.errors import DiskFullError, OntograftError, StorageError
+from kg.errors import DiskFullError, Hint, OntograftError, StorageError
 
 # Oxigraph passes on RocksDB's text, and no number.
 _NO_ROOM = tuple(map(os.strerror, (errno.ENOSPC, errno.EDQUOT)))
@@ -25,8 +25,7 @@ def explained(error: BaseException) -> OntograftError | None:
             "Free some space, and try again."
         )
     if code.startswith(_SQLITE_DAMAGED) or (is_of_a_file and "Corruption: " in text):
-        advice = "`ontograft verify` with --rebuild mends it, or says what will."
-        return StorageError(f"A file of the workspace is damaged ({text}). {advice}")
+        return StorageError(f"A file of the workspace is damaged ({text}).", hint=Hint.REBUILD)
     if code.startswith(_SQLITE_UNUSABLE):
         return StorageError(f"A file of the workspace cannot be used: {text}. Check the disk's space and permissions.")
     return StorageError(text) if isinstance(error, OSError) else None

@@ -3,7 +3,7 @@
 import sqlite3
 from pathlib import Path
 
-from kg.errors import DiskFullError, FileError, InputError
+from kg.errors import DiskFullError, FileError, Hint, InputError
 from kg.model.outline import Outline
 from kg.model.profile import Profile
 from kg.settings import Settings
@@ -21,11 +21,13 @@ JOURNAL = "journal.sqlite"
 
 def existing(path: Path) -> Path:
     if not (path / JOURNAL).exists():
-        raise InputError(f"There is no workspace at {path}. `ontograft import FILE` creates one.")
+        raise InputError(f"There is no workspace at {path}.", hint=Hint.IMPORT_ONTOLOGY)
     return path
 
 
 class IndexedFolder:
+    """The journal, the settings and the index."""
+
     def __init__(self, path: Path) -> None:
         """Opens the folder, or lays it out."""
         self.path = path.absolute()
@@ -53,7 +55,7 @@ class IndexedFolder:
     def imported(self) -> Import:
         if imported := self.journal.latest_import():
             return imported
-        raise InputError(f"{self.path} holds no ontology yet. Run `ontograft import FILE`.")
+        raise InputError(f"{self.path} holds no ontology yet.", hint=Hint.IMPORT_ONTOLOGY)
 
     @property
     def profile(self) -> Profile:
@@ -64,7 +66,7 @@ class IndexedFolder:
         return Outline(**self.index.meta("outline"))
 
     @property
-    def is_index_level(self) -> bool:
+    def is_index_current(self) -> bool:
         return self._index_revision() == self.journal.revision
 
     def _index_revision(self) -> int:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from enum import IntEnum
 from pathlib import Path
 
-from kg.errors import FileError
+from kg.errors import FileError, Hint
 from kg.files import write_atomically
 from kg.storage.database import Database
 
@@ -38,7 +38,7 @@ class Outputs:
         if not target.absolute().parent.is_dir():
             raise FileError(target, "cannot be written: there is no such folder.")
         if not force and (objection := self._objection(target, holds, inputs)):
-            raise FileError(target, f"{objection} Choose another name, or give --force to replace it.")
+            raise FileError(target, objection, hint=Hint.FORCE_OUTPUT)
 
     def write(self, target: Path, data: bytes, holds: Holds = Holds.REPORT, *, force: bool = False) -> None:
         digest, earlier = hashlib.sha256(data).hexdigest(), _digest_of(target)

@@ -21,6 +21,8 @@ Variables = tuple[tuple[str, str], ...]
 
 
 class SettingsFile:
+    """Reads the settings, and saves what an import detects."""
+
     def __init__(self, workspace: Path) -> None:
         self.path = workspace / "settings.toml"
         self._variables = tuple(

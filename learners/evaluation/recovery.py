@@ -8,7 +8,7 @@ from kg.model.change import Kind
 from kg.model.concept import IS_A, PART_OF, SYNONYM, Edge
 from kg.model.proposal import Finding
 from kg.model.signals import Signals
-from kg.reasoning.hierarchy import Hierarchy
+from kg.reasoning.hierarchy import HierarchyGraph
 from learners.evaluation.metrics import PAGE
 from learners.learning import MIN_CONFIDENCE
 from learners.models.holdout import Holdout
@@ -45,7 +45,7 @@ class Recovery:
     @classmethod
     def of(cls, pipeline: Pipeline, holdout: Holdout, seed: int) -> "Recovery":
         rest = holdout.remainder(pipeline.ontology)
-        hierarchy = Hierarchy(rest.edges)
+        hierarchy = HierarchyGraph(rest.edges)
 
         def is_entailed(edge: Edge) -> bool:  # the reasoner knows what has been removed
             return edge.relation in (IS_A, PART_OF) and hierarchy.leads_up(edge.subject, edge.object)
@@ -87,7 +87,7 @@ class Recovery:
 
 
 def _recovered(
-    queue: Sequence[Finding], holdout: Holdout, ontology: OntologyView, hierarchy: Hierarchy
+    queue: Sequence[Finding], holdout: Holdout, ontology: OntologyView, hierarchy: HierarchyGraph
 ) -> list[RecoveredName]:
     by_name = {key_of(finding.claim.text): finding for finding in reversed(queue) if finding.claim.text}
 

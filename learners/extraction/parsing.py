@@ -11,7 +11,7 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from kg.errors import InputError
+from kg.errors import Hint, InputError
 from kg.lookup.annotation.abbreviations import find_abbreviations
 from kg.model.names import WORD, primary_language
 from kg.progress import Progress
@@ -54,7 +54,7 @@ def spacy_model_for(language: str, progress: Progress) -> str:
     try:
         spacy.blank(code)
     except ImportError as error:
-        raise InputError(f"spaCy cannot read the language “{code}”. Choose another with --lang.") from error
+        raise InputError(f"spaCy cannot read the language “{code}”.", hint=Hint.LANGUAGE) from error
     command = f"{sys.executable} -m spacy download {name}"
     progress.warn(f"No trained spaCy pipeline, so terms are rougher. To improve them: {command}")
     return code

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass
 
 from kg.curation.changes.additions import AddMapping
-from kg.errors import InputError
+from kg.errors import Hint, InputError
 from kg.formats.closure import Closure
 from kg.model.change import Change
 from kg.model.concept import Facts
@@ -44,5 +44,5 @@ def other_ontology(other: Closure, language: str, ours: Container[str]) -> tuple
     names = [name for name in facts.names if profile.language_of(name.language) == wanted]
     if not (names := [name for name in names if name.concept not in foreign]):
         file = other.source.path.name
-        raise InputError(f"{file} has no concepts of its own with a name in “{language}”. --lang chooses another.")
+        raise InputError(f"{file} has no concepts of its own with a name in “{language}”.", hint=Hint.LANGUAGE)
     return OntologyView.normalised(names, facts.edges, {d.concept: d.text for d in facts.definitions}), facts

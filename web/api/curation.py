@@ -14,9 +14,9 @@ from kg.storage.journal.accounts import Role
 from kg.storage.journal.revisions import Entry
 from web import changes
 from web.access import needs
-from web.api.calls import typed
-from web.api.records import Decided, Decision, DiscussedProposal, PassedOver, Proposal, Revision
-from web.parameters import Count, Filters, Id, RequestModel, resolved
+from web.api.endpoints import typed
+from web.api.records import Decided, DecisionSchema, DiscussedProposal, PassedOver, ProposalSchema, Revision
+from web.parameters import Count, Id, ProposalFilters, RequestModel, resolved
 from web.state import state, workspace
 
 blueprint = Blueprint("curation", __name__, url_prefix="/api/v1")
@@ -25,24 +25,34 @@ Limit = Annotated[int, Field(ge=1, le=10_000)]
 InPath = Annotated[int, Field(ge=0)]
 
 
-class Listing(Filters):
+class Listing(ProposalFilters):
+    """A page of the queue."""
+
     limit: Limit = 100
     offset: Count = Field(0, description="In the current order, which decisions change.")
 
 
 class OneProposal(RequestModel):
+    """A proposal, by its ID."""
+
     proposal: InPath
 
 
 class Remark(OneProposal):
+    """A comment on a proposal."""
+
     text: str
 
 
 class OneDecision(RequestModel):
+    """A decision, by its ID."""
+
     decision: InPath
 
 
-class History(RequestModel):
+class HistoryRequest(RequestModel):
+    """A page of the history."""
+
     about: str = Field("", description="A concept.")
     author: str = ""
     limit: Limit = 100
@@ -50,6 +60,8 @@ class History(RequestModel):
 
 
 class Undoing(RequestModel):
+    """The revision to undo."""
+
     revision: InPath
     batch: bool = Field(False, description="Also undo the changes that were decided with it.")
     confirm: changes.Confirm = False
@@ -58,10 +70,10 @@ class Undoing(RequestModel):
 @blueprint.get("/proposals")
 @needs(Role.READER)
 @typed(404)
-def proposals(asked: Listing) -> list[Proposal]:
+def proposals(asked: Listing) -> list[ProposalSchema]:
     """List proposals. The most confident comes first."""
     found = workspace().queue.select(asked.selection(), asked.limit, asked.offset)
-    return [Proposal.model_validate(proposal.as_json()) for proposal in found]
+    return [ProposalSchema.model_validate(proposal.as_json()) for proposal in found]
 
 
 @blueprint.post("/proposals")
@@ -116,15 +128,15 @@ def edit(asked: changes.Edit) -> Decided:
 @blueprint.get("/decisions/<int:decision>")
 @needs(Role.READER)
 @typed(404)
-def decision(asked: OneDecision) -> Decision:
+def decision(asked: OneDecision) -> DecisionSchema:
     """One decision."""
-    return Decision.model_validate(workspace().decisions.get(asked.decision).as_json())
+    return DecisionSchema.model_validate(workspace().decisions.get(asked.decision).as_json())
 
 
 @blueprint.get("/history")
 @needs(Role.READER)
 @typed(404)
-def history(asked: History) -> list[Revision]:
+def history(asked: HistoryRequest) -> list[Revision]:
     """List changes and decisions. The newest comes first."""
     entries = workspace().changes.newest(asked.limit, asked.before, resolved(asked.about), asked.author or None)
     return _revisions(item.entry for item in entries)
@@ -156,7 +168,7 @@ def _decided(bulk: Bulk) -> Decided:
     (commit_worker := state().commit_worker).outcomes(bulk.decisions[-1:], _WAIT_SECONDS)
     stalled = {"reasons": [commit_worker.problem]} if commit_worker.problem else {}
     decisions = [
-        Decision.model_validate(one.as_json() | (stalled if one.outcome is Outcome.CHECKING else {}))
+        DecisionSchema.model_validate(one.as_json() | (stalled if one.outcome is Outcome.CHECKING else {}))
         for one in commit_worker.outcomes(bulk.decisions)
     ]
     passed_over = [PassedOver(proposal=number, reason=fate) for number, fate in bulk.passed_over.items()]

@@ -10,6 +10,8 @@ from kg.storage.journal.revisions import EntryKind
 
 
 class Claim(BaseModel):
+    """A change: its operations, and the fields of the first."""
+
     kind: Kind
     subject: str | None
     relation: str
@@ -21,29 +23,33 @@ class Claim(BaseModel):
     operations: list[dict[str, Any]]
 
 
-class Alternative(Claim):
+class AlternativeSchema(Claim):
     """Another reading, which a curator may accept in the proposal's place."""
 
     number: int
     confidence: float
 
 
-class Edge(BaseModel):
+class EdgeSchema(BaseModel):
+    """A relation from one concept to another."""
+
     subject: str
     relation: str
     object: str
 
 
-class Consequences(BaseModel):
+class ConsequencesSchema(BaseModel):
     """What accepting it would imply or make redundant, and the proposals that it would rule out."""
 
-    implied: list[Edge]
+    implied: list[EdgeSchema]
     implied_count: int
-    redundant: list[Edge]
+    redundant: list[EdgeSchema]
     contradicts: list[int]
 
 
-class Evidence(BaseModel):
+class EvidenceSchema(BaseModel):
+    """A quote from a document."""
+
     document: str
     title: str | None
     citation: str | None
@@ -58,27 +64,31 @@ class Whole(BaseModel):
     confidence: float
 
 
-class Proposal(Claim):
+class ProposalSchema(Claim):
+    """A change with its evidence and verdict."""
+
     id: int
     status: Status
     confidence: float
     verdict: Level
     reasons: list[str]
-    consequences: Consequences
+    consequences: ConsequencesSchema
     learner: str
-    evidence: list[Evidence]
-    alternatives: list[Alternative]
+    evidence: list[EvidenceSchema]
+    alternatives: list[AlternativeSchema]
     wholes: list[Whole]
     successor: int | None
 
 
-class Comment(BaseModel):
+class CommentSchema(BaseModel):
+    """A curator's remark."""
+
     author: str
     time: str
     text: str
 
 
-class Decision(BaseModel):
+class DecisionSchema(BaseModel):
     """On a proposal or an edit. While its outcome is `checking`, ask again by its `id`."""
 
     id: int
@@ -95,9 +105,11 @@ class Decision(BaseModel):
     batch: str | None
 
 
-class DiscussedProposal(Proposal):
-    comments: list[Comment]
-    decisions: list[Decision]
+class DiscussedProposal(ProposalSchema):
+    """A proposal with its comments and decisions."""
+
+    comments: list[CommentSchema]
+    decisions: list[DecisionSchema]
 
 
 class PassedOver(BaseModel):
@@ -108,8 +120,10 @@ class PassedOver(BaseModel):
 
 
 class Decided(BaseModel):
+    """What came of a request to decide."""
+
     revision: int
-    decisions: list[Decision]
+    decisions: list[DecisionSchema]
     passed_over: list[PassedOver]
 
 

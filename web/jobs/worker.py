@@ -12,13 +12,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from kg.documents.term_list import as_document, read_terms
+from kg.errors import Hint, WouldReplaceError
 from kg.exporting.export import file_name
 from kg.progress import Progress
 from kg.storage.failures import explained
 from kg.storage.journal.revisions import now
 from kg.workspace import Workspace
-from web.jobs.job import Answer, Job, Task
-from web.jobs.questions import QuestionError, ask_about, taking_in
+from web.jobs.job import Job, JobAnswer, Task
+from web.jobs.questions import QuestionError, ask_about, replacing_if_confirmed
+from web.rendering.hints import PAGES
 
 if TYPE_CHECKING:
     from learners.learning import LearnResult
@@ -29,7 +31,9 @@ _MOST_WARNINGS = 200
 _NICENESS = 5  # curators come first
 
 
-class _Reporting(Progress):
+class _JobProgress(Progress):
+    hints = PAGES
+
     def __init__(self, job: Job) -> None:
         self.warnings: list[str] = []
         self._job = job
@@ -51,11 +55,11 @@ class _Reporting(Progress):
         self.warnings.append(message)
 
 
-class _Work:
+class _JobRunner:
     """Each task's method returns a sentence on what it did."""
 
     def __init__(self, workspace: Workspace, job: Job) -> None:
-        self.progress = _Reporting(job)
+        self.progress = _JobProgress(job)
         self._workspace = workspace
         self._job = job
         self._options: dict[str, Any] = job.request["options"]
@@ -65,31 +69,32 @@ class _Work:
 
     def _consume(self) -> str:
         self.progress.report("Reading files")
-        from web.jobs.consuming import Consuming
+        from web.jobs.classification import ClassificationJob
 
         self._limit()
-        return Consuming(self._workspace, self._job, self.progress, _stop_timer).run()
+        return ClassificationJob(self._workspace, self._job, self.progress, _stop_timer).run()
 
     def _import(self) -> str:
         self._limit()
         self.progress.report("Reading and classifying")
         file, author = self._job.files / self._options["name"], self._job.request["author"]
-        result = self._workspace.import_upload(
-            file, author, replace=self._options["replace"], encoding=self._options["encoding"]
-        )
+        replace, encoding, force = self._options["replace"], self._options["encoding"], bool(self._job.answer)
+        result = self._workspace.import_upload(file, author, replace=replace, force=force, encoding=encoding)
         self.progress.warnings += result.warnings
+        if result.missing_imports:
+            self.progress.warn(f"Imports are missing. {Hint.SUPPLY_IMPORTS.worded(PAGES)}")
         if not result.changed:
             return f"{file.name} is what the workspace has already."
-        fates = {"merged": result.merged, "back in the queue": result.returned}
-        fates["applied again"] = result.applied_again + result.edited_again
-        counts = ", ".join(f"{len(changes):,} {fate}" for fate, changes in fates.items() if changes)
+        outcomes = {"merged": result.merged, "back in the queue": result.returned}
+        outcomes["applied again"] = result.applied_again + result.edited_again
+        counts = ", ".join(f"{len(changes):,} {outcome}" for outcome, changes in outcomes.items() if changes)
         return f"Imported {file.name}. Concepts: {result.concepts:,}." + f" Your changes: {counts}." * bool(counts)
 
     def _documents(self) -> str:
         self._limit()
         self.progress.report("Reading files")
         uploads, options = self._job.uploads, self._options
-        with taking_in(uploads, self._workspace, self._job, self.progress):
+        with replacing_if_confirmed(uploads, self._workspace, self._job, self.progress):
             added = self._workspace.library.add(uploads, options["column"], self.progress, options["encoding"])
             _stop_timer()
         self._workspace.mentions.catch_up()
@@ -104,20 +109,20 @@ class _Work:
         from learners.learning import learn_terms
 
         result = learn_terms(self._workspace, file.name, terms, self._options["language"], self.progress)
-        if self._job.answer is Answer.REPLACE:
+        if self._job.answer is JobAnswer.REPLACE:
             documents.replace_lists(document)
-        return f"Terms: {len(terms):,}. {_news(result)}"
+        return f"Terms: {len(terms):,}. {_proposal_count(result)}"
 
     def _learn(self) -> str:
         self.progress.report("Loading the learners")
         from learners.learning import learn_library
 
-        return _news(learn_library(self._workspace, self._options["language"], self.progress))
+        return _proposal_count(learn_library(self._workspace, self._options["language"], self.progress))
 
     def _check(self) -> str:
         self.progress.report("Checking")
         revision, report = self._workspace.revision, self._workspace.check()
-        self._job.write("report", revision=revision, **report.as_json(), gaps=report.gaps)
+        self._job.write("report", revision=revision, **report.as_json(PAGES), gaps=report.gaps)
         return f"Checked revision {revision}."
 
     def _export(self) -> str:
@@ -141,17 +146,18 @@ def _stop_timer() -> None:
     signal.setitimer(signal.ITIMER_REAL, 0)
 
 
-def _news(result: "LearnResult") -> str:
+def _proposal_count(result: "LearnResult") -> str:
     return f"New proposals: {result.proposals:,}."
 
 
 def main(workspace: Path, job: Job) -> None:
     os.nice(_NICENESS)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    work = _Work(Workspace(workspace), job)
+    work = _JobRunner(Workspace(workspace), job)
     try:
         ending = {"summary": work.run()}
-    except QuestionError as question:
+    except (QuestionError, WouldReplaceError) as error:
+        question = error if isinstance(error, QuestionError) else QuestionError(error.worded(PAGES), JobAnswer.REPLACE)
         job.write("ending", question=str(question), answers=question.answers, time=now())
         return
     except MemoryError:
@@ -160,7 +166,7 @@ def main(workspace: Path, job: Job) -> None:
         if not (known := explained(error)):
             traceback.print_exc()
         fault = f"Ontograft has a fault: {error!r}. The details are in derived/jobs/{job.id}/log.txt."
-        ending = {"problem": str(known or fault)}
+        ending = {"problem": known.worded(PAGES) if known else fault}
     _stop_timer()
     if job.task is not Task.EXPORT:  # the workspace has its own copy of what it needs
         shutil.rmtree(job.files, ignore_errors=True)

@@ -10,6 +10,7 @@ from kg.model.selection import Selection
 from kg.storage.journal.accounts import Role
 from web.access import needs
 from web.parameters import number, text
+from web.rendering.hints import PAGES
 from web.state import workspace
 
 blueprint = Blueprint("documents", __name__, url_prefix="/documents")
@@ -21,9 +22,9 @@ _MOST_QUOTED_WORDS = 200
 @needs(Role.READER)
 def page() -> str:
     offset = number("offset", 0)
-    shelf = workspace().documents.find(text("q").strip(), _PAGE_SIZE + 1, offset)
-    following = offset + _PAGE_SIZE if len(shelf) > _PAGE_SIZE else None
-    return render_template("documents.html", shelf=shelf[:_PAGE_SIZE], following=following, query=text("q"))
+    documents = workspace().documents.find(text("q").strip(), _PAGE_SIZE + 1, offset)
+    following = offset + _PAGE_SIZE if len(documents) > _PAGE_SIZE else None
+    return render_template("documents.html", documents=documents[:_PAGE_SIZE], following=following, query=text("q"))
 
 
 @blueprint.get("/<digest>")
@@ -47,5 +48,5 @@ def remove(digest: str) -> ResponseReturnValue:
     try:
         flash(str(workspace().documents.remove([digest])))
     except RefusedError as error:
-        flash(str(error), "problem")
+        flash(error.worded(PAGES), "problem")
     return redirect(url_for(".page"), 303)

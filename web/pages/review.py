@@ -10,8 +10,9 @@ from kg.model.selection import Place, Selection
 from kg.storage.journal.accounts import Role
 from web.access import needs
 from web.changes import ACTIONS
-from web.parameters import MOST_AT_ONCE, Filters, fraction, number, numbers, parsed
+from web.parameters import MOST_AT_ONCE, ProposalFilters, fraction, number, numbers, parsed
 from web.rendering.drawing import attachment
+from web.rendering.hints import PAGES
 from web.rendering.templating import changed_url, require_ontology
 from web.state import concepts, workspace
 
@@ -25,11 +26,11 @@ _MOST_LISTED = 100_000
 @needs(Role.READER)
 def page() -> ResponseReturnValue:
     try:
-        chosen, queue = parsed(Filters).selection(), workspace().queue
+        chosen, queue = parsed(ProposalFilters).selection(), workspace().queue
     except InputError as error:  # a branch that is mistyped, or gone
-        flash(str(error), "problem")
+        flash(error.worded(PAGES), "problem")
         return redirect(changed_url(branch=None, about=None))
-    pinned = queue.judged([at], afresh=True) if (at := number("at", 0)) else []
+    pinned = queue.with_verdicts([at], afresh=True) if (at := number("at", 0)) else []
     first = [proposal for proposal in pinned if proposal.status is chosen.status]
     rows = queue.page(chosen, PAGE_SIZE, [proposal.id for proposal in first])
     return render_template(
@@ -59,10 +60,10 @@ def rows() -> ResponseReturnValue:
     """Those of `only` that are pending, or else the next of the selection that are not among those `listed`."""
     queue = workspace().queue
     if only := numbers("only"):
-        pending = [proposal for proposal in queue.judged(only) if proposal.status is Status.PENDING]
+        pending = [proposal for proposal in queue.with_verdicts(only) if proposal.status is Status.PENDING]
         return jsonify(html=render_template("parts/rows.html", proposals=pending))
     after = Place(fraction("below", 1.0), last) if (last := number("after", 0)) else None
-    found = queue.page(parsed(Filters).selection(), PAGE_SIZE, numbers("listed", _MOST_LISTED), after)
+    found = queue.page(parsed(ProposalFilters).selection(), PAGE_SIZE, numbers("listed", _MOST_LISTED), after)
     html = render_template("parts/rows.html", proposals=found.proposals)
     return jsonify(html=html, resume=found.resume, more=found.has_more)
 

@@ -11,6 +11,7 @@ from kg.storage.journal.accounts import PASSWORD_CHARACTERS, Role
 from web.access import may, needs
 from web.pages.login import begin_session
 from web.parameters import choice, text
+from web.rendering.hints import PAGES
 from web.state import workspace
 
 blueprint = Blueprint("team", __name__)
@@ -35,7 +36,7 @@ def change_password() -> ResponseReturnValue:
         begin_session(known)
         return "Your password is changed, and your other sessions have ended."
 
-    return _doing(change, ".account")
+    return _flash_and_redirect(change, ".account")
 
 
 @blueprint.post("/account/tokens")
@@ -44,7 +45,7 @@ def add_token() -> ResponseReturnValue:
     try:
         return account(workspace().accounts.add_token(current_user.name, text("purpose"))[1])
     except InputError as error:
-        flash(str(error), "problem")
+        flash(error.worded(PAGES), "problem")
         return redirect(url_for(".account"), 303)
 
 
@@ -55,7 +56,7 @@ def revoke_token(token: int) -> ResponseReturnValue:
         workspace().accounts.revoke(token, None if may(Role.ADMIN) else current_user.name)
         return "The token is revoked."
 
-    return _doing(revoke, ".page" if text("from") == "team" else ".account")
+    return _flash_and_redirect(revoke, ".page" if text("from") == "team" else ".account")
 
 
 @blueprint.get("/team")
@@ -72,7 +73,7 @@ def add_account() -> ResponseReturnValue:
     try:
         added = accounts.add(text("name").strip(), _new_password(), choice("role", Role))
     except OntograftError as error:
-        flash(str(error), "problem")
+        flash(error.worded(PAGES), "problem")
         return redirect(url_for(".page", name=text("name")[:500], role=choice("role", Role)), 303)
     if is_first:  # the login link stops working
         begin_session(added)
@@ -99,7 +100,7 @@ def change_account(name: str) -> ResponseReturnValue:
                 return f"Removed {name}."
         raise InputError("action must be role, password or remove.")
 
-    return _doing(change, ".page")
+    return _flash_and_redirect(change, ".page")
 
 
 def _new_password() -> str:
@@ -108,9 +109,9 @@ def _new_password() -> str:
     return text("password")
 
 
-def _doing(action: Callable[[], str], endpoint: str) -> ResponseReturnValue:
+def _flash_and_redirect(action: Callable[[], str], endpoint: str) -> ResponseReturnValue:
     try:
         flash(action())
     except OntograftError as error:
-        flash(str(error), "problem")
+        flash(error.worded(PAGES), "problem")
     return redirect(url_for(endpoint), 303)

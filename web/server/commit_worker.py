@@ -20,7 +20,7 @@ class CommitWorker:
         self.problem = ""  # why the last attempt failed, if it did
         self._decisions = decisions
         self._wanted = False
-        self._is_settling = False
+        self._is_committing = False
         self._is_watching = False
         self._thread: threading.Thread | None = None
         self._changed = threading.Condition()
@@ -28,7 +28,7 @@ class CommitWorker:
     @property
     def is_busy(self) -> bool:
         with self._changed:
-            return self._wanted or self._is_settling
+            return self._wanted or self._is_committing
 
     def watch(self) -> None:
         """From now on it also finishes the decisions of processes that have died."""
@@ -44,13 +44,13 @@ class CommitWorker:
                 self._thread.start()
 
     def outcomes(self, numbers: Sequence[int], seconds: float = 0) -> list[Decision]:
-        """Waits this long at most for the first of them to be settled."""
+        """Waits this long at most for the first of them to be finished."""
         deadline = time.monotonic() + seconds
         while True:
             decisions = list(map(self._decisions.get, numbers))
             if time.monotonic() >= deadline or any(one.outcome is not Outcome.CHECKING for one in decisions):
                 return decisions
-            with self._changed:  # another process may be the one that settles them
+            with self._changed:  # another process may be the one that commits them
                 self._changed.wait(_LOOK_SECONDS)
 
     def _run(self) -> None:
@@ -60,15 +60,15 @@ class CommitWorker:
                 if not (is_wanted or self.problem or self._is_watching):
                     self._thread = None
                     return
-                self._wanted, self._is_settling = False, True
+                self._wanted, self._is_committing = False, True
             try:
                 if self._decisions.waiting():
                     self._decisions.commit_pending()
                 self.problem = ""
             except Exception as error:  # such as a full disk, which may pass
                 if self.problem != (problem := str(explained(error) or error)):
-                    logging.getLogger(__name__).exception("The waiting decisions could not be settled")
+                    logging.getLogger(__name__).exception("The waiting decisions could not be finished")
                 self.problem = problem
             with self._changed:
-                self._is_settling = False
+                self._is_committing = False
                 self._changed.notify_all()

@@ -6,7 +6,7 @@ from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import Self
 
-from kg.curation.changes.input_validation import Form, checked_name, required
+from kg.curation.changes.input_validation import EditFields, checked_name, required
 from kg.curation.changes.operation import Operation
 from kg.curation.changes.patch import Patch
 from kg.errors import InputError, RefusedError
@@ -63,9 +63,9 @@ class AddConcept(_Addition):
         vars(self)["subject"] = self.subject or placeholder(self.text, self.language)
 
     @classmethod
-    def parse(cls, form: Form) -> Self:
-        parent = form.concept(form.object, "a parent")
-        return cls(checked_name(form.text, "A label"), parent, form.new_language)
+    def parse(cls, fields: EditFields) -> Self:
+        parent = fields.concept(fields.object, "a parent")
+        return cls(checked_name(fields.text, "A label"), parent, fields.new_language)
 
     @property
     def key(self) -> str:
@@ -107,8 +107,10 @@ class AddRelation(_Addition):
     object: str
 
     @classmethod
-    def parse(cls, form: Form) -> Self:
-        return cls(form.concept(form.subject), parse_relation(form.relation, form), form.concept(form.object))
+    def parse(cls, fields: EditFields) -> Self:
+        return cls(
+            fields.concept(fields.subject), parse_relation(fields.relation, fields), fields.concept(fields.object)
+        )
 
     @property
     def edge(self) -> Edge:
@@ -150,9 +152,9 @@ class AddSynonym(_Addition):
             raise InputError(f"“{self.scope}” is no scope of a synonym. Choose from: {', '.join(SCOPES)}.")
 
     @classmethod
-    def parse(cls, form: Form) -> Self:
-        iri, text = form.concept(form.subject), checked_name(form.text, "A synonym")
-        return cls(iri, text, form.new_language, (form.scope or EXACT).lower())
+    def parse(cls, fields: EditFields) -> Self:
+        iri, text = fields.concept(fields.subject), checked_name(fields.text, "A synonym")
+        return cls(iri, text, fields.new_language, (fields.scope or EXACT).lower())
 
     @property
     def key(self) -> str:
@@ -231,8 +233,8 @@ class AddMapping(_Addition):
         patch.remove(*patch.stating(self.subject, links))
 
 
-def parse_relation(typed: str, form: Form) -> str:
-    if (relation := form.state.concepts.resolve_relation(required(typed, "a relation"))) == SYNONYM:
+def parse_relation(typed: str, fields: EditFields) -> str:
+    if (relation := fields.state.concepts.resolve_relation(required(typed, "a relation"))) == SYNONYM:
         raise InputError("A synonym is a name, and no relation.")
     return relation
 

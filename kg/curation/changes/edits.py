@@ -8,7 +8,7 @@ from typing import Any, Self
 from pydantic import TypeAdapter
 
 from kg.curation.changes.additions import STATED, AddRelation, parse_relation
-from kg.curation.changes.input_validation import Form, checked_name, checked_text, required
+from kg.curation.changes.input_validation import EditFields, checked_name, checked_text, required
 from kg.curation.changes.operation import Operation
 from kg.curation.changes.patch import Patch
 from kg.errors import InputError, RefusedError
@@ -36,8 +36,10 @@ class RemoveRelation(Operation):
     object: str
 
     @classmethod
-    def parse(cls, form: Form) -> Self:
-        return cls(*_present_edge(form, required(form.relation, "a relation"), required(form.object, "a concept")))
+    def parse(cls, fields: EditFields) -> Self:
+        return cls(
+            *_present_edge(fields, required(fields.relation, "a relation"), required(fields.object, "a concept"))
+        )
 
     def sentence(self, concepts: Concepts, *, done: bool) -> str:
         subject, target = concepts.quoted(self.subject), concepts.quoted(self.object)
@@ -59,9 +61,9 @@ class Move(Operation):
     object: str = ""
 
     @classmethod
-    def parse(cls, form: Form) -> Self:
-        edge = _present_edge(form, form.relation or IS_A, required(form.old, "the concept to move it from"))
-        return cls(*edge, form.concept(form.object))
+    def parse(cls, fields: EditFields) -> Self:
+        edge = _present_edge(fields, fields.relation or IS_A, required(fields.old, "the concept to move it from"))
+        return cls(*edge, fields.concept(fields.object))
 
     def sentence(self, concepts: Concepts, *, done: bool) -> str:
         subject, old, new = map(concepts.quoted, (self.subject, self.old, self.object))
@@ -91,13 +93,15 @@ class RemoveName(Operation):
     scope: str
 
     @classmethod
-    def parse(cls, form: Form) -> Self:
-        iri, concepts = form.concept(form.subject), form.state.concepts
-        names = [name for name in concepts.names_of(iri) if name.text.split() == form.text.split()]
-        names = [name for name in names if form.language in (None, name.language) and form.scope in (None, name.scope)]
+    def parse(cls, fields: EditFields) -> Self:
+        iri, concepts = fields.concept(fields.subject), fields.state.concepts
+        names = [name for name in concepts.names_of(iri) if name.text.split() == fields.text.split()]
+        names = [
+            name for name in names if fields.language in (None, name.language) and fields.scope in (None, name.scope)
+        ]
         if len(names) != 1:
             problem = "in several languages or scopes. Say which" if names else "nowhere among its names"
-            raise InputError(f"{concepts.quoted(iri)} has “{form.text}” {problem}.")
+            raise InputError(f"{concepts.quoted(iri)} has “{fields.text}” {problem}.")
         return cls(*names[0])
 
     def sentence(self, concepts: Concepts, *, done: bool) -> str:
@@ -124,16 +128,16 @@ class SetLabel(Operation):
     scope: str = ""
 
     @classmethod
-    def parse(cls, form: Form) -> Self:
-        text, iri = checked_name(form.text, "A label"), form.concept(form.subject)
-        if not form.old:
-            return cls(iri, text, form.new_language)
-        old = Name(iri, form.old, (form.language or "").strip(), "label")
+    def parse(cls, fields: EditFields) -> Self:
+        text, iri = checked_name(fields.text, "A label"), fields.concept(fields.subject)
+        if not fields.old:
+            return cls(iri, text, fields.new_language)
+        old = Name(iri, fields.old, (fields.language or "").strip(), "label")
         same = [
-            n for n in form.state.concepts.names_of(iri) if (n.scope, n.text.split()) == ("label", old.text.split())
+            n for n in fields.state.concepts.names_of(iri) if (n.scope, n.text.split()) == ("label", old.text.split())
         ]
         old = min(same, key=lambda name: name.language != old.language, default=old)
-        return cls(iri, text, old.language, old.text, EXACT * form.keep_old)
+        return cls(iri, text, old.language, old.text, EXACT * fields.keep_old)
 
     def sentence(self, concepts: Concepts, *, done: bool) -> str:
         if self.old:
@@ -172,13 +176,15 @@ class Define(Operation):
     old: str = ""
 
     @classmethod
-    def parse(cls, form: Form) -> Self:
-        iri, language = form.concept(form.subject), (form.language or "").strip()
-        text = checked_text(form.text, "A definition") if form.text.strip() or not form.old else ""
-        if not form.old:
-            return cls(iri, text, form.new_language)
-        same = [one.language for one in form.state.concepts.definitions(iri) if one.text.split() == form.old.split()]
-        return cls(iri, text, language if language in same or not same else same[0], form.old)
+    def parse(cls, fields: EditFields) -> Self:
+        iri, language = fields.concept(fields.subject), (fields.language or "").strip()
+        text = checked_text(fields.text, "A definition") if fields.text.strip() or not fields.old else ""
+        if not fields.old:
+            return cls(iri, text, fields.new_language)
+        same = [
+            one.language for one in fields.state.concepts.definitions(iri) if one.text.split() == fields.old.split()
+        ]
+        return cls(iri, text, language if language in same or not same else same[0], fields.old)
 
     @property
     def topic(self) -> str:
@@ -248,9 +254,9 @@ class UpdateAxioms(Operation):
         patch.bring_about(replace(self.delta, added=tuple(map(with_own_id, self.delta.added))))
 
 
-def _present_edge(form: Form, relation: str, target: str) -> Edge:
+def _present_edge(fields: EditFields, relation: str, target: str) -> Edge:
     """The target of an edge that is there need not be a concept of this ontology."""
-    concepts = form.state.concepts
-    iri, ends = form.concept(form.subject), (target, concepts.prefixes.expand(target))
+    concepts = fields.state.concepts
+    iri, ends = fields.concept(fields.subject), (target, concepts.prefixes.expand(target))
     known = [edge for edge in concepts.edges_from(iri) if edge.relation == relation and edge.object in ends]
-    return known[0] if known else Edge(iri, parse_relation(relation, form), concepts.resolve(target))
+    return known[0] if known else Edge(iri, parse_relation(relation, fields), concepts.resolve(target))

@@ -13,7 +13,7 @@ MAX_TEXT_CHARACTERS = 10_000
 
 
 @dataclass(frozen=True)
-class Form:
+class EditFields:
     """The fields of an edit as they were typed. Each operation reads those that it needs."""
 
     state: State

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar, Self, cast
 
-from kg.curation.changes.input_validation import Form
+from kg.curation.changes.input_validation import EditFields
 from kg.curation.changes.patch import Patch
 from kg.errors import InputError
 from kg.lookup.concepts import Concepts
@@ -24,7 +24,7 @@ class Operation(OperationData):
     text_relations: ClassVar[tuple[str, ...]] = ()  # by which `propose SUBJECT REL TEXT` asks for it
 
     @classmethod
-    def parse(cls, form: Form) -> Self:
+    def parse(cls, fields: EditFields) -> Self:
         raise InputError(f"“{cls.action}” cannot be typed as an edit.")
 
     def plan(self, patch: Patch) -> None:

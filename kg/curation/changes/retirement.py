@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar, Self
 
 from kg.curation.changes.additions import STATED
-from kg.curation.changes.input_validation import Form
+from kg.curation.changes.input_validation import EditFields
 from kg.curation.changes.operation import Operation
 from kg.curation.changes.patch import Patch, is_plain
 from kg.errors import RefusedError
@@ -37,8 +37,8 @@ class Retire(Operation):
     object: str = ""
 
     @classmethod
-    def parse(cls, form: Form) -> Self:
-        return cls(form.concept(form.subject), form.object.strip() and form.concept(form.object))
+    def parse(cls, fields: EditFields) -> Self:
+        return cls(fields.concept(fields.subject), fields.object.strip() and fields.concept(fields.object))
 
     def sentence(self, concepts: Concepts, *, done: bool) -> str:
         replacement = f", replaced by {concepts.quoted(self.object)}" if self.object else ""
@@ -59,8 +59,8 @@ class Merge(Retire):
     action = "merge"
 
     @classmethod
-    def parse(cls, form: Form) -> Self:
-        return cls(form.concept(form.subject), form.concept(form.object))
+    def parse(cls, fields: EditFields) -> Self:
+        return cls(fields.concept(fields.subject), fields.concept(fields.object))
 
     def sentence(self, concepts: Concepts, *, done: bool) -> str:
         return f"Merge{'d' * done} {concepts.quoted(self.subject)} into {concepts.quoted(self.object)}"

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from kg.curation.changes.additions import AddConcept, AddRelation, AddSynonym
-from kg.curation.changes.input_validation import Form, checked_language, checked_text
+from kg.curation.changes.input_validation import EditFields, checked_language, checked_text
 from kg.curation.changes.operation import operation_types
 from kg.curation.changes.planner import plan
 from kg.curation.proposals.alternatives import live_wholes, open_alternatives
@@ -56,19 +56,19 @@ class Queue:
         self, subject: str, relation: str, target: str, language: str | None = None, scope: str | None = None
     ) -> Change:
         """A change from the names that a user types. For `synonym`, `definition` and the like, the target is a text."""
-        form = Form(self._current.state, subject, relation, target, target, language, scope)
+        fields = EditFields(self._current.state, subject, relation, target, target, language, scope)
         by_text = {normalise(name): one for one in operation_types().values() for name in one.text_relations}
         operation = by_text.get(normalise(relation), AddRelation)
         if operation is not AddSynonym:
             if scope:
                 raise InputError("Only a synonym has a scope.")
             with suppress(NotFoundError):  # the ontology's own property of that name comes first
-                form.state.concepts.resolve_relation(relation)
+                fields.state.concepts.resolve_relation(relation)
                 operation = AddRelation
-        return Change(operation.parse(form))
+        return Change(operation.parse(fields))
 
     def concept_claim(self, label: str, parent: str, language: str | None = None) -> Change:
-        return Change(AddConcept.parse(Form(self._current.state, text=label, object=parent, language=language)))
+        return Change(AddConcept.parse(EditFields(self._current.state, text=label, object=parent, language=language)))
 
     def language(self, tag: str | None) -> str:
         """The tag for new names: the one given, else the ontology's."""
@@ -111,15 +111,16 @@ class Queue:
 
     def get_all(self, numbers: Iterable[int], *, afresh: bool = True) -> list[Proposal]:
         """Unless `afresh`, with the confidences of when the queue was last ordered, which spares ordering it."""
-        return self._complete(self.judged(numbers, afresh=afresh))
+        return self._complete(self.with_verdicts(numbers, afresh=afresh))
 
-    def judged(self, numbers: Iterable[int], *, afresh: bool = False) -> list[Proposal]:
+    def with_verdicts(self, numbers: Iterable[int], *, afresh: bool = False) -> list[Proposal]:
         """With their verdicts, but no consequences."""
         impact, proposals = self._impact, list(map(self._proposals.get, numbers))
         pending = [proposal.id for proposal in proposals if proposal.status is Status.PENDING]
         confidences = dict(zip(pending, self._ordered(afresh).confidences(pending), strict=True))
         return [
-            self._judged(proposal, confidences.get(proposal.id, proposal.confidence), impact) for proposal in proposals
+            self._with_verdict(proposal, confidences.get(proposal.id, proposal.confidence), impact)
+            for proposal in proposals
         ]
 
     def as_stored(self, number: int) -> Proposal:
@@ -147,8 +148,8 @@ class Queue:
         places, impact = self.places(selection), self._impact
         if not selection.verdict:  # so that those before the offset need no verdict
             places, offset = islice(places, offset, None), 0
-        judged = (self._judged(self._proposals.get(number), confidence, impact) for confidence, number in places)
-        matching = (proposal for proposal in judged if selection.verdict in (None, proposal.verdict.level))
+        checked = (self._with_verdict(self._proposals.get(number), confidence, impact) for confidence, number in places)
+        matching = (proposal for proposal in checked if selection.verdict in (None, proposal.verdict.level))
         return self._complete(list(islice(islice(matching, offset, None), limit and min(limit, sys.maxsize))))
 
     def page(
@@ -158,7 +159,7 @@ class Queue:
         places = self._ordered(afresh=not after).places(self._numbers(selection), selection, without, after)
         impact, found, deadline = self._impact, list[Proposal](), time.monotonic() + _SEARCH_SECONDS
         for place in places:
-            proposal = self._judged(self._proposals.get(place.id), place.confidence, impact)
+            proposal = self._with_verdict(self._proposals.get(place.id), place.confidence, impact)
             found += [proposal] if selection.verdict in (None, proposal.verdict.level) else []
             if len(found) == size:
                 break
@@ -246,7 +247,7 @@ class Queue:
             )
         return renewed
 
-    def _judged(self, proposal: Proposal, confidence: float, impact: Impact) -> Proposal:
+    def _with_verdict(self, proposal: Proposal, confidence: float, impact: Impact) -> Proposal:
         claim = as_written(proposal.claim, impact.state.profile)
         proposal = replace(proposal, claim=claim, confidence=float(confidence))
         if proposal.status is Status.ACCEPTED:

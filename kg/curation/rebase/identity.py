@@ -5,15 +5,15 @@ Two workspaces give out the same next ID, so an ID proves nothing on its own.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence, Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from rapidfuzz import fuzz
 
-from kg.curation.rebase.replay import Step, axioms_like, history_steps
+from kg.curation.rebase.steps import Step, axioms_like, history_steps
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Value, instances
-from kg.model.change import former_iri, is_placeholder, placeholder
+from kg.model.change import former_iri, placeholder
 from kg.model.concept import IS_A, Facts, Name
 from kg.model.names import normalise
 from kg.model.reading import name_scopes, read_facts
@@ -43,130 +43,124 @@ class Identities:
         self._axioms = axioms
         self._facts = facts
         self._journal = old.folder.journal
-        self.created: dict[str, int] = {}  # the IDs that it has given out, each with its first revision
-        for entry in reversed(self._journal.changes()):
-            if entry.kind is EntryKind.COMMIT and (entry.concept or entry.delta.is_exact):
-                self.created |= dict.fromkeys(instances(entry.delta.added, old.profile.concept_type), entry.revision)
+        self._unmerged = instances(old.axioms.delta.added, old.profile.concept_type)
+        commits = [one for one in self._journal.changes() if one.kind is EntryKind.COMMIT]
+        # The IDs that this workspace has given out, each with the revision that first did.
+        self.created = {
+            iri: entry.revision
+            for entry in reversed(commits)
+            if entry.concept or entry.delta.is_exact
+            for iri in instances(entry.delta.added, old.profile.concept_type)
+        }
 
     def renames(self) -> list[tuple[str, str]]:
         """In order. A concept gets the IRI that it has in the file, or else a placeholder."""
-        concepts, facts = self._old.concepts, self._facts
+        concepts = self._old.concepts
         named = {iri for claim in self._old.folder.proposals.curated().values() for iri in claim.iris}
-        named = {iri for iri in named if (former_iri(iri) if is_placeholder(iri) else iri in concepts)}
-        doubted = {iri for iri in named if not self._is_unchanged(iri)}
-        if not doubted:
-            return []
-        before = {
-            row[0]: row[1:] for row in self._old.folder.index.db.execute("SELECT iri, label, retired FROM concepts")
+        known = {name for name in named if former_iri(name) or name in concepts}
+        found = self._in_the_file({name for name in known if not self._is_unchanged(name)})
+        # An ID may pass from one concept to another, so all give theirs up first. A retired one may come to life again.
+        taken = {
+            iri for name, iri in found.items() if iri and not (iri == former_iri(name) and concepts.is_retired(iri))
         }
-        changed = {iri for iri, label in facts.concepts.items() if before.get(iri) != (label, iri in facts.retired)}
-        candidates = changed | (doubted & facts.concepts.keys())
-        ours, theirs = self._our_traits(doubted), _traits(candidates, facts, self._axioms, facts.concepts.get)
-        staying = {iri for iri in doubted & candidates if self._is_same(iri, iri, ours[iri], theirs[iri])}
+        aside = {iri: placeholder(concepts.label(iri), iri) for iri in sorted(found.keys() | taken) if iri in concepts}
+        return [*aside.items(), *((aside.get(name, name), iri) for name, iri in found.items() if iri)]
+
+    def _is_unchanged(self, name: str) -> bool:
+        concepts, facts = self._old.concepts, self._facts
+        is_alike = (facts.concepts.get(name), name in facts.retired) == (
+            concepts.label(name),
+            concepts.is_retired(name),
+        )
+        return is_alike and name not in self._unmerged
+
+    def _in_the_file(self, names: Set[str]) -> dict[str, str | None]:
+        """Those that the file does not have under their IRI, with the one that it has them under, if any."""
+        if not names:
+            return {}
+        facts, rows = self._facts, self._old.folder.index.db.execute("SELECT iri, label, retired FROM concepts")
+        changed = {(iri, label, iri in facts.retired) for iri, label in facts.concepts.items()} - set(map(tuple, rows))
+        candidates = {iri for iri, *_ in changed} | (names & facts.concepts.keys())
+        ours, theirs = self._our_traits(names), _traits(candidates, facts, self._axioms, facts.concepts.get)
+        staying = {iri for iri in names & candidates if self._is_same(iri, iri, ours[iri], theirs[iri])}
         by_label, found = defaultdict(list), {}
-        for iri in sorted(candidates - staying):
+        for iri in sorted(candidates := candidates - staying):
             for label in theirs[iri].labels:
                 by_label[label].append(iri)
-        for iri in sorted(doubted - staying):
-            former, our = former_iri(iri) if is_placeholder(iri) else None, ours[iri]
-            same = (
-                [former] if former in candidates - staying and self._is_same(iri, former, our, theirs[former]) else []
-            )
-            same += [one for label in sorted(our.labels) for one in by_label[label] if _is_twin(our, theirs[one])]
-            found[iri] = next((one for one in same if one != iri), None)
-        # An ID may pass from one concept to another, so all give theirs up first.
-        leaving = {iri for iri in (*found, *found.values()) if iri and iri in before} - {
-            found[i] for i in found if is_placeholder(i) and found[i] and self._was_retired(i, found[i])
-        }
-        aside = {iri: placeholder(concepts.label(iri), iri) for iri in sorted(leaving)}
-        return [*aside.items(), *((aside.get(iri, iri), new) for iri, new in found.items() if new)]
-
-    def _was_retired(self, iri: str, new: str | None) -> bool:
-        return new == former_iri(iri) and bool(self._old.concepts.is_retired(new or ""))
-
-    def _is_unchanged(self, iri: str) -> bool:
-        concepts = self._old.concepts
-        is_alike = self._facts.concepts.get(iri) == concepts.label(iri)
-        return is_alike and (iri in self._facts.retired) == concepts.is_retired(iri) and iri not in self._unmerged
+        for name in sorted(names - staying):
+            our, former = ours[name], former_iri(name) or ""
+            same = [former] * (former in candidates and self._is_same(name, former, our, theirs[former]))
+            same += [iri for label in sorted(our.labels) for iri in by_label[label] if _is_twin(our, theirs[iri])]
+            found[name] = next((iri for iri in same if iri != name), None)
+        return found
 
     def _is_same(self, name: str, iri: str, ours: _Traits, theirs: _Traits) -> bool:
         """Whether the file's concept with this IRI is the one that had it here, and goes by `name` now."""
-        is_named, is_dated = bool(ours.names & theirs.names), bool(ours.dates & theirs.dates)
+        is_ours, is_named = iri in self.created, bool(ours.names & theirs.names)
         was_in_file = name == iri and iri not in self._unmerged
-        if is_named and (iri not in self.created or was_in_file):
-            return iri not in self.created or ours.is_retired or not theirs.is_retired
-        if was_in_file:  # as the last file had them, since reviewers may have changed ours
-            dates = {a.value for a in self._old.axioms.own(iri) if a.subject == iri and a.predicate in _DATING}
-            ours, is_dated = (
-                _Traits(ours.labels, ours.names, ours.parents, dates, ours.is_retired),
-                bool(dates & theirs.dates),
-            )
+        if is_ours and theirs.is_retired and not ours.is_retired:
+            return False  # reviewers have taken it out
+        if is_named and (was_in_file or not is_ours):
+            return True
+        if was_in_file:  # reviewers may have changed the dates that we gave it
+            ours = replace(ours, dates=_dates(self._old.axioms.own(iri), {iri})[iri])
+        is_dated = bool(ours.dates & theirs.dates)
         is_dated_otherwise = bool(ours.dates or theirs.dates) and not is_dated
-        if iri not in self.created:
-            return name == iri and not is_dated_otherwise
-        if theirs.is_retired and not ours.is_retired:
-            return False
-        if is_named:
-            return is_dated or bool(ours.parents & theirs.parents) or self._has_later_work(iri)
+        if not is_ours:
+            return was_in_file and not is_dated_otherwise
+        if is_named:  # a homonym gets the same IRI where IRIs are made of labels
+            return is_dated or bool(ours.parents & theirs.parents) or self._has_other_work(iri)
+        # It was renamed there. Two concepts may be made in the same second, so one sign is not enough.
         is_similar = any(fuzz.WRatio(one, other) >= _SIMILAR for one in ours.labels for other in theirs.labels)
         is_exported = was_in_file or any(revision >= self.created[iri] for revision in self._journal.exports())
-        return (
-            is_exported
-            and not is_dated_otherwise
-            and (is_dated + is_similar + was_in_file > 1 or self._has_later_work(iri))
-        )
+        has_signs = is_dated + is_similar + was_in_file > 1 or self._has_other_work(iri)
+        return is_exported and not is_dated_otherwise and has_signs
 
-    def _has_later_work(self, iri: str) -> bool:
-        """Whether the file has a name or text that was never exported without this concept, and so stems from here."""
+    def _has_other_work(self, iri: str) -> bool:
+        """Whether the file has a name or definition that was never exported without this concept."""
         start = max((revision for revision in self._journal.exports() if revision < self.created[iri]), default=0)
-        return any(revision > start and revision != self.created[iri] for revision in self._arrived)
+        return any(start < revision != self.created[iri] for revision in self._texts_in_the_file)
 
     @cached_property
-    def _arrived(self) -> list[int]:
-        like, telling = (
-            axioms_like(self._axioms, self._steps),
-            {*name_scopes(self._old.profile), self._old.profile.definition},
-        )
-        return [
-            step.entry.first_revision
-            for step in self._steps
-            if step.entry.kind is EntryKind.COMMIT
-            and step.may_be_in_file
-            and any(axiom.predicate in telling and like(axiom) for axiom in step.delta.added)
-        ]
+    def _texts_in_the_file(self) -> list[int]:
+        like, profile = axioms_like(self._axioms, self._steps), self._old.profile
+        texts = {*name_scopes(profile), profile.definition}
+        commits = (step for step in self._steps if step.entry.kind is EntryKind.COMMIT and step.may_be_in_file)
+        return [s.entry.first_revision for s in commits if any(a[1] in texts and like(a) for a in s.delta.added)]
 
     @cached_property
     def _steps(self) -> list[Step]:
         return history_steps(self._journal)
 
-    @cached_property
-    def _unmerged(self) -> set[str]:
-        return instances(self._old.axioms.delta.added, self._old.profile.concept_type)
-
-    def _our_traits(self, iris: Set[str]) -> dict[str, _Traits]:
+    def _our_traits(self, names: Set[str]) -> dict[str, _Traits]:
         """All that the concepts have now, and all that the history has ever said of them."""
         concepts = self._old.concepts
         axioms = [axiom for step in self._steps for axiom in step.delta.added + step.delta.removed]
-        facts = read_facts([a for a in axioms if a.predicate != v.TYPE], self._old.profile, iris)
-        for iri in iris:
-            facts.names += [Name(iri, concepts.label(iri), "", "label"), *concepts.names_of(iri)]
-            facts.edges += concepts.edges_from(iri)
-            facts.retired |= {iri: None} if concepts.is_retired(iri) else {}
-        return _traits(iris, facts, axioms, concepts.label)
+        facts = read_facts([axiom for axiom in axioms if axiom.predicate != v.TYPE], self._old.profile, names)
+        for name in names:
+            facts.names += [Name(name, concepts.label(name), "", "label"), *concepts.names_of(name)]
+            facts.edges += concepts.edges_from(name)
+            facts.retired |= {name: None} if concepts.is_retired(name) else {}
+        return _traits(names, facts, axioms, concepts.label)
 
 
 def _traits(
     iris: Set[str], facts: Facts, axioms: Iterable[Axiom], label: Callable[[str], str | None]
 ) -> dict[str, _Traits]:
-    traits = {iri: _Traits(is_retired=iri in facts.retired) for iri in iris}
+    traits = {iri: _Traits(dates=dates, is_retired=iri in facts.retired) for iri, dates in _dates(axioms, iris).items()}
     for name in (name for name in facts.names if name.concept in iris):
         traits[name.concept].names.add(text := normalise(name.text).removeprefix("obsolete "))
         traits[name.concept].labels.update([text] * (name.scope == "label"))
     for child, _, parent in (edge for edge in facts.edges if edge.subject in iris and edge.relation == IS_A):
         traits[child].parents.add(normalise(label(parent) or parent))
-    for axiom in (axiom for axiom in axioms if axiom.predicate in _DATING and axiom.subject in iris):
-        traits[str(axiom.subject)].dates.add(axiom.value)
     return traits
+
+
+def _dates(axioms: Iterable[Axiom], iris: Set[str]) -> dict[str, set[Value]]:
+    found: dict[str, set[Value]] = {iri: set() for iri in iris}
+    for axiom in (axiom for axiom in axioms if axiom.predicate in _DATING and axiom.subject in iris):
+        found[str(axiom.subject)].add(axiom.value)
+    return found
 
 
 def _is_twin(ours: _Traits, theirs: _Traits) -> bool:

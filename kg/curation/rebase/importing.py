@@ -7,7 +7,7 @@ from kg.curation.commit import Committer
 from kg.curation.rebase.identity import Identities
 from kg.curation.rebase.replay import rebase
 from kg.curation.rebase.report import Fates, Survey
-from kg.errors import FileError, WouldReplaceError
+from kg.errors import FileError, Hint, WouldReplaceError
 from kg.formats.closure import Closure
 from kg.formats.imports import resolve
 from kg.formats.source import SourceFile
@@ -111,8 +111,8 @@ def _record(
         if not (same or replace):
             raise FileError(
                 source.path,
-                f"this is another ontology than the workspace's {previous.path.name}. "
-                "Use another --workspace, or --replace to archive this one's proposals and changes.",
+                f"this is another ontology than the workspace's {previous.path.name}.",
+                hint=Hint.REPLACE_ONTOLOGY,
             )
         if same and not force:
             _require_whole(current.state, source, old, facts)
@@ -144,7 +144,7 @@ def _require_whole(state: State, source: SourceFile, old: set[str], facts: Facts
         raise WouldReplaceError(
             f"{source.path.name} lacks {len(lost):,} of the {len(old):,} concepts of the last version, and has not "
             f"retired them: {state.say.names(lost)}. It may have been cut short.",
-            "If they are meant to go, give --force.",
+            hint=Hint.FORCE_IMPORT,
         )
 
 

@@ -1,62 +1,18 @@
-"""Which of the workspace's changes a newer file has, and what becomes of the others.
+"""What becomes of each change when a newer file comes in: it is merged, made again, or put back in the queue."""
 
-The history is compared with the file from its newest change backwards. A change that the file has hides, from the
-changes before it, the statements on which it had the last word. What the file lacks is then made again, oldest first.
-"""
-
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from math import inf
+from dataclasses import replace
 
 from kg.curation.changes.edits import UpdateAxioms
 from kg.curation.changes.planner import plan
-from kg.model.axioms import Axiom, Delta, gist, instances
+from kg.curation.rebase.steps import Step, axioms_like, has_most, history_steps, mark_arrivals
+from kg.model.axioms import instances
 from kg.model.change import Change, is_placeholder
 from kg.model.declarations import own_part
 from kg.model.proposal import CURATOR, Finding, Status
-from kg.model.reannotation import holds, split
+from kg.model.reannotation import holds
 from kg.reasoning.state import Current, State
 from kg.storage.folder import Folder
-from kg.storage.journal.revisions import Entry, EntryKind, Journal
-
-
-@dataclass
-class Step:
-    """A commit or a revert, however often imports have made it again."""
-
-    entry: Entry  # the latest
-    delta: Delta  # with the IRIs that its concepts have now
-    was_merged: bool = False  # an import has found no need to make it again
-    may_be_in_file: bool = False  # it was merged or exported while it stood
-    is_last: bool = True  # of its proposal
-    visible: Delta = field(default_factory=Delta)  # what later steps that the file has leave of it
-    has_arrived: bool = False
-
-    @property
-    def statements(self) -> set[object]:
-        return set(map(gist, self.delta.added + self.delta.removed))
-
-
-def history_steps(journal: Journal) -> list[Step]:
-    """In the order in which they were first made."""
-    latest = {entry.first_revision: entry for entry in journal.changes() if entry.proposal}
-    exports, imports, steps, ends = journal.exports(), journal.rebased_imports(), [], dict[int | None, int]()
-    for start, entry in sorted(latest.items(), reverse=True):
-        end, ends[entry.proposal] = ends.get(entry.proposal, inf), start
-        was_merged = any(entry.revision < revision < end for revision in imports)
-        may_be_in_file = was_merged or any(start <= revision < end for revision in exports)
-        steps.append(Step(entry, own_part(journal.renamed_delta(entry)), was_merged, may_be_in_file, end == inf))
-    return steps[::-1]
-
-
-def axioms_like(axioms: Iterable[Axiom], steps: Sequence[Step]) -> Callable[[Axiom], list[Axiom]]:
-    """Looks the steps' statements up among a file's axioms."""
-    iris, found = {iri for step in steps for iri in step.delta.iris}, defaultdict(list)
-    for axiom in axioms:
-        if axiom.subject in iris or not isinstance(axiom.subject, str):
-            found[gist(axiom)].append(axiom)
-    return lambda axiom: found.get(gist(axiom), [])
+from kg.storage.journal.revisions import Entry, EntryKind
 
 
 def rebase(current: Current) -> None:
@@ -90,7 +46,7 @@ class _Rebase:
         self._overtaken: list[Entry] = []  # reverts that were merged, and whose change the file has again
 
     def run(self) -> None:
-        self._mark_arrivals()
+        mark_arrivals(self._steps, self._like)
         returned = self._proposals.returned()
         claims = self._proposals.claims(Status.ACCEPTED) | {
             number: self._proposals.claim(number) for number in returned
@@ -114,23 +70,6 @@ class _Rebase:
                 self._missing.append(number)
         self._record()
 
-    def _mark_arrivals(self) -> None:
-        hidden: set[object] = set()
-        for step in reversed(self._steps):
-            # Two changes to the annotations of one statement hide each other only if they concern the same ones.
-            marks = {axiom: gist(axiom) for axiom in step.delta.added + step.delta.removed}
-            visible = {axiom for axiom, mark in marks.items() if mark not in hidden}
-            for one in split(step.delta)[1]:
-                marks |= dict.fromkeys((*one.before, *one.after), (gist(one.after[0]), one.changed))
-            visible -= {axiom for axiom, mark in marks.items() if mark in hidden}
-            added, removed = (
-                tuple(filter(visible.__contains__, side)) for side in (step.delta.added, step.delta.removed)
-            )
-            step.visible = Delta(added, removed)
-            is_possible = step.entry.kind is EntryKind.REVERT or not any(map(is_placeholder, step.delta.iris))
-            step.has_arrived = step.may_be_in_file and is_possible and self._has_most(step.visible)
-            hidden.update(marks.values() if step.has_arrived else ())
-
     def _sort_commit(self, step: Step, claim: Change, is_returned: bool) -> None:
         number = step.entry.proposal or 0
         # That the file lacks a statement proves nothing, if it also lacks the change that added it.
@@ -147,7 +86,7 @@ class _Rebase:
     def _sort_revert(self, step: Step, commit: Step) -> None:
         """It matters only if the file has what it took back, and may have got that from this workspace."""
         is_accepted = self._proposals.status(step.entry.proposal or 0) in (Status.CHECKING, Status.ACCEPTED)
-        is_present = commit.may_be_in_file and step.visible and self._has_most(step.visible.inverse)
+        is_present = commit.may_be_in_file and step.visible and has_most(step.visible.inverse, self._like)
         if is_accepted:
             return
         if step.was_merged:
@@ -173,13 +112,6 @@ class _Rebase:
                     number, entry.author, confirmed=bool(entry.unchecked), repeats=entry.revision, edit=edit
                 )
             folder.journal.record_rebase()
-
-    def _has_most(self, delta: Delta) -> bool:
-        """Reviewers may have touched it up. A change that adds nothing is judged by what it removes."""
-        plain, reannotations = split(delta)
-        found = [bool(self._like(axiom)) for axiom in plain.added]
-        found += [holds(Delta(tuple(one.after), tuple(one.before)), self._like) for one in reannotations]
-        return 2 * sum(found) > len(found) if found else not any(map(self._like, plain.removed))
 
     def _is_stated(self, claim: Change) -> bool:
         planned = plan(claim, self._state)

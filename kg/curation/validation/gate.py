@@ -20,8 +20,8 @@ from kg.reasoning.el.explaining import follows
 from kg.reasoning.formulas import Formula, edge_of, formula_of
 from kg.reasoning.logic import Logic
 from kg.reasoning.logical import LogicalChecks
-from kg.reasoning.objections import ALREADY_INCONSISTENT
 from kg.reasoning.state import State
+from kg.reasoning.violations import ALREADY_INCONSISTENT
 
 
 class Formulas(NamedTuple):

@@ -18,6 +18,8 @@ from kg.reasoning.state import Current
 
 @dataclass(frozen=True)
 class Removed:
+    """How much went with the documents that were removed."""
+
     documents: int
     proposals: int  # that rested on them alone
     examples: int  # of classification schemes, with the same text
@@ -30,6 +32,8 @@ class Removed:
 
 
 class Documents:
+    """Lists, replaces and removes a workspace's documents, under their lock."""
+
     def __init__(self, current: Current) -> None:
         self._current = current
         self._folder = current.folder

@@ -11,10 +11,10 @@ from kg.model.vocabulary import local_name
 from kg.model.xrefs import ending_of
 from kg.storage.database import AMONG, Database
 from kg.storage.derived.name_index import NameIndex, size_of
-from kg.storage.derived.roots import possible_tops, tops
+from kg.storage.derived.roots import possible_roots, root_rows
 
 # Raise it whenever the tables or what is read into them change: the index is then made again.
-INDEX_VERSION = 8
+INDEX_VERSION = 9
 _CACHE_KB = 2 * 1024**2  # at most. With less, a large rebuild writes the same pages again and again.
 _TABLES = {
     "concepts": "(iri TEXT PRIMARY KEY, local TEXT, label TEXT, retired INTEGER, replaced_by TEXT, imported INTEGER)",
@@ -34,7 +34,7 @@ _TABLES = {
     "groupings": "(concept TEXT, predicate TEXT, value TEXT, UNIQUE (concept, predicate, value))",
     "identifiers": "(iri TEXT PRIMARY KEY)",
     "words": "(word TEXT PRIMARY KEY, backwards TEXT) WITHOUT ROWID",
-    "tops": "(relation TEXT, iri TEXT, in_cycle INTEGER, PRIMARY KEY (relation, iri)) WITHOUT ROWID",
+    "roots": "(relation TEXT, iri TEXT, in_cycle INTEGER, PRIMARY KEY (relation, iri)) WITHOUT ROWID",
     "meta": "(key TEXT PRIMARY KEY, value TEXT)",
 }
 _INDEXES = """
@@ -48,6 +48,8 @@ CREATE INDEX endings_by_ending ON endings (ending);
 
 
 class Index:
+    """Writes the tables that lookups read."""
+
     def __init__(self, database: Database) -> None:
         self.db = database
         self.names = NameIndex(database)
@@ -63,12 +65,12 @@ class Index:
                 self.db.run_script(f"DROP TABLE IF EXISTS {table};\nCREATE TABLE {table} {columns}")
             self.names.create()
             self.db.execute(f"PRAGMA user_version = {INDEX_VERSION}")
-            self._insert(facts, tops(facts), meta)
+            self._insert(facts, root_rows(facts), meta)
             self.db.run_script(_INDEXES)  # quicker after the rows than with them
         self.db.empty_log()
 
     def extend(self, facts: Facts, **meta: object) -> None:
-        self._insert(facts, possible_tops(facts), meta)
+        self._insert(facts, possible_roots(facts), meta)
 
     def renew(self, facts: Facts) -> None:
         """Puts these facts in place of all that their concepts had."""
@@ -83,7 +85,7 @@ class Index:
         owners = {"concepts": "iri", "unlabelled": "iri", "edges": "subject", "disjoint": "one"}
         for table in (*owners, "definitions", "links", "endings", "groupings"):
             self.db.execute(f"DELETE FROM {table} WHERE {owners.get(table, 'concept')} {AMONG}", concepts)
-        self._insert(facts, [*possible_tops(facts), *possible_tops(Facts(dict.fromkeys(children, "")))], {})
+        self._insert(facts, [*possible_roots(facts), *possible_roots(Facts(dict.fromkeys(children, "")))], {})
 
     def _insert(self, facts: Facts, roots: Iterable[tuple[str, str, bool]], meta: Mapping[str, object]) -> None:
         keys = [normalise(name.text) for name in facts.names]
@@ -106,7 +108,7 @@ class Index:
             "disjoint": facts.disjoint + [(other, one) for one, other in facts.disjoint],
             "groupings": facts.groupings,
             "identifiers": [(iri,) for iri in facts.identifiers],
-            "tops": list(roots),
+            "roots": list(roots),
         }
         with self.db.transaction():
             last_name = self.db.value("SELECT coalesce(max(rowid), 0) FROM names")
@@ -136,7 +138,7 @@ class Index:
             "DELETE FROM unlabelled WHERE iri = ?": zip(concepts),
             "DELETE FROM concepts WHERE iri = ?": zip(concepts),
             "DELETE FROM identifiers WHERE iri = ?": zip(concepts),
-            "INSERT OR IGNORE INTO tops VALUES (?, ?, ?)": possible_tops(facts),
+            "INSERT OR IGNORE INTO roots VALUES (?, ?, ?)": possible_roots(facts),
         }
         for statement, rows in deletions.items():
             self.db.connection.executemany(statement, rows)

@@ -25,7 +25,7 @@ _SIZES = ", ".join(map(str, range(_LARGEST_SIZE + 1)))
 _LAST = "char(0x10FFFF)"
 
 
-class Entry(NamedTuple):
+class IndexedName(NamedTuple):
     """They sort in the order of search, which owes nothing to the order in which they came."""
 
     size: int
@@ -49,6 +49,8 @@ class NameFilter(NamedTuple):
 
 
 class NameIndex:
+    """The tables behind search."""
+
     def __init__(self, database: Database) -> None:
         self._db = database
 
@@ -80,7 +82,7 @@ class NameIndex:
         query = "SELECT names.rowid FROM json_each(?) CROSS JOIN names ON concept = value"
         return frozenset(self._db.column(query, json.dumps(sorted(concepts))))
 
-    def spelt(self, keys: Iterable[str], sieve: NameFilter) -> list[Entry]:
+    def spelt(self, keys: Iterable[str], sieve: NameFilter) -> list[IndexedName]:
         pairs = {(size_of(key, scope), key) for key in keys if key for scope in ("label", "exact")}
         rows = self._db.execute(
             "SELECT 0, names.rowid FROM json_each(?1) CROSS JOIN names"
@@ -89,7 +91,7 @@ class NameIndex:
         )
         return list(self._entries(rows, sieve))
 
-    def starting(self, key: str, sieve: NameFilter) -> Iterator[Entry]:
+    def starting(self, key: str, sieve: NameFilter) -> Iterator[IndexedName]:
         rows = self._db.execute(
             f"SELECT search_key, rowid FROM names WHERE size IN ({_SIZES}) AND search_key BETWEEN ?1 AND ?1 || {_LAST}"
             f" AND {_SPOKEN} ORDER BY size, search_key",
@@ -97,7 +99,7 @@ class NameIndex:
         )
         return self._entries(rows, sieve)
 
-    def holding(self, choices: Iterable[Iterable[str]], sieve: NameFilter) -> Iterator[Entry]:
+    def holding(self, choices: Iterable[Iterable[str]], sieve: NameFilter) -> Iterator[IndexedName]:
         """The names that have one of each of these sets of phrases. A phrase that ends in * is a word's start."""
         choices = [*choices, *([map(_language_word, sieve.languages)] if sieve.languages else [])]
         expression = " AND ".join(f"({' OR '.join(map(self._expression, phrases))})" for phrases in choices)
@@ -126,14 +128,14 @@ class NameIndex:
         words = self.words_starting(start, _MOST_SPELT_OUT + 1) if len(start) > _LONGEST_INDEXED_PREFIX else []
         return " OR ".join(f'"{word}"' for word in words) if 0 < len(words) <= _MOST_SPELT_OUT else f'"{start}"*'
 
-    def _entries(self, rows: Iterable[sqlite3.Row], sieve: NameFilter) -> Iterator[Entry]:
+    def _entries(self, rows: Iterable[sqlite3.Row], sieve: NameFilter) -> Iterator[IndexedName]:
         """A row has a value that it shares with those that come in no order beside it, and a name's number."""
         query = "SELECT size, search_key, scope, concept, text, language FROM json_each(?) CROSS JOIN names"
         if (numbers := sieve.numbers) is not None:
             rows = (row for row in rows if row[1] in numbers)
         for _, ties in groupby(rows, itemgetter(0)):
             found = self._db.execute(f"{query} ON names.rowid = value", str([row[1] for row in ties]))
-            yield from sorted(map(Entry._make, found))
+            yield from sorted(map(IndexedName._make, found))
 
 
 def _texts(rows: Iterable[sqlite3.Row]) -> list[tuple[int, str]]:

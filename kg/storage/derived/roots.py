@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from kg.model.concept import IS_A, PART_OF, Facts
 
 
-def tops(facts: Facts) -> Iterator[tuple[str, str, bool]]:
+def root_rows(facts: Facts) -> Iterator[tuple[str, str, bool]]:
     """Relation, concept, and whether that stands for a cycle. Everything live lies below one of them."""
     live = facts.concepts.keys() - facts.retired.keys()
     for relation in (IS_A, PART_OF):
@@ -27,7 +27,7 @@ def tops(facts: Facts) -> Iterator[tuple[str, str, bool]]:
             adrift -= below
 
 
-def possible_tops(facts: Facts) -> Iterator[tuple[str, str, bool]]:
+def possible_roots(facts: Facts) -> Iterator[tuple[str, str, bool]]:
     """Those that can have become roots when these facts came or went. A reader tells which are."""
     ends = {end for edge in facts.edges for end in edge.ends}
     return ((relation, iri, False) for iri in {*facts.concepts, *ends} for relation in (IS_A, PART_OF))

@@ -37,11 +37,15 @@ class Role(StrEnum):
 
 
 class Account(NamedTuple):
+    """A user of the server, with a role."""
+
     name: str
     role: Role
 
 
 class Token(NamedTuple):
+    """An API token, without its secret."""
+
     id: int
     account: str
     purpose: str
@@ -49,6 +53,8 @@ class Token(NamedTuple):
 
 
 class Accounts:
+    """Stores and verifies accounts, tokens and sessions."""
+
     def __init__(self, database: Database) -> None:
         self._db = database
 

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Sequence
 
-from kg.errors import NotFoundError
+from kg.errors import Hint, NotFoundError
 from kg.model.change import Change
 from kg.model.proposal import Alternative
 from kg.storage.database import Database
@@ -31,7 +31,7 @@ class Alternatives:
         """What an alternative says, even if it has been withdrawn."""
         readings, _ = self._read(proposal)
         if not 0 < number <= len(readings):
-            raise NotFoundError(f"Proposal {proposal} has no alternative {number}. `ontograft proposals` lists them.")
+            raise NotFoundError(f"Proposal {proposal} has no alternative {number}.", hint=Hint.LIST_PROPOSALS)
         return readings[number - 1][0]
 
     def offer(self, proposal: int, alternatives: Iterable[Alternative], wholes: Sequence[tuple[str, float]]) -> None:

@@ -14,6 +14,8 @@ from kg.storage.database import Database
 
 
 class Classified:
+    """The documents that the classifier has read."""
+
     def __init__(self, database: Database) -> None:
         self._db = database
 

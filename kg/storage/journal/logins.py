@@ -13,6 +13,8 @@ def local_user() -> str:
 
 
 class Logins:
+    """Tells a login, which no export may name, from a chosen name."""
+
     def __init__(self, database: Database) -> None:
         self._db = database
 

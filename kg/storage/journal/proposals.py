@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Collection
 from typing import cast
 
-from kg.errors import NotFoundError
+from kg.errors import Hint, NotFoundError
 from kg.model.change import Change, Kind
 from kg.model.concept import Edge
 from kg.model.proposal import CURATOR, Evidence, Level, Origin, Proposal, Status, Verdict
@@ -129,7 +129,7 @@ class StoredProposals:
     def _row(self, number: int) -> sqlite3.Row:
         row = self._db.execute("SELECT * FROM proposals WHERE id = ?", min(abs(number), LARGEST_ID)).fetchone()
         if row is None or row["id"] != number:
-            raise NotFoundError(f"There is no proposal {number}. `ontograft proposals` lists them.")
+            raise NotFoundError(f"There is no proposal {number}.", hint=Hint.LIST_PROPOSALS)
         return cast(sqlite3.Row, row)
 
     def _claims(self, condition: str, *parameters: object) -> dict[int, Change]:

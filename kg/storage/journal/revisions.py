@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import TypeAdapter
 
-from kg.errors import NotFoundError
+from kg.errors import Hint, NotFoundError
 from kg.model.axioms import Axiom, Delta
 from kg.model.declarations import own_part
 from kg.model.profile import Profile
 from kg.storage.database import Database
 from kg.storage.journal.concept_keys import ConceptKeys
-from kg.storage.journal.sources import Companions, Import, KeptFile, Sources
+from kg.storage.journal.sources import Companions, Import, Sources, StoredFile
 from kg.storage.outputs import Outputs
 
 if TYPE_CHECKING:
@@ -103,12 +103,12 @@ class Journal:
         companions, profile = _COMPANIONS.validate_json(row["companions"]), Profile.model_validate_json(row["profile"])
         return Import(row["revision"], Path(row["path"]), row["digest"], companions, profile)
 
-    def kept_files(self) -> list[KeptFile]:
+    def stored_files(self) -> list[StoredFile]:
         """Of every import so far."""
-        files: dict[str, KeptFile] = {}
+        files: dict[str, StoredFile] = {}
         for path, digest, companions in self._db.execute("SELECT path, digest, companions FROM imports").fetchall():
             imports = _COMPANIONS.validate_json(companions).imports.values()
-            files |= {file.digest: file for file in (KeptFile(Path(path), digest), *imports)}
+            files |= {file.digest: file for file in (StoredFile(Path(path), digest), *imports)}
         return list(files.values())
 
     def history(self) -> list[Entry]:
@@ -139,7 +139,7 @@ class Journal:
     def entry(self, revision: int) -> Entry:
         for entry in self._entries("revision = ?", min(max(revision, 0), LARGEST_ID)):
             return entry
-        raise NotFoundError(f"There is no revision {revision}. `ontograft history` lists them.")
+        raise NotFoundError(f"There is no revision {revision}.", hint=Hint.LIST_REVISIONS)
 
     def renamed_delta(self, entry: Entry) -> Delta:
         """With the IRIs or placeholders that its concepts have now."""
@@ -150,14 +150,14 @@ class Journal:
     def unmerged(self) -> list[Entry]:
         """Each proposal's last entry since the import, if it makes the ontology differ from the imported file."""
         entries = self.since_import()
-        net, settled = Delta.combine(entry.delta for entry in entries), set[object]()
+        net, superseded = Delta.combine(entry.delta for entry in entries), set[object]()
         found: dict[int | None, Entry | None] = {}
         differing = {*net.added, *net.removed}
         for entry in reversed(entries):
             own = own_part(entry.delta)
-            standing = {axiom for axiom in (*own.added, *own.removed) if axiom.statement not in settled}
+            standing = {axiom for axiom in (*own.added, *own.removed) if axiom.statement not in superseded}
             found.setdefault(entry.proposal, entry if standing & differing else None)
-            settled.update(axiom.statement for axiom in (*entry.delta.added, *entry.delta.removed))
+            superseded.update(axiom.statement for axiom in (*entry.delta.added, *entry.delta.removed))
         return [entry for entry in reversed(found.values()) if entry]
 
     def delta(self) -> Delta:

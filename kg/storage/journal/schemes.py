@@ -11,12 +11,16 @@ from kg.storage.database import Database
 
 
 class Rule(NamedTuple):
+    """A concept that speaks for a class."""
+
     label: str  # of the class
     concept: str
     levels: str  # those of High, Middle and Low that satisfy it, with spaces between
 
 
 class Example(NamedTuple):
+    """A document with its class."""
+
     label: str
     name: str
     text: str
@@ -24,6 +28,8 @@ class Example(NamedTuple):
 
 @dataclass(frozen=True)
 class Scheme:
+    """Named classes, with their rules or examples."""
+
     name: str
     model: str = ""  # which learns from the examples
     rules: tuple[Rule, ...] = ()
@@ -40,6 +46,8 @@ class Scheme:
 
 
 class Schemes:
+    """Stores classification schemes by name."""
+
     def __init__(self, database: Database) -> None:
         self._db = database
 

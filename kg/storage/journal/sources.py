@@ -15,7 +15,7 @@ if TYPE_CHECKING:  # The readers of every syntax are loaded on use: a lookup nee
 
 
 @dataclass(frozen=True)
-class KeptFile:
+class StoredFile:
     """An imported file, by where it lay and the digest of its copy."""
 
     path: Path  # only a name, if it was downloaded
@@ -27,15 +27,17 @@ class KeptFile:
 class Companions:
     """What came with an imported file."""
 
-    imports: dict[str, KeptFile]
+    imports: dict[str, StoredFile]
     missing: dict[str, str]
     id_policy: IdPolicy | None
-    encoding: str | None = None  # as that of a KeptFile
+    encoding: str | None = None  # as that of a StoredFile
     named_encoding: str | None = None  # by the user, which holds for newer versions too
 
     @classmethod
     def of(cls, closure: "Closure") -> "Companions":
-        imports = {iri: KeptFile(file.path, file.digest, file.parsed.encoding) for iri, file in closure.imports.items()}
+        imports = {
+            iri: StoredFile(file.path, file.digest, file.parsed.encoding) for iri, file in closure.imports.items()
+        }
         source = closure.source
         return cls(imports, closure.missing, closure.id_policy, source.parsed.encoding, source.encoding)
 
@@ -74,7 +76,7 @@ class Sources:
             write_atomically(self.folder / file.digest, file.data)
         sync(self.folder)
 
-    def read(self, file: KeptFile) -> "SourceFile":
+    def read(self, file: StoredFile) -> "SourceFile":
         from kg.formats.source import SourceFile
 
         copy = self.folder / file.digest
@@ -88,5 +90,5 @@ class Sources:
 
         companions = imported.companions
         imports = {iri: self.read(file) for iri, file in companions.imports.items()}
-        source = self.read(KeptFile(imported.path, imported.digest, companions.encoding))
+        source = self.read(StoredFile(imported.path, imported.digest, companions.encoding))
         return Closure(source, imports, companions.missing, companions.id_policy)

@@ -10,13 +10,17 @@ _PUT = "REPLACE INTO translations (source_language, target_language, source, tar
 
 
 class Unit(NamedTuple):
+    """A sentence with its translation."""
+
     source: str
     target: str
     origin: str = ""  # the name of a file, or of the translator
     is_correction: bool = False
 
 
-class Holding(NamedTuple):
+class OriginCount(NamedTuple):
+    """How many sentences the memory has from one origin."""
+
     source: str  # a language
     target: str
     origin: str
@@ -25,6 +29,8 @@ class Holding(NamedTuple):
 
 
 class Translations:
+    """Stores the translation memory."""
+
     def __init__(self, database: Database) -> None:
         self._db = database
 
@@ -57,7 +63,7 @@ class Translations:
         rows = self._db.execute(f"{query} WHERE source_language = ? AND target_language = ?", source, target)
         return ((row[0], Unit(row[1], row[2], row[3], bool(row[4]))) for row in rows)
 
-    def holdings(self) -> list[Holding]:
+    def holdings(self) -> list[OriginCount]:
         columns = "source_language, target_language, origin, is_correction"
         rows = self._db.execute(f"SELECT {columns}, count(*) FROM translations GROUP BY {columns}")
-        return [Holding(row[0], row[1], row[2], bool(row[3]), row[4]) for row in rows]
+        return [OriginCount(row[0], row[1], row[2], bool(row[3]), row[4]) for row in rows]

@@ -87,7 +87,7 @@ def test_an_undo_waits_for_its_own_merge(zoo):
 
 def test_another_ontology_needs_replace(zoo):
     propose(zoo, "dog", "synonym", "cur")
-    with pytest.raises(InputError, match="--replace"):
+    with pytest.raises(InputError, match="replace=True"):
         import_again(zoo, ZOO_OBO)
     assert zoo.revision == 1
     import_again(zoo, ZOO_OBO, replace=True)

@@ -28,7 +28,7 @@ function showResult(outcome) {
   else location.reload();
 }
 
-document.addEventListener("landed", (event) => {
+document.addEventListener("committed", (event) => {
   if (!document.querySelector("dialog[open] form[data-edit]")) return;
   event.preventDefault();
   showResult(event.detail);

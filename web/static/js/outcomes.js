@@ -26,9 +26,9 @@ function remember() {
 async function ask() {
   while (awaited.size) {
     try {
-      const { settled, stalled } = await getJson(url("/decisions", { ids: [...awaited.keys()].slice(0, MOST_AT_ONCE) }));
+      const { finished, stalled } = await getJson(url("/decisions", { ids: [...awaited.keys()].slice(0, MOST_AT_ONCE) }));
       if (stalled) report(new Error(`Your decisions are stored, but cannot be checked just now: ${stalled}`));
-      for (const decision of settled) {
+      for (const decision of finished) {
         awaited.get(decision.id)(decision);
         awaited.delete(decision.id);
       }
@@ -45,13 +45,13 @@ async function ask() {
   isAsking = false;
 }
 
-// Tells the page with the event "landed" if it passes.
+// Tells the page with the event "committed" if it passes.
 export async function confirmUnchecked(button) {
   button.disabled = true;
   const { decisions } = await post(url(`/decisions/${button.dataset.confirm}/confirm`));
   const outcome = await outcomeOf(decisions[0]);
   button.closest(".note").remove();
-  const isNews = hasFailed(outcome) || document.dispatchEvent(new CustomEvent("landed", { detail: outcome, cancelable: true }));
+  const isNews = hasFailed(outcome) || document.dispatchEvent(new CustomEvent("committed", { detail: outcome, cancelable: true }));
   if (isNews) notify(outcome.html);
 }
 

@@ -224,7 +224,7 @@ document.querySelector(".queue").addEventListener("change", ({ target }) => {
 
 setUpFilters(document.getElementById("filters"));
 
-document.addEventListener("landed", ({ detail }) => {
+document.addEventListener("committed", ({ detail }) => {
   queue.remove(queue.rows().filter((row) => idOf(row) === detail.proposal));
   queue.refresh();
 });
