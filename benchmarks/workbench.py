@@ -133,7 +133,7 @@ class Curator:
             self._await(json.loads(self._call("/edit", urlencode(fields)))["decisions"][0])
 
     def _await(self, decision: int) -> None:
-        while not json.loads(self._call(f"/decisions?ids={decision}"))["settled"]:
+        while not json.loads(self._call(f"/decisions?ids={decision}"))["finished"]:
             pass
 
     @contextmanager

@@ -44,7 +44,7 @@ def test_a_curator_and_a_program_work_through_the_proxy(zoo, proxied, browser, t
         page.goto(url + "/review")
         page.get_by_label("Name").fill("ada"), page.get_by_label("Password").fill("ada's password")
         follow(page.get_by_role("button", name="Log in"))
-        with page.expect_response(lambda one: "/decisions?" in one.url and one.json()["settled"]):
+        with page.expect_response(lambda one: "/decisions?" in one.url and one.json()["finished"]):
             press(page, "a", re.compile("cur"))
         assert [(cookie["path"], cookie["secure"]) for cookie in context.cookies()] == [("/ontology", True)]
         for path in ("", "/concept?iri=dog", "/hierarchy", "/history", "/query", "/docs", "/translate", "/account"):

@@ -53,7 +53,7 @@ def axioms_like(axioms: Iterable[Axiom], steps: Sequence[Step]) -> Like:
 
 
 def mark_arrivals(steps: Sequence[Step], like: Like) -> None:
-    """From the newest backwards. A step that the file has hides, from those before it, the statements that it touched."""
+    """Newest first, since a step that the file has hides the statements that it touched from those before it."""
     hidden: set[object] = set()
     for step in reversed(steps):
         # Two changes to the annotations of one statement hide each other only if they concern the same ones.

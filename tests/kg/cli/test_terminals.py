@@ -13,7 +13,7 @@ from kg.model.proposal import Status
 from tests.support import COMMAND, accept, propose
 
 
-def test_ctrl_c_withdraws_what_has_not_landed(zoo):
+def test_ctrl_c_withdraws_what_is_not_committed(zoo):
     numbers = [str(propose(zoo, "dog", "synonym", name).id) for name in ("cur", "mutt")]
     with FileLock(zoo.path / "decisions.lock"):
         command = subprocess.Popen(
@@ -31,7 +31,7 @@ def test_ctrl_c_withdraws_what_has_not_landed(zoo):
     assert (zoo.show("dog").synonyms, len(zoo.queue.find())) == (["hound"], 2)
 
 
-def test_ctrl_c_amid_a_batch_keeps_what_has_landed(zoo, cli, monkeypatch):
+def test_ctrl_c_amid_a_batch_keeps_what_is_committed(zoo, cli, monkeypatch):
     def record(*given):
         revision = real(*given)
         if revision == 3:

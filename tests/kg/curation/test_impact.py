@@ -87,7 +87,7 @@ def test_a_proposal_contradicts_just_those_that_turn_into_conflicts_when_it_is_a
     for proposal in rng.sample([p for p in fine.values() if p.verdict.level is Level.OK], 8):
         decision = accept(workspace, proposal.claim, confirmed=True)
         assert decision.outcome is Outcome.COMMITTED
-        broken = {p.id for p in workspace.queue.judged(fine) if p.verdict.level is Level.CONFLICT}
+        broken = {p.id for p in workspace.queue.with_verdicts(fine) if p.verdict.level is Level.CONFLICT}
         assert set(proposal.consequences.contradicts) == broken
         workspace.undo(decision.revision, "tester")
 
