@@ -5,7 +5,7 @@ of IDs, or of how Ontograft tells concepts apart.
 """
 
 import subprocess
-from collections import defaultdict
+from collections import Counter, defaultdict
 from contextlib import suppress
 
 import networkx as nx
@@ -162,17 +162,22 @@ class Curator:
         self.check()
 
     def check(self):
-        workspace, facts, story = self.workspace, facts_of(self.workspace), "\n".join(self.project.log)
-        assert [fact for fact in facts if not self.project.was_meant(fact)] == [], story
-        iris = workspace.concepts.iris(retired=False)
-        assert len({tag_of(workspace.concepts.label(iri)) for iri in iris}) == len(iris), story
-        assert {number: self._tags(number) for number in self.tags} == self.tags, story
+        workspace, facts = self.workspace, facts_of(self.workspace)
+        live = Counter(tag_of(workspace.concepts.label(iri)) for iri in workspace.concepts.iris(retired=False))
         listed = [*workspace.queue.find(), *workspace.queue.find(Status.REJECTED)]
         queued = {proposal.id for proposal in listed} | {proposal.claim.text for proposal in listed}
-        lost = [
-            (fact, want) for fact, want in self.wanted.items() if (fact in facts) != want[0] and want[1] not in queued
-        ]
-        assert (lost, workspace.decisions.waiting()) == ([], []), story
+        faults = {
+            "meant by nobody": [fact for fact in facts if not self.project.was_meant(fact)],
+            "there twice": [tag for tag, times in live.items() if times > 1],
+            "about other concepts": [number for number, tags in self.tags.items() if self._tags(number) != tags],
+            "lost": [
+                (fact, *want)
+                for fact, want in self.wanted.items()
+                if (fact in facts) != want[0] and want[1] not in queued
+            ],
+            "waiting": workspace.decisions.waiting(),
+        }
+        assert not any(faults.values()), "\n".join([f"{[one for one in faults.items() if one[1]]}", *self.project.log])
 
     def _random_change(self):
         chance, word = self.chance, self.project.word()
@@ -213,6 +218,8 @@ class Curator:
                 # The rest follows from what the concept has at the time.
                 changed = {(tags[0], "is", "retired")}
                 self.project.heirs.add_edges_from((tags[0], heir) for heir in tags[1:])
+            elif entry.concept:  # reviewers may rename and move it
+                changed = {(tags[0], "is", "live")}
             self.aims[entry.proposal] = changed
             self._note(entry.summary, before, entry.proposal)
 

@@ -21,6 +21,7 @@ from kg.reasoning.state import State
 from kg.storage.journal.revisions import EntryKind
 
 _DATING = {v.CREATION_DATE, v.CHANGE_NOTE, v.DC + "date", v.DCTERMS + "date", v.DCTERMS + "created"}
+_CREDITING = {v.CREATED_BY, *(space + name for space in (v.DC, v.DCTERMS) for name in ("creator", "contributor"))}
 _SIMILAR = 70  # of 100
 
 
@@ -32,6 +33,7 @@ class _Traits:
     names: set[str] = field(default_factory=set)
     parents: set[str] = field(default_factory=set)  # their labels
     dates: set[Value] = field(default_factory=set)
+    authors: set[Value] = field(default_factory=set)
     is_retired: bool = False
 
 
@@ -102,18 +104,20 @@ class Identities:
             return False  # reviewers have taken it out
         if is_named and (was_in_file or not is_ours):
             return True
-        if was_in_file:  # reviewers may have changed the dates that we gave it
-            ours = replace(ours, dates=_dates(self._old.axioms.own(iri), {iri})[iri])
-        is_dated = bool(ours.dates & theirs.dates)
+        if was_in_file:  # reviewers may have changed the credit that we gave it
+            last = _traits({iri}, Facts(), self._old.axioms.own(iri), str)[iri]
+            ours = replace(ours, dates=last.dates, authors=last.authors)
+        is_dated = bool(ours.dates & theirs.dates) and bool(ours.authors & theirs.authors or not ours.authors)
+        is_placed_alike = bool(ours.parents & theirs.parents)
         is_dated_otherwise = bool(ours.dates or theirs.dates) and not is_dated
         if not is_ours:
             return was_in_file and not is_dated_otherwise
         if is_named:  # a homonym gets the same IRI where IRIs are made of labels
-            return is_dated or bool(ours.parents & theirs.parents) or self._has_other_work(iri)
+            return is_dated or is_placed_alike or self._has_other_work(iri)
         # It was renamed there. Two concepts may be made in the same second, so one sign is not enough.
         is_similar = any(fuzz.WRatio(one, other) >= _SIMILAR for one in ours.labels for other in theirs.labels)
         is_exported = was_in_file or any(revision >= self.created[iri] for revision in self._journal.exports())
-        has_signs = is_dated + is_similar + was_in_file > 1 or self._has_other_work(iri)
+        has_signs = is_dated + is_similar + (was_in_file and is_placed_alike) > 1 or self._has_other_work(iri)
         return is_exported and not is_dated_otherwise and has_signs
 
     def _has_other_work(self, iri: str) -> bool:
@@ -147,20 +151,16 @@ class Identities:
 def _traits(
     iris: Set[str], facts: Facts, axioms: Iterable[Axiom], label: Callable[[str], str | None]
 ) -> dict[str, _Traits]:
-    traits = {iri: _Traits(dates=dates, is_retired=iri in facts.retired) for iri, dates in _dates(axioms, iris).items()}
+    traits = {iri: _Traits(is_retired=iri in facts.retired) for iri in iris}
     for name in (name for name in facts.names if name.concept in iris):
         traits[name.concept].names.add(text := normalise(name.text).removeprefix("obsolete "))
         traits[name.concept].labels.update([text] * (name.scope == "label"))
     for child, _, parent in (edge for edge in facts.edges if edge.subject in iris and edge.relation == IS_A):
         traits[child].parents.add(normalise(label(parent) or parent))
+    for subject, predicate, value, _ in (axiom for axiom in axioms if axiom.subject in iris):
+        traits[str(subject)].dates.update([value] * (predicate in _DATING))
+        traits[str(subject)].authors.update([value] * (predicate in _CREDITING))
     return traits
-
-
-def _dates(axioms: Iterable[Axiom], iris: Set[str]) -> dict[str, set[Value]]:
-    found: dict[str, set[Value]] = {iri: set() for iri in iris}
-    for axiom in (axiom for axiom in axioms if axiom.predicate in _DATING and axiom.subject in iris):
-        found[str(axiom.subject)].add(axiom.value)
-    return found
 
 
 def _is_twin(ours: _Traits, theirs: _Traits) -> bool:

@@ -40,8 +40,9 @@ class _Rebase:
         self._steps = history_steps(state.folder.journal)
         self._like = axioms_like(state.axioms.all() if self._steps else (), self._steps)
         self._repeated: set[object] = set()  # the statements of the changes that are made again
+        self._queued: set[object] = set()  # and of those that are back in the queue
         self._merged: list[int] = []  # of the proposals that were back in the queue
-        self._missing: list[int] = []
+        self._missing: list[tuple[int, bool]] = []  # each with whether it only builds on one that is missing
         self._again: list[Entry] = []
         self._overtaken: list[Entry] = []  # reverts that were merged, and whose change the file has again
 
@@ -67,20 +68,22 @@ class _Rebase:
             if self._is_stated(claim):
                 self._merged += [number] * (number in returned)
             elif number not in returned and edited.isdisjoint(claim.iris):
-                self._missing.append(number)
+                self._missing.append((number, False))
         self._record()
 
     def _sort_commit(self, step: Step, claim: Change, is_returned: bool) -> None:
-        number = step.entry.proposal or 0
+        number, statements = step.entry.proposal or 0, step.statements
         # That the file lacks a statement proves nothing, if it also lacks the change that added it.
-        has_arrived = step.has_arrived and (step.visible.added or self._repeated.isdisjoint(step.statements))
-        is_whole = has_arrived and holds(step.visible, self._like)
-        if is_whole or ((has_arrived or step.was_merged) and self._is_stated(claim)):
+        follows_queued = not step.visible.added and not self._queued.isdisjoint(statements)
+        is_in_doubt = follows_queued or (not step.visible.added and not self._repeated.isdisjoint(statements))
+        is_whole = step.has_arrived and holds(step.visible, self._like)
+        if not is_in_doubt and (is_whole or ((step.has_arrived or step.was_merged) and self._is_stated(claim))):
             self._merged += [number] * is_returned
-        elif step.was_merged:
-            self._missing += [number] * (not is_returned)
-        elif not is_returned:
-            self._repeated |= step.statements
+        elif is_returned or follows_queued or (step.was_merged and not is_in_doubt):
+            self._queued |= statements
+            self._missing += [(number, follows_queued)] * (not is_returned)
+        else:
+            self._repeated |= statements
             self._again.append(step.entry)
 
     def _sort_revert(self, step: Step, commit: Step) -> None:
@@ -100,8 +103,13 @@ class _Rebase:
         with folder.database.transaction():
             for number in set(self._merged).intersection(self._proposals.returned()):  # unless it was decided meanwhile
                 self._proposals.set_accepted(number)
-            for number in self._missing:
-                self._proposals.return_to_queue(number, f"It was merged, and {name} no longer has it.")
+            for number, follows in self._missing:
+                reason = (
+                    "It builds on a change that is back in the queue."
+                    if follows
+                    else f"It was merged, and {name} no longer has it."
+                )
+                self._proposals.return_to_queue(number, reason)
             for entry in self._overtaken:
                 queue_revert(folder, entry, f"It was undone, and {name} has the change again.")
             for entry in self._again:
