@@ -48,7 +48,7 @@ def facts_of(workspace):
     concepts, facts = workspace.concepts, set()
     for iri in concepts.iris(retired=False) + concepts.iris(retired=True):
         tag = tag_of(concepts.label(iri))
-        facts |= {(tag, "is", "retired" if concepts.is_retired(iri) else "live")}
+        facts |= {(tag, "is", "there"), (tag, "is", "retired" if concepts.is_retired(iri) else "there")}
         facts |= {(tag, "name", name.text.removeprefix("obsolete ")) for name in concepts.names_of(iri)}
         facts |= {(tag, "definition", definition.text) for definition in concepts.definitions(iri)}
         facts |= {(tag, "mapping", link.target) for link in concepts.links_of(iri)}
@@ -218,8 +218,8 @@ class Curator:
                 # The rest follows from what the concept has at the time.
                 changed = {(tags[0], "is", "retired")}
                 self.project.heirs.add_edges_from((tags[0], heir) for heir in tags[1:])
-            elif entry.concept:  # reviewers may rename and move it
-                changed = {(tags[0], "is", "live")}
+            elif entry.concept:  # reviewers may rename, move and retire it
+                changed = {(tags[0], "is", "there")}
             self.aims[entry.proposal] = changed
             self._note(entry.summary, before, entry.proposal)
 

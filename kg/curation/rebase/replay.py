@@ -52,16 +52,24 @@ class _Rebase:
         claims = self._proposals.claims(Status.ACCEPTED) | {
             number: self._proposals.claim(number) for number in returned
         }
-        commits = {step.entry.proposal: step for step in self._steps if step.entry.kind is EntryKind.COMMIT}
-        reverts = [step for step in self._steps if step.is_last and step.entry.kind is EntryKind.REVERT]
-        # What was said of a concept had to be gone before the concept could be undone.
-        undone = {iri for step in reverts for iri in instances(step.delta.removed, self._state.profile.concept_type)}
-        undone = set(filter(is_placeholder, undone))
-        for step in (step for step in self._steps if step.is_last):
+        exported = {
+            step.entry.proposal for step in self._steps if step.may_be_in_file and step.entry.kind is EntryKind.COMMIT
+        }
+        last = [step for step in self._steps if step.is_last]
+        undone = {
+            iri: step.entry.first_revision
+            for step in last
+            for iri in instances(step.delta.removed, self._state.profile.concept_type)
+            if step.entry.kind is EntryKind.REVERT and is_placeholder(iri)
+        }
+        for step in last:
             number = step.entry.proposal or 0
             if step.entry.kind is EntryKind.REVERT:
-                self._sort_revert(step, commits[number])
-            elif (claim := claims.pop(number, None)) and undone.isdisjoint(claim.iris):
+                self._sort_revert(step, may_be_ours=number in exported)
+            # What was said of a concept had to be gone before the concept could be undone.
+            elif (claim := claims.pop(number, None)) and all(
+                undone.get(iri, 0) < step.entry.first_revision for iri in claim.iris
+            ):
                 self._sort_commit(step, claim, number in returned)
         edited = {axiom.subject for step in self._steps if step.has_arrived for axiom in step.delta.removed}
         for number, claim in claims.items():  # these were in the file when they were accepted
@@ -86,15 +94,14 @@ class _Rebase:
             self._repeated |= statements
             self._again.append(step.entry)
 
-    def _sort_revert(self, step: Step, commit: Step) -> None:
+    def _sort_revert(self, step: Step, *, may_be_ours: bool) -> None:
         """It matters only if the file has what it took back, and may have got that from this workspace."""
-        is_accepted = self._proposals.status(step.entry.proposal or 0) in (Status.CHECKING, Status.ACCEPTED)
-        is_present = commit.may_be_in_file and step.visible and has_most(step.visible.inverse, self._like)
-        if is_accepted:
+        if not may_be_ours or self._proposals.status(step.entry.proposal or 0) in (Status.CHECKING, Status.ACCEPTED):
             return
+        is_present = bool(step.visible) and has_most(step.visible.inverse, self._like)
         if step.was_merged:
-            self._overtaken += [step.entry] * bool(is_present)
-        elif is_present or (commit.may_be_in_file and not self._repeated.isdisjoint(step.statements)):
+            self._overtaken += [step.entry] * is_present
+        elif is_present or not self._repeated.isdisjoint(step.statements):
             self._repeated |= step.statements
             self._again.append(step.entry)
 

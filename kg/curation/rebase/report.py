@@ -46,7 +46,11 @@ class Survey:
             if old != new and not is_placeholder(old) and not is_placeholder(new)
         }
         for old, new in new_ids.items():
-            why = f"the file uses {short(old)} for {concepts.quoted(old)}" if old in concepts else "the file has it so"
+            why = (
+                f"the file uses {short(old)} for {concepts.quoted(old)}"
+                if old in concepts
+                else "the file has it under that ID"
+            )
             warnings.append(f"{concepts.quoted(new)} is now {short(new)}, with all that was done to it, as {why}.")
         again = {entry.proposal or 0: entry for entry in folder.journal.changes(self._revision) if entry.repeats}
         for number in (number for number, entry in again.items() if not entry.is_edit):
