@@ -75,12 +75,13 @@ class Project:
         return "".join(self.chance.choice("bdfgklmnprstvz") + self.chance.choice("aeiou") for _ in range(4))
 
     def merge(self, branch):
-        """As a maintainer would: not if it conflicts, or gives one ID to two concepts."""
+        """As a maintainer would: not if it conflicts, gives one ID to two concepts or leaves an edge dangling."""
         is_clean = not git(self.folder, "merge", "-q", "--no-ff", "--no-commit", branch, check=False).returncode
         if is_clean:
             trial = self.folder.with_name(f"review {len(self.log)}")
             Workspace.import_file(self.folder / self.file, trial)
-            is_clean = not Workspace(trial).concepts.with_several_labels()
+            concepts = Workspace(trial).concepts
+            is_clean = not concepts.with_several_labels() and all(edge.object in concepts for edge in concepts.all_edges())
         git(self.folder, *(["commit", "-qm", "Merge"] if is_clean else ["merge", "--abort"]), check=False)
         self.log.append(f"merge {branch}: {is_clean}")
 

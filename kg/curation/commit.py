@@ -184,11 +184,14 @@ def record_revert(folder: Folder, planned: Plan, entry: Entry) -> int:
     """Inside a transaction. A concept that goes is known by a placeholder again."""
     proposal = folder.proposals.get(entry.proposal or 0)
     revision = _record(folder, entry, planned.change, planned.delta, proposal.origin is Origin.EDIT)
+    claims = [planned.change]
     if proposal.status is Status.ACCEPTED:
         withdraw_whole(folder, proposal)
-        folder.proposals.reopen(proposal.id)
-    for new in (one for one in planned.change.operations if one.kind is Kind.CONCEPT):
-        folder.proposals.rename_concept(new.subject, placeholder(new.text, new.subject))
+        claims += map(folder.proposals.claim, folder.proposals.reopen(proposal.id))
+    # Under the label of the reading that is back in the queue.
+    labels = {one.subject: one.text for claim in claims for one in claim.operations if one.kind is Kind.CONCEPT}
+    for iri in (iri for iri in labels if not is_placeholder(iri) and iri in planned.change.iris):
+        folder.proposals.rename_concept(iri, placeholder(labels[iri], iri))
     return revision
 
 

@@ -1,5 +1,6 @@
 """The review page, in Chromium."""
 
+from filelock import FileLock
 from playwright.sync_api import expect
 
 from kg.curation.changes.additions import AddConcept
@@ -91,7 +92,7 @@ def test_edit_then_accept(zoo, visit):
     dialog.get_by_role("button", name="Reverse").click()
     dialog.get_by_label("Relation").select_option("part-of")
     expect(latest(page)).to_have_text("Accepted: tree is also called lapdog, as you edited it")
-    with zoo.decisions._landing._turn:
+    with FileLock(zoo.path / "decisions.lock"):
         accept_when("“claw” is part of “paw”")
         expect(latest(page)).to_have_text("Checking: paw is a kind of claw, as you edited it")
     expect(latest(page)).to_have_text("Accepted: paw is a kind of claw, as you edited it")
@@ -99,7 +100,7 @@ def test_edit_then_accept(zoo, visit):
     assert [len(proposal.evidence) for proposal in zoo.queue.find(Status.ACCEPTED)] == [1] * 4
     assert zoo.queue.submit([found(claim) for claim in claims]).total() == 0
     page.keyboard.press("u")
-    expect(heading(page)).to_have_text("claw is part of paw")
+    expect(heading(page)).to_have_text("paw is a kind of claw")
 
 
 def test_a_synonyms_scope_can_be_edited(load, visit):
@@ -117,7 +118,7 @@ def test_a_late_refusal_is_shown_while_the_curator_goes_on(load, visit):
     workspace = load(ZOO_WITH_DIETS)
     propose(workspace, "sheep", "eats", "dog"), queue_names(workspace, 2)
     page = visit(workspace)
-    with workspace.decisions._landing._turn:  # as if an earlier decision were still with HermiT
+    with FileLock(workspace.path / "decisions.lock"):  # as if an earlier decision were still with HermiT
         press(page, "a", on="sheep eats dog")
         press(page, "r", on="dog is also called name 0")
         expect(latest(page)).to_contain_text("Rejected")
@@ -128,7 +129,7 @@ def test_a_late_refusal_is_shown_while_the_curator_goes_on(load, visit):
     alert.get_by_role("link").click()
     expect(page.locator(".card .verdict")).to_contain_text("would become unsatisfiable")
     expect(alert).to_have_count(0)
-    with workspace.decisions._landing._turn:
+    with FileLock(workspace.path / "decisions.lock"):
         with page.expect_request("**/decisions?ids=*"):
             press(page, "a", on="sheep eats dog")
         follow(page.get_by_role("link", name="History"))
@@ -160,7 +161,7 @@ def test_undo_takes_back_an_acceptance_a_rejection_and_what_is_still_being_check
     page.keyboard.type("a typo\n")
     expect(latest(page)).to_contain_text("Rejected")
     assert zoo.decisions.on(2)[0].reasons == ("a typo",)
-    with zoo.decisions._landing._turn:
+    with FileLock(zoo.path / "decisions.lock"):
         press(page, "a", on="dog is also called name 2")
         for number in (2, 1, 0):
             page.keyboard.press("u")
@@ -318,7 +319,7 @@ def test_two_curators_at_once(zoo, visit):
     add_team(zoo, ada="curator", bo="curator"), queue_names(zoo, 3)
     ada, bo = visit(zoo, name="ada"), visit(zoo, name="bo")
     expect(heading(bo)).to_have_text("dog is also called name 0")
-    with zoo.decisions._landing._turn:  # even while the first decision is being checked
+    with FileLock(zoo.path / "decisions.lock"):  # even while the first decision is being checked
         with ada.expect_response("**/decisions/accept"):
             press(ada, "a", on="dog is also called name 0")
         bo.keyboard.press("r")

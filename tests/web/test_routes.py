@@ -40,10 +40,18 @@ def test_a_script_can_do_what_a_curator_can(client, zoo):
         "refused"
     ]
     assert outcomes(client.post("/api/v1/edits", json={"action": "retire", "subject": "pug"})) == ["committed"]
-    assert client.post("/api/v1/history/2/undo").status_code == 409
-    assert client.post("/api/v1/history/4/undo").json[0]["undoes"] == 4
-    assert [change["revision"] for change in client.get("/api/v1/history?about=pug").json] == [5, 4, 2]
-    assert zoo.history()[2].summary.startswith("“pet” exactly matches “Canis”")
+    assert client.post("/api/v1/history/3/undo").status_code == 409
+    assert client.post("/api/v1/history/5/undo").json[0]["undoes"] == 5
+    assert [change["revision"] for change in client.get("/api/v1/history?about=pug").json] == [6, 5, 3]
+    assert zoo.history()[3].summary.startswith("“pet” exactly matches “Canis”")
+    assert [(one["kind"], one["reason"]) for one in client.get("/api/v1/history?before=3").json[:1]] == [
+        ("rejection", "Rude.")
+    ]
+    assert client.post("/api/v1/history/2/undo").json[0]["kind"] == "reopening"
+    proposed = client.post("/api/v1/proposals", json={"action": "retire", "subject": "sponge"}).json
+    assert (proposed["kind"], proposed["status"], zoo.show("sponge").retired) == ("edit", "pending", False)
+    assert outcomes(client.post("/api/v1/accept", json={"ids": [proposed["id"]]})) == ["committed"]
+    assert zoo.show("sponge").retired
 
 
 def test_only_two_explanations_are_worked_out_at_once(zoo):

@@ -42,6 +42,7 @@ def _about_concepts(concepts: Concepts) -> dict[str, dict[str, Any]]:
         **{f"batch_{call}": {"names": [given.get("concept", label)], **given} for call, given in lookups.items()},
         "annotate": {"text": f"{label}; {concepts.label(sibling)}"},
         "edit": {"action": "add-synonym", "subject": one, "text": "another name"},
+        "propose": {"action": "add-synonym", "subject": one, "text": "a further name"},
         "index": {"text": label},
         "classify": {"text": label, "rules": f'class,concept,level\nfirst,"{short(kind.object)}",High'},
         "cluster": {"texts": [label, concepts.label(sibling)], "abi": False},

@@ -75,7 +75,7 @@ class _Rebase:
         for number, claim in claims.items():  # these were in the file when they were accepted
             if self._is_stated(claim):
                 self._merged += [number] * (number in returned)
-            elif number not in returned and edited.isdisjoint(claim.iris):
+            elif number not in returned and not (claim.is_additive and edited.intersection(claim.iris)):
                 self._missing.append((number, False))
         self._record()
 

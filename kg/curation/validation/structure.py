@@ -32,6 +32,7 @@ class StructuralChecks:
 
     def verdicts(self) -> Iterator[Verdict]:
         changed = concepts_changed(self._delta, self._profile, self._concepts, self._axioms.own)
+        changed |= instances(self._delta.added, self._profile.concept_type)
         around = self._axioms.around(changed, self._profile)
         before, after = (
             read_concepts(changed, axioms, self._profile, self._concepts)

@@ -38,8 +38,8 @@ def test_ctrl_c_amid_a_batch_keeps_what_is_committed(zoo, cli, monkeypatch):
             raise KeyboardInterrupt
         return revision
 
-    real, numbers = Committer._record, [propose(zoo, "dog", "synonym", name).id for name in ("cur", "mutt", "pooch")]
-    monkeypatch.setattr(Committer, "_record", record)
+    real, numbers = Committer._accept, [propose(zoo, "dog", "synonym", name).id for name in ("cur", "mutt", "pooch")]
+    monkeypatch.setattr(Committer, "_accept", record)
     assert "Changes made: 1. Withdrawn: 2." in cli("accept", *numbers, "-w", zoo.path).stderr
     assert [len(zoo.queue.find(status)) for status in (Status.ACCEPTED, Status.CHECKING, Status.PENDING)] == [1, 0, 2]
 

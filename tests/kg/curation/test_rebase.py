@@ -1,0 +1,157 @@
+"""What a newer version of the file does to the work in a workspace."""
+
+import pytest
+
+from kg import InputError, Workspace
+from kg.curation.rebase import importing
+from kg.model.proposal import Outcome, Status
+from tests.support import EX, OBO, accept, edit, exported, import_again, propose, sentences, set_setting
+from tests.zoo import ZOO, ZOO_OBO
+
+PONY = "\n[Term]\nid: ZOO:0010\nname: pony\nis_a: ZOO:0002\n"
+HERD = ZOO_OBO + "".join(f"\n[Term]\nid: ZOO:{number:04}\nname: cow {number}\n" for number in range(20, 40))
+
+
+@pytest.fixture
+def obo(load):
+    return load(ZOO_OBO, "zoo.obo")
+
+
+def add(workspace, label, parent="dog"):
+    return workspace.editing.make(workspace.queue.concept_claim(label, parent), "tester")
+
+
+@pytest.mark.parametrize("is_exported", [False, True])
+@pytest.mark.parametrize(
+    "words",
+    [
+        ("define", "poodle", "Curly."),
+        ("retire", "poodle"),
+        ("move", "poodle", "dog", "animal"),
+        ("merge", "poodle", "paw"),
+        ("merge", "paw", "poodle"),
+        ("label", "poodle", "caniche", ""),
+    ],
+)
+def test_a_concept_whose_id_is_taken_gets_a_new_one_with_all_that_was_done_to_it(obo, words, is_exported):
+    add(obo, "poodle")
+    made = edit(obo, *words, **{"old": "poodle"} if words[0] == "label" else {})
+    before = exported(obo, "out.obo") if is_exported else None
+    expected = obo.show("ZOO:0010")
+    result = import_again(obo, ZOO_OBO + PONY)
+    assert (result.new_ids, result.returned) == ({OBO + "ZOO_0010": OBO + "ZOO_0011"}, [])
+    assert "is now ZOO:0011, with all that was done to it, as the file uses ZOO:0010 for “pony”" in result.warnings[0]
+    pony, poodle = obo.show("ZOO:0010"), obo.show("ZOO:0011")
+    assert (pony.names, pony.definition, pony.retired) == (
+        [{"text": "pony", "language": "en", "scope": "label"}],
+        None,
+        False,
+    )
+    assert vars(poodle) == vars(expected) | {"iri": poodle.iri, "curie": "ZOO:0011"}
+    assert before is None or exported(obo, "out.obo").replace(PONY.encode(), b"").count(b"ZOO:0011") == before.count(
+        b"ZOO:0010"
+    )
+    obo.undo(made.revision, "tester")
+    assert (obo.show("poodle").curie, obo.show("poodle").parents, obo.show("pony")) == ("ZOO:0011", pony.parents, pony)
+
+
+def test_pending_and_rejected_proposals_and_updates_follow_the_concept_too(obo):
+    obo.update('INSERT DATA { obo:ZOO_0010 a owl:Class ; rdfs:label "poodle" ; oboInOwl:id "ZOO:0010" }', "tester")
+    waiting, rejected = propose(obo, "paw", "part-of", "poodle"), propose(obo, "poodle", "synonym", "pudel")
+    obo.decisions.reject([rejected.id], "tester")
+    import_again(obo, ZOO_OBO + PONY)
+    assert (sentences(obo), obo.queue.claim_of(waiting.id).object) == (["“paw” is part of “poodle”"], OBO + "ZOO_0011")
+    assert (propose(obo, "poodle", "synonym", "pudel").status, propose(obo, "pony", "synonym", "pudel").status) == (
+        Status.REJECTED,
+        Status.PENDING,
+    )
+    assert b"id: ZOO:0011\nname: poodle\n" in exported(obo, "out.obo")
+
+
+def test_a_homonym_under_an_iri_made_of_its_label_is_another_concept(zoo):
+    add(zoo, "mouse", "mammal"), edit(zoo, "define", "mouse", "A rodent.")
+    import_again(zoo, ZOO + ':Mouse a owl:Class ; rdfs:label "mouse"@en ; rdfs:subClassOf :Sponge .')
+    assert [zoo.show(EX + name).definition for name in ("Mouse", "Mouse2")] == [None, "A rodent."]
+
+
+def test_work_on_a_colleagues_concept_follows_it_to_its_new_id(obo):
+    stamped = "\n[Term]\nid: ZOO:{}\nname: {}\nis_a: ZOO:0002\ncreation_date: 2030-01-0{}T00:00:00Z\n"
+    import_again(obo, ZOO_OBO + stamped.format("0010", "pug", 1))
+    edit(obo, "define", "pug", "Small.")
+    import_again(obo, ZOO_OBO + stamped.format("0010", "pony", 2) + stamped.format("0011", "pug", 1))
+    assert [obo.show(name).definition for name in ("pony", "pug")] == [None, "Small."]
+
+
+def test_edits_that_were_only_on_a_branch_wait_in_the_queue_until_it_is_merged(obo):
+    edit(obo, "define", "paw", "A foot."), edit(obo, "label", "paw", "foot", old="paw", keep_old=True)
+    edit(obo, "remove_name", "foot", "paw")
+    import_again(obo, branch := exported(obo, "zoo.obo"))
+    result = import_again(obo, ZOO_OBO)
+    expected = ["Define “paw” as “A foot.”", "Rename “paw” to “foot”", "Remove the synonym “paw” of “paw”"]
+    assert (result.returned, sentences(obo), len(result.warnings)) == (obo.queue.order(), expected, 3)
+    assert "back in the queue are left out: 3" in obo.export(obo.path.with_name("summary.md")).warnings[0]
+    assert (import_again(obo, branch).merged, sentences(obo)) == (result.returned, [])
+    import_again(obo, ZOO_OBO)
+    assert {one.outcome for one in obo.decisions.accept(obo.queue.order(), "tester")} == {Outcome.COMMITTED}
+    assert (obo.show("foot").synonyms, obo.show("foot").definition) == ([], "A foot.")
+
+
+def test_an_undo_that_no_longer_fits_goes_to_the_queue(obo):
+    revision = add(obo, "poodle").revision
+    import_again(obo, merged := exported(obo, "zoo.obo"))
+    obo.undo(revision, "tester")
+    import_again(obo, merged + b"\n[Term]\nid: ZOO:0020\nname: toy poodle\nis_a: ZOO:0010\n")
+    undo = obo.queue.find()[-1]
+    assert (undo.claim.text, undo.verdict.level) == ("Undid: “poodle” is a kind of “dog”", "conflict")
+    edit(obo, "move", "toy poodle", "poodle", "dog")
+    assert (obo.decisions.accept([undo.id], "tester")[0].outcome, obo.lookup("poodle")[0].label) == (
+        "committed",
+        "toy poodle",
+    )
+
+
+@pytest.mark.parametrize("name", ["herd.obo", "herd.ttl"])
+def test_a_file_that_was_cut_short_needs_force_and_loses_no_edit(load, cli, name):
+    whole = exported(load(HERD, "herd.obo"), name).decode()
+    workspace = load(whole, name)
+    edit(workspace, "define", "cow 39", "The last.")
+    cut = whole[: whole.rindex("\n\n", 0, whole.index("cow 25"))]
+    with pytest.raises(InputError, match=r"lacks 15 of the 24 concepts.*“cow 25”.*force=True"):
+        import_again(workspace, cut)
+    assert (workspace.revision, workspace.show("cow 39").definition) == (2, "The last.")
+    assert "give --force" in cli("import", workspace.source_path, "-w", workspace.path).stderr
+    assert cli("import", workspace.source_path, "-w", workspace.path, "--force").exit_code == 0
+    assert workspace.queue.find()[0].verdict.reasons[0].endswith("“cow 39” is not in the ontology.")
+    import_again(workspace, whole)
+    workspace.decisions.accept(workspace.queue.order(), "tester")
+    assert workspace.show("cow 39").definition == "The last."
+
+
+def test_concepts_that_are_retired_merged_or_our_own_are_not_missed(load):
+    workspace = load(HERD, "herd.obo")
+    for number in range(8):
+        add(workspace, f"calf {number}")
+    import_again(workspace, exported(workspace, "herd.obo"))
+    assert len(import_again(workspace, HERD).returned) == 8
+    aliases = "".join(f"alt_id: ZOO:{number:04}\n" for number in range(30, 40))
+    smaller = HERD[: HERD.index("\n[Term]\nid: ZOO:0030")].replace("name: cow", "is_obsolete: true\nname: cow")
+    assert import_again(workspace, smaller + aliases).concepts == 4
+
+
+def test_an_import_that_a_crash_interrupts_is_finished_by_the_next_decision(obo, monkeypatch):
+    add(obo, "poodle"), edit(obo, "define", "poodle", "Curly.")
+    with monkeypatch.context() as patch:
+        patch.setattr(importing, "rebase", lambda _: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            import_again(obo, ZOO_OBO + PONY)
+    accept(workspace := Workspace(obo.path), ("dog", "synonym", "mutt"))
+    assert [workspace.show(name).definition for name in ("pony", "poodle")] == [None, "Curly."]
+
+
+def test_without_provenance_a_merged_concept_that_is_renamed_stays_ours_if_our_other_work_is_there(obo):
+    set_setting(obo, "ontology", provenance="none")
+    add(obo, "poodle"), accept(obo, ("paw", "synonym", "foot"))
+    import_again(obo, merged := exported(obo, "zoo.obo"))
+    edit(obo, "define", "poodle", "Curly.")
+    assert import_again(obo, merged.replace(b"poodle", b"caniche")).returned == []
+    assert obo.show("caniche").definition == "Curly."
