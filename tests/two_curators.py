@@ -81,7 +81,9 @@ class Project:
             trial = self.folder.with_name(f"review {len(self.log)}")
             Workspace.import_file(self.folder / self.file, trial)
             concepts = Workspace(trial).concepts
-            is_clean = not concepts.with_several_labels() and all(edge.object in concepts for edge in concepts.all_edges())
+            is_clean = not concepts.with_several_labels() and all(
+                edge.object in concepts for edge in concepts.all_edges()
+            )
         git(self.folder, *(["commit", "-qm", "Merge"] if is_clean else ["merge", "--abort"]), check=False)
         self.log.append(f"merge {branch}: {is_clean}")
 
@@ -105,6 +107,7 @@ class Curator:
         project.meant |= facts_of(self.workspace)
         self.wanted = {}  # from a fact to whether it should hold, and the proposal that says so
         self.aims = defaultdict(set)  # from a proposal to the facts that it is about
+        self.retired = set()
         self.tags = {}  # from a proposal to the concepts that it named
 
     def act(self):
@@ -167,6 +170,8 @@ class Curator:
         live = Counter(tag_of(workspace.concepts.label(iri)) for iri in workspace.concepts.iris(retired=False))
         listed = [*workspace.queue.find(), *workspace.queue.find(Status.REJECTED)]
         queued = {proposal.id for proposal in listed} | {proposal.claim.text for proposal in listed}
+        # When an import retires a concept again, it passes on whatever that has by then.
+        excused = queued | {number for number, tags in self.tags.items() if self.retired & {*tags}}
         faults = {
             "meant by nobody": [fact for fact in facts if not self.project.was_meant(fact)],
             "there twice": [tag for tag, times in live.items() if times > 1],
@@ -174,7 +179,7 @@ class Curator:
             "lost": [
                 (fact, *want)
                 for fact, want in self.wanted.items()
-                if (fact in facts) != want[0] and want[1] not in queued
+                if (fact in facts) != want[0] and want[1] not in (queued if fact[1] == "is" else excused)
             ],
             "waiting": workspace.decisions.waiting(),
         }
@@ -218,6 +223,7 @@ class Curator:
             if not isinstance(change, str) and change.relation in ("retire", "merge"):
                 # The rest follows from what the concept has at the time.
                 changed = {(tags[0], "is", "retired")}
+                self.retired.add(tags[0])
                 self.project.heirs.add_edges_from((tags[0], heir) for heir in tags[1:])
             elif entry.concept:  # reviewers may rename, move and retire it
                 changed = {(tags[0], "is", "there")}

@@ -48,29 +48,28 @@ class _Rebase:
 
     def run(self) -> None:
         mark_arrivals(self._steps, self._like)
-        returned = self._proposals.returned()
+        returned = set(self._proposals.returned())
         claims = self._proposals.claims(Status.ACCEPTED) | {
             number: self._proposals.claim(number) for number in returned
         }
-        exported = {
-            step.entry.proposal for step in self._steps if step.may_be_in_file and step.entry.kind is EntryKind.COMMIT
-        }
-        last = [step for step in self._steps if step.is_last]
+        last = {step.proposal: step for step in self._steps}
+        exported = {step.proposal for step in self._steps if step.may_be_in_file and not step.is_revert}
         undone = {
             iri: step.entry.first_revision
-            for step in last
+            for step in last.values()
             for iri in instances(step.delta.removed, self._state.profile.concept_type)
-            if step.entry.kind is EntryKind.REVERT and is_placeholder(iri)
+            if step.is_revert and is_placeholder(iri)
         }
-        for step in last:
-            number = step.entry.proposal or 0
-            if step.entry.kind is EntryKind.REVERT:
-                self._sort_revert(step, may_be_ours=number in exported)
-            # What was said of a concept had to be gone before the concept could be undone.
-            elif (claim := claims.pop(number, None)) and all(
-                undone.get(iri, 0) < step.entry.first_revision for iri in claim.iris
-            ):
-                self._sort_commit(step, claim, number in returned)
+        for step in self._steps:
+            if step is not (latest := last[step.proposal]):  # it was accepted again later, and shares that fate
+                is_missing = latest.was_merged and not (latest.has_arrived or latest.is_revert or step.is_revert)
+                self._queued |= step.statements if is_missing and step.proposal in claims else set()
+            elif step.is_revert:
+                self._sort_revert(step, may_be_ours=step.proposal in exported)
+            elif claim := claims.pop(step.proposal, None):
+                # What was said of a concept had to be gone before the concept could be undone.
+                if all(undone.get(iri, 0) < step.entry.first_revision for iri in claim.iris):
+                    self._sort_commit(step, claim, step.proposal in returned)
         edited = {axiom.subject for step in self._steps if step.has_arrived for axiom in step.delta.removed}
         for number, claim in claims.items():  # these were in the file when they were accepted
             if self._is_stated(claim):
@@ -80,7 +79,7 @@ class _Rebase:
         self._record()
 
     def _sort_commit(self, step: Step, claim: Change, is_returned: bool) -> None:
-        number, statements = step.entry.proposal or 0, step.statements
+        number, statements = step.proposal, step.statements
         # That the file lacks a statement proves nothing, if it also lacks the change that added it.
         follows_queued = not step.visible.added and not self._queued.isdisjoint(statements)
         is_in_doubt = follows_queued or (not step.visible.added and not self._repeated.isdisjoint(statements))
@@ -96,7 +95,7 @@ class _Rebase:
 
     def _sort_revert(self, step: Step, *, may_be_ours: bool) -> None:
         """It matters only if the file has what it took back, and may have got that from this workspace."""
-        if not may_be_ours or self._proposals.status(step.entry.proposal or 0) in (Status.CHECKING, Status.ACCEPTED):
+        if not may_be_ours or self._proposals.status(step.proposal) in (Status.CHECKING, Status.ACCEPTED):
             return
         is_present = bool(step.visible) and has_most(step.visible.inverse, self._like)
         if step.was_merged:

@@ -22,9 +22,16 @@ class Step:
     delta: Delta  # with the IRIs that its concepts have now
     was_merged: bool = False  # an import has found no need to make it again
     may_be_in_file: bool = False  # it was merged or exported while it stood
-    is_last: bool = True  # of its proposal
     visible: Delta = field(default_factory=Delta)  # what later steps that the file has leave of it
     has_arrived: bool = False
+
+    @property
+    def proposal(self) -> int:
+        return self.entry.proposal or 0
+
+    @property
+    def is_revert(self) -> bool:
+        return self.entry.kind is EntryKind.REVERT
 
     @property
     def statements(self) -> set[object]:
@@ -39,7 +46,7 @@ def history_steps(journal: Journal) -> list[Step]:
         end, ends[entry.proposal] = ends.get(entry.proposal, inf), start
         was_merged = any(entry.revision < revision < end for revision in imports)
         may_be_in_file = was_merged or any(start <= revision < end for revision in exports)
-        steps.append(Step(entry, own_part(journal.renamed_delta(entry)), was_merged, may_be_in_file, end == inf))
+        steps.append(Step(entry, own_part(journal.renamed_delta(entry)), was_merged, may_be_in_file))
     return steps[::-1]
 
 
@@ -64,7 +71,7 @@ def mark_arrivals(steps: Sequence[Step], like: Like) -> None:
         visible -= {axiom for axiom, mark in marks.items() if mark in hidden}
         added, removed = (tuple(filter(visible.__contains__, side)) for side in (step.delta.added, step.delta.removed))
         step.visible = Delta(added, removed)
-        is_possible = step.entry.kind is EntryKind.REVERT or not any(map(is_placeholder, step.delta.iris))
+        is_possible = step.is_revert or not any(map(is_placeholder, step.delta.iris))
         step.has_arrived = step.may_be_in_file and is_possible and has_most(step.visible, like)
         hidden.update(marks.values() if step.has_arrived else ())
 
