@@ -107,7 +107,7 @@ class Curator:
         project.meant |= facts_of(self.workspace)
         self.wanted = {}  # from a fact to whether it should hold, and the proposal that says so
         self.aims = defaultdict(set)  # from a proposal to the facts that it is about
-        self.retired = set()
+        self.retired = set()  # with their replacements
         self.tags = {}  # from a proposal to the concepts that it named
 
     def act(self):
@@ -223,7 +223,7 @@ class Curator:
             if not isinstance(change, str) and change.relation in ("retire", "merge"):
                 # The rest follows from what the concept has at the time.
                 changed = {(tags[0], "is", "retired")}
-                self.retired.add(tags[0])
+                self.retired.update(tags)
                 self.project.heirs.add_edges_from((tags[0], heir) for heir in tags[1:])
             elif entry.concept:  # reviewers may rename, move and retire it
                 changed = {(tags[0], "is", "there")}

@@ -38,9 +38,10 @@ def proposals(
 def propose(
     subject: str,
     relation: Annotated[
-        str, typer.Argument(metavar="REL", help="is-a, part-of, related-to, synonym, definition, or a property.")
+        str,
+        typer.Argument(metavar="REL", help="is-a, part-of, related-to, a property, or a kind of text such as synonym."),
     ],
-    target: Annotated[str, typer.Argument(metavar="OBJECT", help="A concept, or the text of a synonym or definition.")],
+    target: Annotated[str, typer.Argument(metavar="OBJECT", help="A concept, or the text.")],
     workspace: WorkspaceOption,
     language: LanguageOption = None,
     scope: Annotated[

@@ -66,10 +66,11 @@ class _Rebase:
                 self._queued |= step.statements if is_missing and step.proposal in claims else set()
             elif step.is_revert:
                 self._sort_revert(step, may_be_ours=step.proposal in exported)
-            elif claim := claims.pop(step.proposal, None):
-                # What was said of a concept had to be gone before the concept could be undone.
-                if all(undone.get(iri, 0) < step.entry.first_revision for iri in claim.iris):
-                    self._sort_commit(step, claim, step.proposal in returned)
+            # What was said of a concept had to be gone before the concept could be undone.
+            elif (claim := claims.pop(step.proposal, None)) and all(
+                undone.get(i, 0) < step.entry.first_revision for i in claim.iris
+            ):
+                self._sort_commit(step, claim, step.proposal in returned)
         edited = {axiom.subject for step in self._steps if step.has_arrived for axiom in step.delta.removed}
         for number, claim in claims.items():  # these were in the file when they were accepted
             if self._is_stated(claim):
