@@ -21,6 +21,7 @@ FIELDS = {
     "remove-name": {"subject": "dog", "text": "hound"},
     "label": {"subject": "dog", "text": "doggy", "old": "dog"},
     "define": {"subject": "paw", "text": "A foot."},
+    "annotate": {"subject": "paw", "relation": "comment", "text": "Not a hoof."},
     "retire": {"subject": "sponge"},
     "merge": {"subject": "claw", "object": "paw"},
 }
