@@ -13,7 +13,7 @@ import networkx as nx
 from kg import Workspace
 from kg.curation.changes.additions import AddMapping
 from kg.errors import InputError, RefusedError
-from kg.model.change import Change
+from kg.model.change import Change, is_placeholder
 from kg.model.concept import IS_A, PART_OF, RELATED_TO
 from kg.model.proposal import Outcome, Status
 
@@ -46,6 +46,10 @@ def tag_of(label):
 def facts_of(workspace):
     """As (tag, what, value)."""
     concepts, facts = workspace.concepts, set()
+    comments = (
+        workspace.query("SELECT ?c ?text { ?c rdfs:comment|skos:note ?text }", "text/csv").body.decode().split()[1:]
+    )
+    facts |= {(tag_of(concepts.label(iri)), "comment", text) for iri, text in (row.split(",") for row in comments)}
     for iri in concepts.iris(retired=False) + concepts.iris(retired=True):
         tag = tag_of(concepts.label(iri))
         facts |= {(tag, "is", "there"), (tag, "is", "retired" if concepts.is_retired(iri) else "there")}
@@ -175,7 +179,9 @@ class Curator:
         faults = {
             "meant by nobody": [fact for fact in facts if not self.project.was_meant(fact)],
             "there twice": [tag for tag, times in live.items() if times > 1],
-            "about other concepts": [number for number, tags in self.tags.items() if self._tags(number) != tags],
+            "about other concepts": [
+                number for number, tags in self.tags.items() if {*self._tags(number)} - {*tags, None}
+            ],
             "lost": [
                 (fact, *want)
                 for fact, want in self.wanted.items()
@@ -199,6 +205,7 @@ class Curator:
             lambda: queue.claim(one, chance.choice([IS_A, PART_OF, RELATED_TO]), other),
             lambda: queue.claim(one, "synonym", word),
             lambda: Change(AddMapping(one, f"https://other.example/{word}")),
+            lambda: queue.claim(one, "comment", word),
             lambda: editing.remove_relation(*edge),
             lambda: editing.move(edge[0], edge[2], other, edge[1]),
             lambda: editing.remove_name(*name),
@@ -239,10 +246,11 @@ class Curator:
         for fact in before ^ after:
             self.wanted.pop(fact, None)
             # A colleague may state an edge again, or retire a concept too, without knowing of the undo.
-            is_own = not is_undo or (fact[1] in ("name", "definition", "mapping") and fact in before)
+            is_own = not is_undo or (fact[1] in ("name", "definition", "mapping", "comment") and fact in before)
             if fact in self.aims[proposal] and is_own:
                 self.wanted[fact] = fact in after, summary if is_undo else proposal
 
     def _tags(self, proposal):
-        iris = self.workspace.queue.claim_of(proposal).iris
-        return [tag_of(self.workspace.concepts.label(iri)) for iri in iris]
+        """None stands for a concept that an update has deleted."""
+        iris, concepts = self.workspace.queue.claim_of(proposal).iris, self.workspace.concepts
+        return [tag_of(concepts.label(iri)) if iri in concepts or is_placeholder(iri) else None for iri in iris]

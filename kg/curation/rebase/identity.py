@@ -59,13 +59,18 @@ class Identities:
         """In order. A concept gets the IRI that it has in the file, or else a placeholder."""
         concepts = self._old.concepts
         named = {iri for claim in self._old.folder.proposals.curated().values() for iri in claim.iris}
-        known = {name for name in named if former_iri(name) or name in concepts}
+        # An update may have deleted one. Then the history alone knows what it was.
+        updates = (entry.delta for entry in self._journal.changes() if entry.delta.is_exact)
+        deleted = read_facts([axiom for delta in updates for axiom in delta.removed], self._old.profile).concepts
+        deleted = {iri: label for iri, label in deleted.items() if iri in self._facts.concepts and iri in named}
+        known = {name for name in named if former_iri(name) or name in concepts or name in deleted}
         found = self._in_the_file({name for name in known if not self._is_unchanged(name)})
         # An ID may pass from one concept to another, so all give theirs up first. A retired one may come to life again.
         taken = {
             iri for name, iri in found.items() if iri and not (iri == former_iri(name) and concepts.is_retired(iri))
         }
-        aside = {iri: placeholder(concepts.label(iri), iri) for iri in sorted(found.keys() | taken) if iri in concepts}
+        labels = {iri: concepts.label(iri) if iri in concepts else deleted.get(iri) for iri in found.keys() | taken}
+        aside = {iri: placeholder(label, iri) for iri, label in sorted(labels.items()) if label}
         return [*aside.items(), *((aside.get(name, name), iri) for name, iri in found.items() if iri)]
 
     def _is_unchanged(self, name: str) -> bool:
@@ -99,7 +104,7 @@ class Identities:
     def _is_same(self, name: str, iri: str, ours: _Traits, theirs: _Traits) -> bool:
         """Whether the file's concept with this IRI is the one that had it here, and goes by `name` now."""
         is_ours, is_named = iri in self.created, bool(ours.names & theirs.names)
-        was_in_file = name == iri and iri not in self._unmerged
+        was_in_file = name == iri and iri in self._old.concepts and iri not in self._unmerged
         if is_ours and theirs.is_retired and not ours.is_retired:
             return False  # reviewers have taken it out
         if is_named and (was_in_file or not is_ours):
