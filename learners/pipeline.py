@@ -37,6 +37,7 @@ SOURCES: list[ProposalSource] = [
     AbbreviationSource(),
     EdgeSource(),
 ]
+_LEARNT_KINDS = (Kind.CONCEPT, Kind.RELATION, Kind.SYNONYM)  # of the rejections that the models train on
 _VERSION = 5  # raise it when annotations, features or training change, and what is saved is made again
 
 
@@ -125,7 +126,7 @@ class Pipeline:
 
     def _predictor(self, inputs: TrainingInputs, seed: int) -> Predictor:
         """With the cached models, while the ontology, the rejections and most of the documents are the same."""
-        rejected = self.workspace.queue.rejected()
+        rejected = [claim for claim in self.workspace.queue.rejected() if claim.kind in _LEARNT_KINDS]
         basis = inputs.ontology.fingerprint, self.encoder.name, sorted(claim.key for claim in rejected), seed
         key = _digest(_VERSION, basis, self._extractor.fingerprint if inputs.corpus.digests else "")
         saved = ModelCache(self.workspace.cache / f"models-{primary_language(self.language)}.safetensors", key, inputs)
@@ -147,9 +148,13 @@ class Pipeline:
 
 def _rejected_pairs(claims: Sequence[Change]) -> list[RejectedPair]:
     return [
-        RejectedPair(claim.text, None if claim.text else claim.subject, claim.concepts[-1], claim.kind is Kind.SYNONYM)
+        RejectedPair(
+            claim.text,
+            None if claim.text else claim.subject,
+            claim.object or claim.edge.subject,
+            claim.kind is Kind.SYNONYM,
+        )
         for claim in claims
-        if claim.kind is not Kind.MAPPING
     ]
 
 

@@ -160,7 +160,8 @@ def test_a_rejection_retrains_the_networks_and_never_returns(example, brief_trai
     examples, train_on = [], training.train_on
     monkeypatch.setattr(training, "train_on", lambda *given: examples.extend(given[2].examples) or train_on(*given))
     before = Pipeline.of(example).predictor().place_terms(["bass flute"])[0].ranked("is-a")[0]
-    example.decisions.reject([rejected.id], "tester")
+    definition = example.queue.propose(example.queue.claim("flute", "definition", "It is no negative."), "tester")
+    example.decisions.reject([rejected.id, definition.id], "tester")
     learn_from(example, "The bass flute is a flute.")
     negative = RejectedPair("bass flute", None, rejected.claim.object, as_synonym=False)
     assert [one.rejected for one in examples if one.rejected] == [negative]
