@@ -1,6 +1,6 @@
 """`kill -9` at random points of accept, undo, import and learn, one after another on one workspace.
 
-Each command is first rehearsed on a copy. After the kill, the workspace must be as before or as the copy, and as the
+Each command is first run on a copy. After the kill, the workspace must be as before or as the copy, and as the
 copy if the command had answered. Its store must equal its journal.
 """
 
@@ -149,7 +149,7 @@ def state(folder: Path, verified: bool = False) -> dict[str, object]:
 
 def crash(kind: str, folder: Path, seed: int) -> str:
     """Returns what became of the command."""
-    words, chance, copy = apart(prepare, kind, folder, seed), Random(seed), folder.with_name("rehearsal")
+    words, chance, copy = apart(prepare, kind, folder, seed), Random(seed), folder.with_name("dry-run")
     shutil.rmtree(copy, ignore_errors=True)
     before, whole = apart(state, folder), run(words, shutil.copytree(folder, copy))
     after = apart(state, copy)

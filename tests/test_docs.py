@@ -12,6 +12,7 @@ import typer
 from kg import Workspace
 from kg.cli.main import app
 from kg.exporting.export import FORMATS
+from kg.model import change
 from kg.model.profile import Profile
 from kg.settings import CurationSettings, LearningSettings, Limits, NetworkSettings, ServerSettings, TranslationSettings
 from tests.support import ROOT, lend_models
@@ -103,3 +104,18 @@ def test_the_examples_of_the_consumers_run(tmp_path, monkeypatch, capsys, name, 
     Path("rules.csv").write_text(re.search(r"```csv\n(.*?)```", page("classification.md"), re.DOTALL)[1])
     exec(re.search(r"```python\n(.*?)```", page(name), re.DOTALL)[1], {})
     assert words in capsys.readouterr().out
+
+
+def test_the_examples_of_extending_run(tmp_path, monkeypatch):
+    monkeypatch.setattr("kg.model.change.OPERATIONS", dict(change.OPERATIONS))
+    monkeypatch.setattr("kg.curation.changes.operation.OPERATIONS", change.OPERATIONS)
+    Workspace.import_file(ROOT / "ontologies/example/instruments.ttl", tmp_path / "workspace")
+    monkeypatch.chdir(tmp_path)
+    for example in re.findall(r"```python\n(.*?)```", page("extending.md"), re.DOTALL):
+        exec(example, {"__name__": __name__})
+    workspace = Workspace("workspace")
+    assert {proposal.learner for proposal in workspace.queue.find()} == {"hyphens", "curator:me"}
+    assert [entry.summary for entry in workspace.history()[1:]] == [
+        "Referred from “cello” to “violin”",
+        "Undid: Referred from “cello” to “violin”",
+    ]
