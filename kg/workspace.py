@@ -10,13 +10,12 @@ from kg.curation.decisions import Decisions
 from kg.curation.editing import Editing
 from kg.curation.history import History
 from kg.curation.proposals.queue import Queue
-from kg.curation.rebase.importing import ImportResult, downloads, import_closure, named_encoding, resolve_upload
 from kg.curation.undo import Undo
-from kg.curation.updating import Updated, Updating
 from kg.errors import InputError
 from kg.exporting.export import Export, export
 from kg.formats.imports import resolve
 from kg.formats.source import SourceFile
+from kg.importing.versions import ImportResult, downloads, import_closure, named_encoding, resolve_upload
 from kg.lookup.annotation.annotator import Annotator
 from kg.lookup.annotation.mentions import Mentions
 from kg.lookup.annotation.recogniser import Mention
@@ -37,6 +36,7 @@ from kg.reasoning.state import Current
 from kg.settings import Settings
 from kg.sparql.endpoint import SparqlEndpoint
 from kg.sparql.messages import GRAPH_TYPES, JSON_RESULTS, Query, QueryResult
+from kg.sparql.updating import Updated, Updating
 from kg.storage.folder import Folder
 from kg.storage.indexed import JOURNAL, existing
 from kg.storage.journal.revisions import Entry

@@ -1,1 +1,1 @@
-"""Importing a newer version of the file, and carrying the workspace's changes over to it."""
+"""Carrying the workspace's changes over to a newer version of the file."""

@@ -3,7 +3,7 @@
 import pytest
 
 from kg import InputError, Workspace
-from kg.curation.rebase import importing
+from kg.importing import versions
 from kg.model.proposal import Outcome, Status
 from tests.support import EX, OBO, accept, edit, exported, import_again, propose, sentences, set_setting
 from tests.zoo import ZOO, ZOO_OBO
@@ -141,7 +141,7 @@ def test_concepts_that_are_retired_merged_or_our_own_are_not_missed(load):
 def test_an_import_that_a_crash_interrupts_is_finished_by_the_next_decision(obo, monkeypatch):
     add(obo, "poodle"), edit(obo, "define", "poodle", "Curly.")
     with monkeypatch.context() as patch:
-        patch.setattr(importing, "rebase", lambda _: 1 / 0)
+        patch.setattr(versions, "rebase", lambda _: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             import_again(obo, ZOO_OBO + PONY)
     accept(workspace := Workspace(obo.path), ("dog", "synonym", "mutt"))
@@ -155,3 +155,14 @@ def test_without_provenance_a_merged_concept_that_is_renamed_stays_ours_if_our_o
     edit(obo, "define", "poodle", "Curly.")
     assert import_again(obo, merged.replace(b"poodle", b"caniche")).returned == []
     assert obo.show("caniche").definition == "Curly."
+
+
+def test_a_proposal_on_a_concept_that_an_update_deleted_does_not_pass_to_the_next_with_its_id(obo):
+    obo.update('INSERT DATA { obo:ZOO_0010 a owl:Class ; rdfs:label "poodle" }', "tester")
+    propose(obo, "poodle", "synonym", "pudel")
+    obo.update("DELETE WHERE { obo:ZOO_0010 ?p ?o }", "tester")
+    import_again(obo, ZOO_OBO + PONY)
+    assert (obo.show("ZOO:0010").label, obo.lookup("poodle")) == ("pony", [])
+    (pending,) = obo.queue.find()
+    assert (pending.claim.text, pending.verdict.level) == ("pudel", "conflict")
+    assert pending.claim.subject != obo.show("pony").iri

@@ -6,11 +6,11 @@ from kg.curation.changes.identifiers import NoIdentifierError, ranges_for
 from kg.curation.commit import Committer
 from kg.curation.rebase.identity import Identities
 from kg.curation.rebase.replay import rebase
-from kg.curation.rebase.report import Fates, Survey
 from kg.errors import FileError, Hint, WouldReplaceError
 from kg.formats.closure import Closure
 from kg.formats.imports import resolve
 from kg.formats.source import SourceFile
+from kg.importing.report import Fates, Survey
 from kg.model.concept import Facts
 from kg.model.outline import ontology_iri
 from kg.model.profile import Profile

@@ -1,0 +1,1 @@
+"""Taking in an ontology file, and telling what that did to the workspace's changes."""
