@@ -48,8 +48,9 @@ class Committer:
     def _commit_batch(self, batch: list[Decision], hermit: Hermit) -> None:
         """Stops if the ontology changes in a way that the batch did not foresee. The rest is then checked again."""
         state = self._current.state
-        revision, claims = state.revision, list(map(self._claim, batch)) if batch[1:] else []
-        cleared = Gate(state).check_batch([plan(claim, state) for claim in claims], hermit) if claims else set()
+        revision, cleared = state.revision, set[Change]()
+        if len(batch) > 1:
+            cleared = Gate(state).check_batch([plan(self._claim(one), state) for one in batch], hermit)
         for decision in batch:
             if (state := self._current.state).revision != revision or self._journal.needs_rebase:
                 return
@@ -108,21 +109,25 @@ class Committer:
             outcome, verdict = Outcome.ALREADY_STATED, Verdict()
         else:
             outcome = outcome_of(verdict, confirmed=decision.confirmed)
-        revert = self._repeated_revert(decision)
-        if revert and outcome is Outcome.COMMITTED:
-            again = replace(revert, repeats=revert.first_revision, unchecked=verdict.unchecked)
-            revision = record_revert(self._folder, planned, again)
-        elif revert and outcome is not Outcome.ALREADY_STATED:
-            queue_revert(self._folder, revert, " ".join(["It does not fit the new file.", *verdict.reasons]))
-        elif not revert and outcome in (Outcome.COMMITTED, Outcome.ALREADY_STATED):
+        if revert := self._repeated_revert(decision):
+            revision = self._revert_again(revert, outcome, planned, verdict)
+        elif outcome in (Outcome.COMMITTED, Outcome.ALREADY_STATED):
             try:
                 revision = self._accept(decision, proposal, planned, verdict, state)
             except NoIdentifierError as error:
                 outcome, verdict = Outcome.REFUSED, Verdict.conflict(str(error))
                 self._refuse(decision, verdict, state)
-        elif not revert:
+        else:
             self._refuse(decision, verdict, state)
         self._decisions.close(decision.id, outcome, verdict.reasons, revision)
+
+    def _revert_again(self, revert: Entry, outcome: Outcome, planned: Plan, verdict: Verdict) -> int | None:
+        if outcome is Outcome.COMMITTED:
+            again = replace(revert, repeats=revert.first_revision, unchecked=verdict.unchecked)
+            return record_revert(self._folder, planned, again)
+        if outcome is not Outcome.ALREADY_STATED:
+            queue_revert(self._folder, revert, " ".join(["It does not fit the new file.", *verdict.reasons]))
+        return None
 
     def _accept(
         self, decision: Decision, proposal: Proposal, planned: Plan, verdict: Verdict, state: State

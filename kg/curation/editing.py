@@ -32,7 +32,7 @@ class Editing:
         self._decisions = decisions
 
     def change(self, action: str, **fields: Any) -> Change:
-        """Any operation, by its action and the fields of a `EditFields`."""
+        """Any operation, by its action and the fields of `EditFields`."""
         if action not in (types := operation_types()):
             raise InputError(f"There is no action “{action}”. Choose from: {', '.join(types)}.")
         return Change(types[action].parse(EditFields(self._current.state, **fields)))

@@ -1,6 +1,7 @@
 """Taking changes and decisions back. Each undo is a new entry in the history."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
 from kg.curation.changes.planner import Plan, plan_revert
 from kg.curation.commit import outcome_of, record_revert
@@ -58,15 +59,14 @@ class Undo:
         def targets() -> _Targets:
             standing = [one.proposal for one in map(self._decisions.get, numbers) if self._stands(one)]
             reopened[:] = [first for one in standing for first in self._proposals.succession.overruled_by(one) or [one]]
-            last = {one: self._journal.entries_for(one)[-1:] for one in standing}
-            is_accepted = {one for one in standing if self._proposals.status(one) is Status.ACCEPTED}
-            return {
-                one: next((e for e in last[one] if e.kind is EntryKind.COMMIT and one in is_accepted), None)
-                for one in last
-            }
+            return {proposal: self._standing_commit(proposal) for proposal in standing}
 
         self._take_back(targets, curator, confirmed=False)
         return [number for number in reversed(reopened) if self._proposals.status(number) is Status.PENDING]
+
+    def _standing_commit(self, proposal: int) -> Entry | None:
+        last = self._journal.entries_for(proposal)[-1:] if self._proposals.status(proposal) is Status.ACCEPTED else []
+        return next((entry for entry in last if entry.kind is EntryKind.COMMIT), None)
 
     def _stands(self, decision: Decision) -> bool:
         later = [other for other in self._decisions.on(decision.proposal) if other.id > decision.id]
@@ -113,19 +113,12 @@ class Undo:
         self, targets: _Targets, plans: dict[int, Plan], curator: str, verdict: Verdict, state: State
     ) -> list[int]:
         made, batch = [], new_batch(len(targets))
+        common = Entry(EntryKind.REVERT, curator, "", unchecked=verdict.unchecked, batch=batch)
         for proposal, entry in targets.items():
             if entry:
-                summary, undoes = f"Undid: {entry.summary}", self._journal.last(proposal, EntryKind.COMMIT).revision
-                like = Entry(
-                    EntryKind.REVERT,
-                    curator,
-                    summary,
-                    proposal=proposal,
-                    undoes=undoes,
-                    unchecked=verdict.unchecked,
-                    batch=batch,
-                )
-                made.append(record_revert(self._folder, plans[proposal], like))
+                undoes = self._journal.last(proposal, EntryKind.COMMIT).revision
+                revert = replace(common, summary=f"Undid: {entry.summary}", proposal=proposal, undoes=undoes)
+                made.append(record_revert(self._folder, plans[proposal], revert))
             elif self._proposals.status(proposal) is Status.CHECKING:
                 self._decisions.withdraw(self._decisions.on(proposal)[-1])
             else:
