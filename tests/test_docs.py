@@ -11,6 +11,7 @@ import typer
 
 from kg import Workspace
 from kg.cli.main import app
+from kg.errors import StorageError
 from kg.exporting.export import FORMATS
 from kg.model import change
 from kg.model.profile import Profile
@@ -109,13 +110,16 @@ def test_the_examples_of_the_consumers_run(tmp_path, monkeypatch, capsys, name, 
 def test_the_examples_of_extending_run(tmp_path, monkeypatch):
     monkeypatch.setattr("kg.model.change.OPERATIONS", dict(change.OPERATIONS))
     monkeypatch.setattr("kg.curation.changes.operation.OPERATIONS", change.OPERATIONS)
-    Workspace.import_file(ROOT / "ontologies/example/instruments.ttl", tmp_path / "workspace")
+    Workspace.import_file(ROOT / "ontologies/example/instruments.ttl", tmp_path / "scratch")
     monkeypatch.chdir(tmp_path)
     for example in re.findall(r"```python\n(.*?)```", page("extending.md"), re.DOTALL):
         exec(example, {"__name__": __name__})
-    workspace = Workspace("workspace")
+    workspace = Workspace("scratch")
     assert {proposal.learner for proposal in workspace.queue.find()} == {"hyphens", "curator:me"}
     assert [entry.summary for entry in workspace.history()[1:]] == [
         "Referred from “cello” to “violin”",
         "Undid: Referred from “cello” to “violin”",
     ]
+    del change.OPERATIONS["see-also"]
+    with pytest.raises(StorageError, match="the operation “see-also”, which this program lacks"):
+        Workspace("scratch").queue.find()

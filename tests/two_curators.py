@@ -128,7 +128,12 @@ class Curator:
             entry, before = self.chance.choice(entries), facts_of(self.workspace)
             with suppress(RefusedError):
                 [made] = self.workspace.undoing.undo(entry.revision, self.name)
-                self._note(made.summary, before, made.proposal, is_undo=made.kind == "revert")
+                self._note(
+                    made.summary.replace("Undid", "Undo once more"),
+                    before,
+                    made.proposal,
+                    is_undo=made.kind == "revert",
+                )
 
     def decide(self):
         """On what an import has put back."""
@@ -186,6 +191,8 @@ class Curator:
                 (fact, *want)
                 for fact, want in self.wanted.items()
                 if (fact in facts) != want[0] and want[1] not in (queued if fact[1] == "is" else excused)
+                # The label of an undone rename may live on in a colleague's "obsolete ...".
+                if not (str(want[1]).startswith("Undo once more: Renamed") and (fact[0], "is", "retired") in facts)
             ],
             "waiting": workspace.decisions.waiting(),
         }

@@ -47,11 +47,8 @@ def import_file(
     ]
     if names := ", ".join(Path(path).name for path in result.imports.values()):
         lines.append(f"Imports: {names}. Read-only concepts from them: {result.imported_concepts:,}.")
-    fates = {"merged": result.merged, "applied again": result.applied_again, "back in the queue": result.returned}
-    if counts := ", ".join(f"{len(proposals):,} {fate}" for fate, proposals in fates.items() if proposals):
+    if counts := result.counts():
         lines.append(f"Accepted changes: {counts}.")
-    if result.edited_again:
-        lines.append(f"Edits made again: {len(result.edited_again):,}.")
     lines += [
         f"Dialect {profile.dialect.upper()}, language {profile.language}. Labels: {short(profile.label)}; "
         f"synonyms: {short(profile.synonym)}; definitions: {short(profile.definition)}; "
@@ -100,5 +97,6 @@ def undo(
 
 def _line(change: Entry) -> str:
     caveat = " (not fully checked)" if change.unchecked else ""
+    caveat += f" (revision {change.repeats}, made again after an import)" if change.repeats else ""
     caveat += f" ({' '.join(change.reason.split())})" if change.reason else ""
     return f"{change.revision:>4}  {change.time}  {change.author}  {change.summary}{caveat}"

@@ -9,7 +9,7 @@ from kg.curation.changes.identifiers import IdMinter, NoIdentifierError
 from kg.curation.changes.operation import operations_of
 from kg.curation.changes.planner import Plan, plan, plan_revert, twins
 from kg.curation.proposals.alternatives import propose_whole, take_alternative, withdraw_whole
-from kg.curation.rebase.replay import queue_revert, rebase
+from kg.curation.rebase.replay import REFUSED_AGAIN, queue_revert, rebase
 from kg.curation.validation.gate import Gate
 from kg.errors import RefusedError
 from kg.model.axioms import Delta, instances
@@ -133,7 +133,7 @@ class Committer:
         self, decision: Decision, proposal: Proposal, planned: Plan, verdict: Verdict, state: State
     ) -> int | None:
         """Returns the revision, if the ontology has changed."""
-        claim, minted = self._claim(decision), self._mint(decision, planned, state)
+        claim, minted = self._claim(decision), self._mint(decision, proposal, planned, state)
         if decision.alternative:
             proposal = take_alternative(self._folder, proposal, decision)
         for name, iri in (names := twins(claim, state) | minted).items():
@@ -159,11 +159,13 @@ class Committer:
             self._journal.record(replace(entry, kind=EntryKind.ALREADY_STATED, summary=stated), claim.concepts)
         return None
 
-    def _mint(self, decision: Decision, planned: Plan, state: State) -> dict[str, str]:
-        """A concept that is made again keeps its ID, unless that has been taken."""
+    def _mint(self, decision: Decision, proposal: Proposal, planned: Plan, state: State) -> dict[str, str]:
+        """A concept that is made again keeps its ID, which an open pull request may have, unless that is taken."""
         created = (new for operation in operations_of(planned.change) for new in operation.created(state).items())
         return {
-            name: self._minter.iri(name, label, decision.curator, keep_former=bool(decision.repeats))
+            name: self._minter.iri(
+                name, label, decision.curator, keep_former=bool(decision.repeats or proposal.returned)
+            )
             for name, label in created
             if is_placeholder(name)
         }
@@ -171,8 +173,7 @@ class Committer:
     def _refuse(self, decision: Decision, verdict: Verdict, state: State) -> None:
         last = decision.repeats and self._journal.last(decision.proposal, EntryKind.COMMIT, EntryKind.REVERT)
         if last and last.kind is EntryKind.COMMIT:  # an import has asked for it, and no curator
-            reason = " ".join(["It was accepted before, and did not pass the gate again.", *verdict.reasons])
-            self._proposals.return_to_queue(decision.proposal, reason)
+            self._proposals.return_to_queue(decision.proposal, " ".join([REFUSED_AGAIN, *verdict.reasons]))
         else:
             self._proposals.reopen(decision.proposal)
         if not decision.alternative:  # else the verdict is not about the proposal's own reading

@@ -111,7 +111,9 @@ class Decisions:
         if proposal.status is Status.ARCHIVED and proposal.origin is Origin.EDIT:
             self._proposals.set_status(number, Status.PENDING)
         elif proposal.status is Status.ARCHIVED and proposal.origin is Origin.ALTERNATIVE and proposal.successor:
-            self._require(proposal.successor, Status.PENDING)
+            if self._proposals.status(proposal.successor) is not Status.PENDING:
+                fate = self.fate(self._proposals.get(proposal.successor))
+                raise AlreadyDecidedError(f"It was a reading of proposal {proposal.successor}. {fate}")
             self._proposals.succession.overrule(proposal.successor, number, proposal.claim)
         return self.begin(number, curator, confirmed=confirmed, **details)
 

@@ -35,7 +35,7 @@ class Editing:
         """Any operation, by its action and the fields of `EditFields`."""
         if action not in (types := operation_types()):
             raise InputError(f"There is no action “{action}”. Choose from: {', '.join(types)}.")
-        return Change(types[action].parse(EditFields(self._current.state, **fields)))
+        return types[action].typed(EditFields(self._current.state, **fields))
 
     def remove_relation(self, subject: str, relation: str, target: str) -> Change:
         return self.change("remove-relation", subject=subject, relation=relation, object=target)

@@ -24,8 +24,15 @@ class HistoryItem(NamedTuple):
     entry: Entry
     proposal: Proposal | None  # with the evidence
     undone_by: int | None
+    made_again_in: int | None  # the later revision that has taken its place
     together: int  # how many entries of its batch stand, itself included
     can_be_undone: bool  # as far as the history alone tells
+
+    @property
+    def is_back_in_queue(self) -> bool:
+        """Whether an import has taken it out of the ontology."""
+        is_returned = self.proposal and self.proposal.returned and self.proposal.status is not Status.ACCEPTED
+        return bool(is_returned) and self.entry.kind is EntryKind.COMMIT and not self.undone_by
 
 
 class History:
@@ -73,13 +80,10 @@ class History:
 
     def _items(self, entries: list[Entry]) -> list[HistoryItem]:
         sizes = {batch: len(self.batch_of(entry)) for batch, entry in {one.batch: one for one in entries}.items()}
-        return [
-            HistoryItem(
-                entry,
-                self._proposals.get(entry.proposal) if entry.proposal else None,
-                self.undone_by(entry),
-                sizes[entry.batch] or 1,
-                self.stands(entry),
-            )
-            for entry in entries
-        ]
+        return [self._item(entry, sizes[entry.batch] or 1) for entry in entries]
+
+    def _item(self, entry: Entry, together: int) -> HistoryItem:
+        proposal, undone_by = self._proposals.get(entry.proposal) if entry.proposal else None, self.undone_by(entry)
+        last = self._journal.last(entry.proposal, entry.kind) if entry.proposal and not undone_by else entry
+        again = last.revision if last.revision != entry.revision else None
+        return HistoryItem(entry, proposal, undone_by, again, together, self.stands(entry) and not again)

@@ -15,8 +15,18 @@ class Fates:
     applied_again: list[int]
     returned: list[int]  # to the queue
     edited_again: list[int]  # the revisions of edits that the file lacks
+    merged_edits: list[int]  # and of those that it now holds
     new_ids: dict[str, str]  # from the IRI that a concept had to the one that it has now
     warnings: list[str]
+
+    def counts(self) -> str:
+        """As in "2 merged, 1 back in the queue". Empty if the import met no change."""
+        fates = {
+            "merged": self.merged + self.merged_edits,
+            "applied again": self.applied_again + self.edited_again,
+            "back in the queue": self.returned,
+        }
+        return ", ".join(f"{len(changes):,} {fate}" for fate, changes in fates.items() if changes)
 
 
 class Survey:
@@ -33,7 +43,7 @@ class Survey:
         self._labels = {entry.proposal: current.state.concepts.label(entry.concept or "") for entry in created}
 
     def fates(self) -> Fates:
-        folder, concepts = self._current.folder, self._current.state.concepts
+        folder, concepts = (state := self._current.state).folder, state.concepts
         proposals, short, warnings = folder.proposals, concepts.prefixes.shorten, []
 
         def warn(number: int, *sentences: str) -> None:
@@ -64,6 +74,17 @@ class Survey:
         returned = [number for number in proposals.returned() if number not in self._returned]
         for number in returned:
             warn(number, "is back in the queue.", proposals.get(number).returned)
-        edits = [folder.decisions.on(number)[-1].repeats or 0 for number, entry in again.items() if entry.is_edit]
+        repeated = {number: folder.decisions.on(number)[-1].repeats or 0 for number in again}
+        for number, entry in again.items():
+            # A retirement passes on whatever the concept has by now.
+            before = folder.journal.renamed_delta(folder.journal.entry(repeated[number])).iris
+            if further := [iri for iri in entry.delta.iris if iri in concepts and iri not in before]:
+                warnings.append(f"{entry.summary} was made again, and now also concerns {state.say.names(further)}.")
+        edits = [repeated[number] for number, entry in again.items() if entry.is_edit]
+        merged_edits = [
+            entry.revision
+            for number, entry in self._unmerged.items()
+            if entry.is_edit and number not in again and proposals.status(number) is Status.ACCEPTED
+        ]
         applied = sorted(number for number, entry in again.items() if not entry.is_edit)
-        return Fates(merged, applied, returned, edits, new_ids, warnings)
+        return Fates(merged, applied, returned, edits, merged_edits, new_ids, warnings)

@@ -11,6 +11,7 @@ from kg.formats.closure import Closure
 from kg.formats.imports import resolve
 from kg.formats.source import SourceFile
 from kg.importing.report import Fates, Survey
+from kg.model import vocabulary as v
 from kg.model.concept import Facts
 from kg.model.outline import ontology_iri
 from kg.model.profile import Profile
@@ -18,7 +19,7 @@ from kg.reasoning.state import Current, State
 from kg.storage.folder import Folder
 from kg.storage.journal.sources import Companions, Import
 
-_FEW = 5  # concepts that a newer version may lack
+_FEW = 5  # concepts, or properties, that a newer version may lack
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,10 +62,10 @@ def import_closure(current: Current, closure: Closure, author: str, *, replace: 
         committer.commit_pending()  # the last import was interrupted
     with folder.axiom_index.reusing(closure):
         with folder.write_lock:
-            previous, survey = folder.journal.latest_import(), Survey(current)
+            previous, survey, losses = folder.journal.latest_import(), Survey(current), []
             content = closure.source.digest, Companions.of(closure).content
             if changed := not previous or (previous.digest, previous.companions.content) != content:
-                _record(current, closure, previous, author, replace, force or replace)
+                losses = _record(current, closure, previous, author, replace, force or replace)
             else:
                 folder.journal.record_location(closure)
             unclassified = current.prepare(closure)
@@ -73,6 +74,7 @@ def import_closure(current: Current, closure: Closure, author: str, *, replace: 
 
     state, fates = current.state, survey.fates()
     (warnings := fates.warnings).extend([*unclassified, *state.outline.gaps])
+    warnings[:0] = losses
     warnings[:0] = [f"{file.path.name}: {warning}" for file in closure.files for warning in file.parsed.warnings]
     imported = state.concepts.count_imported()
     if not len(state.concepts):
@@ -96,11 +98,12 @@ def import_closure(current: Current, closure: Closure, author: str, *, replace: 
 
 def _record(
     current: Current, closure: Closure, previous: Import | None, author: str, replace: bool, force: bool
-) -> None:
+) -> list[str]:
+    """Returns warnings of what the file has lost."""
     folder, source = current.folder, closure.source
     profile, settings, journal = closure.profile(), folder.settings, folder.journal
     chosen: dict[str, object] = {}  # what the user set by hand
-    same = succeeds = False
+    same, succeeds, losses = False, False, []
     if previous:
         folder.catch_up()
         chosen = {key: value for key, value in settings.ontology.items() if value != getattr(previous.profile, key)}
@@ -114,8 +117,7 @@ def _record(
                 f"this is another ontology than the workspace's {previous.path.name}.",
                 hint=Hint.REPLACE_ONTOLOGY,
             )
-        if same and not force:
-            _require_whole(current.state, source, old, facts)
+        losses = _losses(current.state, source, old, facts, force) if same else []
         chosen, renames = (chosen, identities.renames()) if same else ({}, [])
         succeeds = same and _takes_the_place_of(folder, previous, source)
     values = profile.model_dump(mode="json") | chosen
@@ -134,18 +136,28 @@ def _record(
         else:
             folder.proposals.archive()
     folder.settings_file.save_ontology(values)
+    return losses
 
 
-def _require_whole(state: State, source: SourceFile, old: set[str], facts: Facts) -> None:
-    """A Turtle or OBO file that was cut between two statements still parses."""
+def _losses(state: State, source: SourceFile, old: set[str], facts: Facts, force: bool) -> list[str]:
+    """More than a few need `force`: a Turtle or OBO file that was cut between two statements still parses."""
     merged = {state.concepts.prefixes.expand(code.target) for code in facts.codes}  # they live on as alternative IDs
-    lost = sorted(old - facts.concepts.keys() - merged)
-    if len(lost) > min(_FEW, max(2, len(old) // 2)):
-        raise WouldReplaceError(
-            f"{source.path.name} lacks {len(lost):,} of the {len(old):,} concepts of the last version, and has not "
-            f"retired them: {state.say.names(lost)}. It may have been cut short.",
-            hint=Hint.FORCE_IMPORT,
-        )
+    concepts = sorted(old - facts.concepts.keys() - merged)
+    properties = [
+        iri
+        for iri in sorted(state.concepts.properties().keys() - facts.properties.keys())
+        if any(a.subject == iri and a[1] != v.TYPE and a not in state.axioms.delta.added for a in state.axioms.own(iri))
+    ]
+    lost = {f"of the {len(old):,} concepts": concepts, "of the properties": properties}
+    losses = [
+        f"{source.path.name} lacks {len(iris):,} {what} of the last version, and has not retired them: "
+        f"{state.say.names(iris)}."
+        for what, iris in lost.items()
+        if iris
+    ]
+    if not force and (len(concepts) > min(_FEW, max(2, len(old) // 2)) or len(properties) > _FEW):
+        raise WouldReplaceError(" ".join([*losses, "It may have been cut short."]), hint=Hint.FORCE_IMPORT)
+    return losses
 
 
 def _takes_the_place_of(folder: Folder, previous: Import, source: SourceFile) -> bool:

@@ -97,7 +97,7 @@ class Concepts:
         for relation in _PHRASES:
             if key == normalise(relation):
                 return relation
-        properties = {} if self.profile.dialect is Dialect.SKOS else dict(self._db.execute("SELECT * FROM properties"))
+        properties = {} if self.profile.dialect is Dialect.SKOS else self.properties()
         for iri, label in properties.items():
             spellings = (label, local_name(iri), words_of_identifier(local_name(iri)))
             if iri in (name, self.prefixes.expand(name)) or key in map(normalise, spellings):
@@ -176,6 +176,10 @@ class Concepts:
             return "exactly matches"
         label = _PHRASES.get(relation) or self.property_label(relation)
         return (label or self.label(relation)).replace("_", " ")
+
+    def properties(self) -> dict[str, str]:
+        """From their IRIs to their labels."""
+        return dict(self._db.execute("SELECT * FROM properties"))
 
     def property_label(self, iri: str) -> str | None:
         return self._db.value("SELECT label FROM properties WHERE iri = ?", iri)  # type: ignore[no-any-return]

@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import Any, ClassVar, Self
 from urllib.parse import quote, unquote
 
+from kg.errors import StorageError
 from kg.model.concept import IS_A, PART_OF, Edge
 
 PLACEHOLDER = "urn:ontograft:awaited:"
@@ -176,6 +177,11 @@ class Change:
 
     @classmethod
     def from_json(cls, operations: list[dict[str, Any]]) -> "Change":
+        if unknown := {fields["action"] for fields in operations} - OPERATIONS.keys():
+            raise StorageError(
+                f"The workspace holds the operation “{min(unknown)}”, which this program lacks. "
+                "Open it with the version or the extension that wrote it."
+            )
         return cls(*(OPERATIONS[fields.pop("action")].from_json(fields) for fields in map(dict, operations)))
 
     def _joined(self, part: Callable[[OperationData], str]) -> str:

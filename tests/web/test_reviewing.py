@@ -8,9 +8,9 @@ from kg.documents.document import Document
 from kg.model.change import Change
 from kg.model.proposal import Evidence, Finding, Status
 from tests.claims import concept, relation, synonym
-from tests.support import EX, found, propose, quotes, require_java, sentences
+from tests.support import EX, edit, found, import_again, propose, quotes, require_java, sentences
 from tests.web.pages import add_team, assert_accessible, choose, follow, heading, press, slow_down
-from tests.zoo import ZOO, ZOO_WITH_DIETS
+from tests.zoo import ZOO, ZOO_OBO, ZOO_WITH_DIETS
 
 
 def queue_names(workspace, count, **details):
@@ -91,16 +91,42 @@ def test_edit_then_accept(zoo, visit):
     press(page, "e", on="paw is a kind of claw")
     dialog.get_by_role("button", name="Reverse").click()
     dialog.get_by_label("Relation").select_option("part-of")
-    expect(latest(page)).to_have_text("Accepted: tree is also called lapdog, as you edited it")
+    expect(latest(page)).to_have_text("Accepted: your edit of “tree is also called lapdog”")
     with FileLock(zoo.path / "decisions.lock"):
         accept_when("“claw” is part of “paw”")
-        expect(latest(page)).to_have_text("Checking: paw is a kind of claw, as you edited it")
-    expect(latest(page)).to_have_text("Accepted: paw is a kind of claw, as you edited it")
+        expect(latest(page)).to_have_text("Checking: your edit of “paw is a kind of claw”")
+    expect(latest(page)).to_have_text("Accepted: your edit of “paw is a kind of claw”")
     assert (zoo.show("claw").part_of, zoo.show("Pug dog").parents, zoo.queue.find()) == ([EX + "Paw"], [EX + "Dog"], [])
     assert [len(proposal.evidence) for proposal in zoo.queue.find(Status.ACCEPTED)] == [1] * 4
     assert zoo.queue.submit([found(claim) for claim in claims]).total() == 0
     page.keyboard.press("u")
     expect(heading(page)).to_have_text("paw is a kind of claw")
+
+
+def test_an_edit_that_clashes_with_a_colleagues_is_resolved_in_its_form(load, visit):
+    workspace = load(ZOO_OBO, "zoo.obo")
+    edit(workspace, "define", "paw", "Ours."), edit(workspace, "label", "paw", "foot", old="paw")
+    import_again(workspace, ZOO_OBO.replace("name: paw\n", 'name: pad\ndef: "Theirs." []\n'))
+    dialog = (page := visit(workspace)).get_by_role("dialog")
+    for title, theirs, text in [
+        ("Define “pad” as “Ours.”", "Theirs.", "Both."),
+        ("Rename “paw” to “foot”", "pad", "foot"),
+    ]:
+        press(page, "e", on=title)
+        expect(dialog.get_by_label("In place of")).to_have_value(theirs)
+        dialog.get_by_label("Text").fill(text)
+        dialog.get_by_role("button", name="Accept").click()
+        expect(latest(page)).to_have_text(f"Accepted: your edit of “{title}”")
+    assert (workspace.show("foot").definition, workspace.queue.find()) == ("Both.", [])
+
+
+def test_a_name_that_is_typed_and_not_picked_is_previewed_too(zoo, visit):
+    zoo.queue.submit([found(concept("Tree"))])
+    dialog = (page := visit(zoo)).get_by_role("dialog")
+    press(page, "e", on="pug is a kind of tree")
+    dialog.get_by_role("combobox", name="Parent").fill("dog")
+    dialog.get_by_role("heading", name="Edit, then accept").click()
+    expect(dialog.locator(".preview")).to_contain_text("“pug” is a kind of “dog”")
 
 
 def test_a_synonyms_scope_can_be_edited(load, visit):

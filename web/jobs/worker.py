@@ -85,9 +85,7 @@ class _JobRunner:
             self.progress.warn(f"Imports are missing. {Hint.SUPPLY_IMPORTS.worded(PAGES)}")
         if not result.changed:
             return f"{file.name} is what the workspace has already."
-        outcomes = {"merged": result.merged, "back in the queue": result.returned}
-        outcomes["applied again"] = result.applied_again + result.edited_again
-        counts = ", ".join(f"{len(changes):,} {outcome}" for outcome, changes in outcomes.items() if changes)
+        counts = result.counts()
         return f"Imported {file.name}. Concepts: {result.concepts:,}." + f" Your changes: {counts}." * bool(counts)
 
     def _documents(self) -> str:

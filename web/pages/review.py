@@ -3,8 +3,10 @@
 from flask import Blueprint, flash, jsonify, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
+from kg.curation.changes.edits import Define, Move, SetLabel
 from kg.errors import InputError
-from kg.model.change import Kind
+from kg.model.change import Kind, OperationData
+from kg.model.concept import Definition, Name
 from kg.model.proposal import Status
 from kg.model.selection import Place, Selection
 from kg.storage.journal.accounts import Role
@@ -87,4 +89,20 @@ def card(proposal: int) -> str:
 @blueprint.get("/review/<int:proposal>/amend")
 @needs(Role.CURATOR)
 def amend(proposal: int) -> str:
-    return render_template("parts/amend.html", proposal=workspace().queue.as_stored(proposal), actions=ACTIONS)
+    found = workspace().queue.as_stored(proposal)
+    replaceable = _replaceable(found.claim.operations[0])
+    return render_template("parts/amend.html", proposal=found, actions=ACTIONS, replaceable=replaceable)
+
+
+def _replaceable(operation: OperationData) -> dict[str, str]:
+    """What it could take the place of now, as values and their wordings. A colleague may have changed its own `old`."""
+    known, language_of = concepts(), concepts().profile.language_of
+    if isinstance(operation, Move):
+        edges = (edge for edge in known.edges_from(operation.subject) if edge.relation == operation.relation)
+        return {edge.object: known.label(edge.object) for edge in edges}
+    texts: list[Name] | list[Definition] = []
+    if isinstance(operation, Define):
+        texts = known.definitions(operation.subject)
+    elif isinstance(operation, SetLabel):
+        texts = [name for name in known.names_of(operation.subject) if name.scope == "label"]
+    return {one.text: one.text for one in texts if language_of(one.language) == language_of(operation.language)}

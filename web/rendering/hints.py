@@ -16,7 +16,7 @@ PAGES = {
     Hint.IMPORT_ONTOLOGY: "Upload one on the overview.",
     Hint.SUPPLY_IMPORTS: "Upload them along with the ontology.",
     Hint.REPLACE_ONTOLOGY: "Tick “replace this one” to archive this one's proposals and changes.",
-    Hint.FORCE_IMPORT: "Go ahead only if they are meant to go.",
+    Hint.FORCE_IMPORT: "Replace the last version only if they are meant to go. Your proposals and changes are kept.",
     Hint.LIST_PROPOSALS: "The page Review lists them.",
     Hint.LIST_REVISIONS: "The page History lists them.",
     Hint.LIST_DOCUMENTS: "The page Documents lists them.",

@@ -21,7 +21,7 @@ _SUBSET = v.OIO + "SubsetProperty"
 class Annotate(Operation):
     """An annotation of the kind `relation`, in place of `old` if there is one. No text removes that."""
 
-    action, text_relations = "annotate", ("comment", "subset", "tracker")
+    action, text_relations, needs_live_subject = "annotate", ("comment", "subset", "tracker"), True
 
     subject: str
     relation: str
@@ -55,13 +55,18 @@ class Annotate(Operation):
             if (patch.profile.dialect, self.relation) == (Dialect.OBO, "comment") and not all(
                 map(patch.removes, others)
             ):
-                raise RefusedError(f"{patch.concepts.quoted(self.subject)} has a comment, and OBO allows one.")
+                raise RefusedError(
+                    f"{patch.concepts.quoted(self.subject)} has a comment, and an OBO ontology allows one for each term."
+                )
             patch.add(axiom)
 
     def _axiom(self, text: str, patch: Patch) -> Axiom:
         dialect = patch.profile.dialect
         if self.relation == "comment":
-            predicate = v.SKOS + "note" if dialect is Dialect.SKOS else v.COMMENT
+            # Many OWL files keep their definitions in rdfs:comment.
+            predicate = (
+                v.SKOS + "note" if dialect is Dialect.SKOS or patch.profile.definition == v.COMMENT else v.COMMENT
+            )
             return Axiom(self.subject, predicate, write_text(text, self.language, patch.profile))
         if self.relation == "tracker" and dialect is Dialect.OBO:
             return Axiom(self.subject, v.OBO + "IAO_0000233", Text(text, datatype=v.XSD + "anyURI"))

@@ -119,7 +119,7 @@ class RemoveName(Operation):
 class SetLabel(Operation):
     """A label in place of `old`, or else the first in its language. With a `scope`, `old` stays as a synonym."""
 
-    action = "label"
+    action, needs_live_subject = "label", True
 
     subject: str
     text: str
@@ -168,7 +168,7 @@ class SetLabel(Operation):
 class Define(Operation):
     """A definition, in place of `old` if there is one. No text removes that."""
 
-    action, kind, text_relations = "define", Kind.DEFINITION, ("definition",)
+    action, kind, text_relations, needs_live_subject = "define", Kind.DEFINITION, ("definition",), True
 
     subject: str
     text: str
@@ -192,6 +192,7 @@ class Define(Operation):
 
     def sentence(self, concepts: Concepts, *, done: bool) -> str:
         name, text = concepts.quoted(self.subject), "" if done else f" as “{' '.join(self.text.split())}”"
+        name += f" in {self.language}" * (self.language not in ("", concepts.profile.language))
         if not self.text:
             return f"Remove{'d' * done} the definition of {name}"
         return f"Reword{'ed' * done} the definition of {name}{text}" if self.old else f"Define{'d' * done} {name}{text}"
@@ -207,7 +208,8 @@ class Define(Operation):
             text = write_text(self.text, self.language or patch.profile.language, patch.profile)
             patch.write([Axiom(self.subject, patch.profile.definition, text)], only_if_cited=True)
         elif self.text and not stating(self.old) and not stating(self.text):
-            raise RefusedError("Someone has changed the definition meanwhile.")
+            now = patch.concepts.definition(self.subject, self.language)
+            raise RefusedError("Someone has changed the definition meanwhile." + f" It is now “{now}”." * bool(now))
         elif self.old.split() != self.text.split():
             for axiom, text in stating(self.old):  # a reworded definition keeps its sources
                 patch.remove(axiom)

@@ -1,6 +1,6 @@
 """What every operation can do. A new operation is one subclass."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import ClassVar, Self, cast
 
 from kg.curation.changes.input_validation import EditFields
@@ -22,6 +22,16 @@ class Operation(OperationData):
 
     live_fields: ClassVar[tuple[str, ...]] = ()  # of the concept fields, those that must not be retired
     text_relations: ClassVar[tuple[str, ...]] = ()  # by which `propose SUBJECT REL TEXT` asks for it
+    needs_live_subject: ClassVar[bool] = False  # unless `is_for_retired`
+
+    # It was typed for a concept that was retired by then. Else it must not reach one that has been retired since.
+    is_for_retired: bool = field(default=False, kw_only=True)
+
+    @classmethod
+    def typed(cls, fields: EditFields) -> Change:
+        operation = cls.parse(fields)
+        is_for_retired = cls.needs_live_subject and bool(fields.state.concepts.is_retired(operation.subject))
+        return Change(replace(operation, is_for_retired=is_for_retired))
 
     @classmethod
     def parse(cls, fields: EditFields) -> Self:
@@ -39,6 +49,7 @@ class Operation(OperationData):
         """What the concepts and their names have against it."""
         concepts, created = state.concepts, self.created(state)
         live = [iri for name in self.live_fields if (iri := getattr(self, name))]
+        live += [self.subject] * (self.needs_live_subject and not self.is_for_retired)
         needed = (iri for iri in self.iris if iri in (self.subject, *live) or is_placeholder(iri))
         problems = [_unusable(iri, state, iri in live) for iri in dict.fromkeys(needed) if iri not in created]
         if not any(problems) and concepts.is_imported(self.subject):
@@ -70,8 +81,10 @@ def operation_types() -> dict[str, type[Operation]]:
 def _unusable(iri: str, state: State, must_be_live: bool) -> str | None:
     concepts = state.concepts
     if (retired := concepts.is_retired(iri)) is None:
-        if is_placeholder(iri) and state.folder.proposals.listing.numbers(Selection(kind=Kind.CONCEPT, about=iri)):
-            return f"The new concept {concepts.quoted(iri)} is in the queue. Accept it first."
+        proposals = state.folder.proposals
+        for number in proposals.listing.numbers(Selection(kind=Kind.CONCEPT, about=iri)) if is_placeholder(iri) else ():
+            if proposals.claim(number).edge.subject == iri:
+                return f"The new concept {concepts.quoted(iri)} is in the queue. Accept proposal {number} first."
         return f"{concepts.quoted(iri)} is not in the ontology."
     if retired and must_be_live:
         replacement = concepts.get(iri).replaced_by

@@ -4,7 +4,6 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
@@ -62,13 +61,16 @@ class Queue:
         if operation is not AddSynonym:
             if scope:
                 raise InputError("Only a synonym has a scope.")
-            with suppress(NotFoundError):  # the ontology's own property of that name comes first
+            try:  # the ontology's own property of that name comes first
                 fields.state.concepts.resolve_relation(relation)
                 operation = AddRelation
-        return Change(operation.parse(fields))
+            except NotFoundError as error:
+                if operation is AddRelation:
+                    raise NotFoundError(f"{error} For a text, choose from: {', '.join(by_text)}.") from None
+        return operation.typed(fields)
 
     def concept_claim(self, label: str, parent: str, language: str | None = None) -> Change:
-        return Change(AddConcept.parse(EditFields(self._current.state, text=label, object=parent, language=language)))
+        return AddConcept.typed(EditFields(self._current.state, text=label, object=parent, language=language))
 
     def language(self, tag: str | None) -> str:
         """The tag for new names: the one given, else the ontology's."""

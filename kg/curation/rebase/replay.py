@@ -14,6 +14,8 @@ from kg.reasoning.state import Current, State
 from kg.storage.folder import Folder
 from kg.storage.journal.revisions import Entry, EntryKind
 
+REFUSED_AGAIN = "It was accepted before, and did not pass the gate again."
+
 
 def rebase(current: Current) -> None:
     """Gives each change its fate, if the latest import still waits for that. It stores decisions, and commits none."""
@@ -27,7 +29,10 @@ def rebase(current: Current) -> None:
 def queue_revert(folder: Folder, revert: Entry, reason: str) -> None:
     """An undo that a newer file has no room for becomes a proposal of its own, once."""
     delta = replace(own_part(folder.journal.renamed_delta(revert)), is_exact=True)
-    if not folder.proposals.succession.holder(claim := Change(UpdateAxioms(revert.summary, delta))):
+    undone = folder.journal.last(revert.proposal or 0, EntryKind.COMMIT)
+    if not folder.proposals.succession.holder(
+        claim := Change(UpdateAxioms(f"Undo once more: {undone.summary}", delta))
+    ):
         number = folder.proposals.succession.add(Finding(claim, 1.0, CURATOR + revert.author))
         folder.proposals.return_to_queue(number, reason)
 
@@ -83,11 +88,14 @@ class _Rebase:
         number, statements = step.proposal, step.statements
         # That the file lacks a statement proves nothing, if it also lacks the change that added it.
         follows_queued = not step.visible.added and not self._queued.isdisjoint(statements)
-        is_in_doubt = follows_queued or (not step.visible.added and not self._repeated.isdisjoint(statements))
+        # And a change that is made again would overwrite this one.
+        is_in_doubt = follows_queued or not self._repeated.isdisjoint(statements)
+        # What only the gate kept out may fit this file.
+        stays_queued = is_returned and not self._proposals.get(number).returned.startswith(REFUSED_AGAIN)
         is_whole = step.has_arrived and holds(step.visible, self._like)
         if not is_in_doubt and (is_whole or ((step.has_arrived or step.was_merged) and self._is_stated(claim))):
             self._merged += [number] * is_returned
-        elif is_returned or follows_queued or (step.was_merged and not is_in_doubt):
+        elif stays_queued or follows_queued or (step.was_merged and not is_in_doubt and not is_returned):
             self._queued |= statements
             self._missing += [(number, follows_queued)] * (not is_returned)
         else:
@@ -108,7 +116,8 @@ class _Rebase:
     def _record(self) -> None:
         folder, name = self._folder, self._folder.imported.path.name
         with folder.database.transaction():
-            for number in set(self._merged).intersection(self._proposals.returned()):  # unless it was decided meanwhile
+            returned = set(self._proposals.returned())  # a curator may have decided some meanwhile
+            for number in returned.intersection(self._merged):
                 self._proposals.set_accepted(number)
             for number, follows in self._missing:
                 reason = (
@@ -122,6 +131,8 @@ class _Rebase:
             for entry in self._again:
                 number, edit = entry.proposal or 0, entry.summary if entry.is_edit else None
                 if entry.kind is EntryKind.COMMIT:
+                    if self._proposals.status(number) is not Status.ACCEPTED and number not in returned:
+                        continue
                     self._proposals.set_status(number, Status.CHECKING)
                 folder.decisions.add(
                     number, entry.author, confirmed=bool(entry.unchecked), repeats=entry.revision, edit=edit

@@ -139,6 +139,7 @@ def _new_edit(journal: Database, edit: dict[str, Any], curator: str) -> int:
         operation = {"action": edit["action"], "subject": edit["subject"]} | {
             new: edit[old] for old, new in fields.items()
         }
+        operation["is_for_retired"] = edit["action"] in ("label", "define")  # format 2 did not note whether it was
     else:
         operation = {"action": "update", "text": edit["summary"], "delta": edit["delta"]}
     number: int = journal.value(

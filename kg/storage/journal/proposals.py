@@ -105,6 +105,7 @@ class StoredProposals:
     def rename_concept(self, old: str, new: str) -> None:
         """Gives a concept another ID or a placeholder. Every stored change that names it follows, by its key."""
         self._keys.rename(old, new)
+        self._db.execute("UPDATE OR REPLACE touched SET iri = ? WHERE iri = ?", new, old)  # its history
         # These columns only serve to find proposals.
         for number, claim in self._claims("subject = ?1 OR object = ?1", old).items():
             self._db.execute(

@@ -73,7 +73,9 @@ class Entry:
         return self.repeats or self.revision
 
     def as_json(self) -> dict[str, object]:
-        shown = "revision time author summary proposal concept undoes unchecked is_edit batch kind reason".split()
+        shown = (
+            "revision time author summary proposal concept undoes repeats unchecked is_edit batch kind reason".split()
+        )
         return {name: getattr(self, name) for name in shown} | {"proposal": None if self.is_edit else self.proposal}
 
 

@@ -1,8 +1,8 @@
 import pytest
 
 from kg import InputError
-from tests.support import difference, exported, import_again
-from tests.zoo import THESAURUS, ZOO_OBO
+from tests.support import difference, exported, import_again, set_setting
+from tests.zoo import THESAURUS, ZOO, ZOO_OBO
 
 SOURCE = ZOO_OBO.replace("default-namespace", 'subsetdef: pet_slim "Pets"\ndefault-namespace')
 LINK = "https://tracker.example/zoo/issues/7"
@@ -37,7 +37,7 @@ def test_an_annotation_goes_from_a_proposal_through_the_file_to_its_undo(load, c
 def test_an_annotation_is_replaced_or_removed_and_a_bad_one_refused(load):
     workspace = load(SOURCE, "zoo.obo")
     annotate(workspace, "comment", "First.")
-    assert "OBO allows one" in annotate(workspace, "comment", "Second.").reasons[0]
+    assert "allows one for each term" in annotate(workspace, "comment", "Second.").reasons[0]
     assert "no longer “Other.”" in annotate(workspace, "comment", "Second.", old="Other.").reasons[0]
     assert "The ontology has: pet_slim." in annotate(workspace, "subset", "wild").reasons[0]
     with pytest.raises(InputError, match="http or https"):
@@ -53,3 +53,9 @@ def test_a_thesaurus_gets_notes_in_its_own_words(load):
     annotate(workspace, "comment", "Tame ones.", "Dogs"), annotate(workspace, "tracker", LINK, "Dogs")
     written = exported(workspace, "out.ttl").decode()
     assert ('skos:note "Tame ones."@en' in written, f"rdfs:seeAlso <{LINK}>" in written) == (True, True)
+
+
+def test_a_comment_is_no_definition_where_those_are_in_rdfs_comment(load):
+    set_setting(workspace := load(ZOO), "ontology", definition="http://www.w3.org/2000/01/rdf-schema#comment")
+    assert annotate(workspace, "comment", "Ask Ada.").outcome == "committed"
+    assert (workspace.show("paw").definition, b"Ask Ada." in exported(workspace, "out.ttl")) == (None, True)

@@ -61,7 +61,7 @@ def test_a_change_that_was_merged_and_then_removed_goes_back_to_the_queue(zoo):
     assert "cur" not in zoo.show("dog").synonyms
     assert [p.verdict.reasons for p in zoo.queue.find()] == [("It was merged, and zoo.ttl no longer has it.",)] * 2
     zoo.decisions.accept([1, 2], "tester")
-    assert ("cur" in zoo.show("dog").synonyms, zoo.show("puppy").iri) == (True, EX + "Puppy2")
+    assert ("cur" in zoo.show("dog").synonyms, zoo.show("puppy").iri) == (True, EX + "Puppy")
     assert zoo.queue.get(1).verdict.reasons == ()
 
 

@@ -102,7 +102,7 @@ def test_an_undo_that_no_longer_fits_goes_to_the_queue(obo):
     obo.undo(revision, "tester")
     import_again(obo, merged + b"\n[Term]\nid: ZOO:0020\nname: toy poodle\nis_a: ZOO:0010\n")
     undo = obo.queue.find()[-1]
-    assert (undo.claim.text, undo.verdict.level) == ("Undid: “poodle” is a kind of “dog”", "conflict")
+    assert (undo.claim.text, undo.verdict.level) == ("Undo once more: “poodle” is a kind of “dog”", "conflict")
     edit(obo, "move", "toy poodle", "poodle", "dog")
     assert (obo.decisions.accept([undo.id], "tester")[0].outcome, obo.lookup("poodle")[0].label) == (
         "committed",
@@ -122,9 +122,17 @@ def test_a_file_that_was_cut_short_needs_force_and_loses_no_edit(load, cli, name
     assert "give --force" in cli("import", workspace.source_path, "-w", workspace.path).stderr
     assert cli("import", workspace.source_path, "-w", workspace.path, "--force").exit_code == 0
     assert workspace.queue.find()[0].verdict.reasons[0].endswith("“cow 39” is not in the ontology.")
-    import_again(workspace, whole)
-    workspace.decisions.accept(workspace.queue.order(), "tester")
-    assert workspace.show("cow 39").definition == "The last."
+    assert import_again(workspace, whole).counts() == "1 applied again"
+    assert (workspace.show("cow 39").definition, workspace.queue.order()) == ("The last.", [])
+
+
+def test_a_few_lost_concepts_are_named_and_many_lost_properties_are_refused(load):
+    typedefs = "".join(f"\n[Typedef]\nid: ZOO:{number:04}\nname: relation {number}\n" for number in range(50, 56))
+    workspace = load(ZOO_OBO + PONY + typedefs, "zoo.obo")
+    with pytest.raises(InputError, match=r"lacks 6 of the properties.*relation 50"):
+        import_again(workspace, ZOO_OBO + PONY)
+    (warning,) = import_again(workspace, ZOO_OBO + typedefs).warnings
+    assert warning.endswith("lacks 1 of the 5 concepts of the last version, and has not retired them: “pony”.")
 
 
 def test_concepts_that_are_retired_merged_or_our_own_are_not_missed(load):
@@ -166,3 +174,53 @@ def test_a_proposal_on_a_concept_that_an_update_deleted_does_not_pass_to_the_nex
     (pending,) = obo.queue.find()
     assert (pending.claim.text, pending.verdict.level) == ("pudel", "conflict")
     assert pending.claim.subject != obo.show("pony").iri
+
+
+@pytest.mark.parametrize("merged", [PONY.replace("is_a: ZOO:0002", "is_obsolete: true"), "alt_id: ZOO:0010\n"])
+def test_texts_do_not_reach_a_concept_that_a_colleague_has_retired(load, merged):
+    source = ZOO_OBO + "\n[Term]\nid: ZOO:0020\nname: horse\n"
+    workspace = load(source + PONY, "zoo.obo")
+    edit(workspace, "define", "pony", "Small."), accept(workspace, ("pony", "comment", "Check."))
+    edit(workspace, "label", "pony", "nag", old="pony")
+    assert import_again(workspace, source + merged).counts() == "3 back in the queue"
+    assert exported(workspace, "out.obo").decode() == source + merged
+
+
+def test_a_text_that_is_meant_for_a_retired_concept_is_made_again(load):
+    workspace = load(source := ZOO_OBO + PONY.replace("is_a: ZOO:0002", "is_obsolete: true"), "zoo.obo")
+    edit(workspace, "define", "ZOO:0010", "OBSOLETE. Small."), accept(workspace, ("ZOO:0010", "comment", "Too vague."))
+    assert import_again(workspace, source + "\n").counts() == "2 applied again"
+
+
+def test_a_concepts_history_follows_it_to_its_new_id(obo):
+    add(obo, "poodle"), edit(obo, "define", "poodle", "Curly.")
+    import_again(obo, ZOO_OBO + PONY)
+    assert obo.changes.newest(10, about=obo.show("pony").iri) == []
+    items = obo.changes.newest(10, about=obo.show("poodle").iri)
+    told = [(item.entry.revision, item.entry.repeats, item.made_again_in, item.can_be_undone) for item in items]
+    assert told == [(6, 3, None, True), (5, 2, None, True), (3, None, 6, False), (2, None, 5, False)]
+
+
+def test_a_concept_that_is_accepted_again_has_the_id_of_its_open_pull_request(obo):
+    add(obo, "poodle"), edit(obo, "define", "poodle", "Curly.")
+    assert import_again(obo, exported(obo, "zoo.obo")).counts() == "2 merged"
+    import_again(obo, ZOO_OBO)
+    assert [item.is_back_in_queue for item in obo.changes.newest(10) if item.entry.delta] == [True, True]
+    assert "Accept proposal 1 first." in obo.queue.get(2).verdict.reasons[-1]
+    obo.decisions.accept([1, 2], "tester")
+    assert obo.show("ZOO:0010").definition == "Curly."
+
+
+def test_a_retirement_that_is_made_again_names_the_colleagues_concepts_that_it_moves(obo):
+    edit(obo, "retire", "dog")
+    (warning,) = import_again(obo, ZOO_OBO + PONY).warnings
+    assert warning == "Retired “dog” was made again, and now also concerns “pony”."
+
+
+def test_an_undo_that_is_made_again_does_not_take_a_later_change_with_it(obo):
+    made = edit(obo, "retire", "paw", "dog")
+    merged = exported(obo, "branch.obo")
+    obo.undo(made.revision, "tester"), edit(obo, "retire", "paw"), exported(obo, "later.obo")
+    iri = obo.lookup("paw", retired=True)[0].iri
+    import_again(obo, merged)
+    assert (obo.show(iri).retired, obo.show(iri).replaced_by) == (True, None)

@@ -58,7 +58,12 @@ export function setUpPicker(picker) {
   });
   input.addEventListener("change", (event) => input.value && event.stopPropagation());
   input.addEventListener("focus", () => input.select());
-  input.addEventListener("blur", () => setOpen(false));
+  input.addEventListener("blur", ({ relatedTarget }) => {
+    setOpen(false);
+    // A typed name counts as chosen. On the way to a button it does not, since a preview would move that.
+    const isTyped = chosen?.value && chosen.value === input.value;
+    if (isTyped && !relatedTarget?.matches("button")) chosen.dispatchEvent(new Event("change", { bubbles: true }));
+  });
   input.addEventListener("keydown", (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (event.isComposing) return;

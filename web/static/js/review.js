@@ -116,7 +116,7 @@ function rejectWithReason(rows) {
 async function amend(row) {
   const dialog = openDialog(parse(await getHtml(url(`/review/${idOf(row)}/amend`))));
   onSubmit(dialog, async (fields) => {
-    await decideInDialog("accept", [row], Object.fromEntries(fields), `${wordsOf(row)}, as you edited it`);
+    await decideInDialog("accept", [row], Object.fromEntries(fields), `your edit of “${wordsOf(row)}”`);
     dialog.close();
   });
 }
