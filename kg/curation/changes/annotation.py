@@ -52,12 +52,10 @@ class Annotate(Operation):
             patch.remove(*patch.axioms.like(axiom))
         for axiom in [self._axiom(self.text, patch)] if self.text else ():
             others = [one for one in patch.axioms.own(self.subject) if one[:2] == axiom[:2] and one[2] != axiom[2]]
-            if (patch.profile.dialect, self.relation) == (Dialect.OBO, "comment") and not all(
-                map(patch.removes, others)
-            ):
-                raise RefusedError(
-                    f"{patch.concepts.quoted(self.subject)} has a comment, and an OBO ontology allows one for each term."
-                )
+            is_single = (patch.profile.dialect, self.relation) == (Dialect.OBO, "comment")
+            if is_single and not all(map(patch.removes, others)):
+                name = patch.concepts.quoted(self.subject)
+                raise RefusedError(f"{name} has a comment, and an OBO ontology allows one for each term.")
             patch.add(axiom)
 
     def _axiom(self, text: str, patch: Patch) -> Axiom:

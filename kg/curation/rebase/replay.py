@@ -60,7 +60,7 @@ class _Rebase:
         last = {step.proposal: step for step in self._steps}
         exported = {step.proposal for step in self._steps if step.may_be_in_file and not step.is_revert}
         undone = {
-            iri: step.entry.first_revision
+            iri: step.entry.revision
             for step in last.values()
             for iri in instances(step.delta.removed, self._state.profile.concept_type)
             if step.is_revert and is_placeholder(iri)
@@ -73,7 +73,7 @@ class _Rebase:
                 self._sort_revert(step, may_be_ours=step.proposal in exported)
             # What was said of a concept had to be gone before the concept could be undone.
             elif (claim := claims.pop(step.proposal, None)) and all(
-                undone.get(i, 0) < step.entry.first_revision for i in claim.iris
+                undone.get(iri, 0) < step.entry.revision for iri in claim.iris
             ):
                 self._sort_commit(step, claim, step.proposal in returned)
         edited = {axiom.subject for step in self._steps if step.has_arrived for axiom in step.delta.removed}

@@ -224,3 +224,13 @@ def test_an_undo_that_is_made_again_does_not_take_a_later_change_with_it(obo):
     iri = obo.lookup("paw", retired=True)[0].iri
     import_again(obo, merged)
     assert (obo.show(iri).retired, obo.show(iri).replaced_by) == (True, None)
+
+
+def test_work_that_an_import_makes_again_after_its_concepts_undo_is_not_dropped_by_the_next(obo):
+    add(obo, "poodle")
+    import_again(obo, branch := exported(obo, "zoo.obo"))
+    accept(obo, ("poodle", "synonym", "pudel"))
+    import_again(obo, ZOO_OBO)
+    obo.undo(obo.decisions.accept([1], "tester")[0].revision, "tester")
+    assert import_again(obo, branch).applied_again == [2]
+    assert import_again(obo, ZOO_OBO).returned == [2]
