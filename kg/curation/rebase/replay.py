@@ -1,11 +1,12 @@
 """What becomes of each change when a newer file comes in: it is merged, made again, or put back in the queue."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from kg.curation.changes.edits import UpdateAxioms
 from kg.curation.changes.planner import plan
 from kg.curation.rebase.steps import Step, axioms_like, has_most, history_steps, mark_arrivals
-from kg.model.axioms import instances
+from kg.model.axioms import gist, instances
 from kg.model.change import Change, is_placeholder
 from kg.model.declarations import own_part
 from kg.model.proposal import CURATOR, Finding, Status
@@ -59,22 +60,14 @@ class _Rebase:
         }
         last = {step.proposal: step for step in self._steps}
         exported = {step.proposal for step in self._steps if step.may_be_in_file and not step.is_revert}
-        undone = {
-            iri: step.entry.revision
-            for step in last.values()
-            for iri in instances(step.delta.removed, self._state.profile.concept_type)
-            if step.is_revert and is_placeholder(iri)
-        }
+        moot = self._moot(last.values())
         for step in self._steps:
             if step is not (latest := last[step.proposal]):  # it was accepted again later, and shares that fate
                 is_missing = latest.was_merged and not (latest.has_arrived or latest.is_revert or step.is_revert)
                 self._queued |= step.statements if is_missing and step.proposal in claims else set()
             elif step.is_revert:
                 self._sort_revert(step, may_be_ours=step.proposal in exported)
-            # What was said of a concept had to be gone before the concept could be undone.
-            elif (claim := claims.pop(step.proposal, None)) and all(
-                undone.get(iri, 0) < step.entry.revision for iri in claim.iris
-            ):
+            elif (claim := claims.pop(step.proposal, None)) and step.proposal not in moot:
                 self._sort_commit(step, claim, step.proposal in returned)
         edited = {axiom.subject for step in self._steps if step.has_arrived for axiom in step.delta.removed}
         for number, claim in claims.items():  # these were in the file when they were accepted
@@ -83,6 +76,18 @@ class _Rebase:
             elif number not in returned and not (claim.is_additive and edited.intersection(claim.iris)):
                 self._missing.append((number, False))
         self._record()
+
+    def _moot(self, last: Collection[Step]) -> set[int]:
+        """The proposals on a concept that was undone, whose statements a curator took out to make way for that."""
+        gone = (axiom for step in last if step.is_revert for axiom in step.delta.removed)
+        undone = set(filter(is_placeholder, instances(list(gone), self._state.profile.concept_type)))
+        removed = {gist(axiom): step.entry.first_revision for step in self._steps for axiom in step.delta.removed}
+        return {
+            step.proposal
+            for step in last
+            if undone.intersection(step.delta.iris)
+            and all(removed.get(gist(axiom), 0) > step.entry.first_revision for axiom in step.delta.added)
+        }
 
     def _sort_commit(self, step: Step, claim: Change, is_returned: bool) -> None:
         number, statements = step.proposal, step.statements

@@ -226,11 +226,22 @@ def test_an_undo_that_is_made_again_does_not_take_a_later_change_with_it(obo):
     assert (obo.show(iri).retired, obo.show(iri).replaced_by) == (True, None)
 
 
-def test_work_that_an_import_makes_again_after_its_concepts_undo_is_not_dropped_by_the_next(obo):
+@pytest.mark.parametrize("is_merged", [False, True])
+def test_work_that_an_import_brings_back_after_its_concepts_undo_is_not_dropped_by_the_next(obo, is_merged):
     add(obo, "poodle")
     import_again(obo, branch := exported(obo, "zoo.obo"))
     accept(obo, ("poodle", "synonym", "pudel"))
+    if is_merged:
+        import_again(obo, branch := exported(obo, "zoo.obo"))
     import_again(obo, ZOO_OBO)
     obo.undo(obo.decisions.accept([1], "tester")[0].revision, "tester")
-    assert import_again(obo, branch).applied_again == [2]
+    import_again(obo, branch)
+    assert obo.show("poodle").synonyms == ["pudel"]
     assert import_again(obo, ZOO_OBO).returned == [2]
+
+
+def test_what_was_taken_out_before_its_concept_was_undone_does_not_come_to_the_queue(obo):
+    revision = add(obo, "poodle").revision
+    accept(obo, ("poodle", "synonym", "pudel")), edit(obo, "remove_name", "poodle", "pudel")
+    obo.undo(revision, "tester")
+    assert (import_again(obo, ZOO_OBO + PONY).counts(), obo.queue.order()) == ("", [1])
