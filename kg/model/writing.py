@@ -74,9 +74,9 @@ def with_provenance(
 
 def with_known_properties(axioms: Iterable[Axiom], outline: Outline) -> list[Axiom]:
     """An OBO project's OWL file may lack OBO's properties for IDs and provenance, and have others for the job."""
-    known = set(outline.declared_properties)
     if outline.syntax == "obo":
         return list(axioms)
+    known = set(outline.declared_properties)
 
     def note(predicate: str, value: Value) -> tuple[str, Value]:
         own = next((other for other in (predicate, *_ALTERNATIVES.get(predicate, ())) if other in known), predicate)

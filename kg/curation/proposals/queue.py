@@ -35,7 +35,7 @@ _SEARCH_SECONDS = 0.3  # for verdicts, before a page is given as far as it has c
 class QueuePage(NamedTuple):
     """Some rows of the queue."""
 
-    proposals: list[Proposal]  # with their verdicts, but no consequences
+    proposals: list[Proposal]  # in brief, with their verdicts
     resume: Place | None  # where it stopped short of its size, if it did
     has_more: bool  # whether another page may follow
 
@@ -116,8 +116,8 @@ class Queue:
         return self._complete(self.with_verdicts(numbers, afresh=afresh))
 
     def with_verdicts(self, numbers: Iterable[int], *, afresh: bool = False) -> list[Proposal]:
-        """With their verdicts, but no consequences."""
-        impact, proposals = self._impact, list(map(self._proposals.get, numbers))
+        """In brief, with their verdicts."""
+        impact, proposals = self._impact, list(map(self._proposals.in_brief, numbers))
         pending = [proposal.id for proposal in proposals if proposal.status is Status.PENDING]
         confidences = dict(zip(pending, self._ordered(afresh).confidences(pending), strict=True))
         return [
@@ -150,7 +150,9 @@ class Queue:
         places, impact = self.places(selection), self._impact
         if not selection.verdict:  # so that those before the offset need no verdict
             places, offset = islice(places, offset, None), 0
-        checked = (self._with_verdict(self._proposals.get(number), confidence, impact) for confidence, number in places)
+        checked = (
+            self._with_verdict(self._proposals.in_brief(number), confidence, impact) for confidence, number in places
+        )
         matching = (proposal for proposal in checked if selection.verdict in (None, proposal.verdict.level))
         return self._complete(list(islice(islice(matching, offset, None), limit and min(limit, sys.maxsize))))
 
@@ -161,7 +163,7 @@ class Queue:
         places = self._ordered(afresh=not after).places(self._numbers(selection), selection, without, after)
         impact, found, deadline = self._impact, list[Proposal](), time.monotonic() + _SEARCH_SECONDS
         for place in places:
-            proposal = self._with_verdict(self._proposals.get(place.id), place.confidence, impact)
+            proposal = self._with_verdict(self._proposals.in_brief(place.id), place.confidence, impact)
             found += [proposal] if selection.verdict in (None, proposal.verdict.level) else []
             if len(found) == size:
                 break
@@ -237,7 +239,7 @@ class Queue:
 
     def _complete(self, proposals: list[Proposal]) -> list[Proposal]:
         impact, renewed = self._impact, []
-        for proposal in proposals:
+        for proposal in map(self._proposals.with_details, proposals):
             is_open = proposal.status is Status.PENDING and proposal.verdict.level is not Level.CONFLICT
             renewed.append(
                 replace(

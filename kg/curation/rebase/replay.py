@@ -96,7 +96,7 @@ class _Rebase:
         # And a change that is made again would overwrite this one.
         is_in_doubt = follows_queued or not self._repeated.isdisjoint(statements)
         # What only the gate kept out may fit this file.
-        stays_queued = is_returned and not self._proposals.get(number).returned.startswith(REFUSED_AGAIN)
+        stays_queued = is_returned and not self._proposals.in_brief(number).returned.startswith(REFUSED_AGAIN)
         is_whole = step.has_arrived and holds(step.visible, self._like)
         if not is_in_doubt and (is_whole or ((step.has_arrived or step.was_merged) and self._is_stated(claim))):
             self._merged += [number] * is_returned

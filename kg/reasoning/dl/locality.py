@@ -5,6 +5,7 @@ symbols can be left empty, which makes the other formulas true.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import combinations, permutations
 from typing import Any
 
@@ -13,6 +14,7 @@ from kg.reasoning.formulas import BOTTOM_ROLE, TOP_ROLE, UNREADABLE, Expression,
 
 # A class's symbol is its IRI. That of a property or a datatype is marked, and one stands for all individuals.
 INDIVIDUALS = "●"
+_CACHED = 10_000  # formulas: the modules of the queue's proposals have most of theirs in common
 _MARK = "→"
 Condition = list[frozenset[str]]  # it holds when all symbols of one set have members
 _ALWAYS: Condition = [frozenset()]
@@ -25,6 +27,7 @@ def is_class(symbol: str) -> bool:
     return symbol[0].isascii()
 
 
+@lru_cache(maxsize=_CACHED)
 def may_negate(formula: Formula) -> bool:
     """Formulas without any kind of negation cannot contradict each other."""
     for part in parts_of(formula):
@@ -37,6 +40,7 @@ def may_negate(formula: Formula) -> bool:
     return False
 
 
+@lru_cache(maxsize=_CACHED)
 def implications(formula: Formula) -> list[tuple[frozenset[str], frozenset[str]]]:
     """Each is what the formula needs, and what it gives."""
     found = [(needs, frozenset(gives)) for condition, gives in _directions(formula) for needs in condition]

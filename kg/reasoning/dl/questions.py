@@ -106,9 +106,9 @@ def about_change(logic: Logic, change: Sequence[Formula], parents: Sequence[str]
     seeds = {*parents, *(symbol for symbol in affected if is_class(symbol) or symbol == INDIVIDUALS)}
     module = modules.module(seeds, change)
     # The change itself may be what lies outside EL.
-    question = _question(
-        logic, [*module, *change], seeds, _equivalence_candidates(logic, [*module, *change], affected) if change else []
-    )
+    if not logic.outside_el(formulas := [*module, *change]):
+        return None
+    question = _question(logic, formulas, seeds, _equivalence_candidates(logic, formulas, affected) if change else [])
     return question and replace(question, module=[formula for formula in module if formula[0] != UNREADABLE])
 
 
@@ -138,6 +138,8 @@ def about_conclusions(logic: Logic, subjects: Sequence[str], extra: Sequence[For
 
 def _equivalence_candidates(logic: Logic, formulas: Sequence[Formula], affected: set[str]) -> list[list[str]]:
     """Two classes can only be equivalent if each is in the other's module."""
+    if sum(map(is_class, affected)) < 2:
+        return []
     activates: nx.DiGraph[str] = nx.DiGraph()
     for needs, gives in (implication for formula in formulas for implication in implications(formula)):
         activates.add_edges_from(product(needs or [_ANY], gives))

@@ -42,5 +42,5 @@ class ConceptKeys:
 
     def load(self, stored: Iterable[list[dict[str, Any]]]) -> list[Change]:
         changes = list(map(Change.from_json, stored))
-        names = self.iris(key for change in changes for key in change.iris) if changes else {}
+        names = self.iris(key for change in changes for one in change.operations for key in one.iris) if changes else {}
         return [change.renamed(names) for change in changes]

@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Collection
+from dataclasses import replace
 from typing import cast
 
 from kg.errors import Hint, NotFoundError
@@ -30,7 +31,28 @@ class StoredProposals:
         self.succession = Succession(database, self._keys, self.alternatives, self.signals)
 
     def get(self, number: int) -> Proposal:
-        return self._proposal(self._row(number))
+        return self.with_details(self.in_brief(number))
+
+    def in_brief(self, number: int) -> Proposal:
+        """Without its evidence, alternatives and wholes, which a list does not show."""
+        row = self._row(number)
+        return Proposal(
+            number,
+            self._keys.load([json.loads(row["change"])])[0],
+            Status(row["status"]),
+            row["confidence"],
+            row["learner"],
+            Verdict(Level(row["verdict"]), tuple(json.loads(row["reasons"])), row["unchecked"]),
+            row["verdict_revision"],
+            [],
+            row["returned"],
+            successor=row["successor"],
+            origin=Origin(row["origin"]),
+        )
+
+    def with_details(self, proposal: Proposal) -> Proposal:
+        alternatives, wholes = self.alternatives.of(proposal.id)
+        return replace(proposal, evidence=self.evidence(proposal.id), alternatives=alternatives, wholes=wholes)
 
     def status(self, number: int) -> Status:
         return Status(self._row(number)["status"])
@@ -136,21 +158,3 @@ class StoredProposals:
     def _claims(self, condition: str, *parameters: object) -> dict[int, Change]:
         stored = dict(self._db.execute(f"SELECT id, change FROM proposals WHERE {condition} ORDER BY id", *parameters))
         return dict(zip(stored, self._keys.load(map(json.loads, stored.values())), strict=True))
-
-    def _proposal(self, row: sqlite3.Row) -> Proposal:
-        alternatives, wholes = self.alternatives.of(row["id"])
-        return Proposal(
-            row["id"],
-            self._keys.load([json.loads(row["change"])])[0],
-            Status(row["status"]),
-            row["confidence"],
-            row["learner"],
-            Verdict(Level(row["verdict"]), tuple(json.loads(row["reasons"])), row["unchecked"]),
-            row["verdict_revision"],
-            self.evidence(row["id"]),
-            row["returned"],
-            alternatives=alternatives,
-            wholes=wholes,
-            successor=row["successor"],
-            origin=Origin(row["origin"]),
-        )

@@ -90,6 +90,7 @@ class Journal:
     def __init__(self, database: Database, workspace: Path) -> None:
         self._db = database
         self._keys = ConceptKeys(database)
+        self._since_import: tuple[Entry, ...] = ()
         self.sources = Sources(workspace)
         self.outputs = Outputs(database)
 
@@ -243,7 +244,13 @@ class Journal:
         return set(self._db.column("SELECT iri FROM spent"))
 
     def since_import(self) -> list[Entry]:
-        return self._entries(f"revision > (SELECT max(revision) FROM imports) AND {_CHANGES_ONTOLOGY}")
+        """Each decision needs them all, so only those from the last one that is known are read."""
+        known, since = self._since_import, f"revision > (SELECT max(revision) FROM imports) AND {_CHANGES_ONTOLOGY}"
+        later = self._entries(f"revision >= ? AND {since}", known[-1].revision) if known else []
+        entries = [*known[:-1], *later] if known and later[:1] == [known[-1]] else self._entries(since)
+        if not self._db.connection.in_transaction:  # which may be rolled back
+            self._since_import = tuple(entries)
+        return entries
 
     def _entries(self, condition: str, *parameters: object) -> list[Entry]:
         rows = self._db.execute(f"SELECT * FROM changes WHERE {condition} ORDER BY revision", *parameters)
@@ -252,7 +259,7 @@ class Journal:
 
 @lru_cache(maxsize=20_000)
 def _entry(row: sqlite3.Row) -> Entry:
-    """Each decision reads all changes since the import."""
+    """Imports and undos read the same entries many times."""
     fields: dict[str, Any] = dict(row)
     added, removed = (AXIOMS.validate_json(fields.pop(side)) for side in ("added", "removed"))
     fields["delta"], fields["kind"] = Delta(added, removed, bool(fields.pop("is_exact"))), EntryKind(fields["kind"])
