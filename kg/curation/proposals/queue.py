@@ -208,7 +208,7 @@ class Queue:
             )
 
     def comments(self, number: int) -> list[Comment]:
-        return self._current.folder.decisions.comments(self._proposals.get(number).id)
+        return self._current.folder.decisions.comments(self._proposals.in_brief(number).id)
 
     def _add_own(self, claim: Change, curator: str, state: State, is_stated: bool) -> int:
         """What was accepted before, and has been removed since, can be proposed anew."""

@@ -101,10 +101,7 @@ class Journal:
 
     def latest_import(self) -> Import | None:
         row = self._db.execute("SELECT * FROM imports ORDER BY revision DESC LIMIT 1").fetchone()
-        if row is None:
-            return None
-        companions, profile = _COMPANIONS.validate_json(row["companions"]), Profile.model_validate_json(row["profile"])
-        return Import(row["revision"], Path(row["path"]), row["digest"], companions, profile)
+        return _import(row) if row else None
 
     def stored_files(self) -> list[StoredFile]:
         """Of every import so far."""
@@ -255,6 +252,13 @@ class Journal:
     def _entries(self, condition: str, *parameters: object) -> list[Entry]:
         rows = self._db.execute(f"SELECT * FROM changes WHERE {condition} ORDER BY revision", *parameters)
         return list(map(_entry, rows))
+
+
+@lru_cache(maxsize=8)
+def _import(row: sqlite3.Row) -> Import:
+    """Each request asks for it several times."""
+    companions, profile = _COMPANIONS.validate_json(row["companions"]), Profile.model_validate_json(row["profile"])
+    return Import(row["revision"], Path(row["path"]), row["digest"], companions, profile)
 
 
 @lru_cache(maxsize=20_000)
