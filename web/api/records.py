@@ -137,6 +137,7 @@ class Revision(BaseModel):
     proposal: int | None
     concept: str | None
     undoes: int | None
+    repeats: int | None
     unchecked: int
     is_edit: bool
     batch: str | None

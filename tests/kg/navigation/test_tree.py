@@ -21,11 +21,11 @@ def test_inferred_children_are_those_that_have_the_parent(load, seed):
     formulas = [f for f in (random_logic.formula(chance) for _ in range(16)) if "Assertion" not in f[0]]
     workspace = load(random_logic.document(formulas), "random.ofn")
     set_setting(workspace, "ontology", part_of=random_logic.ROLES[0])
-    with workspace._view.gate.logic() as logic:
+    with workspace._current.state.logic() as logic:
         trees = {relation: Taxonomy(logic.reasoner, relation) for relation in (IS_A, PART_OF)}
         parents = {(relation, iri): tree.parents(iri) for relation, tree in trees.items() for iri in CLASSES}
     for relation, iri in parents:
-        with Workspace(workspace.path)._view.gate.logic() as logic:  # which has read nothing yet
+        with Workspace(workspace.path)._current.state.logic() as logic:  # which has read nothing yet
             children = sorted(Taxonomy(logic.reasoner, relation).children(iri))
         assert children == sorted(other for other in CLASSES if iri in parents[relation, other])
 

@@ -28,7 +28,7 @@ def test_only_import_classifies_and_a_command_opens_what_it_needs(load, classifi
     assert level(workspace, "sponge", "is-a", "plant") is Level.CONFLICT
     workspace.undo(revision, "tester")
     assert level(workspace, "sponge", "is-a", "plant") is Level.OK
-    with workspace._view.gate.logic() as logic:
+    with workspace._current.state.logic() as logic:
         assert (len(classified), len(logic.reasoner.state.subsumers) < 10) == (1, True)
 
 

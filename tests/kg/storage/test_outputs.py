@@ -14,7 +14,7 @@ COLLEAGUES = ZOO + ":Cat a owl:Class .\n"
 
 def is_refused(workspace, file, *options):
     before = file.read_bytes()
-    with pytest.raises(InputError, match="--force"):
+    with pytest.raises(InputError, match="force=True"):
         workspace.export(file, *options)
     return file.read_bytes() == before
 

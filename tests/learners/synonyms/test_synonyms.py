@@ -5,17 +5,16 @@ import pytest
 from kg.errors import FileError
 from kg.model.concept import Name
 from learners.features.index import OntologyIndex
-from learners.models.dataset import PairDataset
-from learners.models.training import train_synonym_learner
 from learners.ontology import OntologyView
+from learners.pipeline import Pipeline
 from learners.synonyms.labelled_pairs import read_examples
 from learners.synonyms.matching import duplicates
 
 
-def test_duplicates_are_found_and_siblings_are_not(example, instruments, encoder, cli):
+def test_duplicates_are_found_and_siblings_are_not(example, encoder, cli):
     assert json.loads(cli("duplicates", "-w", example.path, "--json").stdout) == []
-    ontology = instruments.ontology
-    learner = train_synonym_learner(PairDataset.held_out(instruments, encoder))
+    pipeline = Pipeline.of(example)
+    ontology, learner = pipeline.ontology, pipeline.predictor().models.synonyms
     twins = [Name("x:1", "drum, snare", "en", "label"), Name("x:2", "soprano sax", "en", "label")]
     index = OntologyIndex(
         OntologyView.normalised([*ontology.names, *twins], ontology.edges, ontology.definitions), encoder
