@@ -14,7 +14,7 @@ from learners.synonyms.matching import duplicates
 def test_duplicates_are_found_and_siblings_are_not(example, encoder, cli):
     assert json.loads(cli("duplicates", "-w", example.path, "--json").stdout) == []
     pipeline = Pipeline.of(example)
-    ontology, learner = pipeline.ontology, pipeline.predictor().models.synonyms
+    ontology, learner = pipeline.ontology, pipeline.predictor()._models.synonyms
     twins = [Name("x:1", "drum, snare", "en", "label"), Name("x:2", "soprano sax", "en", "label")]
     index = OntologyIndex(
         OntologyView.normalised([*ontology.names, *twins], ontology.edges, ontology.definitions), encoder
