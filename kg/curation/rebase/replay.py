@@ -69,6 +69,9 @@ class _Rebase:
                 self._sort_revert(step, may_be_ours=step.proposal in exported)
             elif (claim := claims.pop(step.proposal, None)) and step.proposal not in moot:
                 self._sort_commit(step, claim, step.proposal in returned)
+        # A removal in the queue is still to be made if its statement was accepted again later, and is about to return.
+        steps = map(last.__getitem__, self._merged)
+        self._merged = [one.proposal for one in steps if one.visible.added or self._repeated.isdisjoint(one.statements)]
         edited = {axiom.subject for step in self._steps if step.has_arrived for axiom in step.delta.removed}
         for number, claim in claims.items():  # these were in the file when they were accepted
             if self._is_stated(claim):

@@ -245,3 +245,12 @@ def test_what_was_taken_out_before_its_concept_was_undone_does_not_come_to_the_q
     accept(obo, ("poodle", "synonym", "pudel")), edit(obo, "remove_name", "poodle", "pudel")
     obo.undo(revision, "tester")
     assert (import_again(obo, ZOO_OBO + PONY).counts(), obo.queue.order()) == ("", [1])
+
+
+def test_a_removal_stays_in_the_queue_while_what_it_removes_is_made_again(obo):
+    edit(obo, "label", "paw", "foot", old="paw", keep_old=True), edit(obo, "remove_name", "foot", "paw")
+    import_again(obo, exported(obo, "zoo.obo"))
+    assert import_again(obo, ZOO_OBO).returned == [1, 2]
+    obo.decisions.accept([1], "tester")
+    import_again(obo, ZOO_OBO + PONY)
+    assert (obo.show("foot").synonyms, obo.queue.order()) == (["paw"], [2])
