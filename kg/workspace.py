@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,9 +14,11 @@ from kg.curation.proposals.queue import Queue
 from kg.curation.undo import Undo
 from kg.errors import InputError
 from kg.exporting.export import Export, export
+from kg.files import write_atomically
 from kg.formats.imports import resolve
 from kg.formats.source import SourceFile
-from kg.importing.versions import ImportResult, downloads, import_closure, named_encoding, resolve_upload
+from kg.importing.empty import empty_ontology
+from kg.importing.versions import NO_CONCEPTS, ImportResult, downloads, import_closure, named_encoding, resolve_upload
 from kg.lookup.annotation.annotator import Annotator
 from kg.lookup.annotation.mentions import Mentions
 from kg.lookup.annotation.recogniser import Mention
@@ -98,6 +101,20 @@ class Workspace:
         closure = resolve(SourceFile.read(Path(file), encoding), fetched, fetch=fetch_imports)
         current = Current(Folder(Path(path)))
         return import_closure(current, closure, current.folder.logins.own(), replace=replace, force=force)
+
+    @staticmethod
+    def init(
+        file: StrPath, iri: str, path: StrPath = "workspace", *, dialect: str | None = None, language: str = "en"
+    ) -> ImportResult:
+        """Write an ontology without concepts to a new file, and import it into the workspace at `path`."""
+        content = empty_ontology(file := Path(file), iri, dialect, language)
+        if file.exists():
+            raise InputError(f"{file} exists already. Import it, or choose another name.")
+        if (Path(path) / JOURNAL).exists() and Workspace(path).revision:
+            raise InputError(f"{path} holds an ontology already. Choose another workspace.")
+        write_atomically(file, content)
+        result = Workspace.import_file(file, path)
+        return replace(result, warnings=[one for one in result.warnings if not one.endswith(NO_CONCEPTS)])
 
     @without_collection()
     def import_upload(

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from kg.documents.term_list import as_document
+from kg.documents.term_list import ListedTerm, as_document
 from kg.errors import InputError
 from kg.formats.closure import Closure
 from kg.memory import without_rescanning
@@ -18,8 +18,9 @@ from learners.pipeline import Pipeline, run_sources
 from learners.proposals.mappings import MappingSource
 from learners.proposals.terms import TermListSource
 from learners.synonyms.matching import MIN_PROBABILITY
+from learners.worth.model import WorthModel
 
-MIN_CONFIDENCE = 0.05
+MIN_CONFIDENCE = 0.15
 
 
 @dataclass(frozen=True)
@@ -43,13 +44,19 @@ def learn(
     progress: Progress = SILENT,
     scheduler: str | None = None,
     seed: int = 0,
+    worth: WorthModel | None = None,
 ) -> LearnResult:
-    """From these documents of the workspace's library, together with those of earlier runs."""
+    """From these documents of the workspace's library, together with those of earlier runs.
+
+    `worth` stands in for the shipped model, as when that is measured without one of the fields that it was trained on.
+    """
     pipeline = Pipeline.of(workspace, language, progress)
+    pipeline.worth = worth or pipeline.worth
     with workspace.documents.in_use():
         pipeline.parse(digests, scheduler)
         context = pipeline.context(seed)
-        everything, version = context.corpus.digests, context.predictor.version
+        everything = context.corpus.digests
+        version = context.predictor.version if context.ontology.names else "no concepts"
         new = pipeline.parse_cache.missing("proposed", version, everything)
         findings = run_sources(
             replace(context, first_new_document=everything.index(new[0]) if new else len(everything))
@@ -76,15 +83,20 @@ def learn_library(workspace: Workspace, language: str | None = None, progress: P
 
 @without_rescanning()
 def learn_terms(
-    workspace: Workspace, name: str, terms: Sequence[str], language: str | None = None, progress: Progress = SILENT
+    workspace: Workspace,
+    name: str,
+    terms: Sequence[ListedTerm | str],
+    language: str | None = None,
+    progress: Progress = SILENT,
 ) -> LearnResult:
     """`name` is that of the list, which the proposals cite."""
     pipeline = Pipeline.of(workspace, language, progress)
     known = pipeline.known_names(pipeline.ontology)
-    distinct = {key_of(term) or term: term for term in reversed(terms) if term not in known}
+    listed = [ListedTerm(term, line) if isinstance(term, str) else term for line, term in enumerate(terms, 1)]
+    distinct = {key_of(term.text) or term.text: term for term in reversed(listed) if term.text not in known}
     if not distinct:
         return LearnResult.of(1, Counter())
-    document = as_document(name, terms)
+    document = as_document(name, listed)
     with workspace.documents.in_use():
         findings = TermListSource(document, list(reversed(distinct.values()))).findings(pipeline.context())
         workspace.library.add_documents([document])
@@ -94,5 +106,7 @@ def learn_terms(
 def propose_mappings(
     workspace: Workspace, other: Closure, language: str | None = None, progress: Progress = SILENT, seed: int = 0
 ) -> LearnResult:
-    findings = list(MappingSource(other).findings(Pipeline.of(workspace, language, progress).context(seed)))
+    pipeline = Pipeline.of(workspace, language, progress)
+    pipeline.require_concepts()
+    findings = list(MappingSource(other).findings(pipeline.context(seed)))
     return LearnResult.of(1, workspace.queue.submit(findings, MIN_PROBABILITY))

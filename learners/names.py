@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from kg.lookup.annotation.words import stems
+from kg.lookup.annotation.words import TOKEN, stems
 
 _MARKS = re.compile(r"(?<=\w[ -])(?:A\b|a$)|(?<=\w)[+#]+(?!\w)|(?<=\w-)to-\w+")
 _SKIPPED_WORDS = frozenset(("a", "an", "the", "of", "in", "to"))
@@ -56,6 +56,22 @@ def head_of(text: str) -> str:
     """The word that says what a name is: "lid" in "piano lid" and in "lid of a piano"."""
     words = [word for word in stems(_PREPOSITION.sub("", text)) if word in words_of(text)]
     return (words or words_of(text) or ("",))[-1]
+
+
+@lru_cache(maxsize=200_000)
+def head_and_modifier(text: str) -> tuple[str, str]:
+    """Its head and its first other word, as they are spelt. A hyphen stands for none."""
+    tokens = [token for token in TOKEN.findall(text.lower()) if words_of(token)]
+    head = next((token for token in tokens if words_of(token)[0] == head_of(text)), text)
+    return head, next((token for token in tokens if token != head), "-")
+
+
+def endings(text: str) -> list[str]:
+    """The keys of the shorter names that it is a kind of by its wording, the longest first."""
+    if (head_of(text),) != words_of(text)[-1:]:
+        return []
+    words = text.split()  # "semi-skimmed milk" is milk, but no skimmed milk
+    return [key_of(" ".join(words[cut:])) for cut in range(1, len(words))]
 
 
 @lru_cache(maxsize=200_000)

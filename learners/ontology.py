@@ -16,6 +16,7 @@ from learners.names import american_bag_of, bag_of, key_of
 
 RELATIONS = (IS_A, PART_OF, RELATED_TO)  # the last stands for every association
 SAME_MEANING = ("label", "exact")  # what is said of a broad or related synonym need not hold for the concept
+_SMALL, _GROWN, _MANY_ROOTS = 30, 500, 0.1
 
 
 def relation_type(relation: str) -> str:
@@ -88,6 +89,13 @@ class OntologyView:
         return sorted({edge.subject for edge in self.edges if edge.relation in (IS_A, PART_OF)} - parents)
 
     @cached_property
+    def is_young(self) -> bool:
+        """Whether its top level is still being laid out, so that a new concept may be a root."""
+        size = len(self.names_of)
+        roots = size - len({edge.subject for edge in self.edges if edge.relation in (IS_A, PART_OF)})
+        return size < _SMALL or (size < _GROWN and roots >= _MANY_ROOTS * size)
+
+    @cached_property
     def synonyms(self) -> list[Name]:
         return [name for names in self.names_of.values() for name in names[1:]]
 
@@ -134,7 +142,7 @@ class ConceptGraph:
         self.iris = list(ontology.names_of)
         self.numbers = {iri: number for number, iri in enumerate(self.iris)}
         self.size = len(self.iris)
-        self.owners = np.array([self.numbers[name.concept] for name in ontology.names])
+        self.owners = np.array([self.numbers[name.concept] for name in ontology.names], np.int64)
         self.labels = np.searchsorted(self.owners, range(self.size))  # each concept's first name
         self.names = Sparse(indicator(self.owners[:, None].tolist(), self.size).T)
         self.is_exact = np.array([name.scope in SAME_MEANING for name in ontology.names])

@@ -27,18 +27,22 @@ from learners.models.training import train
 from learners.names import key_of
 from learners.ontology import RELATIONS, SAME_MEANING, OntologyView
 from learners.proposals.abbreviations import AbbreviationSource
+from learners.proposals.definitions import DefinitionSource
 from learners.proposals.edges import EdgeSource
-from learners.proposals.source import LabelStyle, LearningContext, ProposalSource
+from learners.proposals.source import LearningContext, ProposalSource, QueuedConcept
+from learners.proposals.style import WritingStyle
 from learners.proposals.terms import NewTermSource
+from learners.worth.model import WorthModel
 
 # What `learn` and `evaluate` run on documents.
 SOURCES: list[ProposalSource] = [
     NewTermSource(),
     AbbreviationSource(),
     EdgeSource(),
+    DefinitionSource(),
 ]
 _LEARNT_KINDS = (Kind.CONCEPT, Kind.RELATION, Kind.SYNONYM)  # of the rejections that the models train on
-_VERSION = 5  # raise it when annotations, features or training change, and what is saved is made again
+_VERSION = 6  # raise it when annotations, features or training change, and what is saved is made again
 
 
 def run_sources(context: LearningContext) -> list[Finding]:
@@ -54,12 +58,13 @@ class Pipeline:
     workspace: Workspace
     language: str
     progress: Progress = SILENT
+    worth: WorthModel = field(default_factory=WorthModel.load)
     _given: set[str] = field(default_factory=set)
 
     @classmethod
     def of(cls, workspace: Workspace, language: str | None = None, progress: Progress = SILENT) -> "Pipeline":
         pipeline = cls(workspace, workspace.queue.language(language), progress)
-        if not pipeline.ontology.names:
+        if not pipeline.ontology.names and workspace.concepts.iris(retired=False):
             raise InputError(f"The ontology has no labels in “{pipeline.language}” to learn from.", hint=Hint.LANGUAGE)
         return pipeline
 
@@ -99,20 +104,31 @@ class Pipeline:
 
     def context(self, seed: int = 0) -> LearningContext:
         concepts, inputs = self.workspace.concepts, cache(lambda: self.training_inputs(self.ontology))
+        queue, is_imported = self.workspace.queue, cache(concepts.is_imported)
+        pending = (QueuedConcept(*one) for one in queue.pending_concepts())
         return LearningContext(
             ontology=self.ontology,
             encoder=self.encoder,
-            style=LabelStyle(self.language, concepts.profile.capitalised),
+            worth=self.worth,
+            style=WritingStyle.of(self.ontology, concepts.profile, self.language, is_imported),
+            relation_names=self._relation_names(self.ontology),
             is_entailed=self.workspace.queue.is_entailed,
-            is_imported=concepts.is_imported,
+            is_imported=is_imported,
             load_inputs=inputs,
             load_predictor=cache(lambda: self._predictor(inputs(), seed)),
+            pending=[one for one in pending if primary_language(one.claim.language) == primary_language(self.language)],
+            decided={key_of(claim.text) for claim in queue.rejected() if claim.kind in (Kind.CONCEPT, Kind.SYNONYM)},
             seed=seed,
             progress=self.progress,
         )
 
     def predictor(self) -> Predictor:
+        self.require_concepts()
         return self.context().predictor
+
+    def require_concepts(self) -> None:
+        if not self.ontology.names:
+            raise InputError("The ontology has no concepts yet. `ontograft learn` proposes some from documents.")
 
     def known_names(self, ontology: OntologyView) -> KnownNames:
         retired = self.workspace.concepts.all_names(self.language, retired=True)
@@ -141,9 +157,11 @@ class Pipeline:
         return RelationExtractor.of(self.workspace, self.progress)
 
     def _annotator(self, ontology: OntologyView) -> DocumentAnnotator:
+        return DocumentAnnotator(self.recogniser(ontology), self._extractor, self._relation_names(ontology))
+
+    def _relation_names(self, ontology: OntologyView) -> dict[str, str]:
         relations = sorted({edge.relation for edge in ontology.edges} - set(RELATIONS))
-        phrases = {iri: self.workspace.concepts.phrase(iri) for iri in relations}
-        return DocumentAnnotator(self.recogniser(ontology), self._extractor, phrases)
+        return {iri: self.workspace.concepts.phrase(iri) for iri in relations}
 
 
 def _rejected_pairs(claims: Sequence[Change]) -> list[RejectedPair]:

@@ -7,12 +7,12 @@ from flask import abort
 from flask_login import current_user
 from pydantic import Field
 
-from kg.curation.changes.additions import AddMapping
-from kg.curation.changes.input_validation import required
+from kg.curation.changes.additions import AddDefinition, AddMapping
+from kg.curation.changes.input_validation import checked_text, required
 from kg.curation.changes.operation import operation_types
 from kg.curation.decisions import Bulk
 from kg.errors import InputError
-from kg.model.change import Change
+from kg.model.change import Change, Kind
 from web.parameters import MOST_AT_ONCE, WITH_COMMAS, Id, RequestModel
 from web.state import concepts, state, workspace
 
@@ -32,6 +32,7 @@ class _Reading(RequestModel):
     scope: str | None = Field(None, description="Of a synonym: `exact`, `broad`, `narrow`, `related` or `label`.")
     old: str = Field("", description="The label or definition to replace, or the concept to move from.")
     keep_old: bool = Field(False, description="Keep the old label as a synonym.")
+    root: bool = Field(False, description="The new concept has no parent.")
 
     def change(self, action: str, **defaults: str) -> Change:
         fields = {name: getattr(self, name) for name in _Reading.model_fields}
@@ -56,6 +57,8 @@ class Acceptance(_Reading):
     ids: Ids
     alternative: Id | None = Field(None, description="The number of a reading to accept in one proposal's place.")
     action: Amendment | None = Field(None, description="An edit to accept in its place.")
+    definition: str | None = Field(None, description="With `add-concept`, in place of the draft. Empty for none.")
+    without: list[Id] = Field([], description="With `add-concept`, the operations to leave out, counted from 0.")
     confirm: Confirm = False
 
 
@@ -73,7 +76,19 @@ def amendment(asked: Acceptance) -> Change:
         amended = asked.change(asked.action or "", language=original.language).in_place_of(original)
         # The form has the first operation. The others stay, unless it has become another kind.
         is_alike = amended.operations[0].action == original.operations[0].action
-        return Change(*amended.operations, *original.operations[1:]) if is_alike else amended
+        if not is_alike:
+            return amended
+        [first], draft = amended.operations, original.definition
+        others = [one for number, one in enumerate(original.operations) if number and number not in asked.without]
+        references = draft.references if draft else ()  # a reworded definition keeps its sources
+        if isinstance(first, AddDefinition):
+            first = replace(first, references=references)
+        elif amended.kind is Kind.CONCEPT and asked.definition is not None:
+            others = [one for one in others if one is not draft]
+            if asked.definition.strip():
+                text = checked_text(asked.definition, "A definition")
+                others.insert(0, AddDefinition(first.subject, text, first.language, references))
+        return Change(first, *others)
     if not isinstance(mapping := original.operations[0], AddMapping):
         raise InputError("Only a proposed mapping can be accepted as another mapping.")
     return Change(replace(mapping, subject=concepts().resolve(required(asked.subject, "a concept"))))
@@ -88,9 +103,9 @@ def accept(asked: Acceptance) -> Bulk:
 
     def begin(pending: list[int]) -> list[int]:
         if pending and amended:
-            return [decisions.begin_accepting_amended(pending[0], amended, curator, confirmed=confirmed)]
+            return decisions.begin_accepting_amended(pending[0], amended, curator, confirmed=confirmed)
         if pending and alternative:
-            return [decisions.begin_accepting_alternative(pending[0], alternative, curator, confirmed=confirmed)]
+            return decisions.begin_accepting_alternative(pending[0], alternative, curator, confirmed=confirmed)
         return decisions.begin_accepting(pending, curator, confirmed=confirmed)
 
     bulk = decisions.those_pending(asked.ids, begin)

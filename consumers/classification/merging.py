@@ -8,7 +8,6 @@ from consumers.classification.texts import AnalysedText
 from kg.model.concept import EXACT, SYNONYM, Name
 from kg.progress import Progress
 from kg.workspace import Workspace
-from learners.extraction.english import VAGUE_NOUNS
 from learners.extraction.parsing import Parse, parse_texts, spacy_model_for
 from learners.extraction.phrases import PhraseUsage
 from learners.pipeline import Pipeline
@@ -17,6 +16,15 @@ from learners.synonyms.learner import MIN_SYNONYMS
 _MOST_PHRASES = 5000
 _MOST_PARSED = 3_000_000  # characters
 _CHUNK = 100  # documents
+# Nouns that frame a statement. A phrase that ends in one names no concept.
+_VAGUE_NOUNS = frozenset(
+    """
+    accuracy al amount approach aspect case cause change component day degree difference effect evidence example fact
+    factor feature finding form group hour increase kind lot majority member method minute month number one outcome part
+    people percent performance period person portion presence problem process reason report result role series sort
+    study subject technique term thing time type use value variety way week year
+    """.split()
+)
 
 
 def find_synonyms(
@@ -59,5 +67,5 @@ def _phrases_and_concepts(
                 for start, end, use, singular in sentence.phrases
                 if not use & PhraseUsage.NOUNLESS and taken.isdisjoint(range(start, end))
             }
-            counts.update(sorted(phrase for phrase in phrases if phrase.split()[-1] not in VAGUE_NOUNS))
+            counts.update(sorted(phrase for phrase in phrases if phrase.split()[-1] not in _VAGUE_NOUNS))
     return [phrase for phrase, _ in counts.most_common(_MOST_PHRASES)], mentioned

@@ -18,6 +18,7 @@ from kg.storage.failures import explained
 
 _PLUGINS = "ontograft.commands"
 _CORE = {
+    "init": "kg.cli.ontology:init",
     "import": "kg.cli.ontology:import_file",
     "export": "kg.cli.ontology:export",
     **{name: f"kg.cli.checks:{name}" for name in ("check", "explain")},

@@ -11,14 +11,18 @@ from kg.cli.common import (
     FileArgument,
     ForceOption,
     JsonOption,
+    LanguageOption,
     TerminalProgress,
     WorkspaceOption,
     answer,
+    note,
 )
 from kg.cli.hints import COMMAND_LINE
 from kg.errors import Hint
 from kg.exporting.export import FORMATS
+from kg.importing.versions import ImportResult
 from kg.model.prefixes import Prefixes
+from kg.model.profile import Dialect
 from kg.storage.journal.revisions import Entry
 from kg.workspace import Workspace
 
@@ -36,12 +40,33 @@ def import_file(
     result = Workspace.import_file(
         file, workspace, replace=replace, force=force, fetch_imports=fetch, encoding=encoding
     )
+    _report(result, "Imported" if result.changed else "Already imported", file, workspace, as_json)
+
+
+def init(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="To write, such as birds.ttl or birds.obo.")],
+    workspace: WorkspaceOption,
+    iri: Annotated[
+        str, typer.Option("--iri", metavar="IRI", help="Of the ontology. Its concepts' IRIs start with it.")
+    ],
+    dialect: Annotated[
+        Dialect | None, typer.Option(case_sensitive=False, help="Else obo for an OBO file, and owl for others.")
+    ] = None,
+    language: LanguageOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Start an ontology from nothing: write an empty one, and import it."""
+    result = Workspace.init(file, iri, workspace, dialect=dialect, language=language or "en")
+    _report(result, "Created", file, workspace, as_json)
+    note("`ontograft learn PATH` proposes its first concepts from your documents.")
+
+
+def _report(result: ImportResult, action: str, file: Path, workspace: Path, as_json: bool) -> None:
     for warning in result.warnings:
         TerminalProgress().warn(warning)
     if result.missing_imports:
         TerminalProgress().warn(f"Imports are missing. {Hint.SUPPLY_IMPORTS.worded(COMMAND_LINE)}")
     profile, short = result.profile, Prefixes({}).shorten
-    action = "Imported" if result.changed else "Already imported"
     lines = [
         f"{action} {file.name}: {result.concepts:,} concept{'s' * (result.concepts != 1)}, {result.triples:,} triples."
     ]

@@ -9,7 +9,7 @@ from kg.cli.checks import consequence_lines, reason_lines
 from kg.cli.common import ANSWER_IS_NO, ConfirmOption, JsonOption, LanguageOption, WorkspaceOption, answer, note
 from kg.errors import InputError
 from kg.lookup.concepts import Concepts
-from kg.model.change import Kind
+from kg.model.change import Change, Kind
 from kg.model.concept import SCOPES
 from kg.model.proposal import Decision, Outcome, Proposal, Status
 from kg.model.writing import as_written
@@ -76,9 +76,12 @@ def accept(
     if alternative is None:
         decisions = opened.decisions.accept(ids, opened.local_user, confirmed=confirm)
     elif len(ids) == 1:
-        decisions = [opened.decisions.accept_alternative(ids[0], alternative, opened.local_user, confirmed=confirm)]
+        begin = opened.decisions.begin_accepting_alternative
+        decisions = opened.decisions.decide(lambda: begin(ids[0], alternative, opened.local_user, confirmed=confirm))
     else:
         raise InputError("--alternative goes with one proposal at a time.")
+    if along := [str(one.proposal) for one in decisions if one.proposal not in ids and not one.alternative]:
+        note(f"A new concept needs its proposed parent, so this takes along: proposal {', '.join(along)}.")
     _report(opened, decisions, as_json)
     if any(decision.outcome in (Outcome.REFUSED, Outcome.UNCONFIRMED) for decision in decisions):
         raise typer.Exit(ANSWER_IS_NO)
@@ -107,6 +110,10 @@ def _describe(proposal: Proposal, concepts: Concepts) -> Iterator[str]:
     claim, verdict = proposal.claim, proposal.verdict
     sentence = concepts.sentence(claim)
     yield f"{proposal.id:>5}  {proposal.confidence:.2f}  {verdict.level:<8}  {claim.kind:<10}  {sentence}"
+    if proposal.parent_proposal:
+        yield f"{'':7}Its parent is new too. Accepting it also accepts proposal {proposal.parent_proposal}."
+    for operation in claim.operations[1:] if claim.kind is Kind.CONCEPT else ():
+        yield f"{'':7}{concepts.sentence(Change(operation))}" + "".join(f" [{one}]" for one in operation.references)
     yield from reason_lines(verdict.reasons, f"{'':7}! ")
     yield from (f"{'':7}+ {line}" for line in consequence_lines(proposal.consequences, concepts, most=2))
     if proposal.successor:

@@ -1,6 +1,6 @@
 """Accepting and rejecting. An acceptance is stored at once, and commits in its turn if the gate lets it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from uuid import uuid4
 from kg.curation.changes.input_validation import checked_text
 from kg.curation.commit import Committer
 from kg.curation.proposals.alternatives import open_alternatives
+from kg.curation.proposals.nesting import awaited
 from kg.errors import AlreadyDecidedError, Hint, Interrupted, RefusedError
 from kg.lookup.concepts import Concepts
 from kg.model.change import Change
@@ -65,35 +66,49 @@ class Decisions:
         return self._proposals.reopen(decision.proposal)
 
     def begin_accepting(self, proposals: Iterable[int], curator: str, *, confirmed: bool = False) -> list[int]:
-        """Store the decisions as `checking`, all or none, and return their IDs."""
-        numbers = dict.fromkeys(proposals)
-        batch = new_batch(len(numbers))
+        """Store the decisions as `checking`, all or none, and return their IDs.
+
+        A new concept takes its pending parents along, whose decisions come before its own.
+        """
         with self._transaction():
-            return [self.begin(number, curator, confirmed=confirmed, batch=batch) for number in numbers]
+            return self._begin_with_parents(dict.fromkeys(proposals), curator, confirmed)
 
     def accept_alternative(self, proposal: int, alternative: int, curator: str, *, confirmed: bool = False) -> Decision:
         """If it passes the gate, it becomes a proposal in the other's place, and the decision is about that one."""
         begin = partial(self.begin_accepting_alternative, proposal, alternative, curator, confirmed=confirmed)
-        return self.decide(lambda: [begin()])[0]
+        return self.decide(begin)[-1]
 
     def begin_accepting_alternative(
         self, proposal: int, alternative: int, curator: str, *, confirmed: bool = False
-    ) -> int:
+    ) -> list[int]:
         state, found = self._current.state, self._proposals.get(proposal)
         sentence = state.concepts.sentence(self._proposals.claim(proposal, alternative))
         if found.status is Status.PENDING and all(one.number != alternative for one in open_alternatives(found, state)):
             raise RefusedError(f"Proposal {proposal} no longer offers alternative {alternative}, {sentence}.")
         with self._transaction():
-            return self.begin(proposal, curator, confirmed=confirmed, alternative=alternative)
+            return self._begin_with_parents({proposal: alternative}, curator, confirmed)
 
-    def begin_accepting_amended(self, proposal: int, claim: Change, curator: str, *, confirmed: bool = False) -> int:
+    def begin_accepting_amended(
+        self, proposal: int, claim: Change, curator: str, *, confirmed: bool = False
+    ) -> list[int]:
         """Accept a reading of the curator's own, in the way of an alternative."""
         profile = self._current.state.profile
         with self._transaction():
             original = as_written(self._proposals.claim(proposal), profile)
             claim = as_written(claim, profile).in_place_of(original)
             alternative = None if claim == original else self._proposals.alternatives.number_of(proposal, claim)
-            return self.begin(proposal, curator, confirmed=confirmed, alternative=alternative)
+            return self._begin_with_parents({proposal: alternative}, curator, confirmed)
+
+    def _begin_with_parents(self, alternatives: Mapping[int, int | None], curator: str, confirmed: bool) -> list[int]:
+        numbers: dict[int, None] = {}
+        for number, alternative in alternatives.items():
+            above = awaited(self._proposals.claim(number, alternative), self._proposals)
+            pending = [one for one in above if self._proposals.status(one) is Status.PENDING]
+            numbers |= dict.fromkeys([*pending, number])
+        batch = new_batch(len(numbers))
+        return [
+            self.begin(n, curator, confirmed=confirmed, batch=batch, alternative=alternatives.get(n)) for n in numbers
+        ]
 
     def begin(self, proposal: int, curator: str, *, confirmed: bool = False, **details: int | str | None) -> int:
         """Stores one acceptance, inside a transaction. The details are further fields of the decision."""

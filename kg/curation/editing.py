@@ -8,6 +8,7 @@ from kg.curation.changes.operation import operation_types
 from kg.curation.changes.planner import plan
 from kg.curation.decisions import Decisions
 from kg.curation.proposals.intake import Intake
+from kg.curation.proposals.nesting import with_parents
 from kg.curation.validation.gate import Gate
 from kg.errors import InputError, RefusedError
 from kg.model.change import Change
@@ -62,7 +63,9 @@ class Editing:
 
     def preview(self, change: Change) -> Preview:
         state = self._current.state
-        return Preview(Gate(state).preview(plan(change, state)), self.described(change))
+        return Preview(
+            Gate(state).preview(plan(with_parents(change, state.folder.proposals), state)), self.described(change)
+        )
 
     def described(self, change: Change) -> Described:
         state = self._current.state

@@ -18,6 +18,7 @@ class Document:
     pages: tuple[tuple[int, int], ...] = ()  # each offset at which the page changes, with the page's number
     other_citations: tuple[str, ...] = ()  # its DOI, when it is cited by its PMID
     is_row: bool = False  # a table's row may be any passage of the paper that it cites
+    emphasised: tuple[str, ...] = ()  # its phrases in bold or italic type, which is how authors introduce terms
 
     @cached_property
     def digest(self) -> str:

@@ -35,7 +35,8 @@ def holds(whole: Document, part: Document) -> bool:
 def enriched(known: Document, copy: Document) -> Document:
     """With what a copy of the same text knows about it."""
     first, *others = one_of_each([*known.citations, *copy.citations]) or [known.citation]
-    return replace(known, citation=first, other_citations=tuple(others), title=known.title or copy.title)
+    title, emphasised = known.title or copy.title, known.emphasised or copy.emphasised
+    return replace(known, citation=first, other_citations=tuple(others), title=title, emphasised=emphasised)
 
 
 def distinct(documents: Iterable[Document]) -> list[Document]:

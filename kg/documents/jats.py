@@ -1,11 +1,12 @@
 """An article in JATS, the XML of PubMed Central and many publishers."""
 
 import re
+from dataclasses import replace
 
 from kg.documents.citation import citation_of
 from kg.documents.document import Document
 from kg.documents.markup import Element, Markup, tag_of
-from kg.documents.prose import Paragraph, compose
+from kg.documents.prose import compose
 from kg.documents.references import REFERENCES
 
 _BLOCKS = set("attrib caption def disp-formula disp-quote fig kwd list-item p sec table-wrap td term th title".split())
@@ -22,9 +23,7 @@ def read_jats(article: Element, name: str) -> Document:
             link[:], link.text = [], _MARK
     parts = ("front/article-meta/abstract", "front/article-meta/kwd-group", "body", "back", "floats-group")
     found = (p for path in parts for part in article.findall(path) for p in _JATS.paragraphs(part))
-    paragraphs = [
-        Paragraph(_unmarked(p.text), p.level) for p in found if not (p.level and REFERENCES.fullmatch(p.text))
-    ]
+    paragraphs = [replace(p, text=_unmarked(p.text)) for p in found if not (p.level and REFERENCES.fullmatch(p.text))]
     title = _JATS.text(article.find("front/article-meta/title-group/article-title"))
     citations = [
         citation_of(kind, article.findtext(f"front/article-meta/article-id[@pub-id-type='{kind}']") or "")

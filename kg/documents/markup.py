@@ -8,6 +8,7 @@ from lxml import etree
 from kg.documents.prose import Paragraph, one_line, superscript
 
 Element = etree._Element
+_EMPHASIS = frozenset("b bold dfn dt em i italic strong term".split())  # in HTML and JATS
 
 
 def tag_of(element: Element) -> str:
@@ -26,11 +27,13 @@ class Markup:
     def paragraphs(self, root: Element | None) -> list[Paragraph]:
         found: list[Paragraph] = []
         pieces: list[str] = []
+        emphasised: list[str] = []
 
         def close(level: int = 0) -> None:
             if text := one_line("".join(pieces)):
-                found.append(Paragraph(text, level))
+                found.append(Paragraph(text, level, emphasised=tuple(emphasised)))
             pieces.clear()
+            emphasised.clear()
 
         def visit(element: Element, level: int) -> None:
             tag = tag_of(element)
@@ -44,12 +47,14 @@ class Markup:
                     close(level)
                 pieces.append("\n")
             elif tag and not self.is_dropped(element):
-                level = self.level(element) or level
+                level, first = self.level(element) or level, len(pieces)
                 pieces.extend(_spaced(element.text))
                 for child in element:
                     visit(child, level)
                     if (child.tail or "").strip() or pieces[-1:] != ["\n"]:
                         pieces.extend(_spaced(child.tail))
+                if tag in _EMPHASIS:
+                    emphasised.append("".join(pieces[first:]))
             if is_block:
                 close(level)
 

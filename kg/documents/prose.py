@@ -16,6 +16,7 @@ _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _SPACES = re.compile("[\xa0\u2000-\u200a\u202f]")
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
 _TITLE_WITHIN = 30  # paragraphs
+_LONGEST_EMPHASIS = 60  # characters. More is a stressed remark, and no term.
 _CITATION_MARK = re.compile(r"[\[(]?(?:\d{1,3}|[*∗†‡§¶]+)(?:[\s,;–−\-\[\]*∗†‡§¶]+\d{0,3}){0,40}+[\])]?|[,–]|\[[a-z ]+]")
 _POWER_OF = re.compile(r"(?<!\w)(?:[\d.]*\d|\d*[kcdmnµμ]?m|ft|[a-zRχ])$")
 _POWERS = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
@@ -28,6 +29,7 @@ class Paragraph:
     text: str
     level: int = 0  # of a heading, from 1 for the highest
     pages: tuple[tuple[int, int], ...] = ()  # as in a Document
+    emphasised: tuple[str, ...] = ()  # what it has in bold or italic type
 
 
 def legible(text: str) -> str:
@@ -71,7 +73,9 @@ def compose(
     if len(text) > MAX_CHARACTERS:
         raise ContentError(TOO_LONG)
     first, *others = one_of_each(citations) or [""]
-    return Document(name, text, first, title, tuple(pages), tuple(others), is_row)
+    phrases = (one_line(phrase).strip(" .,:;") for p in paragraphs if not p.level for phrase in p.emphasised)
+    emphasised = dict.fromkeys(phrase for phrase in phrases if 2 < len(phrase) <= _LONGEST_EMPHASIS)
+    return Document(name, text, first, title, tuple(pages), tuple(others), is_row, tuple(emphasised))
 
 
 def _opens_with(text: str, title: str) -> bool:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from io import StringIO
 from pathlib import Path
 
+from kg.documents.citation import citation_of
 from kg.documents.document import Document
 from kg.documents.limits import MAX_UNPACKED_BYTES
 from kg.documents.prose import one_line
@@ -26,11 +27,16 @@ from kg.tables.table import (
     rows_left_out,
 )
 
-MAX_TERM_CHARACTERS = 500
+MAX_TERM_CHARACTERS, MAX_DEFINITION_CHARACTERS = 500, 10_000
 _SURE_HEADINGS = ["term", "terms", "new term", "new terms", "candidate term", "preferred term", "term name"]
 # In the midst of a list these are terms.
 _HEADINGS = [*_SURE_HEADINGS, *"label,labels,preferred label,preflabel,name,names,concept,keyword,keywords".split(",")]
 _BESIDE = set("id,iri,uri,no,code,count,frequency,definition,description,note,notes,comment,comments,source".split(","))
+_DEFINITIONS = ["definition", "definitions", "def", "text definition", "meaning", "description"]
+_REFERENCES = {"reference", "references", "ref", "refs", "citation", "citations", "definition source", "pmid", "doi"}
+_BESIDE |= {*_DEFINITIONS, *_REFERENCES}
+_Cells = tuple[str, str, list[str]]  # of a term, of its definition, and of its references
+_IDENTIFIER = re.compile(r"[A-Za-z][\w.-]*:\S+|\d{5,9}|10\.\d+/\S+")
 _NO_TERM = re.compile(r"[\W\d]*|[A-Za-z]+[:_-]?\d+|https?://\S+")  # a number, date or ID
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
@@ -41,12 +47,18 @@ class ListedTerm:
 
     text: str
     line: int  # or the row, as a spreadsheet numbers it
+    definition: str = ""
+    references: tuple[str, ...] = ()  # of the definition
+
+    @property
+    def quote(self) -> str:
+        return f"{self.text}: {self.definition}" if self.definition else self.text
 
 
 def read_terms(
     path: Path, column: str | None = None, progress: Progress = SILENT, encoding: str | None = None
 ) -> list[ListedTerm]:
-    """In the order of the file. Of terms that differ only in case, the first is kept."""
+    """In the order of the file. Of terms that differ only in case, the first is kept, with the first definition."""
     kind = extension(path)
     terms: dict[str, ListedTerm] = {}
     with naming(path):
@@ -57,9 +69,15 @@ def read_terms(
             cells, warnings = _column(content, kind if is_table else ".txt", column)
         else:
             cells, warnings = _terms_in(_lines(content), ["term", "terms"], None)
-        for line, cell in cells.items():
-            if any(map(str.isalnum, text := _checked(cell, line))) and text.upper() != "N/A":
-                terms.setdefault(text.casefold(), ListedTerm(text, line))
+        for line, (cell, definition, cited) in cells.items():
+            if _is_filled(text := _checked(cell, line)):
+                term = ListedTerm(text, line, _definition(definition, line), _references(cited, line))
+                first = terms.setdefault(text.casefold(), term)
+                terms[text.casefold()] = first if first.definition else replace(term, text=first.text, line=first.line)
+        if undefined := sum(bool(term.references and not term.definition) for term in terms.values()):
+            warnings.append(
+                f"A reference is the source of a definition. Terms that have only a reference: {undefined:,}."
+            )
     if not terms:
         raise FileError(path, "it holds no terms.")
     for warning in warnings:
@@ -67,9 +85,9 @@ def read_terms(
     return list(terms.values())
 
 
-def as_document(name: str, terms: Sequence[str]) -> Document:
+def as_document(name: str, terms: Sequence[ListedTerm]) -> Document:
     """The list as the proposals cite it."""
-    return Document(name, "\n".join(terms))
+    return Document(name, "\n".join(term.quote for term in terms))
 
 
 def _lines(text: str) -> dict[int, Row]:
@@ -81,7 +99,7 @@ def _lines(text: str) -> dict[int, Row]:
     }
 
 
-def _column(content: bytes | str, kind: str, column: str | None) -> tuple[dict[int, str], list[str]]:
+def _column(content: bytes | str, kind: str, column: str | None) -> tuple[dict[int, _Cells], list[str]]:
     headings = [normalise(column)] if column else _HEADINGS
     rows, unread = filled_rows(content, kind, partial(_is_sure_header, headings=headings, column=column))
     cells, warnings = _terms_in(rows, headings, column)
@@ -98,7 +116,7 @@ def _is_sure_header(row: Row, headings: list[str], column: str | None) -> bool:
     return place is not None and bool(column or sum(map(bool, row)) > 1 or normalise(row[place]) in _SURE_HEADINGS)
 
 
-def _terms_in(rows: dict[int, Row], headings: list[str], column: str | None) -> tuple[dict[int, str], list[str]]:
+def _terms_in(rows: dict[int, Row], headings: list[str], column: str | None) -> tuple[dict[int, _Cells], list[str]]:
     """The cells, and sentences on the rows that are left out."""
     if not (numbers := list(rows)):
         return {}, []
@@ -126,8 +144,17 @@ def _terms_in(rows: dict[int, Row], headings: list[str], column: str | None) -> 
     warnings = (
         rows_left_out(above(start), "a title") + rows_left_out(repeats, "a header") + rows_left_out(totals, "a total")
     )
+    header_row = [cell * (has_header and at != place) for at, cell in enumerate(rows[start])]
+    defining = _position(header_row, _DEFINITIONS)
+    citing = [at for at, cell in enumerate(header_row) if normalise(cell[:200]) in _REFERENCES]
     return {
-        number: row[place] for number, row in body.items() if number not in repeats and number not in totals
+        number: (
+            row[place],
+            "".join(row[defining : defining + 1]) if defining is not None else "",
+            [row[at] for at in citing if at < len(row)],
+        )
+        for number, row in body.items()
+        if number not in repeats and number not in totals
     }, warnings
 
 
@@ -160,12 +187,39 @@ def _unnamed_column(rows: list[Row]) -> tuple[int, bool]:
     return others.pop(), True
 
 
-def _checked(cell: str, line: int) -> str:
+def _is_filled(text: str) -> bool:
+    return any(map(str.isalnum, text)) and text.upper() != "N/A"
+
+
+def _definition(cell: str, line: int) -> str:
+    text = _checked(cell, line, "definition", MAX_DEFINITION_CHARACTERS)
+    return text if _is_filled(text) else ""
+
+
+def _references(cells: list[str], line: int) -> tuple[str, ...]:
+    """PMIDs and DOIs get one spelling. A comma or a space divides identifiers, but not an author's name and year."""
+    found: list[str] = []
+    for part in (part for cell in cells for part in re.split(r"[|\n]|;(?:\s|(?=[A-Za-z]+:|\d{5,9}\b))", cell)):
+        text = _checked(part, line, "reference")
+        pieces = re.split(r",\s*|\s+", re.sub(r"(?i)\b(PMID|DOI) ?:? ?", r"\1:", text) if "://" not in text else text)
+        is_one = _spelt(text) != text or not all(map(_IDENTIFIER.fullmatch, pieces))
+        found += [text] if is_one else pieces
+    return tuple(dict.fromkeys(map(_spelt, filter(_is_filled, found))))
+
+
+def _spelt(reference: str) -> str:
+    pubmed = re.fullmatch(r"https?://(?:pubmed\.|www\.)?ncbi\.nlm\.nih\.gov/(?:pubmed/)?(\d+)/?", reference)
+    is_year = len(reference) <= 4
+    pmid = "" if is_year else citation_of("pmid", pubmed[1] if pubmed else reference)
+    return pmid or citation_of("doi", reference) or reference
+
+
+def _checked(cell: str, line: int, what: str = "term", limit: int = MAX_TERM_CHARACTERS) -> str:
     if control := _CONTROL.search(cell):
         raise ContentError(f"{cell[:40]!r} holds the control character U+{ord(control[0]):04X}. Remove it.", line)
-    if len(cell) > MAX_TERM_CHARACTERS:
-        problem = f"the term {cell[:40]!r}… is longer than the limit of {MAX_TERM_CHARACTERS} characters."
-        raise ContentError(f"{problem} Put one term on each line.", line)
+    if len(cell) > limit:
+        problem = f"the {what} {cell[:40]!r}… is longer than the limit of {limit:,} characters."
+        raise ContentError(problem + " Put one term on each line." * (what == "term"), line)
     if cell in SPREADSHEET_ERRORS:
-        raise ContentError(f"{cell} is a spreadsheet's error, and no term. Correct the cell.", line)
+        raise ContentError(f"{cell} is a spreadsheet's error, and no {what}. Correct the cell.", line)
     return one_line(cell).rstrip(",; ")

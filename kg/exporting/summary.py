@@ -6,7 +6,7 @@ from pathlib import Path
 
 from kg.formats.parsed import Written
 from kg.lookup.concepts import Concepts
-from kg.model.change import Kind, is_placeholder
+from kg.model.change import Change, Kind, OperationData, is_placeholder
 from kg.model.proposal import Evidence, Proposal
 from kg.storage.folder import Folder
 from kg.storage.journal.revisions import Entry, EntryKind
@@ -15,6 +15,7 @@ _HEADINGS = {
     Kind.CONCEPT: "New concepts",
     Kind.RELATION: "New relations",
     Kind.SYNONYM: "New synonyms",
+    Kind.DEFINITION: "New definitions",
     Kind.MAPPING: "New mappings",
     "edited": "Edits",
     "undone": "Removed",
@@ -27,8 +28,8 @@ def write(folder: Folder, concepts: Concepts, _: Path) -> Written:
     for change in folder.journal.unmerged():
         curator = folder.public_name(change.author)
         proposal = folder.proposals.get(change.proposal or 0)
-        if proposal.claim.is_additive and len(proposal.claim.operations) == 1:
-            section = "undone" if change.kind is EntryKind.REVERT else proposal.claim.kind
+        if proposal.claim.is_additive and proposal.claim.kind is not Kind.EDIT:
+            section: str = "undone" if change.kind is EntryKind.REVERT else proposal.claim.kind
             line = _addition(change, proposal, concepts, curator)
         else:
             section, line = "edited", f"- {_escaped(change.summary)}. {_credit('Edited', change, curator)}"
@@ -50,13 +51,24 @@ def _addition(change: Entry, proposal: Proposal, concepts: Concepts, curator: st
         return f"**{_escaped(label or concepts.label(iri or ''))}**{identifier}"
 
     subject = concept(change.concept, claim.text) if claim.kind is Kind.CONCEPT else concept(claim.subject)
-    if claim.kind is Kind.SYNONYM:
-        scope = concepts.remark(claim)
-        target = f"“{_escaped(claim.text or '')}”" + f" ({scope})" * bool(scope)
-    else:
-        target = concept(claim.object, claim.object_label)
+
+    def predicate(one: OperationData) -> str:
+        if one.kind is Kind.DEFINITION:
+            return f"is defined as “{_escaped(one.text)}”" + "".join(
+                f" ({_escaped(cited)})" for cited in one.references
+            )
+        if one.kind is Kind.SYNONYM:
+            scope = concepts.remark(Change(one))
+            target = f"“{_escaped(one.text)}”" + f" ({scope})" * bool(scope)
+        elif not one.object:
+            return "is a root concept"
+        else:
+            target = concept(one.object, one.object_label)
+        return f"{_escaped(concepts.phrase(one.relation))} {target}"
+
     credit = _credit("Undone" if change.delta.removed else "Accepted", change, curator)
-    return f"- {subject} {_escaped(concepts.phrase(claim.relation))} {target}. {credit}"
+    first, *others = map(predicate, claim.operations)
+    return "\n".join([f"- {subject} {first}. {credit}", *(f"  - It {other}." for other in others)])
 
 
 def _credit(action: str, change: Entry, curator: str) -> str:

@@ -21,6 +21,8 @@ from kg.storage.journal.sources import Companions, Import
 
 _FEW = 5  # concepts, or properties, that a newer version may lack
 
+NO_CONCEPTS = "declares no classes or SKOS concepts."
+
 
 @dataclass(frozen=True, kw_only=True)
 class ImportResult(Fates):
@@ -78,7 +80,7 @@ def import_closure(current: Current, closure: Closure, author: str, *, replace: 
     warnings[:0] = [f"{file.path.name}: {warning}" for file in closure.files for warning in file.parsed.warnings]
     imported = state.concepts.count_imported()
     if not len(state.concepts):
-        warnings.append(f"{closure.source.path} declares no classes or SKOS concepts.")
+        warnings.append(f"{closure.source.path} {NO_CONCEPTS}")
     try:
         ranges_for(author, folder.settings.curation, closure.id_policy)
     except NoIdentifierError as error:

@@ -185,8 +185,9 @@ class Concepts:
         return self._db.value("SELECT label FROM properties WHERE iri = ?", iri)  # type: ignore[no-any-return]
 
     def sentence(self, change: Change, *, done: bool = False) -> str:
-        """With `done`, as the history tells it."""
-        return "; ".join(operation.sentence(self, done=done) for operation in change.operations)
+        """With `done`, as the history tells it. Of a new concept it gives the label and the place alone."""
+        told = change.operations[:1] if change.kind is Kind.CONCEPT else change.operations
+        return "; ".join(operation.sentence(self, done=done) for operation in told)
 
     def quoted(self, iri: str) -> str:
         """Its label in quotation marks, for a sentence."""
@@ -238,6 +239,11 @@ class Concepts:
 
     def groupings(self, iri: str) -> list[Grouping]:
         return [Grouping(*row) for row in self._db.execute("SELECT * FROM groupings WHERE concept = ?", iri)]
+
+    def commonest_grouping(self, predicate: str) -> str | None:
+        query = "SELECT value FROM groupings WHERE predicate = ? GROUP BY value ORDER BY count(*) DESC, value LIMIT 1"
+        value: str | None = self._db.value(query, predicate)
+        return value
 
     def iris(self, *, retired: bool) -> list[str]:
         return self._db.column("SELECT iri FROM concepts WHERE retired = ? ORDER BY iri", retired)

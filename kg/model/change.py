@@ -59,6 +59,7 @@ class OperationData:
     is_additive: ClassVar[bool] = False
 
     subject = relation = object = text = language = scope = object_label = ""
+    references = tuple[str, ...]()
 
     def __init_subclass__(cls) -> None:
         if "action" in vars(cls):
@@ -86,7 +87,9 @@ class OperationData:
         return replace(self, **{key: names[iri] for key in self.concept_fields if (iri := getattr(self, key)) in names})
 
     def as_json(self) -> dict[str, Any]:
-        return {"action": self.action} | {name: value for name, value in vars(self).items() if value}
+        return {"action": self.action} | {
+            name: list(value) if isinstance(value, tuple) else value for name, value in vars(self).items() if value
+        }
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> Self:
@@ -152,6 +155,15 @@ class Change:
         return [iri for iri in self.iris if iri not in new]
 
     @property
+    def definition(self) -> OperationData | None:
+        """The operation that defines a new concept, or the one of a definition."""
+        return next(iter(self.operations if self.kind is Kind.DEFINITION else self.further(Kind.DEFINITION)), None)
+
+    def further(self, kind: Kind) -> list[OperationData]:
+        """What else it says of its new concept."""
+        return [one for one in self.operations[1:] if one.kind is kind] if self.kind is Kind.CONCEPT else []
+
+    @property
     def key(self) -> str:
         return self._joined(lambda operation: operation.key)
 
@@ -170,7 +182,17 @@ class Change:
     def as_json(self) -> dict[str, Any]:
         fields = ("kind", "subject", "relation", "object", "text", "language", "scope", "object_label")
         public = self.renamed({iri: shown(iri) for iri in self.iris if is_placeholder(iri)})
-        return {name: getattr(public, name) for name in fields} | {"operations": public.operations_json()}
+        first = {name: getattr(public, name) for name in fields}
+        first["object"] = None if self.kind is Kind.CONCEPT and is_placeholder(self.object) else first["object"]
+        definition = self.definition
+        return first | {
+            "definition": definition.text if definition else None,
+            "references": list(definition.references) if definition else [],
+            "synonyms": [one.text for one in public.further(Kind.SYNONYM)],
+            "relations": [{"relation": one.relation, "object": one.object} for one in public.further(Kind.RELATION)],
+            "equivalent_to": None,
+            "operations": public.operations_json(),
+        }
 
     def operations_json(self) -> list[dict[str, Any]]:
         return [operation.as_json() for operation in self.operations]

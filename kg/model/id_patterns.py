@@ -40,7 +40,12 @@ def local_name_for(label: str, style: IdStyle, digits: int = 1) -> str:
     }[style]
 
 
-def detect_pattern(concepts: Sequence[str], ontology: str) -> tuple[str, IdStyle, int]:
+def short_name(ontology: str) -> str:
+    """The last word of its IRI: "pizza" for http://example.org/pizza.owl#."""
+    return next(reversed(re.findall(r"[A-Za-z][\w-]*", re.sub(r"^\w+:|\.\w{2,6}[/#]?$", "", ontology), re.ASCII)), "")
+
+
+def detect_pattern(concepts: Sequence[str], ontology: str, *, is_obo: bool = False) -> tuple[str, IdStyle, int]:
     """The prefix, the style and the width."""
     space = re.split(r"[/.-]", ontology.removeprefix(v.OBO))[0] if ontology.startswith(v.OBO) else ""
     # A release may hold more terms of other ontologies than of its own.
@@ -48,7 +53,9 @@ def detect_pattern(concepts: Sequence[str], ontology: str) -> tuple[str, IdStyle
     concepts = [iri for iri in concepts if iri.lower().startswith(own)] or concepts
     concepts = [iri for iri in concepts[:: len(concepts) // _SAMPLE + 1] if len(iri) < _LONGEST]
     if not concepts:
-        return (f"{v.OBO}{space.upper()}_", "number", 7) if space else (DEFAULT_PREFIX, "UpperCamel", 1)
+        if space := space or re.sub(r"[\W_]", "", short_name(ontology)) * is_obo:
+            return f"{v.OBO}{space.upper()}_", "number", 7
+        return ontology + "#" * (ontology[-1] not in "/#") if ontology else DEFAULT_PREFIX, "UpperCamel", 1
     for style, pattern in (*_RANDOM.items(), ("number", _NUMBERED)):
         parts = [match.groups() for iri in concepts if (match := pattern.fullmatch(iri))]
         if 2 * len(parts) > len(concepts):

@@ -75,9 +75,14 @@ def detect_profile(axioms: Sequence[Axiom], imported: Sequence[Axiom], syntax: s
     classes = owl_classes | rdfs_classes
     classes |= {a.subject for a in axioms if a.predicate == v.SUBCLASS_OF and isinstance(a.subject, str)}
     skos_concepts = instances(axioms, v.SKOS_CONCEPT)
-    if len(skos_concepts) > len(classes):
+    declared, is_empty = instances(axioms, v.OWL + "AnnotationProperty"), not classes and not skos_concepts
+    if len(skos_concepts) > len(classes) or (is_empty and instances(axioms, v.SKOS + "ConceptScheme")):
         dialect, concepts = Dialect.SKOS, skos_concepts
-    elif syntax == "obo" or (syntax != "table" and 2 * sum(iri.startswith(v.OBO) for iri in classes) > len(classes)):
+    elif (
+        syntax == "obo"
+        or (is_empty and v.OBO_DEFINITION in declared)
+        or (syntax != "table" and 2 * sum(iri.startswith(v.OBO) for iri in classes) > len(classes))
+    ):
         dialect, concepts = Dialect.OBO, classes
     else:
         dialect, concepts = Dialect.OWL, classes
@@ -96,7 +101,8 @@ def detect_profile(axioms: Sequence[Axiom], imported: Sequence[Axiom], syntax: s
     else:
         label = most_used(v.LABEL, v.PREF_LABEL)
         synonym = most_used(v.ALT_LABEL, v.EXACT_SYNONYM, v.OBO + "IAO_0000118", v.OBO_SYNONYMS["related"])
-        definition = most_used(v.COMMENT, v.SKOS + "definition", v.OBO_DEFINITION)
+        defining = v.COMMENT, v.SKOS + "definition", v.OBO_DEFINITION
+        definition = max(defining, key=lambda own: (use[own], own in declared and own != v.COMMENT))
 
     is_scoped = dialect is Dialect.OBO or (dialect is Dialect.OWL and any(use[p] for p in v.OBO_SYNONYMS.values()))
     mapping = most_used(v.XREF, v.EXACT_MATCH) if dialect is Dialect.OBO else most_used(v.EXACT_MATCH, v.XREF)
@@ -104,18 +110,25 @@ def detect_profile(axioms: Sequence[Axiom], imported: Sequence[Axiom], syntax: s
     labels = [a.value for a in about_concepts if a.predicate == label and isinstance(a.value, Text)]
     if not labels:
         labels = [a.value for a in axioms if a.predicate == v.XL_LITERAL_FORM and isinstance(a.value, Text)]
+    if is_empty:  # its title shows its language
+        titles = (a.value for a in axioms if a[:2] == (ontology_iri(axioms), label))
+        labels = [title._replace(value="") for title in titles if isinstance(title, Text)]
     language = _main_language(labels)
     own_labels = [text for text in labels if primary_language(text.language) in (language, "")]
     tags = Counter(text.language for text in own_labels if not text.language or is_language_tag(text.language))
     labelled = {a.subject for a in about_concepts if a.predicate == label}
     foreign = {a.subject for a in imported if a.predicate == v.TYPE} - labelled
-    id_prefix, id_style, id_digits = detect_pattern(sorted(concepts - foreign or concepts), ontology_iri(axioms) or "")
+    id_prefix, id_style, id_digits = detect_pattern(
+        sorted(concepts - foreign or concepts), ontology_iri(axioms) or "", is_obo=dialect is Dialect.OBO
+    )
     class_type = v.RDFS + "Class" if len(rdfs_classes) > len(owl_classes) else v.CLASS
     return Profile(
         dialect=dialect,
         language=language,
         language_tag=max(tags, key=tags.__getitem__, default=""),
-        capitalised=2 * sum(text.value[:1].isupper() for text in own_labels) > len(own_labels),
+        capitalised=dialect is Dialect.SKOS
+        if is_empty
+        else 2 * sum(text.value[:1].isupper() for text in own_labels) > len(own_labels),
         label=label,
         synonym=synonym,
         synonym_scopes=is_scoped and syntax != "table",
@@ -135,7 +148,7 @@ def _main_language(labels: Iterable[Text]) -> str:
     """English where it has at least half as many labels as any other language."""
     tags = (primary_language(text.language) or "en" for text in labels)
     counts = Counter(tag for tag in tags if is_language_tag(tag))
-    counts["en"] = 2 * counts["en"] + 1
+    counts["en"] = 2 * counts["en"] + (counts.total() != 1)
     return counts.most_common(1)[0][0]
 
 

@@ -100,9 +100,11 @@ class Alternative:
     claim: Change
     confidence: float
     number: int = field(default=0, compare=False)  # The queue gives it, and never to another reading of the proposal.
+    parent_proposal: int | None = field(default=None, compare=False)
 
     def as_json(self) -> dict[str, Any]:
-        return {"number": self.number, **self.claim.as_json(), "confidence": self.confidence}
+        reading = {**self.claim.as_json(), "parent_proposal": self.parent_proposal}
+        return {"number": self.number, **reading, "confidence": self.confidence}
 
 
 @dataclass(frozen=True)
@@ -173,12 +175,14 @@ class Proposal:
     wholes: tuple[tuple[str, float], ...] = ()
     successor: int | None = None  # the proposal that took the place of this archived one
     origin: Origin = Origin.QUEUE
+    parent_proposal: int | None = None  # the pending concept that this new one goes under
 
     def as_json(self) -> dict[str, Any]:
         return {
             "id": self.id,
             "status": self.status,
             **self.claim.as_json(),
+            "parent_proposal": self.parent_proposal,
             "confidence": self.confidence,
             "verdict": self.verdict.level,
             "reasons": list(self.verdict.reasons),

@@ -44,6 +44,20 @@ def write_concept(
     return axioms + [Axiom(iri, v.OBO_ID, Text(prefixes.shorten(iri)))] * (profile.dialect is Dialect.OBO)
 
 
+def write_top_concept(iri: str, scheme: str, profile: Profile) -> list[Axiom]:
+    axioms = [Axiom(iri, v.SKOS + "inScheme", scheme), Axiom(iri, v.SKOS + "topConceptOf", scheme)]
+    return axioms + [Axiom(scheme, v.SKOS + "hasTopConcept", iri)] * profile.inverses
+
+
+def write_definition(iri: str, text: str, language: str, references: Sequence[str], profile: Profile) -> list[Axiom]:
+    """A thesaurus has no statements about statements, so there the concept itself cites the sources."""
+    axiom = Axiom(iri, profile.definition, write_text(text, language, profile))
+    if profile.dialect is Dialect.SKOS:
+        return [axiom, *(Axiom(iri, v.DCTERMS + "source", Text(reference)) for reference in references)]
+    citing = v.XREF if profile.dialect is Dialect.OBO else v.DCTERMS + "source"
+    return [axiom._replace(annotations=tuple((citing, Text(reference)) for reference in sorted(references)))]
+
+
 def write_synonym(iri: str, text: str, language: str, scope: str, profile: Profile) -> list[Axiom]:
     return write_name(iri, _synonym_property(scope, profile), text, language, profile)
 
@@ -56,9 +70,10 @@ def with_provenance(
     axioms: Sequence[Axiom], provenance: Provenance | None, profile: Profile, new_concept: Sequence[Axiom] = ()
 ) -> list[Axiom]:
     """It annotates the first of the axioms. The credit for a new concept goes to the concept itself."""
-    main, *rest = axioms
     if provenance is None or profile.provenance == "none":
         return [*new_concept, *axioms]
+    *new_concept, main = [*new_concept, *axioms[:1]]  # a root has no axiom but its own
+    rest = axioms[1:]
     if profile.provenance == "notes":
         note = Text(provenance.note(), "en" if profile.language_tag else "")
         return [*new_concept, main, Axiom(main.subject, v.CHANGE_NOTE, note), *rest]
@@ -68,7 +83,8 @@ def with_provenance(
     else:
         sources, credit = (), provenance.dublin_core()
     if new_concept:
-        return [*new_concept, main._replace(annotations=sources), *(Axiom(main.subject, *c) for c in credit), *rest]
+        main = main._replace(annotations=sources) if axioms else main
+        return [*new_concept, main, *(Axiom(main.subject, *c) for c in credit), *rest]
     return [main._replace(annotations=sources + credit), *rest]
 
 

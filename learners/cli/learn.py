@@ -43,7 +43,7 @@ def learn(
     if scheduler:
         extras.require("dask", "--scheduler")
     if terms:
-        listed = [term.text for term in read_terms(terms, text_column, progress, encoding)]
+        listed = read_terms(terms, text_column, progress, encoding)
         from learners.learning import learn_terms
 
         report(learn_terms(opened, terms.name, listed, language, progress), f"Terms: {len(listed):,}.", as_json)

@@ -20,6 +20,7 @@ _MAX_MENTION_DISTANCE, _LONGEST_GAP = 6, 160
 _WHOLE, _NOUNLESS = int(PhraseUsage.WHOLE), int(PhraseUsage.NOUNLESS)
 _NEGATED = re.compile(r"\bnon[\s\-\u2010-\u2013]?$", re.IGNORECASE)
 _IN_LIST = re.compile(r"(?:\s*\([^()]*\))?\s*(?:,|,?\s*(?:and|or|and/or))\s*(?:an? |the )?")
+_NAMES_KINDS = re.compile(r"\b(?:such as|includ\w+|like|especially|other|(?:kind|type|form|example)s? of)\b|e\.g\.|:")
 _LINKING_WORDS = frozenset(stems("a an the is are was were has have which that also usually often"))
 
 
@@ -76,7 +77,7 @@ class DocumentAnnotator:
             )
             annotations.append(annotation)
             for number, (sentence, mentions) in enumerate(zip(parse.sentences, annotation.mentions, strict=True)):
-                for first, second in _near_pairs(mentions):
+                for first, second in _near_pairs(mentions, text):
                     locations.append((annotation, number, first, second))
                     pairs.append(_pair(text, sentence, mentions[first], mentions[second]))
         for (annotation, number, first, second), stated in zip(locations, self._extracted(pairs), strict=True):
@@ -130,11 +131,16 @@ class DocumentAnnotator:
         return mentions
 
 
-def _near_pairs(mentions: Sequence[TermMention]) -> Iterator[tuple[int, int]]:
+def are_near(mentions: Sequence[TermMention], first: int, second: int) -> bool:
+    return second - first <= _MAX_MENTION_DISTANCE and mentions[second].start - mentions[first].end <= _LONGEST_GAP
+
+
+def _near_pairs(mentions: Sequence[TermMention], text: str) -> Iterator[tuple[int, int]]:
     for first, second in combinations(range(len(mentions)), 2):
         one, other = mentions[first], mentions[second]
-        near = second - first <= _MAX_MENTION_DISTANCE and other.start - one.end <= _LONGEST_GAP
-        if near and (one.head or other.head) and one.key != other.key:
+        # Two unknown terms are too many to try, unless one may be a kind of the other.
+        may_state = one.head or other.head or _NAMES_KINDS.search(text, one.end, other.start)
+        if are_near(mentions, first, second) and may_state and one.key != other.key:
             yield first, second
 
 

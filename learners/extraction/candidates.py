@@ -1,6 +1,6 @@
 """Which of the documents' phrases could be terms at all, and how to spell them."""
 
-from collections import Counter
+import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import chain
@@ -9,13 +9,11 @@ from kg.lookup.annotation.words import TOKEN, is_acronym, stem, stems
 from kg.model.concept import IS_A, SYNONYM
 from kg.model.names import unqualified
 from learners.extraction.corpus import Corpus, TermStatistics
-from learners.extraction.english import QUALIFIERS, VAGUE_NOUNS
 from learners.extraction.phrases import PhraseUsage
-from learners.names import head_of, key_of, words_of
+from learners.names import key_of, words_of
 
 _ONLY_INSIDE = 0.7  # of its uses in one longer phrase, which makes it a fragment of that
-_OWN_HEAD = 10  # names that end in a vague noun, which show that it is none in this field
-_VAGUE = frozenset(stems(" ".join(VAGUE_NOUNS | QUALIFIERS)))
+_ALWAYS_PLURAL = 8  # uses without one in the singular, as of "economies of scale"
 _RETIRED_MARKS = ("obsolete ", "deprecated ")
 
 
@@ -49,49 +47,32 @@ class CandidateTerm:
 
 
 def candidates(corpus: Corpus, names: Collection[str]) -> list[CandidateTerm]:
-    """The known names among them serve as examples of what a term is like."""
-    heads, found = Counter(map(head_of, names)), []
+    """With the known names among them."""
     texts = chain(names, (spelling for term in corpus.terms.values() for spelling, _ in term.spellings))
-    words = {text.rpartition(" ")[2].lower() for text in texts}
-    vague = {word for word in _VAGUE if heads[word] < _OWN_HEAD or word in QUALIFIERS}
+    words, found = {word for text in texts for word in text.lower().split()}, []
     for key, term in corpus.terms.items():
         relations = corpus.term_relations.get(key, {})
-        stated = max(
-            (s.probability for (relation, _), s in relations.items() if relation in (IS_A, SYNONYM)), default=0.0
-        )
+        supports = [support for (relation, _), support in relations.items() if relation in (IS_A, SYNONYM)]
+        supports += corpus.broader_terms.get(key, {}).values()
+        stated = max((support.probability for support in supports), default=0.0)
+        is_introduced = term.abbreviated or term.introductions or term.emphasised
         recurs = corpus.is_small or term.support.documents >= 2
-        stands_alone = (
-            term.times(PhraseUsage.WHOLE | PhraseUsage.JOINED)
-            or term.abbreviated
-            or corpus.share_inside(key) < _ONLY_INSIDE
-        )
-        if (
-            (recurs or stated or term.abbreviated)
-            and stands_alone
-            and term.times(PhraseUsage.COORDINATED) < 0.7 * term.count
-        ):
-            text = _spelling(term, words)
-            if _is_well_formed(text, term, corpus, vague):
+        stands_alone = term.times(PhraseUsage.WHOLE | PhraseUsage.JOINED) or corpus.share_inside(key) < _ONLY_INSIDE
+        if is_introduced or ((recurs or stated) and stands_alone):
+            text = _in_running_case(_spelling(term, words), term, corpus)
+            if _is_well_formed(text, term, corpus):
                 found.append(CandidateTerm(key, text, term, stated))
     return found
 
 
-def _is_well_formed(text: str, term: TermStatistics, corpus: Corpus, vague: set[str]) -> bool:
+def _is_well_formed(text: str, term: TermStatistics, corpus: Corpus) -> bool:
     if len(text) < 3 or is_acronym(text):  # nothing but its definition says what an acronym stands for
         return False
     if any(_is_broken(word, corpus) for word in text.split() if "-" in word):
         return False
-    if term.abbreviated:
-        return True
-    if head_of(text) in vague or stems(text)[-1] in vague or key_of(text) in _VAGUE:
-        return False
-    first, _, rest = text.partition(" ")
-    if first.lower() in QUALIFIERS and rest:
-        # "Minor third" is a term if thirds are hardly spoken of otherwise.
-        plain = corpus.terms.get(key_of(rest))
-        return term.support.documents >= 3 and plain is not None and 2 * term.count > plain.count
     # A phrase around an author's abbreviation means nothing outside that paper.
-    return not any(word.removesuffix("s") in corpus.short_forms for word in TOKEN.findall(text) if is_acronym(word))
+    coined = (word.removesuffix("s") in corpus.short_forms for word in TOKEN.findall(text) if is_acronym(word))
+    return bool(term.abbreviated) or not any(coined)
 
 
 def _is_broken(word: str, corpus: Corpus) -> bool:
@@ -100,7 +81,7 @@ def _is_broken(word: str, corpus: Corpus) -> bool:
 
 
 def _spelling(term: TermStatistics, words: set[str]) -> str:
-    """The commonest, with the fewest capitals, since sentences and titles add them. The singular if there is one."""
+    """The commonest, with the fewest capitals, since sentences and titles add them. The singular if it is in use."""
     counts: dict[str, int] = {}
     for (spelling, _), count in term.spellings.items():
         counts[spelling.lower()] = counts.get(spelling.lower(), 0) + count
@@ -108,7 +89,22 @@ def _spelling(term: TermStatistics, words: set[str]) -> str:
     plurals = {spelling.lower() for spelling, singular in term.spellings if singular}
     text, singular = min(
         term.spellings,
-        key=lambda s: (s[0].lower() in plurals, -counts[s[0].lower()], not s[1], sum(map(str.isupper, s[0])), s[0]),
+        key=lambda s: (-counts[s[0].lower()], s[0].lower() in plurals and not s[1], sum(map(str.isupper, s[0])), s[0]),
     )
+    if not singular and text.lower().removesuffix("s") in counts:
+        singular = text.removesuffix("s")
     # The tagger takes "pancreas" for a plural, so the word must have been seen without its ending.
-    return singular if singular and singular.rpartition(" ")[2].lower() in words else text
+    is_seen = singular and words.issuperset(singular.lower().split())
+    return singular if is_seen and (singular.lower() in counts or term.count < _ALWAYS_PLURAL) else text
+
+
+def _in_running_case(text: str, term: TermStatistics, corpus: Corpus) -> str:
+    """Without the capitals that only a heading or the start of a sentence gave it."""
+
+    def lowered(match: re.Match[str]) -> str:
+        word = match[0].lower()
+        with_capital, without = corpus.capitals[word, True], corpus.capitals[word, False]
+        is_name = with_capital > without or (not without and term.times(PhraseUsage.PROPER) == term.count)
+        return match[0] if is_name or not match[0].istitle() or len(word) == 1 else word
+
+    return text if 2 * term.capitalised > term.count else TOKEN.sub(lowered, text)

@@ -9,9 +9,11 @@ from typing import NamedTuple
 from spacy.tokens import Span, Token
 
 from kg.lookup.annotation.words import FUNCTION_WORDS, TOKEN, stem
-from learners.extraction.english import CUE_WORDS, DAYS, QUALIFIERS
 
 _MAX_WORDS = 6
+# Without a tagger, these would pass for parts of terms.
+_CUE_WORDS = frozenset("associated called comprises consists contains including known related termed".split())
+_DAYS = frozenset(("today", "tomorrow", "tonight", "yesterday"))  # tagged as nouns, and part of no term
 _MODIFIERS, _NOUNS = {"ADJ", "NOUN", "PROPN", "X"}, {"NOUN", "PROPN", "X"}
 _HEAD_LAST = ("en", "de", "nl", "sv", "da", "nb", "fi")  # elsewhere an adjective may follow its noun
 _NUMBERING = re.compile(r"[A-Z]|[IVX]{2,4}")
@@ -21,7 +23,7 @@ _WELL_FORMED = re.compile(r"[^\W\d_][\w'’ -]*\w")
 class PhraseUsage(IntFlag):
     """The syntactic context of one occurrence of a phrase."""
 
-    WHOLE = auto()  # with at most qualifiers before it
+    WHOLE = auto()  # with at most a word such as "other" or "larger" before it
     NARROWED = auto()  # by a word before it
     MODIFYING = auto()  # a noun after it
     QUALIFIED = auto()
@@ -31,6 +33,17 @@ class PhraseUsage(IntFlag):
     COORDINATED = auto()  # the second half of "brass and wind instruments"
     NOUNLESS = auto()  # an adjective, or a noun that the tagger took for one
     JOINED = auto()  # from two phrases: "keys of the piano"
+    INDEFINITE = auto()
+    DEICTIC = auto()  # after "this" or "their"
+    ADJECTIVAL = auto()  # its first word is an adjective
+    PARTICIPIAL = auto()  # or a participle
+    GRADED = auto()  # or a comparative, or has an adverb before it
+    PROPER = auto()  # it ends in a proper noun
+    OPENING = auto()  # its sentence
+
+
+_DETERMINERS = {"the": PhraseUsage.DEFINITE, "a": PhraseUsage.INDEFINITE, "an": PhraseUsage.INDEFINITE}
+_DETERMINERS |= dict.fromkeys(("this", "these", "those", "its", "their", "our", "his", "her"), PhraseUsage.DEICTIC)
 
 
 class Phrase(NamedTuple):
@@ -58,7 +71,7 @@ def find_phrases(sentence: Span) -> list[Phrase]:
 
 def adjectives(sentence: Span) -> list[int]:
     """Where the words begin that only describe another."""
-    return [token.idx for token in sentence if token.pos_ in ("ADJ", "ADV", "VERB") or token.lower_ in QUALIFIERS]
+    return [token.idx for token in sentence if token.pos_ in ("ADJ", "ADV", "VERB") or _is_qualifier(token)]
 
 
 def _within(core: Span, tagged: bool) -> Iterator[Phrase]:
@@ -73,7 +86,7 @@ def _within(core: Span, tagged: bool) -> Iterator[Phrase]:
             use = PhraseUsage.NARROWED if start > plain else PhraseUsage(0)
             use |= PhraseUsage.QUALIFIED if start == plain > core.start else 0
             use |= PhraseUsage.COORDINATED if halved and start <= plain and end - start > 1 else 0
-            use |= PhraseUsage.DEFINITE if before[-1:] == ["the"] else 0
+            use |= _DETERMINERS.get(before[-1], 0) if before else 0
             if end < core.end:
                 use |= PhraseUsage.MODIFYING
             else:
@@ -82,6 +95,17 @@ def _within(core: Span, tagged: bool) -> Iterator[Phrase]:
                 use |= PhraseUsage.WITH_OF if end < len(doc) and doc[end].lower_ == "of" else 0
             if phrase := _phrase(doc[start:end], use):
                 yield phrase
+
+
+def _form(span: Span) -> PhraseUsage:
+    first, before = span[0], span.doc[max(span.start - 1, 0)]
+    use = PhraseUsage.PROPER if span[-1].pos_ == "PROPN" else PhraseUsage(0)
+    use |= PhraseUsage.OPENING if first.is_sent_start or (before.is_sent_start and before.pos_ == "DET") else 0
+    if len(span) > 1:
+        use |= PhraseUsage.ADJECTIVAL if first.pos_ == "ADJ" else 0
+        use |= PhraseUsage.PARTICIPIAL if first.tag_ in ("VBN", "VBG", "VBD") else 0
+        use |= PhraseUsage.GRADED if _is_qualifier(first) or (first.pos_ == "ADJ" and before.pos_ == "ADV") else 0
+    return use
 
 
 def _is_gap(before: Token) -> bool:
@@ -93,19 +117,21 @@ def _phrase(span: Span, use: PhraseUsage) -> Phrase | None:
     words = TOKEN.findall(text)
     if not _WELL_FORMED.fullmatch(text) or len(words) > _MAX_WORDS or words[-1].lower() in FUNCTION_WORDS:
         return None
-    if (
-        "Plur" in last.morph.get("Number", [])
-        and stem(last.lemma_) == stem(last.text)
-        and PhraseUsage.JOINED not in use
-    ):
-        return Phrase(
-            span.start_char, span.end_char, int(use | PhraseUsage.PLURAL), text.removesuffix(last.text) + last.lemma_
-        )
+    use |= _form(span)
+    head = next((token.nbor(-1) for token in span[1:] if token.lower_ == "of"), last)
+    if "Plur" in head.morph.get("Number", []) and stem(head.lemma_) == stem(head.text):
+        at = head.idx - span.start_char
+        singular = text[:at] + head.lemma_ + text[at + len(head) :]
+        return Phrase(span.start_char, span.end_char, int(use | PhraseUsage.PLURAL), singular)
     return Phrase(span.start_char, span.end_char, int(use), "")
 
 
 def _unqualified(core: Span) -> int:
-    return next((t.i for t in core[:-1] if t.lower_ not in QUALIFIERS or not t.whitespace_), core.end - 1)
+    return next((t.i for t in core[:-1] if not _is_qualifier(t) or not t.whitespace_), core.end - 1)
+
+
+def _is_qualifier(token: Token) -> bool:
+    return token.tag_ in ("JJR", "JJS") or (token.is_stop and token.pos_ == "ADJ")
 
 
 def _runs(sentence: Span, belongs: Callable[[Token], bool]) -> Iterator[Span]:
@@ -135,11 +161,11 @@ def _is_numbering(token: Token) -> bool:
 
 def _is_nominal(token: Token) -> bool:
     before = token.nbor(-1) if token.i and not token.is_sent_start else None
-    if token.lower_ in DAYS:
+    if token.lower_ in _DAYS:
         return False
     if token.tag_ == "POS":  # in a name, as in "Pan's pipes", and not in "the player's lip"
         return before is not None and before.is_title
-    if token.tag_ in ("VBN", "VBG") and token.lower_ not in CUE_WORDS:  # "a bowed instrument"
+    if token.tag_ in ("VBN", "VBG") and token.lower_ not in _CUE_WORDS:  # "a bowed instrument"
         modifies = token.i + 1 < len(token.doc) and token.nbor().pos_ in _MODIFIERS
         if before is None or before.pos_ in ("ADP", "CCONJ", "PUNCT"):  # "by reducing costs"
             return modifies and (token.tag_ == "VBN" or (before is not None and before.lower_ == "with"))
@@ -149,4 +175,4 @@ def _is_nominal(token: Token) -> bool:
 
 def _is_no_stop_word(token: Token) -> bool:
     """What is left when there is only a tokenizer."""
-    return token.is_alpha and not token.is_stop and token.lower_ not in CUE_WORDS
+    return token.is_alpha and not token.is_stop and token.lower_ not in _CUE_WORDS

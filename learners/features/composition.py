@@ -3,10 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
 from kg.model.concept import IS_A, PART_OF
-from learners.ml.arrays import Sparse, row_of
+from learners.ml.arrays import Sparse, from_cells, row_of
 from learners.names import bag_of, words_of
 from learners.ontology import ConceptGraph
 
@@ -39,13 +37,7 @@ class NameComposition:
         for row, term in enumerate(terms):
             for way, concept, share in self._derive(words_of(term)):
                 cells[way][row, concept] = max(cells[way][row, concept], share)
-        return {
-            way: Sparse(
-                (np.array(list(own.values()), np.float32), np.array(list(own), int).reshape(-1, 2).T),
-                (len(terms), self._size),
-            )
-            for way, own in cells.items()
-        }
+        return {way: from_cells(own, (len(terms), self._size)) for way, own in cells.items()}
 
     def _derive(self, words: tuple[str, ...]) -> Iterator[tuple[str, int, float]]:
         for start in range(len(words)):

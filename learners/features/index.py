@@ -1,22 +1,19 @@
 """Everything that the features need of an ontology, computed once for all terms."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
-from sklearn.feature_extraction.text import TfidfVectorizer
 from torch import Tensor, nn
 
 from kg.model.concept import IS_A
 from learners.features.composition import NameComposition
+from learners.features.definitions import DefinitionIndex
 from learners.features.projection import Projection
 from learners.features.substitutions import learn_substitutions
 from learners.features.vocabulary import Vocabulary
-from learners.ml.arrays import Floats, Sparse, best_of, members, unit
+from learners.ml.arrays import Sparse, best_of, members, unit
 from learners.ml.encoder import Encoder
-from learners.names import words_of
 from learners.ontology import RELATIONS, OntologyView
-
-_NO_WORD = "0x0"  # keeps the vocabulary of definitions from being empty
 
 
 class OntologyIndex:
@@ -27,7 +24,7 @@ class OntologyIndex:
     ) -> None:
         """`projections` is their saved state, which spares fitting them."""
         texts = [name.text for name in ontology.names]
-        self.ontology = ontology
+        self.ontology, self.encoder = ontology, encoder
         self.graph = graph = ontology.graph
         self.vocabulary = Vocabulary(texts, encoder)
         self.names = names = self.vocabulary.read(texts)
@@ -55,13 +52,9 @@ class OntologyIndex:
         self.own_words = Sparse((graph.names @ names.bags).sign())
         definitions = [ontology.definitions.get(iri, "") for iri in graph.iris]
         self.defining_words = self.vocabulary.bags(definitions)
-        self._in_definitions = TfidfVectorizer(analyzer=words_of, dtype=np.float32)  # which have words that no name has
-        self._definitions = self._in_definitions.fit_transform([*definitions, _NO_WORD]).T.tocsr()[:, :-1]
+        self.definitions = DefinitionIndex(ontology)
         self.children_words = Sparse((graph.sources[IS_A] @ self.own_words).sign())
         self.holders = Sparse(names.bags.T)
-
-    def definition_similarity(self, texts: Sequence[str]) -> Floats:
-        return (self._in_definitions.transform(texts) @ self._definitions).toarray()
 
     def _fit_projections(self, seed: int) -> None:
         graph, rng = self.graph, np.random.default_rng(seed)

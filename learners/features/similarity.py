@@ -1,7 +1,7 @@
 """The similarity of some terms to every concept, by each measure that is one matrix product."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +9,8 @@ import torch
 from scipy.sparse import coo_array
 
 from learners.features.index import OntologyIndex
-from learners.ml.arrays import Floats, Integers, Sparse, members, pick, unit
+from learners.genus import genus_of
+from learners.ml.arrays import Flags, Floats, Integers, Sparse, members, pick, unit
 from learners.ml.devices import low_precision
 from learners.ontology import RELATIONS
 
@@ -26,6 +27,11 @@ class TermQuery:
     text: str
     concept: str | None = None
     cooccurrences: Cooccurrences = field(default_factory=dict)
+    definition: str = ""
+
+    def of_concept(self, concept: str | None) -> "TermQuery":
+        """The ontology has the last word on what a known concept is."""
+        return replace(self, concept=concept, definition="") if concept else self
 
 
 def cosines(one: Floats, other: Floats) -> Floats:
@@ -55,12 +61,13 @@ class Similarities:
         graph = index.graph
         self.index, self.queries = index, queries
         self.terms = index.vocabulary.read([query.text for query in queries])
+        self.definitions = [query.definition for query in queries]
         self.vectors = index.synonym_projection.project(self.terms)
         self.query_concepts = np.array([graph.numbers.get(query.concept or "", -1) for query in queries])
         self.name_cosine = cosines(self.vectors, index.name_embeddings)
         self.name_trigram = (self.terms.spellings @ index.spellings).toarray()
         self.cosine, self.trigram = self._best_name(self.name_cosine), self._best_name(self.name_trigram)
-        self.definition = index.definition_similarity(self.terms.texts)
+        self.definition = index.definitions.using(self.terms.texts)
         if excluded is not None:
             self.cosine[:, excluded], self.trigram[:, excluded], self.definition[:, excluded] = -1, -1, 0
 
@@ -91,6 +98,25 @@ class Similarities:
     def definers(self) -> Sparse:
         """The concepts whose definitions use the term's words."""
         return Sparse(neighbour_weights(self.definition) * self.definition)
+
+    @cached_property
+    def is_defined(self) -> Flags:
+        return np.array(list(map(bool, self.definitions)))
+
+    @cached_property
+    def defined_alike(self) -> Floats:
+        """The similarity of the term's own definition to each concept's."""
+        return self.index.definitions.alike(self.definitions)
+
+    @cached_property
+    def named_in_definition(self) -> dict[str, Sparse]:
+        return self.index.definitions.naming(self.definitions)
+
+    @cached_property
+    def genus_cosine(self) -> Floats:
+        """The similarity of the opening phrase of the term's definition to each label."""
+        vectors = self.index.encoder.encode([genus_of(text) or "-" for text in self.definitions], "Encoding terms")
+        return cosines(vectors, self.index.label_vectors) * self.is_defined[:, None]
 
     @cached_property
     def contained(self) -> Floats:

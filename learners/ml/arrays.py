@@ -1,6 +1,6 @@
 """Array types, and the few operations that the learners and the classifiers share. It loads no torch."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from typing import TypeAlias
 
@@ -22,6 +22,10 @@ def indicator(rows: Sequence[Iterable[int]], width: int) -> Sparse:
     matrix = csr_array((np.ones(len(columns), np.float32), columns, starts), (len(lists), width))
     matrix.sum_duplicates()
     return matrix
+
+
+def from_cells(cells: Mapping[tuple[int, int], float], shape: tuple[int, int]) -> Sparse:
+    return csr_array((np.array(list(cells.values()), np.float32), np.array(list(cells), int).reshape(-1, 2).T), shape)
 
 
 def row_of(matrix: Sparse, row: int) -> list[int]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from math import sqrt
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -55,6 +56,12 @@ class Encoder:
                 self._cache.insert("INSERT OR IGNORE INTO vectors", [(self.name, text, stored[text]) for text in chunk])
         halves = torch.frombuffer(bytearray().join(map(stored.__getitem__, texts)), dtype=torch.half)
         return halves.view(len(texts), -1).float().numpy()
+
+    def rarities(self, words: Sequence[str]) -> list[float]:
+        """From 0 for the commonest words of the language to 1 and more for those that the tokenizer splits."""
+        tokenizer = self._model.tokenizer  # which numbers its pieces from the commonest on
+        pieces = tokenizer(list(words), add_special_tokens=False)["input_ids"]
+        return [sqrt(own[0] / tokenizer.vocab_size) if len(own) == 1 else 1 + min(len(own), 4) / 10 for own in pieces]
 
     def _cached(self, text: str) -> bytes | None:
         return self._cache.value("SELECT vector FROM vectors WHERE model = ? AND text = ?", self.name, text)

@@ -3,13 +3,10 @@
 from dataclasses import replace
 from pathlib import Path
 
-import torch
-
 from learners.features.index import OntologyIndex
 from learners.ml import saving
 from learners.ml.saving import joined, within
-from learners.models.evidence import EvidenceWeights
-from learners.models.termhood import TermhoodModel
+from learners.models.likeness import NameLikeness
 from learners.models.trained import TrainedModels, TrainingInputs
 from learners.relations.learner import RelationLearner
 from learners.synonyms.learner import SynonymLearner
@@ -35,8 +32,7 @@ class ModelCache:
             OntologyIndex(self._inputs.ontology, self._inputs.encoder, projections=within(state, "projections")),
             RelationLearner.loaded(relations) if relations else None,
             SynonymLearner.loaded(synonyms) if synonyms else None,
-            TermhoodModel.loaded(within(state, "termhood")),
-            {relation: EvidenceWeights(*pair.tolist()) for relation, pair in within(state, "evidence").items()},
+            NameLikeness.loaded(within(state, "likeness")),
             f"{self._key} {about['documents']}",
         )
 
@@ -46,8 +42,7 @@ class ModelCache:
             projections=models.index.projections.state_dict(),
             relations=models.relations.state_dict() if models.relations else {},
             synonyms=models.synonyms.state_dict() if models.synonyms else {},
-            termhood=models.termhood.state_dict(),
-            evidence={name: torch.tensor(pair, dtype=torch.double) for name, pair in models.evidence_weights.items()},
+            likeness=models.likeness.state_dict(),
         )
         saving.save(self._path, state, {"version": self._key, "documents": self._documents})
         return replace(models, version=f"{self._key} {self._documents}")

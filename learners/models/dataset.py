@@ -10,7 +10,8 @@ from kg.model.concept import SYNONYM
 from kg.progress import SILENT, Progress
 from learners.features.index import OntologyIndex
 from learners.features.pairs import CandidatePairs
-from learners.features.similarity import Cooccurrences, Similarities, TermQuery
+from learners.features.similarity import Similarities, TermQuery
+from learners.genus import genus_of
 from learners.ml.arrays import Flags
 from learners.ml.encoder import Encoder
 from learners.models.holdout import RejectedPair, TrainingExample, fragments, holdout_rounds
@@ -18,7 +19,8 @@ from learners.ontology import RELATIONS, OntologyView
 from learners.relations.features import relation_pairs
 from learners.synonyms.features import synonym_pairs
 
-CooccurrencesOf = Callable[[str], Cooccurrences]  # empty for a name that the documents do not use
+QueryFor = Callable[[str], TermQuery]  # with what the documents say of a name, if they use it
+_DEFINED_SHARE = 0.5  # of the examples that get their concept's definition, so that a label alone is learnt too
 _MAX_NEGATIVES = 1200
 
 
@@ -41,7 +43,7 @@ class PairDataset:
         cls,
         index: OntologyIndex,
         encoder: Encoder,
-        cooccurrences_of: CooccurrencesOf = lambda _: {},
+        query_for: QueryFor = TermQuery,
         negatives: Sequence[str] = (),
         rejected: Sequence[RejectedPair] = (),
         seed: int = 0,
@@ -52,12 +54,16 @@ class PairDataset:
         `negatives` are phrases of the documents. So few of them are synonyms that they serve as negative examples.
         """
         ontology, parts, rng = index.ontology, [], Random(seed)
-        rounds = list(holdout_rounds(ontology, lambda text: bool(cooccurrences_of(text)), seed))
+
+        def is_in_use(text: str) -> bool:
+            return bool(query_for(text).cooccurrences)
+
+        rounds = list(holdout_rounds(ontology, is_in_use, seed))
         for holdout in progress.track(rounds, "Building training examples"):
-            examples = holdout.examples(ontology, lambda n: n.scope == "exact" and bool(cooccurrences_of(n.text)))
+            examples = holdout.examples(ontology, lambda n: n.scope == "exact" and is_in_use(n.text))
             if examples and (rest := holdout.remainder(ontology)).names:
                 examples += fragments(ontology, len(holdout.concepts) // 4, rng)
-                examples = _with_cooccurrences(examples, cooccurrences_of)
+                examples = [_with_definition(one, ontology, rng) for one in _in_context(examples, query_for)]
                 # These get no co-occurrences, or ABI would learn that no phrase of the documents is a synonym.
                 sample = rng.sample(negatives, min(len(negatives), _MAX_NEGATIVES // len(rounds)))
                 examples += [TrainingExample(TermQuery(text), is_negative=True) for text in sample]
@@ -65,7 +71,7 @@ class PairDataset:
         if not parts:
             return None
         if rejections := _examples_from(rejected, ontology):
-            parts.append(cls.of(index, _with_cooccurrences(rejections, cooccurrences_of)))
+            parts.append(cls.of(index, _in_context(rejections, query_for)))
         return cls(
             [example for part in parts for example in part.examples],
             CandidatePairs.joined([part.relations for part in parts]),
@@ -89,8 +95,20 @@ class PairDataset:
         return pairs.usable & (rejected | np.array([not e.rejected for e in self.examples], bool)[:, None])
 
 
-def _with_cooccurrences(examples: Sequence[TrainingExample], look_up: CooccurrencesOf) -> list[TrainingExample]:
-    return [replace(e, query=replace(e.query, cooccurrences=look_up(e.query.text))) for e in examples]
+def _in_context(examples: Sequence[TrainingExample], query_for: QueryFor) -> list[TrainingExample]:
+    return [replace(e, query=query_for(e.query.text).of_concept(e.query.concept)) for e in examples]
+
+
+def _with_definition(example: TrainingExample, ontology: OntologyView, rng: Random) -> TrainingExample:
+    """The ontology's, for some of those that no document defines."""
+    definition = ontology.definitions.get(example.meaning or "", "")
+    if example.query.definition or not definition or rng.random() > _DEFINED_SHARE:
+        return example
+    if example.synonym:  # Its concept keeps the definition, and nobody else would word it in just that way.
+        kept, words = rng.uniform(0.2, 0.8), definition.split()
+        opening = len(genus_of(definition).split()) + 2
+        definition = " ".join([*words[:opening], *(word for word in words[opening:] if rng.random() < kept)])
+    return replace(example, query=replace(example.query, definition=definition))
 
 
 def _examples_from(rejected: Sequence[RejectedPair], ontology: OntologyView) -> list[TrainingExample]:

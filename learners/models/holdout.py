@@ -37,6 +37,7 @@ class TrainingExample:
     is_negative: bool = False  # no synonym, and not known to be a concept
     by_other_name: bool = False  # than the label of the held-out concept
     rejected: RejectedPair | None = None  # which is then all that is known
+    meaning: str | None = None  # the concept that a held-out label or synonym names
 
     @property
     def is_new_concept(self) -> bool:
@@ -69,12 +70,15 @@ class Holdout:
         for iri in self.concepts:
             label, *synonyms = ontology.names_of[iri]
             targets = {relation: ontology.targets(iri, relation) - removed for relation in RELATIONS}
-            examples.append(TrainingExample(TermQuery(label.text), targets))
+            examples.append(TrainingExample(TermQuery(label.text), targets, meaning=iri))
             examples += [
-                TrainingExample(TermQuery(n.text), targets, by_other_name=True) for n in filter(is_wanted, synonyms)
+                TrainingExample(TermQuery(n.text), targets, by_other_name=True, meaning=iri)
+                for n in filter(is_wanted, synonyms)
             ]
         examples += [
-            TrainingExample(TermQuery(name.text), synonym=name) for name in self.synonyms if name.concept not in removed
+            TrainingExample(TermQuery(name.text), synonym=name, meaning=name.concept)
+            for name in self.synonyms
+            if name.concept not in removed
         ]
         missing: dict[str, dict[str, set[str]]] = {}
         for subject, relation, target in self.edges:

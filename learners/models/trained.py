@@ -1,6 +1,6 @@
 """What training takes, and what it gives."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 from kg.progress import SILENT, Progress
@@ -8,9 +8,7 @@ from learners.extraction.candidates import CandidateTerm, KnownNames
 from learners.extraction.corpus import Corpus
 from learners.features.index import OntologyIndex
 from learners.ml.encoder import Encoder
-from learners.models.evidence import EvidenceWeights
-from learners.models.placement import Placement
-from learners.models.termhood import TermhoodModel
+from learners.models.likeness import NameLikeness
 from learners.ontology import OntologyView
 from learners.relations.learner import RelationLearner
 from learners.synonyms.learner import SynonymLearner
@@ -40,8 +38,5 @@ class TrainedModels:
     index: OntologyIndex
     relations: RelationLearner | None
     synonyms: SynonymLearner | None
-    termhood: TermhoodModel
-    evidence_weights: dict[str, EvidenceWeights]  # by relation
+    likeness: NameLikeness
     version: str = ""  # of the cache entry that holds them
-    # By text and concept. Training places most candidates, and prediction need not do that again.
-    placements: dict[tuple[str, str | None], Placement] = field(default_factory=dict)

@@ -2,34 +2,30 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from random import Random
 
 import numpy as np
 
-from kg.model.concept import SYNONYM
 from kg.progress import SILENT, Progress
-from learners.extraction.candidates import CandidateTerm
 from learners.features.index import OntologyIndex
 from learners.models.dataset import PairDataset
-from learners.models.evidence import DEFAULT_WEIGHTS, fit_weights
 from learners.models.holdout import RejectedPair, TrainingExample
-from learners.models.placement import Placement, placements
-from learners.models.prediction import Predictor
-from learners.models.termhood import TermhoodFeatures, TermhoodModel
+from learners.models.likeness import NameLikeness
 from learners.models.trained import TrainedModels, TrainingInputs
 from learners.names import key_of
 from learners.ontology import RELATIONS
 from learners.relations.learner import MIN_EDGES, RelationLearner
 from learners.synonyms.learner import MIN_SYNONYMS, SynonymLearner
 
-_Placed = tuple[TrainingExample, str, Placement]  # a held-out example, the key of its text, and the prediction for it
 _MAX_DESCENDANTS = 5  # of a concept that counts as specific
+_ENOUGH_NAMES, _MOST_PHRASES = 800, 4000  # to tell the ones from the others
 
 
 def train(inputs: TrainingInputs, rejected: Sequence[RejectedPair] = (), seed: int = 0) -> TrainedModels:
     index = OntologyIndex(inputs.ontology, inputs.encoder, seed)
-    negatives = [candidate.text for candidate in inputs.unknown]
+    negatives = _other_phrases(inputs, seed)
     dataset = PairDataset.held_out(
-        index, inputs.encoder, inputs.corpus.cooccurrences_of, negatives, rejected, seed, inputs.progress
+        index, inputs.encoder, inputs.corpus.query_for, negatives, rejected, seed, inputs.progress
     )
     return train_on(inputs, index, dataset, seed)
 
@@ -43,17 +39,8 @@ def train_on(inputs: TrainingInputs, index: OntologyIndex, dataset: PairDataset 
         progress.warn(f"Re-DDBN needs about {MIN_EDGES} edges to learn from. Relations rest on sentences alone.")
     if not synonyms:
         progress.warn(f"ABI needs about {MIN_SYNONYMS} synonyms to learn from. Synonyms rest on sentences alone.")
-    termhood = TermhoodModel(index.name_embeddings.shape[1])
-    models = TrainedModels(index, relations, synonyms, termhood, dict(DEFAULT_WEIGHTS))
-    known = _specific_names_in_use(inputs)
-    termhood.fit_usage(known, inputs.unknown, TermhoodFeatures(inputs.corpus, index, inputs.encoder), seed)
-    if dataset and inputs.candidates:
-        part = dataset.where(lambda example: not (example.rejected or example.is_negative))
-        predicted = zip(part.examples, placements(part.relations, part.synonyms, relations, synonyms), strict=True)
-        placed = [(example, key_of(example.query.text), placement) for example, placement in predicted]
-        _fit_evidence_weights(models, inputs, placed)
-        _fit_termhood_to_placements(models, inputs, known, placed, seed)
-    return models
+    likeness = NameLikeness.trained(_typical_names(inputs, seed), _other_phrases(inputs, seed), inputs.encoder)
+    return TrainedModels(index, relations, synonyms, likeness)
 
 
 def train_relation_learner(dataset: PairDataset, seed: int = 0, progress: Progress = SILENT) -> RelationLearner | None:
@@ -77,36 +64,17 @@ def _scope(example: TrainingExample) -> str:
     return "exact" if scope in ("label", "hidden") else scope
 
 
-def _specific_names_in_use(inputs: TrainingInputs) -> list[CandidateTerm]:
-    """Termhood's positive examples. What an ontology lacks is mostly specific, so broad concepts would mislead."""
-    graph = inputs.ontology.graph
+def _typical_names(inputs: TrainingInputs, seed: int) -> list[str]:
+    """Those in use come first. What an ontology lacks is mostly specific, so broad concepts would mislead."""
+    graph, in_use = inputs.ontology.graph, {candidate.key for candidate in inputs.candidates}
     is_specific = graph.descendants <= max(_MAX_DESCENDANTS, graph.size / 1000)
-    keys = {key_of(name.text) for name in inputs.ontology.names if is_specific[graph.numbers[name.concept]]}
-    return [candidate for candidate in inputs.candidates if candidate.key in keys]
+    names = [name.text for name in inputs.ontology.names if is_specific[graph.numbers[name.concept]]]
+    names = Random(seed).sample(names, len(names)) or [inputs.ontology.names[0].text]
+    used = [name for name in names if key_of(name) in in_use]
+    return list(dict.fromkeys([*used, *names[: max(0, _ENOUGH_NAMES - len(used))]]))
 
 
-def _fit_evidence_weights(models: TrainedModels, inputs: TrainingInputs, placed: Sequence[_Placed]) -> None:
-    extracted = inputs.corpus.term_relations
-    for relation in DEFAULT_WEIGHTS:
-        cases = [
-            (placement, extracted[key], example.answers(relation))
-            for example, key, placement in placed
-            if key in extracted and example.has_labels_for(relation)
-        ]
-        if relation == SYNONYM or (models.relations and models.relations.can_predict(relation)):
-            models.evidence_weights[relation] = fit_weights(relation, cases, inputs.ontology.graph)
-
-
-def _fit_termhood_to_placements(
-    models: TrainedModels, inputs: TrainingInputs, known: Sequence[CandidateTerm], placed: Sequence[_Placed], seed: int
-) -> None:
-    """The second stage of termhood learns from the predictions of the networks and of the first stage."""
-    predictor = Predictor(inputs, models)
-    scores = {candidate.key: score for candidate, score in predictor.promising(known)}
-    terms = [(example, key, placement) for example, key, placement in placed if not example.query.concept]
-    positives = [(scores[key], placement) for _, key, placement in terms if key in scores]
-    unused = [placement for example, _, placement in terms if not example.query.cooccurrences]
-    promising = predictor.promising(inputs.unknown)
-    predicted = predictor.place_terms([candidate.text for candidate, _ in promising])
-    negatives = [(score, placement) for (_, score), placement in zip(promising, predicted, strict=True)]
-    models.termhood.fit_placement(positives, unused, negatives, seed)
+def _other_phrases(inputs: TrainingInputs, seed: int) -> list[str]:
+    """Of the documents, first those that recur."""
+    shuffled = Random(seed).sample(inputs.unknown, len(inputs.unknown))
+    return [candidate.text for candidate in sorted(shuffled, key=lambda one: one.term.count < 2)[:_MOST_PHRASES]]

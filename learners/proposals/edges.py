@@ -1,25 +1,20 @@
 """Is-a, part-of and association edges that are missing between known concepts."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
 
 from kg.curation.changes.additions import AddRelation
 from kg.model.change import Change
-from kg.model.concept import IS_A, PART_OF, RELATED_TO, Edge
+from kg.model.concept import RELATED_TO, Edge
 from kg.model.proposal import Alternative, Finding
-from learners.extraction.corpus import RelationSupport, Support
 from learners.ml.arrays import Floats
-from learners.models.placement import Placement
-from learners.models.prediction import Predictor
-from learners.names import bag_of, contradicts
 from learners.ontology import RELATIONS, ConceptGraph, OntologyView, relation_type
+from learners.proposals.edge_judging import EdgeJudge, Judged
 from learners.proposals.signals import signals_of
-from learners.proposals.source import LearningContext
+from learners.proposals.source import MAX_ALTERNATIVES, MIN_ALTERNATIVE, LearningContext
 
-_PRIOR_MISSING = 0.1  # Re-DDBN says where an edge would lead if the concept lacked one. Most lack none.
-_PLAUSIBLE = 0.05
 _MIN_SIMILARITY, _MAX_RELATIONS = 0.25, 3  # for offering a named relation
 
 
@@ -27,97 +22,32 @@ class EdgeSource:
     """Proposes the likeliest relation between two concepts that share a sentence."""
 
     def findings(self, context: LearningContext) -> Iterator[Finding]:
-        return _most_specific(list(_all_edges(context)), context.ontology.graph)
+        return _most_specific(list(_all_edges(context)), context.ontology.graph) if context.ontology.names else iter(())
 
 
 def _all_edges(context: LearningContext) -> Iterator[Finding]:
-    corpus, ontology, predictor = context.corpus, context.ontology, context.predictor
-    partners, precision = _partners(context), _extraction_precision(context)
-    named_relations = _NamedRelations(ontology, predictor.label_embeddings())
-    for (subject, others), placement in zip(partners.items(), predictor.place_concepts(list(partners)), strict=True):
-        of_subject = corpus.concept_relations.get(subject, {})
-        for other, shared in others.items():
-            extracted = {key: support for key, support in of_subject.items() if key[1] == other}
-            scores = _scores(placement, other, extracted, precision, predictor)
-            best = max(scores, key=scores.__getitem__)
-            named = [(r != RELATED_TO, s.probability, r) for (r, _), s in extracted.items() if relation_type(r) == best]
-            edge, probability = Edge(subject, max(named)[-1] if named else best, other), scores[best]
-            if not probability or _is_ruled_out(edge, ontology) or _is_redundant(edge, context):
-                continue
-            support, claim = extracted.get(edge[1:]), Change(AddRelation(*edge))
-            origin = "stated edge" if support else "likely edge"
-            yield Finding(
-                claim,
-                round(probability, 4),
-                "re-ddbn" if predictor.can_predict(best) else "wording",
-                corpus.quotes(support, shared),
-                named_relations.alternatives(edge, probability) if best == RELATED_TO else (),
-                signals=signals_of(claim, origin, ontology.graph, None, shared.documents, place=probability),
-            )
-
-
-def _scores(
-    placement: Placement, other: str, extracted: RelationSupport, precision: dict[str, float], predictor: Predictor
-) -> dict[str, float]:
-    """The probability of each of RELATIONS. A concept may lack several edges, so its partners do not compete."""
-    prior = {relation: {other: own.get(other, 0) * _PRIOR_MISSING} for relation, own in placement.probabilities.items()}
-    posterior = predictor.with_evidence(Placement(prior), extracted)
-    scores = {relation: posterior.probabilities[relation][other] for relation in RELATIONS}
-    for relation, support in ((relation_type(stated), support) for (stated, _), support in extracted.items()):
-        # All wrong extractions are among those that the ontology lacks, so discount twice unless Re-DDBN agrees.
-        is_plausible = placement.probabilities[relation].get(other, 0) >= _PLAUSIBLE
-        by_itself = support.probability * precision[relation] ** (1 if is_plausible else 2)
-        scores[relation] += by_itself * (1 - scores[relation])
-    return scores
-
-
-def _extraction_precision(context: LearningContext) -> dict[str, float]:
-    """For each of RELATIONS, the share of the relations extracted between known concepts that the ontology entails."""
-    stated, confirmed, known = Counter[str](), Counter[str](), context.ontology.names_of
-    for subject, extracted in context.corpus.concept_relations.items():
-        for relation, target in (key for key in extracted if subject in known and key[1] in known):
-            stated[relation_type(relation)] += 1
-            confirmed[relation_type(relation)] += context.is_entailed(Edge(subject, relation, target))
-    return {relation: (confirmed[relation] + 3) / (stated[relation] + 4) for relation in RELATIONS}
-
-
-def _partners(context: LearningContext) -> dict[str, dict[str, Support]]:
-    """For each concept, those that it shares sentences with, of which one is in a new document."""
-    corpus, known, since = context.corpus, context.ontology.names_of, context.first_new_document
-    min_documents = 1 if corpus.is_small else 2
-    stated = {(subject, other) for subject, extracted in corpus.concept_relations.items() for _, other in extracted}
-    partners: dict[str, dict[str, Support]] = defaultdict(dict)
-    for pair, shared in corpus.concept_pairs.items():
-        for one, other in (pair, pair[::-1]):
-            if (shared.documents >= min_documents or (one, other) in stated) and shared.last_document >= since:
-                partners[one][other] = shared
-    for one, other in sorted(stated):  # "a small cymbal" names no concept, yet speaks of one
-        support = next(s for (_, own), s in corpus.concept_relations[one].items() if own == other)
-        if support.last_document >= since:
-            partners[one].setdefault(other, support)
-    return {one: {o: s for o, s in others.items() if o in known} for one, others in partners.items() if one in known}
-
-
-def _is_ruled_out(edge: Edge, ontology: OntologyView) -> bool:
-    """A concept is no kind of its opposite, nor of one whose label only adds words to its own."""
-    subject, target = map(ontology.label, (edge.subject, edge.object))
-    return edge.relation == IS_A and (contradicts(subject, target) or bag_of(subject) < bag_of(target))
-
-
-def _is_redundant(edge: Edge, context: LearningContext) -> bool:
-    """Whether the two are linked already, in any way and at any distance that leaves nothing to add."""
-    ends = edge.subject, edge.object
-    ways = [Edge(one, relation, other) for one, other in (ends, ends[::-1]) for relation in (IS_A, PART_OF)]
-    if any(map(context.is_entailed, [edge, *ways])):
-        return True
-    ontology, graph = context.ontology, context.ontology.graph
-    for one, other in (ends, ends[::-1]):
-        # An association may be inherited, or be stated with a more specific concept.
-        kinds = [one, *graph.above(one)] if relation_type(edge.relation) == RELATED_TO else [one]
-        associates = {associate for kind in kinds for associate in ontology.targets(kind, RELATED_TO)}
-        if other in associates or any(other in graph.above(associate) for associate in associates):
-            return True
-    return False
+    ontology, judge = context.ontology, context.once(EdgeJudge)
+    named_relations = _NamedRelations(ontology, context.predictor.index.label_embeddings)
+    by_pair: dict[frozenset[str], list[Judged]] = defaultdict(list)
+    for one, probability in sorted(judge.between_concepts(), key=lambda judged: -judged[1]):
+        by_pair[frozenset(one.edge.ends)].append((one, probability))
+    for (best, probability), *others in by_pair.values():
+        claim, origin = Change(AddRelation(*best.edge)), "stated edge" if best.stated else "likely edge"
+        offered = [
+            Alternative(Change(AddRelation(*one.edge)), round(p, 4)) for one, p in others if p >= MIN_ALTERNATIVE
+        ]
+        offered += named_relations.alternatives(best.edge, probability) if claim.is_association else ()
+        distinct = {other.claim.key: other for other in reversed(offered) if other.claim.key != claim.key}
+        is_learnt = best.distant is not None or context.predictor.can_predict(relation_type(best.edge.relation))
+        documents = best.together.support.documents if best.together else 1
+        yield Finding(
+            claim,
+            round(probability, 4),
+            "re-ddbn" if is_learnt else "wording",
+            judge.quotes(best),
+            tuple(reversed(distinct.values()))[:MAX_ALTERNATIVES],
+            signals=signals_of(claim, origin, ontology.graph, None, documents, place=probability),
+        )
 
 
 def _most_specific(findings: list[Finding], graph: ConceptGraph) -> Iterator[Finding]:

@@ -5,7 +5,7 @@ from math import log
 
 import numpy as np
 
-from kg.model.change import Change
+from kg.model.change import Change, Kind
 from learners.ml.arrays import Floats, logit
 from learners.names import head_of, words_of
 from learners.ontology import ConceptGraph
@@ -39,10 +39,10 @@ def signals_of(
         f"{origin}:{name}": 0.25 * float(logit(np.array(probability), 0.01))
         for name, probability in probabilities.items()
     }
-    for iri in claim.concepts:
+    for iri in (iri for iri in claim.edge.ends if iri in graph.numbers):
         above = graph.above(iri)[:_MAX_BRANCHES]
         signals |= {f"branch:{ancestor}": 0.6 / len(above) ** 0.5 for ancestor in above} | {f"branch:{iri}": 0.6}
-    if claim.text:
+    if claim.text and claim.kind is not Kind.DEFINITION:
         words = words_of(claim.text)
         signals |= {f"word:{word}": 0.6 for word in words} | {f"head:{head_of(claim.text)}": 0.6}
         signals[f"length:{min(len(words), 4)}"] = 0.5

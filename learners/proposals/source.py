@@ -1,9 +1,10 @@
 """The protocol that every source of proposals meets, and what a source is given."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import Protocol
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
+from kg.model.change import Change
 from kg.model.concept import Edge
 from kg.model.proposal import Finding
 from kg.progress import SILENT, Progress
@@ -13,20 +14,19 @@ from learners.ml.encoder import Encoder
 from learners.models.prediction import Predictor
 from learners.models.trained import TrainingInputs
 from learners.ontology import OntologyView
+from learners.proposals.style import WritingStyle
+from learners.worth.model import WorthModel
 
+T = TypeVar("T")
 MAX_ALTERNATIVES = 4
 MIN_ALTERNATIVE = 0.03  # the probability below which an alternative is not offered
 
 
-@dataclass(frozen=True)
-class LabelStyle:
-    """How the ontology writes its names."""
+class QueuedConcept(NamedTuple):
+    """A new concept that waits in the queue."""
 
-    language: str
-    capitalised: bool
-
-    def name(self, text: str) -> str:
-        return text[0].upper() + text[1:] if self.capitalised and text.split()[0].islower() else text
+    claim: Change
+    confidence: float
 
 
 @dataclass(frozen=True)
@@ -35,14 +35,25 @@ class LearningContext:
 
     ontology: OntologyView
     encoder: Encoder
-    style: LabelStyle
+    worth: WorthModel
+    style: WritingStyle
+    relation_names: Mapping[str, str]  # of the ontology's own kinds of association, by IRI
     is_entailed: Callable[[Edge], bool]
     is_imported: Callable[[str], bool]
     load_inputs: Callable[[], TrainingInputs]  # Both loaders do their work once.
     load_predictor: Callable[[], Predictor]
+    pending: Sequence[QueuedConcept] = ()
+    decided: Container[str] = ()  # the keys of the terms that curators have had their say on
     seed: int = 0
     progress: Progress = SILENT
     first_new_document: int = 0  # A source may skip what only earlier documents of the corpus speak of.
+    _made: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def once(self, make: Callable[["LearningContext"], T]) -> T:
+        """For work that several sources share."""
+        if make not in self._made:
+            self._made[make] = make(self)
+        return cast(T, self._made[make])
 
     @property
     def corpus(self) -> Corpus:
@@ -60,6 +71,7 @@ class LearningContext:
 
     @property
     def predictor(self) -> Predictor:
+        """Only an ontology that has concepts has one."""
         return self.load_predictor()
 
 

@@ -3,28 +3,44 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from kg.curation.changes.additions import AddConcept, AddSynonym
 from kg.documents.document import Document
-from kg.model.change import Change
-from kg.model.concept import IS_A
-from kg.model.proposal import Alternative, Evidence, Finding
+from kg.documents.term_list import ListedTerm
+from kg.model.concept import IS_A, Edge
+from kg.model.proposal import Evidence, Finding
 from learners.extraction.candidates import CandidateTerm
-from learners.models.prediction import Attachment, TermPrediction
 from learners.names import key_of
-from learners.proposals.signals import signals_of
-from learners.proposals.source import MAX_ALTERNATIVES, MIN_ALTERNATIVE, LabelStyle, LearningContext
+from learners.proposals.attaching import attach, fall_back, place
+from learners.proposals.edge_judging import EdgeJudge
+from learners.proposals.nesting import Nesting, without_variants
+from learners.proposals.new_term import NewTerm
+from learners.proposals.shortlist import Shortlist
+from learners.proposals.source import LearningContext
+from learners.worth.drafts import drafts
+from learners.worth.model import Question
 
-_MAX_WHOLES = 3
-_MIN_WHOLE = 0.2  # the probability of the best, below which no whole is offered
+_MIN_GENUS, _MIN_DEFINITION, _MIN_RELATION = 0.1, 0.5, 0.8  # of a draft; and of what goes into a proposal
 
 
 class NewTermSource:
     """Proposes the documents' unknown terms as new concepts or as synonyms."""
 
     def findings(self, context: LearningContext) -> Iterator[Finding]:
-        candidates = [candidate for candidate in context.candidates if _has_new_quote(candidate, context)]
-        for prediction in context.predictor.predict_candidates(candidates, context.is_imported):
-            yield _finding(prediction, context, "documents")
+        shortlist, style = context.once(Shortlist), context.style
+        scored = [term for term in shortlist.terms if _has_new_quote(term.candidate, context)]
+        terms = [
+            NewTerm(one.text, style.name(style.in_number(one.text, one.term)), worth, signals)
+            for one, signals, worth in scored
+        ]
+        _define(terms, context)
+        place(terms, context)
+        if scope := shortlist.scope:
+            placed = [scope.of_placement(term.placement) for term in terms if term.placement]
+            for term, one in zip(terms, shortlist.rescored(Question.CONCEPT, scored, placed), strict=True):
+                term.worth = one.worth
+        attach(terms, context)
+        terms = without_variants(terms, context)
+        _complete(terms, context)
+        return (term.finding(context, "documents") for term in terms)
 
 
 @dataclass(frozen=True)
@@ -32,50 +48,95 @@ class TermListSource:
     """Proposes each of a curator's terms as a new concept or as a synonym, and cites the list."""
 
     document: Document
-    terms: Sequence[str]
+    terms: Sequence[ListedTerm]
 
     def findings(self, context: LearningContext) -> list[Finding]:
-        name, digest = self.document.name, self.document.digest
-        found = [
-            _finding(one, context, "list", Evidence(name, digest, one.text, ((0, len(one.text)),)))
-            for one in context.predictor.predict_listed(self.terms, context.is_imported)
-        ]
-        return sorted(found, key=lambda finding: -finding.confidence)
+        terms = [NewTerm(listed.text, context.style.name(listed.text)) for listed in self.terms]
+        _define([term for term, listed in zip(terms, self.terms, strict=True) if not listed.definition], context)
+        for term, listed in zip(terms, self.terms, strict=True):
+            term.evidence.append(
+                Evidence(self.document.name, self.document.digest, listed.quote, ((0, len(listed.text)),))
+            )
+            if listed.definition:
+                term.descriptions, term.definition, term.references = (
+                    [listed.definition],
+                    listed.definition,
+                    listed.references,
+                )
+        place(terms, context)
+        attach(terms, context)
+        for term in terms:
+            _prefer_networks(term, context)
+        _complete(terms, context)
+        return sorted((term.finding(context, "list") for term in terms), key=lambda finding: -finding.confidence)
 
 
 def _has_new_quote(candidate: CandidateTerm, context: LearningContext) -> bool:
     """One more use of a term that has all its quotes changes too little to place it again."""
     supports = candidate.term.support, *context.corpus.relations_of(candidate.text).values()
-    return any(at.document >= context.first_new_document for support in supports for at in support.locations)
+    locations = [
+        *(at for support in supports for at in support.locations),
+        *(at for _, at in candidate.term.introductions),
+    ]
+    return any(at.document >= context.first_new_document for at in locations)
 
 
-def _finding(prediction: TermPrediction, context: LearningContext, origin: str, *evidence: Evidence) -> Finding:
-    text, termhood, (best, *others), wholes = prediction
-    corpus, claim = context.corpus, _claim(text, best, context.style)
-    term, stated = corpus.terms.get(key_of(text)), corpus.relations_of(text).get((best.relation, best.concept))
-    is_concept = best.relation == IS_A
-    network = "re-ddbn" if is_concept else "abi"
-    wholes = [(whole, round(probability, 3)) for whole, probability in wholes[:_MAX_WHOLES] if whole != best.concept]
-    embedding = context.encoder.encode([text], "Encoding terms")[0]
-    documents, graph = term.support.documents if term else 1, context.ontology.graph
-    return Finding(
-        claim,
-        round(termhood * best.probability, 4),
-        network if context.predictor.can_predict(best.relation) else "wording",
-        (*corpus.quotes(stated, term.support if term else None), *evidence),
-        tuple(
-            Alternative(_claim(text, other, context.style), round(termhood * other.probability, 4))
-            for other in others[:MAX_ALTERNATIVES]
-            if other.probability >= MIN_ALTERNATIVE
-        ),
-        tuple(wholes) if is_concept and wholes and wholes[0][1] >= _MIN_WHOLE else (),
-        signals_of(
-            claim, f"{origin} {claim.kind}", graph, embedding, documents, worth=termhood, place=best.probability
-        ),
-    )
+def _define(terms: Sequence[NewTerm], context: LearningContext) -> None:
+    used = {term.text: found for term in terms if (found := context.corpus.terms.get(key_of(term.text)))}
+    by_text = drafts(used, {}, context.corpus, context.encoder, context.worth)
+    for term in (term for term in terms if term.text in used):
+        own = by_text.get(term.text, [])
+        # "A tabla is a drum" is no definition, but it names the genus.
+        brief = [
+            found.definition
+            for found, _ in used[term.text].definitions
+            if all(found.definition != one.text for one in own)
+        ]
+        term.descriptions = [*(draft.text for draft in own if draft.probability >= _MIN_GENUS), *brief][:3]
+        if own and own[0].probability >= _MIN_DEFINITION:
+            source = context.corpus.quote(own[0].location)
+            term.definition, term.references = (
+                context.style.definition(own[0].text),
+                context.corpus.citation(own[0].location),
+            )
+            term.evidence.append(source)
 
 
-def _claim(text: str, attachment: Attachment, style: LabelStyle) -> Change:
-    if attachment.relation == IS_A:
-        return Change(AddConcept(style.name(text), attachment.concept, style.language))
-    return Change(AddSynonym(attachment.concept, style.name(text), style.language, attachment.scope))
+def _prefer_networks(term: NewTerm, context: LearningContext) -> None:
+    """They were calibrated on terms like a curator's, with the very parents that curators chose.
+
+    The shipped model has its say where a network could not be trained, or a sentence states the relation.
+    """
+    if term.placement:
+        predictor, stated = context.predictor, context.corpus.relations_of(term.text)
+        others = [one for one in term.attachments if not predictor.can_predict(one.relation) or one[:2] in stated]
+        ranked = sorted(
+            [*predictor.attachments(term.text, term.placement, context.is_imported), *others],
+            key=lambda one: one.probability,
+        )
+        term.attachments = sorted({one[:2]: one for one in ranked}.values(), key=lambda one: -one.probability)
+
+
+def _complete(terms: Sequence[NewTerm], context: LearningContext) -> None:
+    nesting = Nesting(terms, context)
+    nesting.nest()
+    fall_back(terms, context)
+    nesting.lift_parents()
+    concepts = {key_of(term.text): term for term in terms if term.is_concept}
+    for short, long_forms in context.corpus.short_forms.items():
+        term = concepts.get(max(long_forms, key=lambda key: long_forms[key].documents))
+        if term and short not in context.known_names and key_of(short) not in map(key_of, term.synonyms):
+            term.synonyms.append(short)
+    if context.corpus.digests and (
+        placements := {key: term.placement for key, term in concepts.items() if term.placement}
+    ):
+        judge = context.once(EdgeJudge)
+        for one, probability in sorted(judge.of_terms(placements), key=lambda judged: -judged[1]):
+            (_, relation, target), term = one.edge, concepts[one.edge.subject]
+            parent = term.attachments[0].concept
+            is_inherited = parent in context.ontology.names_of and any(
+                context.is_entailed(Edge(parent, own, target)) for own in (relation, IS_A)
+            )
+            if probability >= _MIN_RELATION and relation not in dict(term.relations) and not is_inherited:
+                term.relations.append((relation, target))
+                term.evidence += judge.quotes(one)[:1]

@@ -4,7 +4,7 @@ import numpy as np
 
 from kg.model.concept import IS_A, PART_OF, RELATED_TO
 from learners.features.pairs import CandidatePairs, margin, shortlist
-from learners.features.similarity import WINDOWS, Similarities, cosines
+from learners.features.similarity import WINDOWS, Similarities, cosines, neighbour_weights
 from learners.features.word_overlap import Features, overlap_features
 from learners.ml.arrays import Flags, Floats, Integers, Sparse, best_of, members, pick, scaled_rows
 from learners.names import contradicts
@@ -32,6 +32,10 @@ _COMPARED = (
     "definition",
     "context",
     "children's context",
+    "genus cosine",
+    "parents of those defined alike",
+    "is-a peer's definition",
+    "label in definition",
 )
 
 
@@ -39,6 +43,7 @@ def relation_pairs(similarities: Similarities) -> CandidatePairs:
     graph = similarities.index.graph
     votes = {relation: similarities.nearest_neighbours @ graph.targets[relation] for relation in RELATIONS}
     around = _around(similarities) | _paths(similarities) | _cooccurrence_features(similarities)
+    around |= _by_definition(similarities)
     rankings: list[tuple[Floats | Sparse, float]] = [
         (similarities.cosine, 2),
         (similarities.contained, 1.5),
@@ -48,6 +53,9 @@ def relation_pairs(similarities: Similarities) -> CandidatePairs:
     rankings += [(around[name], 0.6) for name in ("over contained", "within contained", "parents of definers")]
     rankings += [(around[name], 1.5) for name in ("two steps", "associates of kin", "in own definition")]
     rankings += [(around[name], 1) for name in ("three steps", "with ancestor", "with whole", "parents of analogues")]
+    rankings += [(around[name], 2) for name in ("genus", "opening name", "parents of those defined alike")]
+    rankings += [(around[name], 1) for name in ("named", "under genus", "parents with the same genus")]
+    rankings.append((similarities.genus_cosine, 1))
     for relation in similarities.index.relation_projections:
         # When nothing else is known, the concepts with most edges are the best guess.
         popular = np.log1p(np.diff(graph.sources[relation].indptr), dtype=np.float32)
@@ -59,6 +67,7 @@ def relation_pairs(similarities: Similarities) -> CandidatePairs:
 
     features = _of_names(similarities, concepts)
     features |= {name: np.sqrt(pick(values, concepts)) for name, values in around.items()}
+    features |= _of_definition(similarities, concepts)
     features["in use"] = similarities.context.any(1)
     features["context"] = np.einsum("id,ikd->ik", similarities.context, similarities.index.label_embeddings[concepts])
     features["children's context"] = pick(in_context, concepts)
@@ -104,6 +113,38 @@ def _of_names(similarities: Similarities, concepts: Integers) -> Features:
     }
 
 
+def _of_definition(similarities: Similarities, concepts: Integers) -> Features:
+    index = similarities.index
+    words = index.vocabulary.bags(similarities.definitions)
+    labels = index.names.weighted_bags[index.graph.labels[concepts.ravel()]] ** 2
+    rows = np.repeat(np.arange(len(concepts)), concepts.shape[1])
+    return {
+        "defined": similarities.is_defined,
+        "has a genus": similarities.named_in_definition["genus"].sum(1) > 0,
+        "defined alike": pick(similarities.defined_alike, concepts),
+        "genus cosine": pick(similarities.genus_cosine, concepts),
+        "label in definition": (labels * words[rows]).sum(1),
+        "label in term or definition": (labels * (words + similarities.terms.bags).sign()[rows]).sum(1),
+    }
+
+
+def _by_definition(similarities: Similarities) -> dict[str, Sparse]:
+    """How far a genus can be trusted differs between ontologies, and so is left to the network."""
+    graph, named = similarities.index.graph, similarities.named_in_definition
+    parents, alike = graph.targets[IS_A], similarities.defined_alike
+    peers = Sparse(neighbour_weights(alike) * np.sqrt(alike))
+    below = (named["genus"] @ graph.ancestors.T).sign()
+    return {
+        **named,
+        "under genus": Sparse(below * similarities.cosine.clip(0)),
+        "over genus": named["genus"] @ graph.ancestors,
+        "parents of those named": named["named"] @ parents,
+        "parents of those defined alike": peers @ parents,
+        "wholes of those defined alike": peers @ graph.targets[PART_OF],
+        "parents with the same genus": similarities.index.definitions.same_genus(similarities.definitions) @ parents,
+    }
+
+
 def _of_peers(similarities: Similarities, concepts: Integers, relation: str) -> Features:
     """The concepts that already stand in this relation to the candidate: would the term fit among them?"""
     index, terms = similarities.index, similarities.terms
@@ -113,6 +154,7 @@ def _of_peers(similarities: Similarities, concepts: Integers, relation: str) -> 
     counts = np.bincount(cells, minlength=concepts.size)
     peer_cosines, spellings = similarities.cosine[rows, peers], similarities.name_trigram[rows, labels]
     closest = best_of(cells, peer_cosines + 0.5 * spellings, concepts.size)
+    alike = similarities.defined_alike[rows, peers]
     our_words = terms.in_vocabulary[terms.words[:, 0]], terms.in_vocabulary[terms.heads]
 
     def mean(values: Floats | Flags) -> Floats:
@@ -127,6 +169,8 @@ def _of_peers(similarities: Similarities, concepts: Integers, relation: str) -> 
         "centroid": np.einsum("id,ikd->ik", similarities.vectors, index.centroids[relation][concepts]),
         "peer": of_closest(peer_cosines),
         "peer spelling": of_closest(spellings),
+        "peer's definition": np.append(alike, 0)[best_of(cells, alike, concepts.size)],
+        "peers' definitions": mean(alike),
         "peers' cosine": mean(peer_cosines),
         "peers' spelling": mean(spellings),
         "peers' first word": mean(our_words[0][rows] == index.names.words[labels, 0]),
@@ -160,7 +204,16 @@ def _of_position(similarities: Similarities, concepts: Integers, usable: Flags, 
         "associations": np.log1p(np.diff(graph.associates.indptr)[concepts]),
         "candidates below": np.log1p(above.sum(1)),
     }
-    for name in ("is-a projection", "contained", "ending", "with ancestor", "fit", "is-a centroid"):
+    for name in (
+        "is-a projection",
+        "contained",
+        "ending",
+        "with ancestor",
+        "fit",
+        "is-a centroid",
+        "genus",
+        "label in definition",
+    ):
         values = features[name].reshape(concepts.shape)
         position[f"{name} below"] = (above * values[:, :, None]).max(1)
         position[f"{name} above"] = (parents * values[:, None, :]).max(2)

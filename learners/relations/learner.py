@@ -23,7 +23,7 @@ _HYPERPARAMETERS = Hyperparameters(batch=12, epochs=6, max_steps=1400)
 _RANKING_WEIGHT = 0.3
 _HELD_OUT, _MIN_TO_CALIBRATE = 0.12, 10
 _NONE, _UNLABELLED = len(RELATIONS), -1
-_CALIBRATION_INPUTS = 7
+_CALIBRATION_INPUTS = 8
 
 
 @dataclass(frozen=True)
@@ -155,5 +155,6 @@ class RelationLearner(nn.Module):
             shares,
             in_use * (margins > 0),
             in_use * probabilities,
+            shortlisted.feature("defined")[..., None] * probabilities,
         )
         return np.stack(inputs, -1, dtype=np.float32)

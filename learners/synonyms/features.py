@@ -21,6 +21,7 @@ def synonym_pairs(similarities: Similarities) -> CandidatePairs:
     index, terms = similarities.index, similarities.terms
     graph = index.graph
     blend = similarities.cosine + 0.25 * similarities.trigram + 0.15 * similarities.definition
+    blend += 0.25 * similarities.defined_alike
     concepts, usable = shortlist([(blend + 1, 1)], CANDIDATES, similarities.own)
     cells, rows, names = similarities.names_of(concepts)
     cosines = similarities.name_cosine[rows, names]
@@ -55,6 +56,9 @@ def synonym_pairs(similarities: Similarities) -> CandidatePairs:
         "context": margin(np.einsum("id,ikd->ik", similarities.context, index.label_embeddings[concepts]), usable),
         "in use": similarities.context.any(1),
         "same lists": pick(similarities.cooccurrences("list"), concepts) > 0,
+        "defined alike": pick(similarities.defined_alike, concepts),
+        "genus": pick(similarities.named_in_definition["genus"], concepts),
+        "defined": similarities.is_defined,
         "acronym": acronyms,
         "abbreviates": np.bincount(cells, spelt_out) > 0,
         "length": terms.lengths.clip(0, 6),

@@ -9,8 +9,15 @@ from kg.model.proposal import Level, Outcome, Status
 from kg.storage.journal.revisions import EntryKind
 
 
+class RelationOfTerm(BaseModel):
+    """An edge from a new concept, besides the one to its parent."""
+
+    relation: str
+    object: str
+
+
 class Claim(BaseModel):
-    """A change: its operations, and the fields of the first."""
+    """A change: its operations, the fields of the first, and what else it says of a new concept."""
 
     kind: Kind
     subject: str | None
@@ -20,6 +27,12 @@ class Claim(BaseModel):
     language: str
     scope: str | None
     object_label: str | None
+    definition: str | None
+    references: list[str]
+    synonyms: list[str]
+    relations: list[RelationOfTerm]
+    equivalent_to: str | None
+    parent_proposal: int | None
     operations: list[dict[str, Any]]
 
 

@@ -80,7 +80,7 @@ class _JobRunner:
         file, author = self._job.files / self._options["name"], self._job.request["author"]
         replace, encoding, force = self._options["replace"], self._options["encoding"], bool(self._job.answer)
         result = self._workspace.import_upload(file, author, replace=replace, force=force, encoding=encoding)
-        self.progress.warnings += result.warnings
+        self.progress.warnings += [] if self._options.get("is_new") else result.warnings
         if result.missing_imports:
             self.progress.warn(f"Imports are missing. {Hint.SUPPLY_IMPORTS.worded(PAGES)}")
         if not result.changed:
@@ -101,15 +101,15 @@ class _JobRunner:
     def _terms(self) -> str:
         [file], documents = self._job.uploads, self._workspace.documents
         listed = read_terms(file, self._options["column"], self.progress, self._options["encoding"])
-        document = as_document(file.name, terms := [term.text for term in listed])
+        document = as_document(file.name, listed)
         ask_about({file.name: len(lists)} if (lists := documents.other_lists(document)) else {}, self._job)
         self.progress.report("Loading the learners")
         from learners.learning import learn_terms
 
-        result = learn_terms(self._workspace, file.name, terms, self._options["language"], self.progress)
+        result = learn_terms(self._workspace, file.name, listed, self._options["language"], self.progress)
         if self._job.answer is JobAnswer.REPLACE:
             documents.replace_lists(document)
-        return f"Terms: {len(terms):,}. {_proposal_count(result)}"
+        return f"Terms: {len(listed):,}. {_proposal_count(result)}"
 
     def _learn(self) -> str:
         self.progress.report("Loading the learners")

@@ -25,7 +25,10 @@ _WAIT_SECONDS = 0.5  # for news, before the script is told to ask again
 @needs(Role.CURATOR)
 @errors_as_json
 def accept() -> ResponseReturnValue:
-    return _stored(changes.accept(parsed(changes.Acceptance)))
+    bulk = changes.accept(asked := parsed(changes.Acceptance))
+    decisions = map(workspace().decisions.get, bulk.decisions) if len(bulk.decisions) > 1 else ()
+    along = [one.proposal for one in decisions if one.proposal not in asked.ids and not one.alternative]
+    return _stored(bulk, along=[{"id": n, "label": workspace().queue.claim_of(n).text} for n in along])
 
 
 @blueprint.post("/reject")
@@ -78,9 +81,9 @@ def mine() -> ResponseReturnValue:
     return jsonify(decisions=[decision.id for decision in latest if decision.curator == current_user.name])
 
 
-def _stored(bulk: Bulk) -> ResponseReturnValue:
+def _stored(bulk: Bulk, **more: object) -> ResponseReturnValue:
     told = render_template("parts/passed_over.html", fates=bulk.passed_over) if bulk.passed_over else None
-    return jsonify(decisions=bulk.decisions, passed_over=told)
+    return jsonify(decisions=bulk.decisions, passed_over=told, **more)
 
 
 def _outcome(decision: Decision) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import re
 import secrets
 from collections.abc import Callable
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,9 @@ from werkzeug.datastructures import FileStorage
 from kg.encodings import checked_encoding
 from kg.errors import InputError, NotFoundError, OntograftError
 from kg.exporting.export import file_name
+from kg.importing.empty import empty_ontology
+from kg.model.id_patterns import short_name
+from kg.model.profile import Dialect
 from kg.storage.journal.accounts import Role
 from web import parameters
 from web.access import may, needs
@@ -41,6 +45,20 @@ def import_ontology() -> ResponseReturnValue:
         _start(Task.IMPORT, files, name=_name(source), replace=flag("replace"))
 
     return _start_and_redirect(start, "ontology")
+
+
+@blueprint.post("/init")
+@needs(Role.ADMIN)
+def init() -> ResponseReturnValue:
+    def start() -> None:
+        if workspace().revision:
+            raise InputError("The workspace holds an ontology already.")
+        iri, dialect = text("iri").strip(), choice("dialect", Dialect) or Dialect.SKOS
+        name = f"{short_name(iri)[:80] or 'ontology'}.{'obo' if dialect is Dialect.OBO else 'ttl'}"
+        content = empty_ontology(Path(name), iri, dialect, text("language").strip() or "en")
+        _start(Task.IMPORT, {name: FileStorage(BytesIO(content))}, name=name, replace=False, is_new=True)
+
+    return _start_and_redirect(start, "documents")
 
 
 @blueprint.post("/documents")

@@ -75,12 +75,16 @@ def rows() -> ResponseReturnValue:
 def card(proposal: int) -> str:
     [found] = workspace().queue.get_all([proposal], afresh=False)
     claim, is_pending = found.claim, found.status is Status.PENDING
-    is_one_addition = claim.is_additive and len(claim.operations) == 1
+    awaited = workspace().queue.awaited(claim) if is_pending else {}
+    is_plain = claim.kind is Kind.CONCEPT or (claim.is_additive and len(claim.operations) == 1)
     return render_template(
         "parts/card.html",
         proposal=found,
-        drawing=None if claim.kind in (Kind.DEFINITION, Kind.EDIT) else attachment(claim, concepts()),
-        changes=workspace().editing.described(claim) if is_pending and not is_one_addition else None,
+        drawing=None if claim.kind in (Kind.DEFINITION, Kind.EDIT) else attachment(claim, concepts(), awaited.values()),
+        changes=workspace().editing.described(claim) if is_pending and not is_plain else None,
+        awaited=awaited,
+        synonyms=claim.further(Kind.SYNONYM),
+        relations=claim.further(Kind.RELATION),
         comments=workspace().queue.comments(proposal),
         decisions=workspace().decisions.on(proposal),
     )

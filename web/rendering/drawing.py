@@ -1,6 +1,7 @@
 """Small drawings of concepts, with the broader ones above."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from itertools import pairwise
 
 from kg.lookup.concepts import Concepts
 from kg.model.change import Change, Kind
@@ -10,8 +11,15 @@ from web.rendering.layout import Box, Connector, Drawing
 _ACROSS_A_PROPOSAL, _ACROSS_A_CONCEPT = 3, 5
 
 
-def attachment(claim: Change, concepts: Concepts) -> Drawing:
-    """Where a proposal would attach."""
+def attachment(claim: Change, concepts: Concepts, awaited: Collection[Change] = ()) -> Drawing | None:
+    """Where a proposal would attach. `awaited` are the new concepts above it, from the top down."""
+    if claim.kind is Kind.CONCEPT and (awaited or not claim.object):
+        line = [*awaited, claim]
+        boxes = [_box(line[0].object, concepts, "focus")] * bool(line[0].object) + [
+            Box(one.text or "", style="new") for one in line
+        ]
+        connectors = [Connector(below, above, "new") for above, below in pairwise(boxes)]
+        return Drawing([[box] for box in boxes], connectors) if connectors else None
     hierarchy = concepts.hierarchy
     anchor = _box(claim.object if claim.kind in (Kind.CONCEPT, Kind.RELATION) else claim.subject, concepts, "focus")
     iri = anchor.iri or ""

@@ -1,4 +1,4 @@
-"""The operations that add a concept, an edge, a synonym or a mapping."""
+"""The operations that add a concept, an edge, a synonym, a mapping or a first definition."""
 
 import json
 import re
@@ -6,7 +6,7 @@ from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import Self
 
-from kg.curation.changes.input_validation import EditFields, checked_name, required
+from kg.curation.changes.input_validation import EditFields, checked_name, checked_text, required
 from kg.curation.changes.operation import Operation
 from kg.curation.changes.patch import Patch
 from kg.errors import InputError, RefusedError
@@ -17,8 +17,17 @@ from kg.model.change import Change, Kind, is_placeholder, placeholder
 from kg.model.concept import EXACT, IS_A, PART_OF, RELATED_TO, SCOPES, SYNONYM, Edge, Grouping, Name
 from kg.model.names import normalise, primary_language
 from kg.model.profile import IRI_PATTERN, Dialect
-from kg.model.proposal import Verdict
-from kg.model.writing import as_written, write_concept, write_edge, write_mapping, write_synonym
+from kg.model.proposal import Status, Verdict
+from kg.model.writing import (
+    as_written,
+    with_known_properties,
+    write_concept,
+    write_definition,
+    write_edge,
+    write_mapping,
+    write_synonym,
+    write_top_concept,
+)
 from kg.model.xrefs import refers_to
 from kg.reasoning.state import State
 
@@ -49,14 +58,14 @@ class _Addition(Operation):
 
 @dataclass(frozen=True)
 class AddConcept(_Addition):
-    """A new concept with its label, under the parent `object`. Its `subject` is a placeholder until it has an ID."""
+    """A new concept with its label, under the parent `object` if any. `subject` is a placeholder until it has an ID."""
 
     action, kind, relation = "add-concept", Kind.CONCEPT, IS_A
     concept_fields, live_fields = ("subject", "object"), ("object",)
 
     text: str
-    object: str
-    language: str
+    object: str = ""
+    language: str = ""
     subject: str = ""
 
     def __post_init__(self) -> None:
@@ -64,8 +73,16 @@ class AddConcept(_Addition):
 
     @classmethod
     def parse(cls, fields: EditFields) -> Self:
-        parent = fields.concept(fields.object, "a parent")
+        if fields.root and fields.object.strip():
+            raise InputError("A root has no parent. Give a parent, or make it a root, but not both.")
+        is_proposed = is_placeholder(fields.object) and fields.state.folder.proposals.making(
+            fields.object, Status.PENDING
+        )
+        parent = fields.object.strip() if fields.root or is_proposed else fields.concept(fields.object, "a parent")
         return cls(checked_name(fields.text, "A label"), parent, fields.new_language)
+
+    def sentence(self, concepts: Concepts, *, done: bool) -> str:
+        return super().sentence(concepts, done=done) if self.object else f"“{self.text}” is a root concept"
 
     @property
     def key(self) -> str:
@@ -77,7 +94,7 @@ class AddConcept(_Addition):
 
     def existing(self, concepts: Concepts) -> dict[str, str]:
         labels = (name for name in _spelt(self.text, self.language, concepts) if name.scope == "label")
-        twins = [name.concept for name in labels if concepts.states(Edge(name.concept, IS_A, self.object))]
+        twins = [name.concept for name in labels if self._is_in_place(name.concept, concepts)]
         return {self.subject: twins[0]} if twins and is_placeholder(self.subject) else {}
 
     def stated(self, concepts: Concepts) -> Verdict | None:
@@ -92,7 +109,15 @@ class AddConcept(_Addition):
         if namespace and not groupings:
             groupings = [Grouping(self.object, v.OBO_NAMESPACE, namespace)]
         concept = write_concept(self.subject, self.text, self.language, groupings, patch.profile, concepts.prefixes)
-        patch.write(write_edge(self.subject, IS_A, self.object, patch.profile), new_concept=concept)
+        if self.object:
+            patch.write(write_edge(self.subject, IS_A, self.object, patch.profile), new_concept=concept)
+        else:
+            scheme = _main_scheme(patch) if patch.profile.dialect is Dialect.SKOS else None
+            patch.write(write_top_concept(self.subject, scheme, patch.profile) if scheme else [], new_concept=concept)
+
+    def _is_in_place(self, iri: str, concepts: Concepts) -> bool:
+        parents = [edge.object for edge in concepts.edges_from(iri) if edge.relation == IS_A]
+        return self.object in parents if self.object else not parents
 
 
 @dataclass(frozen=True)
@@ -231,6 +256,70 @@ class AddMapping(_Addition):
             return is_exact and any(refers_to(end, self.object, patch.concepts.prefixes) for end in ends)
 
         patch.remove(*patch.stating(self.subject, links))
+
+
+@dataclass(frozen=True)
+class AddDefinition(Operation):
+    """The definition of a concept that has none in that language, with the sources that it cites."""
+
+    action, kind, is_additive, live_fields = "add-definition", Kind.DEFINITION, True, ("subject",)
+
+    subject: str
+    text: str
+    language: str
+    references: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        vars(self)["references"] = tuple(self.references)
+
+    @classmethod
+    def parse(cls, fields: EditFields) -> Self:
+        return cls(fields.concept(fields.subject), checked_text(fields.text, "A definition"), fields.new_language)
+
+    @property
+    def key(self) -> str:
+        return json.dumps([self.kind, self.subject, normalise(self.text)], ensure_ascii=False)
+
+    @property
+    def topic(self) -> str:
+        return definition_topic(self.subject, self.language)
+
+    def sentence(self, concepts: Concepts, *, done: bool) -> str:
+        return f"Define{'d' * done} {concepts.quoted(self.subject)}" + f" as “{self.text}”" * (not done)
+
+    def stated(self, concepts: Concepts) -> Verdict | None:
+        return STATED if self.text in self._present(concepts) else None
+
+    def check(self, state: State) -> Verdict:
+        if present := self._present(state.concepts):
+            return Verdict.conflict(f"{state.say.name(self.subject)} has a definition by now: “{present[0]}”")
+        return super().check(state)
+
+    def plan(self, patch: Patch) -> None:
+        written = write_definition(self.subject, self.text, self.language, self.references, patch.profile)
+        patch.add(*with_known_properties(written, patch.state.outline))
+
+    def retract(self, patch: Patch) -> None:
+        def defines(axiom: Axiom) -> bool:
+            is_same = isinstance(axiom.value, Text) and axiom.value.value == self.text
+            return is_same and axiom[:2] == (self.subject, patch.profile.definition)
+
+        patch.remove(*patch.stating(self.subject, defines))
+
+    def _present(self, concepts: Concepts) -> list[str]:
+        wanted, language_of = primary_language(self.language), concepts.profile.language_of
+        return [one.text for one in concepts.definitions(self.subject) if language_of(one.language) == wanted]
+
+
+def _main_scheme(patch: Patch) -> str | None:
+    if scheme := patch.concepts.commonest_grouping(v.SKOS + "inScheme"):
+        return scheme
+    own = patch.state.outline.iri
+    return own if own and patch.axioms.like(Axiom(own, v.TYPE, v.SKOS + "ConceptScheme")) else None
+
+
+def definition_topic(iri: str, language: str) -> str:
+    return f"definition {primary_language(language)} {iri}"
 
 
 def parse_relation(typed: str, fields: EditFields) -> str:

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from pydantic import TypeAdapter
 
-from kg.curation.changes.additions import STATED, AddRelation, parse_relation
+from kg.curation.changes.additions import STATED, AddRelation, definition_topic, parse_relation
 from kg.curation.changes.input_validation import EditFields, checked_name, checked_text, required
 from kg.curation.changes.operation import Operation
 from kg.curation.changes.patch import Patch
@@ -17,7 +17,7 @@ from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Delta, Text, instances
 from kg.model.change import Kind
 from kg.model.concept import EXACT, IS_A, Edge, Name
-from kg.model.names import normalise, primary_language
+from kg.model.names import normalise
 from kg.model.proposal import Verdict
 from kg.model.writing import write_name, write_synonym, write_text
 from kg.reasoning.state import State
@@ -188,7 +188,7 @@ class Define(Operation):
 
     @property
     def topic(self) -> str:
-        return f"definition {primary_language(self.language)} {self.subject}"
+        return definition_topic(self.subject, self.language)
 
     def sentence(self, concepts: Concepts, *, done: bool) -> str:
         name, text = concepts.quoted(self.subject), "" if done else f" as “{' '.join(self.text.split())}”"

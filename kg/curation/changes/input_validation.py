@@ -25,6 +25,7 @@ class EditFields:
     scope: str | None = None
     old: str = ""
     keep_old: bool = False
+    root: bool = False  # a new concept is meant to have no parent
 
     def concept(self, name: str, what: str = "a concept") -> str:
         return self.state.concepts.resolve(required(name, what))

@@ -7,9 +7,8 @@ from kg.curation.changes.input_validation import EditFields
 from kg.curation.changes.patch import Patch
 from kg.errors import InputError
 from kg.lookup.concepts import Concepts
-from kg.model.change import OPERATIONS, Change, Kind, OperationData, is_placeholder
-from kg.model.proposal import Verdict
-from kg.model.selection import Selection
+from kg.model.change import OPERATIONS, Change, OperationData, is_placeholder
+from kg.model.proposal import Status, Verdict
 from kg.reasoning.state import State
 
 
@@ -81,10 +80,10 @@ def operation_types() -> dict[str, type[Operation]]:
 def _unusable(iri: str, state: State, must_be_live: bool) -> str | None:
     concepts = state.concepts
     if (retired := concepts.is_retired(iri)) is None:
-        proposals = state.folder.proposals
-        for number in proposals.listing.numbers(Selection(kind=Kind.CONCEPT, about=iri)) if is_placeholder(iri) else ():
-            if proposals.claim(number).edge.subject == iri:
-                return f"The new concept {concepts.quoted(iri)} is in the queue. Accept proposal {number} first."
+        if number := state.folder.proposals.making(iri, Status.PENDING):
+            return f"The new concept {concepts.quoted(iri)} is in the queue. Accept proposal {number} first."
+        if number := state.folder.proposals.making(iri, Status.REJECTED):
+            return f"The new concept {concepts.quoted(iri)} was rejected, as proposal {number}. Choose another."
         return f"{concepts.quoted(iri)} is not in the ontology."
     if retired and must_be_live:
         replacement = concepts.get(iri).replaced_by

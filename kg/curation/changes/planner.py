@@ -36,7 +36,9 @@ def plan(change: Change, state: State, provenance: Provenance | None = None) -> 
     steps = []
     with index.db.trial():
         for operation in operations:
-            if (step := _plan_one(operation, state, axioms, provenance)).delta:
+            # A new concept has its credit once, and not again on all that is said of it.
+            is_credited = change.kind is not Kind.CONCEPT or operation.kind is Kind.CONCEPT
+            if (step := _plan_one(operation, state, axioms, provenance if is_credited else None)).delta:
                 steps.append(step)
                 axioms = axioms.after(step.delta)
                 entry = Entry(EntryKind.COMMIT, "", "", step.delta, is_additive=operation.is_additive)

@@ -58,7 +58,8 @@ def propose_whole(concept: Proposal, state: State) -> None:
     """Unless the best will follow anyway. The concept has its IRI, and the state is that before it is committed."""
     if wholes := live_wholes(concept, state):
         part, _, parent = concept.claim.edge
-        if not state.is_entailed(Edge(part if part in state.concepts else parent, PART_OF, wholes[0][0])):
+        subject = part if part in state.concepts else parent
+        if not subject or not state.is_entailed(Edge(subject, PART_OF, wholes[0][0])):
             best, *others = (Alternative(Change(AddRelation(part, PART_OF, iri)), score) for iri, score in wholes)
             evidence = tuple(concept.evidence)
             finding = Finding(best.claim, best.confidence, concept.learner, evidence, tuple(others), signals=_SIGNALS)

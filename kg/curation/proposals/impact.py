@@ -6,6 +6,7 @@ from functools import cache
 
 from kg.curation.changes.additions import AddRelation
 from kg.curation.changes.planner import plan
+from kg.curation.proposals.nesting import with_parents
 from kg.curation.validation.gate import Gate
 from kg.errors import LimitError
 from kg.model.change import Change, Kind
@@ -32,14 +33,15 @@ class Impact:
     def __init__(self, state: State) -> None:
         self.state = state
         self._gate = gate = Gate(state)
-        self.plan = planned = cache(lambda claim: plan(claim, state))
+        self.plan = planned = cache(lambda claim: plan(with_parents(claim, state.folder.proposals), state))
         self.preview = cache(lambda claim: gate.preview(planned(claim)))
         self._consequences: dict[Edge, Consequences] = {}
         self._clashes: dict[frozenset[Edge], bool] = {}
 
     def of(self, claim: Change) -> Consequences:
         """The claim must have no conflict."""
-        if claim.kind not in (Kind.RELATION, Kind.CONCEPT) or not self.plan(claim).delta:
+        is_edge = claim.kind in (Kind.RELATION, Kind.CONCEPT) and claim.object in self.state.concepts
+        if not is_edge or not self.plan(claim).delta:
             return Consequences()
         edge, profile = claim.edge, self.state.profile
         try:

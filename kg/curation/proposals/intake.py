@@ -7,8 +7,9 @@ from math import isfinite
 
 from kg.curation.changes.operation import operations_of
 from kg.curation.changes.planner import plan
+from kg.curation.proposals.nesting import parent_proposal
 from kg.errors import InputError
-from kg.model.change import Change, Kind
+from kg.model.change import Change, Kind, is_placeholder
 from kg.model.concept import RELATED_TO
 from kg.model.profile import Profile
 from kg.model.proposal import CURATOR, Alternative, Finding, Level, Status
@@ -18,12 +19,16 @@ from kg.storage.journal.proposals import StoredProposals
 from kg.storage.journal.succession import KnownProposal
 
 
-def is_worth_proposing(claim: Change, state: State) -> bool:
-    """Whether it can be made, and would add something."""
+def is_worth_proposing(claim: Change, state: State, coming: Container[str] = ()) -> bool:
+    """Whether it can be made, and would add something. `coming` are new concepts that are proposed with it."""
     first, *others = operations_of(claim)
-    if others or not first.is_additive:
+    if (others and claim.kind is not Kind.CONCEPT) or not first.is_additive:
         return bool(plan(claim, state).delta)
     # Findings come in thousands, so their axioms are not worked out.
+    if claim.kind is Kind.CONCEPT and is_placeholder(claim.object):
+        if claim.object not in coming and not parent_proposal(claim, state.folder.proposals):
+            return False
+        first = replace(first, object="")  # type: ignore[call-arg]
     if first.stated(state.concepts) or first.existing(state.concepts) or first.check(state).level is Level.CONFLICT:
         return False
     return claim.kind is not Kind.RELATION or not state.is_entailed(claim.edge)
@@ -39,8 +44,9 @@ class Intake:
     def screen(self, findings: Iterable[Finding], state: State, least_confidence: float) -> list[Finding]:
         """The findings that would add something, as the ontology would write them."""
         known = self._succession.topics()
-        bearing = (f for f in map(_checked, findings) if f.confidence >= least_confidence or f.claim.topic in known)
-        return [_as_written(f, state.profile) for f in bearing if is_worth_proposing(f.claim, state)]
+        bearing = [f for f in map(_checked, findings) if f.confidence >= least_confidence or f.claim.topic in known]
+        coming = {finding.claim.edge.subject for finding in bearing if finding.claim.kind is Kind.CONCEPT}
+        return [_as_written(f, state.profile) for f in bearing if is_worth_proposing(f.claim, state, coming)]
 
     def add(self, findings: Iterable[Finding], least_confidence: float = 0.0) -> Counter[Kind]:
         """Counts the proposals on terms and pairs that had none from a learner waiting."""
@@ -124,7 +130,7 @@ def _is_decided(claim: Change, on_topic: Sequence[KnownProposal]) -> bool:
 
 def _same_reading(known: Change, claim: Change) -> bool:
     """The claims have one key. Spelling aside, they can still differ in parent or scope, or in further operations."""
-    is_alike = (known.scope, len(known.operations)) == (claim.scope, len(claim.operations))
+    is_alike = known.scope == claim.scope and known.operations[1:] == claim.in_place_of(known).operations[1:]
     return is_alike and (known.object == claim.object or claim.relation == RELATED_TO)
 
 

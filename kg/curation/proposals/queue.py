@@ -15,6 +15,7 @@ from kg.curation.changes.planner import plan
 from kg.curation.proposals.alternatives import live_wholes, open_alternatives
 from kg.curation.proposals.impact import Impact
 from kg.curation.proposals.intake import Intake
+from kg.curation.proposals.nesting import awaited, parent_proposal
 from kg.errors import InputError, NotFoundError
 from kg.memory import without_collection
 from kg.model.change import Change, Kind
@@ -69,8 +70,12 @@ class Queue:
                     raise NotFoundError(f"{error} For a text, choose from: {', '.join(by_text)}.") from None
         return operation.typed(fields)
 
-    def concept_claim(self, label: str, parent: str, language: str | None = None) -> Change:
-        return AddConcept.typed(EditFields(self._current.state, text=label, object=parent, language=language))
+    def concept_claim(self, label: str, parent: str | None, language: str | None = None) -> Change:
+        """A root, if the parent is None."""
+        fields = EditFields(
+            self._current.state, text=label, object=parent or "", language=language, root=parent is None
+        )
+        return AddConcept.typed(fields)
 
     def language(self, tag: str | None) -> str:
         """The tag for new names: the one given, else the ontology's."""
@@ -187,6 +192,15 @@ class Queue:
     def rejected(self) -> list[Change]:
         return list(self._proposals.claims(Status.REJECTED).values())
 
+    def awaited(self, claim: Change) -> dict[int, Change]:
+        """The undecided proposals that accepting a new concept would take along, from the top down."""
+        return awaited(claim, self._proposals)
+
+    def pending_concepts(self) -> list[tuple[Change, float]]:
+        """With their confidences."""
+        claims = self._proposals.claims(Status.PENDING, Kind.CONCEPT)
+        return list(zip(claims.values(), self._ordered(afresh=True).confidences(list(claims)).tolist(), strict=True))
+
     def learners(self) -> list[str]:
         return self._proposals.listing.learners()
 
@@ -241,10 +255,15 @@ class Queue:
         impact, renewed = self._impact, []
         for proposal in map(self._proposals.with_details, proposals):
             is_open = proposal.status is Status.PENDING and proposal.verdict.level is not Level.CONFLICT
+            alternatives = tuple(
+                replace(other, parent_proposal=parent_proposal(other.claim, self._proposals))
+                for other in open_alternatives(proposal, impact.state)
+            )
             renewed.append(
                 replace(
                     proposal,
-                    alternatives=open_alternatives(proposal, impact.state),
+                    alternatives=alternatives,
+                    parent_proposal=parent_proposal(proposal.claim, self._proposals),
                     wholes=() if proposal.status is Status.ACCEPTED else live_wholes(proposal, impact.state),
                     consequences=impact.of(proposal.claim) if is_open else proposal.consequences,
                 )

@@ -15,6 +15,7 @@ from kg.documents.prose import one_line, superscript
 
 _LINE_END_HYPHENS = (0x02, 0xFFFE)  # as PDFium marks them
 _BOLD = re.compile(rb"bold|black|heavy|demi|-medi|cmbx|sfbx|\.b$", re.IGNORECASE)
+_ITALIC = re.compile(rb"ital|oblique|-it$|cmti|sfti|\.i$", re.IGNORECASE)
 _SPACE, _GUTTER = 0.18, 0.8  # the least of each, in ems
 _ACCENTS = dict(zip("´`¨ˆ˜ˇ˚", "\u0301\u0300\u0308\u0302\u0303\u030c\u030a", strict=True))
 
@@ -29,6 +30,7 @@ class Run:
     y: float
     size: float
     is_bold: bool
+    emphasised: tuple[str, ...] = ()  # its stretches of bold or italic type
 
 
 class _Glyph(NamedTuple):
@@ -38,6 +40,7 @@ class _Glyph(NamedTuple):
     y: float
     size: float
     is_bold: bool
+    is_italic: bool
     after_space: bool
 
 
@@ -52,7 +55,7 @@ def read_runs(text_page: Any) -> list[Run]:
 
 def _glyphs(page: Any) -> Iterator[tuple[int, _Glyph]]:
     x, y, box = ctypes.c_double(), ctypes.c_double(), pdfium.FS_RECTF()
-    owner, after_space, angle, size, is_bold, cos, sin = None, False, 0, 0.0, False, 1.0, 0.0
+    owner, after_space, angle, size, face, cos, sin = None, False, 0, 0.0, (False, False), 1.0, 0.0
     for index in range(pdfium.FPDFText_CountChars(page)):
         code = pdfium.FPDFText_GetUnicode(page, index)
         text = "-" if code in _LINE_END_HYPHENS else chr(code) if 32 <= code < 0x110000 else "\ufffd"
@@ -60,24 +63,25 @@ def _glyphs(page: Any) -> Iterator[tuple[int, _Glyph]]:
             after_space = after_space or code not in (10, 13)
             continue
         if (current := bytes(pdfium.FPDFText_GetTextObject(page, index))) != owner:
-            owner, (angle, size, is_bold) = current, _style(page, index)
+            owner, (angle, size, face) = current, _style(page, index)
             cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
         pdfium.FPDFText_GetCharOrigin(page, index, x, y)
         pdfium.FPDFText_GetLooseCharBox(page, index, box)
         start, end = box.left * cos + box.bottom * sin, box.right * cos + box.top * sin
         if size > 1:
             baseline = x.value * sin - y.value * cos
-            yield angle, _Glyph(text, min(start, end), max(start, end), baseline, size, is_bold, after_space)
+            yield angle, _Glyph(text, min(start, end), max(start, end), baseline, size, *face, after_space)
         after_space = False
 
 
-def _style(page: Any, index: int) -> tuple[int, float, bool]:
+def _style(page: Any, index: int) -> tuple[int, float, tuple[bool, bool]]:
     matrix, font = pdfium.FS_MATRIX(), ctypes.create_string_buffer(128)
     pdfium.FPDFText_GetMatrix(page, index, matrix)
     pdfium.FPDFText_GetFontInfo(page, index, font, len(font), None)
     angle = round(math.degrees(math.atan2(matrix.b, matrix.a)) / 10) * 10 % 360
     scale = abs(matrix.a * matrix.d - matrix.b * matrix.c) / (math.hypot(matrix.a, matrix.b) or 1)
-    return angle, round(abs(pdfium.FPDFText_GetFontSize(page, index)) * scale, 1), bool(_BOLD.search(font.value))
+    face = bool(_BOLD.search(font.value)), bool(_ITALIC.search(font.value))
+    return angle, round(abs(pdfium.FPDFText_GetFontSize(page, index)) * scale, 1), face
 
 
 def _stretches(glyphs: list[_Glyph]) -> Iterator[list[_Glyph]]:
@@ -116,4 +120,6 @@ def _run(glyphs: list[_Glyph]) -> Run:
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     text = one_line(re.sub("\xad$", "-", text).replace("\u2010", "-").replace("\u2011", "-"))
     is_bold = sum(glyph.is_bold for glyph in glyphs) > 0.9 * len(glyphs)
-    return Run(text, glyphs[0].left, max(glyph.right for glyph in glyphs), y, size, is_bold)
+    marked = (group for is_marked, group in groupby(glyphs, lambda g: g.is_bold or g.is_italic) if is_marked)
+    emphasised = tuple("".join(" " * glyph.after_space + glyph.text for glyph in group) for group in marked)
+    return Run(text, glyphs[0].left, max(glyph.right for glyph in glyphs), y, size, is_bold, emphasised)

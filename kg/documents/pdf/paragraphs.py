@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from kg.documents.pdf.columns import Column, Row
 from kg.documents.pdf.hyphens import Dehyphenator
-from kg.documents.prose import CAPTION, Paragraph
+from kg.documents.prose import CAPTION, Paragraph, one_line
 from kg.documents.references import BACK_MATTER, REFERENCES
 
 _SENTENCE_END = re.compile(r"[.?!:。][\"'”’)\]]*$")
@@ -33,6 +33,7 @@ class TextLine:
     room: float  # left at its end
     width: float  # of its column
     is_cell: bool
+    emphasised: tuple[str, ...] = ()
 
 
 def lines_of(columns: list[tuple[int, Column]]) -> Iterator[TextLine]:
@@ -49,7 +50,9 @@ def lines_of(columns: list[tuple[int, Column]]) -> Iterator[TextLine]:
             for cell in cells:
                 indent, room, width = (d / main.size for d in (row[0].left - left, right - row[-1].right, right - left))
                 is_bold = all(run.is_bold for run in row)
-                yield TextLine(cell, page, number, main.y, main.size, is_bold, indent, room, width, len(cells) > 1)
+                measures = main.y, main.size, is_bold, indent, room, width
+                marked = tuple(one_line(words) for run in row for words in run.emphasised)
+                yield TextLine(cell, page, number, *measures, len(cells) > 1, marked)
 
 
 def _cells(row: Row) -> list[str]:
@@ -176,4 +179,19 @@ def paragraph_of(lines: list[TextLine], dehyphenator: Dehyphenator, body_size: f
         pieces.append(line.text)
         length += len(line.text)
     stands_out = lines[0].size > 1.1 * body_size or all(line.is_bold and line.size >= body_size for line in lines)
-    return Paragraph("".join(pieces), int(stands_out and length < _LONGEST_HEADING), tuple(pages))
+    text = "".join(pieces)
+    return Paragraph(text, int(stands_out and length < _LONGEST_HEADING), tuple(pages), _emphasised(lines, text))
+
+
+def _emphasised(lines: list[TextLine], text: str) -> tuple[str, ...]:
+    """A phrase may run on from one line to the next."""
+    found: list[str] = []
+    for above, line in pairwise([None, *lines]):
+        own = list(line.emphasised) if line else []
+        if above and line and own and found and above.text.endswith(found[-1]) and line.text.startswith(own[0]):
+            start = found.pop()
+            own[0] = (
+                f"{start} {own[0]}" if not start.endswith("-") else start[:-1] + "-" * (start + own[0] in text) + own[0]
+            )
+        found += own
+    return tuple(found)

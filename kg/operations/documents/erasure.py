@@ -2,12 +2,16 @@
 
 import json
 from collections.abc import Collection
+from typing import Any
 
+from kg.curation.changes.additions import AddDefinition
 from kg.documents.document import Document
+from kg.lookup.annotation.words import stems
 from kg.model.proposal import CURATOR
 from kg.storage.database import AMONG, Database
 from kg.storage.folder import Folder
 
+_QUOTED = 0.75  # of a draft's words. A few are added or inflected when it is drafted.
 _DOCUMENTS = f"IN (SELECT id FROM documents WHERE digest {AMONG})"
 
 
@@ -17,6 +21,7 @@ def drop_quotes(folder: Folder, digests: Collection[str], newer: Collection[str]
     quoting = json.dumps(journal.column(f"SELECT DISTINCT proposal FROM evidence WHERE document {_DOCUMENTS}", given))
     _pass_on_quotes(folder, given, newer)
     journal.execute(f"DELETE FROM evidence WHERE document {_DOCUMENTS}", given)
+    _drop_drafts(folder, quoting)
     alone = f"id {AMONG} AND instr(learner, ?2) != 1 AND NOT EXISTS (SELECT 1 FROM evidence WHERE proposal = p.id)"
     unsupported = journal.column(
         f"SELECT id FROM proposals p WHERE {alone} AND status NOT IN ('accepted', 'checking')"
@@ -35,6 +40,32 @@ def drop_quotes(folder: Folder, digests: Collection[str], newer: Collection[str]
     archiving = "UPDATE proposals AS p SET status = 'archived', key = NULL, topic = NULL, overruled = 0"
     archiving += f" WHERE {alone} AND status = 'pending'"
     return len(unsupported) + journal.execute(archiving, quoting, CURATOR).rowcount
+
+
+def _drop_drafts(folder: Folder, proposals: str) -> None:
+    """A draft definition is a document's own words, so it goes with the last quote that has them."""
+    journal = folder.database
+    query = "SELECT id, change, alternatives FROM proposals LEFT JOIN options ON proposal = id"
+    query += f" WHERE id {AMONG} AND instr(learner, ?2) != 1 AND status NOT IN ('accepted', 'checking')"
+    query += " AND NOT EXISTS (SELECT 1 FROM changes WHERE proposal = id AND kind = 'commit')"
+    for number, change, alternatives in journal.execute(query, proposals, CURATOR).fetchall():
+        quotes = [set(stems(one)) for one in journal.column("SELECT quote FROM evidence WHERE proposal = ?", number)]
+        if not (kept := _without_drafts(json.loads(change), quotes)):
+            journal.execute("DELETE FROM evidence WHERE proposal = ?", number)
+            continue
+        # A number never passes to another reading, so one that is emptied stays, withdrawn.
+        readings = [(_without_drafts(stored, quotes), p) for stored, p in json.loads(alternatives or "[]")]
+        readings = [(stored, p) if stored else (kept, None) for stored, p in readings]
+        journal.execute("UPDATE proposals SET change = ? WHERE id = ?", json.dumps(kept), number)
+        journal.execute("UPDATE options SET alternatives = ? WHERE proposal = ?", json.dumps(readings), number)
+
+
+def _without_drafts(operations: list[dict[str, Any]], quotes: Collection[set[str]]) -> list[dict[str, Any]]:
+    def is_quoted(text: str) -> bool:
+        words = set(stems(text))
+        return any(len(words & quote) >= _QUOTED * len(words) for quote in quotes)
+
+    return [one for one in operations if one["action"] != AddDefinition.action or is_quoted(one["text"])]
 
 
 def _pass_on_quotes(folder: Folder, digests: str, newer: Collection[str]) -> None:

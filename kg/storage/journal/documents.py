@@ -179,11 +179,18 @@ class Library:
                 return int(row["id"])
         # A known text stays as it is, since offsets into it may have been kept.
         number: int = self._db.value(
-            "INSERT INTO documents (digest, name, citation, other_citations, is_row, title, pages, text)"
-            " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT (digest) DO UPDATE SET name = ?2, citation = ?3,"
-            " other_citations = ?4, is_row = ?5, title = ?6, pages = iif(text = ?8, ?7, pages) RETURNING id",
+            "INSERT INTO documents (digest, name, citation, other_citations, is_row, title, pages, text, emphasised)"
+            " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9) ON CONFLICT (digest) DO UPDATE SET name = ?2, citation = ?3,"
+            " other_citations = ?4, is_row = ?5, title = ?6, pages = iif(text = ?8, ?7, pages), emphasised = ?9"
+            " RETURNING id",
             *(document.digest, document.name, document.citation, json.dumps(document.other_citations)),
-            *(document.is_row, document.title, json.dumps(document.pages), document.text),
+            *(
+                document.is_row,
+                document.title,
+                json.dumps(document.pages),
+                document.text,
+                json.dumps(document.emphasised),
+            ),
         )
         if not (row and row["repeats"]):
             self._count_in(number, document)
@@ -217,5 +224,7 @@ class Library:
 
 def _document(row: sqlite3.Row) -> Document:
     pages = tuple((offset, page) for offset, page in json.loads(row["pages"]))
-    others = tuple(json.loads(row["other_citations"]))
-    return Document(row["name"], row["text"], row["citation"], row["title"], pages, others, bool(row["is_row"]))
+    others, emphasised = (tuple(json.loads(row[column])) for column in ("other_citations", "emphasised"))
+    return Document(
+        row["name"], row["text"], row["citation"], row["title"], pages, others, bool(row["is_row"]), emphasised
+    )

@@ -10,7 +10,7 @@ from kg.errors import Hint, NotFoundError
 from kg.model.change import Change, Kind
 from kg.model.concept import Edge
 from kg.model.proposal import CURATOR, Evidence, Level, Origin, Proposal, Status, Verdict
-from kg.storage.database import Database
+from kg.storage.database import AMONG, Database
 from kg.storage.journal.alternatives import Alternatives
 from kg.storage.journal.concept_keys import ConceptKeys
 from kg.storage.journal.listing import ProposalListing
@@ -79,6 +79,12 @@ class StoredProposals:
         if alternative is not None:
             return self.alternatives.reading(number, alternative)
         return self._keys.load([json.loads(self._row(number)["change"])])[0]
+
+    def making(self, concept: str, *statuses: Status) -> int | None:
+        """The latest proposal with one of these statuses that would create the concept."""
+        query = f"SELECT max(id) FROM proposals WHERE subject = ? AND +kind = 'concept' AND +status {AMONG}"
+        number: int | None = self._db.value(query, concept, json.dumps(statuses))
+        return number
 
     def pending_relations(self, subjects: Collection[str], objects: Collection[str]) -> dict[int, Edge]:
         """Those that start at one of the subjects, or end at one of the objects."""

@@ -176,8 +176,10 @@ CREATE TABLE class_examples (
 );
 """
 
+_TO_FORMAT_4 = "ALTER TABLE documents ADD COLUMN emphasised TEXT NOT NULL DEFAULT '[]';"
+
 # Entry n takes a journal from format n to n + 1. A released entry never changes.
-MIGRATIONS = (_VERSION_1, to_format_2, to_format_3)
+MIGRATIONS = (_VERSION_1, to_format_2, to_format_3, _TO_FORMAT_4)
 
 
 def format_of(database: Database, name: object, newest: int = len(MIGRATIONS)) -> int:

@@ -1,7 +1,24 @@
 """English cue words, by their role in stating a relation. None belongs to one field."""
 
-from learners.extraction.english import QUALIFIERS
-
+# They say which, how much or how sure, and not what kind: "a significant increase", "severe weather".
+_QUALIFIERS = frozenset(
+    """
+    absent accurate actual additional adequate advanced apparent appropriate associated automated automatic available
+    average bad basic best better big certain characteristic cheap classic clear coexistent coexisting common comparable
+    complete concomitant concurrent confirmed considerable continued conventional corresponding current definite
+    detectable different documented dramatic early easy efficient entire equal established excellent excessive existing
+    extensive extreme few final first following fourth frequent further good great greater greatest higher highest
+    important improved increasing individual initial known larger largest last late later least less likely little main
+    major many marked maximal maximum mean median mild minimal minimum minor moderate modern modest more most much
+    multiple new next normal novel numerous observed obvious occasional old older ongoing only original other overall
+    overt own particular persistent poor possible potential preexisting present presumed previous prior probable
+    profound prolonged proposed proven rapid rare real recent related relative remaining repeated residual respective
+    resultant resulting routine same second selected serious several severe significant similar simple single slight
+    smaller specific standard subsequent substantial successful such sufficient suspected third true typical
+    uncomplicated underlying unexplained unknown untreated unusual useful usual variable various whole worse worsening
+    young younger
+    """.split()
+)
 # An underscore joins the words of one expression. Each expression has one role.
 _ROLES = {
     "A": "a an any",
@@ -90,7 +107,7 @@ _ROLES = {
     "well-known shown_to known_to found_to",
 }
 ROLES: dict[tuple[str, ...], str] = {
-    **dict.fromkeys(((word,) for word in QUALIFIERS), "Q"),
+    **dict.fromkeys(((word,) for word in _QUALIFIERS), "Q"),
     **{tuple(words.split("_")): role for role, expressions in _ROLES.items() for words in expressions.split()},
 }
 # They make "is a …" a remark, and no classification.

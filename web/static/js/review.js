@@ -55,6 +55,10 @@ async function send(verb, rows, fields, words) {
     const answer = await (verb === "accept" ? whileAccepting(action.proposals, call) : call());
     if (answer.passed_over) notify(answer.passed_over);
     action.decisions = answer.decisions;
+    if (answer.along?.length) {
+      action.words += `, with the proposed ${answer.along.map(({ label }) => `“${label}”`).join(" and ")} above it`;
+      queue.remove(queue.rows().filter((row) => answer.along.some(({ id }) => String(id) === row.dataset.id)));
+    }
   });
   if (!action.decisions.length) tell(`Decided already: ${words}`, "warning");
   else if (verb === "reject") tell(`Rejected: ${words}`);

@@ -1,0 +1,65 @@
+"""The words that describe a term, made to stand alone as its definition."""
+
+import re
+from collections.abc import Iterable
+from itertools import takewhile
+
+from spacy.tokens import Span, Token
+
+_REFERENCE = re.compile(r" ?[(\[](?:[^()\[\]]*(?:\d|\b[Ss]ee\b|\bFig|\bTable)[^()\[\]]*|\W*)[)\]]")
+_IRREGULAR = {"are": "is", "have": "has", "were": "was", "do": "does"}
+_OPENING = re.compile(r"^(?:(?:the )?(?:when|if)|this|these|such) ", re.IGNORECASE)
+
+
+def draft_of(description: Span, continuation: Span | None = None) -> str:
+    """In the singular, as definitions are: "cells that store fat" gives "a cell that stores fat"."""
+    tokens = [*description, *(continuation or ())]
+    changes = _in_singular(tokens)
+    words = [changes.get(token.i, token.lower_ if _has_idle_capital(token) else token.text) for token in tokens]
+    spaces = [token.whitespace_ or " " * (token is tokens[len(description) - 1]) for token in tokens]
+    text = _tidied("".join(word + space for word, space in zip(words, spaces, strict=True)))
+    return with_article(text) if changes and tokens[0].pos_ != "DET" else text
+
+
+def as_situation(clause: Span, genus: str = "situation") -> str:
+    text = "".join((token.lower_ if _has_idle_capital(token) else token.text) + token.whitespace_ for token in clause)
+    return with_article(f"{genus} in which {text}") if (text := _tidied(text)) else ""
+
+
+def opening_noun(tokens: Iterable[Token]) -> Token | None:
+    """The head of the noun phrase that they start with, if that has no determiner."""
+    run = takewhile(lambda t: t.pos_ in ("ADJ", "NOUN", "PROPN") or t.text in (",", "-") or t.dep_ == "amod", tokens)
+    return next((token for token in reversed(list(run)) if token.pos_ == "NOUN"), None)
+
+
+def with_article(text: str) -> str:
+    return f"{'an' if re.match(r'[aeiou](?<!u(?=ni|s|t))(?<!e(?=u))', text) else 'a'} {text}"
+
+
+def _tidied(text: str) -> str:
+    text = " ".join(_REFERENCE.sub("", text).split()).strip(' .,;:—–“”"')
+    is_balanced = text.count("(") == text.count(")") and text.count("“") == text.count("”")
+    return _OPENING.sub("a ", text) if is_balanced else re.split(r" ?[()“”]", text)[0]
+
+
+def _has_idle_capital(token: Token) -> bool:
+    return not token.i and token.pos_ != "PROPN" and token.text[1:] == token.text[1:].lower()
+
+
+def _in_singular(tokens: list[Token]) -> dict[int, str]:
+    """The words that change, by their numbers. Nothing does if the plural is counted or definite."""
+    head = opening_noun(tokens)
+    if head is None or head.tag_ != "NNS" or head.lemma_ == head.lower_:
+        return {}
+    changes = {head.i: head.lemma_}
+    for verb in (child for child in head.rights if child.dep_ == "relcl"):
+        if any(child.dep_.startswith("nsubj") and child.tag_ in ("WDT", "WP") for child in verb.lefts):
+            for clause in (verb, *verb.conjuncts):
+                finite = next((child for child in clause.lefts if child.dep_.startswith("aux")), clause)
+                if finite.tag_ == "VBP" or (finite.tag_ == "VB" and verb.tag_ == "VBP") or finite.lower_ == "were":
+                    changes[finite.i] = _third_person(finite.lower_)
+    return changes
+
+
+def _third_person(verb: str) -> str:
+    return _IRREGULAR.get(verb) or re.sub(r"(?<=[^aeiou])y$", "ie", re.sub(r"(s|sh|ch|x|o)$", r"\1e", verb)) + "s"

@@ -1,0 +1,72 @@
+"""Where new terms go among the ontology's concepts: under a parent, or beside a name as its synonym."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from kg.model.concept import IS_A, SYNONYM
+from learners.models.placement import Placement
+from learners.models.prediction import Attachment
+from learners.proposals.new_term import NewTerm
+from learners.proposals.source import LearningContext
+from learners.worth.model import Case, Question, Signals
+from learners.worth.places import OF_SYNONYMS, PlaceSignals
+
+_FALLBACK = 0.02  # the probability of the nearest concept as a parent, when nothing points to any
+
+
+def place(terms: Sequence[NewTerm], context: LearningContext) -> None:
+    """By the networks."""
+    if context.ontology.names:
+        texts, definitions = [term.text for term in terms], [next(iter(term.descriptions), "") for term in terms]
+        for term, placement in zip(terms, context.predictor.place_terms(texts, definitions), strict=True):
+            term.placement = placement
+
+
+def attach(terms: Sequence[NewTerm], context: LearningContext) -> None:
+    """Gives each placed term its possible parents and synonyms, as the shipped model judges them."""
+    if not (placed := [(term, term.placement) for term in terms if term.placement]):
+        return
+    predictor = context.predictor
+    places = PlaceSignals(predictor, context.corpus, context.is_imported, is_thesaurus=context.style.is_thesaurus)
+    as_child = Question.PARENT if predictor.can_predict(IS_A) else Question.PARENT_BY_WORDING
+    as_synonym = Question.SYNONYM if predictor.can_predict(SYNONYM) else Question.SYNONYM_BY_WORDING
+    # Encoding all at once is much quicker than one by one.
+    context.encoder.encode(
+        [text for term in terms for text in (term.text, *term.descriptions[:1])], "Encoding definitions"
+    )
+
+    def ask(question: Question, relation: str, options: Callable[[NewTerm, Placement], Mapping[str, Signals]]) -> None:
+        tracked = context.progress.track(placed, f"Weighing {'synonyms' if relation == SYNONYM else 'parents'}")
+        asked = [
+            (term, placement, *option) for term, placement in tracked for option in options(term, placement).items()
+        ]
+        cases = [Case(term.text, context.ontology.label(iri), signals, iri) for term, _, iri, signals in asked]
+        for (term, placement, iri, _), probability in zip(
+            asked, context.worth.probabilities(question, cases), strict=True
+        ):
+            term.attachments.append(Attachment(relation, iri, probability, placement.scope(iri)))
+
+    ask(as_child, IS_A, lambda term, placement: places.parents(term.text, term.descriptions, placement))
+    # A synonym is judged as a whole, so how the phrase is used counts too.
+    ask(
+        as_synonym,
+        SYNONYM,
+        lambda term, placement: {
+            iri: signals | {name: term.signals.get(name, 0) for name in OF_SYNONYMS}
+            for iri, signals in places.synonyms(term.text, term.descriptions, placement).items()
+        },
+    )
+    for term, _ in placed:
+        term.attachments.sort(key=lambda attachment: -term.confidence(attachment))
+        term.attachments = predictor.spelling_variant(term.text, context.is_imported) or term.attachments
+
+
+def fall_back(terms: Sequence[NewTerm], context: LearningContext) -> None:
+    """In a young ontology a term without a likely parent is a root. In another it goes under the nearest concept."""
+    for term in terms:
+        if context.ontology.is_young:
+            best = term.attachments[0].probability if term.attachments else 0
+            # A root is never false, but it is the less welcome the likelier a parent is.
+            root = Attachment(IS_A, "", 1 - best / 2 if best < 0.5 else 1 - best)
+            term.attachments.insert(0 if best < 0.5 else 1, root)
+        elif term.placement and not term.attachments:
+            term.attachments = [Attachment(IS_A, term.placement.nearest, _FALLBACK)]

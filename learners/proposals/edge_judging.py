@@ -1,0 +1,101 @@
+"""Judging the edges that the documents suggest, between concepts and for new terms."""
+
+from collections.abc import Callable, Mapping, Sequence
+from itertools import islice
+
+from kg.model.concept import IS_A, PART_OF, RELATED_TO, Edge
+from kg.model.proposal import Evidence
+from learners.extraction.mention_pairs import MentionPairs
+from learners.models.distant import distant_probabilities
+from learners.models.placement import Placement
+from learners.models.prediction import can_be_kind_of
+from learners.ontology import relation_type
+from learners.proposals.shortlist import Shortlist
+from learners.proposals.source import LearningContext
+from learners.worth.edges import EdgeSignals, SuggestedEdge, suggested_edges
+from learners.worth.model import Case, Question
+
+Judged = tuple[SuggestedEdge, float]
+_MOST_JUDGED = 1200  # of each of the two: between concepts, and for new terms
+
+
+class EdgeJudge:
+    """The edges that the documents suggest, from a concept or from one of their unknown terms to a concept."""
+
+    def __init__(self, context: LearningContext) -> None:
+        self._context, corpus, index = context, context.corpus, context.predictor.index
+        self._terms = {term.candidate.key: term.candidate.text for term in context.once(Shortlist).terms}
+        found = MentionPairs(corpus, self._terms)
+        distant = distant_probabilities(found, self._terms, corpus, index, context.seed, context.progress)
+        self._signals = EdgeSignals(index, corpus, found, is_thesaurus=context.style.is_thesaurus)
+        suggested = suggested_edges(found, distant, corpus, context.relation_names)
+        self._suggested = sorted(suggested, key=lambda one: -one.promise)
+
+    def between_concepts(self) -> list[Judged]:
+        context, ontology = self._context, self._context.ontology
+        # Where associations have names, one without a name is of no use.
+        is_named = context.relation_names and all(edge.relation != RELATED_TO for edge in ontology.edges)
+
+        def is_wanted(one: SuggestedEdge) -> bool:
+            subject, relation, target = one.edge
+            if subject not in ontology.names_of or context.is_imported(subject):
+                return False
+            if relation == IS_A and not can_be_kind_of(ontology.label(subject), ontology.label(target)):
+                return False
+            is_useless = relation == RELATED_TO and is_named and not ontology.is_young
+            return not is_useless and self._is_new(one) and not _is_redundant(one.edge, context)
+
+        chosen = self._most_promising(is_wanted)
+        subjects = list(dict.fromkeys(one.edge.subject for one in chosen))
+        return self._judged(chosen, dict(zip(subjects, context.predictor.place_concepts(subjects), strict=True)))
+
+    def of_terms(self, placements: Mapping[str, Placement]) -> list[Judged]:
+        """Part-of and the ontology's own relations, for the terms with these keys."""
+        return self._judged(
+            self._most_promising(
+                lambda one: one.edge.subject in placements and one.edge.relation not in (IS_A, RELATED_TO)
+            ),
+            placements,
+        )
+
+    def quotes(self, one: SuggestedEdge) -> tuple[Evidence, ...]:
+        return self._context.corpus.quotes(one.stated, one.together.support if one.together else None)
+
+    def _is_new(self, one: SuggestedEdge) -> bool:
+        supports = one.stated, one.together.support if one.together else None
+        return any(support and support.last_document >= self._context.first_new_document for support in supports)
+
+    def _most_promising(self, is_wanted: Callable[[SuggestedEdge], bool]) -> list[SuggestedEdge]:
+        known = self._context.ontology.names_of
+        return list(
+            islice((one for one in self._suggested if one.edge.object in known and is_wanted(one)), _MOST_JUDGED)
+        )
+
+    def _judged(self, chosen: Sequence[SuggestedEdge], placements: Mapping[str, Placement]) -> list[Judged]:
+        context, label, judged = self._context, self._context.ontology.label, list[Judged]()
+        for question in (Question.EDGE, Question.ASSOCIATION):
+            own = [one for one in chosen if (one.edge.relation == RELATED_TO) == (question is Question.ASSOCIATION)]
+            cases = []
+            for one in own:
+                subject, relation, target = one.edge
+                name, verb = self._terms.get(subject) or label(subject), context.relation_names.get(relation, relation)
+                signals = self._signals.of(one, name, placements[subject])
+                cases.append(Case(name, f"{verb}: {label(target)}", signals, self.quotes(one)[0].quote))
+            judged += zip(own, context.worth.probabilities(question, cases), strict=True)
+        return judged
+
+
+def _is_redundant(edge: Edge, context: LearningContext) -> bool:
+    """Whether the two are linked already, in any way and at any distance that leaves nothing to add."""
+    ends = edge.subject, edge.object
+    ways = [Edge(one, relation, other) for one, other in (ends, ends[::-1]) for relation in (IS_A, PART_OF)]
+    if any(map(context.is_entailed, [edge, *ways])):
+        return True
+    ontology, graph = context.ontology, context.ontology.graph
+    for one, other in (ends, ends[::-1]):
+        # An association may be inherited, or be stated with a more specific concept.
+        kinds = [one, *graph.above(one)] if relation_type(edge.relation) == RELATED_TO else [one]
+        associates = {associate for kind in kinds for associate in ontology.targets(kind, RELATED_TO)}
+        if other in associates or any(other in graph.above(associate) for associate in associates):
+            return True
+    return False

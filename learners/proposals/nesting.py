@@ -1,0 +1,116 @@
+"""New terms among themselves: variants become one term, and a term may go under another that is only proposed."""
+
+from collections.abc import Sequence
+
+from kg.model.change import placeholder
+from kg.model.concept import IS_A
+from learners.models.prediction import Attachment
+from learners.names import key_of
+from learners.proposals.new_term import NewTerm
+from learners.proposals.source import LearningContext
+from learners.worth.kinship import OF_PARENTS, nesting_cases, variant_cases
+from learners.worth.model import Question
+
+_LIKELY, _SURE = 0.5, 0.7
+_CLOSER = 0.7  # A proposed parent is the more specific one, so it wins with this share of a concept's probability.
+
+
+def without_variants(terms: Sequence[NewTerm], context: LearningContext) -> list[NewTerm]:
+    """Of terms that mean the same, the worthiest remains. It has the others as synonyms, if that is sure enough."""
+    ranked = sorted((term for term in terms if term.is_concept or not term.attachments), key=lambda term: -term.worth)
+    if not ranked:
+        return list(terms)
+    cases = list(variant_cases([term.text for term in ranked], context.known_names, context.corpus, context.encoder))
+    by_text, merged = {term.text: term for term in ranked}, set[str]()
+    judged = zip(cases, context.worth.probabilities(Question.VARIANT, cases), strict=True)
+    for (one, other, *_), probability in sorted(judged, key=lambda found: -by_text[found[0].subject].worth):
+        term, variant = by_text[one], by_text.get(other)
+        if probability >= _LIKELY and merged.isdisjoint((one, other)):
+            merged.add(other)
+            name = variant.label if variant else context.style.name(other)
+            if probability >= _SURE and key_of(name) not in map(key_of, term.synonyms):
+                term.synonyms.append(name)
+            if variant and not term.definition:
+                term.definition, term.references = variant.definition, variant.references
+                term.evidence += variant.evidence
+    return [term for term in terms if term.text not in merged]
+
+
+class Nesting:
+    """Puts terms under other new terms, or under concepts that wait in the queue."""
+
+    def __init__(self, terms: Sequence[NewTerm], context: LearningContext) -> None:
+        self._context, self._is_young = context, context.ontology.is_young
+        self._pending = {key_of(one.claim.text): one for one in context.pending}
+        awaited = {one.claim.object for one in context.pending}
+        for term in terms:  # what a pending proposal goes under must stay a concept
+            if (queued := self._pending.get(key_of(term.text))) and queued.claim.edge.subject in awaited:
+                term.attachments = [one for one in term.attachments if one.relation == IS_A]
+        self._terms = {key_of(term.text): term for term in terms}
+        by_placeholder = {one.claim.edge.subject: key for key, one in self._pending.items()}
+        self._parents = {
+            key: by_placeholder[one.claim.object]
+            for key, one in self._pending.items()
+            if one.claim.object in by_placeholder
+        }
+
+    def nest(self) -> None:
+        options = self._options()
+        # A short name is mostly the broader one, and its own place bears on those below it.
+        for key, term in sorted(self._terms.items(), key=lambda item: (len(item[0].split()), -item[1].worth)):
+            nested = [
+                (self._attachment(parent, p), parent)
+                for parent, p in options.get(key, ())
+                if key not in self._line(parent)
+            ]
+            nested.sort(key=lambda option: -option[0].probability)
+            rival = term.confidence(term.attachments[0]) if term.attachments else 0
+            term.attachments += [attachment for attachment, _ in nested]
+            if nested and term.confidence(best := nested[0][0]) >= _CLOSER * rival:
+                term.attachments.remove(best)
+                term.attachments.insert(0, best)
+                if best.probability >= _LIKELY or not self._is_young:
+                    self._parents[key] = nested[0][1]
+
+    def lift_parents(self) -> None:
+        for key, term in self._terms.items():
+            for above in self._line(key)[1:] if term.is_concept and term.attachments[0].concept else ():
+                if parent := self._terms.get(above):
+                    parent.least_confidence = max(parent.least_confidence, term.confidence(term.attachments[0]))
+
+    def _options(self) -> dict[str, list[tuple[str, float]]]:
+        context = self._context
+        concepts = {key: term for key, term in self._terms.items() if term.is_concept or not term.attachments}
+        others = {key: one.claim.text for key, one in self._pending.items() if key not in self._terms}
+        others |= {key: term.text for key, term in concepts.items()}
+        cases = []
+        for term in self._terms.values():
+            for case in nesting_cases(term.text, term.descriptions, others, context.corpus, context.encoder):
+                signals = parent.signals if (parent := concepts.get(key_of(case.object))) else {}
+                cases.append(
+                    case._replace(
+                        signals=case.signals | {f"parent: {name}": signals.get(name, 0) for name in OF_PARENTS}
+                    )
+                )
+        options: dict[str, list[tuple[str, float]]] = {}
+        for case, probability in zip(cases, context.worth.probabilities(Question.NESTING, cases), strict=True):
+            options.setdefault(key_of(case.subject), []).append((key_of(case.object), probability))
+        return options
+
+    def _attachment(self, parent: str, probability: float) -> Attachment:
+        """Accepting a child takes its parent along, so the parent's place must be right too."""
+        term, queued = self._terms.get(parent), self._pending.get(parent)
+        place = term.attachments[0].probability if term and term.attachments else queued.confidence if queued else 0
+        name = (
+            queued.claim.edge.subject
+            if queued
+            else placeholder(self._terms[parent].label, self._context.style.language)
+        )
+        return Attachment(IS_A, name, probability * (1 if self._is_young else place))
+
+    def _line(self, key: str) -> list[str]:
+        """The term, and the proposed ones above it."""
+        line = [key]
+        while (parent := self._parents.get(line[-1])) and parent not in line:
+            line.append(parent)
+        return line

@@ -1,0 +1,101 @@
+"""All that is known of a new term, and the finding that it becomes."""
+
+from dataclasses import dataclass, field
+
+from kg.curation.changes.additions import AddConcept, AddDefinition, AddRelation, AddSynonym
+from kg.model.change import Change, placeholder
+from kg.model.concept import IS_A, PART_OF, SYNONYM
+from kg.model.proposal import Alternative, Evidence, Finding
+from learners.models.placement import Placement
+from learners.models.prediction import Attachment
+from learners.names import key_of
+from learners.proposals.signals import signals_of
+from learners.proposals.source import MAX_ALTERNATIVES, MIN_ALTERNATIVE, LearningContext
+from learners.worth.model import Signals
+
+_MAX_WHOLES = 3
+_MIN_WHOLE = 0.2  # the probability of the best, below which no whole is offered
+
+
+@dataclass
+class NewTerm:
+    """The steps that read the documents fill it in, one after another."""
+
+    text: str  # as the documents or the list have it
+    label: str  # as the ontology would
+    worth: float = 1.0  # the probability that it belongs in the ontology as a concept of its own
+    signals: Signals = field(default_factory=dict)
+    placement: Placement | None = None
+    attachments: list[Attachment] = field(default_factory=list)  # the one to propose first
+    descriptions: list[str] = field(default_factory=list)  # that may name its genus, the best first
+    definition: str = ""  # in the ontology's style
+    references: tuple[str, ...] = ()
+    synonyms: list[str] = field(default_factory=list)
+    relations: list[tuple[str, str]] = field(default_factory=list)  # with their objects
+    evidence: list[Evidence] = field(default_factory=list)
+    least_confidence: float = 0.0  # that of the surest term below it, which cannot be right unless this one is
+
+    @property
+    def is_concept(self) -> bool:
+        return bool(self.attachments) and self.attachments[0].relation == IS_A
+
+    def confidence(self, attachment: Attachment) -> float:
+        return attachment.probability * (self.worth if attachment.relation == IS_A else 1)
+
+    def finding(self, context: LearningContext, origin: str) -> Finding:
+        best, *others = self.attachments
+        corpus, claim = context.corpus, self._claim(best, context)
+        term, stated = corpus.terms.get(key_of(self.text)), corpus.relations_of(self.text).get(best[:2])
+        quotes = {
+            one.quote: one for one in reversed([*self.evidence, *corpus.quotes(stated, term.support if term else None)])
+        }
+        is_learnt = best.concept in context.ontology.names_of and context.predictor.can_predict(best.relation)
+        embedding, documents = (
+            context.encoder.encode([self.text], "Encoding terms")[0],
+            term.support.documents if term else 1,
+        )
+        # A child's confidence is reckoned with its parent's place, so alternatives come by their own.
+        offered = [
+            other
+            for other in sorted(others, key=lambda other: -self.confidence(other))
+            if other.probability >= MIN_ALTERNATIVE
+        ]
+        return Finding(
+            claim,
+            round(max(self.confidence(best), self.least_confidence), 4),
+            ("re-ddbn" if self.is_concept else "abi") if is_learnt else "wording",
+            tuple(reversed(quotes.values())),
+            tuple(
+                Alternative(self._claim(other, context), round(self.confidence(other), 4))
+                for other in offered[:MAX_ALTERNATIVES]
+            ),
+            self._wholes(),
+            signals_of(
+                claim,
+                f"{origin} {claim.kind}",
+                context.ontology.graph,
+                embedding,
+                documents,
+                worth=self.worth,
+                place=best.probability,
+            ),
+        )
+
+    def _wholes(self) -> tuple[tuple[str, float], ...]:
+        if not (self.placement and self.is_concept) or PART_OF in dict(self.relations):
+            return ()
+        ranked = self.placement.ranked(PART_OF)[:_MAX_WHOLES]
+        wholes = tuple((iri, round(p, 3)) for iri, p in ranked if iri != self.attachments[0].concept)
+        return wholes if wholes and wholes[0][1] >= _MIN_WHOLE else ()
+
+    def _claim(self, attachment: Attachment, context: LearningContext) -> Change:
+        language = context.style.language
+        if attachment.relation == SYNONYM:
+            return Change(AddSynonym(attachment.concept, self.label, language, attachment.scope))
+        new = placeholder(self.label, language)
+        return Change(
+            AddConcept(self.label, attachment.concept, language),
+            *[AddDefinition(new, self.definition, language, self.references)] * bool(self.definition),
+            *(AddSynonym(new, text, language) for text in self.synonyms),
+            *(AddRelation(new, relation, iri) for relation, iri in self.relations if iri != attachment.concept),
+        )

@@ -1,0 +1,66 @@
+"""The shipped model: for each question about a proposal, a logistic regression on named signals."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from math import log
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit
+
+WEIGHTS = Path(__file__).with_name("weights.json")
+Signals = dict[str, float]
+
+
+class Question(StrEnum):
+    """What the model answers. The first four narrow the phrases down, each with more and dearer signals."""
+
+    PHRASE = "phrase"  # Is it a term, by how the documents use it?
+    TERM = "term"  # And by its embedding?
+    SCOPE = "scope"  # Does it belong in this ontology?
+    CONCEPT = "concept"  # As a new concept, now that it has been placed?
+    PARENT = "parent"  # Is this concept a good parent for it?
+    PARENT_BY_WORDING = "parent by wording"  # The same, where Re-DDBN could not be trained.
+    NESTING = "nesting"  # Is it a kind of this other new term?
+    SYNONYM = "synonym"  # Does it mean the same as this concept?
+    SYNONYM_BY_WORDING = "synonym by wording"  # The same, where ABI could not be trained.
+    VARIANT = "variant"  # Does it mean the same as this other new term?
+    ABBREVIATION = "abbreviation"  # Is it an established short form of this concept?
+    DEFINITION = "definition"  # Is this draft a true and usable definition?
+    EDGE = "edge"  # Does this relation hold?
+    ASSOCIATION = "association"  # Would a cataloguer link these two as related?
+
+
+class Case(NamedTuple):
+    """One thing to ask about. Its names identify it among the verdicts that the model is trained on."""
+
+    subject: str
+    object: str
+    signals: Signals
+    context: str = ""  # what a labeller needs to see
+
+
+@dataclass(frozen=True)
+class WorthModel:
+    """For each question, a bias, and for each signal its weight and the range that it had in training."""
+
+    weights: Mapping[str, Mapping[str, Sequence[float]]]
+
+    @classmethod
+    def load(cls, path: Path = WEIGHTS) -> "WorthModel":
+        return cls(json.loads(path.read_text("utf-8")))
+
+    def probabilities(self, question: Question, cases: Sequence[Case]) -> list[float]:
+        """A signal that a case lacks is 0. One outside its range counts as at its end, so no odd field runs away."""
+        own = self.weights[question]
+        weights, lows, highs = np.array(list(own.values())).T
+        rows = np.array([[signals.get(name, 0.0) for name in own] for _, _, signals, _ in cases], float)
+        return list(map(float, expit(rows.reshape(-1, len(own)).clip(lows, highs) @ weights)))
+
+
+def log_odds(probability: float, least: float = 0.002) -> float:
+    held = min(max(probability, least), 1 - least)
+    return log(held / (1 - held))
