@@ -34,11 +34,13 @@ _PROJECTS = {"cl": "cl/src/ontology/cl-edit.owl"}
 _BRACKETS = {"-LRB- ": "(", " -RRB-": ")", "-LSB- ": "[", " -RSB-": "]", "`` ": '"', " ''": '"'}
 
 
-def parser(description: str | None) -> argparse.ArgumentParser:
+def parser(description: str | None, *, needs_keep: bool = False) -> argparse.ArgumentParser:
     options = argparse.ArgumentParser(description=description)
     options.add_argument("--data", type=Path, required=True)
     options.add_argument("--seeds", type=int, default=3)
-    options.add_argument("--keep", type=Path, help="a folder in which embeddings and parses outlast the run")
+    options.add_argument(
+        "--keep", type=Path, required=needs_keep, help="a folder in which embeddings and parses outlast the run"
+    )
     return options
 
 

@@ -15,7 +15,9 @@ from learners.worth.model import Case, Question, WorthModel
 VERDICTS = Path(__file__).with_name("verdicts") / "training"
 Cases = dict[Question, dict[tuple[str, str], Case]]
 # Questions that share their verdicts with another.
-LABELLED_AS = dict.fromkeys((Question.PHRASE, Question.SCOPE, Question.CONCEPT), Question.TERM) | {
+LABELLED_AS = dict.fromkeys(
+    (Question.PHRASE, Question.TERM_BY_NAMES, Question.KEY, Question.SCOPE, Question.NEW), Question.TERM
+) | {
     Question.PARENT_BY_WORDING: Question.PARENT,
     Question.SYNONYM_BY_WORDING: Question.SYNONYM,
 }

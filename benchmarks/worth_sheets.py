@@ -6,6 +6,7 @@ term's grade, and the numbers of the good options: "17 K 1 4". An item that is n
 
 import json
 from collections import defaultdict
+from math import prod
 from pathlib import Path
 from random import Random
 
@@ -24,6 +25,22 @@ _OPTIONS = {
 }
 _MOST_OPTIONS = 5  # of one question
 _ALONE = (Question.EDGE, Question.ASSOCIATION, Question.ABBREVIATION)
+# For each variant of a run, how many of the likeliest cases a sheet has, and how many of the others.
+_SIZES = {
+    "all": (
+        (150, 150, 20),
+        {
+            Question.DEFINITION: (50, 40),
+            Question.SYNONYM: (70, 30),
+            Question.VARIANT: (20, 30),
+            Question.EDGE: (120, 60),
+            Question.ASSOCIATION: (60, 30),
+            Question.ABBREVIATION: (15, 15),
+        },
+    ),
+    "few": ((40, 30, 0), {Question.EDGE: (15, 5), Question.ASSOCIATION: (10, 5)}),
+    "empty": ((100, 50, 0), {Question.NESTING: (60, 20)}),
+}
 
 
 class Sheet:
@@ -43,9 +60,21 @@ class Sheet:
         self.lines: list[str] = []
         self.items: list[list[tuple[str, str, str]]] = []  # the term first, if there is one
 
+    @classmethod
+    def sampled(cls, run: Run, cases: Cases, model: WorthModel, seed: int = 0) -> "Sheet":
+        sheet, (terms, options) = cls(run, cases, model, seed), _SIZES[run.variant]
+        sheet.add_terms(*terms)
+        for question, sizes in options.items():
+            sheet.add_options(question, *sizes)
+        return sheet
+
     def add_terms(self, likeliest: int, placed: int, others: int) -> None:
-        last = Question.CONCEPT if self._cases.get(Question.CONCEPT) else Question.TERM
-        ranked = self._ranked(last)
+        asked = [
+            self._scores.get(question, {})
+            for question in (Question.TERM, Question.TERM_BY_NAMES, Question.KEY, Question.SCOPE)
+        ]
+        last = Question.NEW if self._cases.get(Question.NEW) else Question.TERM
+        ranked = sorted(self._ranked(last), key=lambda case: -prod(scores.get(case[:2], 1) for scores in asked))
         chosen = self._pick(ranked, likeliest, placed)
         seen = {case.subject for case in ranked}
         unplaced = [case for case in self._ranked(Question.PHRASE) if case.subject not in seen]

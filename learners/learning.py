@@ -10,6 +10,7 @@ from kg.formats.closure import Closure
 from kg.memory import without_rescanning
 from kg.model.change import Kind
 from kg.model.names import primary_language
+from kg.model.proposal import Finding
 from kg.progress import SILENT, Progress
 from kg.workspace import Workspace
 from learners.extraction.language import is_likelier_in
@@ -20,7 +21,13 @@ from learners.proposals.terms import TermListSource
 from learners.synonyms.matching import MIN_PROBABILITY
 from learners.worth.model import WorthModel
 
-MIN_CONFIDENCE = 0.15
+_MIN_CONFIDENCE, _MIN_IN_A_LONG_QUEUE, _SHORT_QUEUE = 0.05, 0.2, 100
+
+
+def least_confidence(findings: Sequence[Finding]) -> float:
+    """Where to cut off findings that come with the most confident first. Only a short queue has room for long shots."""
+    last = findings[_SHORT_QUEUE - 1].confidence if len(findings) >= _SHORT_QUEUE else 0
+    return min(max(last, _MIN_CONFIDENCE), _MIN_IN_A_LONG_QUEUE)
 
 
 @dataclass(frozen=True)
@@ -62,7 +69,7 @@ def learn(
             replace(context, first_new_document=everything.index(new[0]) if new else len(everything))
         )
         workspace.library.set_language(digests, primary_language(pipeline.language))
-        kinds = workspace.queue.submit(findings, MIN_CONFIDENCE)
+        kinds = workspace.queue.submit(findings, least_confidence(findings))
         pipeline.parse_cache.store("proposed", version, ((digest, "") for digest in new))
     return LearnResult.of(len(digests), kinds)
 

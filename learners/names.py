@@ -20,6 +20,9 @@ _BRITISH_SPELLINGS = [
         (r"sulph", "sulf"),
     )
 ]
+_CLASSICAL = [
+    pair.split("/") for pair in "i/us a/um a/on ina/en ices/ex ices/ix ata/a era/us ora/us es/is nges/nx".split()
+]
 _NEGATED = re.compile(r"\b(?:non[\s\-\u2010-\u2013]?|(?:not|no|without) )(\w{3,})", re.IGNORECASE)
 _NEGATING_PREFIXES = ("un", "in", "im", "ir", "dis", "a", "anti")
 _OPPOSITE_PREFIXES = "hyper/hypo macro/micro pre/post intra/extra intra/inter endo/exo over/under sub/super uni/bi"
@@ -64,6 +67,18 @@ def head_and_modifier(text: str) -> tuple[str, str]:
     tokens = [token for token in TOKEN.findall(text.lower()) if words_of(token)]
     head = next((token for token in tokens if words_of(token)[0] == head_of(text)), text)
     return head, next((token for token in tokens if token != head), "-")
+
+
+def classical_singulars(text: str) -> list[str]:
+    """What it would be if its head were a Latin or Greek plural: "ganglion" and "ganglium" for "ganglia"."""
+    head = head_and_modifier(text)[0]
+    singulars = [
+        head.removesuffix(end) + own for end, own in _CLASSICAL if head.endswith(end) and len(head) > len(end) + 2
+    ]
+    return [
+        re.sub(rf"(?<=\b{re.escape(head[0])}){re.escape(head[1:])}\b", one[1:], text, count=1, flags=re.IGNORECASE)
+        for one in singulars
+    ]
 
 
 def endings(text: str) -> list[str]:

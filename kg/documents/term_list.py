@@ -131,7 +131,9 @@ def _terms_in(rows: dict[int, Row], headings: list[str], column: str | None) -> 
             is_beyond_doubt or not follows_data(above(number), number, row)
         )
 
-    header = next(filter(is_header, numbers[:ROWS_BEFORE_HEADER]), None)
+    # A title such as "New terms" could be a header too, but has no definitions beside it.
+    headers = list(filter(is_header, numbers[:ROWS_BEFORE_HEADER]))
+    header = max(headers, key=lambda number: _position(rows[number], _DEFINITIONS) is not None, default=None)
     start = header or (numbers[1] if headings is _HEADINGS and _has_title(rows) else numbers[0])
     place, has_header = _position(rows[start], headings), True
     if place is None and column:

@@ -1,4 +1,4 @@
-"""Placing held-out leaves, synonyms and associations from their labels alone, beside baselines."""
+"""Placing held-out leaves, synonyms and associations from their labels and definitions, beside baselines."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -12,6 +12,7 @@ from learners.extraction.candidates import KnownNames
 from learners.features.index import OntologyIndex
 from learners.features.pairs import CandidatePairs
 from learners.features.similarity import Similarities, neighbour_weights, top
+from learners.genus import names_in
 from learners.ml.arrays import Floats
 from learners.ml.logistic import LogisticModel
 from learners.models.dataset import PairDataset
@@ -19,7 +20,7 @@ from learners.models.holdout import Holdout, TrainingExample
 from learners.models.placement import Placement, placements
 from learners.models.prediction import Predictor
 from learners.models.training import train_on
-from learners.ontology import RELATIONS
+from learners.ontology import RELATIONS, OntologyView
 from learners.pipeline import Pipeline
 
 Ranked = list[tuple[str, float]]
@@ -65,10 +66,27 @@ def place_held_out(pipeline: Pipeline, holdout: Holdout, seed: int) -> Placement
         truths = {row: e.answers(SYNONYM) for row, e in enumerate(examples) if e.has_labels_for(SYNONYM)}
         results.predictions["synonym"] = _scored(shipped | rankings[SYNONYM], truths)
     predictor = Predictor(inputs, models)
+    defined = [e for e in examples if e.is_new_concept and e.answers(IS_A) and e.meaning in ontology.definitions]
+    if len(defined) >= _MIN_ITEMS and predictor.can_predict(IS_A):
+        definitions = [ontology.definitions[example.meaning or ""] for example in defined]
+        by_network = predictor.place_terms([example.query.text for example in defined], definitions)
+        methods = {
+            "Re-DDBN": [one.ranked(IS_A) for one in by_network],
+            "first name in it": [_first_name(text, rest) for text in definitions],
+        }
+        results.predictions["parent, with the definition"] = _scored(
+            methods, dict(enumerate(e.answers(IS_A) for e in defined))
+        )
     for example, placement in zip(examples, placed, strict=True):
         for kind, ranked, right in _proposed(example, placement, predictor, inputs.known):
             results.confidences[kind] += [RankedPrediction.of(ranked, right)] if ranked else []
     return results
+
+
+def _first_name(definition: str, ontology: OntologyView) -> Ranked:
+    """The longest of those that start first."""
+    names = sorted(names_in(definition, ontology.owners), key=lambda name: (name.position, -len(name.key)))
+    return [(ontology.owners[name.key], 1 / (1 + name.position)) for name in names[:1]]
 
 
 def _proposed(

@@ -10,7 +10,7 @@ from kg.model.proposal import Finding
 from kg.model.signals import Signals
 from kg.reasoning.hierarchy import HierarchyGraph
 from learners.evaluation.metrics import PAGE
-from learners.learning import MIN_CONFIDENCE
+from learners.learning import least_confidence
 from learners.models.holdout import Holdout
 from learners.models.prediction import Predictor
 from learners.models.training import train
@@ -59,7 +59,8 @@ class Recovery:
             load_inputs=lambda: inputs,
             load_predictor=lambda: predictor,
         )
-        queue = [finding for finding in run_sources(context) if finding.confidence >= MIN_CONFIDENCE]
+        least = least_confidence(findings := run_sources(context))
+        queue = [finding for finding in findings if finding.confidence >= least]
         return cls(queue, _recovered(queue, holdout, pipeline.ontology, hierarchy))
 
     def metrics(self, is_unseen: Callable[[str], bool]) -> dict[str, dict[str, float]]:
@@ -89,13 +90,19 @@ class Recovery:
 def _recovered(
     queue: Sequence[Finding], holdout: Holdout, ontology: OntologyView, hierarchy: HierarchyGraph
 ) -> list[RecoveredName]:
-    by_name = {key_of(finding.claim.text): finding for finding in reversed(queue) if finding.claim.text}
+    terms = [finding for finding in reversed(queue) if finding.claim.kind in (Kind.CONCEPT, Kind.SYNONYM)]
+    # A variant comes as a synonym of the new concept that it was merged with.
+    by_name = {key_of(one.text): finding for finding in terms for one in finding.claim.further(Kind.SYNONYM)}
+    by_name |= {key_of(finding.claim.text or ""): finding for finding in terms}
 
     def recovered(kind: Kind, concept: str, name: str, relation: str, right: set[str]) -> RecoveredName:
         if not (finding := by_name.get(key_of(name))):
             return RecoveredName(kind, concept, name, None, False, False, False)
         claims = [finding.claim, *(other.claim for other in finding.alternatives)]
-        hits = [claim.relation == relation and claim.concepts[0] in right for claim in claims]
+        hits = [
+            claim.relation == relation and (claim.object if claim.kind is Kind.CONCEPT else claim.subject) in right
+            for claim in claims
+        ]
         above = kind is finding.claim.kind is Kind.CONCEPT and finding.claim.object in hierarchy.kinds_above(*right)
         return RecoveredName(kind, concept, name, finding, hits[0], any(hits), hits[0] or above)
 

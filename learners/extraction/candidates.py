@@ -10,7 +10,7 @@ from kg.model.concept import IS_A, SYNONYM
 from kg.model.names import unqualified
 from learners.extraction.corpus import Corpus, TermStatistics
 from learners.extraction.phrases import PhraseUsage
-from learners.names import key_of, words_of
+from learners.names import classical_singulars, head_and_modifier, key_of, words_of
 
 _ONLY_INSIDE = 0.7  # of its uses in one longer phrase, which makes it a fragment of that
 _ALWAYS_PLURAL = 8  # uses without one in the singular, as of "economies of scale"
@@ -25,7 +25,7 @@ class KnownNames:
         self._forms = {form for text in texts for form in _forms(text)}
 
     def __contains__(self, text: str) -> bool:
-        return not self._forms.isdisjoint(_forms(text))
+        return any(not self._forms.isdisjoint(_forms(one)) for one in (text, *classical_singulars(text)))
 
 
 def _forms(text: str) -> tuple[str, str]:
@@ -50,6 +50,7 @@ def candidates(corpus: Corpus, names: Collection[str]) -> list[CandidateTerm]:
     """With the known names among them."""
     texts = chain(names, (spelling for term in corpus.terms.values() for spelling, _ in term.spellings))
     words, found = {word for text in texts for word in text.lower().split()}, []
+    heads = {head_and_modifier(name)[0] for name in names}
     for key, term in corpus.terms.items():
         relations = corpus.term_relations.get(key, {})
         supports = [support for (relation, _), support in relations.items() if relation in (IS_A, SYNONYM)]
@@ -59,8 +60,11 @@ def candidates(corpus: Corpus, names: Collection[str]) -> list[CandidateTerm]:
         recurs = corpus.is_small or term.support.documents >= 2
         stands_alone = term.times(PhraseUsage.WHOLE | PhraseUsage.JOINED) or corpus.share_inside(key) < _ONLY_INSIDE
         if is_introduced or ((recurs or stated) and stands_alone):
-            text = _in_running_case(_spelling(term, words), term, corpus)
-            if _is_well_formed(text, term, corpus):
+            text = _in_running_case(_spelling(term, words, heads), term, corpus)
+            is_plural_of_another = any(
+                key_of(one) in corpus.terms and key_of(one) != key for one in classical_singulars(text)
+            )
+            if not is_plural_of_another and _is_well_formed(text, term, corpus):
                 found.append(CandidateTerm(key, text, term, stated))
     return found
 
@@ -80,8 +84,11 @@ def _is_broken(word: str, corpus: Corpus) -> bool:
     return corpus.word_counts[stem(word.replace("-", ""))] > min(corpus.word_counts[part] for part in stems(word))
 
 
-def _spelling(term: TermStatistics, words: set[str]) -> str:
-    """The commonest, with the fewest capitals, since sentences and titles add them. The singular if it is in use."""
+def _spelling(term: TermStatistics, words: set[str], heads: set[str]) -> str:
+    """The commonest, with the fewest capitals, since sentences and titles add them. The singular if it is in use.
+
+    `heads` are those of the ontology's names, as they are spelt.
+    """
     counts: dict[str, int] = {}
     for (spelling, _), count in term.spellings.items():
         counts[spelling.lower()] = counts.get(spelling.lower(), 0) + count
@@ -95,7 +102,12 @@ def _spelling(term: TermStatistics, words: set[str]) -> str:
         singular = text.removesuffix("s")
     # The tagger takes "pancreas" for a plural, so the word must have been seen without its ending.
     is_seen = singular and words.issuperset(singular.lower().split())
-    return singular if is_seen and (singular.lower() in counts or term.count < _ALWAYS_PLURAL) else text
+    return (
+        singular
+        if is_seen
+        and (singular.lower() in counts or term.count < _ALWAYS_PLURAL or head_and_modifier(singular)[0] in heads)
+        else text
+    )
 
 
 def _in_running_case(text: str, term: TermStatistics, corpus: Corpus) -> str:

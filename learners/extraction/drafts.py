@@ -13,10 +13,13 @@ _OPENING = re.compile(r"^(?:(?:the )?(?:when|if)|this|these|such) ", re.IGNORECA
 
 def draft_of(description: Span, continuation: Span | None = None) -> str:
     """In the singular, as definitions are: "cells that store fat" gives "a cell that stores fat"."""
-    tokens = [*description, *(continuation or ())]
+    if not (tokens := _noun_phrase([*description, *(continuation or ())])):
+        return ""
+    if len(tokens) > 1 and tokens[0].lower_ == "those" and opening_noun(tokens[1:]) is not None:
+        tokens = tokens[1:]
     changes = _in_singular(tokens)
     words = [changes.get(token.i, token.lower_ if _has_idle_capital(token) else token.text) for token in tokens]
-    spaces = [token.whitespace_ or " " * (token is tokens[len(description) - 1]) for token in tokens]
+    spaces = [token.whitespace_ or " " * (token.i == description.end - 1) for token in tokens]
     text = _tidied("".join(word + space for word, space in zip(words, spaces, strict=True)))
     return with_article(text) if changes and tokens[0].pos_ != "DET" else text
 
@@ -28,12 +31,38 @@ def as_situation(clause: Span, genus: str = "situation") -> str:
 
 def opening_noun(tokens: Iterable[Token]) -> Token | None:
     """The head of the noun phrase that they start with, if that has no determiner."""
-    run = takewhile(lambda t: t.pos_ in ("ADJ", "NOUN", "PROPN") or t.text in (",", "-") or t.dep_ == "amod", tokens)
+
+    def belongs(token: Token) -> bool:
+        joins_adjectives = token.pos_ in ("CCONJ", "PUNCT") and token.i > 0 and token.nbor(-1).pos_ == "ADJ"
+        return (
+            token.pos_ in ("ADJ", "NOUN", "PROPN")
+            or token.text == "-"
+            or token.dep_ in ("amod", "advmod")
+            or joins_adjectives
+        )
+
+    run = takewhile(belongs, tokens)
     return next((token for token in reversed(list(run)) if token.pos_ == "NOUN"), None)
 
 
 def with_article(text: str) -> str:
     return f"{'an' if re.match(r'[aeiou](?<!u(?=ni|s|t))(?<!e(?=u))', text) else 'a'} {text}"
+
+
+def _noun_phrase(tokens: list[Token]) -> list[Token]:
+    """Up to where the sentence goes on with another predicate. None is left of what is a sentence itself."""
+    inside = {token.i for token in tokens}
+    for at, token in enumerate(tokens):
+        verb = token.head if token.dep_.startswith("aux") else token
+        if token.tag_ in ("WDT", "WP", "WP$", "WRB") or token.lower_ == "that":
+            break  # the parser often misjudges where such a clause ends
+        if token.tag_ in ("VBZ", "VBP", "VBD", "MD") and (verb.dep_ == "ROOT" or verb.head.i not in inside):
+            before = [other for other in tokens[:at] if other.pos_ != "ADV" or other.i < token.i - 1]
+            if before and before[-1].pos_ == "CCONJ":
+                return before[:-1]
+            if any(child.dep_.startswith("nsubj") and child.i in inside for child in verb.lefts):
+                return []
+    return tokens
 
 
 def _tidied(text: str) -> str:

@@ -20,22 +20,28 @@ _NAMING = re.compile(
     r"|known as|referred to as|(?P<active>calls?|refers? to (?:\w+ ){1,4}as)(?! (?:for|to|on|upon|in|into)\b)) "
 )
 _ASIDE = r"(?: \([^()]{1,80}\)|,[^,;]{3,80},|—[^—]{3,80}—)?[”\"]?"
+_CLAIMS = r"(?:state[sd]|holds|held|assert(?:s|ed)|argue[sd]|says|suggests|posits|proposes|maintains|predicts)"
 _STIPULATING = re.compile(
-    rf"{_ASIDE} {_HEDGE}(?:(?:refers?|referring) {_HEDGE}to|(?:is|are|can be|may be|was|has been) {_HEDGE}"
+    rf"{_ASIDE}(?P<relative>,? which)? {_HEDGE}(?:(?:refers?|referring) {_HEDGE}to|(?:is|are|can be|may be|was|has been) {_HEDGE}"
     r"(?:defined|understood|described) as|means?|denotes?|describes?|(?P<copula>is|are)(?= )"
-    r"|(?P<loose>measures?(?! of)|represents?|involves?|consists? of|(?:states|holds|asserts|argues|says) (?=that))"
+    rf"|(?P<loose>measures?(?! of)|represents?|involves?|consists? of|{_CLAIMS} (?=that))"
     rf"|(?P<clause>(?:occurs?|arises?|happens?|exists?|results?) (?=when|where|if))) ?{_HEDGE}"
 )
 _DEFINE_AS = re.compile(r"\bdefine[sd]? ")
-_APPOSITION = re.compile(r"[”\"]?(?: \([^()]{1,12}\))?(?:(?P<relative>,? which (?:is|are) )|, |\s?[—–]\s?| \(|: )")
+_APPOSITION = re.compile(r"[”\"]?(?: \([^()]{1,12}\))?(?:, (?:that is, |i\.e\.,? )?|\s?[—–]\s?| \(|: )")
+_WHEREIN = re.compile(r"[”\"]?(?: \([^()]{1,30}\))?(?:, |—)(?:in which|wherein|whereby|where|by which) ")
+_RESTRICTED = re.compile(r" (?:that|who|which|whose|in which|\w+ed) ")
+_AFTER_COMMA = re.compile(r"\w, (?:and |or )?(?:an? |the )?$")
+_LIST_GOES_ON = re.compile(r"(?:[\w’-]+ ){0,3}[\w’-]+(?:, (?:and )?| and )(?:an?|the) ")
 _ALIAS = re.compile(r"(?:, | \(|—)or ")
 _ENTRY = re.compile(r"(?: \([^()]{1,40}\))?(?::| [-–—]|—|\.) ")
 _ANNOUNCED = re.compile(r"\b(?:so-called|the (?:term|concept of|notion of)) $", re.IGNORECASE)
 HAS_CUE = re.compile(
     r"\b(?:called|calls?|termed|dubbed|named|known as|refer\w* to|defin\w+|means?|denotes?|describes?|the term"
-    r"|measures?|represents?|involves?|consists? of|(?:states|holds|asserts|argues|says) that"
+    rf"|measures?|represents?|involves?|consists? of|{_CLAIMS} that"
     r"|(?:occur|arise|happen|exist|result)s? (?:when|where|if)|(?:is|are) (?:\w+ly )?(?:an?|the|any|one|when)"
-    r"|are (?:[\w-]+,? ){0,3}\w+s (?:that|which|who|whose|with|of|in|for|\w+ed|\w+ing))\b"
+    r"|are (?:[\w-]+,? ){0,4}(?:\w+s|people|those) (?:that|which|who|whose|with|of|in|for|to|\w+e[dn]|\w+ing))\b"
+    r"|, (?:in which|where|by which|that is)|s, (?:[\w-]+ ){0,3}\w+s (?:that|who|which|whose)"
     r"|(?:, |[—–] ?|\(|: )(?:an?|the|or) |[“\"]|^[^.:]{3,60}(?::| [-–—]) "
 )
 
@@ -98,26 +104,12 @@ class IntroductionFinder:
         if mark and (first := self._at(mark.end())) and is_entry(self._doc[first.i :]):
             yield self._introduction(term, Cue.ENTRY, draft_of(self._rest(first)), is_main=True)
             return
-        if self._is_subject(term) and (link := _STIPULATING.match(text, end)) and (first := self._at(link.end())):
-            is_main = term.root.head.dep_ == "ROOT" or term.start <= 1
-            if link["loose"]:
-                opening = (
-                    "the view " if first.lower_ == "that" else "a measure of " * link["loose"].startswith("measure")
-                )
-                yield self._introduction(term, Cue.DESCRIBED, opening + draft_of(self._rest(first)), is_main=is_main)
-            elif link["clause"] or first.lower_ == "when" or (first.lower_ == "that" and not link["copula"]):
-                if self._doc[first.i + 1 :]:
-                    draft = as_situation(self._rest(first.nbor()))
-                    yield self._introduction(term, Cue.CLAUSE, draft, is_main=is_main)
-            elif _opens_noun_phrase(first, is_bare_plural=link["copula"] != "is"):
-                cue = Cue.COPULA if link["copula"] else Cue.STIPULATED
-                yield self._introduction(term, cue, draft_of(self._rest(first)), is_main=is_main)
-        if (mark := _APPOSITION.match(text, end)) and (first := self._at(mark.end())) and first.lower_ in _ARTICLES:
-            description = self._apposition(first, closed=mark[0].endswith(("(", "—")))
-            if (mark["relative"] or first.head.dep_ == "appos" or "," not in mark[0]) and not _NAMING.search(
-                description.text
-            ):
-                yield self._introduction(term, Cue.APPOSITION, draft_of(description))
+        if link := _STIPULATING.match(text, end):
+            yield from self._stipulated(term, link) if link["relative"] or self._is_subject(term) else ()
+        # After "the idea of X" it is mostly X that is explained.
+        inner = next((self._name_from(token.nbor()) for token in term[:-1] if token.lower_ == "of"), None)
+        for one in filter(None, (term, inner if inner and inner.end == term.end else None)):
+            yield from self._explained(one)
         if (mark := _ALIAS.match(text, end)) and (first := self._at(mark.end())):
             other, is_listed = self._name_from(first), before.rstrip().endswith(",") and term.root.dep_ == "conj"
             if other and not is_listed and text[other.end_char :][:1] in (",", ")", "—"):
@@ -126,6 +118,57 @@ class IntroductionFinder:
                 yield self._introduction(
                     term, Cue.APPOSITION, draft_of(self._apposition(first, closed="," not in mark[0]))
                 )
+
+    def _stipulated(self, term: Span, link: re.Match[str]) -> Iterator[Introduction]:
+        if not (first := self._at(link.end())):
+            return
+        is_main = (term.root.head.dep_ == "ROOT" or term.start <= 1) and not link["relative"]
+        if link["loose"] and first.lower_ == "that":
+            yield self._introduction(term, Cue.DESCRIBED, f"the view {draft_of(self._rest(first))}", is_main=is_main)
+        elif link["loose"] and (draft := draft_of(self._rest(first))):
+            opening = "a measure of " * link["loose"].startswith("measure")
+            yield self._introduction(term, Cue.DESCRIBED, opening + draft, is_main=is_main)
+        elif link["clause"] or first.lower_ == "when" or (first.lower_ == "that" and not link["copula"]):
+            if self._doc[first.i + 1 :]:
+                yield self._introduction(term, Cue.CLAUSE, as_situation(self._rest(first.nbor())), is_main=is_main)
+        elif _opens_noun_phrase(first, is_bare_plural=link["copula"] != "is"):
+            cue = Cue.APPOSITION if link["relative"] else Cue.COPULA if link["copula"] else Cue.STIPULATED
+            yield self._introduction(term, cue, draft_of(self._rest(first)), is_main=is_main)
+
+    def _explained(self, term: Span) -> Iterator[Introduction]:
+        """By an apposition, or by a clause such as ", in which …"."""
+        text, is_last = self._text, term.end >= len(self._doc) - 1
+        if (mark := _WHEREIN.match(text, term.end_char)) and (first := self._at(mark.end())):
+            genus = term[-1].lemma_.lower() if len(term) > 1 and term[-1].pos_ == "NOUN" else "situation"
+            yield self._introduction(term, Cue.CLAUSE, as_situation(self._rest(first), genus))
+        elif not is_last and (mark := _APPOSITION.match(text, term.end_char)) and (first := self._at(mark.end())):
+            noun = opening_noun(self._doc[first.i + (first.lower_ in (*_ARTICLES, "those")) :])
+            is_parsed = "," not in mark[0] or any(t.dep_ == "appos" for t in (first.head, noun or first))
+            # The parser takes many an apposition for a member of a list, but seldom for a subject.
+            is_loose = noun is not None and not noun.dep_.startswith("nsubj") and not self._is_listed(term, first)
+            is_plural = (
+                noun is not None
+                and noun.tag_ == term[-1].tag_ == "NNS"
+                and _RESTRICTED.match(text, noun.idx + len(noun))
+            )
+            description = (
+                self._rest(first)
+                if not is_parsed or mark[0].endswith(("(", "—"))
+                else self._apposition(first, closed=False)
+            )
+            opens = first.lower_ in _ARTICLES or (is_plural and is_loose)
+            if (
+                opens
+                and (is_parsed or is_loose)
+                and not _LIST_GOES_ON.match(text, first.idx)
+                and not _NAMING.search(description.text)
+            ):
+                yield self._introduction(term, Cue.APPOSITION, draft_of(description), is_main=is_parsed)
+
+    def _is_listed(self, term: Span, following: Token) -> bool:
+        before = self._text[: term.start_char]
+        is_opening = self._doc[0].pos_ in ("SCONJ", "ADP") and "," not in before  # "When it rains, the …"
+        return bool(is_opening or _AFTER_COMMA.search(before) or _LIST_GOES_ON.match(self._text, following.idx))
 
     def _named(self) -> Iterator[Introduction]:
         for link in _NAMING.finditer(self._text):
@@ -233,6 +276,7 @@ class IntroductionFinder:
             following = doc[token.i + 1].lower_ if token.i + 1 < len(doc) else ""
             is_break = token.text == "," and following in ("but", "while", "whereas", "so", "although", "because")
             is_break |= token.text == "," and following == "and" and token.nbor().head.i < first.i
+            is_break |= token.text == "," and bool(following) and _resumes(token.nbor(), first)
             if depth < 0 or (not depth and (token.text in (";", ":", "—") or is_break)):
                 return doc[first.i : token.i]
         return doc[first.i :]
@@ -250,6 +294,15 @@ class IntroductionFinder:
         return Introduction(term.start_char, term.end_char, cue, definition, "", is_main, article)
 
 
+def _resumes(token: Token, first: Token) -> bool:
+    """Whether it is the verb of a subject that stands before `first`."""
+    verb = token.head if token.dep_.startswith("aux") else token
+    is_finite = token.tag_ in ("VBZ", "VBP", "VBD", "MD")
+    return is_finite and (
+        verb.dep_ == "ROOT" or any(one.dep_.startswith("nsubj") and one.i < first.i for one in verb.lefts)
+    )
+
+
 def is_entry(words: Span) -> bool:
     """Whether they are a noun phrase, as a glossary's definitions are, and no sentence or heading."""
     if len(words) < 4 or not _opens_noun_phrase(words[0], is_bare_plural=True):
@@ -261,6 +314,6 @@ def is_entry(words: Span) -> bool:
 
 
 def _opens_noun_phrase(first: Token, *, is_bare_plural: bool) -> bool:
-    if first.lower_ in (*_ARTICLES, "any", "one"):
+    if first.lower_ in (*_ARTICLES, "any", "one") or (is_bare_plural and first.lower_ == "those"):
         return True
     return is_bare_plural and opening_noun(first.doc[first.i :]) is not None

@@ -18,7 +18,7 @@ from kg.progress import Progress
 from learners.extraction.introductions import HAS_CUE, Introduction, IntroductionFinder, is_entry
 from learners.extraction.phrases import Phrase, PhraseUsage, adjectives, find_phrases
 
-_VERSION = 5  # raise it when parses change, and stored ones are made again
+_VERSION = 6  # raise it when parses change, and stored ones are made again
 _PARAGRAPH = re.compile(r"\S(?:.|\n(?![ \t\r]*(?:\n|[-*•][ \t]|$))){0,20000}")
 # Bullets, links, and identifiers in brackets mislead the parser.
 _NOISE = re.compile(r"^[-•*] |\([A-Za-z_]+: ?\d+\)|https?://\S+")

@@ -2,17 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from math import log, log1p
 
 from kg.curation.changes.additions import AddSynonym
 from kg.model.change import Change
 from kg.model.concept import SYNONYM
 from kg.model.proposal import Finding
 from learners.extraction.corpus import Support
-from learners.names import key_of, words_of
+from learners.names import key_of
 from learners.proposals.signals import signals_of
 from learners.proposals.source import LearningContext
-from learners.worth.model import Case, Question, Signals
+from learners.worth.abbreviations import abbreviation_case
+from learners.worth.model import LESSER, Question
 
 
 class AbbreviationSource:
@@ -29,29 +29,21 @@ def _finding(short: str, long_forms: Mapping[str, Support], context: LearningCon
     owners = context.ontology.owners
     senses: dict[str, list[Support]] = defaultdict(list)
     for key in sorted(long_forms.keys() & owners.keys()):
-        senses[owners[key]].append(long_forms[key])
-    senses = {iri: own for iri, own in senses.items() if not context.is_imported(iri)}
+        # A thesaurus also lists narrower terms and single bodies as a concept's names.
+        is_exact = not context.style.is_thesaurus or key == key_of(context.ontology.label(owners[key]))
+        if is_exact and not context.is_imported(owners[key]):
+            senses[owners[key]].append(long_forms[key])
     if not senses:
         return None
     concept, supports = max(senses.items(), key=lambda sense: sum(support.documents for support in sense[1]))
     documents, in_all = (sum(support.documents for support in own) for own in (supports, long_forms.values()))
     share, claim = (documents + 0.5) / (in_all + 0.5), Change(AddSynonym(concept, short, context.style.language))
-    label, letters = context.ontology.label(concept), sum(map(str.isalnum, short))
-    term = context.corpus.terms.get(key_of(short))
-    measures: Signals = {
-        "documents": log(documents),
-        "share": share,
-        "two letters": letters < 3,
-        "initials": short.lower() == "".join(word[0] for word in words_of(label)),
-        "of the label": key_of(label) in long_forms,
-        "small letters": short != short.upper(),
-        "documents that use it": log1p(term.support.documents if term else 0),
-    }
-    [probability] = context.worth.probabilities(Question.ABBREVIATION, [Case(short, label, measures)])
+    case = abbreviation_case(short, context.ontology.label(concept), documents, context.corpus)
+    [probability] = context.worth.probabilities(Question.ABBREVIATION, [case])
     signals = signals_of(claim, "abbreviation", context.ontology.graph, None, documents, share=share)
     return Finding(
         claim,
-        round(probability, 4),
+        round(LESSER * probability, 4),
         "abi" if context.predictor.can_predict(SYNONYM) else "wording",
         context.corpus.quotes(*supports),
         signals=signals | {f"letters:{min(len(short), 4)}": 1.0},

@@ -56,7 +56,7 @@ def attach(terms: Sequence[NewTerm], context: LearningContext) -> None:
         },
     )
     for term, _ in placed:
-        term.attachments.sort(key=lambda attachment: -term.confidence(attachment))
+        term.rank_attachments()
         term.attachments = predictor.spelling_variant(term.text, context.is_imported) or term.attachments
 
 

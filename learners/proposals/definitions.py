@@ -10,6 +10,7 @@ from learners.names import key_of
 from learners.proposals.signals import signals_of
 from learners.proposals.source import LearningContext
 from learners.worth.drafts import Draft, drafts
+from learners.worth.model import LESSER
 
 _MIN_ALTERNATIVE = 0.25
 
@@ -44,9 +45,9 @@ class DefinitionSource:
             claim, others = claim_for(label, best), [other for other in others if other.probability >= _MIN_ALTERNATIVE]
             yield Finding(
                 claim,
-                round(best.probability, 4),
+                round(LESSER * best.probability, 4),
                 "wording",
                 tuple(corpus.quote(draft.location) for draft in (best, *others)),
-                tuple(Alternative(claim_for(label, other), round(other.probability, 4)) for other in others),
+                tuple(Alternative(claim_for(label, other), round(LESSER * other.probability, 4)) for other in others),
                 signals=signals_of(claim, "definition", ontology.graph, place=best.probability),
             )

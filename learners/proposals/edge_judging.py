@@ -1,5 +1,6 @@
 """Judging the edges that the documents suggest, between concepts and for new terms."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from itertools import islice
 
@@ -13,10 +14,11 @@ from learners.ontology import relation_type
 from learners.proposals.shortlist import Shortlist
 from learners.proposals.source import LearningContext
 from learners.worth.edges import EdgeSignals, SuggestedEdge, suggested_edges
-from learners.worth.model import Case, Question
+from learners.worth.model import LESSER, Case, Question
 
 Judged = tuple[SuggestedEdge, float]
-_MOST_JUDGED = 1200  # of each of the two: between concepts, and for new terms
+_MOST_PLACED = 4000  # concepts, those with most partners
+_MOST_JUDGED = 1500  # of each of the two: between concepts, and for new terms
 
 
 class EdgeJudge:
@@ -28,7 +30,13 @@ class EdgeJudge:
         found = MentionPairs(corpus, self._terms)
         distant = distant_probabilities(found, self._terms, corpus, index, context.seed, context.progress)
         self._signals = EdgeSignals(index, corpus, found, is_thesaurus=context.style.is_thesaurus)
-        suggested = suggested_edges(found, distant, corpus, context.relation_names)
+        paired = Counter(subject for subject, _ in found.pairs) + Counter(corpus.concept_relations.keys())
+        own = (
+            iri for iri, _ in paired.most_common() if iri in context.ontology.names_of and not context.is_imported(iri)
+        )
+        subjects = list(islice(own, _MOST_PLACED))
+        self._placements = dict(zip(subjects, context.predictor.place_concepts(subjects), strict=True))
+        suggested = suggested_edges(found, distant, self._placements, corpus, context.relation_names)
         self._suggested = sorted(suggested, key=lambda one: -one.promise)
 
     def between_concepts(self) -> list[Judged]:
@@ -38,16 +46,14 @@ class EdgeJudge:
 
         def is_wanted(one: SuggestedEdge) -> bool:
             subject, relation, target = one.edge
-            if subject not in ontology.names_of or context.is_imported(subject):
+            if subject not in self._placements:
                 return False
             if relation == IS_A and not can_be_kind_of(ontology.label(subject), ontology.label(target)):
                 return False
             is_useless = relation == RELATED_TO and is_named and not ontology.is_young
             return not is_useless and self._is_new(one) and not _is_redundant(one.edge, context)
 
-        chosen = self._most_promising(is_wanted)
-        subjects = list(dict.fromkeys(one.edge.subject for one in chosen))
-        return self._judged(chosen, dict(zip(subjects, context.predictor.place_concepts(subjects), strict=True)))
+        return self._judged(self._most_promising(is_wanted), self._placements)
 
     def of_terms(self, placements: Mapping[str, Placement]) -> list[Judged]:
         """Part-of and the ontology's own relations, for the terms with these keys."""
@@ -81,7 +87,8 @@ class EdgeJudge:
                 name, verb = self._terms.get(subject) or label(subject), context.relation_names.get(relation, relation)
                 signals = self._signals.of(one, name, placements[subject])
                 cases.append(Case(name, f"{verb}: {label(target)}", signals, self.quotes(one)[0].quote))
-            judged += zip(own, context.worth.probabilities(question, cases), strict=True)
+            worth = LESSER if question is Question.ASSOCIATION else 1
+            judged += zip(own, (worth * p for p in context.worth.probabilities(question, cases)), strict=True)
         return judged
 
 

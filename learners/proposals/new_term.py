@@ -23,7 +23,8 @@ class NewTerm:
 
     text: str  # as the documents or the list have it
     label: str  # as the ontology would
-    worth: float = 1.0  # the probability that it belongs in the ontology as a concept of its own
+    belongs: float = 1.0  # the probability that it belongs in the ontology as a concept of its own
+    importance: float = 1.0
     signals: Signals = field(default_factory=dict)
     placement: Placement | None = None
     attachments: list[Attachment] = field(default_factory=list)  # the one to propose first
@@ -39,8 +40,15 @@ class NewTerm:
     def is_concept(self) -> bool:
         return bool(self.attachments) and self.attachments[0].relation == IS_A
 
+    @property
+    def worth(self) -> float:
+        return self.belongs * self.importance
+
     def confidence(self, attachment: Attachment) -> float:
-        return attachment.probability * (self.worth if attachment.relation == IS_A else 1)
+        return attachment.probability * (self.worth if attachment.relation == IS_A else self.importance)
+
+    def rank_attachments(self) -> None:
+        self.attachments.sort(key=lambda attachment: -self.confidence(attachment))
 
     def finding(self, context: LearningContext, origin: str) -> Finding:
         best, *others = self.attachments

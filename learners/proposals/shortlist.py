@@ -1,55 +1,65 @@
 """Narrowing the documents' phrases down to those that are worth placing, by ever dearer signals."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from operator import mul, or_
 from typing import NamedTuple
 
 from learners.extraction.candidates import CandidateTerm
 from learners.proposals.source import LearningContext
-from learners.worth.model import Case, Question, Signals
+from learners.worth.model import MINOR, Case, Question, Signals
 from learners.worth.scope import ScopeSignals
 from learners.worth.usage import UsageSignals
 
-_MOST_ENCODED, _MOST_PLACED = 12_000, 3000
+_MOST_ENCODED, _MOST_PLACED = 12_000, 2500
 _MIN_TO_ENCODE, _MIN_TO_PLACE = 0.02, 0.06
 
 
 class ScoredTerm(NamedTuple):
-    """A candidate with its signals so far, and the probability that they give it."""
+    """A candidate with its signals."""
 
     candidate: CandidateTerm
     signals: Signals
-    worth: float = 0.0
+    belongs: float  # the probability that it is a term, and in the ontology's scope
+    importance: float = 1.0  # what a right proposal of it is worth, from MINOR to 1
 
 
 class Shortlist:
-    """The likeliest first. A young ontology does not show yet what belongs in it, so there any term may."""
+    """The worthiest first. A young ontology does not show yet what belongs in it, so there any term may."""
 
     def __init__(self, context: LearningContext) -> None:
         self._context, self.terms = context, list[ScoredTerm]()
         self.scope: ScopeSignals | None = None
-        if not (unknown := [one for one in context.candidates if one.key not in context.decided]):
-            return
-        everything = context.load_inputs().candidates
-        usage = UsageSignals(context.corpus, everything, context.encoder)
-        terms = [ScoredTerm(one, usage.of(one)) for one in context.progress.track(unknown, "Weighing phrases")]
-        if not (terms := self._best(Question.PHRASE, terms, [{}] * len(terms), _MOST_ENCODED, _MIN_TO_ENCODE)):
-            return
-        candidates = [term.candidate for term in terms]
-        more = usage.of_meaning(candidates)
-        if not context.ontology.is_young:
-            self.scope = ScopeSignals(context.predictor, context.corpus, everything, context.is_imported)
-            more = [one | other for one, other in zip(more, self.scope.of(candidates), strict=True)]
-        self.terms = self._best(
-            Question.SCOPE if self.scope else Question.TERM, terms, more, _MOST_PLACED, _MIN_TO_PLACE
+        unknown, everything = (
+            [one for one in context.candidates if one.key not in context.decided],
+            context.load_inputs().candidates,
         )
+        usage = UsageSignals(context.corpus, everything if unknown else [], context.encoder)
+        signals = list(map(usage.of, context.progress.track(unknown, "Weighing phrases")))
+        phrases = map(ScoredTerm, unknown, signals, self.ask(Question.PHRASE, unknown, signals))
+        if terms := _best(phrases, _MOST_ENCODED, _MIN_TO_ENCODE):
+            self.terms = _best(self._weighed(terms, usage, everything), _MOST_PLACED, _MIN_TO_PLACE)
 
-    def rescored(self, question: Question, terms: Sequence[ScoredTerm], more: Sequence[Signals]) -> list[ScoredTerm]:
-        cases = [Case(term.candidate.text, "", term.signals | own) for term, own in zip(terms, more, strict=True)]
-        scored = zip(terms, cases, self._context.worth.probabilities(question, cases), strict=True)
-        return [ScoredTerm(term.candidate, case.signals, worth) for term, case, worth in scored]
+    def ask(self, question: Question, candidates: Sequence[CandidateTerm], signals: Sequence[Signals]) -> list[float]:
+        cases = [Case(one.text, "", own) for one, own in zip(candidates, signals, strict=True)]
+        return self._context.worth.probabilities(question, cases)
 
-    def _best(
-        self, question: Question, terms: Sequence[ScoredTerm], more: Sequence[Signals], most: int, least: float
-    ) -> list[ScoredTerm]:
-        kept = (term for term in self.rescored(question, terms, more) if term.worth >= least)
-        return sorted(kept, key=lambda term: (-term.worth, term.candidate.key))[:most]
+    def _weighed(
+        self, terms: Sequence[ScoredTerm], usage: UsageSignals, everything: Sequence[CandidateTerm]
+    ) -> Iterator[ScoredTerm]:
+        context, candidates = self._context, [term.candidate for term in terms]
+        signals = [term.signals | more for term, more in zip(terms, usage.of_meaning(candidates), strict=True)]
+        importance = [MINOR + (1 - MINOR) * key for key in self.ask(Question.KEY, candidates, signals)]
+        if context.ontology.is_young:
+            return map(ScoredTerm, candidates, signals, self.ask(Question.TERM, candidates, signals), importance)
+        self.scope = ScopeSignals(context.predictor, context.corpus, everything, context.is_imported)
+        of_scope = self.scope.of(candidates)
+        signals = list(map(or_, signals, of_scope))
+        belongs = map(
+            mul, self.ask(Question.TERM_BY_NAMES, candidates, signals), self.ask(Question.SCOPE, candidates, of_scope)
+        )
+        return map(ScoredTerm, candidates, signals, belongs, importance)
+
+
+def _best(terms: Iterable[ScoredTerm], most: int, least: float) -> list[ScoredTerm]:
+    kept = (term for term in terms if term.belongs >= least)
+    return sorted(kept, key=lambda term: (-term.belongs * term.importance, term.candidate.key))[:most]

@@ -1,6 +1,6 @@
 """New concepts and synonyms. A term's likeliest attachment is proposed, and the next ones are its alternatives."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from kg.documents.document import Document
@@ -15,10 +15,11 @@ from learners.proposals.nesting import Nesting, without_variants
 from learners.proposals.new_term import NewTerm
 from learners.proposals.shortlist import Shortlist
 from learners.proposals.source import LearningContext
+from learners.worth.abbreviations import abbreviation_case
 from learners.worth.drafts import drafts
 from learners.worth.model import Question
 
-_MIN_GENUS, _MIN_DEFINITION, _MIN_RELATION = 0.1, 0.5, 0.8  # of a draft; and of what goes into a proposal
+_MIN_GENUS, _MIN_DEFINITION, _MIN_ADDITION = 0.1, 0.5, 0.8  # of a draft; and of what goes into a proposal
 
 
 class NewTermSource:
@@ -28,16 +29,19 @@ class NewTermSource:
         shortlist, style = context.once(Shortlist), context.style
         scored = [term for term in shortlist.terms if _has_new_quote(term.candidate, context)]
         terms = [
-            NewTerm(one.text, style.name(style.in_number(one.text, one.term)), worth, signals)
-            for one, signals, worth in scored
+            NewTerm(one.text, style.name(style.in_number(one.text, one.term)), belongs, importance, signals)
+            for one, signals, belongs, importance in scored
         ]
         _define(terms, context)
         place(terms, context)
-        if scope := shortlist.scope:
-            placed = [scope.of_placement(term.placement) for term in terms if term.placement]
-            for term, one in zip(terms, shortlist.rescored(Question.CONCEPT, scored, placed), strict=True):
-                term.worth = one.worth
         attach(terms, context)
+        if scope := shortlist.scope:
+            signals = [scope.of_novelty(term.signals, term.placement) for term in terms if term.placement]
+            for term, is_new in zip(
+                terms, shortlist.ask(Question.NEW, [one.candidate for one in scored], signals), strict=True
+            ):
+                term.belongs *= is_new
+                term.rank_attachments()
         terms = without_variants(terms, context)
         _complete(terms, context)
         return (term.finding(context, "documents") for term in terms)
@@ -123,10 +127,7 @@ def _complete(terms: Sequence[NewTerm], context: LearningContext) -> None:
     fall_back(terms, context)
     nesting.lift_parents()
     concepts = {key_of(term.text): term for term in terms if term.is_concept}
-    for short, long_forms in context.corpus.short_forms.items():
-        term = concepts.get(max(long_forms, key=lambda key: long_forms[key].documents))
-        if term and short not in context.known_names and key_of(short) not in map(key_of, term.synonyms):
-            term.synonyms.append(short)
+    _add_abbreviations(concepts, context)
     if context.corpus.digests and (
         placements := {key: term.placement for key, term in concepts.items() if term.placement}
     ):
@@ -137,6 +138,21 @@ def _complete(terms: Sequence[NewTerm], context: LearningContext) -> None:
             is_inherited = parent in context.ontology.names_of and any(
                 context.is_entailed(Edge(parent, own, target)) for own in (relation, IS_A)
             )
-            if probability >= _MIN_RELATION and relation not in dict(term.relations) and not is_inherited:
+            if probability >= _MIN_ADDITION and relation not in dict(term.relations) and not is_inherited:
                 term.relations.append((relation, target))
                 term.evidence += judge.quotes(one)[:1]
+
+
+def _add_abbreviations(concepts: Mapping[str, NewTerm], context: LearningContext) -> None:
+    corpus = context.corpus
+    meant = {short: max(forms, key=lambda key: forms[key].documents) for short, forms in corpus.short_forms.items()}
+    meant = {short: key for short, key in meant.items() if key in concepts and short not in context.known_names}
+    cases = [
+        abbreviation_case(short, concepts[key].text, corpus.short_forms[short][key].documents, corpus)
+        for short, key in meant.items()
+    ]
+    for (short, key), probability in zip(
+        meant.items(), context.worth.probabilities(Question.ABBREVIATION, cases), strict=True
+    ):
+        if probability >= _MIN_ADDITION and key_of(short) not in map(key_of, concepts[key].synonyms):
+            concepts[key].synonyms.append(short)

@@ -71,13 +71,16 @@ def drafts(
         if above := parents.get(text):
             labels = encoder.encode(above, "Encoding names")
             signals |= {"known": 1, "like its parents": float((labels @ definitions[row]).max())}
-        cases.append(
-            Case(text, hashlib.sha256(f"{one.cue} {sentence.quote}".encode()).hexdigest()[:8], signals, one.definition)
-        )
+        cases.append(Case(text, draft_key(one.definition), signals, one.definition))
     ranked: dict[str, list[Draft]] = {}
     for (text, one, at), probability in zip(found, model.probabilities(Question.DEFINITION, cases), strict=True):
         ranked.setdefault(text, []).append(Draft(one.definition, probability, at))
     return {text: sorted(own, key=lambda draft: -draft.probability) for text, own in ranked.items()}
+
+
+def draft_key(text: str) -> str:
+    """Names a draft among the verdicts, which keep no sentence of anybody's book."""
+    return hashlib.sha256(text.encode()).hexdigest()[:8]
 
 
 def _distinct(term: TermStatistics) -> list[tuple[Introduction, TextLocation]]:

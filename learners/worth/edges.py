@@ -9,13 +9,14 @@ from kg.model.concept import IS_A, PART_OF, SYNONYM, Edge
 from learners.extraction.corpus import Corpus, Support
 from learners.extraction.mention_pairs import MentionPairs, PairInText
 from learners.features.index import OntologyIndex
+from learners.ml.arrays import row_of
 from learners.models.distant import Pair
 from learners.models.placement import Placement
 from learners.names import bag_of, head_of, key_of, words_of
 from learners.ontology import RELATIONS, relation_type
 from learners.worth.model import Signals, log_odds
 
-_MIN_DISTANT = 0.2
+_MIN_DISTANT, _MIN_BY_GRAPH = 0.2, 0.15
 _ROOT_LETTERS, _LONGEST_CLAUSE = 6, 9  # that "innervates" and "innervated" share; words from subject to object
 
 
@@ -24,19 +25,29 @@ class SuggestedEdge(NamedTuple):
 
     edge: Edge
     distant: float | None  # by distant supervision, if that could learn the relation
+    by_graph: float
     stated: Support | None  # by the sentence classifier
     named: int  # sentences that join the two by the relation's own name
     together: PairInText | None
 
     @property
     def promise(self) -> float:
-        return (self.distant or 0) + (self.stated.probability if self.stated else 0) + min(self.named, 1) / 2
+        return (
+            (self.distant or 0)
+            + self.by_graph
+            + (self.stated.probability if self.stated else 0)
+            + min(self.named, 1) / 2
+        )
 
 
 def suggested_edges(
-    found: MentionPairs, distant: Mapping[Pair, Mapping[str, float]], corpus: Corpus, names: Mapping[str, str]
+    found: MentionPairs,
+    distant: Mapping[Pair, Mapping[str, float]],
+    placements: Mapping[str, Placement],
+    corpus: Corpus,
+    names: Mapping[str, str],
 ) -> Iterator[SuggestedEdge]:
-    """`names` are those of the ontology's own relations."""
+    """`placements` are those of the concepts, and `names` those of the ontology's own relations."""
     roots = {iri: own for iri, name in names.items() if (own := _roots(stems(name)) - {"has", "ha"})}
     every_root = set().union(*roots.values())
     stated_pairs = ((subject, other) for subject, own in corpus.concept_relations.items() for _, other in own)
@@ -49,9 +60,15 @@ def suggested_edges(
             {iri: n for iri, own in roots.items() if (n := sum(own <= clause for clause in clauses))} if clauses else {}
         )
         likely = [relation for relation, probability in predicted.items() if probability >= _MIN_DISTANT]
+        placed = (
+            {r: placements[subject].probabilities[r].get(target, 0) for r in RELATIONS} if subject in placements else {}
+        )
+        likely += [relation for relation, probability in placed.items() if probability >= _MIN_BY_GRAPH]
         for relation in dict.fromkeys([*stated, *named, *likely]):
-            edge = Edge(subject, relation, target)
-            yield SuggestedEdge(edge, predicted.get(relation), stated.get(relation), named.get(relation, 0), together)
+            edge, by_graph = Edge(subject, relation, target), placed.get(relation_type(relation), 0)
+            yield SuggestedEdge(
+                edge, predicted.get(relation), by_graph, stated.get(relation), named.get(relation, 0), together
+            )
 
 
 def _roots(words: tuple[str, ...]) -> set[str]:
@@ -71,6 +88,7 @@ class EdgeSignals:
     def __init__(self, index: OntologyIndex, corpus: Corpus, found: MentionPairs, *, is_thesaurus: bool) -> None:
         self._index, self._corpus, self._found, self._is_thesaurus = index, corpus, found, is_thesaurus
         self._ontology, self._graph = index.ontology, index.graph
+        self._known_above: dict[str, set[str]] = {}
 
     def of(self, suggested: SuggestedEdge, name: str, placement: Placement) -> Signals:
         """`name` and `placement` are the subject's."""
@@ -90,6 +108,7 @@ class EdgeSignals:
             **{f"{kind}: {signal}": value for signal, value in shared.items()},
             "no distant supervision": suggested.distant is None,
             "stated at all": stated is not None,
+            "stated, and fits the graph": (stated.probability if stated else 0) * shared["graph"],
             "documents that state it": log1p(stated.documents) if stated else 0,
             "named": log1p(suggested.named),
             "thesaurus": self._is_thesaurus,
@@ -104,6 +123,9 @@ class EdgeSignals:
         return {
             "cosine": float(ours @ theirs),
             "same head": head_of(name) == head_of(label),
+            "label inside the subject's": bag_of(label) < bag_of(name),
+            "one word differs": len(bag_of(name)) > 1
+            and len(bag_of(name) - bag_of(label)) == len(bag_of(label) - bag_of(name)) == 1,
             "shared word": not bag_of(name).isdisjoint(bag_of(label)),
             "object's descendants": log1p(self._graph.descendants[self._graph.numbers[target]]),
         }
@@ -116,6 +138,11 @@ class EdgeSignals:
             return signals | {"new subject": 1}
         ours, theirs = set(graph.above(subject)), set(graph.above(target))
         near = [{end for one in ontology.edges_from[iri] for end in one.ends} for iri in (subject, target)]
+        present, around = ontology.targets(subject, kind), [self._above(iri) for iri in (subject, target)]
+        refines = not present.isdisjoint(around[1])
+        # What is true of a concept is true of its kinds, and the ontology often says so of some.
+        kinds = [graph.iris[child] for child in row_of(graph.sources[IS_A], graph.numbers[subject])]
+        share_of_kinds = sum(target in self._above(iri) for iri in kinds) / (len(kinds) + 0.5)
         return signals | {
             "subject's descendants": log1p(graph.descendants[graph.numbers[subject]]),
             "siblings": bool(ontology.targets(subject, IS_A) & ontology.targets(target, IS_A)),
@@ -123,8 +150,30 @@ class EdgeSignals:
             "shared neighbours": log1p(len(near[0] & near[1])),
             "shared ancestors": len(ours & theirs) / (len(ours | theirs) + 1),
             "parent fits its ancestors": (relation == IS_A) * (len(ours & theirs) + 0.5) / (len(theirs) + 1),
-            "subject has such an edge": bool(ontology.targets(subject, kind)),
+            "subject has such an edge": bool(present),
+            "refines an edge": refines,
+            "unlike its edges": bool(present) and not refines,
+            "holds for its kinds": share_of_kinds,
+            "fails for its kinds": (1 - share_of_kinds) * log1p(len(kinds)),
+            "within the same wholes": len(around[0] & around[1]) / (len(around[1]) + 1),
         }
+
+    def _above(self, iri: str) -> set[str]:
+        """By is-a and part-of together."""
+        if iri not in self._known_above:
+            found, frontier = set[str](), {iri}
+            while (
+                frontier := {
+                    e.object
+                    for one in frontier
+                    for e in self._ontology.edges_from[one]
+                    if e.relation in (IS_A, PART_OF)
+                }
+                - found
+            ):
+                found |= frontier
+            self._known_above[iri] = found
+        return self._known_above[iri]
 
     def _of_sentences(self, edge: Edge, together: PairInText) -> Signals:
         subject, target = (self._found.mentions[end] for end in edge.ends)

@@ -13,15 +13,20 @@ from scipy.special import expit
 
 WEIGHTS = Path(__file__).with_name("weights.json")
 Signals = dict[str, float]
+# What a right proposal is worth to a curator, beside a key term's 1. They set the order of the queue, and are a choice.
+MINOR = 0.55  # a term that follows from its words
+LESSER = 0.85  # an abbreviation, an association, or a definition for a concept that has done without
 
 
 class Question(StrEnum):
-    """What the model answers. The first four narrow the phrases down, each with more and dearer signals."""
+    """What the model answers."""
 
-    PHRASE = "phrase"  # Is it a term, by how the documents use it?
-    TERM = "term"  # And by its embedding?
-    SCOPE = "scope"  # Does it belong in this ontology?
-    CONCEPT = "concept"  # As a new concept, now that it has been placed?
+    PHRASE = "phrase"  # Is it a term, by how the documents use it? This is the cheap first sieve.
+    TERM = "term"  # The same, by its embedding too.
+    TERM_BY_NAMES = "term, by the names"  # The same, by the names of an ontology too.
+    KEY = "key"  # If it is a term, would a glossary of the field have it?
+    SCOPE = "scope"  # If it is a term, does it belong in this ontology?
+    NEW = "new"  # If it does, is it more than another name of a concept?
     PARENT = "parent"  # Is this concept a good parent for it?
     PARENT_BY_WORDING = "parent by wording"  # The same, where Re-DDBN could not be trained.
     NESTING = "nesting"  # Is it a kind of this other new term?

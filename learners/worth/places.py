@@ -13,7 +13,7 @@ from learners.genus import genus_of, names_in
 from learners.ml.arrays import Floats, row_of
 from learners.models.placement import Placement
 from learners.models.prediction import IsImported, Predictor, can_be_kind_of
-from learners.names import bag_of, contradicts, head_of, key_of, words_of
+from learners.names import bag_of, contradicts, head_and_modifier, head_of, key_of, words_of
 from learners.worth.model import Signals, log_odds
 
 # Of a term's own signals, those that bear on it as a synonym.
@@ -31,6 +31,13 @@ OF_SYNONYMS = (
     "head is an adjective",
     "nounless",
     "joined",
+    "head of no name",
+    "known with its head",
+    "unlike the names",
+    "known with its modifier",
+    "nearest labels are imported",
+    "common adjective",
+    "rarity of the word",
 )
 _BY_NETWORK, _BY_SENTENCES = 4, 2  # options from each
 _MIN_PARENT, _MIN_SYNONYM = 0.015, 0.1  # by the networks
@@ -119,12 +126,23 @@ class PlaceSignals:
             names, around = [name.text for name in ontology.names_of[iri]], self._corpus.cooccurrences_of(text)
             vectors = self._index.encoder.encode([text, *names], "Encoding terms")
             similarity, network = vectors[1:] @ vectors[0], placement.probabilities[SYNONYM].get(iri, 0)
+            closest = names[int(similarity.argmax())]
+            ours, theirs = sorted(bag_of(text) - bag_of(closest)), sorted(bag_of(closest) - bag_of(text))
+            differing = self._index.encoder.encode([" ".join(ours) or "-", " ".join(theirs) or "+"], "Encoding words")
+            heads = self._index.encoder.encode([head_and_modifier(one)[0] for one in (text, *names)], "Encoding words")
             found[iri] = {
-                **wording_signals(text, names[int(similarity.argmax())]),
+                **wording_signals(text, closest),
                 "ABI: odds": log_odds(network, 0.02),
                 "ABI: probability": network,
                 "ABI: not exact": placement.scope(iri) != "exact",
                 "Re-DDBN: parent": placement.probabilities[IS_A].get(iri, 0),
+                "heads alike": float((heads[1:] @ heads[0]).max()),
+                "other words alike": float(differing[0] @ differing[1]),
+                "other words are roots of each other": bool(ours and theirs)
+                and {w[:4] for w in ours} == {w[:4] for w in theirs},
+                "head of other concepts": head_of(text) not in map(head_of, names) and head_of(text) in ontology.owners,
+                "closest is the label": not similarity.argmax(),
+                "a better parent": max(placement.probabilities[IS_A].values(), default=0),
                 "closest name": float(similarity.max()),
                 "label": float(similarity[0]),
                 "head of a name": head_of(text) in map(head_of, names),
@@ -170,6 +188,7 @@ class PlaceSignals:
             "genus cosine": to_label[1] * is_defined,
             "definition cosine": to_label[2] * is_defined,
             "leaf": not children,
+            "label with a code": any(map(str.isdigit, label.split()[0])),
             "very broad": max(0, log((graph.descendants[number] + 1) / (0.03 * graph.size + 20))),
             "depth": log1p(len(row_of(graph.ancestors, number))),
             "imported": self._is_imported(iri),

@@ -16,9 +16,24 @@ from learners.genus import names_in
 from learners.ml.arrays import Sparse, pick, row_of
 from learners.models.placement import Placement
 from learners.models.prediction import IsImported, Predictor
-from learners.names import head_and_modifier, head_of, words_of
+from learners.names import head_and_modifier, head_of, key_of, words_of
 from learners.worth.model import Signals, log_odds
 
+_OF_NOVELTY = (
+    "nearest label",
+    "all but a label",
+    "ends in a name",
+    "stated synonym",
+    "stated known kind",
+    "known genus",
+    "one word",
+    "word inside names",
+    "words inside names",
+    "words in names",
+    "cue: alias",
+    "defined",
+    "plural",
+)
 _NEAREST, _BATCH = 10, 1000
 
 
@@ -38,9 +53,12 @@ class ScopeSignals:
         self._name_heads = Counter(map(head_of, own))
         self._name_modifiers = Counter(stem(head_and_modifier(text)[1]) for text in own)
         self._used, self._known = Counter[tuple[int, str]](), Counter[tuple[int, str]]()
+        self._before_names = Counter[str]()
         for candidate in candidates:
             parts = list(enumerate(map(stem, head_and_modifier(candidate.text))))
             self._used.update(parts)
+            if key_of(candidate.text.partition(" ")[2]) in ontology.owners:
+                self._before_names[parts[1][1]] += 1
             self._known.update(parts if candidate.key in ontology.owners else ())
         self._known_share = (self._known.total() + 1) / (self._used.total() + 20)
 
@@ -59,6 +77,7 @@ class ScopeSignals:
             "more like the names than others": likeness - np.median(likeness),
             "nearest label": near[:, 0],
             "all but a label": (near[:, 0] - 0.85).clip(0),
+            "nearest labels, beside other terms'": near.mean(1) - near.mean(),
             "nearest labels": near.mean(1),
             "nearest labels are imported": imported.mean(1),
         }
@@ -68,12 +87,13 @@ class ScopeSignals:
             for one, row in zip(candidates, rows, strict=True)
         ]
 
-    def of_placement(self, placement: Placement) -> Signals:
+    def of_novelty(self, signals: Signals, placement: Placement) -> Signals:
+        """Of whether it names a concept that exists. `signals` are all its others."""
         parents, same = placement.ranked(IS_A), placement.ranked(SYNONYM)
-        return {
+        return {name: signals.get(name, 0) for name in _OF_NOVELTY} | {
             "ABI: known": placement.known,
-            "ABI: best": same[0][1] if same else 0,
-            "Re-DDBN: best": log_odds(parents[0][1] if parents else 0.1, 0.02),
+            "ABI: best": log_odds(same[0][1] if same else 0, 0.02),
+            "Re-DDBN: best": parents[0][1] if parents else 0,
             "Re-DDBN: imported": bool(parents) and self._imported[self._ontology.graph.numbers[parents[0][0]]],
         }
 
@@ -98,6 +118,7 @@ class ScopeSignals:
             "known genus": any(name.is_genus for name in genera),
             "stated known kind": max([0, *(s.probability for (r, _), s in relations.items() if r == IS_A)]),
             "stated synonym": max([0, *(s.probability for (r, _), s in relations.items() if r == SYNONYM)]),
+            "share of known phrases": log(self._known_share),
             "listed with names": self._corpus.share_listed(candidate.term),
         }
         inside = log1p(self._concepts_with(words))
@@ -105,6 +126,9 @@ class ScopeSignals:
             return signals | {"word inside names": inside}
         return signals | {
             "words inside names": inside,
+            "modifier before names": log1p(self._before_names[modifier]),
+            "modifier before names, and in none": log1p(self._before_names[modifier])
+            * (not self._name_modifiers[modifier]),
             "modifier of names": log1p(self._name_modifiers[modifier]),
             "known with its modifier": self._productivity(1, modifier),
         }

@@ -18,6 +18,7 @@ from learners.names import endings, head_and_modifier, key_of, words_of
 from learners.worth.model import Signals
 
 _USES = {str(use.name).lower(): int(use) for use in PhraseUsage}
+_RELATIONAL = ("al", "ic", "ar", "ary", "ory", "ive", "ian", "oid", "ist")  # endings of adjectives that name kinds
 _TOPICAL = 300  # of the likeliest terms, which stand for the documents' subject
 
 
@@ -28,12 +29,13 @@ class UsageSignals:
         self._corpus, self._encoder = corpus, encoder
         self._size = log(corpus.sentences + 1)
         self._as_head, self._as_modifier, self._genera = Counter[str](), Counter[str](), Counter[str]()
-        self._kinds, self._introduced_kinds = Counter[str](), Counter[str]()
+        self._kinds, self._introduced_kinds, self._graded = Counter[str](), Counter[str](), Counter[str]()
         self._introduced_heads, self._introduced_modifiers = Counter[str](), Counter[str]()
         for candidate in candidates:
             head, modifier = map(stem, head_and_modifier(candidate.text))
             self._as_head[head] += 1
             self._as_modifier[modifier] += 1
+            self._graded[modifier] += candidate.term.times(PhraseUsage.GRADED)
             self._kinds.update(endings(candidate.text))
             if candidate.term.introductions or candidate.term.abbreviated:
                 self._introduced_kinds.update(endings(candidate.text))
@@ -50,7 +52,7 @@ class UsageSignals:
         shares = {
             name: sum(n for own, n in term.uses.items() if own & use) / (count + 0.5) for name, use in _USES.items()
         }
-        return {
+        signals = {
             "corpus size": self._size,
             "uses": log(count),
             "used once": count == 1,
@@ -77,6 +79,12 @@ class UsageSignals:
             "stated parent of others": log1p(self._corpus.narrower_terms[key]),
             **_of_introductions(term),
             **self._of_words(candidate),
+        }
+        is_introduced = "introduced" in signals
+        return signals | {
+            "introduced, and one word": is_introduced and signals["one word"],
+            "introduced, and used again": is_introduced * signals["uses up to 10"],
+            "one word, and widespread": signals["one word"] * signals["share of documents"],
         }
 
     def of_meaning(self, candidates: Sequence[CandidateTerm]) -> list[Signals]:
@@ -120,6 +128,7 @@ class UsageSignals:
         first, last = stem(modifier), stem(head)
         uses, partners = max(corpus.word_counts[first], count), self._as_modifier[first]
         tail = corpus.terms.get(" ".join(sorted(words[1:])))
+        is_adjective = corpus.adjectives[first] > uses / 4
         return signals | {
             "rarity of the head": self._rarity[head],
             "rarity of the modifier": self._rarity[modifier],
@@ -131,9 +140,20 @@ class UsageSignals:
             "modifier in introduced terms": (self._introduced_modifiers[first] + 0.1) / (partners + 2),
             "head in introduced terms": (self._introduced_heads[last] + 0.1) / (self._as_head[last] + 2),
             "modifier stands alone": log((corpus.adjectives[first] + 1) / (uses + 1)),
+            "common adjective": is_adjective * max(0, 0.55 - self._rarity[modifier]),
+            "very common modifier": self._rarity[modifier] < 0.33,
+            "adjective with a comparative": any(corpus.adjectives[stem(form)] for form in _comparatives(modifier)),
+            "graded modifier": self._graded[first] / (uses + 3),
+            "relational adjective": modifier.endswith(_RELATIONAL),
+            "participle": modifier.endswith(("ed", "ing")),
             "modifier is a term": first in corpus.terms and not corpus.adjectives[first],
             "tail is a compound": len(words) > 2 and tail is not None and tail.count > count,
         }
+
+
+def _comparatives(word: str) -> list[str]:
+    roots = {word, word.removesuffix("e"), word + word[-1], word.removesuffix("y") + "i"}
+    return [root + ending for root in roots for ending in ("er", "est")]
 
 
 def _of_introductions(term: TermStatistics) -> Signals:

@@ -55,3 +55,15 @@ def test_a_newcomer_gets_from_upload_to_export(tmp_path, visit):
     assert '+:Ukulele skos:altLabel "uke"@en .' in added and all(line[0] == "+" for line in added)
     run_job(page, "Check the ontology", until="as a whole is consistent")
     assert_accessible(page)
+
+
+def test_a_newcomer_without_an_ontology_makes_one_and_adds_a_root(tmp_path, visit):
+    page = visit(tmp_path / "new")
+    page.get_by_label("Its IRI").fill("https://example.org/birds")
+    run_job(page, "Make an empty ontology", until="Imported birds.ttl.")
+    follow(page.get_by_role("link", name="Browse", exact=True))
+    page.get_by_role("button", name="Add a concept").click()
+    page.get_by_label("Label").fill("Birds")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Add the concept").click()
+    expect(page.get_by_role("heading", level=1)).to_contain_text("Birds")

@@ -7,7 +7,7 @@ from kg.curation.changes.additions import AddConcept
 from kg.documents.document import Document
 from kg.model.change import Change
 from kg.model.proposal import Evidence, Finding, Status
-from tests.claims import concept, relation, synonym
+from tests.claims import concept, new_concept, relation, synonym
 from tests.support import EX, edit, found, import_again, propose, quotes, require_java, sentences
 from tests.web.pages import add_team, assert_accessible, choose, follow, heading, press, slow_down
 from tests.zoo import ZOO, ZOO_OBO, ZOO_WITH_DIETS
@@ -403,3 +403,33 @@ def test_markup_stays_text_on_every_page(load, visit):
         assert_shown_as_text(part)
     page.get_by_role("button", name="Edit the definition").click()
     expect(page.locator("textarea")).to_have_value(markup)
+
+
+def test_a_child_takes_its_proposed_parent_along_and_undo_brings_both_back(zoo, visit):
+    zoo.queue.submit([found(new_concept("toy pug", "pug", "A very small pug."), 0.9), found(concept("Dog"), 0.8)])
+    card = (page := visit(zoo)).locator(".card")
+    expect(card).to_contain_text("Accepting it also accepts pug is a kind of dog")
+    expect(card).to_contain_text("Definition: A very small pug.")
+    assert_accessible(page)
+    press(page, "a", on="toy pug is a kind of pug")
+    expect(latest(page)).to_have_text("Accepted: toy pug is a kind of pug, with the proposed “pug” above it")
+    expect(page.get_by_role("heading", name="The queue is empty")).to_be_visible()
+    page.keyboard.press("u")
+    expect(page.locator("#count")).to_have_text("2 pending")
+
+
+def test_a_draft_can_be_reworded_and_a_synonym_left_out(zoo, visit):
+    claim = new_concept("toy pug", "pug", "A smal pug.", ("PMID:1",), synonyms=["teacup", "mini pug"])
+    zoo.queue.submit([found(claim, 0.9), found(concept("Dog"), 0.8)])
+    press(page := visit(zoo), "e", on="toy pug is a kind of pug")
+    page.get_by_label("Definition").fill("A small pug.")
+    page.get_by_label("Leave out: “toy pug” is also called “teacup”").check()
+    page.get_by_role("dialog").get_by_role("button", name="Accept").click()
+    expect(latest(page)).to_contain_text("Accepted")
+    [accepted] = [one.as_json() for one in zoo.queue.find(Status.ACCEPTED) if one.claim.text == "toy pug"]
+    assert [accepted[key] for key in ("object", "definition", "references", "synonyms")] == [
+        EX + "Pug",
+        "A small pug.",
+        ["PMID:1"],
+        ["mini pug"],
+    ]

@@ -82,8 +82,8 @@ class StoredProposals:
 
     def making(self, concept: str, *statuses: Status) -> int | None:
         """The latest proposal with one of these statuses that would create the concept."""
-        query = f"SELECT max(id) FROM proposals WHERE subject = ? AND +kind = 'concept' AND +status {AMONG}"
-        number: int | None = self._db.value(query, concept, json.dumps(statuses))
+        query = f"SELECT max(id) FROM proposals WHERE +status {AMONG} AND subject = ?2 AND +kind = 'concept'"
+        number: int | None = self._db.value(query, json.dumps(statuses), concept)
         return number
 
     def pending_relations(self, subjects: Collection[str], objects: Collection[str]) -> dict[int, Edge]:

@@ -68,3 +68,37 @@ def test_a_column_can_be_chosen(tmp_path):
 def test_a_bad_list_is_refused_with_the_cause(tmp_path, name, data, column, message):
     with pytest.raises(InputError, match=message):
         read(tmp_path, name, data, column)
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("t.csv", 'term,definition,reference\npug,"A small, flat-faced dog.",PMID:123456|DOI:10.1000/a\ncur,,\n'),
+        (
+            "t.csv",
+            "New terms\n\nREFERENCES;Term;Def\npmid 123456, https://doi.org/10.1000/a;pug;A small, flat-faced dog.\n;cur;N/A\n",
+        ),
+        ("t.tsv", "Label\tDefinition\tPMID\tDOI\npug\t\t\t\ncur\nPug\t A small,  flat-faced dog.\t123456\t10.1000/a\n"),
+        (
+            "t.xlsx",
+            workbook(
+                [
+                    ["term", "Definition", "Reference"],
+                    ["pug", "A small,\nflat-faced dog.", "https://pubmed.ncbi.nlm.nih.gov/123456/\ndoi:10.1000/a"],
+                    ["cur"],
+                ]
+            ),
+        ),
+    ],
+    ids=range(4),
+)
+def test_a_table_gives_definitions_and_references(tmp_path, name, data):
+    assert [(term.text, term.definition, term.references) for term in read(tmp_path, name, data)] == [
+        ("pug", "A small, flat-faced dog.", ("PMID:123456", "DOI:10.1000/a")),
+        ("cur", "", ()),
+    ]
+
+
+def test_a_reference_in_words_stays_whole(tmp_path):
+    [term] = read(tmp_path, "t.tsv", "term\tdefinition\treference\npug\tA dog.\tSmith, J. 2019; ISBN:123\n")
+    assert term.references == ("Smith, J. 2019", "ISBN:123")
