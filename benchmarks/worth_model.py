@@ -20,6 +20,7 @@ from worth_cases import LABELLED_AS, RUNS, Cases, Run, record, verdicts
 from worth_sheets import Sheet, add_answers
 
 from kg.memory import without_rescanning
+from kg.model.concept import SYNONYM
 from learners.worth.model import WEIGHTS, Case, Question, WorthModel
 
 # For each question, the grades that answer it with yes, and with no. Other grades say nothing about it.
@@ -52,9 +53,21 @@ def examples(question: Question, recorded: Mapping[Run, Cases]) -> list[Example]
             )
             own += [_without(case, ("Re-DDBN", "ABI")) for case in others]
         for case in own:
+            if question is Question.ACCEPTED:
+                known[question, *case[:2]] = _as_it_stands(case, known)
             if (verdict := known.get((LABELLED_AS.get(question, question), *case[:2]), "?")) in (*yes, *no):
                 found.append(Example(run.field, case, verdict in yes))
     return found
+
+
+def _as_it_stands(case: Case, known: Mapping[tuple[str, str, str], str]) -> str:
+    """The verdict on a term together with its place, if both have one."""
+    if case.context == SYNONYM:
+        return known.get((Question.SYNONYM, *case[:2]), "?")
+    if (grade := known.get((Question.TERM, case.subject, ""), "?")) not in ("K", "A"):
+        return grade if grade == "?" else "no"
+    places = (known.get((question, *case[:2])) for question in (Question.PARENT, Question.NESTING))
+    return next(filter(None, places), "?") if case.object else "yes"
 
 
 def _without(case: Case, prefixes: tuple[str, ...]) -> Case:

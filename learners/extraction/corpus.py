@@ -69,6 +69,7 @@ class TermStatistics:
     capitalised: int = 0  # uses with a capital inside a sentence
     emphasised: int = 0  # documents that set it in bold or italic type
     introductions: list[tuple[Introduction, TextLocation]] = field(default_factory=list)
+    predicates: list[tuple[Introduction, TextLocation]] = field(default_factory=list)  # of the cue PREDICATE
     by_document: Counter[int] = field(default_factory=Counter)
     first_sentences: dict[int, int] = field(default_factory=dict)  # by document, other than headings
 
@@ -256,8 +257,8 @@ class Corpus:
         for position, sentence in enumerate(parse.sentences):
             for found in sentence.introductions:
                 term = self._term(key_of(document.text[found.start : found.end]))
-                if term and len(term.introductions) < _MAX_LOCATIONS:
-                    term.introductions.append((found, TextLocation(number, position, (found[:2],))))
+                if term and len(own := term.predicates if found.cue == Cue.PREDICATE else term.introductions) < _MAX_LOCATIONS:
+                    own.append((found, TextLocation(number, position, (found[:2],))))
         for key in set(map(key_of, document.emphasised)):
             if (term := self._term(key)) and number in term.by_document:
                 term.emphasised += 1

@@ -29,6 +29,16 @@ def as_situation(clause: Span, genus: str = "situation") -> str:
     return with_article(f"{genus} in which {text}") if (text := _tidied(text)) else ""
 
 
+def as_relative(genus: str, predicate: Span) -> str:
+    """As "society" and "rely on herds" give "a society that relies on herds"."""
+    verbs = [next((token for token in predicate if token.pos_ != "ADV"), predicate[0])]
+    main = verbs[0].head if verbs[0].dep_.startswith("aux") else verbs[0]
+    verbs += [one for one in main.conjuncts if not any(child.dep_.startswith(("nsubj", "aux")) for child in one.lefts)]
+    changes = {verb.i: _third_person(verb.lower_) for verb in verbs if verbs[0].tag_ == "VBP" and verb.tag_ in ("VBP", "VB")}
+    text = _tidied("".join(changes.get(token.i, token.text) + token.whitespace_ for token in predicate))
+    return with_article(f"{genus} that {text}") if text else ""
+
+
 def opening_noun(tokens: Iterable[Token]) -> Token | None:
     """The head of the noun phrase that they start with, if that has no determiner."""
 
@@ -51,6 +61,8 @@ def with_article(text: str) -> str:
 
 def _noun_phrase(tokens: list[Token]) -> list[Token]:
     """Up to where the sentence goes on with another predicate. None is left of what is a sentence itself."""
+    if len(tokens) > 2 and 2 * sum(token.is_title for token in tokens) > len(tokens):  # a heading
+        return []
     inside = {token.i for token in tokens}
     for at, token in enumerate(tokens):
         verb = token.head if token.dep_.startswith("aux") else token
@@ -78,7 +90,8 @@ def _has_idle_capital(token: Token) -> bool:
 def _in_singular(tokens: list[Token]) -> dict[int, str]:
     """The words that change, by their numbers. Nothing does if the plural is counted or definite."""
     head = opening_noun(tokens)
-    if head is None or head.tag_ != "NNS" or head.lemma_ == head.lower_:
+    is_counted = tokens[0].is_stop or tokens[0].like_num or tokens[0].lower_ in ("multiple", "numerous", "different")
+    if head is None or head.tag_ != "NNS" or head.lemma_ == head.lower_ or is_counted:
         return {}
     changes = {head.i: head.lemma_}
     for verb in (child for child in head.rights if child.dep_ == "relcl"):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc, Span, Token
 
-from learners.extraction.drafts import as_situation, draft_of, opening_noun
+from learners.extraction.drafts import as_relative, as_situation, draft_of, opening_noun
 from learners.extraction.phrases import Phrase
 
 _LONGEST_NAME = 5  # words of a term that is no noun phrase: "this is called crowding out"
@@ -22,15 +22,18 @@ _NAMING = re.compile(
 _ASIDE = r"(?: \([^()]{1,80}\)|,[^,;]{3,80},|—[^—]{3,80}—)?[”\"]?"
 _CLAIMS = r"(?:state[sd]|holds|held|assert(?:s|ed)|argue[sd]|says|suggests|posits|proposes|maintains|predicts)"
 _STIPULATING = re.compile(
-    rf"{_ASIDE}(?P<relative>,? which)? {_HEDGE}(?:(?:refers?|referring) {_HEDGE}to|(?:is|are|can be|may be|was|has been) {_HEDGE}"
+    rf"{_ASIDE}(?P<relative>,? which)? {_HEDGE}"
+    rf"(?:(?:refers?|referring) {_HEDGE}to|(?:is|are|can be|may be|was|has been) {_HEDGE}"
     r"(?:defined|understood|described) as|means?|denotes?|describes?|(?P<copula>is|are)(?= )"
     rf"|(?P<loose>measures?(?! of)|represents?|involves?|consists? of|{_CLAIMS} (?=that))"
     rf"|(?P<clause>(?:occurs?|arises?|happens?|exists?|results?) (?=when|where|if))) ?{_HEDGE}"
 )
 _DEFINE_AS = re.compile(r"\bdefine[sd]? ")
 _APPOSITION = re.compile(r"[”\"]?(?: \([^()]{1,12}\))?(?:, (?:that is, |i\.e\.,? )?|\s?[—–]\s?| \(|: )")
+_BEFORE_VERB = re.compile(rf"{_ASIDE} (?:also )?")
 _WHEREIN = re.compile(r"[”\"]?(?: \([^()]{1,30}\))?(?:, |—)(?:in which|wherein|whereby|where|by which) ")
 _RESTRICTED = re.compile(r" (?:that|who|which|whose|in which|\w+ed) ")
+_OPENS = re.compile(r"(?:[\w ]{2,25}, )?(?:(?:an?|the|each) )?", re.IGNORECASE)
 _AFTER_COMMA = re.compile(r"\w, (?:and |or )?(?:an? |the )?$")
 _LIST_GOES_ON = re.compile(r"(?:[\w’-]+ ){0,3}[\w’-]+(?:, (?:and )?| and )(?:an?|the) ")
 _ALIAS = re.compile(r"(?:, | \(|—)or ")
@@ -56,6 +59,7 @@ class Cue(StrEnum):
     CLAUSE = "clause"  # "X occurs when …"
     APPOSITION = "apposition"  # "X, a … that …,"
     DESCRIBED = "described"  # "X measures …", "X involves …"
+    PREDICATE = "predicate"  # "Xs live in …", which may say what marks them out, and may say anything
     ALIAS = "alias"  # "Y, also called X"
     QUOTED = "quoted"  # in quotation marks, or "so-called"
 
@@ -104,8 +108,11 @@ class IntroductionFinder:
         if mark and (first := self._at(mark.end())) and is_entry(self._doc[first.i :]):
             yield self._introduction(term, Cue.ENTRY, draft_of(self._rest(first)), is_main=True)
             return
-        if link := _STIPULATING.match(text, end):
-            yield from self._stipulated(term, link) if link["relative"] or self._is_subject(term) else ()
+        link = _STIPULATING.match(text, end)
+        if stipulated := list(self._stipulated(term, link)) if link and (link["relative"] or self._is_subject(term)) else []:
+            yield from stipulated
+        elif (head := _counted_head(term)) and self._is_subject(term) and (verb := self._verb_after(term)):
+            yield self._introduction(term, Cue.PREDICATE, as_relative(head, self._rest(verb)), is_main=term.start <= 1)
         # After "the idea of X" it is mostly X that is explained.
         inner = next((self._name_from(token.nbor()) for token in term[:-1] if token.lower_ == "of"), None)
         for one in filter(None, (term, inner if inner and inner.end == term.end else None)):
@@ -118,6 +125,13 @@ class IntroductionFinder:
                 yield self._introduction(
                     term, Cue.APPOSITION, draft_of(self._apposition(first, closed="," not in mark[0]))
                 )
+
+    def _verb_after(self, term: Span) -> Token | None:
+        """The start of its predicate, if that is in the present tense."""
+        link = _BEFORE_VERB.match(self._text, term.end_char)
+        first = self._at(link.end()) if link else None
+        verb = next((token for token in self._doc[first.i :] if token.pos_ != "ADV"), None) if first else None
+        return first if verb is not None and verb.tag_ in ("VBZ", "VBP") else None
 
     def _stipulated(self, term: Span, link: re.Match[str]) -> Iterator[Introduction]:
         if not (first := self._at(link.end())):
@@ -133,13 +147,16 @@ class IntroductionFinder:
                 yield self._introduction(term, Cue.CLAUSE, as_situation(self._rest(first.nbor())), is_main=is_main)
         elif _opens_noun_phrase(first, is_bare_plural=link["copula"] != "is"):
             cue = Cue.APPOSITION if link["relative"] else Cue.COPULA if link["copula"] else Cue.STIPULATED
-            yield self._introduction(term, cue, draft_of(self._rest(first)), is_main=is_main)
+            rest, head = self._rest(first), _counted_head(term)
+            is_elided = head and first.lower_ in ("those", "one") and len(rest) > 2 and rest[1].lower_ in ("that", "which", "who")
+            draft = as_relative(head, rest[2:]) if head and is_elided else draft_of(rest)
+            yield self._introduction(term, cue, draft, is_main=is_main)
 
     def _explained(self, term: Span) -> Iterator[Introduction]:
         """By an apposition, or by a clause such as ", in which …"."""
         text, is_last = self._text, term.end >= len(self._doc) - 1
         if (mark := _WHEREIN.match(text, term.end_char)) and (first := self._at(mark.end())):
-            genus = term[-1].lemma_.lower() if len(term) > 1 and term[-1].pos_ == "NOUN" else "situation"
+            genus = _counted_head(term) or "situation"
             yield self._introduction(term, Cue.CLAUSE, as_situation(self._rest(first), genus))
         elif not is_last and (mark := _APPOSITION.match(text, term.end_char)) and (first := self._at(mark.end())):
             noun = opening_noun(self._doc[first.i + (first.lower_ in (*_ARTICLES, "those")) :])
@@ -196,6 +213,7 @@ class IntroductionFinder:
             description = description or ("" if subject.pos_ in ("PRON", "DET") else draft_of(whole))
         elif end:
             noun = verb.head if verb.head.i < end and verb.head.pos_ == "NOUN" else doc[end - 1]
+            noun = noun.head.head if noun.head.lower_ == "of" and noun.head.head.pos_ == "NOUN" and end - noun.left_edge.i < 4 else noun
             described = doc[noun.left_edge.i : end]
             if 0 < len(described) <= 2 and described.start > 3 and doc[described.start - 1].text in (",", "—"):
                 description = as_situation(doc[: described.start - 1], noun.lower_)  # "…, a process called X"
@@ -261,9 +279,9 @@ class IntroductionFinder:
     def _is_subject(self, term: Span) -> bool:
         """And of the whole of its clause: not as in "the aim of X is …" or "this X is …"."""
         before = [t for t in self._doc[: term.start] if t.text not in _QUOTES]
-        before = before[:-1] if before and before[-1].lower_ in (*_ARTICLES, "term") else before
+        before = before[:-1] if before and before[-1].lower_ in (*_ARTICLES, "term", "each") else before
         before = before[:-1] if before and before[-1].lower_ == "the" else before
-        if not before:
+        if not before or (before[-1].tag_ == "POS" and len(before) <= 3 and before[0].lower_ in ("a", "an")):
             return True
         opens = before[-1].text in (",", ":", ";", "—") or before[-1].pos_ in ("SCONJ", "CCONJ")
         return opens and term.root.dep_ in ("nsubj", "nsubjpass")
@@ -294,9 +312,28 @@ class IntroductionFinder:
         return Introduction(term.start_char, term.end_char, cue, definition, "", is_main, article)
 
 
+def _counted_head(term: Span) -> str:
+    """The singular of the last word of a compound that can be counted, which is then its genus."""
+    before = term.doc[term.start - 1].lower_ if term.start else ""
+    is_counted = term[-1].tag_ == "NNS" or (term[-1].tag_ == "NN" and before in (*_ARTICLES, "each"))
+    is_compound = len(term) > 1 and all(token.lower_ != "of" for token in term) and term[-2].text != "-"
+    return term[-1].lemma_.lower() if is_counted and is_compound else ""
+
+
+def states_something(sentence: Span, phrases: Sequence[Phrase]) -> bool:
+    """Whether it opens with a compound and a verb in the present tense. The tags alone tell that."""
+    text, base = sentence.text, sentence.start_char
+    openings = (phrase for phrase in phrases if " " in text[phrase.start : phrase.end] and _OPENS.fullmatch(text, 0, phrase.start))
+    ends = {base + link.end() for phrase in openings if (link := _BEFORE_VERB.match(text, phrase.end))}
+    return any(token.idx in ends and token.tag_ in ("VBZ", "VBP", "RB") for token in sentence)
+
+
 def _resumes(token: Token, first: Token) -> bool:
-    """Whether it is the verb of a subject that stands before `first`."""
+    """Whether the main clause starts with it, or it is the verb of a subject that stands before `first`."""
     verb = token.head if token.dep_.startswith("aux") else token
+    subject = next((one for one in (token, *token.ancestors) if one.dep_.startswith("nsubj")), None)
+    if subject is not None and subject.left_edge == token and subject.head.dep_ == "ROOT":
+        return True
     is_finite = token.tag_ in ("VBZ", "VBP", "VBD", "MD")
     return is_finite and (
         verb.dep_ == "ROOT" or any(one.dep_.startswith("nsubj") and one.i < first.i for one in verb.lefts)

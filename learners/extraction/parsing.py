@@ -15,10 +15,10 @@ from kg.errors import Hint, InputError
 from kg.lookup.annotation.abbreviations import find_abbreviations
 from kg.model.names import WORD, primary_language
 from kg.progress import Progress
-from learners.extraction.introductions import HAS_CUE, Introduction, IntroductionFinder, is_entry
+from learners.extraction.introductions import HAS_CUE, Introduction, IntroductionFinder, is_entry, states_something
 from learners.extraction.phrases import Phrase, PhraseUsage, adjectives, find_phrases
 
-_VERSION = 6  # raise it when parses change, and stored ones are made again
+_VERSION = 7  # raise it when parses change, and stored ones are made again
 _PARAGRAPH = re.compile(r"\S(?:.|\n(?![ \t\r]*(?:\n|[-*•][ \t]|$))){0,20000}")
 # Bullets, links, and identifiers in brackets mislead the parser.
 _NOISE = re.compile(r"^[-•*] |\([A-Za-z_]+: ?\d+\)|https?://\S+")
@@ -144,7 +144,7 @@ def _with_headwords(sentences: list[_Tagged]) -> list[_Tagged]:
 
 def _with_introductions(sentences: list[_Tagged], language: Language) -> list[ParsedSentence]:
     if language.lang == "en" and "parser" in language.component_names:
-        cued = [one for one in sentences if one.headword or HAS_CUE.search(one.tokens.text)]
+        cued = [one for one in sentences if one.headword or HAS_CUE.search(one.tokens.text) or states_something(one.tokens, one.phrases)]
         # The parser reads the vectors that the tagger has left.
         docs = language.get_pipe("parser").pipe((one.tokens.as_doc() for one in cued), batch_size=64)  # type: ignore[attr-defined]
         for (sentence, _, at, phrases, headword), doc in zip(cued, docs, strict=True):

@@ -41,7 +41,7 @@ class DefinitionSource:
                 )
             )
 
-        for label, (best, *others) in drafts(terms, parents, corpus, context.encoder, context.worth).items():
+        for label, (best, *others) in drafts(terms, {}, parents, corpus, context.encoder, context.worth).items():
             claim, others = claim_for(label, best), [other for other in others if other.probability >= _MIN_ALTERNATIVE]
             yield Finding(
                 claim,

@@ -64,19 +64,13 @@ class Nesting:
                 if key not in self._line(parent)
             ]
             nested.sort(key=lambda option: -option[0].probability)
-            rival = term.confidence(term.attachments[0]) if term.attachments else 0
+            rival = term.probability(term.attachments[0]) if term.attachments else 0
             term.attachments += [attachment for attachment, _ in nested]
-            if nested and term.confidence(best := nested[0][0]) >= _CLOSER * rival:
+            if nested and term.probability(best := nested[0][0]) >= _CLOSER * rival:
                 term.attachments.remove(best)
                 term.attachments.insert(0, best)
                 if best.probability >= _LIKELY or not self._is_young:
-                    self._parents[key] = nested[0][1]
-
-    def lift_parents(self) -> None:
-        for key, term in self._terms.items():
-            for above in self._line(key)[1:] if term.is_concept and term.attachments[0].concept else ():
-                if parent := self._terms.get(above):
-                    parent.least_confidence = max(parent.least_confidence, term.confidence(term.attachments[0]))
+                    self._parents[key], term.parent = nested[0][1], self._terms.get(nested[0][1])
 
     def _options(self) -> dict[str, list[tuple[str, float]]]:
         context = self._context

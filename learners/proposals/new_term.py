@@ -11,7 +11,7 @@ from learners.models.prediction import Attachment
 from learners.names import key_of
 from learners.proposals.signals import signals_of
 from learners.proposals.source import MAX_ALTERNATIVES, MIN_ALTERNATIVE, LearningContext
-from learners.worth.model import Signals
+from learners.worth.model import DOUBT, UNDEFINED, UNINTRODUCED, Signals
 
 _MAX_WHOLES = 3
 _MIN_WHOLE = 0.2  # the probability of the best, below which no whole is offered
@@ -34,7 +34,8 @@ class NewTerm:
     synonyms: list[str] = field(default_factory=list)
     relations: list[tuple[str, str]] = field(default_factory=list)  # with their objects
     evidence: list[Evidence] = field(default_factory=list)
-    least_confidence: float = 0.0  # that of the surest term below it, which cannot be right unless this one is
+    confidence: float = 0.0
+    parent: "NewTerm | None" = None  # if it goes under another new term
 
     @property
     def is_concept(self) -> bool:
@@ -44,11 +45,19 @@ class NewTerm:
     def worth(self) -> float:
         return self.belongs * self.importance
 
-    def confidence(self, attachment: Attachment) -> float:
-        return attachment.probability * (self.worth if attachment.relation == IS_A else self.importance)
+    def probability(self, attachment: Attachment) -> float:
+        """That it is right as it stands."""
+        return attachment.probability * (self.belongs if attachment.relation == IS_A else 1)
+
+    def score(self, attachment: Attachment) -> float:
+        """Its place in the order of worth."""
+        is_introduced = self.signals.get("introduced") or self.signals.get("abbreviated")
+        told = 1 if self.definition else UNDEFINED if is_introduced else UNINTRODUCED
+        is_concept = attachment.relation == IS_A
+        return told * (self.worth * attachment.probability**DOUBT if is_concept else self.importance * attachment.probability)
 
     def rank_attachments(self) -> None:
-        self.attachments.sort(key=lambda attachment: -self.confidence(attachment))
+        self.attachments.sort(key=lambda attachment: -self.probability(attachment))
 
     def finding(self, context: LearningContext, origin: str) -> Finding:
         best, *others = self.attachments
@@ -62,19 +71,18 @@ class NewTerm:
             context.encoder.encode([self.text], "Encoding terms")[0],
             term.support.documents if term else 1,
         )
-        # A child's confidence is reckoned with its parent's place, so alternatives come by their own.
         offered = [
             other
-            for other in sorted(others, key=lambda other: -self.confidence(other))
+            for other in sorted(others, key=lambda other: -self.probability(other))
             if other.probability >= MIN_ALTERNATIVE
         ]
         return Finding(
             claim,
-            round(max(self.confidence(best), self.least_confidence), 4),
+            round(self.confidence, 4),
             ("re-ddbn" if self.is_concept else "abi") if is_learnt else "wording",
             tuple(reversed(quotes.values())),
             tuple(
-                Alternative(self._claim(other, context), round(self.confidence(other), 4))
+                Alternative(self._claim(other, context), round(min(self.probability(other), self.confidence), 4))
                 for other in offered[:MAX_ALTERNATIVES]
             ),
             self._wholes(),

@@ -17,7 +17,7 @@ from learners.proposals.shortlist import Shortlist
 from learners.proposals.source import LearningContext
 from learners.worth.abbreviations import abbreviation_case
 from learners.worth.drafts import drafts
-from learners.worth.model import Question
+from learners.worth.model import Case, Question, log_odds
 
 _MIN_GENUS, _MIN_DEFINITION, _MIN_ADDITION = 0.1, 0.5, 0.8  # of a draft; and of what goes into a proposal
 
@@ -44,6 +44,7 @@ class NewTermSource:
                 term.rank_attachments()
         terms = without_variants(terms, context)
         _complete(terms, context)
+        _set_confidences(terms, context.worth.probabilities(Question.ACCEPTED, [_as_case(term, context) for term in terms]))
         return (term.finding(context, "documents") for term in terms)
 
 
@@ -72,6 +73,7 @@ class TermListSource:
         for term in terms:
             _prefer_networks(term, context)
         _complete(terms, context)
+        _set_confidences(terms, [term.probability(term.attachments[0]) for term in terms])
         return sorted((term.finding(context, "list") for term in terms), key=lambda finding: -finding.confidence)
 
 
@@ -87,7 +89,7 @@ def _has_new_quote(candidate: CandidateTerm, context: LearningContext) -> bool:
 
 def _define(terms: Sequence[NewTerm], context: LearningContext) -> None:
     used = {term.text: found for term in terms if (found := context.corpus.terms.get(key_of(term.text)))}
-    by_text = drafts(used, {}, context.corpus, context.encoder, context.worth)
+    by_text = drafts(used, {term.text: term.worth for term in terms}, {}, context.corpus, context.encoder, context.worth)
     for term in (term for term in terms if term.text in used):
         own = by_text.get(term.text, [])
         # "A tabla is a drum" is no definition, but it names the genus.
@@ -122,10 +124,8 @@ def _prefer_networks(term: NewTerm, context: LearningContext) -> None:
 
 
 def _complete(terms: Sequence[NewTerm], context: LearningContext) -> None:
-    nesting = Nesting(terms, context)
-    nesting.nest()
+    Nesting(terms, context).nest()
     fall_back(terms, context)
-    nesting.lift_parents()
     concepts = {key_of(term.text): term for term in terms if term.is_concept}
     _add_abbreviations(concepts, context)
     if context.corpus.digests and (
@@ -141,6 +141,21 @@ def _complete(terms: Sequence[NewTerm], context: LearningContext) -> None:
             if probability >= _MIN_ADDITION and relation not in dict(term.relations) and not is_inherited:
                 term.relations.append((relation, target))
                 term.evidence += judge.quotes(one)[:1]
+
+
+def _as_case(term: NewTerm, context: LearningContext) -> Case:
+    """One signal alone, so that the confidence rises with the score."""
+    best = term.attachments[0]
+    target = context.ontology.label(best.concept) if best.concept in context.ontology.names_of else term.parent.text if term.parent else ""
+    return Case(term.text, target, {"score": log_odds(term.score(best))}, best.relation)
+
+
+def _set_confidences(terms: Sequence[NewTerm], confidences: Sequence[float]) -> None:
+    """A term cannot be right unless the new ones above it are, so they are at least as sure."""
+    for term, confidence in zip(terms, confidences, strict=True):
+        above: NewTerm | None = term
+        while above and above.confidence < confidence:
+            above.confidence, above = confidence, above.parent
 
 
 def _add_abbreviations(concepts: Mapping[str, NewTerm], context: LearningContext) -> None:

@@ -30,6 +30,8 @@ _GRAMMAR = {
     "opens with the": r"^the ",
     "opens with one of": r"^(?:one|some|another|part) ",
     "situation": r"^a situation in which",
+    "passive": r"^\S+ \S+ that is \w+ed\b",
+    "adjective": r"^\S+ \S+ that is (?!\w+ed\b)",
     "of after the genus": r"^(?:\S+ ){1,4}of ",
     "comma": ",",
 }
@@ -45,12 +47,16 @@ class Draft(NamedTuple):
 
 def drafts(
     terms: Mapping[str, TermStatistics],
+    keys: Mapping[str, float],
     parents: Mapping[str, Sequence[str]],
     corpus: Corpus,
     encoder: Encoder,
     model: WorthModel,
 ) -> dict[str, list[Draft]]:
-    """For each term, the best first. `parents` has the labels above those that are concepts already."""
+    """For each term, the best first.
+
+    `keys` has the worth of those that are new, and `parents` the labels above those that are concepts already.
+    """
     found = [(text, one, at) for text, term in terms.items() for one, at in _distinct(term)]
     if not found:
         return {}
@@ -67,6 +73,7 @@ def drafts(
             "like the term": float(names[row] @ definitions[row]),
             "genus like the term": float(names[row] @ genera[row]),
             "rarity of the genus": rarities[row],
+            "key term": keys.get(text, 0),
         }
         if above := parents.get(text):
             labels = encoder.encode(above, "Encoding names")
@@ -84,7 +91,9 @@ def draft_key(text: str) -> str:
 
 
 def _distinct(term: TermStatistics) -> list[tuple[Introduction, TextLocation]]:
-    long = (found for found in term.definitions if len(found[0].definition.split()) >= _SHORTEST)
+    # Where a document dwells on a term, its first statement about it is the likeliest to define it.
+    predicates = sorted(term.predicates, key=lambda found: -term.by_document[found[1].document])[:2]
+    long = (found for found in (*term.definitions, *predicates) if len(found[0].definition.split()) >= _SHORTEST)
     by_wording: dict[str, tuple[Introduction, TextLocation]] = {}
     for found in long:
         by_wording.setdefault(key_of(found[0].definition), found)
@@ -123,6 +132,7 @@ def _of_use(term: TermStatistics, at: TextLocation) -> Signals:
         "uses": log(term.count),
         "uses here": log(max(term.by_document[at.document], 1)),
         "share of uses here": term.by_document[at.document] / term.count,
-        "rivals": log(len(term.definitions)),
+        "rivals": log(len(term.definitions) + len(term.predicates)),
+        "first statement": at == next((own for _, own in term.predicates if own.document == at.document), None),
         "heading": min(term.headings + term.emphasised, 1),
     }

@@ -14,7 +14,9 @@ from scipy.special import expit
 WEIGHTS = Path(__file__).with_name("weights.json")
 Signals = dict[str, float]
 # What a right proposal is worth to a curator, beside a key term's 1. They set the order of the queue, and are a choice.
-MINOR = 0.55  # a term that follows from its words
+MINOR = 0.3  # a term that follows from its words
+UNDEFINED, UNINTRODUCED = 0.8, 0.6  # one that comes without a definition, or that no author even introduces
+DOUBT = 0.6  # A parent's probability counts to this power, since a likelier one is mostly one key away.
 LESSER = 0.85  # an abbreviation, an association, or a definition for a concept that has done without
 
 
@@ -27,6 +29,7 @@ class Question(StrEnum):
     KEY = "key"  # If it is a term, would a glossary of the field have it?
     SCOPE = "scope"  # If it is a term, does it belong in this ontology?
     NEW = "new"  # If it does, is it more than another name of a concept?
+    ACCEPTED = "accepted"  # Is a term's proposal good as it stands, given its place in the order of worth?
     PARENT = "parent"  # Is this concept a good parent for it?
     PARENT_BY_WORDING = "parent by wording"  # The same, where Re-DDBN could not be trained.
     NESTING = "nesting"  # Is it a kind of this other new term?
