@@ -42,7 +42,7 @@ SOURCES: list[ProposalSource] = [
     DefinitionSource(),
 ]
 _LEARNT_KINDS = (Kind.CONCEPT, Kind.RELATION, Kind.SYNONYM)  # of the rejections that the models train on
-_VERSION = 6  # raise it when annotations, features or training change, and what is saved is made again
+_VERSION = 7  # raise it when annotations, features or training change, and what is saved is made again
 
 
 def run_sources(context: LearningContext) -> list[Finding]:

@@ -49,7 +49,8 @@ class OntologyIndex:
         self.label_vectors = names.vectors[graph.labels]
         self.centroids = {relation: unit(graph.sources[relation] @ self.label_embeddings) for relation in RELATIONS}
         self.spellings = Sparse(names.spellings.T)
-        self.own_words = Sparse((graph.names @ names.bags).sign())
+        self.word_counts = Sparse(graph.names @ names.bags)  # for each concept, its names with each word
+        self.own_words = Sparse(self.word_counts.sign())
         definitions = [ontology.definitions.get(iri, "") for iri in graph.iris]
         self.defining_words = self.vocabulary.bags(definitions)
         self.definitions = DefinitionIndex(ontology)

@@ -11,7 +11,7 @@ from learners.extraction.corpus import Support
 from learners.names import key_of
 from learners.proposals.signals import signals_of
 from learners.proposals.source import LearningContext
-from learners.worth.abbreviations import abbreviation_case
+from learners.worth.abbreviations import abbreviation_case, importance_of
 from learners.worth.model import LESSER, Question
 
 
@@ -43,7 +43,7 @@ def _finding(short: str, long_forms: Mapping[str, Support], context: LearningCon
     signals = signals_of(claim, "abbreviation", context.ontology.graph, None, documents, share=share)
     return Finding(
         claim,
-        round(LESSER * probability, 4),
+        round(importance_of(case) * probability, 4),
         "abi" if context.predictor.can_predict(SYNONYM) else "wording",
         context.corpus.quotes(*supports),
         signals=signals | {f"letters:{min(len(short), 4)}": 1.0},

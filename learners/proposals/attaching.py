@@ -10,6 +10,8 @@ from learners.proposals.source import LearningContext
 from learners.worth.model import Case, Question, Signals
 from learners.worth.places import OF_SYNONYMS, PlaceSignals
 
+NEARLY = 0.75  # as likely: the share of the best option's probability with which a more specific one wins
+_LIKELY = 0.5
 _FALLBACK = 0.02  # the probability of the nearest concept as a parent, when nothing points to any
 
 
@@ -56,8 +58,28 @@ def attach(terms: Sequence[NewTerm], context: LearningContext) -> None:
         },
     )
     for term, _ in placed:
-        term.rank_attachments()
-        term.attachments = predictor.spelling_variant(term.text, context.is_imported) or term.attachments
+        term.attachments = predictor.spelling_variant(term.text, lambda _: False) or term.attachments
+
+
+def without_imported(terms: Sequence[NewTerm], context: LearningContext) -> list[NewTerm]:
+    """Ranks each term's attachments. An import takes no synonym, and what it has is no new concept either."""
+    kept = []
+    for term in terms:
+        ranked = sorted(term.attachments, key=lambda one: -term.probability(one))
+        foreign = [one for one in ranked if one.relation == SYNONYM and context.is_imported(one.concept)]
+        if not foreign or foreign[0].probability < min(_LIKELY, term.probability(ranked[0])):
+            term.attachments = _most_specific_first([one for one in ranked if one not in foreign], context)
+            kept.append(term)
+    return kept
+
+
+def _most_specific_first(ranked: list[Attachment], context: LearningContext) -> list[Attachment]:
+    """Of two parents that are both likely to be true, the lower says more."""
+    for one in ranked[1:] if ranked and ranked[0].relation == IS_A else ():
+        is_rival = one.relation == IS_A and one.probability >= max(_LIKELY, NEARLY * ranked[0].probability)
+        if is_rival and ranked[0].concept in context.ontology.graph.above(one.concept):
+            ranked = [one, *(other for other in ranked if other is not one)]
+    return ranked
 
 
 def fall_back(terms: Sequence[NewTerm], context: LearningContext) -> None:
@@ -66,7 +88,7 @@ def fall_back(terms: Sequence[NewTerm], context: LearningContext) -> None:
         if context.ontology.is_young:
             best = term.attachments[0].probability if term.attachments else 0
             # A root is never false, but it is the less welcome the likelier a parent is.
-            root = Attachment(IS_A, "", 1 - best / 2 if best < 0.5 else 1 - best)
-            term.attachments.insert(0 if best < 0.5 else 1, root)
+            root = Attachment(IS_A, "", 1 - best / 2 if best < _LIKELY else 1 - best)
+            term.attachments.insert(0 if best < _LIKELY else 1, root)
         elif term.placement and not term.attachments:
             term.attachments = [Attachment(IS_A, term.placement.nearest, _FALLBACK)]

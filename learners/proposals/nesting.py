@@ -1,18 +1,18 @@
 """New terms among themselves: variants become one term, and a term may go under another that is only proposed."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from kg.model.change import placeholder
 from kg.model.concept import IS_A
 from learners.models.prediction import Attachment
-from learners.names import key_of
+from learners.names import bag_of, key_of
+from learners.proposals.attaching import NEARLY
 from learners.proposals.new_term import NewTerm
 from learners.proposals.source import LearningContext
 from learners.worth.kinship import OF_PARENTS, nesting_cases, variant_cases
 from learners.worth.model import Question
 
 _LIKELY, _SURE = 0.5, 0.7
-_CLOSER = 0.7  # A proposed parent is the more specific one, so it wins with this share of a concept's probability.
 
 
 def without_variants(terms: Sequence[NewTerm], context: LearningContext) -> list[NewTerm]:
@@ -58,19 +58,26 @@ class Nesting:
         options = self._options()
         # A short name is mostly the broader one, and its own place bears on those below it.
         for key, term in sorted(self._terms.items(), key=lambda item: (len(item[0].split()), -item[1].worth)):
-            nested = [
-                (self._attachment(parent, p), parent)
-                for parent, p in options.get(key, ())
-                if key not in self._line(parent)
-            ]
-            nested.sort(key=lambda option: -option[0].probability)
-            rival = term.probability(term.attachments[0]) if term.attachments else 0
-            term.attachments += [attachment for attachment, _ in nested]
-            if nested and term.probability(best := nested[0][0]) >= _CLOSER * rival:
-                term.attachments.remove(best)
-                term.attachments.insert(0, best)
-                if best.probability >= _LIKELY or not self._is_young:
-                    self._parents[key], term.parent = nested[0][1], self._terms.get(nested[0][1])
+            parents = {self._attachment(parent, p): parent for parent, p in options.get(key, ()) if key not in self._line(parent)}
+            best = self._best(term, parents)
+            others = [*term.attachments, *(one for one in parents if one != best)]
+            if best is None:
+                term.attachments = others
+                continue
+            self._parents[key], term.parent = parents[best], self._terms.get(parents[best])
+            # Should the parent be rejected, the term can go where that would have gone.
+            above = term.parent.attachments[:1] if term.parent else []
+            above = [one._replace(probability=best.probability) for one in above if one[:2] not in (o[:2] for o in others)]
+            term.attachments = [best, *others, *above]
+
+    def _best(self, term: NewTerm, parents: Mapping[Attachment, str]) -> Attachment | None:
+        """Of the options that are nearly as likely as the likeliest, the one that shares most words with the term."""
+        label, words = self._context.ontology.label, bag_of(term.text)
+        names = {one: label(one.concept) for one in term.attachments[:1]} | dict(parents)
+        least = NEARLY * max(map(term.probability, names), default=0)
+        likely = [one for one in names if term.probability(one) >= least and (one.probability >= _LIKELY or not self._is_young)]
+        best = max(likely, key=lambda one: (len(bag_of(names[one]) & words), one in parents, one.probability), default=None)
+        return best if best in parents else None
 
     def _options(self) -> dict[str, list[tuple[str, float]]]:
         context = self._context

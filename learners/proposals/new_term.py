@@ -56,9 +56,6 @@ class NewTerm:
         is_concept = attachment.relation == IS_A
         return told * (self.worth * attachment.probability**DOUBT if is_concept else self.importance * attachment.probability)
 
-    def rank_attachments(self) -> None:
-        self.attachments.sort(key=lambda attachment: -self.probability(attachment))
-
     def finding(self, context: LearningContext, origin: str) -> Finding:
         best, *others = self.attachments
         corpus, claim = context.corpus, self._claim(best, context)

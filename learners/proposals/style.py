@@ -53,12 +53,13 @@ class WritingStyle:
         )
 
     def name(self, text: str) -> str:
+        text = text[0].upper() + text[1:] if self.capitalised and text.split()[0].islower() else text
         if self.title_case:
             text = TOKEN.sub(
                 lambda word: word[0] if word[0] in FUNCTION_WORDS or not word[0].islower() else word[0].capitalize(),
                 text,
             )
-        return text[0].upper() + text[1:] if self.capitalised and text.split()[0].islower() else text
+        return text
 
     def in_number(self, text: str, term: TermStatistics) -> str:
         """In the plural if the ontology would have it so, and a document spells that."""

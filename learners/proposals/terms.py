@@ -9,13 +9,13 @@ from kg.model.concept import IS_A, Edge
 from kg.model.proposal import Evidence, Finding
 from learners.extraction.candidates import CandidateTerm
 from learners.names import key_of
-from learners.proposals.attaching import attach, fall_back, place
+from learners.proposals.attaching import attach, fall_back, place, without_imported
 from learners.proposals.edge_judging import EdgeJudge
 from learners.proposals.nesting import Nesting, without_variants
 from learners.proposals.new_term import NewTerm
 from learners.proposals.shortlist import Shortlist
 from learners.proposals.source import LearningContext
-from learners.worth.abbreviations import abbreviation_case
+from learners.worth.abbreviations import abbreviation_case, importance_of
 from learners.worth.drafts import drafts
 from learners.worth.model import Case, Question, log_odds
 
@@ -41,8 +41,7 @@ class NewTermSource:
                 terms, shortlist.ask(Question.NEW, [one.candidate for one in scored], signals), strict=True
             ):
                 term.belongs *= is_new
-                term.rank_attachments()
-        terms = without_variants(terms, context)
+        terms = without_variants(without_imported(terms, context), context)
         _complete(terms, context)
         _set_confidences(terms, context.worth.probabilities(Question.ACCEPTED, [_as_case(term, context) for term in terms]))
         return (term.finding(context, "documents") for term in terms)
@@ -115,7 +114,7 @@ def _prefer_networks(term: NewTerm, context: LearningContext) -> None:
     """
     if term.placement:
         predictor, stated = context.predictor, context.corpus.relations_of(term.text)
-        others = [one for one in term.attachments if not predictor.can_predict(one.relation) or one[:2] in stated]
+        others = [one for one in term.attachments if (not predictor.can_predict(one.relation) or one[:2] in stated) and (one.relation == IS_A or not context.is_imported(one.concept))]
         ranked = sorted(
             [*predictor.attachments(term.text, term.placement, context.is_imported), *others],
             key=lambda one: one.probability,
@@ -166,8 +165,8 @@ def _add_abbreviations(concepts: Mapping[str, NewTerm], context: LearningContext
         abbreviation_case(short, concepts[key].text, corpus.short_forms[short][key].documents, corpus)
         for short, key in meant.items()
     ]
-    for (short, key), probability in zip(
-        meant.items(), context.worth.probabilities(Question.ABBREVIATION, cases), strict=True
-    ):
-        if probability >= _MIN_ADDITION and key_of(short) not in map(key_of, concepts[key].synonyms):
+    judged = zip(meant.items(), cases, context.worth.probabilities(Question.ABBREVIATION, cases), strict=True)
+    for (short, key), case, probability in judged:
+        is_established = probability >= _MIN_ADDITION and importance_of(case) > 1 / 2
+        if is_established and key_of(short) not in map(key_of, concepts[key].synonyms):
             concepts[key].synonyms.append(short)

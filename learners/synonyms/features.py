@@ -9,7 +9,7 @@ from kg.model.concept import IS_A
 from learners.features.pairs import CandidatePairs, margin, shortlist
 from learners.features.similarity import Similarities
 from learners.features.word_overlap import Features, overlap_features
-from learners.ml.arrays import best_of, pick
+from learners.ml.arrays import Sparse, best_of, members, pick
 from learners.names import contradicts
 
 CANDIDATES = 7
@@ -38,7 +38,21 @@ def synonym_pairs(similarities: Similarities) -> CandidatePairs:
     ]
     usable &= ~np.array(list(map(contradicts, *texts))).reshape(usable.shape)
     weights = terms.weighted_bags[row_of] ** 2
+    # A word that all of a concept's names have is what marks it out. One that its siblings have marks them out.
+    lacking = index.names.bags[names[closest]] - index.names.bags[names[closest]] * terms.bags[row_of]
+    in_all_names = (lacking * index.word_counts[flat]).max(1).toarray() / (counts + 0.5)
+    extra = weights - weights * index.own_words[flat]
+    above = Sparse(graph.targets[IS_A][flat])
+    cells_above, parents = members(graph.targets[IS_A], flat)
+    parent_cosine = np.zeros(concepts.size, np.float32)
+    np.maximum.at(parent_cosine, cells_above, similarities.cosine[row_of[cells_above], parents])
     features: Features = {
+        "lacks a word of all its names": in_all_names,
+        "extra words of its siblings": (extra * (above @ index.children_words).sign()).sum(1),
+        "extra words of its children": (extra * index.children_words[flat]).sum(1),
+        "extra words of its parents": (extra * (above @ index.own_words).sign()).sum(1),
+        "extra words that are unknown": extra[:, [-1]].toarray(),
+        "parent's cosine": parent_cosine,
         "cosine": pick(similarities.cosine, concepts),
         "mean cosine": np.bincount(cells, cosines) / counts,
         "frozen cosine": np.einsum("ij,ij->i", terms.vectors[row_of], index.names.vectors[names[closest]]),

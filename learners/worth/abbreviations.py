@@ -1,6 +1,6 @@
 """Signals of whether a short form is established, or was coined for one paper."""
 
-from math import log, log1p
+from math import exp, log, log1p
 
 from learners.extraction.corpus import Corpus
 from learners.names import key_of, words_of
@@ -24,3 +24,10 @@ def abbreviation_case(short: str, name: str, documents: int, corpus: Corpus) -> 
         "short forms in the documents": log(len(corpus.short_forms) / (corpus.sentences + 100)),
     }
     return Case(short, name, signals)
+
+
+def importance_of(case: Case) -> float:
+    """A short form is worth the more, the more documents have it and the less else it can stand for."""
+    documents = exp(max(case.signals["documents"], case.signals["documents that use it"] - log(2)))
+    doubts = case.signals["two letters"] + (not case.signals["of this very name"])
+    return documents / (documents + 1 + 2 * doubts)

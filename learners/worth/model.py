@@ -17,7 +17,7 @@ Signals = dict[str, float]
 MINOR = 0.3  # a term that follows from its words
 UNDEFINED, UNINTRODUCED = 0.8, 0.6  # one that comes without a definition, or that no author even introduces
 DOUBT = 0.6  # A parent's probability counts to this power, since a likelier one is mostly one key away.
-LESSER = 0.85  # an abbreviation, an association, or a definition for a concept that has done without
+LESSER = 0.85  # an association, or a definition for a concept that has done without
 
 
 class Question(StrEnum):

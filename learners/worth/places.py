@@ -121,7 +121,7 @@ class PlaceSignals:
         options += [*list(stated)[:_BY_SENTENCES], *sorted(filter(None, aliases))]
         found = {}
         for iri in dict.fromkeys(options):
-            if self._is_imported(iri) or contradicts(text, ontology.label(iri)):
+            if contradicts(text, ontology.label(iri)):
                 continue
             names, around = [name.text for name in ontology.names_of[iri]], self._corpus.cooccurrences_of(text)
             vectors = self._index.encoder.encode([text, *names], "Encoding terms")
