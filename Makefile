@@ -49,7 +49,9 @@ bench: setup .peers/.installed
 	$(BIN)/python benchmarks/sparql.py --data $(DATA_FOLDER)
 	$(BIN)/python benchmarks/lookup.py --data $(DATA_FOLDER) --peers .peers
 	$(BIN)/python benchmarks/annotation.py --data $(DATA_FOLDER) --peers .peers --keep .peers/kept
-	for script in placement first_page alignment sentences abbreviations re_ddbn_paper abi_paper fine_tuning \
+	for script in worth_model first_page; do \
+		$(BIN)/python benchmarks/$$script.py --data $(DATA_FOLDER) --keep .peers/kept || exit; done
+	for script in placement later_terms alignment sentences abbreviations re_ddbn_paper abi_paper fine_tuning \
 		learning_speed classification clustering translation_terms translation_gru; do \
 		$(BIN)/python benchmarks/$$script.py --data $(DATA_FOLDER) || exit; done
 

@@ -155,7 +155,8 @@ def figures(name: str, queue: Reading, data: Path) -> Iterator[str]:
     predictions = [
         RankedPrediction.of([("", one.confidence)], {""} if queue.is_good(one.claim) else {"no"}) for one in judged
     ]
-    yield f"calibration error {calibration_error(predictions):.3f} (mean confidence {fmean(one.confidence for one in page):.2f} on the first page)"
+    yield f"calibration error {calibration_error(predictions):.3f}"
+    yield f"mean confidence {fmean(one.confidence for one in page):.2f} on the first page"
     if name in TEXTBOOKS:
         terms = [claim for claim in claims if claim.kind in (Kind.CONCEPT, Kind.SYNONYM)][: 2 * PAGE]
         first = [claim for claim in terms if claim.kind is Kind.CONCEPT]

@@ -1,4 +1,4 @@
-"""Place the terms that the Cell Ontology's curators have added since 2019 in the version of 2019, by `learn --terms`."""
+"""Place the terms that curators have added to the Cell Ontology since 2019 in that version, by `learn --terms`."""
 
 from workspaces import fresh, parser
 

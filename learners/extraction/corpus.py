@@ -257,7 +257,11 @@ class Corpus:
         for position, sentence in enumerate(parse.sentences):
             for found in sentence.introductions:
                 term = self._term(key_of(document.text[found.start : found.end]))
-                if term and len(own := term.predicates if found.cue == Cue.PREDICATE else term.introductions) < _MAX_LOCATIONS:
+                if (
+                    term
+                    and len(own := term.predicates if found.cue == Cue.PREDICATE else term.introductions)
+                    < _MAX_LOCATIONS
+                ):
                     own.append((found, TextLocation(number, position, (found[:2],))))
         for key in set(map(key_of, document.emphasised)):
             if (term := self._term(key)) and number in term.by_document:

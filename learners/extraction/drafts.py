@@ -34,7 +34,9 @@ def as_relative(genus: str, predicate: Span) -> str:
     verbs = [next((token for token in predicate if token.pos_ != "ADV"), predicate[0])]
     main = verbs[0].head if verbs[0].dep_.startswith("aux") else verbs[0]
     verbs += [one for one in main.conjuncts if not any(child.dep_.startswith(("nsubj", "aux")) for child in one.lefts)]
-    changes = {verb.i: _third_person(verb.lower_) for verb in verbs if verbs[0].tag_ == "VBP" and verb.tag_ in ("VBP", "VB")}
+    changes = {
+        verb.i: _third_person(verb.lower_) for verb in verbs if verbs[0].tag_ == "VBP" and verb.tag_ in ("VBP", "VB")
+    }
     text = _tidied("".join(changes.get(token.i, token.text) + token.whitespace_ for token in predicate))
     return with_article(f"{genus} that {text}") if text else ""
 

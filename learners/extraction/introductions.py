@@ -49,6 +49,11 @@ HAS_CUE = re.compile(
 )
 
 
+def has_naming_verb(sentence: str) -> bool:
+    """Whether it says "also called" or the like. A mere "Y, or X" may give an alternative, and no other name."""
+    return bool(_NAMING.search(sentence))
+
+
 class Cue(StrEnum):
     """How a sentence introduces a term, from the surest way to define it to the least sure."""
 
@@ -109,7 +114,11 @@ class IntroductionFinder:
             yield self._introduction(term, Cue.ENTRY, draft_of(self._rest(first)), is_main=True)
             return
         link = _STIPULATING.match(text, end)
-        if stipulated := list(self._stipulated(term, link)) if link and (link["relative"] or self._is_subject(term)) else []:
+        if (
+            stipulated := list(self._stipulated(term, link))
+            if link and (link["relative"] or self._is_subject(term))
+            else []
+        ):
             yield from stipulated
         elif (head := _counted_head(term)) and self._is_subject(term) and (verb := self._verb_after(term)):
             yield self._introduction(term, Cue.PREDICATE, as_relative(head, self._rest(verb)), is_main=term.start <= 1)
@@ -148,7 +157,12 @@ class IntroductionFinder:
         elif _opens_noun_phrase(first, is_bare_plural=link["copula"] != "is"):
             cue = Cue.APPOSITION if link["relative"] else Cue.COPULA if link["copula"] else Cue.STIPULATED
             rest, head = self._rest(first), _counted_head(term)
-            is_elided = head and first.lower_ in ("those", "one") and len(rest) > 2 and rest[1].lower_ in ("that", "which", "who")
+            is_elided = (
+                head
+                and first.lower_ in ("those", "one")
+                and len(rest) > 2
+                and rest[1].lower_ in ("that", "which", "who")
+            )
             draft = as_relative(head, rest[2:]) if head and is_elided else draft_of(rest)
             yield self._introduction(term, cue, draft, is_main=is_main)
 
@@ -213,7 +227,11 @@ class IntroductionFinder:
             description = description or ("" if subject.pos_ in ("PRON", "DET") else draft_of(whole))
         elif end:
             noun = verb.head if verb.head.i < end and verb.head.pos_ == "NOUN" else doc[end - 1]
-            noun = noun.head.head if noun.head.lower_ == "of" and noun.head.head.pos_ == "NOUN" and end - noun.left_edge.i < 4 else noun
+            noun = (
+                noun.head.head
+                if noun.head.lower_ == "of" and noun.head.head.pos_ == "NOUN" and end - noun.left_edge.i < 4
+                else noun
+            )
             described = doc[noun.left_edge.i : end]
             if 0 < len(described) <= 2 and described.start > 3 and doc[described.start - 1].text in (",", "—"):
                 description = as_situation(doc[: described.start - 1], noun.lower_)  # "…, a process called X"
@@ -323,7 +341,11 @@ def _counted_head(term: Span) -> str:
 def states_something(sentence: Span, phrases: Sequence[Phrase]) -> bool:
     """Whether it opens with a compound and a verb in the present tense. The tags alone tell that."""
     text, base = sentence.text, sentence.start_char
-    openings = (phrase for phrase in phrases if " " in text[phrase.start : phrase.end] and _OPENS.fullmatch(text, 0, phrase.start))
+    openings = (
+        phrase
+        for phrase in phrases
+        if " " in text[phrase.start : phrase.end] and _OPENS.fullmatch(text, 0, phrase.start)
+    )
     ends = {base + link.end() for phrase in openings if (link := _BEFORE_VERB.match(text, phrase.end))}
     return any(token.idx in ends and token.tag_ in ("VBZ", "VBP", "RB") for token in sentence)
 

@@ -144,7 +144,11 @@ def _with_headwords(sentences: list[_Tagged]) -> list[_Tagged]:
 
 def _with_introductions(sentences: list[_Tagged], language: Language) -> list[ParsedSentence]:
     if language.lang == "en" and "parser" in language.component_names:
-        cued = [one for one in sentences if one.headword or HAS_CUE.search(one.tokens.text) or states_something(one.tokens, one.phrases)]
+        cued = [
+            one
+            for one in sentences
+            if one.headword or HAS_CUE.search(one.tokens.text) or states_something(one.tokens, one.phrases)
+        ]
         # The parser reads the vectors that the tagger has left.
         docs = language.get_pipe("parser").pipe((one.tokens.as_doc() for one in cued), batch_size=64)  # type: ignore[attr-defined]
         for (sentence, _, at, phrases, headword), doc in zip(cued, docs, strict=True):

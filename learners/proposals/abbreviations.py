@@ -12,7 +12,7 @@ from learners.names import key_of
 from learners.proposals.signals import signals_of
 from learners.proposals.source import LearningContext
 from learners.worth.abbreviations import abbreviation_case, importance_of
-from learners.worth.model import LESSER, Question
+from learners.worth.model import Question
 
 
 class AbbreviationSource:

@@ -11,7 +11,7 @@ from learners.worth.model import Case, Question, Signals
 from learners.worth.places import OF_SYNONYMS, PlaceSignals
 
 NEARLY = 0.75  # as likely: the share of the best option's probability with which a more specific one wins
-_LIKELY = 0.5
+_LIKELY, _PLAIN = 0.5, 0.8  # the latter is the sentence classifier's probability
 _FALLBACK = 0.02  # the probability of the nearest concept as a parent, when nothing points to any
 
 
@@ -86,7 +86,13 @@ def fall_back(terms: Sequence[NewTerm], context: LearningContext) -> None:
     """In a young ontology a term without a likely parent is a root. In another it goes under the nearest concept."""
     for term in terms:
         if context.ontology.is_young:
+            # So few concepts give the other signals little to go by, and a plain statement decides.
+            stated = context.corpus.relations_of(term.text)
+            plain = [one for one in term.attachments if one[:2] in stated and stated[one[:2]].probability >= _PLAIN]
             best = term.attachments[0].probability if term.attachments else 0
+            if plain and best < _LIKELY:
+                others = [one for one in term.attachments if one is not plain[0]]
+                term.attachments, best = [plain[0]._replace(probability=_LIKELY), *others], _LIKELY
             # A root is never false, but it is the less welcome the likelier a parent is.
             root = Attachment(IS_A, "", 1 - best / 2 if best < _LIKELY else 1 - best)
             term.attachments.insert(0 if best < _LIKELY else 1, root)

@@ -14,7 +14,7 @@ from learners.ontology import relation_type
 from learners.proposals.shortlist import Shortlist
 from learners.proposals.source import LearningContext
 from learners.worth.edges import EdgeSignals, SuggestedEdge, suggested_edges
-from learners.worth.model import LESSER, Case, Question
+from learners.worth.model import LESSER, MINOR, Case, Question
 
 Judged = tuple[SuggestedEdge, float]
 _MOST_PLACED = 4000  # concepts, those with most partners
@@ -27,6 +27,10 @@ class EdgeJudge:
     def __init__(self, context: LearningContext) -> None:
         self._context, corpus, index = context, context.corpus, context.predictor.index
         self._terms = {term.candidate.key: term.candidate.text for term in context.once(Shortlist).terms}
+        # Where associations have names, one without a name is of little use.
+        self._names_associations = bool(context.relation_names) and not (
+            context.ontology.is_young or any(edge.relation == RELATED_TO for edge in context.ontology.edges)
+        )
         found = MentionPairs(corpus, self._terms)
         distant = distant_probabilities(found, self._terms, corpus, index, context.seed, context.progress)
         self._signals = EdgeSignals(index, corpus, found, is_thesaurus=context.style.is_thesaurus)
@@ -41,8 +45,6 @@ class EdgeJudge:
 
     def between_concepts(self) -> list[Judged]:
         context, ontology = self._context, self._context.ontology
-        # Where associations have names, one without a name is of no use.
-        is_named = context.relation_names and all(edge.relation != RELATED_TO for edge in ontology.edges)
 
         def is_wanted(one: SuggestedEdge) -> bool:
             subject, relation, target = one.edge
@@ -50,7 +52,7 @@ class EdgeJudge:
                 return False
             if relation == IS_A and not can_be_kind_of(ontology.label(subject), ontology.label(target)):
                 return False
-            is_useless = relation == RELATED_TO and is_named and not ontology.is_young
+            is_useless = relation == RELATED_TO and self._names_associations and not one.stated
             return not is_useless and self._is_new(one) and not _is_redundant(one.edge, context)
 
         return self._judged(self._most_promising(is_wanted), self._placements)
@@ -87,7 +89,7 @@ class EdgeJudge:
                 name, verb = self._terms.get(subject) or label(subject), context.relation_names.get(relation, relation)
                 signals = self._signals.of(one, name, placements[subject])
                 cases.append(Case(name, f"{verb}: {label(target)}", signals, self.quotes(one)[0].quote))
-            worth = LESSER if question is Question.ASSOCIATION else 1
+            worth = 1 if question is Question.EDGE else MINOR if self._names_associations else LESSER
             judged += zip(own, (worth * p for p in context.worth.probabilities(question, cases)), strict=True)
         return judged
 

@@ -58,7 +58,11 @@ class Nesting:
         options = self._options()
         # A short name is mostly the broader one, and its own place bears on those below it.
         for key, term in sorted(self._terms.items(), key=lambda item: (len(item[0].split()), -item[1].worth)):
-            parents = {self._attachment(parent, p): parent for parent, p in options.get(key, ()) if key not in self._line(parent)}
+            parents = {
+                self._attachment(parent, p): parent
+                for parent, p in options.get(key, ())
+                if key not in self._line(parent)
+            }
             best = self._best(term, parents)
             others = [*term.attachments, *(one for one in parents if one != best)]
             if best is None:
@@ -67,7 +71,9 @@ class Nesting:
             self._parents[key], term.parent = parents[best], self._terms.get(parents[best])
             # Should the parent be rejected, the term can go where that would have gone.
             above = term.parent.attachments[:1] if term.parent else []
-            above = [one._replace(probability=best.probability) for one in above if one[:2] not in (o[:2] for o in others)]
+            above = [
+                one._replace(probability=best.probability) for one in above if one[:2] not in (o[:2] for o in others)
+            ]
             term.attachments = [best, *others, *above]
 
     def _best(self, term: NewTerm, parents: Mapping[Attachment, str]) -> Attachment | None:
@@ -75,8 +81,14 @@ class Nesting:
         label, words = self._context.ontology.label, bag_of(term.text)
         names = {one: label(one.concept) for one in term.attachments[:1]} | dict(parents)
         least = NEARLY * max(map(term.probability, names), default=0)
-        likely = [one for one in names if term.probability(one) >= least and (one.probability >= _LIKELY or not self._is_young)]
-        best = max(likely, key=lambda one: (len(bag_of(names[one]) & words), one in parents, one.probability), default=None)
+        likely = [
+            one
+            for one in names
+            if term.probability(one) >= least and (one.probability >= _LIKELY or not self._is_young)
+        ]
+        best = max(
+            likely, key=lambda one: (len(bag_of(names[one]) & words), one in parents, one.probability), default=None
+        )
         return best if best in parents else None
 
     def _options(self) -> dict[str, list[tuple[str, float]]]:

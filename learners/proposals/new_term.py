@@ -54,7 +54,9 @@ class NewTerm:
         is_introduced = self.signals.get("introduced") or self.signals.get("abbreviated")
         told = 1 if self.definition else UNDEFINED if is_introduced else UNINTRODUCED
         is_concept = attachment.relation == IS_A
-        return told * (self.worth * attachment.probability**DOUBT if is_concept else self.importance * attachment.probability)
+        return told * (
+            self.worth * attachment.probability**DOUBT if is_concept else self.importance * attachment.probability
+        )
 
     def finding(self, context: LearningContext, origin: str) -> Finding:
         best, *others = self.attachments
@@ -82,7 +84,7 @@ class NewTerm:
                 Alternative(self._claim(other, context), round(min(self.probability(other), self.confidence), 4))
                 for other in offered[:MAX_ALTERNATIVES]
             ),
-            self._wholes(),
+            () if context.ontology.is_young else self._wholes(),
             signals_of(
                 claim,
                 f"{origin} {claim.kind}",

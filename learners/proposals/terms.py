@@ -43,7 +43,9 @@ class NewTermSource:
                 term.belongs *= is_new
         terms = without_variants(without_imported(terms, context), context)
         _complete(terms, context)
-        _set_confidences(terms, context.worth.probabilities(Question.ACCEPTED, [_as_case(term, context) for term in terms]))
+        _set_confidences(
+            terms, context.worth.probabilities(Question.ACCEPTED, [_as_case(term, context) for term in terms])
+        )
         return (term.finding(context, "documents") for term in terms)
 
 
@@ -88,7 +90,9 @@ def _has_new_quote(candidate: CandidateTerm, context: LearningContext) -> bool:
 
 def _define(terms: Sequence[NewTerm], context: LearningContext) -> None:
     used = {term.text: found for term in terms if (found := context.corpus.terms.get(key_of(term.text)))}
-    by_text = drafts(used, {term.text: term.worth for term in terms}, {}, context.corpus, context.encoder, context.worth)
+    by_text = drafts(
+        used, {term.text: term.worth for term in terms}, {}, context.corpus, context.encoder, context.worth
+    )
     for term in (term for term in terms if term.text in used):
         own = by_text.get(term.text, [])
         # "A tabla is a drum" is no definition, but it names the genus.
@@ -114,7 +118,12 @@ def _prefer_networks(term: NewTerm, context: LearningContext) -> None:
     """
     if term.placement:
         predictor, stated = context.predictor, context.corpus.relations_of(term.text)
-        others = [one for one in term.attachments if (not predictor.can_predict(one.relation) or one[:2] in stated) and (one.relation == IS_A or not context.is_imported(one.concept))]
+        others = [
+            one
+            for one in term.attachments
+            if (not predictor.can_predict(one.relation) or one[:2] in stated)
+            and (one.relation == IS_A or not context.is_imported(one.concept))
+        ]
         ranked = sorted(
             [*predictor.attachments(term.text, term.placement, context.is_imported), *others],
             key=lambda one: one.probability,
@@ -145,7 +154,13 @@ def _complete(terms: Sequence[NewTerm], context: LearningContext) -> None:
 def _as_case(term: NewTerm, context: LearningContext) -> Case:
     """One signal alone, so that the confidence rises with the score."""
     best = term.attachments[0]
-    target = context.ontology.label(best.concept) if best.concept in context.ontology.names_of else term.parent.text if term.parent else ""
+    target = (
+        context.ontology.label(best.concept)
+        if best.concept in context.ontology.names_of
+        else term.parent.text
+        if term.parent
+        else ""
+    )
     return Case(term.text, target, {"score": log_odds(term.score(best))}, best.relation)
 
 

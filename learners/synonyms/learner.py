@@ -61,7 +61,9 @@ class SynonymLearner(nn.Module):
         return learner
 
     def predict(self, pairs: CandidatePairs) -> SynonymScores:
-        probabilities, known = (np.mean(own, 0) for own in zip(*(one.predict(pairs) for one in self._members), strict=True))
+        probabilities, known = (
+            np.mean(own, 0) for own in zip(*(one.predict(pairs) for one in self._members), strict=True)
+        )
         return SynonymScores(probabilities, known, np.array(SCOPES)[self.scope.logits(pairs.features).argmax(-1)])
 
     @property

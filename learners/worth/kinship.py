@@ -7,6 +7,7 @@ import numpy as np
 
 from learners.extraction.candidates import KnownNames
 from learners.extraction.corpus import Corpus
+from learners.extraction.introductions import has_naming_verb
 from learners.features.similarity import cosines
 from learners.genus import genus_of, names_in
 from learners.ml.encoder import Encoder
@@ -63,6 +64,7 @@ def nesting_cases(
                 "ending": other in suffixes,
                 "shorter ending": other in suffixes[1:],
                 "stated": stated.get(other, 0),
+                "stated as its genus": stated.get(other, 0) * (other in genera),
                 "stated the other way": key in corpus.broader_terms.get(other, {}),
                 "cosine": float(ours @ theirs),
                 "cosine of an ending": float(ours @ theirs) * (other in suffixes),
@@ -94,8 +96,7 @@ def variant_cases(texts: Sequence[str], known: KnownNames, corpus: Corpus, encod
             signals = wording_signals(one, other) | {
                 "cosine": float(ours @ theirs),
                 "alias": bool(sentence),
-                "alias after or": bool(sentence)
-                and not any(cue in sentence for cue in ("called", "known", "referred", "termed")),
+                "alias after or": bool(sentence) and not has_naming_verb(sentence),
                 "uses of an alias": log(uses) * bool(sentence),
                 "spelling variant": american_bag_of(one) == american_bag_of(other)
                 or "".join(words_of(one)) == "".join(words_of(other)),

@@ -8,6 +8,7 @@ from rapidfuzz import fuzz
 from kg.lookup.annotation.words import is_acronym
 from kg.model.concept import IS_A, SYNONYM
 from learners.extraction.corpus import Corpus
+from learners.extraction.introductions import has_naming_verb
 from learners.features.heads import HeadWords
 from learners.genus import genus_of, names_in
 from learners.ml.arrays import Floats, row_of
@@ -102,6 +103,7 @@ class PlaceSignals:
                 "genus": genera.get(iri, 0),
                 "below the genus": not above[iri].isdisjoint(genera),
                 "stated": stated.get(iri, 0),
+                "stated as its genus": stated.get(iri, 0) * genera.get(iri, 0),
                 "below the stated": not above[iri].isdisjoint(stated),
                 "same sentences": log1p(around.get("sentence", {}).get(iri, 0)),
                 "same lists": iri in around.get("list", {}),
@@ -116,9 +118,11 @@ class PlaceSignals:
 
     def synonyms(self, text: str, definitions: Sequence[str], placement: Placement) -> dict[str, Signals]:
         ontology, stated, term = self._ontology, self._stated(text, SYNONYM), self._corpus.terms.get(key_of(text))
-        aliases = {ontology.owners.get(key_of(found.alias)) for found, _ in term.introductions} if term else set()
+        given = [(ontology.owners.get(key_of(found.alias)), at) for found, at in (term.introductions if term else ())]
+        aliases = {iri for iri, _ in given if iri}
+        called = {iri for iri, at in given if iri and has_naming_verb(self._corpus.quote(at).quote)}
         options = [iri for iri, probability in placement.ranked(SYNONYM)[:2] if probability >= _MIN_SYNONYM]
-        options += [*list(stated)[:_BY_SENTENCES], *sorted(filter(None, aliases))]
+        options += [*list(stated)[:_BY_SENTENCES], *sorted(aliases)]
         found = {}
         for iri in dict.fromkeys(options):
             if contradicts(text, ontology.label(iri)):
@@ -151,6 +155,7 @@ class PlaceSignals:
                 "words of its names": bag_of(text) <= bag_of(" ".join(names)),
                 "stated": stated.get(iri, 0),
                 "alias": iri in aliases,
+                "called": iri in called,
                 "stated kind": max(self._stated(text, IS_A).get(iri, 0), self._genera(definitions).get(iri, 0)),
                 "same lists": iri in around.get("list", {}) and iri not in aliases,
                 "same sentences": iri in around.get("sentence", {}) and iri not in aliases and iri not in stated,

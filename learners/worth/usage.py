@@ -73,7 +73,9 @@ class UsageSignals:
             "inside another": self._corpus.share_inside(key),
             "abbreviated": min(term.abbreviated, 1),
             "subject of statements": log1p(len(term.predicates)),
-            "subject at first use": any(term.first_sentences.get(at.document, 0) >= at.sentence - 1 for _, at in term.predicates),
+            "subject at first use": any(
+                term.first_sentences.get(at.document, 0) >= at.sentence - 1 for _, at in term.predicates
+            ),
             "stated kind": candidate.stated,
             "kinds": log1p(self._kinds[key]),
             "introduced kinds": log1p(self._introduced_kinds[key]),

@@ -79,7 +79,7 @@ def test_a_second_run_places_a_term_again_only_for_a_new_quote(example, monkeypa
     learn_from(example, *(f"On day {day} we played the nose flute." for day in range(5)))
     monkeypatch.setattr("learners.models.cache._GROWTH", 10)
     placed, place = [], Predictor.place_terms
-    monkeypatch.setattr(Predictor, "place_terms", lambda self, texts: placed.extend(texts) or place(self, texts))
+    monkeypatch.setattr(Predictor, "place_terms", lambda *given: placed.extend(given[1]) or place(*given))
     learn_from(example, "She sold her nose flute.")
     assert "nose flute" not in placed
     learn_from(example, "The nose flute is a kind of woodwind instrument.")

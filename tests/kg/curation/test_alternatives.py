@@ -69,8 +69,8 @@ def test_vanished_concepts_are_not_offered(zoo):
 
 def test_two_readings_cannot_both_wait_for_the_gate(zoo):
     zoo.queue.submit([found(concept("Dog"), 0.6, concept("Pet"))])
-    number = zoo.decisions.begin_accepting_alternative(1, 1, "ada")
-    assert zoo.decisions.begin_accepting_alternative(1, 1, "ada") == number
+    numbers = zoo.decisions.begin_accepting_alternative(1, 1, "ada")
+    assert zoo.decisions.begin_accepting_alternative(1, 1, "ada") == numbers
     with pytest.raises(AlreadyDecidedError):
         zoo.decisions.accept([1], "bob")
     zoo.decisions.commit_pending()

@@ -86,7 +86,7 @@ def test_undoing_an_edited_acceptance_restores_the_proposal_with_its_comments(zo
     zoo.queue.submit([found(concept("Pet"), 0.6, synonym("Dog"), evidence=quotes(zoo, "Pugs."), signals={"x": 1.0})])
     zoo.queue.comment(1, "ada", "Before.")
     before = zoo.queue.get(1).as_json()
-    [decision] = zoo.decisions.decide(lambda: [zoo.decisions.begin_accepting_amended(1, concept("Dog", "mops"), "ada")])
+    [decision] = zoo.decisions.decide(lambda: zoo.decisions.begin_accepting_amended(1, concept("Dog", "mops"), "ada"))
     zoo.queue.comment(decision.proposal, "bo", "After.")
     assert zoo.undoing.take_back([decision.id], "ada") == [1]
     assert [proposal.as_json() for proposal in zoo.queue.find()] == [before]

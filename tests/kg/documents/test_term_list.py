@@ -76,7 +76,8 @@ def test_a_bad_list_is_refused_with_the_cause(tmp_path, name, data, column, mess
         ("t.csv", 'term,definition,reference\npug,"A small, flat-faced dog.",PMID:123456|DOI:10.1000/a\ncur,,\n'),
         (
             "t.csv",
-            "New terms\n\nREFERENCES;Term;Def\npmid 123456, https://doi.org/10.1000/a;pug;A small, flat-faced dog.\n;cur;N/A\n",
+            "New terms\n\nREFERENCES;Term;Def\n"
+            "pmid 123456, https://doi.org/10.1000/a;pug;A small, flat-faced dog.\n;cur;N/A\n",
         ),
         ("t.tsv", "Label\tDefinition\tPMID\tDOI\npug\t\t\t\ncur\nPug\t A small,  flat-faced dog.\t123456\t10.1000/a\n"),
         (

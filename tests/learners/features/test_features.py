@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from kg.model.concept import IS_A, PART_OF, Edge, Name
-from learners.features.heads import HeadWordPrior
+from learners.features.heads import HeadWords
 from learners.features.index import OntologyIndex
 from learners.features.similarity import Similarities, TermQuery
 from learners.ontology import OntologyView
@@ -38,16 +38,11 @@ def test_heads_tell_what_a_term_is_a_kind_of():
     labels = {*kinds, *(child for children in kinds.values() for child in children)}
     edges = [Edge(child, IS_A, parent) for parent, children in kinds.items() for child in children]
     ontology = OntologyView.normalised([Name(label, label, "en", "label") for label in labels], edges, {})
-    heads = HeadWordPrior(ontology)
+    heads = HeadWords(ontology)
     endings = {"marching bass drums": "bass drum", "semi-bass drum": "drum", "rim of a drum": None, "drum": None}
     assert {text: heads.suffix_concept(text) for text in endings} == endings
-    probabilities = {"drum": 0.5, "idiophone": 0.4}
-    assert heads.reweighted("triangle", probabilities) == pytest.approx({"drum": 0.1, "idiophone": 0.4})
-    assert heads.reweighted("triangle", probabilities, stated={"drum"}) == probabilities
-    for guesses in ({}, {"idiophone": 0.2}, {"drum": 0.9}):
-        reweighted = heads.reweighted("marching bass drum", guesses)
-        assert max(reweighted, key=reweighted.get) == "bass drum"
-    assert heads.reweighted("war drum", {"idiophone": 0.9})["drum"] < 0.1
+    assert heads.of_children("drum").most_common(1)[0][0] == "drum"
+    assert heads.reliability > 0.8
 
 
 @pytest.mark.parametrize("pairs_of", [relation_pairs, synonym_pairs])

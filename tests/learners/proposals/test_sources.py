@@ -5,10 +5,10 @@ from math import isfinite
 import pytest
 
 from kg.curation.changes.additions import AddRelation
-from kg.documents.term_list import as_document
+from kg.documents.term_list import ListedTerm, as_document
 from kg.formats.imports import resolve
 from kg.formats.source import SourceFile
-from kg.model.change import Change
+from kg.model.change import Change, is_placeholder
 from kg.model.concept import RELATED_TO
 from kg.model.proposal import Finding
 from learners.learning import learn
@@ -26,7 +26,7 @@ class StandIn:
 
 
 def term_list(workspace, _):
-    terms = ["pocket trumpet", "contrabass sax", "qwzx"]
+    terms = [ListedTerm(text, 1) for text in ("pocket trumpet", "contrabass sax", "qwzx")]
     workspace.library.add_documents([document := as_document("terms.txt", terms)])
     return TermListSource(document, terms)
 
@@ -53,7 +53,7 @@ def test_a_source_gives_repeatable_findings_that_the_queue_takes(name, example, 
         assert all(map(isfinite, finding.signals.values()))
         for one in (finding, *finding.alternatives):
             assert 0 <= one.confidence <= 1
-            assert set(one.claim.concepts) <= context.ontology.names_of.keys()
+            assert all(iri in context.ontology.names_of or is_placeholder(iri) for iri in one.claim.concepts)
         for evidence in finding.evidence:
             assert evidence.quote in example.library.get(evidence.digest).text
             assert all(0 <= start < end <= len(evidence.quote) for start, end in evidence.marks)
