@@ -44,12 +44,11 @@ bench: setup .peers/.installed
 	$(BIN)/python benchmarks/round_trip.py --data $(DATA_FOLDER)
 	$(BIN)/python benchmarks/reasoning.py --data $(DATA_FOLDER)
 	$(BIN)/python benchmarks/gate_agreement.py
-	$(BIN)/python benchmarks/part_of.py --data $(DATA_FOLDER)
 	$(BIN)/python benchmarks/workbench.py --data $(DATA_FOLDER)
 	$(BIN)/python benchmarks/sparql.py --data $(DATA_FOLDER)
 	$(BIN)/python benchmarks/lookup.py --data $(DATA_FOLDER) --peers .peers
 	$(BIN)/python benchmarks/annotation.py --data $(DATA_FOLDER) --peers .peers --keep .peers/kept
-	for script in worth_model first_page; do \
+	for script in worth_model first_page part_of; do \
 		$(BIN)/python benchmarks/$$script.py --data $(DATA_FOLDER) --keep .peers/kept || exit; done
 	for script in placement later_terms alignment sentences abbreviations re_ddbn_paper abi_paper fine_tuning \
 		learning_speed classification clustering translation_terms translation_gru; do \

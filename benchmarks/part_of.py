@@ -1,15 +1,21 @@
-"""Remove a tenth of the Plant Ontology's part_of lines, learn from its definitions, and count what comes back."""
+"""Remove a tenth of an ontology's part_of lines, learn from documents, and count the edges that come back.
 
-import argparse
+The documents are the anatomy textbook for Uberon, and its own definitions for the Plant Ontology.
+"""
+
+import gzip
 import random
 import re
 import tempfile
 from pathlib import Path
 
-from kg import Workspace
+from workspaces import FIELDS, documents_for, fresh, ontology_file, parser
+
 from kg.documents.document import Document
+from kg.model.change import Kind
 from kg.model.concept import PART_OF
 from learners.learning import learn
+from learners.worth.model import WorthModel
 
 
 def without_a_tenth(obo: str, seed: int) -> tuple[str, set[tuple[str, str]]]:
@@ -23,27 +29,30 @@ def without_a_tenth(obo: str, seed: int) -> tuple[str, set[tuple[str, str]]]:
     return "\n".join(line for number, line in enumerate(lines) if number not in removed), {edges[n] for n in removed}
 
 
-def measure(data: Path, seed: int, scratch: Path) -> str:
-    text, removed = without_a_tenth((data / "ontologies/imports/po/po.obo").read_text("utf-8"), seed)
-    (scratch / "po.obo").write_text(text, "utf-8")
-    Workspace.import_file(scratch / "po.obo", scratch / "workspace")
-    workspace = Workspace(scratch / "workspace")
-    concepts = workspace.concepts
-    documents = [Document(iri, f"{concepts.label(iri)}: {text}") for iri, text, _ in concepts.all_definitions()]
-    learn(workspace, workspace.library.add_documents(documents).digests, seed=seed)
-
-    claims = [proposal.claim for proposal in workspace.queue.find() if proposal.claim.relation == PART_OF]
-    short = concepts.prefixes.shorten
-    hits = [(short(claim.subject or ""), short(claim.object or "")) in removed for claim in claims]
+def measure(name: str, data: Path, keep: Path, seed: int, scratch: Path) -> str:
+    source = ontology_file(name, data, scratch)
+    with (gzip.open if source.suffix == ".gz" else open)(source, "rt", encoding="utf-8") as obo:
+        text, removed = without_a_tenth(obo.read(), seed)
+    (file := scratch / f"{name}.obo").write_text(text, "utf-8")
+    with fresh(name, data, keep, file=file) as workspace:
+        concepts, worth = workspace.concepts, keep / f"without-{name}.json"
+        documents = documents_for(name, data) or [
+            Document(iri, f"{concepts.label(iri)}: {text}") for iri, text, _ in concepts.all_definitions()
+        ]
+        digests = workspace.library.add_documents(documents).digests
+        learn(workspace, digests, seed=seed, worth=WorthModel.load(worth) if name in FIELDS else None)
+        claims = [one.claim for one in workspace.queue.find() if one.claim.kind is Kind.RELATION]
+        short = concepts.prefixes.shorten
+        hits = [tuple(map(short, claim.edge.ends)) in removed for claim in claims if claim.relation == PART_OF]
     found = f"{sum(hits)} found again, {sum(hits[:25])} of the first 25"
-    return f"seed {seed}: {len(removed)} removed, {len(hits)} proposed, {found}"
+    return f"{name}, seed {seed}: {len(removed)} removed, {len(hits)} proposed, {found}"
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, help="the folder that holds ontologies/")
-    parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3])
-    arguments = parser.parse_args()
-    for seed in arguments.seeds:
-        with tempfile.TemporaryDirectory() as scratch:
-            print(measure(arguments.data, seed, Path(scratch)), flush=True)
+    options = parser(__doc__, needs_keep=True)
+    options.add_argument("--ontologies", nargs="+", default=["po", "anatomy"])
+    given = options.parse_args()
+    for name in given.ontologies:
+        for seed in range(1, given.seeds + 1):
+            with tempfile.TemporaryDirectory() as scratch:
+                print(measure(name, given.data, given.keep, seed, Path(scratch)), flush=True)

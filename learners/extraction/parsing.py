@@ -132,14 +132,21 @@ def _with_headwords(sentences: list[_Tagged]) -> list[_Tagged]:
     joined: list[_Tagged] = []
     for tagged in sentences:
         sentence, last = tagged.sentence, joined[-1].sentence if joined else None
-        alone = last and [(a, b) for a, b, *_ in last.phrases if a == last.start and last.end - b < 2]
+        alone = _as_headword(joined[-1]) if joined else None
         if last and alone and not joined[-1].headword and is_entry(tagged.tokens):
             phrases, describing = last.phrases + sentence.phrases, last.adjectives + sentence.adjectives
             whole = ParsedSentence(last.start, sentence.end, phrases, describing, [])
-            joined[-1] = tagged._replace(sentence=whole, headword=alone[-1])
+            joined[-1] = tagged._replace(sentence=whole, headword=alone)
         else:
             joined.append(tagged)
     return joined
+
+
+def _as_headword(tagged: _Tagged) -> tuple[int, int] | None:
+    """Its span, if it is one phrase. A word without a sentence around it may be tagged as anything."""
+    start, end, phrases, *_ = tagged.sentence
+    spans = [(a, b) for a, b, *_ in phrases if a == start and end - b < 2]
+    return spans[-1] if spans else (start, end) if tagged.tokens.text.isalpha() else None
 
 
 def _with_introductions(sentences: list[_Tagged], language: Language) -> list[ParsedSentence]:

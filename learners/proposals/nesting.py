@@ -119,7 +119,8 @@ class Nesting:
             if queued
             else placeholder(self._terms[parent].label, self._context.style.language)
         )
-        return Attachment(IS_A, name, probability * (1 if self._is_young else place))
+        # A genus such as "small drum" may be true, and yet no term.
+        return Attachment(IS_A, name, min(probability, term.belongs if term else 1) * (1 if self._is_young else place))
 
     def _line(self, key: str) -> list[str]:
         """The term, and the proposed ones above it."""

@@ -15,6 +15,7 @@ from learners.models import training
 from learners.models.holdout import RejectedPair
 from learners.models.prediction import Predictor
 from learners.pipeline import Pipeline
+from learners.proposals.edges import EdgeSource
 from ontologies import EXAMPLE_DOCUMENTS
 from tests.support import EX, traces
 from tests.zoo import ZOO
@@ -93,8 +94,13 @@ def test_a_recurring_kind_of_a_concept_is_proposed_however_odd_it_looks(example)
 
 def test_an_unnamed_association_offers_the_relations_that_fit(example):
     learn_from(example, "The tuba is associated with bronze.")
-    proposal = next(p for s, p in by_sentence(example).items() if s == "“tuba” is related to “bronze”")
-    assert example.concepts.sentence(proposal.alternatives[0].claim) == "“tuba” made of “bronze”"
+    findings = {
+        example.concepts.sentence(one.claim): one for one in EdgeSource().findings(Pipeline.of(example).context())
+    }
+    assert (
+        example.concepts.sentence(findings["“tuba” is related to “bronze”"].alternatives[0].claim)
+        == "“tuba” made of “bronze”"
+    )
 
 
 def test_an_edge_is_proposed_at_the_most_specific_place(example):

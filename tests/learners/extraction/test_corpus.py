@@ -16,26 +16,16 @@ def relations(inputs):
     }
 
 
-def test_only_real_terms_become_candidates(inputs_of):
+def test_a_known_name_a_broken_word_and_a_fragment_are_no_candidates(inputs_of):
     sentences = [
-        "We bought several excellent splash cymbals.",
-        "A typical violin is heard.",
-        "The bow of the violin broke, and the drums of the snare were silent.",
-        "The cymbal problem remains.",
-        "They sell large and small gongs.",
+        "We bought splash cymbals, and the splash cymbal cracked.",
+        "The drums of the snare were silent.",
         "The xylo-phone and the xylophone are loud.",
+        "A glass harmonica case is heavy.",
     ]
     found = new_terms(inputs_of(" ".join(sentences), " ".join(reversed(sentences))))
-    assert "splash cymbal" in found
-    unwanted = {
-        "excellent splash cymbal",
-        "typical violin",
-        "cymbal problem",
-        "small gong",
-        "small gongs",
-        "xylo-phone",
-    }
-    assert not found & {*unwanted, "splash cymbals", "drums of the snare"}
+    assert {"splash cymbal", "glass harmonica case"} <= found
+    assert not found & {"xylo-phone", "splash cymbals", "drums of the snare", "harmonica case"}
 
 
 def test_a_plural_in_title_case_does_not_give_the_spelling(inputs_of):

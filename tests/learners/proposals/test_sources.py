@@ -5,6 +5,7 @@ from math import isfinite
 import pytest
 
 from kg.curation.changes.additions import AddRelation
+from kg.documents.document import Document
 from kg.documents.term_list import ListedTerm, as_document
 from kg.formats.imports import resolve
 from kg.formats.source import SourceFile
@@ -13,6 +14,7 @@ from kg.model.concept import RELATED_TO
 from kg.model.proposal import Finding
 from learners.learning import learn
 from learners.pipeline import SOURCES, Pipeline
+from learners.proposals.definitions import DefinitionSource
 from learners.proposals.mappings import MappingSource
 from learners.proposals.terms import TermListSource
 
@@ -36,8 +38,15 @@ def mappings(_, folder):
     return MappingSource(resolve(SourceFile.read(folder / "band.obo"), {}, fetch=False))
 
 
+def definitions(workspace, _):
+    workspace.editing.make(workspace.editing.change("add-concept", text="nose flute", object="flute"), "tester")
+    text = "A nose flute is a flute that the player blows through one nostril."
+    learn(workspace, workspace.library.add_documents([Document("flutes.txt", text)]).digests)
+    return DefinitionSource()
+
+
 MAKERS = {type(source).__name__: lambda *_, source=source: source for source in (*SOURCES, StandIn())}
-MAKERS |= {"TermListSource": term_list, "MappingSource": mappings}
+MAKERS |= {"TermListSource": term_list, "MappingSource": mappings, "DefinitionSource": definitions}
 
 
 @pytest.mark.parametrize("name", MAKERS)

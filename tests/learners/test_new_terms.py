@@ -1,0 +1,85 @@
+"""What `learn` makes of the terms that documents introduce."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+import spacy
+
+from kg import Workspace
+from kg.documents.document import Document
+from kg.model.concept import IS_A, Edge
+from kg.model.proposal import Finding
+from learners.learning import learn, least_confidence
+from tests.claims import concept
+from tests.support import require
+
+GLACIERS = """# Glaciers
+
+A **glacier** is a mass of ice that moves under its own weight. Glaciers cover a tenth of the land. A glacier grows in
+winter. A **valley glacier** is a glacier that flows between mountain walls. Valley glaciers are long. A **moraine** is
+a ridge of rock that a glacier has left. Moraines mark old glaciers. A **terminal moraine**, also called an end
+moraine, is a moraine that marks the farthest advance of the ice. Terminal moraines often dam lakes.
+Last year a large crowd came. The large crowd left.
+"""
+
+
+def learn_from(workspace, *texts, citation=None):
+    documents = [Document(f"more {number}.txt", text, citation or "") for number, text in enumerate(texts)]
+    learn(workspace, workspace.library.add_documents(documents).digests)
+    return {proposal.claim.text: proposal for proposal in workspace.queue.find() if proposal.claim.text}
+
+
+def test_a_defined_term_comes_with_its_draft_and_goes_under_its_genus(example):
+    text = "A duduk is a woodwind instrument that has a wide double reed. The duduk comes from Armenia."
+    shown = learn_from(example, text, citation="PMID:123456")["duduk"].as_json()
+    assert shown["definition"] == "A woodwind instrument that has a wide double reed."
+    assert shown["references"] == ["PMID:123456"]
+    woodwind = example.show("woodwind instrument").iri
+    assert shown["object"] == woodwind or example.queue.is_entailed(Edge(shown["object"], IS_A, woodwind))
+
+
+def test_a_term_comes_before_the_descriptions_around_it(example):
+    text = (
+        "We bought several excellent splash cymbals. The splash cymbal is thin. A typical violin is heard. "
+        "The cymbal problem remains. They sell large and small gongs."
+    )
+    found = learn_from(example, text, f"Again. {text}")
+    for description in found.keys() & {"excellent splash cymbal", "typical violin", "cymbal problem", "small gong"}:
+        assert found[description].confidence < found["splash cymbal"].confidence
+    assert example.concepts.sentence(found["splash cymbal"].claim) == "“splash cymbal” is a kind of “cymbal”"
+
+
+def test_a_listed_definition_places_a_term_whose_name_says_nothing(example, cli):
+    Path("terms.csv").write_text("Term,Definition,PMID\nqwzx,A drum that is played with brushes.,123456\n")
+    cli("learn", "--terms", "terms.csv", "-w", example.path)
+    [proposal] = [one for one in example.queue.find() if one.claim.text == "qwzx"]
+    assert example.concepts.sentence(proposal.claim) == "“qwzx” is a kind of “drum”"
+    assert proposal.as_json()["references"] == ["PMID:123456"]
+
+
+def test_from_nothing_the_documents_give_a_hierarchy_that_can_be_accepted(cli, demo_folder):
+    require(spacy.util.is_package("en_core_web_sm"), "spaCy's English pipeline")
+    Path("glaciers.md").write_text(GLACIERS)
+    cli("init", "ice.ttl", "--iri", "https://example.org/ice")
+    shutil.copy(*demo_folder.glob("derived/**/statements-*"), Workspace("workspace").cache)  # it knows no ontology
+    cli("learn", "glaciers.md")
+    found = {one["text"]: one for one in json.loads(cli("proposals", "--json").stdout)}
+    assert (found["glacier"]["object"], found["glacier"]["parent_proposal"]) == (None, None)
+    assert found["glacier"]["definition"] == "A mass of ice that moves under its own weight."
+    assert found["valley glacier"]["parent_proposal"] == found["glacier"]["id"]
+    assert found["terminal moraine"]["synonyms"] == ["end moraine"]
+    assert "end moraine" not in found
+    assert set(list(found)[:4]) == {"glacier", "valley glacier", "moraine", "terminal moraine"}
+
+    cli("accept", str(found["terminal moraine"]["id"]))
+    workspace = Workspace("workspace")
+    assert workspace.show("terminal moraine").parents == [workspace.show("moraine").iri]
+
+
+@pytest.mark.parametrize(("confident", "kept"), [(0, 100), (40, 100), (300, 300)])
+def test_a_long_queue_loses_its_tail_and_a_short_one_is_filled_up(confident, kept):
+    confidences = [*[0.9] * confident, *(0.15 - number / 10_000 for number in range(500))]
+    findings = [Finding(concept("Dog"), confidence, "test") for confidence in confidences]
+    assert sum(confidence >= least_confidence(findings) for confidence in confidences) == kept
