@@ -203,7 +203,7 @@ def _references(cells: list[str], line: int) -> tuple[str, ...]:
     found: list[str] = []
     for part in (part for cell in cells for part in re.split(r"[|\n]|;(?:\s|(?=[A-Za-z]+:|\d{5,9}\b))", cell)):
         text = _checked(part, line, "reference")
-        pieces = re.split(r",\s*|\s+", re.sub(r"(?i)\b(PMID|DOI) ?:? ?", r"\1:", text) if "://" not in text else text)
+        pieces = re.split(r",\s*|\s+", re.sub(r"(?i)(?<![/.])\b(PMID|DOI)\b ?:? ?(?=\d)", r"\1:", text))
         is_one = _spelt(text) != text or not all(map(_IDENTIFIER.fullmatch, pieces))
         found += [text] if is_one else pieces
     return tuple(dict.fromkeys(map(_spelt, filter(_is_filled, found))))

@@ -33,7 +33,7 @@ def signals_of(
     The journal stores the signals' names, so changing one cuts it off from the decisions so far.
     """
     signals = {f"kind:{claim.kind}": 0.7, f"origin:{origin}": 1.0, f"relation:{claim.relation}": 0.7}
-    signals["any"] = 2.0  # takes up how strict the curators are, which the other signals must not be blamed for
+    signals["any"] = 1.0  # takes up how strict the curators are, which the other signals must not be blamed for
     signals["spread"] = 0.3 * log(max(documents, 1))
     signals |= {
         f"{origin}:{name}": 0.25 * float(logit(np.array(probability), 0.01))
