@@ -21,13 +21,17 @@ from learners.proposals.terms import TermListSource
 from learners.synonyms.matching import MIN_PROBABILITY
 from learners.worth.model import WorthModel
 
-_MIN_CONFIDENCE, _MIN_IN_A_LONG_QUEUE, _SHORT_QUEUE = 0.05, 0.2, 100
+_MIN_CONFIDENCE, _MIN_IN_A_LONG_QUEUE = 0.05, 0.25
+_SHORT_QUEUE, _LONG_QUEUE = 100, 1000
 
 
-def least_confidence(findings: Sequence[Finding]) -> float:
+def least_confidence(findings: Sequence[Finding], documents: int) -> float:
     """Where to cut off findings that come with the most confident first. Only a short queue has room for long shots."""
-    last = findings[_SHORT_QUEUE - 1].confidence if len(findings) >= _SHORT_QUEUE else 0
-    return min(max(last, _MIN_CONFIDENCE), _MIN_IN_A_LONG_QUEUE)
+    short, long = (
+        findings[size - 1].confidence if len(findings) >= size else 0
+        for size in (_SHORT_QUEUE, max(_LONG_QUEUE, documents))
+    )
+    return max(min(short, _MIN_IN_A_LONG_QUEUE), long, _MIN_CONFIDENCE)
 
 
 @dataclass(frozen=True)
@@ -69,7 +73,7 @@ def learn(
             replace(context, first_new_document=everything.index(new[0]) if new else len(everything))
         )
         workspace.library.set_language(digests, primary_language(pipeline.language))
-        kinds = workspace.queue.submit(findings, least_confidence(findings))
+        kinds = workspace.queue.submit(findings, least_confidence(findings, len(everything)))
         pipeline.parse_cache.store("proposed", version, ((digest, "") for digest in new))
     return LearnResult.of(len(digests), kinds)
 

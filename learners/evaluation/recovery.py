@@ -59,7 +59,7 @@ class Recovery:
             load_inputs=lambda: inputs,
             load_predictor=lambda: predictor,
         )
-        least = least_confidence(findings := run_sources(context))
+        least = least_confidence(findings := run_sources(context), len(inputs.corpus.digests))
         queue = [finding for finding in findings if finding.confidence >= least]
         return cls(queue, _recovered(queue, holdout, pipeline.ontology, hierarchy))
 

@@ -58,8 +58,7 @@ def candidates(corpus: Corpus, names: Collection[str]) -> list[CandidateTerm]:
         stated = max((support.probability for support in supports), default=0.0)
         is_introduced = term.abbreviated or term.introductions or term.emphasised
         recurs = corpus.is_small or term.support.documents >= 2
-        stands_alone = term.times(PhraseUsage.WHOLE | PhraseUsage.JOINED) or corpus.share_inside(key) < _ONLY_INSIDE
-        if is_introduced or ((recurs or stated) and stands_alone):
+        if is_introduced or ((recurs or stated) and not _is_fragment(key, term, corpus)):
             text = _in_running_case(_spelling(term, words, heads), term, corpus)
             is_plural_of_another = any(
                 key_of(one) in corpus.terms and key_of(one) != key for one in classical_singulars(text)
@@ -67,6 +66,14 @@ def candidates(corpus: Corpus, names: Collection[str]) -> list[CandidateTerm]:
             if not is_plural_of_another and _is_well_formed(text, term, corpus):
                 found.append(CandidateTerm(key, text, term, stated))
     return found
+
+
+def _is_fragment(key: str, term: TermStatistics, corpus: Corpus) -> bool:
+    """As "cell carcinoma" is. "Subdural hematoma" is a phrase, though "chronic" may always stand before it."""
+    if term.times(PhraseUsage.WHOLE | PhraseUsage.JOINED) or corpus.share_inside(key) < _ONLY_INSIDE:
+        return False
+    opens_a_phrase = 2 * term.times(PhraseUsage.ADJECTIVAL | PhraseUsage.PARTICIPIAL) > term.count
+    return term.support.documents < 2 or not opens_a_phrase or bool(term.times(PhraseUsage.MODIFYING))
 
 
 def _is_well_formed(text: str, term: TermStatistics, corpus: Corpus) -> bool:

@@ -10,7 +10,8 @@ from learners.worth.model import MINOR, Case, Question, Signals
 from learners.worth.scope import ScopeSignals
 from learners.worth.usage import UsageSignals
 
-_MOST_ENCODED, _MOST_PLACED = 12_000, 2500
+_MOST_ENCODED = 12_000
+_PLACED_PER_DOCUMENT, _PLACED_ANYWAY, _MOST_PLACED = 1.5, 2500, 6000
 _MIN_TO_ENCODE, _MIN_TO_PLACE = 0.02, 0.06
 
 
@@ -37,7 +38,8 @@ class Shortlist:
         signals = list(map(usage.of, context.progress.track(unknown, "Weighing phrases")))
         phrases = map(ScoredTerm, unknown, signals, self.ask(Question.PHRASE, unknown, signals))
         if terms := _best(phrases, _MOST_ENCODED, _MIN_TO_ENCODE):
-            self.terms = _best(self._weighed(terms, usage, everything), _MOST_PLACED, _MIN_TO_PLACE)
+            most = min(max(round(_PLACED_PER_DOCUMENT * len(context.corpus.digests)), _PLACED_ANYWAY), _MOST_PLACED)
+            self.terms = _best(self._weighed(terms, usage, everything), most, _MIN_TO_PLACE)
 
     def ask(self, question: Question, candidates: Sequence[CandidateTerm], signals: Sequence[Signals]) -> list[float]:
         cases = [Case(one.text, "", own) for one, own in zip(candidates, signals, strict=True)]

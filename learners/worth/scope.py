@@ -51,6 +51,12 @@ class ScopeSignals:
         self._naming = Sparse(self._index.own_words.T)  # for each word, the concepts that have it in a name
         own = [name.text for name in ontology.names if not self._imported[ontology.graph.numbers[name.concept]]]
         self._name_heads = Counter(map(head_of, own))
+        # Good and Turing's estimate of how often a new concept has a head word that no other has.
+        by_concept = Counter(
+            head for names in ontology.names_of.values() for head in {head_of(one.text) for one in names}
+        )
+        alone = sum(by_concept[head_of(ontology.label(iri))] == 1 for iri in ontology.names_of)
+        self._surprise_of_new_head = -log((alone + 1) / (len(ontology.names_of) + 2))
         self._name_modifiers = Counter(stem(head_and_modifier(text)[1]) for text in own)
         self._used, self._known = Counter[tuple[int, str]](), Counter[tuple[int, str]]()
         self._before_names = Counter[str]()
@@ -112,7 +118,7 @@ class ScopeSignals:
             "ends in an imported name": bool(suffix and self._imported[graph.numbers[suffix]]),
             "ends in a broad name": log1p(graph.descendants[graph.numbers[suffix]]) if suffix else 0,
             "head of names": log1p(self._name_heads[head]),
-            "head of no name": not self._name_heads[head],
+            "head of no name": (not self._name_heads[head]) * self._surprise_of_new_head,
             "known with its head": self._productivity(0, head),
             "words in names": sum(word in self._index.vocabulary.numbers for word in words) / len(words),
             "known genus": any(name.is_genus for name in genera),
