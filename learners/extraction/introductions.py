@@ -57,14 +57,14 @@ def has_naming_verb(sentence: str) -> bool:
 class Cue(StrEnum):
     """How a sentence introduces a term, from the surest way to define it to the least sure."""
 
-    ENTRY = "entry"  # of a glossary: "X: a … that …"
-    STIPULATED = "stipulated"  # "X refers to …"
+    STIPULATED = "stipulated"  # "X refers to …", or a glossary's entry
     COPULA = "copula"  # "X is a … that …"
     NAMED = "named"  # "… is called X"
     CLAUSE = "clause"  # "X occurs when …"
     APPOSITION = "apposition"  # "X, a … that …,"
     DESCRIBED = "described"  # "X measures …", "X involves …"
     PREDICATE = "predicate"  # "Xs live in …", which may say what marks them out, and may say anything
+    ENTRY = "entry"  # "X: a … that …", with no other entry near it
     ALIAS = "alias"  # "Y, also called X"
     QUOTED = "quoted"  # in quotation marks, or "so-called"
 
@@ -98,9 +98,9 @@ class IntroductionFinder:
                 found += self._after(term)
         return list({(one.start, one.end, one.cue): one for one in reversed(found)}.values())
 
-    def entry_for(self, start: int, end: int) -> list[Introduction]:
-        """The whole sentence as the definition of the term at these offsets, which stands before it."""
-        return [Introduction(start, end, Cue.ENTRY, draft_of(self._rest(self._doc[0])), is_main=True)]
+    def draft_from(self, word: int) -> str:
+        """The clause that starts with the token of that number, as a definition."""
+        return draft_of(self._rest(self._doc[word]))
 
     def _after(self, term: Span) -> Iterator[Introduction]:
         """What follows a whole noun phrase."""

@@ -15,10 +15,11 @@ from kg.errors import Hint, InputError
 from kg.lookup.annotation.abbreviations import find_abbreviations
 from kg.model.names import WORD, primary_language
 from kg.progress import Progress
-from learners.extraction.introductions import HAS_CUE, Introduction, IntroductionFinder, is_entry, states_something
+from learners.extraction.glossaries import Entry, entries_of, find_entries
+from learners.extraction.introductions import HAS_CUE, Cue, Introduction, IntroductionFinder, states_something
 from learners.extraction.phrases import Phrase, PhraseUsage, adjectives, find_phrases
 
-_VERSION = 7  # raise it when parses change, and stored ones are made again
+_VERSION = 8  # raise it when parses change, and stored ones are made again
 _PARAGRAPH = re.compile(r"\S(?:.|\n(?![ \t\r]*(?:\n|[-*•][ \t]|$))){0,20000}")
 # Bullets, links, and identifiers in brackets mislead the parser.
 _NOISE = re.compile(r"^[-•*] |\([A-Za-z_]+: ?\d+\)|https?://\S+")
@@ -70,13 +71,15 @@ def version_of(model: str) -> str:
 
 def parse_texts(texts: Sequence[str], model: str) -> list[str]:
     """A Parse as JSON for each text. It runs on a Dask worker just as here."""
-    paragraphs = [[_Paragraph.of(match) for match in _PARAGRAPH.finditer(text)] for text in texts]
+    paragraphs = [
+        [_Paragraph.of(one) for match in _PARAGRAPH.finditer(text) for one in entries_of(match)] for text in texts
+    ]
     language = _load(model)
     docs = language.pipe((paragraph.text for own in paragraphs for paragraph in own), batch_size=32)
     parses = []
     for text, own in zip(texts, paragraphs, strict=True):
         read = [sentence for paragraph in own for sentence in paragraph.sentences(next(docs), text)]
-        sentences = _with_introductions(_with_headwords(read), language)
+        sentences = _with_introductions(_with_headwords(read, text), language)
         abbreviations = [(*found.short, *found.long) for found in find_abbreviations(text)]
         parses.append(json.dumps(Parse(sentences, abbreviations), separators=(",", ":")))
     return parses
@@ -96,7 +99,7 @@ class _Tagged(NamedTuple):
     tokens: Span
     offsets: list[int]  # in the document, of each character of their text
     phrases: list[Phrase]  # at offsets in their text
-    headword: tuple[int, int] | None = None  # of a glossary's entry, which stands before the tokens
+    entry: Entry | None = None
 
 
 class _Paragraph(NamedTuple):
@@ -127,26 +130,22 @@ class _Paragraph(NamedTuple):
                 yield _Tagged(sentence, span, at[base : span.end_char], own)
 
 
-def _with_headwords(sentences: list[_Tagged]) -> list[_Tagged]:
-    """As in a glossary or a definition list, a term alone belongs with the "A … that …" after it."""
+def _with_headwords(sentences: list[_Tagged], text: str) -> list[_Tagged]:
+    """An entry whose term stands alone before its "A … that …" becomes one sentence with it."""
+    entries = find_entries([(one.sentence.start, one.sentence.end, one.tokens) for one in sentences], text)
     joined: list[_Tagged] = []
-    for tagged in sentences:
-        sentence, last = tagged.sentence, joined[-1].sentence if joined else None
-        alone = _as_headword(joined[-1]) if joined else None
-        if last and alone and not joined[-1].headword and is_entry(tagged.tokens):
+    for number, tagged in enumerate(sentences):
+        sentence, entry = tagged.sentence, entries.get(number)
+        if entry and entry.start < sentence.start:
+            last = joined.pop().sentence
             phrases, describing = last.phrases + sentence.phrases, last.adjectives + sentence.adjectives
-            whole = ParsedSentence(last.start, sentence.end, phrases, describing, [])
-            joined[-1] = tagged._replace(sentence=whole, headword=alone)
-        else:
-            joined.append(tagged)
+            sentence = ParsedSentence(last.start, sentence.end, phrases, describing, [])
+        if entry and entry.in_glossary:  # the tagger makes anything of a word without a sentence around it
+            use = PhraseUsage.WHOLE | PhraseUsage.OPENING
+            others = [phrase for phrase in sentence.phrases if phrase[0] >= entry.end]
+            sentence = sentence._replace(phrases=[(entry.start, entry.end, int(use), ""), *others])
+        joined.append(tagged._replace(sentence=sentence, entry=entry))
     return joined
-
-
-def _as_headword(tagged: _Tagged) -> tuple[int, int] | None:
-    """Its span, if it is one phrase. A word without a sentence around it may be tagged as anything."""
-    start, end, phrases, *_ = tagged.sentence
-    spans = [(a, b) for a, b, *_ in phrases if a == start and end - b < 2]
-    return spans[-1] if spans else (start, end) if tagged.tokens.text.isalpha() else None
 
 
 def _with_introductions(sentences: list[_Tagged], language: Language) -> list[ParsedSentence]:
@@ -154,14 +153,18 @@ def _with_introductions(sentences: list[_Tagged], language: Language) -> list[Pa
         cued = [
             one
             for one in sentences
-            if one.headword or HAS_CUE.search(one.tokens.text) or states_something(one.tokens, one.phrases)
+            if one.entry or HAS_CUE.search(one.tokens.text) or states_something(one.tokens, one.phrases)
         ]
         # The parser reads the vectors that the tagger has left.
         docs = language.get_pipe("parser").pipe((one.tokens.as_doc() for one in cued), batch_size=64)  # type: ignore[attr-defined]
-        for (sentence, _, at, phrases, headword), doc in zip(cued, docs, strict=True):
+        for (sentence, _, at, phrases, entry), doc in zip(cued, docs, strict=True):
             finder = IntroductionFinder(doc, phrases)
             found = [one._replace(start=at[one.start], end=at[one.end - 1] + 1) for one in finder.introductions()]
-            sentence.introductions.extend([*(finder.entry_for(*headword) if headword else ()), *found])
+            if entry:
+                cue, first = Cue.STIPULATED if entry.in_glossary else Cue.ENTRY, entry.first_word
+                defining = Introduction(entry.start, entry.end, cue, finder.draft_from(first), is_main=True)
+                found = [defining, *(one for one in found if one.start >= entry.end)]
+            sentence.introductions.extend(found)
             # A name that is no noun phrase is a term all the same.
             unseen = {one[:2] for one in sentence.introductions} - {phrase[:2] for phrase in sentence.phrases}
             sentence.phrases.extend((start, end, _NAMED, "") for start, end in sorted(unseen))

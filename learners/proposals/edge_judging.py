@@ -18,6 +18,7 @@ from learners.worth.model import LESSER, MINOR, Case, Question
 
 Judged = tuple[SuggestedEdge, float]
 _MOST_PLACED = 4000  # concepts, those with most partners
+_LIKELY = 0.5
 _MOST_JUDGED = 1500  # of each of the two: between concepts, and for new terms
 
 
@@ -55,7 +56,9 @@ class EdgeJudge:
             is_useless = relation == RELATED_TO and self._names_associations and not one.stated
             return not is_useless and self._is_new(one) and not _is_redundant(one.edge, context)
 
-        return self._judged(self._most_promising(is_wanted), self._placements)
+        # Curators have thought about both concepts, so a mere guess is mostly wrong.
+        judged = self._judged(self._most_promising(is_wanted), self._placements)
+        return [(one, p) for one, p in judged if p >= _LIKELY or one.is_said or one.edge.relation == RELATED_TO]
 
     def of_terms(self, placements: Mapping[str, Placement]) -> list[Judged]:
         """Part-of and the ontology's own relations, for the terms with these keys."""

@@ -11,7 +11,14 @@ from learners.models.prediction import Attachment
 from learners.names import key_of
 from learners.proposals.signals import signals_of
 from learners.proposals.source import MAX_ALTERNATIVES, MIN_ALTERNATIVE, LearningContext
-from learners.worth.model import DOUBT, UNDEFINED, UNINTRODUCED, Signals
+from learners.worth.model import (
+    IN_A_THESAURUS,
+    IN_AN_ONTOLOGY,
+    SYNONYM_IN_AN_ONTOLOGY,
+    UNDEFINED,
+    UNINTRODUCED,
+    Signals,
+)
 
 _MAX_WHOLES = 3
 _MIN_WHOLE = 0.2  # the probability of the best, below which no whole is offered
@@ -49,14 +56,17 @@ class NewTerm:
         """That it is right as it stands."""
         return attachment.probability * (self.belongs if attachment.relation == IS_A else 1)
 
-    def score(self, attachment: Attachment) -> float:
-        """Its place in the order of worth."""
+    def score(self, attachment: Attachment, *, is_strict: bool) -> float:
+        """Its place in the order of worth. A hierarchy is strict if each of its edges must be a true is-a."""
         is_introduced = self.signals.get("introduced") or self.signals.get("abbreviated")
         told = 1 if self.definition else UNDEFINED if is_introduced else UNINTRODUCED
-        is_concept = attachment.relation == IS_A
-        return told * (
-            self.worth * attachment.probability**DOUBT if is_concept else self.importance * attachment.probability
-        )
+        of_place, of_worth = IN_AN_ONTOLOGY if is_strict else IN_A_THESAURUS
+        place, worth = float(attachment.probability**of_place), float((told * self.importance) ** of_worth)
+        if attachment.relation == SYNONYM:
+            return SYNONYM_IN_AN_ONTOLOGY * place if is_strict else worth * attachment.probability
+        # The "distal femur" is a part of the femur, and no kind of it.
+        as_part = self.placement.probabilities[PART_OF].get(attachment.concept, 0) if self.placement else 0
+        return self.belongs * place * (1 - as_part) * worth
 
     def finding(self, context: LearningContext, origin: str) -> Finding:
         best, *others = self.attachments

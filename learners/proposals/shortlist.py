@@ -53,7 +53,9 @@ class Shortlist:
         importance = [MINOR + (1 - MINOR) * key for key in self.ask(Question.KEY, candidates, signals)]
         if context.ontology.is_young:
             return map(ScoredTerm, candidates, signals, self.ask(Question.TERM, candidates, signals), importance)
-        self.scope = ScopeSignals(context.predictor, context.corpus, everything, context.is_imported)
+        self.scope = ScopeSignals(
+            context.predictor, context.corpus, everything, context.is_imported, is_thesaurus=context.style.is_thesaurus
+        )
         of_scope = self.scope.of(candidates)
         signals = list(map(or_, signals, of_scope))
         belongs = map(

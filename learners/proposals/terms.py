@@ -19,7 +19,7 @@ from learners.worth.abbreviations import abbreviation_case, importance_of
 from learners.worth.drafts import drafts
 from learners.worth.model import Case, Question, log_odds
 
-_MIN_GENUS, _MIN_DEFINITION, _MIN_ADDITION = 0.1, 0.5, 0.8  # of a draft; and of what goes into a proposal
+_MIN_GENUS, _MIN_DEFINITION, _MIN_ADDITION = 0.1, 0.55, 0.8  # of a draft; and of what goes into a proposal
 
 
 class NewTermSource:
@@ -152,7 +152,7 @@ def _complete(terms: Sequence[NewTerm], context: LearningContext) -> None:
 
 
 def _as_case(term: NewTerm, context: LearningContext) -> Case:
-    """One signal alone, so that the confidence rises with the score."""
+    """The score is its only signal, so that the confidence rises with the score."""
     best = term.attachments[0]
     target = (
         context.ontology.label(best.concept)
@@ -161,7 +161,10 @@ def _as_case(term: NewTerm, context: LearningContext) -> Case:
         if term.parent
         else ""
     )
-    return Case(term.text, target, {"score": log_odds(term.score(best))}, best.relation)
+    is_strict = not (context.style.is_thesaurus or context.ontology.is_young)
+    score = log_odds(term.score(best, is_strict=is_strict))
+    signals = {"score, in an ontology": score, "ontology": 1.0} if is_strict else {"score": score}
+    return Case(term.text, target, signals, best.relation)
 
 
 def _set_confidences(terms: Sequence[NewTerm], confidences: Sequence[float]) -> None:

@@ -7,6 +7,7 @@ from math import log
 from typing import NamedTuple
 
 from learners.extraction.corpus import Corpus, TermStatistics, TextLocation
+from learners.extraction.drafts import with_article
 from learners.extraction.introductions import Introduction
 from learners.extraction.sentences.word_roles import PRAISE, ROLE_NOUNS
 from learners.genus import genus_of
@@ -15,6 +16,8 @@ from learners.names import bag_of, head_and_modifier, head_of, key_of
 from learners.worth.model import Case, Question, Signals, WorthModel
 
 _MOST_DRAFTS, _SHORTEST = 4, 4  # for a term; words
+_ASIDES = re.compile(r", like [^,]+,(?= )|, (?:as when|say|for example|for instance),? .*|,? (?:and|or)$")
+_ONE = re.compile(r"one(?= (?:where|in which|that|which|who|whose|with) )")
 _GRAMMAR = {
     "relative clause": r"\b(?:that|which|who|whose|where)\b",
     "points outside": r"\b(?:this|these|those|here|above|following|former|latter|such(?! as))\b",
@@ -57,7 +60,7 @@ def drafts(
 
     `keys` has the worth of those that are new, and `parents` the labels above those that are concepts already.
     """
-    found = [(text, one, at) for text, term in terms.items() for one, at in _distinct(term)]
+    found = [(text, _standing_alone(text, one), at) for text, term in terms.items() for one, at in _distinct(term)]
     if not found:
         return {}
     columns = zip(*((text, one.definition, genus_of(one.definition) or "-") for text, one, _ in found), strict=True)
@@ -88,6 +91,14 @@ def drafts(
 def draft_key(text: str) -> str:
     """Names a draft among the verdicts, which keep no sentence of anybody's book."""
     return hashlib.sha256(text.encode()).hexdigest()[:8]
+
+
+def _standing_alone(text: str, found: Introduction) -> Introduction:
+    """Without its examples, and with the term's head for the "one" of "a flat tax is one where …"."""
+    definition = _ASIDES.sub("", re.sub(r"^(?:An?|The) ", lambda article: article[0].lower(), found.definition))
+    if pronoun := _ONE.match(definition):
+        definition = with_article(head_and_modifier(text)[0]) + definition[pronoun.end() :]
+    return found._replace(definition=definition) if len(definition.split()) >= _SHORTEST else found
 
 
 def _distinct(term: TermStatistics) -> list[tuple[Introduction, TextLocation]]:

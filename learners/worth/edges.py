@@ -31,6 +31,11 @@ class SuggestedEdge(NamedTuple):
     together: PairInText | None
 
     @property
+    def is_said(self) -> bool:
+        """Whether a sentence more likely than not states it."""
+        return bool(self.named or (self.stated and self.stated.probability >= 1 / 2))
+
+    @property
     def promise(self) -> float:
         return (
             (self.distant or 0)

@@ -16,7 +16,10 @@ Signals = dict[str, float]
 # What a right proposal is worth to a curator, beside a key term's 1. They set the order of the queue, and are a choice.
 MINOR = 0.3  # a term that follows from its words
 UNDEFINED, UNINTRODUCED = 0.8, 0.6  # one that comes without a definition, or that no author even introduces
-DOUBT = 0.6  # A parent's probability counts to this power, since a likelier one is mostly one key away.
+# The powers to which a place's probability and all the above count. In a thesaurus a better broader term is mostly one
+# key away. In an ontology, a term without a sure parent is mostly out of scope, and a false parent misleads reasoners.
+IN_A_THESAURUS, IN_AN_ONTOLOGY = (0.6, 1.0), (1.5, 0.5)
+SYNONYM_IN_AN_ONTOLOGY = 0.67
 LESSER = 0.85  # an association, or a definition for a concept that has done without
 
 

@@ -6,7 +6,7 @@ from math import log, log1p
 from rapidfuzz import fuzz
 
 from kg.lookup.annotation.words import is_acronym
-from kg.model.concept import IS_A, SYNONYM
+from kg.model.concept import IS_A, PART_OF, SYNONYM
 from learners.extraction.corpus import Corpus
 from learners.extraction.introductions import has_naming_verb
 from learners.features.heads import HeadWords
@@ -91,6 +91,7 @@ class PlaceSignals:
                 "Re-DDBN: first": network.get(iri, 0) == max(network.values(), default=1),
                 "Re-DDBN: below": sum(p for other, p in network.items() if iri in above[other]),
                 "Re-DDBN: above": sum(p for other, p in network.items() if other in above[iri]),
+                "Re-DDBN: whole": placement.probabilities[PART_OF].get(iri, 0),
                 "ABI: same": placement.probabilities[SYNONYM].get(iri, 0),
                 "ending": is_suffix,
                 "ending, as reliable as here": is_suffix * self._heads.reliability,
@@ -192,6 +193,7 @@ class PlaceSignals:
             "defined": is_defined,
             "genus cosine": to_label[1] * is_defined,
             "definition cosine": to_label[2] * is_defined,
+            "other head, and no genus": not same_head and not heads[head_of(text)] and to_label[1] * is_defined < 0.5,
             "leaf": not children,
             "label with a code": any(map(str.isdigit, label.split()[0])),
             "very broad": max(0, log((graph.descendants[number] + 1) / (0.03 * graph.size + 20))),

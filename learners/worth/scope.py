@@ -12,7 +12,7 @@ from learners.extraction.candidates import CandidateTerm
 from learners.extraction.corpus import Corpus
 from learners.features.heads import HeadWords
 from learners.features.similarity import cosines, top
-from learners.genus import names_in
+from learners.genus import genus_of, names_in
 from learners.ml.arrays import Sparse, pick, row_of
 from learners.models.placement import Placement
 from learners.models.prediction import IsImported, Predictor
@@ -38,15 +38,24 @@ _NEAREST, _BATCH = 10, 1000
 
 
 class ScopeSignals:
-    """Compares terms with the ontology's names, and with those of them that the documents use."""
+    """Compares terms with the ontology's names, and with those of them that the documents use.
+
+    No signal describes the collection as a whole: from five fields, the model would only learn to tell them apart.
+    """
 
     def __init__(
-        self, predictor: Predictor, corpus: Corpus, candidates: Sequence[CandidateTerm], is_imported: IsImported
+        self,
+        predictor: Predictor,
+        corpus: Corpus,
+        candidates: Sequence[CandidateTerm],
+        is_imported: IsImported,
+        *,
+        is_thesaurus: bool,
     ) -> None:
         """`candidates` are all of the documents', known or not."""
         self._predictor, self._corpus, self._index = predictor, corpus, predictor.index
         self._ontology = ontology = predictor.index.ontology
-        self._heads = HeadWords(ontology)
+        self._heads, self._is_thesaurus = HeadWords(ontology), is_thesaurus
         self._imported = np.array(list(map(is_imported, ontology.graph.iris)))
         self._naming = Sparse(self._index.own_words.T)  # for each word, the concepts that have it in a name
         own = [name.text for name in ontology.names if not self._imported[ontology.graph.numbers[name.concept]]]
@@ -80,12 +89,19 @@ class ScopeSignals:
         columns = {
             "like the names": likeness,
             "unlike the names": likeness.clip(None, -2),
-            "more like the names than others": likeness - np.median(likeness),
             "nearest label": near[:, 0],
             "all but a label": (near[:, 0] - 0.85).clip(0),
-            "nearest labels, beside other terms'": near.mean(1) - near.mean(),
             "nearest labels": near.mean(1),
             "nearest labels are imported": imported.mean(1),
+        }
+        genera = [_genus_of(candidate) for candidate in candidates]
+        of_genus = self._predictor.likeness([genus or "-" for genus in genera])
+        columns |= {
+            "has a genus": np.array(list(map(bool, genera))),
+            "genus like the names": np.where(list(map(bool, genera)), of_genus, 0),
+            "known with its genus": np.array([self._productivity(0, head_of(one)) if one else 0 for one in genera]),
+            "genus of no name": np.array([bool(one) and not self._name_heads[head_of(one)] for one in genera]),
+            "thesaurus": np.full(len(texts), self._is_thesaurus),
         }
         rows = np.column_stack(list(columns.values())).tolist()
         return [
@@ -124,7 +140,6 @@ class ScopeSignals:
             "known genus": any(name.is_genus for name in genera),
             "stated known kind": max([0, *(s.probability for (r, _), s in relations.items() if r == IS_A)]),
             "stated synonym": max([0, *(s.probability for (r, _), s in relations.items() if r == SYNONYM)]),
-            "share of known phrases": log(self._known_share),
             "listed with names": self._corpus.share_listed(candidate.term),
         }
         inside = log1p(self._concepts_with(words))
@@ -148,3 +163,10 @@ class ScopeSignals:
         if not all(word in numbers for word in words):
             return 0
         return len(set.intersection(*(set(row_of(self._naming, numbers[word])) for word in words)))
+
+
+def _genus_of(candidate: CandidateTerm) -> str:
+    """The commonest among those of its definitions."""
+    genera = Counter(genus_of(found.definition).lower() for found, _ in candidate.term.definitions)
+    heads = Counter(head_of(genus) for genus in genera.elements() if genus)
+    return max(filter(None, genera), key=lambda genus: heads[head_of(genus)], default="")

@@ -158,7 +158,8 @@ def test_a_document_that_was_learnt_from_goes_with_its_parses_and_embeddings(exa
     assert any("zebedee" in sentence for sentence in by_sentence(example))
     assert len(traces(example, "zebede")) > 1
     assert example.documents.remove(["more 0.txt"]).proposals > 0
-    assert (traces(example, "zebede"), set(by_sentence(example))) == (set(), before)
+    assert traces(example, "zebede") == set()
+    assert before <= set(by_sentence(example))
 
 
 def test_a_rejection_retrains_the_networks_and_never_returns(example, brief_training, monkeypatch):

@@ -40,6 +40,21 @@ def test_a_defined_term_comes_with_its_draft_and_goes_under_its_genus(example):
     assert shown["object"] == woodwind or example.queue.is_entailed(Edge(shown["object"], IS_A, woodwind))
 
 
+@pytest.mark.parametrize("layout", ["{}: {}\n\n", "- **{}** – {}\n", "{}\n\n{}\n\n"])
+def test_each_entry_of_a_glossary_becomes_a_defined_concept(example, layout, tmp_path):
+    entries = {
+        "Rebec": "A bowed string instrument with a pear-shaped body.",
+        "Crumhorn": "A woodwind instrument that has a capped reed and a curved end.",
+        "Talking drum": "A drum whose pitch the player changes by squeezing its cords.",
+    }
+    (tmp_path / "glossary.md").write_text(
+        "# Glossary\n\n" + "".join(layout.format(*entry) for entry in entries.items())
+    )
+    learn(example, example.library.add([tmp_path / "glossary.md"]).digests)
+    found = {one.claim.text: one.as_json()["definition"] for one in example.queue.find()}
+    assert {term: found.get(term.lower()) for term in entries} == entries
+
+
 def test_a_term_comes_before_the_descriptions_around_it(example):
     text = (
         "We bought several excellent splash cymbals. The splash cymbal is thin. A typical violin is heard. "

@@ -1,16 +1,21 @@
 import pytest
 import spacy
 
+from learners.extraction.introductions import Cue
 from learners.extraction.parsing import Parse, parse_texts
 from tests.support import require
 
 
-def introduced(text):
-    """Each term's drafts and other names."""
+def introductions(text):
     require(spacy.util.is_package("en_core_web_sm"), "spaCy's English pipeline")
     [parse] = map(Parse.from_json, parse_texts([text], "en_core_web_sm"))
+    return [one for sentence in parse.sentences for one in sentence.introductions]
+
+
+def introduced(text):
+    """Each term's drafts and other names."""
     found = {}
-    for one in (one for sentence in parse.sentences for one in sentence.introductions):
+    for one in introductions(text):
         found.setdefault(text[one.start : one.end].lower(), set()).update(filter(None, (one.definition, one.alias)))
     return found
 
@@ -45,3 +50,20 @@ def test_each_way_of_introducing_a_term_gives_its_definition_or_other_name(text,
 )
 def test_a_plain_sentence_or_a_list_defines_nothing(text):
     assert not any(introduced(text).values())
+
+
+ENTRIES = {"Calving": "loss of ice into water", "Firn": "Old, dense snow.", "Hanging valley": "a valley above another"}
+
+
+@pytest.mark.parametrize("layout", ["{}: {}\n", "{} – {}\n\n", "{}\n\n{}\n\n", "- {}: {}\n"])
+def test_a_glossary_defines_each_of_its_terms_however_they_are_tagged(layout):
+    text = "Glossary\n\n" + "".join(layout.format(*entry) for entry in ENTRIES.items())
+    assert {text[one.start : one.end] for one in introductions(text) if one.cue == Cue.STIPULATED} == set(ENTRIES)
+
+
+def test_a_structured_abstract_is_no_glossary():
+    text = (
+        "Ice is melting fast. We ask how fast. Nobody has measured it.\n\nDesign: A survey of ten glaciers.\n\n"
+        "Setting: The valleys of one range.\n\nOutcome: The loss of ice in a year.\n\nThey all shrank."
+    )
+    assert Cue.STIPULATED not in {one.cue for one in introductions(text)}
