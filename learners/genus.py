@@ -14,7 +14,10 @@ _LEAD_IN = re.compile(
     re.IGNORECASE,
 )
 _WORD = re.compile(r"[^\s,;:.()]+|[;:.(]")
-_ENDS_GENUS = FUNCTION_WORDS - {"other"} | set("where whose between within through used made found . ; : (".split())
+_ENDS_GENUS = FUNCTION_WORDS - {"other"} | set("where whose used made found set held worn . ; : (".split())
+_ENDS_GENUS |= set("between within through along across around near behind beneath under inside above below".split())
+_AFTER_A_NOUN = (".", "that", "of", "which", "whose", "who", "where", "used", "made", "found")
+_PARTICIPLE, _MODIFIER = re.compile(r"\w{3,}(?:ed|ly)|\w{4,}ing"), re.compile(r"-|(?:al|ic|ous|ive|ary|ed)$")
 _MOST_WORDS, _LONGEST_NAME = 30, 8
 
 
@@ -32,9 +35,15 @@ def _words(definition: str) -> tuple[list[str], int]:
     """With the length of the opening phrase."""
     words = _WORD.findall(_LEAD_IN.sub("", definition.strip()))[:_MOST_WORDS]
     end = next((at for at, word in enumerate(words) if at and word.lower() in _ENDS_GENUS), len(words))
-    # A participle after a noun starts the differentia, as in "a drum played with sticks".
-    follows = (at for at in range(1, end) if re.search(r"\w{3}(?:ed|ly)$|(?<=\w{4})ing$", words[at]) and at >= end - 2)
-    return words, next(follows, end) if end < len(words) and words[end] not in (".", "that", "of", "which") else end
+    if end == len(words) or words[end] in _AFTER_A_NOUN:
+        return words, end
+    # A participle after a noun starts the differentia, as in "a drum played with sticks" and "a drum bearing jingles".
+    follows = (
+        at
+        for at in range(max(end - 2, 1), end)
+        if _PARTICIPLE.fullmatch(words[at]) and (at == end - 1 or not _MODIFIER.search(words[at - 1]))
+    )
+    return words, next(follows, end)
 
 
 def genus_of(definition: str) -> str:

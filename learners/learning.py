@@ -16,7 +16,9 @@ from kg.workspace import Workspace
 from learners.extraction.language import is_likelier_in
 from learners.names import key_of
 from learners.pipeline import Pipeline, run_sources
+from learners.proposals.definitions import ListedDefinitionSource
 from learners.proposals.mappings import MappingSource
+from learners.proposals.source import ProposalSource
 from learners.proposals.terms import TermListSource
 from learners.synonyms.matching import MIN_PROBABILITY
 from learners.worth.model import WorthModel
@@ -105,12 +107,13 @@ def learn_terms(
     known = pipeline.known_names(pipeline.ontology)
     listed = [ListedTerm(term, line) if isinstance(term, str) else term for line, term in enumerate(terms, 1)]
     distinct = {key_of(term.text) or term.text: term for term in reversed(listed) if term.text not in known}
-    if not distinct:
-        return LearnResult.of(1, Counter())
     document = as_document(name, listed)
+    sources: list[ProposalSource] = [ListedDefinitionSource(document, listed)]
+    sources += [TermListSource(document, list(reversed(distinct.values())))] * bool(distinct)
     with workspace.documents.in_use():
-        findings = TermListSource(document, list(reversed(distinct.values()))).findings(pipeline.context())
-        workspace.library.add_documents([document])
+        context = pipeline.context()
+        if findings := [finding for source in sources for finding in source.findings(context)]:
+            workspace.library.add_documents([document])
         return LearnResult.of(1, workspace.queue.submit(findings))
 
 

@@ -29,7 +29,8 @@ def proposals(
     opened = Workspace(workspace)
     found, concepts = opened.queue.find(status, kind, limit=limit), opened.concepts
     if not found:
-        note(f"No {status} proposals. `ontograft learn PATH` makes proposals from documents.")
+        advice = f" of the kind {kind}." if kind else ". `ontograft learn PATH` makes proposals from documents."
+        note(f"No {status} proposals{advice}")
     answer(
         as_json, [proposal.as_json() for proposal in found], (line for p in found for line in _describe(p, concepts))
     )
@@ -80,7 +81,8 @@ def accept(
         decisions = opened.decisions.decide(lambda: begin(ids[0], alternative, opened.local_user, confirmed=confirm))
     else:
         raise InputError("--alternative goes with one proposal at a time.")
-    if along := [str(one.proposal) for one in decisions if one.proposal not in ids and not one.alternative]:
+    taken = decisions if alternative is None else decisions[:-1]  # the last is on the alternative's own proposal
+    if along := [str(one.proposal) for one in taken if one.proposal not in ids]:
         note(f"A new concept needs its proposed parent, so this takes along: proposal {', '.join(along)}.")
     _report(opened, decisions, as_json)
     if any(decision.outcome in (Outcome.REFUSED, Outcome.UNCONFIRMED) for decision in decisions):

@@ -34,9 +34,11 @@ _HEADINGS = [*_SURE_HEADINGS, *"label,labels,preferred label,preflabel,name,name
 _BESIDE = set("id,iri,uri,no,code,count,frequency,definition,description,note,notes,comment,comments,source".split(","))
 _DEFINITIONS = ["definition", "definitions", "def", "text definition", "meaning", "description"]
 _REFERENCES = {"reference", "references", "ref", "refs", "citation", "citations", "definition source", "pmid", "doi"}
+_REFERENCES |= {"source", "sources", "xref", "xrefs", "pmids", "dois", "definition reference", "definition references"}
 _BESIDE |= {*_DEFINITIONS, *_REFERENCES}
 _Cells = tuple[str, str, list[str]]  # of a term, of its definition, and of its references
 _IDENTIFIER = re.compile(r"[A-Za-z][\w.-]*:\S+|\d{5,9}|10\.\d+/\S+")
+_REMARK = re.compile(r"\s*(?:\([^()]*\)|\[[^][]*\]|@[\w-]+|[*:])\s*$")
 _NO_TERM = re.compile(r"[\W\d]*|[A-Za-z]+[:_-]?\d+|https?://\S+")  # a number, date or ID
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
@@ -146,9 +148,14 @@ def _terms_in(rows: dict[int, Row], headings: list[str], column: str | None) -> 
     warnings = (
         rows_left_out(above(start), "a title") + rows_left_out(repeats, "a header") + rows_left_out(totals, "a total")
     )
-    header_row = [cell * (has_header and at != place) for at, cell in enumerate(rows[start])]
+    # "Definition (EN)" and "Source(s)" are such headings too.
+    header_row = [_REMARK.sub("", cell[:200]) * (has_header and at != place) for at, cell in enumerate(rows[start])]
     defining = _position(header_row, _DEFINITIONS)
     citing = [at for at, cell in enumerate(header_row) if normalise(cell[:200]) in _REFERENCES]
+    width = max(at + 1 for at, cell in enumerate(rows[start]) if cell)
+    if defining is not None and (wide := next((number for number, row in body.items() if any(row[width:])), None)):
+        problem = "this row has more cells than the header. Put quotation marks around a text that has the separator."
+        raise ContentError(problem, wide)
     return {
         number: (
             row[place],

@@ -39,7 +39,7 @@ def empty_ontology(file: Path, iri: str, dialect: str | None = None, language: s
     dialect = Dialect(dialect or (Dialect.OBO if syntax is Syntax.OBO else Dialect.OWL))
     if syntax is Syntax.OBO:
         if dialect is not Dialect.OBO or language != "en":
-            raise InputError("An OBO file holds the OBO dialect, without languages. Choose a name that ends in .ttl.")
+            raise InputError("An OBO file holds only the OBO dialect, in English. Choose a name that ends in .ttl.")
         own = re.fullmatch(rf"{re.escape(v.OBO)}([\w/-]+)\.owl", iri)
         return f"format-version: 1.2\nontology: {own[1] if own else iri}\n".encode()
     title = f'"{short_name(iri)}"' + f"@{language}" * (dialect is not Dialect.OBO or language != "en")

@@ -96,3 +96,6 @@ OBO_SYNONYMS = {
 
 def local_name(iri: str) -> str:
     return iri.rstrip("/#").rpartition("/")[2].rpartition("#")[2].rpartition(":")[2]
+
+
+TOP_CONCEPT = (SKOS + "topConceptOf", SKOS + "hasTopConcept")

@@ -58,6 +58,7 @@ def candidates(corpus: Corpus, names: Collection[str]) -> list[CandidateTerm]:
         stated = max((support.probability for support in supports), default=0.0)
         is_introduced = term.abbreviated or term.introductions or term.emphasised
         recurs = corpus.is_small or term.support.documents >= 2
+        recurs = recurs and term.headings < term.count + (" " in key)  # a word that is only ever a heading is none
         if is_introduced or ((recurs or stated) and not _is_fragment(key, term, corpus)):
             text = _in_running_case(_spelling(term, words, heads), term, corpus)
             is_plural_of_another = any(

@@ -13,8 +13,13 @@ _BATCHES_AHEAD = 64
 _KEPT = "What was parsed is kept for the next run."
 
 
-def parse_on_cluster(batches: Iterator[Batch], model: str, address: str) -> Iterator[Batch]:
-    """In the order in which they finish. Dask gives a dead worker's batches to another."""
+def parse_on_cluster(
+    batches: Iterator[tuple[list[str], list[str], list[tuple[str, ...]]]], model: str, address: str
+) -> Iterator[Batch]:
+    """From digests, texts and emphasised phrases, in the order in which they finish.
+
+    Dask gives a dead worker's batches to another.
+    """
     from distributed import Client, Future, wait
 
     try:
@@ -24,8 +29,8 @@ def parse_on_cluster(batches: Iterator[Batch], model: str, address: str) -> Iter
     with client, client.as_current():
         running: dict[Future[list[str]], list[str]] = {}
         while True:
-            for digests, texts in islice(batches, _BATCHES_AHEAD - len(running)):
-                running[client.submit(parse_texts, texts, model, pure=False)] = digests
+            for digests, texts, emphasised in islice(batches, _BATCHES_AHEAD - len(running)):
+                running[client.submit(parse_texts, texts, model, emphasised, pure=False)] = digests
             if not running:
                 return
             try:

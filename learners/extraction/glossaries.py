@@ -13,6 +13,8 @@ _AFTER_TERM = r"(?: \([^()]{1,40}\))?"
 _IN_LINE = re.compile(rf"({_TERM}){_AFTER_TERM}(?::| [-–—]|—) ?(?:\([^()]{{1,60}}\) )?(?=\w)")
 _ALONE = re.compile(rf"({_TERM}){_AFTER_TERM}[.:]?")
 _LINES = re.compile(rf"\S.*(?:\n(?![ \t]*{_IN_LINE.pattern}).*)*")
+_REFERENCE = re.compile(rf"see (?!also )({_TERM})\.?", re.IGNORECASE)
+_ALSO_CALLED = re.compile(rf"Also (?:called|known as) (?:an? |the )?({_TERM})\.")
 _HEADING = re.compile(r"\b(?:glossary|definitions|terminology|terms|vocabulary)\b", re.IGNORECASE)
 # A structured abstract looks much the same: "Design: a trial. Setting: two hospitals."
 _SECTION = re.compile(r"(?:background|objective|design|setting|method|result|conclusion)s?", re.IGNORECASE)
@@ -27,6 +29,8 @@ class Entry(NamedTuple):
     end: int
     first_word: int
     in_glossary: bool = False  # Any other is mostly a caption or a heading.
+    alias: str = ""  # another name that it gives
+    is_reference: bool = False  # It says no more than "See …".
 
 
 def entries_of(paragraph: re.Match[str]) -> list[re.Match[str]]:
@@ -44,10 +48,17 @@ def find_entries(sentences: Sequence[tuple[int, int, Span]], text: str) -> dict[
         is_announced = _HEADING.search(before) or (run[0] <= 2 and len(sentences) - run[-1] <= _WIDEST_GAP)
         sections = sum(bool(_SECTION.fullmatch(text, *possible[number][:2])) for number in run)
         if sections < 2 and 2 * len(sure) >= len(run) >= (_SHORT if is_announced else _LONG):
-            found |= {number: possible[number]._replace(in_glossary=True) for number in run}
+            found |= {number: _of_glossary(possible[number], sentences[number : number + 2]) for number in run}
         else:
             found |= {number: possible[number] for number in sure if not possible[number].first_word}
     return found
+
+
+def _of_glossary(entry: Entry, sentences: Sequence[tuple[int, int, Span]]) -> Entry:
+    """`sentences` are its definition's and the next."""
+    reference = _REFERENCE.fullmatch(sentences[0][2][entry.first_word :].text)
+    alias = reference or _ALSO_CALLED.fullmatch(sentences[-1][2].text)
+    return entry._replace(in_glossary=True, alias=alias[1] if alias else "", is_reference=bool(reference))
 
 
 def _possible(sentences: Sequence[tuple[int, int, Span]], text: str) -> Iterator[tuple[int, Entry]]:

@@ -68,7 +68,8 @@ def _wording(text: str, span: tuple[int, int], mentions: list[TermMention], firs
         this, following = mentions[at], mentions[at + 1]
         if this.list_id != following.list_id or one.list_id == other.list_id:
             between += [stem(word) for word in tokens(text[this.end : following.start]) if word != "the"]
-            between += ["X"] * (following.list_id != other.list_id)
+            name = stem(text[following.start : following.end].lower())
+            between += [name if name in ("part", "kind", "type") else "X"] * (following.list_id != other.list_id)
     half = _LONGEST_WORDING // 2
     yield from between if len(between) <= _LONGEST_WORDING else (*between[:half], "…", *between[-half:])
     yield "O"

@@ -36,11 +36,13 @@ class ParseCache:
     def parse(self, digests: Sequence[str], model: str, scheduler: str | None) -> None:
         version = version_of(model)
         missing = self.missing("parse", version, digests)
-        batches = self._batches(missing)
+        batches = (
+            (own, texts, [self.document(digest).emphasised for digest in own]) for own, texts in self._batches(missing)
+        )
         if scheduler:
             parsed = parse_on_cluster(batches, model, scheduler)
         else:
-            parsed = ((own, parse_texts(texts, model)) for own, texts in batches)
+            parsed = ((own, parse_texts(texts, model, emphasised)) for own, texts, emphasised in batches)
         self._store_all("parse", version, parsed, len(missing), "Parsing documents")
 
     def annotate(self, digests: Sequence[str], make_annotator: Callable[[], DocumentAnnotator], version: str) -> None:

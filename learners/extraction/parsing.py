@@ -3,7 +3,7 @@
 import json
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -23,7 +23,7 @@ _VERSION = 8  # raise it when parses change, and stored ones are made again
 _PARAGRAPH = re.compile(r"\S(?:.|\n(?![ \t\r]*(?:\n|[-*•][ \t]|$))){0,20000}")
 # Bullets, links, and identifiers in brackets mislead the parser.
 _NOISE = re.compile(r"^[-•*] |\([A-Za-z_]+: ?\d+\)|https?://\S+")
-_LONGEST_SENTENCE = 1500
+_LONGEST_SENTENCE, _LONGEST_TERM = 1500, 5  # characters; tokens
 _NAMED = int(PhraseUsage.WHOLE | PhraseUsage.NOUNLESS)
 
 
@@ -69,20 +69,31 @@ def version_of(model: str) -> str:
     return f"{_VERSION} {model} {spacy.util.get_package_version(model) if '_' in model else ''}"
 
 
-def parse_texts(texts: Sequence[str], model: str) -> list[str]:
-    """A Parse as JSON for each text. It runs on a Dask worker just as here."""
+def parse_texts(texts: Sequence[str], model: str, emphasised: Sequence[Sequence[str]] = ()) -> list[str]:
+    """A Parse as JSON for each text, given its phrases in bold or italics. It runs on a Dask worker just as here."""
     paragraphs = [
         [_Paragraph.of(one) for match in _PARAGRAPH.finditer(text) for one in entries_of(match)] for text in texts
     ]
     language = _load(model)
     docs = language.pipe((paragraph.text for own in paragraphs for paragraph in own), batch_size=32)
     parses = []
-    for text, own in zip(texts, paragraphs, strict=True):
-        read = [sentence for paragraph in own for sentence in paragraph.sentences(next(docs), text)]
+    for text, own, marked in zip(texts, paragraphs, emphasised or [()] * len(texts), strict=True):
+        terms = {phrase.lower() for phrase in marked}
+        read = [one for paragraph in own for one in paragraph.sentences(_with_nouns(next(docs), terms), text)]
         sentences = _with_introductions(_with_headwords(read, text), language)
         abbreviations = [(*found.short, *found.long) for found in find_abbreviations(text)]
         parses.append(json.dumps(Parse(sentences, abbreviations), separators=(",", ":")))
     return parses
+
+
+def _with_nouns(doc: Doc, terms: Collection[str]) -> Doc:
+    """An emphasised phrase before "is" is a name, though the tagger takes "standing rigging" for verbs."""
+    for link in (token for token in doc if token.lower_ in ("is", "are", "refers", "means")) if terms else ():
+        spans = (doc[start : link.i] for start in range(max(link.i - _LONGEST_TERM, 0), link.i))
+        for token in next((span for span in spans if span.text.lower() in terms), ()):
+            if token.pos_ == "VERB" or (token.pos_ == "ADJ" and token.i == link.i - 1):
+                token.pos_, token.tag_ = "NOUN", "NN"
+    return doc
 
 
 @cache
@@ -163,7 +174,9 @@ def _with_introductions(sentences: list[_Tagged], language: Language) -> list[Pa
             if entry:
                 cue, first = Cue.STIPULATED if entry.in_glossary else Cue.ENTRY, entry.first_word
                 defining = Introduction(entry.start, entry.end, cue, finder.draft_from(first), is_main=True)
-                found = [defining, *(one for one in found if one.start >= entry.end)]
+                alias = Introduction(entry.start, entry.end, Cue.ALIAS, alias=entry.alias, is_main=True)
+                later = (one for one in found if one.start >= entry.end)
+                found = [*[defining] * (not entry.is_reference), *[alias] * bool(entry.alias), *later]
             sentence.introductions.extend(found)
             # A name that is no noun phrase is a term all the same.
             unseen = {one[:2] for one in sentence.introductions} - {phrase[:2] for phrase in sentence.phrases}

@@ -12,6 +12,7 @@ from learners.worth.places import OF_SYNONYMS, PlaceSignals
 
 NEARLY = 0.75  # as likely: the share of the best option's probability with which a more specific one wins
 _LIKELY, _PLAIN = 0.5, 0.8  # the latter is the sentence classifier's probability
+_SMALL = 500  # concepts
 _FALLBACK = 0.02  # the probability of the nearest concept as a parent, when nothing points to any
 
 
@@ -59,6 +60,22 @@ def attach(terms: Sequence[NewTerm], context: LearningContext) -> None:
     )
     for term, _ in placed:
         term.attachments = predictor.spelling_variant(term.text, lambda _: False) or term.attachments
+
+
+def trust_genus(term: NewTerm, context: LearningContext) -> None:
+    """A small ontology cannot teach the networks to read a definition. Then its genus decides."""
+    ontology = context.ontology
+    if len(ontology.names_of) < _SMALL and (key := term.stated_genus(ontology.owners)):
+        genus, others = ontology.owners[key], []
+        probability = term.sureness
+        for one in term.attachments:
+            if one[:2] == (IS_A, genus):
+                probability = max(probability, one.probability)
+            elif one.relation == IS_A and genus not in ontology.graph.above(one.concept):
+                others.append(one._replace(probability=one.probability * (1 - term.sureness)))
+            else:
+                others.append(one)
+        term.attachments = sorted([Attachment(IS_A, genus, probability), *others], key=lambda one: -one.probability)
 
 
 def without_imported(terms: Sequence[NewTerm], context: LearningContext) -> list[NewTerm]:

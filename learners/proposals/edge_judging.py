@@ -18,7 +18,7 @@ from learners.worth.model import LESSER, MINOR, Case, Question
 
 Judged = tuple[SuggestedEdge, float]
 _MOST_PLACED = 4000  # concepts, those with most partners
-_LIKELY = 0.5
+_LIKELY, _PLAIN = 0.5, 0.7  # the latter for "X is part of Y.", which is too rare in real texts to be learnt
 _MOST_JUDGED = 1500  # of each of the two: between concepts, and for new terms
 
 
@@ -58,6 +58,7 @@ class EdgeJudge:
 
         # Curators have thought about both concepts, so a mere guess is mostly wrong.
         judged = self._judged(self._most_promising(is_wanted), self._placements)
+        judged = [(one, max(p, _PLAIN) if one.is_plain else p) for one, p in judged]
         return [(one, p) for one, p in judged if p >= _LIKELY or one.is_said or one.edge.relation == RELATED_TO]
 
     def of_terms(self, placements: Mapping[str, Placement]) -> list[Judged]:

@@ -22,7 +22,11 @@ def without_variants(terms: Sequence[NewTerm], context: LearningContext) -> list
         return list(terms)
     cases = list(variant_cases([term.text for term in ranked], context.known_names, context.corpus, context.encoder))
     by_text, merged = {term.text: term for term in ranked}, set[str]()
-    judged = zip(cases, context.worth.probabilities(Question.VARIANT, cases), strict=True)
+    # Where an author says outright that two names are one, two concepts would be the worse mistake.
+    probabilities = context.worth.probabilities(Question.VARIANT, cases)
+    judged = [
+        (case, max(p, _SURE * case.signals["explicit alias"])) for case, p in zip(cases, probabilities, strict=True)
+    ]
     for (one, other, *_), probability in sorted(judged, key=lambda found: -by_text[found[0].subject].worth):
         term, variant = by_text[one], by_text.get(other)
         if probability >= _LIKELY and merged.isdisjoint((one, other)):
@@ -32,7 +36,7 @@ def without_variants(terms: Sequence[NewTerm], context: LearningContext) -> list
                 term.synonyms.append(name)
             if variant and not term.definition:
                 term.definition, term.references = variant.definition, variant.references
-                term.evidence += variant.evidence
+                term.evidence, term.sureness = term.evidence + variant.evidence, variant.sureness
     return [term for term in terms if term.text not in merged]
 
 
@@ -100,6 +104,8 @@ class Nesting:
         for term in self._terms.values():
             for case in nesting_cases(term.text, term.descriptions, others, context.corpus, context.encoder):
                 signals = parent.signals if (parent := concepts.get(key_of(case.object))) else {}
+                if signals.get("adjectival", 0) > 1 / 2 and not (signals.get("introduced") or case.signals["ending"]):
+                    continue  # the "strong sail" of "a trysail is a strong sail"
                 cases.append(
                     case._replace(
                         signals=case.signals | {f"parent: {name}": signals.get(name, 0) for name in OF_PARENTS}
@@ -107,7 +113,11 @@ class Nesting:
                 )
         options: dict[str, list[tuple[str, float]]] = {}
         for case, probability in zip(cases, context.worth.probabilities(Question.NESTING, cases), strict=True):
-            options.setdefault(key_of(case.subject), []).append((key_of(case.object), probability))
+            key, above = key_of(case.subject), key_of(case.object)
+            # Where the documents define both, a term is what its definition says as surely as that is true.
+            is_defined = concepts[above].definition if above in concepts else self._pending[above].claim.definition
+            is_genus = is_defined and self._terms[key].stated_genus(others) == above
+            options.setdefault(key, []).append((above, max(probability, self._terms[key].sureness * bool(is_genus))))
         return options
 
     def _attachment(self, parent: str, probability: float) -> Attachment:

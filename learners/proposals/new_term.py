@@ -1,14 +1,16 @@
 """All that is known of a new term, and the finding that it becomes."""
 
+from collections.abc import Container
 from dataclasses import dataclass, field
 
 from kg.curation.changes.additions import AddConcept, AddDefinition, AddRelation, AddSynonym
 from kg.model.change import Change, placeholder
 from kg.model.concept import IS_A, PART_OF, SYNONYM
 from kg.model.proposal import Alternative, Evidence, Finding
+from learners.genus import genus_of, names_in
 from learners.models.placement import Placement
 from learners.models.prediction import Attachment
-from learners.names import key_of
+from learners.names import head_of, key_of
 from learners.proposals.signals import signals_of
 from learners.proposals.source import MAX_ALTERNATIVES, MIN_ALTERNATIVE, LearningContext
 from learners.worth.model import (
@@ -37,6 +39,7 @@ class NewTerm:
     attachments: list[Attachment] = field(default_factory=list)  # the one to propose first
     descriptions: list[str] = field(default_factory=list)  # that may name its genus, the best first
     definition: str = ""  # in the ontology's style
+    sureness: float = 0.0  # the probability that this is true
     references: tuple[str, ...] = ()
     synonyms: list[str] = field(default_factory=list)
     relations: list[tuple[str, str]] = field(default_factory=list)  # with their objects
@@ -51,6 +54,13 @@ class NewTerm:
     @property
     def worth(self) -> float:
         return self.belongs * self.importance
+
+    def stated_genus(self, keys: Container[str]) -> str | None:
+        """The key of what its definition says it is, unless that is a mere "sheet of" something."""
+        genera = [name for name in names_in(self.definition, keys) if name.is_genus and name.standing == 1]
+        is_partitive = f"{genus_of(self.definition)} of " in self.definition
+        is_head = bool(genera) and head_of(genus_of(self.definition)) in genera[0].key.split()
+        return genera[0].key if is_head and not is_partitive and genera[0].key != key_of(self.text) else None
 
     def probability(self, attachment: Attachment) -> float:
         """That it is right as it stands."""
@@ -72,9 +82,9 @@ class NewTerm:
         best, *others = self.attachments
         corpus, claim = context.corpus, self._claim(best, context)
         term, stated = corpus.terms.get(key_of(self.text)), corpus.relations_of(self.text).get(best[:2])
-        quotes = {
-            one.quote: one for one in reversed([*self.evidence, *corpus.quotes(stated, term.support if term else None)])
-        }
+        quotes: dict[str, Evidence] = {}
+        for one in (*self.evidence, *corpus.quotes(stated, term.support if term else None)):
+            quotes.setdefault(one.quote, one)
         is_learnt = best.concept in context.ontology.names_of and context.predictor.can_predict(best.relation)
         embedding, documents = (
             context.encoder.encode([self.text], "Encoding terms")[0],
@@ -89,7 +99,7 @@ class NewTerm:
             claim,
             round(self.confidence, 4),
             ("re-ddbn" if self.is_concept else "abi") if is_learnt else "wording",
-            tuple(reversed(quotes.values())),
+            tuple(quotes.values()),
             tuple(
                 Alternative(self._claim(other, context), round(min(self.probability(other), self.confidence), 4))
                 for other in offered[:MAX_ALTERNATIVES]

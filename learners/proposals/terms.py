@@ -9,7 +9,7 @@ from kg.model.concept import IS_A, Edge
 from kg.model.proposal import Evidence, Finding
 from learners.extraction.candidates import CandidateTerm
 from learners.names import key_of
-from learners.proposals.attaching import attach, fall_back, place, without_imported
+from learners.proposals.attaching import attach, fall_back, place, trust_genus, without_imported
 from learners.proposals.edge_judging import EdgeJudge
 from learners.proposals.nesting import Nesting, without_variants
 from learners.proposals.new_term import NewTerm
@@ -20,6 +20,8 @@ from learners.worth.drafts import drafts
 from learners.worth.model import Case, Question, log_odds
 
 _MIN_GENUS, _MIN_DEFINITION, _MIN_ADDITION = 0.1, 0.55, 0.8  # of a draft; and of what goes into a proposal
+_MIN_IF_EMPHASISED = 0.3
+_LISTED = 0.8  # the probability of the genus of a curator's definition, while the ontology has not taught better
 
 
 class NewTermSource:
@@ -41,6 +43,8 @@ class NewTermSource:
                 terms, shortlist.ask(Question.NEW, [one.candidate for one in scored], signals), strict=True
             ):
                 term.belongs *= is_new
+        for term in terms:
+            trust_genus(term, context)
         terms = without_variants(without_imported(terms, context), context)
         _complete(terms, context)
         _set_confidences(
@@ -69,10 +73,12 @@ class TermListSource:
                     listed.definition,
                     listed.references,
                 )
+                term.sureness = _LISTED
         place(terms, context)
         attach(terms, context)
         for term in terms:
             _prefer_networks(term, context)
+            trust_genus(term, context)
         _complete(terms, context)
         _set_confidences(terms, [term.probability(term.attachments[0]) for term in terms])
         return sorted((term.finding(context, "list") for term in terms), key=lambda finding: -finding.confidence)
@@ -102,7 +108,9 @@ def _define(terms: Sequence[NewTerm], context: LearningContext) -> None:
             if all(found.definition != one.text for one in own)
         ]
         term.descriptions = [*(draft.text for draft in own if draft.probability >= _MIN_GENUS), *brief][:3]
-        if own and own[0].probability >= _MIN_DEFINITION:
+        # No text that the shipped model was trained on has its terms in bold.
+        if own and own[0].probability >= (_MIN_IF_EMPHASISED if used[term.text].emphasised else _MIN_DEFINITION):
+            term.sureness = max(own[0].probability, _MIN_DEFINITION)
             source = context.corpus.quote(own[0].location)
             term.definition, term.references = (
                 context.style.definition(own[0].text),
@@ -185,6 +193,8 @@ def _add_abbreviations(concepts: Mapping[str, NewTerm], context: LearningContext
     ]
     judged = zip(meant.items(), cases, context.worth.probabilities(Question.ABBREVIATION, cases), strict=True)
     for (short, key), case, probability in judged:
+        # An author who defines a term along with its short form means that to be used.
         is_established = probability >= _MIN_ADDITION and importance_of(case) > 1 / 2
+        is_established |= probability >= 1 / 2 and bool(concepts[key].definition and corpus.terms[key].emphasised)
         if is_established and key_of(short) not in map(key_of, concepts[key].synonyms):
             concepts[key].synonyms.append(short)

@@ -1,5 +1,6 @@
 """The edges that documents suggest, with the signals of whether each holds."""
 
+import re
 from collections.abc import Iterator, Mapping
 from math import log, log1p
 from typing import NamedTuple
@@ -17,6 +18,7 @@ from learners.ontology import RELATIONS, relation_type
 from learners.worth.model import Signals, log_odds
 
 _MIN_DISTANT, _MIN_BY_GRAPH = 0.2, 0.15
+_PLAIN = {PART_OF: "(?:a )?part of", IS_A: "(?:a )?(?:kind|type) of(?: an?)?"}
 _ROOT_LETTERS, _LONGEST_CLAUSE = 6, 9  # that "innervates" and "innervated" share; words from subject to object
 
 
@@ -34,6 +36,15 @@ class SuggestedEdge(NamedTuple):
     def is_said(self) -> bool:
         """Whether a sentence more likely than not states it."""
         return bool(self.named or (self.stated and self.stated.probability >= 1 / 2))
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether a sentence says it in so many words, with nothing else."""
+        wordings = self.together.wordings if self.together else ()
+        plain = _PLAIN.get(self.edge.relation, "$^")
+        return any(
+            re.fullmatch(rf"(?:\^|[Tt]he|[Aa]n?) S (?:is|are) {plain} O \W", " ".join(words)) for words in wordings
+        )
 
     @property
     def promise(self) -> float:
@@ -84,7 +95,8 @@ def _clause(words: tuple[str, ...]) -> set[str]:
     """The words by which the subject leads to the object, in the active or the passive."""
     between = words[2:-2]
     is_forward = (words[1] == "S") != (between[-1:] == ("by",))
-    return _roots(between) if is_forward and len(between) <= _LONGEST_CLAUSE and "X" not in between else set()
+    is_one_claim = len(between) <= _LONGEST_CLAUSE and {"X", "not", "never", "no"}.isdisjoint(between)
+    return _roots(between) if is_forward and is_one_claim else set()
 
 
 class EdgeSignals:

@@ -1,5 +1,6 @@
 """Signals for pairs of new terms: whether one is a kind of the other, or only a variant of it."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from math import log, log1p
 
@@ -32,6 +33,7 @@ OF_PARENTS = (
     "most uses in a document",
 )
 _MOST_PARENTS = 4
+_ALSO_CALLED = re.compile(r"[,(] ?also (?:called|known as|termed|referred to as) ")
 _ALIKE = 0.9  # the cosine from which two terms may be variants, though no sentence says so
 
 
@@ -81,14 +83,15 @@ def nesting_cases(
 def variant_cases(texts: Sequence[str], known: KnownNames, corpus: Corpus, encoder: Encoder) -> Iterator[Case]:
     """The worthiest terms come first. A case pairs one with a later one, or with an alias that is not known."""
     vectors, order = encoder.encode(texts, "Encoding terms"), {key_of(text): row for row, text in enumerate(texts)}
-    pairs = {
-        (texts[one], texts[other]): "" for one, other in np.argwhere(np.triu(cosines(vectors, vectors) >= _ALIKE, 1))
-    }
+    alike = np.argwhere(np.triu(cosines(vectors, vectors) >= _ALIKE, 1))
+    pairs, explicit = {(texts[one], texts[other]): "" for one, other in alike}, set()
     for row, text in enumerate(texts):
         for found, at in term.introductions if (term := corpus.terms.get(key_of(text))) else ():
-            other = order.get(key_of(found.alias))
-            if found.alias and found.alias not in known and (other is None or other > row):
-                pairs[text, found.alias if other is None else texts[other]] = corpus.quote(at).quote
+            if found.alias and found.alias not in known and (other := order.get(key_of(found.alias))) != row:
+                pair = (text, found.alias) if other is None else (texts[min(row, other)], texts[max(row, other)])
+                pairs[pair] = corpus.quote(at).quote
+                if found.is_main or _ALSO_CALLED.search(pairs[pair]):
+                    explicit.add(pair)
     for (one, other), sentence in pairs.items():
         if not contradicts(one, other):
             ours, theirs = encoder.encode([one, other], "Encoding terms")
@@ -97,6 +100,7 @@ def variant_cases(texts: Sequence[str], known: KnownNames, corpus: Corpus, encod
                 "cosine": float(ours @ theirs),
                 "alias": bool(sentence),
                 "alias after or": bool(sentence) and not has_naming_verb(sentence),
+                "explicit alias": (one, other) in explicit,
                 "uses of an alias": log(uses) * bool(sentence),
                 "spelling variant": american_bag_of(one) == american_bag_of(other)
                 or "".join(words_of(one)) == "".join(words_of(other)),

@@ -34,7 +34,7 @@ def learn_from(workspace, *texts):
 def parsed(monkeypatch):
     """The texts that reach spaCy."""
     texts, parse = [], parse_cache.parse_texts
-    monkeypatch.setattr(parse_cache, "parse_texts", lambda own, pipeline: texts.extend(own) or parse(own, pipeline))
+    monkeypatch.setattr(parse_cache, "parse_texts", lambda own, *more: texts.extend(own) or parse(own, *more))
     return texts
 
 
@@ -113,10 +113,10 @@ def test_an_interrupted_run_keeps_what_it_has_parsed(example, parsed, monkeypatc
     monkeypatch.setattr(parse_cache, "_CHARACTERS_AT_ONCE", 1)
     texts, parse = ["The gong is loud.", "The bell is soft.", "The drum is big."], parse_cache.parse_texts
 
-    def fail_on_the_last(own, pipeline):
+    def fail_on_the_last(own, *more):
         if own == texts[-1:]:
             raise KeyboardInterrupt
-        return parse(own, pipeline)
+        return parse(own, *more)
 
     with monkeypatch.context() as failing, pytest.raises(KeyboardInterrupt):  # noqa: PT012
         failing.setattr(parse_cache, "parse_texts", fail_on_the_last)

@@ -9,6 +9,7 @@ import spacy
 
 from kg import Workspace
 from kg.documents.document import Document
+from kg.model.change import Kind
 from kg.model.concept import IS_A, Edge
 from kg.model.proposal import Finding
 from learners.learning import learn, least_confidence
@@ -22,6 +23,10 @@ winter. A **valley glacier** is a glacier that flows between mountain walls. Val
 a ridge of rock that a glacier has left. Moraines mark old glaciers. A **terminal moraine**, also called an end
 moraine, is a moraine that marks the farthest advance of the ice. Terminal moraines often dam lakes.
 Last year a large crowd came. The large crowd left.
+
+A **surge** is a sudden advance of the ice. A **cirque** is a hollow that ice has carved. A **tarn cirque** is a cirque
+that holds a lake. A **corrie** is a small, steep cirque in a mountain side. **Hanging ice** refers to the ice that
+clings to a cliff. The **bergschrund**, also called the rimaye, is a crack at the head of a glacier.
 """
 
 
@@ -74,6 +79,21 @@ def test_a_listed_definition_places_a_term_whose_name_says_nothing(example, cli)
     assert proposal.as_json()["references"] == ["PMID:123456"]
 
 
+def test_a_list_defines_a_known_concept_only_if_that_has_no_definition(example, cli):
+    example.editing.make(example.editing.change("add-concept", text="nose flute", object="flute"), "tester")
+    Path("terms.csv").write_text("Term,Definition\nNose flute,A flute for the nose.\nviolin,A fiddle.\n")
+    result = cli("learn", "--terms", "terms.csv", "-w", example.path)
+    assert [one.claim.text for one in example.queue.find(kind=Kind.DEFINITION)] == ["A flute for the nose."]
+    assert "“violin”" in result.stderr
+
+
+def test_a_plain_statement_of_an_edge_is_likely_and_its_denial_is_none(example):
+    learn_from(example, "The plectrum is part of the harpsichord. The tuba is never made of maple.")
+    found = {example.concepts.sentence(one.claim): one.confidence for one in example.queue.find()}
+    assert found["“plectrum” is part of “harpsichord”"] > 0.5
+    assert "“tuba” made of “maple”" not in found
+
+
 def test_from_nothing_the_documents_give_a_hierarchy_that_can_be_accepted(cli, demo_folder):
     require(spacy.util.is_package("en_core_web_sm"), "spaCy's English pipeline")
     Path("glaciers.md").write_text(GLACIERS)
@@ -86,7 +106,10 @@ def test_from_nothing_the_documents_give_a_hierarchy_that_can_be_accepted(cli, d
     assert found["valley glacier"]["parent_proposal"] == found["glacier"]["id"]
     assert found["terminal moraine"]["synonyms"] == ["end moraine"]
     assert "end moraine" not in found
-    assert set(list(found)[:4]) == {"glacier", "valley glacier", "moraine", "terminal moraine"}
+    assert found["corrie"]["parent_proposal"] == found["cirque"]["id"]
+    assert found["hanging ice"]["definition"] == "The ice that clings to a cliff."
+    assert (found["bergschrund"]["synonyms"], "rimaye" in found) == (["rimaye"], False)
+    assert found.get("large crowd", {"confidence": 0})["confidence"] < found["surge"]["confidence"]
 
     cli("accept", str(found["terminal moraine"]["id"]))
     workspace = Workspace("workspace")

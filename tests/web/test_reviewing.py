@@ -433,3 +433,14 @@ def test_a_draft_can_be_reworded_and_a_synonym_left_out(zoo, visit):
         ["PMID:1"],
         ["mini pug"],
     ]
+
+
+def test_a_root_can_be_put_under_another_proposed_concept(zoo, visit):
+    zoo.queue.submit([found(new_concept("toy pug", ""), 0.9), found(concept("Dog"), 0.8)])
+    press(page := visit(zoo), "e", on="toy pug is a root concept")
+    page.get_by_label("It is a root").uncheck()
+    page.get_by_role("combobox", name="Parent").fill("pug")
+    page.get_by_role("option", name="pug proposed", exact=True).click()
+    page.get_by_role("dialog").get_by_role("button", name="Accept").click()
+    expect(page.get_by_role("heading", name="The queue is empty")).to_be_visible()
+    assert zoo.show("toy pug").parents == [EX + "Pug"]

@@ -12,6 +12,7 @@ from flask.typing import ResponseReturnValue
 
 from kg.errors import InputError, LimitError, NotFoundError
 from kg.model.concept import IS_A, PART_OF, RELATED_TO, Edge, Name, hierarchy_first
+from kg.model.names import normalise
 from kg.model.selection import Selection
 from kg.navigation.tree import Inferences, Tree, TreeNode
 from kg.storage.journal.accounts import Role
@@ -49,7 +50,15 @@ def search() -> str:
 @blueprint.get("/search/suggestions")
 @needs(OpenAccess.VISITOR)
 def suggestions() -> str:
-    return render_template("parts/suggestions.html", matches=concepts().search(text("q").strip(), limit=_SUGGESTIONS))
+    """With `proposed`, also the new concepts that wait in the queue."""
+    typed, proposed = text("q").strip(), []
+    if flag("proposed") and may(Role.CURATOR):
+        claims = (
+            claim for claim, _ in workspace().queue.pending_concepts() if normalise(typed) in normalise(claim.text)
+        )
+        proposed = sorted(claims, key=lambda claim: len(claim.text))[: _SUGGESTIONS // 2]
+    matches = concepts().search(typed, limit=_SUGGESTIONS)
+    return render_template("parts/suggestions.html", matches=matches, proposed=proposed)
 
 
 @blueprint.get("/hierarchy")

@@ -54,8 +54,10 @@ def init() -> ResponseReturnValue:
         if workspace().revision:
             raise InputError("The workspace holds an ontology already.")
         iri, dialect = text("iri").strip(), choice("dialect", Dialect) or Dialect.SKOS
-        name = f"{short_name(iri)[:80] or 'ontology'}.{'obo' if dialect is Dialect.OBO else 'ttl'}"
-        content = empty_ontology(Path(name), iri, dialect, text("language").strip() or "en")
+        language = text("language").strip().lower() or "en"
+        # The OBO format has no languages, while its dialect in Turtle does.
+        name = f"{short_name(iri)[:80] or 'ontology'}.{'obo' if (dialect, language) == (Dialect.OBO, 'en') else 'ttl'}"
+        content = empty_ontology(Path(name), iri, dialect, language)
         _start(Task.IMPORT, {name: FileStorage(BytesIO(content))}, name=name, replace=False, is_new=True)
 
     return _start_and_redirect(start, "documents")

@@ -75,11 +75,12 @@ class AddConcept(_Addition):
     def parse(cls, fields: EditFields) -> Self:
         if fields.root and fields.object.strip():
             raise InputError("A root has no parent. Give a parent, or make it a root, but not both.")
-        is_proposed = is_placeholder(fields.object) and fields.state.folder.proposals.making(
-            fields.object, Status.PENDING
-        )
-        parent = fields.object.strip() if fields.root or is_proposed else fields.concept(fields.object, "a parent")
-        return cls(checked_name(fields.text, "A label"), parent, fields.new_language)
+        label, parent = checked_name(fields.text, "A label"), fields.object.strip()
+        if parent == placeholder(label, fields.new_language):
+            raise InputError("A concept cannot be its own parent.")
+        is_proposed = is_placeholder(parent) and fields.state.folder.proposals.making(parent, Status.PENDING)
+        parent = parent if fields.root or is_proposed else fields.concept(parent, "a parent")
+        return cls(label, parent, fields.new_language)
 
     def sentence(self, concepts: Concepts, *, done: bool) -> str:
         return super().sentence(concepts, done=done) if self.object else f"“{self.text}” is a root concept"
@@ -155,6 +156,11 @@ class AddRelation(_Addition):
 
     def plan(self, patch: Patch) -> None:
         patch.write(write_edge(*self.edge, patch.profile))
+        if self.relation == IS_A and patch.profile.dialect is Dialect.SKOS and self._is_root(patch.concepts):
+            patch.remove(*(axiom for axiom in patch.axioms.own(self.subject) if axiom.predicate in v.TOP_CONCEPT))
+
+    def _is_root(self, concepts: Concepts) -> bool:
+        return all(edge.relation != IS_A for edge in concepts.edges_from(self.subject))
 
     def retract(self, patch: Patch) -> None:
         patch.remove_edge(self.edge)

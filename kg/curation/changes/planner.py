@@ -86,6 +86,7 @@ def plan_revert(commit: Entry, change: Change, state: State, axioms: Axioms) -> 
     is_unmerged = change.is_additive and set(made.added) <= set(axioms.delta.added)
     if is_unmerged:
         patch.remove(*made.added)
+        patch.add(*made.removed)  # as that a concept was a top concept
     else:
         missing = [axiom for axiom in made.added if not axioms.like(axiom)]
         if missing and ((advice := in_the_way(missing)) or not change.is_additive):

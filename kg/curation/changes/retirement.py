@@ -20,7 +20,6 @@ from kg.model.reading import REPLACING, edges_in
 from kg.model.references import redirected, refers, spelt_in, with_annotations_redirected
 from kg.model.writing import write_name, write_synonym
 
-_TOP = (v.SKOS + "topConceptOf", v.SKOS + "hasTopConcept")
 _MEMBER = v.SKOS + "member"
 _PASSED_ON = (v.XREF, v.EXACT_MATCH, *v.LOOSE_MATCHES, v.OIO + "inSubset")
 _ABOUT_RETIREMENT = (v.TYPE, *REPLACING, v.OIO + "consider", v.OBO + "IAO_0000231")
@@ -97,7 +96,7 @@ class _Retirement:
             if edges and is_plain(axiom):
                 patch.remove(axiom)
                 patch.add(*(renaming(axiom, {self._iri: other}) for other in self._successors(edges[0])))
-            elif axiom.predicate in _TOP:
+            elif axiom.predicate in v.TOP_CONCEPT:
                 patch.remove(axiom)
                 patch.add(*(renaming(axiom, {self._iri: other}) for other in self._new_tops()))
             elif axiom.value == v.ALL_DISJOINT:

@@ -116,6 +116,19 @@ def test_a_root_of_a_thesaurus_is_a_top_concept(load):
     assert ask(zoo, f'?c skos:prefLabel "Plants"@en ; skos:topConceptOf <{EX}scheme> ; skos:inScheme <{EX}scheme>')
 
 
+@pytest.mark.parametrize("is_exported", [False, True])
+def test_a_top_concept_that_gains_a_parent_is_none_until_that_is_undone(load, is_exported):
+    zoo = load(THESAURUS)
+    accept(zoo, zoo.queue.concept_claim("Plants", None)), accept(zoo, zoo.queue.concept_claim("Trees", None))
+    is_top = '?c skos:prefLabel "Trees"@en ; skos:topConceptOf ?scheme'
+    if is_exported:
+        import_again(zoo, exported(zoo, "zoo.ttl"))
+    revision = accept(zoo, ("Trees", "is-a", "Plants")).revision
+    assert not ask(zoo, is_top)
+    zoo.undo(revision, "tester")
+    assert ask(zoo, is_top)
+
+
 def test_a_parent_that_is_left_out_makes_no_root(zoo):
     with pytest.raises(InputError, match="Choose a parent"):
         zoo.queue.concept_claim("pug", "")

@@ -103,3 +103,13 @@ def test_a_table_gives_definitions_and_references(tmp_path, name, data):
 def test_a_reference_in_words_stays_whole(tmp_path):
     [term] = read(tmp_path, "t.tsv", "term\tdefinition\treference\npug\tA dog.\tSmith, J. 2019; ISBN:123\n")
     assert term.references == ("Smith, J. 2019", "ISBN:123")
+
+
+def test_a_remark_in_a_heading_hides_no_column(tmp_path):
+    [term] = read(tmp_path, "t.csv", "Preferred Term,Definition (EN),Source(s)\npug,A small dog.,PMID:123456\n")
+    assert (term.definition, term.references) == ("A small dog.", ("PMID:123456",))
+
+
+def test_a_definition_with_an_unquoted_separator_is_refused(tmp_path):
+    with pytest.raises(InputError, match=r"line 2.*more cells than the header"):
+        read(tmp_path, "t.csv", "term,definition,reference\npug,A small, fat dog,PMID:5\ncur,A dog,PMID:6\n")

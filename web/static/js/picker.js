@@ -35,7 +35,8 @@ export function setUpPicker(picker) {
     if (!text.trim()) return setOpen(false);
     if (isAsking) return;
     isAsking = true;
-    const html = await getHtml(url("/search/suggestions", { q: text })).finally(() => (isAsking = false));
+    const asked = "proposed" in picker.dataset ? { q: text, proposed: 1 } : { q: text };
+    const html = await getHtml(url("/search/suggestions", asked)).finally(() => (isAsking = false));
     if (text !== input.value) return suggest();
     list.replaceChildren(parse(html));
     options().forEach((option, place) => (option.id = `${list.id}-${place}`));
