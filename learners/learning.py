@@ -23,7 +23,7 @@ from learners.proposals.terms import TermListSource
 from learners.synonyms.matching import MIN_PROBABILITY
 from learners.worth.model import WorthModel
 
-_MIN_CONFIDENCE, _MIN_IN_A_LONG_QUEUE = 0.05, 0.25
+_MIN_CONFIDENCE, _MIN_IN_A_LONG_QUEUE = 0.05, 0.15
 _SHORT_QUEUE, _LONG_QUEUE = 100, 1000
 
 

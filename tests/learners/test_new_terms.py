@@ -120,7 +120,7 @@ def test_from_nothing_the_documents_give_a_hierarchy_that_can_be_accepted(cli, d
     ("confident", "documents", "kept"), [(0, 1, 100), (40, 1, 100), (300, 1, 300), (3000, 1, 1000), (3000, 2000, 2000)]
 )
 def test_a_long_queue_loses_its_tail_and_a_short_one_is_filled_up(confident, documents, kept):
-    confidences = [*(0.9 - n / 10_000 for n in range(confident)), *(0.15 - n / 10_000 for n in range(500))]
+    confidences = [*(0.9 - n / 10_000 for n in range(confident)), *(0.12 - n / 10_000 for n in range(500))]
     findings = [Finding(concept("Dog"), confidence, "test") for confidence in confidences]
     least = least_confidence(findings, documents)
     assert sum(confidence >= least for confidence in confidences) == kept
