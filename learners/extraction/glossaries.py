@@ -22,7 +22,7 @@ _SHORT, _LONG = 3, 8  # entries that make a glossary, with a heading or a docume
 _WIDEST_GAP = 4  # sentences
 
 
-class Entry(NamedTuple):
+class GlossaryEntry(NamedTuple):
     """The span of its term in the document, and the number of its definition's first token in its sentence."""
 
     start: int
@@ -39,9 +39,9 @@ def entries_of(paragraph: re.Match[str]) -> list[re.Match[str]]:
     return parts if len(parts) >= _SHORT and 3 * len(parts) > paragraph[0].count("\n") else [paragraph]
 
 
-def find_entries(sentences: Sequence[tuple[int, int, Span]], text: str) -> dict[int, Entry]:
+def find_entries(sentences: Sequence[tuple[int, int, Span]], text: str) -> dict[int, GlossaryEntry]:
     """By the number of the sentence that has the definition. Each sentence comes with its span in the text."""
-    possible, found = dict(_possible(sentences, text)), dict[int, Entry]()
+    possible, found = dict(_possible(sentences, text)), dict[int, GlossaryEntry]()
     for run in _runs(list(possible)):
         sure = [number for number in run if is_entry(sentences[number][2][possible[number].first_word :])]
         before = text[max(possible[run[0]].start - 80, 0) : possible[run[0]].start]
@@ -54,23 +54,23 @@ def find_entries(sentences: Sequence[tuple[int, int, Span]], text: str) -> dict[
     return found
 
 
-def _of_glossary(entry: Entry, sentences: Sequence[tuple[int, int, Span]]) -> Entry:
+def _of_glossary(entry: GlossaryEntry, sentences: Sequence[tuple[int, int, Span]]) -> GlossaryEntry:
     """`sentences` are its definition's and the next."""
     reference = _REFERENCE.fullmatch(sentences[0][2][entry.first_word :].text)
     alias = reference or _ALSO_CALLED.fullmatch(sentences[-1][2].text)
     return entry._replace(in_glossary=True, alias=alias[1] if alias else "", is_reference=bool(reference))
 
 
-def _possible(sentences: Sequence[tuple[int, int, Span]], text: str) -> Iterator[tuple[int, Entry]]:
+def _possible(sentences: Sequence[tuple[int, int, Span]], text: str) -> Iterator[tuple[int, GlossaryEntry]]:
     alone = None  # the term that was all of the sentence before
     for number, (start, end, tokens) in enumerate(sentences):
         match, opens = _IN_LINE.match(tokens.text), not tokens.start
         word = match and next((t.i - tokens.start for t in tokens if t.idx - tokens.start_char >= match.end()), 0)
         if match and word and opens and text.startswith(match[1], start):
-            yield number, Entry(start, start + len(match[1]), word)
+            yield number, GlossaryEntry(start, start + len(match[1]), word)
             alone = None
         elif alone and not (opens and len(tokens) < _SHORT):
-            yield number, Entry(*alone.span(1), 0)
+            yield number, GlossaryEntry(*alone.span(1), 0)
             alone = None
         else:
             alone = _ALONE.fullmatch(text, start, end) if opens else None

@@ -15,7 +15,7 @@ from kg.errors import Hint, InputError
 from kg.lookup.annotation.abbreviations import find_abbreviations
 from kg.model.names import WORD, primary_language
 from kg.progress import Progress
-from learners.extraction.glossaries import Entry, entries_of, find_entries
+from learners.extraction.glossaries import GlossaryEntry, entries_of, find_entries
 from learners.extraction.introductions import HAS_CUE, Cue, Introduction, IntroductionFinder, states_something
 from learners.extraction.phrases import Phrase, PhraseUsage, adjectives, find_phrases
 
@@ -110,7 +110,7 @@ class _Tagged(NamedTuple):
     tokens: Span
     offsets: list[int]  # in the document, of each character of their text
     phrases: list[Phrase]  # at offsets in their text
-    entry: Entry | None = None
+    entry: GlossaryEntry | None = None
 
 
 class _Paragraph(NamedTuple):

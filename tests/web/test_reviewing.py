@@ -443,4 +443,5 @@ def test_a_root_can_be_put_under_another_proposed_concept(zoo, visit):
     page.get_by_role("option", name="pug proposed", exact=True).click()
     page.get_by_role("dialog").get_by_role("button", name="Accept").click()
     expect(page.get_by_role("heading", name="The queue is empty")).to_be_visible()
+    zoo.decisions.commit_pending()
     assert zoo.show("toy pug").parents == [EX + "Pug"]

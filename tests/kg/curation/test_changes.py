@@ -16,6 +16,7 @@ FIELDS = {
     "add-concept": {"text": "pug", "object": "dog"},
     "add-relation": {"subject": "claw", "relation": "part-of", "object": "paw"},
     "add-synonym": {"subject": "dog", "text": "cur"},
+    "add-definition": {"subject": "paw", "text": "A foot."},
     "remove-relation": {"subject": "dog", "relation": "is-a", "object": "pet"},
     "move": {"subject": "tree", "old": "plant", "object": "pet"},
     "remove-name": {"subject": "dog", "text": "hound"},
