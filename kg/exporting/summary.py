@@ -66,7 +66,7 @@ def _addition(change: Entry, proposal: Proposal, concepts: Concepts, curator: st
             target = concept(one.object, one.object_label)
         return f"{_escaped(concepts.phrase(one.relation))} {target}"
 
-    credit = _credit("Undone" if change.delta.removed else "Accepted", change, curator)
+    credit = _credit("Undone" if change.kind is EntryKind.REVERT else "Accepted", change, curator)
     first, *others = map(predicate, claim.operations)
     return "\n".join([f"- {subject} {first}. {credit}", *(f"  - It {other}." for other in others)])
 

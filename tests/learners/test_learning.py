@@ -157,9 +157,10 @@ def test_a_document_that_was_learnt_from_goes_with_its_parses_and_embeddings(exa
     learn_from(example, "The zebedee horn is a kind of brass instrument. A zebedee horn is loud.")
     assert any("zebedee" in sentence for sentence in by_sentence(example))
     assert len(traces(example, "zebede")) > 1
+    # The second run may also have added some that the earlier documents support.
+    supported = {s for s, one in by_sentence(example).items() if {e.document for e in one.evidence} != {"more 0.txt"}}
     assert example.documents.remove(["more 0.txt"]).proposals > 0
-    assert traces(example, "zebede") == set()
-    assert before <= set(by_sentence(example))
+    assert (traces(example, "zebede"), set(by_sentence(example))) == (set(), before | supported)
 
 
 def test_a_rejection_retrains_the_networks_and_never_returns(example, brief_training, monkeypatch):

@@ -125,6 +125,7 @@ def test_a_top_concept_that_gains_a_parent_is_none_until_that_is_undone(load, is
         import_again(zoo, exported(zoo, "zoo.ttl"))
     revision = accept(zoo, ("Trees", "is-a", "Plants")).revision
     assert not ask(zoo, is_top)
+    assert "Undone" not in exported(zoo, "summary.md").decode()
     zoo.undo(revision, "tester")
     assert ask(zoo, is_top)
 
