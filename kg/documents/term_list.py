@@ -16,6 +16,7 @@ from kg.encodings import sheet_of
 from kg.errors import ContentError, FileError, naming
 from kg.files import extension, read_bytes, unpack
 from kg.model.names import normalise
+from kg.model.proposal import Evidence
 from kg.progress import SILENT, Progress
 from kg.tables.table import (
     ROWS_BEFORE_HEADER,
@@ -55,6 +56,10 @@ class ListedTerm:
     @property
     def quote(self) -> str:
         return f"{self.text}: {self.definition}" if self.definition else self.text
+
+    def evidence_in(self, document: Document) -> Evidence:
+        """`document` is its list."""
+        return Evidence(document.name, document.digest, self.quote, ((0, len(self.text)),))
 
 
 def read_terms(

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import log
 from typing import NamedTuple
 
@@ -103,12 +103,8 @@ class Corpus:
         self.broader_terms: dict[str, dict[str, Support]] = defaultdict(lambda: defaultdict(Support))  # unknown ones
         self.short_forms: dict[str, dict[str, Support]] = defaultdict(lambda: defaultdict(Support))  # by long form
         self.adjectives: Counter[str] = Counter()  # uses of each word as one, before a noun or not
-        self.capitals: Counter[tuple[str, bool]] = (
-            Counter()
-        )  # of each word inside sentences, with a capital and without
-        self.mentions: list[
-            dict[int, list[TermMention]]
-        ] = []  # for each document, of the sentences that have a concept
+        self.capitals = Counter[tuple[str, bool]]()  # of each word inside sentences, with a capital and without
+        self.mentions: list[dict[int, list[TermMention]]] = []  # for each document, of the sentences with a concept
         self._spans: list[list[tuple[int, int]]] = []
         self._known: list[dict[int, list[TermMention]]] = []  # for each document, by sentence
         self._list_ids: list[
@@ -183,7 +179,7 @@ class Corpus:
         definition = next((found.definition for found, _ in term.definitions), "") if term else ""
         return TermQuery(text, None, self.cooccurrences_of(text), definition)
 
-    @property
+    @cached_property
     def sentences(self) -> int:
         return sum(map(len, self._spans))
 

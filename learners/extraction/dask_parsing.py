@@ -6,20 +6,16 @@ from itertools import islice
 from kg.errors import InputError, OntograftError
 from learners.extraction.parsing import parse_texts
 
-Batch = tuple[list[str], list[str]]  # digests, with their texts or their parses
+Unparsed = tuple[list[str], list[str], list[tuple[str, ...]]]  # digests, with their texts and emphasised phrases
+Batch = tuple[list[str], list[str]]  # digests, with their parses or their annotations
 _CONNECT_SECONDS = 10
 _WAIT_SECONDS = 120  # with no worker at all
 _BATCHES_AHEAD = 64
 _KEPT = "What was parsed is kept for the next run."
 
 
-def parse_on_cluster(
-    batches: Iterator[tuple[list[str], list[str], list[tuple[str, ...]]]], model: str, address: str
-) -> Iterator[Batch]:
-    """From digests, texts and emphasised phrases, in the order in which they finish.
-
-    Dask gives a dead worker's batches to another.
-    """
+def parse_on_cluster(batches: Iterator[Unparsed], model: str, address: str) -> Iterator[Batch]:
+    """In the order in which they finish. Dask gives a dead worker's batches to another."""
     from distributed import Client, Future, wait
 
     try:

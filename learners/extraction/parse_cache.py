@@ -9,7 +9,7 @@ from kg.progress import Progress
 from kg.storage.database import Database
 from kg.storage.journal.documents import Library
 from learners.extraction.annotation import DocumentAnnotation, DocumentAnnotator
-from learners.extraction.dask_parsing import Batch, parse_on_cluster
+from learners.extraction.dask_parsing import Batch, Unparsed, parse_on_cluster
 from learners.extraction.parsing import Parse, parse_texts, version_of
 
 _CHARACTERS_AT_ONCE = 50_000
@@ -36,9 +36,7 @@ class ParseCache:
     def parse(self, digests: Sequence[str], model: str, scheduler: str | None) -> None:
         version = version_of(model)
         missing = self.missing("parse", version, digests)
-        batches = (
-            (own, texts, [self.document(digest).emphasised for digest in own]) for own, texts in self._batches(missing)
-        )
+        batches = self._batches(missing)
         if scheduler:
             parsed = parse_on_cluster(batches, model, scheduler)
         else:
@@ -50,7 +48,7 @@ class ParseCache:
             return
         annotator = make_annotator()
         annotated = (
-            (own, annotator.annotate(texts, list(map(self.parse_of, own)))) for own, texts in self._batches(missing)
+            (own, annotator.annotate(texts, list(map(self.parse_of, own)))) for own, texts, _ in self._batches(missing)
         )
         self._store_all("reading", version, annotated, len(missing), "Extracting relations")
 
@@ -75,13 +73,15 @@ class ParseCache:
         for _ in self._progress.track(stored(), title, count) if count else batches:
             pass
 
-    def _batches(self, digests: Sequence[str]) -> Iterator[Batch]:
-        batch: Batch = ([], [])
+    def _batches(self, digests: Sequence[str]) -> Iterator[Unparsed]:
+        batch: Unparsed = ([], [], [])
         for digest in digests:
+            document = self.document(digest)
             batch[0].append(digest)
-            batch[1].append(self.library.get(digest).text)
+            batch[1].append(document.text)
+            batch[2].append(document.emphasised)
             if sum(map(len, batch[1])) >= _CHARACTERS_AT_ONCE:
                 yield batch
-                batch = ([], [])
+                batch = ([], [], [])
         if batch[0]:
             yield batch

@@ -8,7 +8,7 @@ from kg.documents.document import Document
 from kg.documents.term_list import ListedTerm
 from kg.model.change import Change
 from kg.model.concept import IS_A
-from kg.model.proposal import Alternative, Evidence, Finding
+from kg.model.proposal import Alternative, Finding
 from learners.names import key_of
 from learners.proposals.signals import signals_of
 from learners.proposals.source import LearningContext
@@ -72,7 +72,7 @@ class ListedDefinitionSource:
                 unused += [term.text] * (ontology.definitions.get(iri) != term.definition)
                 continue
             claim = Change(AddDefinition(iri, term.definition, context.style.language, term.references))
-            quote = Evidence(self.document.name, self.document.digest, term.quote, ((0, len(term.text)),))
+            quote = term.evidence_in(self.document)
             yield Finding(claim, _LISTED, "wording", (quote,), signals=signals_of(claim, "list", ontology.graph))
         if unused:
             examples = ", ".join(f"“{text}”" for text in unused[:3])

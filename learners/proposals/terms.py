@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from kg.documents.document import Document
 from kg.documents.term_list import ListedTerm
 from kg.model.concept import IS_A, Edge
-from kg.model.proposal import Evidence, Finding
+from kg.model.proposal import Finding
 from learners.extraction.candidates import CandidateTerm
 from learners.names import key_of
 from learners.proposals.attaching import attach, fall_back, place, trust_genus, without_imported
@@ -64,9 +64,7 @@ class TermListSource:
         terms = [NewTerm(listed.text, context.style.name(listed.text)) for listed in self.terms]
         _define([term for term, listed in zip(terms, self.terms, strict=True) if not listed.definition], context)
         for term, listed in zip(terms, self.terms, strict=True):
-            term.evidence.append(
-                Evidence(self.document.name, self.document.digest, listed.quote, ((0, len(listed.text)),))
-            )
+            term.evidence.append(listed.evidence_in(self.document))
             if listed.definition:
                 term.descriptions, term.definition, term.references = (
                     [listed.definition],

@@ -53,9 +53,8 @@ def suggestions() -> str:
     """With `proposed`, also the new concepts that wait in the queue."""
     typed, proposed = text("q").strip(), []
     if flag("proposed") and may(Role.CURATOR):
-        claims = (
-            claim for claim, _ in workspace().queue.pending_concepts() if normalise(typed) in normalise(claim.text)
-        )
+        wanted = normalise(typed)
+        claims = (claim for claim in workspace().queue.proposed_concepts() if wanted in normalise(claim.text))
         proposed = sorted(claims, key=lambda claim: len(claim.text))[: _SUGGESTIONS // 2]
     matches = concepts().search(typed, limit=_SUGGESTIONS)
     return render_template("parts/suggestions.html", matches=matches, proposed=proposed)

@@ -117,7 +117,7 @@ class AddConcept(_Addition):
             patch.write(write_top_concept(self.subject, scheme, patch.profile) if scheme else [], new_concept=concept)
 
     def _is_in_place(self, iri: str, concepts: Concepts) -> bool:
-        parents = [edge.object for edge in concepts.edges_from(iri) if edge.relation == IS_A]
+        parents = _parents(iri, concepts)
         return self.object in parents if self.object else not parents
 
 
@@ -156,11 +156,9 @@ class AddRelation(_Addition):
 
     def plan(self, patch: Patch) -> None:
         patch.write(write_edge(*self.edge, patch.profile))
-        if self.relation == IS_A and patch.profile.dialect is Dialect.SKOS and self._is_root(patch.concepts):
+        is_broader = self.relation == IS_A and patch.profile.dialect is Dialect.SKOS
+        if is_broader and not _parents(self.subject, patch.concepts):
             patch.remove(*(axiom for axiom in patch.axioms.own(self.subject) if axiom.predicate in v.TOP_CONCEPT))
-
-    def _is_root(self, concepts: Concepts) -> bool:
-        return all(edge.relation != IS_A for edge in concepts.edges_from(self.subject))
 
     def retract(self, patch: Patch) -> None:
         patch.remove_edge(self.edge)
@@ -315,6 +313,10 @@ class AddDefinition(Operation):
     def _present(self, concepts: Concepts) -> list[str]:
         wanted, language_of = primary_language(self.language), concepts.profile.language_of
         return [one.text for one in concepts.definitions(self.subject) if language_of(one.language) == wanted]
+
+
+def _parents(iri: str, concepts: Concepts) -> list[str]:
+    return [edge.object for edge in concepts.edges_from(iri) if edge.relation == IS_A]
 
 
 def _main_scheme(patch: Patch) -> str | None:

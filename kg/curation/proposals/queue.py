@@ -196,6 +196,10 @@ class Queue:
         """The undecided proposals that accepting a new concept would take along, from the top down."""
         return awaited(claim, self._proposals)
 
+    def proposed_concepts(self) -> list[Change]:
+        """The pending ones, in no order, which spares ranking the queue."""
+        return list(self._proposals.claims(Status.PENDING, Kind.CONCEPT).values())
+
     def pending_concepts(self) -> list[tuple[Change, float]]:
         """With their confidences."""
         claims = self._proposals.claims(Status.PENDING, Kind.CONCEPT)
