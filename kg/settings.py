@@ -15,6 +15,7 @@ from pydantic import (
     field_validator,
 )
 
+from kg.model.conventions import Conventions
 from kg.model.profile import Profile
 
 _HOST = r"([a-z0-9._-]+|\[[0-9a-f:]+\])(:[0-9]+)?"
@@ -79,6 +80,13 @@ class CurationSettings(_Table):
         return bounds
 
 
+class CheckSettings(_Table):
+    """The table [checks]: which of the project's own checks the gate runs."""
+
+    queries: list[str] = []  # further files, or patterns for them, relative to the source's folder
+    skip: list[str] = []  # the names of queries and of ROBOT's rules
+
+
 class NetworkSettings(_Table):
     """The table [network]: which other sites may call or be called."""
 
@@ -138,6 +146,8 @@ class Settings(_Table):
     """The whole of a workspace's settings.toml."""
 
     ontology: dict[str, Any] = {}  # fields of Profile, which win over what import detected
+    conventions: dict[str, Any] = {}  # fields of Conventions, likewise
+    checks: CheckSettings = CheckSettings()
     curation: CurationSettings = CurationSettings()
     learning: LearningSettings = LearningSettings()
     limits: Limits = Limits()
@@ -149,4 +159,10 @@ class Settings(_Table):
     @classmethod
     def _holds_profile_fields(cls, fields: dict[str, Any]) -> dict[str, Any]:
         Profile(**fields)
+        return fields
+
+    @field_validator("conventions")
+    @classmethod
+    def _holds_conventions(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        Conventions(**fields)
         return fields

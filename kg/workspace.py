@@ -12,6 +12,8 @@ from kg.curation.editing import Editing
 from kg.curation.history import History
 from kg.curation.proposals.queue import Queue
 from kg.curation.undo import Undo
+from kg.curation.updating import Updated, Updating
+from kg.curation.validation.project import project_faults
 from kg.errors import InputError
 from kg.exporting.export import Export, export
 from kg.files import write_atomically
@@ -23,10 +25,11 @@ from kg.lookup.annotation.annotator import Annotator
 from kg.lookup.annotation.mentions import Mentions
 from kg.lookup.annotation.recogniser import Mention
 from kg.lookup.concepts import Concepts
+from kg.lookup.description import DescribedConcept, Description
 from kg.lookup.search.names import Match
 from kg.memory import without_collection
 from kg.model.change import Change
-from kg.model.concept import IS_A, SYNONYM, Concept, Edge
+from kg.model.concept import IS_A, SYNONYM, Edge
 from kg.model.names import normalise
 from kg.model.vocabulary import NOTHING
 from kg.navigation.ontology import Ontology
@@ -35,14 +38,14 @@ from kg.operations.documents.service import Documents
 from kg.reasoning.explanation import EQUIVALENT_TO, Explanation
 from kg.reasoning.inspection import check_ontology, explain_edge
 from kg.reasoning.report import Check, Report
-from kg.reasoning.state import Current
+from kg.reasoning.state import Current, State
 from kg.settings import Settings
 from kg.sparql.endpoint import SparqlEndpoint
 from kg.sparql.messages import GRAPH_TYPES, JSON_RESULTS, Query, QueryResult
-from kg.sparql.updating import Updated, Updating
 from kg.storage.folder import Folder
 from kg.storage.indexed import JOURNAL, existing
 from kg.storage.journal.revisions import Entry
+from kg.suggesting.suggestion import Suggesting, Suggestion
 
 if TYPE_CHECKING:
     import rdflib
@@ -69,6 +72,7 @@ class Workspace:
         self.schemes = self._folder.schemes
         self.translations = self._folder.translations
         self.ontology = Ontology(self._current)
+        self.suggesting = Suggesting(self._current)
         self.changes = History(self._current)
         self.queue = Queue(self._current)
         self.decisions = Decisions(self._current)
@@ -172,8 +176,21 @@ class Workspace:
     ) -> list[Match]:
         return self.concepts.search(text, language, limit, branch=branch, retired=retired, offset=offset)
 
-    def show(self, name: str) -> Concept:
-        return self.ontology.concept(name)
+    def show(self, name: str, language: str = "") -> DescribedConcept:
+        return self.description(name).concept(language)
+
+    def description(self, name: str) -> Description:
+        state = self._current.state
+        return state.description(state.concepts.resolve(name))
+
+    def suggest(self, label: str, definition: str = "") -> Suggestion:
+        """Completes a term from the ontology's own patterns, and changes nothing."""
+        return self.suggesting.suggest(label, definition)
+
+    @property
+    def state(self) -> State:
+        """The latest revision, for front ends."""
+        return self._current.state
 
     def annotate(
         self, text: str, language: str = "", *, branch: str = "", longest: bool = False, rivals: bool = False
@@ -202,7 +219,7 @@ class Workspace:
 
     @without_collection()
     def check(self, skip: Collection[Check] = ()) -> Report:
-        return check_ontology(self._current.state, skip)
+        return check_ontology(state := self._current.state, skip, project_faults(state, skip))
 
     def check_claim(self, claim: Change) -> Report:
         """The gate's full verdict on a change, and its consequences, without making it."""
@@ -238,4 +255,4 @@ class Workspace:
 
     def export(self, file: StrPath, format: str | None = None, *, force: bool = False) -> Export:
         """Write the ontology with the accepted changes, or a report on it. `force` replaces any file."""
-        return export(self._folder, self.concepts, Path(file), format, force=force)
+        return export(self._current.state, Path(file), format, force=force)

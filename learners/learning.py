@@ -17,6 +17,7 @@ from learners.extraction.language import is_likelier_in
 from learners.names import key_of
 from learners.pipeline import Pipeline, run_sources
 from learners.proposals.definitions import ListedDefinitionSource
+from learners.proposals.logical_definitions import LogicalDefinitionSource
 from learners.proposals.mappings import MappingSource
 from learners.proposals.source import ProposalSource
 from learners.proposals.terms import TermListSource
@@ -115,6 +116,12 @@ def learn_terms(
         if findings := [finding for source in sources for finding in source.findings(context)]:
             workspace.library.add_documents([document])
         return LearnResult.of(1, workspace.queue.submit(findings))
+
+
+def learn_patterns(workspace: Workspace, progress: Progress = SILENT) -> LearnResult:
+    """Logical definitions for the concepts that fit one of the ontology's patterns. It needs no documents."""
+    findings = LogicalDefinitionSource().findings(Pipeline.of(workspace, progress=progress).context())
+    return LearnResult.of(0, workspace.queue.submit(findings))
 
 
 def propose_mappings(

@@ -29,6 +29,7 @@ from learners.ontology import RELATIONS, SAME_MEANING, OntologyView
 from learners.proposals.abbreviations import AbbreviationSource
 from learners.proposals.definitions import DefinitionSource
 from learners.proposals.edges import EdgeSource
+from learners.proposals.logical_definitions import LogicalDefinitionSource
 from learners.proposals.source import LearningContext, ProposalSource, QueuedConcept
 from learners.proposals.style import WritingStyle
 from learners.proposals.terms import NewTermSource
@@ -40,6 +41,7 @@ SOURCES: list[ProposalSource] = [
     AbbreviationSource(),
     EdgeSource(),
     DefinitionSource(),
+    LogicalDefinitionSource(),
 ]
 _LEARNT_KINDS = (Kind.CONCEPT, Kind.RELATION, Kind.SYNONYM)  # of the rejections that the models train on
 _VERSION = 7  # raise it when annotations, features or training change, and what is saved is made again
@@ -116,6 +118,9 @@ class Pipeline:
             is_imported=is_imported,
             load_inputs=inputs,
             load_predictor=cache(lambda: self._predictor(inputs(), seed)),
+            patterns=self.workspace.suggesting
+            if primary_language(self.language) == concepts.profile.language_of("")
+            else None,
             pending=[one for one in pending if primary_language(one.claim.language) == primary_language(self.language)],
             decided={key_of(claim.text) for claim in queue.rejected() if claim.kind in (Kind.CONCEPT, Kind.SYNONYM)},
             seed=seed,

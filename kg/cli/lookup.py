@@ -1,14 +1,19 @@
 """Commands that read concepts."""
 
 from collections.abc import Iterator
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from kg.cli.common import BranchOption, JsonOption, LanguageOption, WorkspaceOption, answer, note
 from kg.lookup.concepts import Concepts, open_concepts
 from kg.lookup.search.names import Match
-from kg.model.concept import Concept
+from kg.model.profile import Dialect
+from kg.model.reading import name_scopes
+from kg.model.vocabulary import DEPRECATED, OBO_ID, REPLACING
+
+if TYPE_CHECKING:
+    from kg.lookup.description import DescribedConcept
 
 
 def lookup(
@@ -25,14 +30,18 @@ def lookup(
     matches = concepts.search(text, language or "", limit, branch=branch, retired=retired)
     if not matches:
         note(f"No concept matches “{text}”.")
+    for match in [] if retired else concepts.retired_matches(text):
+        note(_line(match, concepts))
     answer(as_json, [vars(match) for match in matches], (_line(match, concepts) for match in matches))
 
 
 def show(concept: str, workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
     """Show one concept, named by IRI, CURIE or label."""
-    concepts = open_concepts(workspace)
-    found = concepts.get(concepts.resolve(concept))
-    answer(as_json, vars(found), _describe(found, concepts))
+    from kg.workspace import Workspace  # `lookup` starts without the store
+
+    opened = Workspace(workspace)
+    found = opened.show(concept)
+    answer(as_json, vars(found), _describe(found, opened.concepts))
 
 
 def _line(match: Match, concepts: Concepts) -> str:
@@ -42,7 +51,7 @@ def _line(match: Match, concepts: Concepts) -> str:
     return line + "  retired" * match.retired
 
 
-def _describe(concept: Concept, concepts: Concepts) -> Iterator[str]:
+def _describe(concept: "DescribedConcept", concepts: Concepts) -> Iterator[str]:
     def named(iri: str) -> str:
         return f"{concepts.label(iri)} ({concepts.prefixes.shorten(iri)})"
 
@@ -62,3 +71,13 @@ def _describe(concept: Concept, concepts: Concepts) -> Iterator[str]:
             yield f"  {kind}: {name.text}" + (f" ({name.language})" if name.language else "")
     yield from (f"  {concepts.phrase(edge.relation)} {named(edge.object)}" for edge in concepts.edges_from(concept.iri))
     yield from (f"  is disjoint with {named(other)}" for other in concept.disjoint_with)
+    yield from (f"  {axiom}" for axiom in concept.axioms)
+    said = {*name_scopes(concepts.profile), *REPLACING, DEPRECATED, OBO_ID}
+    for one in concept.annotations:
+        notes = ", ".join(concepts.prefixes.shorten(note["value"]) for note in one["annotations"])
+        if one["property"] == concepts.profile.definition and one["value"] == concept.definition:
+            yield from [f"  the definition cites {notes}"] * bool(notes)
+        elif one["property"] not in said and not (
+            concepts.profile.dialect is Dialect.SKOS and one["value"] in concepts
+        ):
+            yield f"  {one['label']}: {concepts.prefixes.shorten(one['value'])}" + f" [{notes}]" * bool(notes)

@@ -23,6 +23,7 @@ _CORE = {
     "export": "kg.cli.ontology:export",
     **{name: f"kg.cli.checks:{name}" for name in ("check", "explain")},
     **{name: f"kg.cli.ontology:{name}" for name in ("history", "undo")},
+    **{name: f"kg.cli.terms:{name}" for name in "add suggest define rename move edit retire merge".split()},
     **{name: f"kg.cli.review:{name}" for name in ("proposals", "propose", "accept", "reject", "reopen")},
     **{name: f"kg.cli.lookup:{name}" for name in ("lookup", "show")},
     "annotate": "kg.cli.annotation:annotate",
@@ -41,7 +42,7 @@ class _LazyCommands(Mapping[str, Any]):
         if isinstance(command, typer.Typer):
             holder.add_typer(command, name=name)
         else:
-            holder.command(name)(command)
+            holder.command(name, cls=vars(command).get("command_class"))(command)
         return typer.main.get_group(holder).commands[name]
 
     def __iter__(self) -> Iterator[str]:

@@ -66,21 +66,25 @@ def _report(result: ImportResult, action: str, file: Path, workspace: Path, as_j
         TerminalProgress().warn(warning)
     if result.missing_imports:
         TerminalProgress().warn(f"Imports are missing. {Hint.SUPPLY_IMPORTS.worded(COMMAND_LINE)}")
-    profile, short = result.profile, Prefixes({}).shorten
+    profile, conventions, short = result.profile, result.conventions, Prefixes({}).shorten
     lines = [
         f"{action} {file.name}: {result.concepts:,} concept{'s' * (result.concepts != 1)}, {result.triples:,} triples."
     ]
     if names := ", ".join(Path(path).name for path in result.imports.values()):
         lines.append(f"Imports: {names}. Read-only concepts from them: {result.imported_concepts:,}.")
+    if result.checks:
+        lines.append(f"The project's checks: {', '.join(result.checks)}.")
     if counts := result.counts():
         lines.append(f"Accepted changes: {counts}.")
     lines += [
         f"Dialect {profile.dialect.upper()}, language {profile.language}. Labels: {short(profile.label)}; "
         f"synonyms: {short(profile.synonym)}; definitions: {short(profile.definition)}; "
         f"part-of: {short(profile.part_of)}.",
+        f"Contributors: {short(conventions.contributor) or 'none'}; dates: {short(conventions.date) or 'none'}; "
+        f"references: {short(conventions.reference)}.",
         f"To change these, edit {workspace / 'settings.toml'}.",
     ]
-    answer(as_json, {**vars(result), "profile": profile.model_dump()}, lines)
+    answer(as_json, {**vars(result), "profile": profile.model_dump(), "conventions": conventions.model_dump()}, lines)
 
 
 def export(
@@ -98,6 +102,7 @@ def export(
     for warning in result.warnings:
         TerminalProgress().warn(warning)
     value = {"file": str(file), "format": result.format, "revision": opened.revision, "warnings": result.warnings}
+    value["terms_to_import"] = result.terms_to_import
     answer(as_json, value, [f"Wrote {file} ({result.format}) at revision {opened.revision}."])
 
 

@@ -50,7 +50,7 @@ class Committer:
         state = self._current.state
         revision, cleared = state.revision, set[Change]()
         if len(batch) > 1:
-            cleared = Gate(state).check_batch([plan(self._claim(one), state) for one in batch], hermit)
+            cleared = Gate(state).check_batch([self._plan(one, state) for one in batch], hermit)
         for decision in batch:
             if (state := self._current.state).revision != revision or self._journal.needs_rebase:
                 return

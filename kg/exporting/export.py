@@ -7,17 +7,18 @@ from pathlib import Path
 
 from kg.errors import FileError, InputError, naming
 from kg.exporting import mappings, names, robot, summary
+from kg.exporting.foreign_terms import terms_to_import, with_declarations
 from kg.files import extension
 from kg.formats.export import render
 from kg.formats.parsed import Written
 from kg.formats.source import SourceFile
-from kg.formats.syntaxes import EXTENSIONS, Syntax
-from kg.lookup.concepts import Concepts
+from kg.formats.syntaxes import EXTENSIONS, TABLES, Syntax
 from kg.model.axioms import Axiom
+from kg.reasoning.state import State
 from kg.storage.folder import Folder
 from kg.storage.outputs import Holds
 
-_REPORTS: dict[str, Callable[[Folder, Concepts, Path], Written]] = {
+_REPORTS: dict[str, Callable[[State, Path], Written]] = {
     "markdown": summary.write,
     "robot": robot.write,
     "sssom": mappings.write,
@@ -44,9 +45,11 @@ class Export:
     data: bytes
     format: str
     warnings: list[str]
+    terms_to_import: list[str]  # the CURIEs of other ontologies' terms that the changes use, and the imports lack
 
 
-def export(folder: Folder, concepts: Concepts, target: Path, form: str | None, *, force: bool = False) -> Export:
+def export(state: State, target: Path, form: str | None, *, force: bool = False) -> Export:
+    folder, concepts = state.folder, state.concepts
     revision, (closure, delta) = folder.journal.revision, folder.journal.current()
     source = closure.source
     form = _named_format(form) if form else _format_for(target, source)
@@ -54,20 +57,23 @@ def export(folder: Folder, concepts: Concepts, target: Path, form: str | None, *
     imports = [file.path for file in folder.imported.companions.imports.values() if file.path.is_absolute()]
     outputs.check(target, holds, inputs=imports, force=force)  # early too, since a large file takes a while
     is_called_gz = target.suffix.lower() == ".gz"
+    foreign = terms_to_import(delta, concepts)
     if form in _REPORTS:
-        written = _REPORTS[form](folder, concepts, target)
+        written = _REPORTS[form](state, target)
         written.data = gzip.compress(written.data, mtime=0) if is_called_gz else written.data
     else:
         same_kind = form == source.syntax and target.suffix.lower() == source.path.suffix.lower()
         packed = source.data != source.content if same_kind else is_called_gz
+        delta = delta if form in (*TABLES, Syntax.OBO) else with_declarations(delta, foreign, closure)
         with naming(target):
             written = render(closure, delta, Syntax(form), concepts.profile, packed=packed)
     outputs.write(target, written.data, holds, force=force)
     if form not in _REPORTS:
         folder.journal.record_export(revision)
-    return Export(
-        written.data, form, written.warnings + _unheld(folder, written.inexpressible, form) + _waiting(folder)
-    )
+    wanted = list(map(concepts.prefixes.shorten, foreign))
+    warnings = written.warnings + _unheld(folder, written.inexpressible, form) + _waiting(folder)
+    warnings += [f"No loaded import holds {', '.join(wanted)}. See that the project imports them."] * bool(wanted)
+    return Export(written.data, form, warnings, wanted)
 
 
 def _named_format(name: str) -> str:

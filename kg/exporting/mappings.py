@@ -13,15 +13,16 @@ from kg.model.axioms import Text, Value
 from kg.model.change import Change, Kind
 from kg.model.proposal import Status
 from kg.model.xrefs import refers_to
-from kg.storage.folder import Folder
+from kg.reasoning.state import State
 
 _LICENCES = (v.DCTERMS + "license", "http://creativecommons.org/ns#license")
 _HEADER = ["subject_id", "subject_label", "predicate_id", "object_id", "object_label", "mapping_justification"]
 _CURIE = re.compile(r"([A-Za-z_][\w.-]*):(?!//)(\S+)")
 
 
-def write(folder: Folder, concepts: Concepts, _: Path) -> Written:
+def write(state: State, _: Path) -> Written:
     """SKOS matches, xrefs, and equivalences to classes of other ontologies."""
+    folder, concepts = state.folder, state.concepts
     closure, delta = folder.journal.current()
     axioms, ontology = delta.apply(closure.source.parsed.axioms), folder.outline.iri
     own = set(concepts.own_iris())

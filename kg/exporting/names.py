@@ -11,21 +11,23 @@ from kg.formats import xml
 from kg.formats.parsed import Written
 from kg.lookup.concepts import Concepts
 from kg.model.concept import Name
-from kg.storage.folder import Folder
+from kg.reasoning.state import State
 
 # A broader, narrower or related synonym is no term for the concept itself.
 _STATUS = {"label": "preferredTerm-admn-sts", "exact": "admittedTerm-admn-sts"}
 
 
-def write_table(_: Folder, concepts: Concepts, target: Path) -> Written:
+def write_table(state: State, target: Path) -> Written:
+    concepts = state.concepts
     rows = [["id", "iri", "name", "language", "scope"]]
     for iri, names in _by_concept(concepts):
         rows += [[concepts.prefixes.shorten(iri), iri, name.text, name.language, name.scope] for name in names]
     return write_sheet(rows, target, default=",")
 
 
-def write_tbx(folder: Folder, concepts: Concepts, _: Path) -> Written:
+def write_tbx(state: State, _: Path) -> Written:
     """TBX-Basic in the form of ISO 30042:2008, which translation tools read most widely."""
+    folder, concepts = state.folder, state.concepts
     main = concepts.profile.language
     root = etree.Element("martif", {"type": "TBX-Basic", xml.LANGUAGE: main})
     _add(root, "martifHeader/fileDesc/sourceDesc/p", folder.imported.path.name)

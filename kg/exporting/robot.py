@@ -3,13 +3,15 @@
 from pathlib import Path
 
 from kg.exporting.sheets import write_sheet
+from kg.formats.manchester.writer import ManchesterWriter
 from kg.formats.parsed import Written
 from kg.lookup.concepts import Concepts
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Some, Text, Value
 from kg.model.declarations import own_part
 from kg.model.prefixes import Prefixes
-from kg.storage.folder import Folder
+from kg.model.reading import is_logical_definition
+from kg.reasoning.state import State
 
 # A column's heading and template string, with those of the annotations on its axiom.
 _Group = tuple[tuple[str, str], ...]
@@ -17,8 +19,9 @@ _TYPE: _Group = (("type", "TYPE"),)
 _PREFIXES = Prefixes({})
 
 
-def write(folder: Folder, concepts: Concepts, target: Path) -> Written:
+def write(state: State, target: Path) -> Written:
     """One row for each concept of each change. A template cannot remove anything."""
+    folder, concepts = state.folder, state.concepts
     rows: list[tuple[str, dict[_Group, list[str]]]] = []
     unheld: list[Axiom] = []
     net = set(folder.journal.delta().added)  # an edit may have taken part of a change back
@@ -50,6 +53,8 @@ def write(folder: Folder, concepts: Concepts, target: Path) -> Written:
 
 
 def _has_a_column(axiom: Axiom) -> bool:
+    if is_logical_definition(axiom):
+        return True
     if isinstance(axiom.value, Some):
         return axiom.predicate == v.SUBCLASS_OF and isinstance(axiom.value.filler, str)
     return isinstance(axiom.value, str | Text) and axiom.predicate not in (v.EQUIVALENT_CLASS, v.DISJOINT_WITH)
@@ -65,11 +70,17 @@ def _cell(predicate: str, value: Value, concepts: Concepts) -> tuple[tuple[str, 
     if isinstance(value, Text):
         marked = f"AL {name}@{value.language}" if value.language else f"AT {name}^^{_name(value.datatype)}"
         return (heading, marked if value.language or value.datatype else f"A {name}"), value.value
+
+    def in_expression(iri: str) -> str:
+        """ROBOT finds a relation by its label."""
+        label = concepts.property_label(iri)
+        return f"'{label}'" if label and "'" not in label else _name(iri) if _name(iri) != iri else f"<{iri}>"
+
+    if predicate == v.EQUIVALENT_CLASS:
+        return ("logical definition", "EC %"), ManchesterWriter(in_expression).text(value)
     if isinstance(value, Some):
-        # ROBOT finds a relation by its label.
-        label = concepts.property_label(value.property)
-        relation = f"'{label}'" if label and "'" not in label else _name(value.property)
-        return (label or heading, f"SC {relation} some %"), _name(str(value.filler))
+        heading = concepts.property_label(value.property) or heading
+        return (heading, f"SC {in_expression(value.property)} some %"), _name(str(value.filler))
     if predicate == v.TYPE:
         return _TYPE[0], "owl:Class" if value != v.SKOS_CONCEPT else _name(v.SKOS_CONCEPT)
     return ("parent", "SC %") if predicate == v.SUBCLASS_OF else (heading, f"AI {name}"), _name(str(value))

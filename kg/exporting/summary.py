@@ -2,13 +2,22 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
+from kg.curation.changes.description import describe
+from kg.errors import LimitError
+from kg.exporting.foreign_terms import terms_to_import
 from kg.formats.parsed import Written
 from kg.lookup.concepts import Concepts
+from kg.model import vocabulary as v
+from kg.model.axioms import Delta
 from kg.model.change import Change, Kind, OperationData, is_placeholder
+from kg.model.concept import Edge
 from kg.model.proposal import Evidence, Proposal
-from kg.storage.folder import Folder
+from kg.reasoning.reclassification import inferences_changed
+from kg.reasoning.state import State
 from kg.storage.journal.revisions import Entry, EntryKind
 
 _HEADINGS = {
@@ -16,59 +25,95 @@ _HEADINGS = {
     Kind.RELATION: "New relations",
     Kind.SYNONYM: "New synonyms",
     Kind.DEFINITION: "New definitions",
+    Kind.LOGICAL_DEFINITION: "New logical definitions",
     Kind.MAPPING: "New mappings",
     "edited": "Edits",
     "undone": "Removed",
+    "gained": "Newly inferred",
+    "lost": "No longer inferred",
+    "foreign": "Terms to import",
 }
 _MOST_QUOTES = 2
 
 
-def write(folder: Folder, concepts: Concepts, _: Path) -> Written:
+def write(state: State, _: Path) -> Written:
+    folder, concepts = state.folder, state.concepts
     sections: dict[str, list[str]] = defaultdict(list)
     for change in folder.journal.unmerged():
-        curator = folder.public_name(change.author)
+        curator, is_undone = folder.public_name(change.author), change.kind is EntryKind.REVERT
         proposal = folder.proposals.get(change.proposal or 0)
-        if proposal.claim.is_additive and proposal.claim.kind is not Kind.EDIT:
-            section: str = "undone" if change.kind is EntryKind.REVERT else proposal.claim.kind
-            line = _addition(change, proposal, concepts, curator)
+        if _is_addition(proposal.claim):
+            section: str = "undone" if is_undone else proposal.claim.kind
+            lines = list(_addition(change, proposal, concepts, curator))
         else:
-            section, line = "edited", f"- {_escaped(change.summary)}. {_credit('Edited', change, curator)}"
-        quotes = [] if change.kind is EntryKind.REVERT else proposal.evidence[:_MOST_QUOTES]
-        cited = (f"  - “{_escaped(item.quote)}”{_source(item)}" for item in quotes)
-        sections[section].append("\n".join([line, *cited]))
+            section, lines = "edited", [f"- {_escaped(change.summary)}. {_credit('Edited', change, curator)}"]
+            added, removed = describe(folder.journal.renamed_delta(change), state, with_ids=True)
+            lines += [f"  - Removed: {_escaped(one)}" for one in removed]
+            lines += [f"  - Added: {_escaped(one)}" for one in added]
+        quotes = [] if is_undone else proposal.evidence[:_MOST_QUOTES]
+        sections[section].append("\n".join([*lines, *(f"  - “{_escaped(q.quote)}”{_source(q)}" for q in quotes)]))
+    delta = folder.journal.delta()
+    for section, edges in zip(("gained", "lost"), _reclassified(delta, state), strict=True):
+        sections[section] = [
+            f"- {_concept(below, concepts)} {concepts.phrase(relation)} {_concept(above, concepts)}."
+            for below, relation, above in edges
+        ]
+    sections["foreign"] = [f"- `{concepts.prefixes.shorten(iri)}`" for iri in terms_to_import(delta, concepts)]
     lines = [f"## Changes to {_escaped(folder.imported.path.name)}"]
     for kind, heading in _HEADINGS.items():
         if entries := sections.get(kind):
             lines += ["", f"### {heading} ({len(entries)})", "", *entries]
-    return Written("\n".join([*lines, *([] if sections else ["", "There are none."]), ""]).encode())
+    return Written("\n".join([*lines, *([] if lines[1:] else ["", "There are none."]), ""]).encode())
 
 
-def _addition(change: Entry, proposal: Proposal, concepts: Concepts, curator: str) -> str:
+def _is_addition(change: Change) -> bool:
+    first = change.operations[0]
+    if change.kind is Kind.LOGICAL_DEFINITION:
+        return not vars(first).get("former")
+    return change.kind is Kind.CONCEPT or (change.is_additive and change.kind is not Kind.EDIT)
+
+
+def _reclassified(delta: Delta, state: State) -> tuple[list[Edge], list[Edge]]:
+    retired = {str(axiom.subject) for axiom in delta.added if axiom.predicate == v.DEPRECATED}
+    if delta:
+        with suppress(LimitError), state.logic() as logic:
+            return inferences_changed(logic.reasoner, *logic.changes_in(delta), retired)
+    return [], []
+
+
+def _concept(iri: str | None, concepts: Concepts, label: str | None = None) -> str:
+    curie = concepts.prefixes.shorten(iri) if iri and not is_placeholder(iri) else ""
+    if (label := label or concepts.label(iri or "")) == curie:
+        return f"`{curie}`"
+    return f"**{_escaped(label)}**" + f" (`{curie}`)" * bool(curie)
+
+
+def _addition(change: Entry, proposal: Proposal, concepts: Concepts, curator: str) -> Iterator[str]:
     claim = proposal.claim
-
-    def concept(iri: str | None, label: str | None = None) -> str:
-        identifier = f" (`{concepts.prefixes.shorten(iri)}`)" if iri and not is_placeholder(iri) else ""
-        return f"**{_escaped(label or concepts.label(iri or ''))}**{identifier}"
-
-    subject = concept(change.concept, claim.text) if claim.kind is Kind.CONCEPT else concept(claim.subject)
+    is_new = claim.kind is Kind.CONCEPT
+    subject = _concept(change.concept, concepts, claim.text) if is_new else _concept(claim.subject, concepts)
 
     def predicate(one: OperationData) -> str:
+        text, cited = f"“{_escaped(one.text)}”", "".join(f" ({_escaped(cited)})" for cited in one.references)
         if one.kind is Kind.DEFINITION:
-            return f"is defined as “{_escaped(one.text)}”" + "".join(
-                f" ({_escaped(cited)})" for cited in one.references
-            )
+            return f"is defined as {text}{cited}"
+        if one.kind is Kind.LOGICAL_DEFINITION:
+            return f"is equivalent to {_escaped(one.text)}"
+        if one.kind is Kind.EDIT:
+            return f"has the {one.relation} {text}"
         if one.kind is Kind.SYNONYM:
             scope = concepts.remark(Change(one))
-            target = f"“{_escaped(one.text)}”" + f" ({scope})" * bool(scope)
+            target = text + f" ({scope})" * bool(scope) + cited
         elif not one.object:
             return "is a root concept"
         else:
-            target = concept(one.object, one.object_label)
+            target = _concept(one.object, concepts, one.object_label)
         return f"{_escaped(concepts.phrase(one.relation))} {target}"
 
-    credit = _credit("Undone" if change.kind is EntryKind.REVERT else "Accepted", change, curator)
     first, *others = map(predicate, claim.operations)
-    return "\n".join([f"- {subject} {first}. {credit}", *(f"  - It {other}." for other in others)])
+    action = "Undone" if change.kind is EntryKind.REVERT else "Accepted"
+    yield f"- {subject} {first}. {_credit(action, change, curator)}"
+    yield from (f"  - It {other}." for other in others)
 
 
 def _credit(action: str, change: Entry, curator: str) -> str:

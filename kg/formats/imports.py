@@ -16,6 +16,7 @@ from kg.errors import FileError, InputError
 from kg.files import MAX_BYTES, extension, read_bytes
 from kg.formats.closure import Closure
 from kg.formats.id_ranges import find_id_policy
+from kg.formats.project_checks import find_checks
 from kg.formats.source import SourceFile
 from kg.formats.syntaxes import EXTENSIONS, TABLES
 from kg.model import vocabulary as v
@@ -62,7 +63,7 @@ def resolve(source: SourceFile, fetched: Mapping[str, SourceFile], *, fetch: boo
                 seen |= _names(found)
                 imports[iri] = found
                 waiting.append(found)
-    return Closure(source, imports, missing, find_id_policy(source))
+    return Closure(source, imports, missing, find_id_policy(source), find_checks(folder, confined=confined))
 
 
 def _key(iri: str) -> str:

@@ -13,10 +13,13 @@ from kg.formats.source import SourceFile
 from kg.importing.report import Fates, Survey
 from kg.model import vocabulary as v
 from kg.model.concept import Facts
+from kg.model.conventions import Conventions
 from kg.model.outline import ontology_iri
 from kg.model.profile import Profile
+from kg.model.provenance import Provenance
 from kg.reasoning.state import Current, State
 from kg.storage.folder import Folder
+from kg.storage.journal.revisions import now
 from kg.storage.journal.sources import Companions, Import
 
 _FEW = 5  # concepts, or properties, that a newer version may lack
@@ -36,6 +39,8 @@ class ImportResult(Fates):
     imports: dict[str, str]  # from an import's IRI to the file that it was read from
     missing_imports: list[str]
     profile: Profile
+    conventions: Conventions
+    checks: list[str]  # the names of the project's queries
 
 
 def downloads(folder: Folder) -> dict[str, SourceFile]:
@@ -55,7 +60,9 @@ def resolve_upload(source: SourceFile, folder: Folder, *, replace: bool) -> Clos
     previous = None if replace else folder.journal.latest_import()
     kept = folder.journal.sources.closure(previous) if previous else Closure(source)
     closure = resolve(source, kept.imports, fetch=False, confined=True)
-    return Closure(source, closure.imports, closure.missing, closure.id_policy or kept.id_policy)
+    return Closure(
+        source, closure.imports, closure.missing, closure.id_policy or kept.id_policy, closure.checks or kept.checks
+    )
 
 
 def import_closure(current: Current, closure: Closure, author: str, *, replace: bool, force: bool) -> ImportResult:
@@ -85,6 +92,11 @@ def import_closure(current: Current, closure: Closure, author: str, *, replace: 
         ranges_for(author, folder.settings.curation, closure.id_policy)
     except NoIdentifierError as error:
         warnings.append(f"{error} Until then you cannot accept new concepts.")
+    if folder.conventions.contributor_as != "text" and not _is_credited(folder, author):
+        warnings.append(
+            "This ontology credits its contributors by ORCID. To be credited too, add to settings.toml, under "
+            f'[curation]: curators = {{ "{author}" = "https://orcid.org/…" }}'
+        )
     return ImportResult(
         **vars(fates),
         revision=state.revision,
@@ -95,7 +107,14 @@ def import_closure(current: Current, closure: Closure, author: str, *, replace: 
         imports={iri: str(file.path) for iri, file in closure.imports.items()},
         missing_imports=list(closure.missing),
         profile=state.profile,
+        conventions=folder.conventions,
+        checks=list(closure.checks.queries),
     )
+
+
+def _is_credited(folder: Folder, curator: str) -> bool:
+    credit = Provenance.of("", (), folder.public_name(curator), now()).credit(conventions := folder.conventions)
+    return not conventions.contributor or folder.profile.provenance == "none" or conventions.contributor in dict(credit)
 
 
 def _record(

@@ -1,5 +1,6 @@
 """Concepts by identifier, and what the ontology says about each."""
 
+import json
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TypeVar
@@ -7,15 +8,30 @@ from typing import TypeVar
 from kg.errors import InputError, NotFoundError
 from kg.lookup.hierarchy import Hierarchy
 from kg.lookup.search.names import Match, NameSearch, SearchFilters
+from kg.model.axioms import Value
 from kg.model.change import Change, Kind, is_placeholder, label_of
-from kg.model.concept import EXACT, IS_A, PART_OF, RELATED_TO, SYNONYM, Concept, Definition, Edge, Grouping, Link, Name
+from kg.model.concept import (
+    EXACT,
+    IS_A,
+    PART_OF,
+    RELATED_TO,
+    SYNONYM,
+    Concept,
+    Definition,
+    Edge,
+    Grouping,
+    Link,
+    LogicalDefinition,
+    Name,
+)
 from kg.model.names import normalise, primary_language, words_of_identifier
 from kg.model.prefixes import Prefixes
 from kg.model.profile import Dialect, Profile
-from kg.model.vocabulary import EQUIVALENT_CLASS, EXACT_MATCH, local_name
+from kg.model.vocabulary import EQUIVALENT_CLASS, EXACT_MATCH, OBO, local_name
 from kg.model.writing import as_written
 from kg.model.xrefs import refers_to
-from kg.storage.derived.index import Index
+from kg.storage.database import AMONG
+from kg.storage.derived.index import EXPRESSION, Index
 from kg.storage.indexed import IndexedFolder, existing
 
 Worded = TypeVar("Worded", Name, Definition)
@@ -82,6 +98,7 @@ class Concepts:
             " UNION SELECT retired, 0, 2, iri FROM concepts WHERE local = ?3 COLLATE NOCASE",
             *(name, normalise(name), name.replace(":", "_")),
         ).fetchall()
+        rows = rows or [(1, 0, 0, iri) for iri in self.retired_as(name)]
         if not rows:
             near = " or ".join(f"“{match.label}”" for match in self.search(name, limit=3))
             raise NotFoundError(f"No concept is called “{name}”." + (f" Did you mean {near}?" if near else ""))
@@ -91,6 +108,18 @@ class Concepts:
             options = ", ".join(f"{self.prefixes.shorten(iri)} ({self.label(iri)})" for iri in iris[:10])
             raise InputError(f"“{name}” names {len(iris)} concepts: {options}. Give the identifier.")
         return str(iris[0])
+
+    def retired_matches(self, text: str) -> list[Match]:
+        """The retired concepts that had this ID or name. Whoever looks for one wants to know its replacement."""
+        iris = dict.fromkeys([*self.finder.identifiers.concepts(text.strip()), *self.retired_as(text)])
+        found = (self.search(iri, limit=1, retired=True) for iri in iris if self.is_retired(iri))
+        return [match for matches in found for match in matches]
+
+    def retired_as(self, name: str) -> list[str]:
+        """The retired concepts that had this name, whatever has been put before it."""
+        keys = json.dumps([normalise(f"{mark} {name}") for mark in ("", "obsolete", "deprecated")])
+        query = f"SELECT DISTINCT iri FROM names JOIN concepts ON iri = concept WHERE key {AMONG} AND retired"
+        return self._db.column(query, keys)
 
     def resolve_relation(self, name: str) -> str:
         key = normalise(name)
@@ -102,6 +131,8 @@ class Concepts:
             spellings = (label, local_name(iri), words_of_identifier(local_name(iri)))
             if iri in (name, self.prefixes.expand(name)) or key in map(normalise, spellings):
                 return PART_OF if iri == self.profile.part_of else str(iri)
+        if self.prefixes.expand(name) == self.profile.part_of:
+            return PART_OF
         choices = ", ".join([*_PHRASES, *sorted(properties.values())[:20]])
         raise NotFoundError(f"There is no relation “{name}”. Choose from: {choices}.")
 
@@ -161,6 +192,19 @@ class Concepts:
     def definitions(self, iri: str) -> list[Definition]:
         return [Definition(*row) for row in self._db.execute("SELECT * FROM definitions WHERE concept = ?", iri)]
 
+    def logical_definitions(self, iri: str) -> list[Value]:
+        query = "SELECT expression FROM logical_definitions WHERE concept = ?"
+        return list(map(EXPRESSION.validate_json, self._db.column(query, iri)))
+
+    def count_logical_definitions(self) -> int:
+        return int(self._db.value("SELECT count(*) FROM logical_definitions"))
+
+    def defined_as(self, text: str) -> list[str]:
+        """The live concepts that have this very definition."""
+        return self._db.column(
+            f"SELECT concept FROM definitions WHERE length(text) = length(?1) AND text = ?1 AND {_LIVE}", text
+        )
+
     def relations(self) -> list[str]:
         """Those that an edge can have here."""
         properties = self._db.column(
@@ -175,6 +219,8 @@ class Concepts:
         if relation == EXACT_MATCH:
             return "exactly matches"
         label = _PHRASES.get(relation) or self.property_label(relation)
+        if label and relation.startswith(OBO) and label == local_name(relation):  # its import is missing
+            return self.prefixes.shorten(relation)
         return (label or self.label(relation)).replace("_", " ")
 
     def properties(self) -> dict[str, str]:
@@ -278,6 +324,10 @@ class Concepts:
 
     def all_definitions(self) -> list[Definition]:
         return [Definition(*row) for row in self._db.execute(f"SELECT * FROM definitions WHERE {_LIVE}")]
+
+    def all_logical_definitions(self) -> list[LogicalDefinition]:
+        rows = self._db.execute(f"SELECT * FROM logical_definitions WHERE {_LIVE} ORDER BY concept")
+        return [LogicalDefinition(iri, EXPRESSION.validate_json(expression)) for iri, expression in rows]
 
     def all_edges(self) -> list[Edge]:
         return self._edges("ORDER BY rowid")

@@ -67,6 +67,7 @@ Value = str | Text | Some | Combination | Items | Node | Blank | Annotated  # a 
 Statements = tuple[tuple[str, Value], ...]
 
 TRUE = Text("true", datatype=v.XSD + "boolean")
+_NO_CLASSES = {v.ON_PROPERTY, v.OWL + "hasValue", v.OWL + "oneOf"}
 _SYMMETRIC = {v.EQUIVALENT_CLASS, v.DISJOINT_WITH, v.INVERSE_OF}
 
 
@@ -164,6 +165,20 @@ def iris_in(*values: Value) -> Iterator[str]:
             yield from iris_in(*value.items)
         elif isinstance(value, Some | Combination | Node):
             yield from iris_in(*(part for _, part in statements_of(value)))
+
+
+def conjuncts(value: Value) -> tuple[Value, ...]:
+    return value.members if isinstance(value, Combination) and value.operator == v.INTERSECTION_OF else (value,)
+
+
+def classes_in(value: Value) -> Iterator[str]:
+    """The named classes of a class expression, without those that are built in."""
+    if isinstance(value, str):
+        yield from [value] * (bool(value) and not value.startswith(v.BUILT_IN))
+    elif isinstance(value, Items):
+        yield from (iri for item in value.items for iri in classes_in(item))
+    elif isinstance(value, Some | Combination | Node):
+        yield from (iri for key, part in statements_of(value) if key not in _NO_CLASSES for iri in classes_in(part))
 
 
 def anchor(axiom: Axiom) -> str:

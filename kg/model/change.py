@@ -22,6 +22,7 @@ class Kind(StrEnum):
     CONCEPT = "concept"
     MAPPING = "mapping"
     DEFINITION = "definition"
+    LOGICAL_DEFINITION = "logical-definition"
     EDIT = "edit"
 
 
@@ -157,7 +158,14 @@ class Change:
     @property
     def definition(self) -> OperationData | None:
         """The operation that defines a new concept, or the one of a definition."""
-        return next(iter(self.operations if self.kind is Kind.DEFINITION else self.further(Kind.DEFINITION)), None)
+        return self._giving(Kind.DEFINITION)
+
+    @property
+    def logical_definition(self) -> OperationData | None:
+        return self._giving(Kind.LOGICAL_DEFINITION)
+
+    def _giving(self, kind: Kind) -> OperationData | None:
+        return next(iter(self.operations if self.kind is kind else self.further(kind)), None)
 
     def further(self, kind: Kind) -> list[OperationData]:
         """What else it says of its new concept."""
@@ -190,7 +198,7 @@ class Change:
             "references": list(definition.references) if definition else [],
             "synonyms": [one.text for one in public.further(Kind.SYNONYM)],
             "relations": [{"relation": one.relation, "object": one.object} for one in public.further(Kind.RELATION)],
-            "equivalent_to": None,
+            "equivalent_to": logical.text or None if (logical := self.logical_definition) else None,
             "operations": public.operations_json(),
         }
 

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from typing_extensions import TypedDict  # pydantic cannot read that of Python 3.11
 
+from kg.model.axioms import Value
+
 IS_A = "is-a"
 PART_OF = "part-of"
 RELATED_TO = "related-to"
@@ -53,6 +55,13 @@ class Definition(NamedTuple):
     language: str
 
 
+class LogicalDefinition(NamedTuple):
+    """The class expression that a concept is equivalent to."""
+
+    concept: str
+    expression: Value
+
+
 class Link(NamedTuple):
     """A SKOS match, xref or equivalence."""
 
@@ -81,6 +90,7 @@ class Facts:
     others: dict[str, str] = field(default_factory=dict)  # the labels of individuals and whatever else has one
     names: list[Name] = field(default_factory=list)
     definitions: list[Definition] = field(default_factory=list)
+    logical_definitions: list[LogicalDefinition] = field(default_factory=list)
     edges: list[Edge] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
     codes: list[Link] = field(default_factory=list)  # alternative IDs and notations

@@ -23,6 +23,9 @@ class Outline:
     gaps: list[str]  # sentences on the axioms that are not loaded
     declared_properties: list[str]  # or in use without
     default_namespace: str  # of an OBO ontology's terms
+    retired_properties: list[str]
+    subsets: list[str]  # that are declared or in use
+    synonym_types: list[str]
     main_graph: str  # the named graph that additions join, if the file has one
 
 
@@ -35,6 +38,14 @@ def ontology_iri(axioms: Sequence[Axiom]) -> str | None:
 
 def default_namespace(axioms: Sequence[Axiom]) -> str:
     return next((a.value.value for a in axioms if a.predicate == _DEFAULT_NAMESPACE and isinstance(a.value, Text)), "")
+
+
+def declared_or_used(axioms: Sequence[Axiom], above: str, predicate: str) -> list[str]:
+    """The properties below `above`, and the values of `predicate`, as for subsets and synonym types."""
+    found = {a.subject for a in axioms if a.predicate == v.SUBPROPERTY_OF and a.value == above}
+    found |= {a.value for a in axioms if a.predicate == predicate}
+    found |= {value for a in axioms for key, value in a.annotations if key == predicate}
+    return sorted(iri for iri in found if isinstance(iri, str))
 
 
 def disjoint_classes(axiom: Axiom) -> tuple[Value, ...]:

@@ -16,6 +16,8 @@ from kg.model.outline import ontology_iri
 
 IRI_PATTERN = r'^[A-Za-z][A-Za-z0-9+.-]*:[^\x00-\x20<>"{}|\\^`]*$'
 Iri = Annotated[str, Field(pattern=IRI_PATTERN)]
+_ALTERNATIVE_TERM = v.OBO + "IAO_0000118"
+_DEFINING = (v.SKOS + "definition", v.OIO + "hasDefinition")
 
 
 class Dialect(StrEnum):
@@ -46,6 +48,7 @@ class Profile(BaseModel):
     mapping: Iri = v.EXACT_MATCH
     definition: Iri = v.COMMENT
     part_of: Iri = v.BFO_PART_OF
+    related: Iri = v.RELATED
     concept_type: Iri = v.CLASS
     provenance: Literal["annotations", "notes", "none"] = "annotations"
     inverses: bool = False  # SKOS: whether edges are stated from both ends
@@ -96,15 +99,27 @@ def detect_profile(axioms: Sequence[Axiom], imported: Sequence[Axiom], syntax: s
     if dialect is Dialect.SKOS:
         label, definition = most_used(v.PREF_LABEL, v.SKOS_XL + "prefLabel"), v.SKOS + "definition"
         synonym = label.replace("prefLabel", "altLabel")
-    elif dialect is Dialect.OBO or syntax == "table":
+    elif syntax != "other":
         label, synonym, definition = v.LABEL, v.EXACT_SYNONYM, v.OBO_DEFINITION
+    elif dialect is Dialect.OBO:
+        label, synonym = v.LABEL, most_used(v.EXACT_SYNONYM, _ALTERNATIVE_TERM, v.ALT_LABEL)
+        definition = most_used(v.OBO_DEFINITION, *_DEFINING)
     else:
         label = most_used(v.LABEL, v.PREF_LABEL)
-        synonym = most_used(v.ALT_LABEL, v.EXACT_SYNONYM, v.OBO + "IAO_0000118", v.OBO_SYNONYMS["related"])
-        defining = v.COMMENT, v.SKOS + "definition", v.OBO_DEFINITION
-        definition = max(defining, key=lambda own: (use[own], own in declared and own != v.COMMENT))
+        synonym = most_used(v.ALT_LABEL, v.EXACT_SYNONYM, _ALTERNATIVE_TERM, v.OBO_SYNONYMS["related"])
+        # Beside a property that is meant for definitions, comments are remarks, even if there are a few more.
+        own = sorted(iri for iri in use if words_of_identifier(v.local_name(iri)).lower().endswith("definition"))
+        definition = max(
+            (v.COMMENT, *_DEFINING, v.OBO_DEFINITION, *own, v.DCTERMS + "description", v.DC + "description"),
+            key=lambda iri: (
+                use[iri] * (1 + 2 * (iri in (*own, v.OBO_DEFINITION))),
+                iri in declared and iri != v.COMMENT,
+            ),
+        )
 
-    is_scoped = dialect is Dialect.OBO or (dialect is Dialect.OWL and any(use[p] for p in v.OBO_SYNONYMS.values()))
+    is_scoped = (dialect is Dialect.OBO and synonym == v.EXACT_SYNONYM) or (
+        dialect is not Dialect.SKOS and any(use[predicate] for predicate in v.OBO_SYNONYMS.values())
+    )
     mapping = most_used(v.XREF, v.EXACT_MATCH) if dialect is Dialect.OBO else most_used(v.EXACT_MATCH, v.XREF)
 
     labels = [a.value for a in about_concepts if a.predicate == label and isinstance(a.value, Text)]
@@ -117,7 +132,9 @@ def detect_profile(axioms: Sequence[Axiom], imported: Sequence[Axiom], syntax: s
     own_labels = [text for text in labels if primary_language(text.language) in (language, "")]
     tags = Counter(text.language for text in own_labels if not text.language or is_language_tag(text.language))
     labelled = {a.subject for a in about_concepts if a.predicate == label}
+    described = {a.subject for a in about_concepts if a.predicate != v.TYPE}
     foreign = {a.subject for a in imported if a.predicate == v.TYPE} - labelled
+    foreign |= concepts - described if dialect is Dialect.OBO else set()
     id_prefix, id_style, id_digits = detect_pattern(
         sorted(concepts - foreign or concepts), ontology_iri(axioms) or "", is_obo=dialect is Dialect.OBO
     )
@@ -135,6 +152,7 @@ def detect_profile(axioms: Sequence[Axiom], imported: Sequence[Axiom], syntax: s
         mapping=v.EXACT_MATCH if dialect is Dialect.SKOS else mapping,
         definition=definition,
         part_of=v.BROADER_PARTITIVE if dialect is Dialect.SKOS else _part_of_property([*axioms, *imported]),
+        related=most_used(v.RELATED, v.SEE_ALSO) if dialect is Dialect.OBO and not use[v.RELATED] else v.RELATED,
         concept_type=v.SKOS_CONCEPT if dialect is Dialect.SKOS else class_type,
         provenance="notes" if dialect is Dialect.SKOS else "annotations",
         inverses=2 * use[v.NARROWER] > use[v.BROADER],
@@ -162,6 +180,7 @@ def _part_of_property(axioms: Sequence[Axiom]) -> str:
         if a.predicate == v.LABEL and isinstance(a.value, Text) and a.subject in properties
     ]
     named_so = [iri for iri, name in names if re.fullmatch("(is )?(a )?part of", normalise(name))]
+    named_so += [v.OBO + "BFO_0000176"] * (v.OBO + "BFO_0000176" in properties)  # BFO 2020's, of continuants
     if v.BFO_PART_OF in properties:
         named_so.insert(0, v.BFO_PART_OF)
     return max(named_so, key=use.__getitem__, default=v.BFO_PART_OF)

@@ -1,4 +1,4 @@
-"""Who accepted a change, when, and from which documents, in each dialect's words."""
+"""Who accepted a change, when, and from which documents, in the file's own words."""
 
 import re
 from collections.abc import Sequence
@@ -6,9 +6,12 @@ from dataclasses import dataclass
 
 from kg.model import vocabulary as v
 from kg.model.axioms import Statements, Text
+from kg.model.conventions import Conventions, spelt
+from kg.model.profile import IRI_PATTERN
 from kg.model.proposal import Evidence
 
 _MOST_SOURCES = 3
+_ORCID = re.compile(r"(?:orcid:|(?:https?://)?orcid.org/)?((?:\d{4}-){3}\d{3}[\dX])", re.IGNORECASE)
 _PUBLIC = re.compile(r"(?:PMID:|DOI:|https?://)\S+")
 
 
@@ -27,24 +30,20 @@ class Provenance:
         citations = tuple(sorted(map(_printable, cited[:_MOST_SOURCES])))
         return cls(_printable(summary), _printable(curator), time.replace("+00:00", "Z"), citations)
 
-    def obo_sources(self, *, as_xrefs: bool) -> Statements:
-        """A synonym or definition cites in its list of xrefs."""
-        return tuple((v.XREF if as_xrefs else v.OIO + "source", Text(citation)) for citation in self.citations)
-
-    def obo_credit(self) -> Statements:
-        return *self._credit(v.CREATED_BY), (v.CREATION_DATE, Text(self.time))
-
-    def dublin_core(self) -> Statements:
-        sources = ((v.DCTERMS + "source", Text(source)) for source in self.citations)
-        date = Text(self.time, datatype=v.XSD + "dateTime")  # OWL 2 has no xsd:date
-        return *self._credit(v.DCTERMS + "contributor"), (v.DCTERMS + "date", date), *sources
+    def credit(self, conventions: Conventions) -> Statements:
+        """Where contributors are IRIs, a curator who has no ORCID goes unnamed."""
+        name, spelling = self.curator, conventions.contributor_as
+        if spelling != "text":
+            name = f"https://orcid.org/{orcid[1]}" if (orcid := _ORCID.fullmatch(name)) else name
+            name *= bool(re.fullmatch(IRI_PATTERN, name) and "://" in name)
+        kind = conventions.date_as
+        date = Text(self.time[:10] if kind in ("date", "day") else self.time, "", (v.XSD + kind) * ("date" in kind))
+        credit = [(conventions.contributor * bool(name), spelt(name, spelling)), (conventions.date, date)]
+        return tuple((predicate, value) for predicate, value in credit if predicate)
 
     def note(self) -> str:
         action, sources = f"{self.curator} added".strip(), ", ".join(self.citations)
         return f"{self.time[:10]}, {action}: {self.summary}" + (f" (source: {sources})" if sources else "")
-
-    def _credit(self, predicate: str) -> Statements:
-        return ((predicate, Text(self.curator)),) if self.curator else ()
 
 
 def _printable(text: str) -> str:

@@ -1,15 +1,19 @@
 """From axioms, in any dialect, to facts about concepts."""
 
+import re
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence, Set
 from itertools import combinations, permutations
 
 from kg.model import vocabulary as v
-from kg.model.axioms import Axiom, Combination, Delta, Some, Text, Value, instances
-from kg.model.concept import IS_A, PART_OF, RELATED_TO, Definition, Edge, Facts, Grouping, Link, Name
+from kg.model.axioms import Axiom, Combination, Delta, Node, Some, Text, Value, instances
+from kg.model.change import PLACEHOLDER
+from kg.model.concept import IS_A, PART_OF, RELATED_TO, Definition, Edge, Facts, Grouping, Link, LogicalDefinition, Name
 from kg.model.names import primary_language, words_of_identifier
 from kg.model.outline import disjoint_classes
+from kg.model.prefixes import Prefixes
 from kg.model.profile import Dialect, Profile
+from kg.model.vocabulary import REPLACING
 
 _NAME_SCOPES = {
     v.LABEL: "label",
@@ -31,12 +35,13 @@ _SKOS_EDGES = {
     v.BROADER_PARTITIVE: (PART_OF, False),
     v.NARROWER_PARTITIVE: (PART_OF, True),
 }
-REPLACING = (v.REPLACED_BY, v.DCTERMS + "isReplacedBy")
 _GROUPING = (v.OBO_NAMESPACE, v.SKOS + "inScheme")
 _TELLING = {v.TYPE, v.SUBCLASS_OF, v.EQUIVALENT_CLASS, v.DISJOINT_WITH, v.DEPRECATED, v.RELATED}
 _TELLING |= {*_SKOS_EDGES, *REPLACING, *_GROUPING, *v.CODES}
 _LINKING = {v.EXACT_MATCH, *v.LOOSE_MATCHES, v.XREF, v.EQUIVALENT_CLASS}
 _INVERSE_MATCHES = {f"{v.SKOS}{one}Match": f"{v.SKOS}{other}Match" for one, other in permutations(("broad", "narrow"))}
+_CURIE = re.compile(r"[A-Za-z]\w*:\d+|https?://\S+")
+_OBO_TERM = re.compile(rf"{re.escape(v.OBO)}\w+_\w+|{PLACEHOLDER}.*")
 _DATATYPES = (v.XSD, v.RDF, v.RDFS)
 # OBO files have no language tags, so some name a synonym's language as its type.
 _SYNONYM_TYPE_LANGUAGES = {
@@ -64,11 +69,11 @@ def read_facts(axioms: Sequence[Axiom], profile: Profile, known: Container[str] 
     scopes = name_scopes(profile)
     texts: dict[Value, list[Text]] = defaultdict(list)
     for axiom in axioms:
-        if axiom.predicate in (v.LABEL, v.XL_LITERAL_FORM) and isinstance(axiom.value, Text):
+        if axiom.predicate in (v.LABEL, v.XL_LITERAL_FORM, v.RDF + "value") and isinstance(axiom.value, Text):
             texts[axiom.subject].append(axiom.value)
 
     replacements: dict[str, str] = {}
-    telling = {*_TELLING, *scopes, profile.definition, profile.part_of}
+    telling = {*_TELLING, *scopes, profile.definition, profile.part_of, profile.related}
     for axiom in (axiom for axiom in axioms if axiom.predicate in telling):
         subject, predicate, value, _ = axiom
         if predicate == v.DISJOINT_WITH or value == v.ALL_DISJOINT:
@@ -80,22 +85,24 @@ def read_facts(axioms: Sequence[Axiom], profile: Profile, known: Container[str] 
         if subject not in declared and subject not in known:
             continue
         if predicate in scopes:
-            # SKOS-XL labels, and older OBO synonyms, are resources that carry the text.
-            for text in [value] if isinstance(value, Text) else texts.get(value, []):
+            for text in _carried(value, texts):
                 if text.value.strip():
                     facts.names.append(Name(subject, text.value, _language(text, axiom), scopes[predicate]))
-        elif predicate == profile.definition and isinstance(value, Text):
-            facts.definitions.append(Definition(subject, value.value, value.language))
+        elif predicate == profile.definition:
+            facts.definitions += [Definition(subject, *text[:2]) for text in _carried(value, texts)]
         elif predicate == v.DEPRECATED and isinstance(value, Text) and value.value.lower() in ("true", "1"):
             facts.retired[subject] = None
         elif predicate in REPLACING and isinstance(value, str):
             replacements[subject] = value
+        elif predicate in REPLACING and isinstance(value, Text) and _CURIE.fullmatch(value.value.strip()):
+            replacements[subject] = Prefixes({}).expand(value.value.strip())
         elif predicate in v.CODES and isinstance(value, Text):
             facts.codes.append(Link(subject, predicate, value.value.strip()))
         elif predicate in _GROUPING and isinstance(value, (str, Text)):
             facts.groupings.append(Grouping(subject, predicate, value if isinstance(value, str) else value.value))
         elif predicate != v.TYPE:
             facts.edges.extend(edges_stated(subject, predicate, value, profile))
+            facts.logical_definitions += [LogicalDefinition(subject, value)] * is_logical_definition(axiom)
 
     facts.links = list(_links(axioms, profile, lambda iri: iri in declared or iri in known))
     mentioned = {iri for axiom in axioms for iri in (axiom.subject, axiom.value) if isinstance(iri, str)}
@@ -128,7 +135,11 @@ def concepts_changed(
         if axiom.predicate in (*_LINKING, profile.mapping):
             found.add(axiom.value)
         if isinstance(axiom.subject, str) and axiom.subject not in concepts and isinstance(axiom.value, Text):
-            found |= {other.subject for other in mentioning(axiom.subject) if other.predicate in name_scopes(profile)}
+            found |= {
+                other.subject
+                for other in mentioning(axiom.subject)
+                if other.predicate in (*name_scopes(profile), profile.definition)
+            }
     return {iri for iri in found if isinstance(iri, str) and iri in concepts}
 
 
@@ -144,6 +155,7 @@ def read_concepts(iris: Set[str], axioms: Sequence[Axiom], profile: Profile, con
         unlabelled=facts.unlabelled & iris,
         names=[name for name in facts.names if name.concept in iris],
         definitions=[definition for definition in facts.definitions if definition.concept in iris],
+        logical_definitions=[one for one in facts.logical_definitions if one.concept in iris],
         edges=[edge for edge in facts.edges if edge.subject in iris],
         links=[link for link in facts.links if link.concept in iris],
         codes=[code for code in facts.codes if code.concept in iris],
@@ -160,7 +172,26 @@ def _declared_concepts(axioms: Sequence[Axiom], profile: Profile) -> set[str]:
     labelled = {a.subject for a in axioms if a.predicate == profile.label}
     implied = {a.subject for a in subclassing} | ({a.value for a in subclassing} & labelled)
     found = instances(axioms, v.CLASS, v.RDFS + "Class") | {iri for iri in implied if isinstance(iri, str)}
-    return found - {v.THING, v.NOTHING}
+    return found - {v.THING, v.NOTHING} - {iri for iri in only_declared(found, axioms, profile) if not _is_wordy(iri)}
+
+
+def only_declared(classes: Iterable[str], axioms: Sequence[Axiom], profile: Profile) -> set[str]:
+    """Other ontologies' classes, of which nothing else is said. The OWL API declares each that a file refers to."""
+    foreign = {iri for iri in classes if not iri.startswith(profile.id_prefix)}
+    return foreign and foreign - {a.subject for a in axioms if a.subject in foreign and a.predicate != v.TYPE}
+
+
+def is_logical_definition(axiom: Axiom) -> bool:
+    return (
+        axiom.predicate == v.EQUIVALENT_CLASS
+        and isinstance(axiom.subject, str)
+        and isinstance(axiom.value, Combination | Some | Node)
+    )
+
+
+def _carried(value: Value, texts: Mapping[Value, list[Text]]) -> list[Text]:
+    """SKOS-XL labels, and older OBO synonyms and definitions, are resources that carry the text."""
+    return [value] if isinstance(value, Text) else texts.get(value, [])
 
 
 def _links(axioms: Sequence[Axiom], profile: Profile, is_concept: Callable[[str], bool]) -> Iterator[Link]:
@@ -179,8 +210,10 @@ def edges_in(axiom: Axiom, profile: Profile) -> Iterator[Edge]:
 
 
 def edges_stated(subject: str, predicate: str, value: Value, profile: Profile) -> Iterator[Edge]:
-    if predicate == v.RELATED and isinstance(value, str):
-        yield Edge(subject, RELATED_TO, value)
+    if predicate in (v.RELATED, profile.related):
+        # rdfs:seeAlso also leads to web pages.
+        if isinstance(value, str) and (predicate != v.SEE_ALSO or _OBO_TERM.fullmatch(value)):
+            yield Edge(subject, RELATED_TO, value)
     elif profile.dialect is Dialect.SKOS:
         if predicate == profile.part_of and isinstance(value, str):
             yield Edge(subject, PART_OF, value)

@@ -99,3 +99,22 @@ def local_name(iri: str) -> str:
 
 
 TOP_CONCEPT = (SKOS + "topConceptOf", SKOS + "hasTopConcept")
+SEE_ALSO = RDFS + "seeAlso"
+IN_SUBSET = OIO + "inSubset"
+CONSIDER = OIO + "consider"
+TRACKER = OBO + "IAO_0000233"
+OBSOLESCENCE_REASON = OBO + "IAO_0000231"
+TERM_EDITOR = OBO + "IAO_0000117"
+CREDITING = (CREATED_BY, DCTERMS + "contributor", DCTERMS + "creator", DC + "contributor", DC + "creator", TERM_EDITOR)
+DATING = (CREATION_DATE, DCTERMS + "date", DCTERMS + "created", DC + "date")
+REPLACING = (REPLACED_BY, DCTERMS + "isReplacedBy")
+SUBSET_PROPERTY = OIO + "SubsetProperty"
+SYNONYM_TYPE_PROPERTY = OIO + "SynonymTypeProperty"
+OBSOLESCENCE_REASONS = {
+    "terms merged": OBO + "IAO_0000227",
+    "term split": OBO + "IAO_0000229",
+    "term imported": OBO + "IAO_0000228",
+    "placeholder removed": OBO + "IAO_0000226",
+    "failed exploratory term": OBO + "IAO_0000103",
+    "out of scope": OBO + "OMO_0001000",
+}

@@ -4,9 +4,10 @@ import hashlib
 from collections.abc import Iterable, Sequence, Set
 
 from kg.model import vocabulary as v
-from kg.model.axioms import Axiom, Some, Text, Value
+from kg.model.axioms import Axiom, Some, Text, iris_in, unwrapped
 from kg.model.change import Change, Kind, OperationData
 from kg.model.concept import EXACT, IS_A, PART_OF, RELATED_TO, Grouping
+from kg.model.conventions import Conventions
 from kg.model.declarations import PROPERTY_TYPES, missing_declarations
 from kg.model.outline import Outline
 from kg.model.prefixes import Prefixes
@@ -16,11 +17,6 @@ from kg.model.reading import name_scopes
 from kg.model.xrefs import xref_for
 
 _INVERSES = {v.BROADER: v.NARROWER, v.BROADER_PARTITIVE: v.NARROWER_PARTITIVE, v.RELATED: v.RELATED}
-_ALTERNATIVES = {
-    v.CREATED_BY: [namespace + name for name in ("contributor", "creator") for namespace in (v.DCTERMS, v.DC)],
-    v.CREATION_DATE: [v.DC + "date", v.DCTERMS + "date", v.DCTERMS + "created"],
-    v.OIO + "source": [v.DCTERMS + "source", v.XREF],
-}
 _PART_OF_TYPEDEF = {v.OBO_ID: "part_of", v.SHORTHAND: "part_of", v.LABEL: "part of", v.XREF: "BFO:0000050"}
 
 
@@ -36,12 +32,23 @@ def as_written(change: Change, profile: Profile) -> Change:
 
 
 def write_concept(
-    iri: str, label: str, language: str, groupings: Iterable[Grouping], profile: Profile, prefixes: Prefixes
+    iri: str,
+    label: str,
+    language: str,
+    groupings: Iterable[Grouping],
+    profile: Profile,
+    conventions: Conventions,
+    prefixes: Prefixes,
 ) -> list[Axiom]:
     """All of a new concept but its parent."""
     axioms = [Axiom(iri, v.TYPE, profile.concept_type), *write_name(iri, profile.label, label, language, profile)]
-    axioms += [Axiom(iri, key, Text(value) if key == v.OBO_NAMESPACE else value) for _, key, value in groupings]
-    return axioms + [Axiom(iri, v.OBO_ID, Text(prefixes.shorten(iri)))] * (profile.dialect is Dialect.OBO)
+    for _, key, value in groupings:
+        axioms += (
+            [Axiom(iri, key, Text(value))] * conventions.states_namespace
+            if key == v.OBO_NAMESPACE
+            else [Axiom(iri, key, value)]
+        )
+    return axioms + [Axiom(iri, v.OBO_ID, Text(prefixes.shorten(iri)))] * conventions.states_id
 
 
 def write_top_concept(iri: str, scheme: str, profile: Profile) -> list[Axiom]:
@@ -49,13 +56,17 @@ def write_top_concept(iri: str, scheme: str, profile: Profile) -> list[Axiom]:
     return axioms + [Axiom(scheme, v.SKOS + "hasTopConcept", iri)] * profile.inverses
 
 
-def write_definition(iri: str, text: str, language: str, references: Sequence[str], profile: Profile) -> list[Axiom]:
+def citing(axiom: Axiom, references: Iterable[str], profile: Profile, conventions: Conventions) -> list[Axiom]:
     """A thesaurus has no statements about statements, so there the concept itself cites the sources."""
-    axiom = Axiom(iri, profile.definition, write_text(text, language, profile))
+    cited = [(conventions.reference, Text(reference)) for reference in sorted(references)]
     if profile.dialect is Dialect.SKOS:
-        return [axiom, *(Axiom(iri, v.DCTERMS + "source", Text(reference)) for reference in references)]
-    citing = v.XREF if profile.dialect is Dialect.OBO else v.DCTERMS + "source"
-    return [axiom._replace(annotations=tuple((citing, Text(reference)) for reference in sorted(references)))]
+        return [axiom, *(Axiom(axiom.subject, *one) for one in cited)]
+    return [axiom._replace(annotations=tuple(dict.fromkeys((*cited, *axiom.annotations))))]
+
+
+def references_of(axiom: Axiom, conventions: Conventions) -> list[str]:
+    values = (unwrapped(value)[0] for key, value in axiom.annotations if key == conventions.reference)
+    return [value.value if isinstance(value, Text) else value for value in values if isinstance(value, str | Text)]
 
 
 def write_synonym(iri: str, text: str, language: str, scope: str, profile: Profile) -> list[Axiom]:
@@ -67,43 +78,28 @@ def write_mapping(iri: str, target: str, profile: Profile, prefixes: Prefixes) -
 
 
 def with_provenance(
-    axioms: Sequence[Axiom], provenance: Provenance | None, profile: Profile, new_concept: Sequence[Axiom] = ()
+    axioms: Sequence[Axiom],
+    provenance: Provenance | None,
+    profile: Profile,
+    conventions: Conventions,
+    new_concept: Sequence[Axiom] = (),
 ) -> list[Axiom]:
     """It annotates the first of the axioms. The credit for a new concept goes to the concept itself."""
     if provenance is None or profile.provenance == "none":
         return [*new_concept, *axioms]
-    *new_concept, main = [*new_concept, *axioms[:1]]  # a root has no axiom but its own
-    rest = axioms[1:]
+    is_new, credit = bool(new_concept), provenance.credit(conventions)
+    *before, main = [*new_concept, *axioms[:1]]  # a root has no axiom but its own
+    after = [Axiom(main.subject, *one) for one in credit if is_new]
     if profile.provenance == "notes":
         note = Text(provenance.note(), "en" if profile.language_tag else "")
-        return [*new_concept, main, Axiom(main.subject, v.CHANGE_NOTE, note), *rest]
-    if profile.dialect is Dialect.OBO:
-        has_xrefs = main.predicate in (*name_scopes(profile), profile.definition)
-        sources, credit = provenance.obo_sources(as_xrefs=has_xrefs), provenance.obo_credit()
-    else:
-        sources, credit = (), provenance.dublin_core()
-    if new_concept:
-        main = main._replace(annotations=sources) if axioms else main
-        return [*new_concept, main, *(Axiom(main.subject, *c) for c in credit), *rest]
-    return [main._replace(annotations=sources + credit), *rest]
-
-
-def with_known_properties(axioms: Iterable[Axiom], outline: Outline) -> list[Axiom]:
-    """An OBO project's OWL file may lack OBO's properties for IDs and provenance, and have others for the job."""
-    if outline.syntax == "obo":
-        return list(axioms)
-    known = set(outline.declared_properties)
-
-    def note(predicate: str, value: Value) -> tuple[str, Value]:
-        own = next((other for other in (predicate, *_ALTERNATIVES.get(predicate, ())) if other in known), predicate)
-        is_date = own != predicate == v.CREATION_DATE
-        return own, value._replace(datatype=v.XSD + "dateTime") if is_date and isinstance(value, Text) else value
-
-    return [
-        Axiom(subject, *note(predicate, value), tuple(note(*one) for one in annotations))
-        for subject, predicate, value, annotations in axioms
-        if predicate != v.OBO_ID or predicate in known
-    ]
+        after = [Axiom(main.subject, v.CHANGE_NOTE, note), *(after if profile.dialect is Dialect.SKOS else ())]
+    elif axioms:
+        is_text = main.predicate in (*name_scopes(profile), profile.definition)
+        key = conventions.reference if is_text else conventions.source
+        sources = [(key, Text(citation)) for citation in provenance.citations if key]
+        notes = (*main.annotations, *sources, *(credit if conventions.credits_axioms and not is_new else ()))
+        main = main._replace(annotations=tuple(dict.fromkeys(notes)))
+    return [*before, main, *after, *axioms[1:]]
 
 
 def declarations_needed(axioms: Sequence[Axiom], declared: Set[str], profile: Profile, outline: Outline) -> list[Axiom]:
@@ -111,7 +107,7 @@ def declarations_needed(axioms: Sequence[Axiom], declared: Set[str], profile: Pr
     if profile.concept_type != v.CLASS:  # SKOS and RDFS want nothing
         return []
     in_obo, typedef = outline.syntax == "obo", []
-    uses_part_of = any(isinstance(a.value, Some) and a.value.property == v.BFO_PART_OF for a in axioms)
+    uses_part_of = v.BFO_PART_OF in iris_in(*(axiom.value for axiom in axioms))
     if in_obo and uses_part_of and v.BFO_PART_OF not in declared:
         texts = _PART_OF_TYPEDEF | ({v.OBO_NAMESPACE: outline.default_namespace} if outline.default_namespace else {})
         typedef = [Axiom(v.BFO_PART_OF, predicate, Text(text)) for predicate, text in texts.items()]
@@ -153,5 +149,5 @@ def write_edge(subject: str, relation: str, target: str, profile: Profile) -> li
         return [Axiom(subject, v.SUBCLASS_OF, target)]
     if relation == RELATED_TO:
         # Two terms in one sentence justify an annotation, and no axiom.
-        return [Axiom(subject, v.RELATED, target)]
+        return [Axiom(subject, profile.related, target)]
     return [Axiom(subject, v.SUBCLASS_OF, Some(profile.part_of if relation == PART_OF else relation, target))]

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from typing import NamedTuple
 
 from kg.model.concept import IS_A, PART_OF, Edge
 from kg.reasoning.state import State
 from kg.reasoning.taxonomy import Taxonomy
+from kg.reasoning.unsatisfiable import unsatisfiable
 
 
 class TreeNode(NamedTuple):
@@ -17,6 +19,7 @@ class TreeNode(NamedTuple):
     has_children: bool
     size: int | None  # how many; counting the inferred ones would take too long
     is_inferred: bool  # no axiom states its edge to the node above
+    is_unsatisfiable: bool
 
 
 class Inferences(NamedTuple):
@@ -52,13 +55,21 @@ class Tree:
     def nodes(self, parent: str | None, iris: Sequence[str]) -> list[TreeNode]:
         described = self._asserted.described(iris, self.relation)
         if not self.inferred:
-            return [TreeNode(iri, label, size > 0, size, False) for iri, label, size in described]
+            return [
+                TreeNode(iri, label, size > 0, size, False, iri in self._unsatisfiable)
+                for iri, label, size in described
+            ]
+        empty = self._unsatisfiable
         stated = {iri for iri in iris if not parent or self._state.concepts.states(Edge(iri, self.relation, parent))}
         with self._taxonomy() as taxonomy:
             return [
-                TreeNode(iri, label, any(taxonomy.children(iri)), None, iri not in stated)
+                TreeNode(iri, label, any(taxonomy.children(iri)), None, iri not in stated, iri in empty)
                 for iri, label, _ in described
             ]
+
+    @cached_property
+    def _unsatisfiable(self) -> set[str]:
+        return unsatisfiable(self._state)
 
     def _all_children(self, iri: str | None) -> list[str]:
         if iri:
@@ -90,6 +101,7 @@ def inferences(state: State, iri: str) -> Inferences:
     with state.logic() as logic:
         kinds = Taxonomy(logic.reasoner, IS_A)
         above = {relation: Taxonomy(logic.reasoner, relation).parents(iri) for relation in (IS_A, PART_OF)}
-        equivalents, is_empty = kinds.equivalents(iri), kinds.is_empty(iri)
+        equivalents = kinds.equivalents(iri)
+    is_empty = iri in unsatisfiable(state)
     edges = (Edge(iri, relation, target) for relation, targets in above.items() for target in sorted(targets))
     return Inferences([edge for edge in edges if not state.concepts.states(edge)], equivalents, is_empty)

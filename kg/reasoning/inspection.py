@@ -1,6 +1,6 @@
 """Questions that change nothing: what is wrong with the ontology, and why something follows."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from kg.errors import LimitError
@@ -20,12 +20,15 @@ from kg.reasoning.lint import lint, lint_axioms
 from kg.reasoning.report import Check, Fault, Report, summed_up
 from kg.reasoning.skos import SkosChecks
 from kg.reasoning.state import State
+from kg.reasoning.unsatisfiable import remember
 
 
-def check_ontology(state: State, skip: Collection[Check] = ()) -> Report:
+def check_ontology(state: State, skip: Collection[Check], project: tuple[Sequence[Fault], Verdict]) -> Report:
+    """`project` is what the project's own checks have found, and what they have missed."""
     edges, logic = state.concepts.all_edges(), _LogicalAudit(state)
     faults = list(lint(state.concepts, edges, state.say))
     faults += [
+        *project[0],
         *_skos_breaches(state),
         *lint_axioms(state.concepts, lambda: state.axioms, state.say, state.wording),
     ]
@@ -33,7 +36,9 @@ def check_ontology(state: State, skip: Collection[Check] = ()) -> Report:
         faults += logic.faults({iri for fault in faults if fault.check is Check.CYCLE for iri in fault.concepts})
     except LimitError as error:
         logic.missed = Verdict.warning(f"{error}, so its logic went unchecked.", unchecked=1)
-    missed = sum((Verdict.warning(gap, unchecked=1) for gap in state.outline.gaps), logic.missed)
+    missed = sum((Verdict.warning(gap, unchecked=1) for gap in state.outline.gaps), logic.missed + project[1])
+    if logic.consistent and not logic.missed.unchecked:
+        remember(logic.unsatisfiable, state)
     order = list(Check)
     faults = sorted((fault for fault in faults if fault.check not in skip), key=lambda fault: order.index(fault.check))
     verdict = summed_up(faults, Level.CONFLICT) + missed + summed_up(faults, Level.WARNING)

@@ -21,6 +21,8 @@ class Check(StrEnum):
     EQUIVALENCE = "equivalence"
     RETIRED_TARGET = "retired-target"
     SEVERAL_LABELS = "several-labels"
+    PROJECT = "project"
+    ROBOT_REPORT = "robot-report"
     SKOS = "skos"
     REDUNDANT = "redundant"
     SHARED_NAME = "shared-name"

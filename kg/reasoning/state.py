@@ -7,8 +7,13 @@ from functools import cached_property
 from kg.errors import LimitError
 from kg.formats.closure import Closure
 from kg.lookup.concepts import Concepts
+from kg.lookup.description import WORDINGS, Description
+from kg.lookup.entities import Entities
+from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Text, Value, iris_in
 from kg.model.concept import Edge
+from kg.model.conventions import Conventions
+from kg.model.outline import declared_or_used
 from kg.model.prefixes import Prefixes
 from kg.reasoning.cache import ReasonerCache
 from kg.reasoning.dl.hermit import Hermit
@@ -33,11 +38,28 @@ class State:
         self.profile = folder.profile
         self.concepts = Concepts(folder.index, self.profile, Prefixes(self.outline.prefixes))
         self.say = Verbaliser(self.concepts)
+        self.entities = Entities(self.concepts, folder.index.db, self.outline.declared_properties)
         self._reasoner_cache = reasoner_cache
+
+    @property
+    def conventions(self) -> Conventions:
+        return self.folder.conventions
 
     @cached_property
     def axioms(self) -> Axioms:
         return self.folder.axiom_index.current()
+
+    def description(self, iri: str) -> Description:
+        return Description(iri, self.folder.snapshot(), self.concepts, self.entities)
+
+    def subsets(self) -> list[str]:
+        return sorted(
+            {*self.outline.subsets, *declared_or_used(self.axioms.delta.added, v.SUBSET_PROPERTY, v.IN_SUBSET)}
+        )
+
+    def synonym_types(self) -> list[str]:
+        since = declared_or_used(self.axioms.delta.added, v.SYNONYM_TYPE_PROPERTY, v.SYNONYM_TYPE)
+        return sorted({*self.outline.synonym_types, *since})
 
     def logic(self) -> AbstractContextManager[Logic]:
         """Other threads wait meanwhile, so do not ask HermiT inside."""
@@ -50,12 +72,14 @@ class State:
         with self.logic() as logic:
             return logic.formulas(axioms)
 
-    def wording(self, axiom: Axiom) -> str:
+    def wording(self, axiom: Axiom, say: Verbaliser | None = None) -> str:
         """A logical axiom as a sentence, and any other as its three parts."""
+        say = say or self.say
         if formulas := self.formulas([axiom]):
-            return self.say.formula(formulas[0])
+            return say.formula(formulas[0])
         subject, predicate, value, _ = axiom
-        return f"{self._part(subject)} has the {self.concepts.prefixes.shorten(predicate)} {self._part(value)}"
+        name = WORDINGS.get(predicate) or self.concepts.prefixes.shorten(predicate)
+        return f"{_part(subject, say)} has the {name} {_part(value, say)}"
 
     def is_entailed(self, edge: Edge) -> bool:
         """Whether the ontology states the edge, or the EL reasoner derives it."""
@@ -86,10 +110,13 @@ class State:
             return lambda _: []
         return lambda iri: [*self.axioms.own(iri), *self.axioms.imported(iri)]
 
-    def _part(self, value: Value) -> str:
-        if isinstance(value, Text):
-            return f"“{value.value}”"
-        return " and ".join(map(self.say.name, iris_in(value))) or "a blank node"
+
+def _part(value: Value, say: Verbaliser) -> str:
+    if isinstance(value, Text):
+        return f"“{value.value}”"
+    if isinstance(value, str) and value in WORDINGS:
+        return f"“{WORDINGS[value]}”"
+    return " and ".join(map(say.name, iris_in(value))) or "a blank node"
 
 
 class Current:

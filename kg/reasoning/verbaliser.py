@@ -19,14 +19,18 @@ _FACETS = {"minInclusive": "≥", "minExclusive": ">", "maxInclusive": "≤", "m
 class Verbaliser:
     """Puts concepts, edges and formulas into English."""
 
-    def __init__(self, concepts: Concepts) -> None:
+    def __init__(self, concepts: Concepts, *, with_ids: bool = False) -> None:
         self._concepts = concepts
+        self._with_ids = with_ids
 
     def name(self, iri: str) -> str:
-        return "an unnamed individual" if iri.startswith("_:") else self._concepts.quoted(iri)
+        if iri.startswith("_:"):
+            return "an unnamed individual"
+        return self.identified(iri) if self._with_ids else self._concepts.quoted(iri)
 
     def identified(self, iri: str) -> str:
-        return f"{self.name(iri)} ({self._concepts.prefixes.shorten(iri)})"
+        curie = self._concepts.prefixes.shorten(iri)
+        return curie if self._concepts.label(iri) == curie else f"{self._concepts.quoted(iri)} ({curie})"
 
     def names(self, iris: Sequence[str], *, identified: bool = False) -> str:
         more = [f"{len(iris) - _MOST_LISTED:,} more"] if len(iris) > _MOST_LISTED else []

@@ -6,6 +6,7 @@ import shutil
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
 from uuid import uuid4
 
@@ -17,7 +18,7 @@ from kg.formats.parsed import BASE
 from kg.model.axioms import Delta
 from kg.model.vocabulary import OBO, STANDARD_PREFIXES
 from kg.settings import Settings
-from kg.sparql.messages import Dataset, Dump, Query, QueryResult, Request, Update, WorkerContext
+from kg.sparql.messages import Dataset, Dump, Query, QueryResult, Request, Row, Trial, Update, WorkerContext
 from kg.sparql.pool import WAIT_SECONDS, PendingRequest, QueryPool
 from kg.sparql.reasoned import ReasonedView
 from kg.storage.derived.snapshot import Snapshot
@@ -87,6 +88,13 @@ class GraphView:
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
 
+    def new_rows(self, queries: dict[str, str], delta: Delta | None) -> dict[str, list[Row] | str]:
+        """Those that each query would gain, or without a delta all that it has. A text says why one could not run."""
+        # Beside the snapshot, so that the copy is made of links, and goes with it after a crash.
+        with TemporaryDirectory(dir=self.snapshot.path, prefix="trial-", ignore_cleanup_errors=True) as folder:
+            rows: dict[str, list[Row] | str] = self._ask(Trial(queries, delta, f"{folder}/store"))
+        return rows
+
     def _check(self, text: str, dataset: Dataset | None) -> None:
         if len(text) > (most := self.settings.limits.query_characters):
             raise InputError(f"The request is longer than the limit of {most:,} characters.")
@@ -103,10 +111,10 @@ class GraphView:
 class SparqlEndpoint:
     """Hands out the asserted or the reasoned view of the latest revision."""
 
-    def __init__(self, folder: Folder) -> None:
+    def __init__(self, folder: Folder, pool: QueryPool | None = None) -> None:
         self.reasoned = ReasonedView(folder)
         self._folder = folder
-        self._pool = QueryPool()
+        self._pool = pool or QueryPool()
         self._latest: dict[bool, GraphView] = {}
         self._waiting = ConcurrencyLimit(_MOST_WAITING, WAIT_SECONDS, "The reasoned view is being brought up to date.")
 

@@ -1,6 +1,9 @@
 """What the pool and its workers send each other."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from kg.model.axioms import Delta
 
 JSON_RESULTS = "application/sparql-results+json"
 TABLE_TYPES = (JSON_RESULTS, "application/sparql-results+xml", "text/csv", "text/tab-separated-values")
@@ -52,7 +55,16 @@ class Update(NamedTuple):
     scratch: str  # a folder to try it in
 
 
-Request = Query | Dump | Update
+class Trial(NamedTuple):
+    """A request for the rows that some queries would gain by a change, or without one for all that they have."""
+
+    queries: dict[str, str]
+    delta: "Delta | None"
+    scratch: str
+
+
+Row = tuple[str, ...]  # an IRI in angle brackets, a text in quotes, or "[]"
+Request = Query | Dump | Update | Trial
 
 
 class QueryResult(NamedTuple):

@@ -12,7 +12,7 @@ from pyoxigraph import Store
 from kg.errors import DiskFullError, InputError, LimitError, OntograftError, RemoteError
 from kg.sparql.evaluation import answer, write
 from kg.sparql.lexer import syntax_error_message
-from kg.sparql.messages import Dump, Query, Request, Update, WorkerContext
+from kg.sparql.messages import Dump, Query, Request, Trial, Update, WorkerContext
 from kg.storage.failures import explained
 
 
@@ -24,7 +24,12 @@ def _reply(request: Request, store: Store, context: WorkerContext) -> object:
         if isinstance(request, Dump):
             write(request, store, context)
             return None
-        from kg.sparql.dry_run import difference  # It needs the axioms' model, which would delay every start.
+        # These need the axioms' model, which would delay every start.
+        if isinstance(request, Trial):
+            from kg.sparql.trial import new_rows
+
+            return new_rows(request, store, context)
+        from kg.sparql.dry_run import difference
 
         return difference(request, store, context)
     except OntograftError as error:

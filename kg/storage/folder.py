@@ -89,9 +89,10 @@ class Folder(IndexedFolder):
     ) -> None:
         def rebuild_index() -> None:
             if index:
-                profile = self.profile
+                facts = closure.facts(profile := self.profile)
                 meta = {"profile": profile.model_dump(), "outline": vars(closure.outline())}
-                self.index.rebuild(closure.facts(profile), revision=revision, **meta)
+                conventions = closure.conventions(facts, profile).model_dump()
+                self.index.rebuild(facts, revision=revision, conventions=conventions, **meta)
 
         if store:
             named = {name: triples for name, triples in (closure.source.parsed.graphs or {}).items() if name}

@@ -4,6 +4,7 @@ import sqlite3
 from pathlib import Path
 
 from kg.errors import DiskFullError, FileError, Hint, InputError
+from kg.model.conventions import Conventions
 from kg.model.outline import Outline
 from kg.model.profile import Profile
 from kg.settings import Settings
@@ -60,6 +61,10 @@ class IndexedFolder:
     @property
     def profile(self) -> Profile:
         return Profile(**{**self.imported.profile.model_dump(), **self.settings.ontology})
+
+    @property
+    def conventions(self) -> Conventions:
+        return Conventions(**self.index.meta("conventions") | self.settings.conventions)
 
     @property
     def outline(self) -> Outline:

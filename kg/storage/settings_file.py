@@ -14,8 +14,10 @@ from kg.files import write_atomically
 from kg.settings import Settings
 
 _OPENING = "# The manual's page on settings describes these, and the tables that you can add.\n"
-# Every process must read the ontology the same way, so that table is the file's alone.
-_TABLES = {f"ONTOGRAFT_{name.upper()}_": name for name in Settings.model_fields if name != "ontology"}
+# Every process must read and write the ontology the same way, so those tables are the file's alone.
+_TABLES = {
+    f"ONTOGRAFT_{name.upper()}_": name for name in Settings.model_fields if name not in ("ontology", "conventions")
+}
 
 Variables = tuple[tuple[str, str], ...]
 

@@ -29,6 +29,7 @@ def learn(
     terms: Annotated[
         Path | None, typer.Option(metavar="FILE", readable=False, help="A list of terms to place, one a line.")
     ] = None,
+    patterns: Annotated[bool, typer.Option("--patterns", help="Only logical definitions, without documents.")] = False,
     text_column: TextColumnOption = None,
     encoding: EncodingOption = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Parse on this Dask cluster.")] = None,
@@ -37,12 +38,16 @@ def learn(
 ) -> None:
     """Propose relations, synonyms and new concepts from documents and folders, or from a list of terms."""
     opened, progress = Workspace(workspace), TerminalProgress()
-    if bool(paths) == bool(terms):
-        raise InputError("Give documents and folders, or else --terms FILE.")
+    if bool(paths) + bool(terms) + patterns != 1:
+        raise InputError("Give documents and folders, or else --terms FILE or --patterns.")
     opened.queue.language(language)
     if scheduler:
         extras.require("dask", "--scheduler")
-    if terms:
+    if patterns:
+        from learners.learning import learn_patterns
+
+        report(learn_patterns(opened, progress), "Compared the labels with the ontology's patterns.", as_json)
+    elif terms:
         listed = read_terms(terms, text_column, progress, encoding)
         from learners.learning import learn_terms
 

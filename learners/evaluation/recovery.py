@@ -54,6 +54,7 @@ class Recovery:
         predictor = Predictor(inputs, train(inputs, seed=seed))
         context = replace(
             pipeline.context(seed),
+            patterns=None,
             ontology=rest,
             is_entailed=is_entailed,
             load_inputs=lambda: inputs,

@@ -4,6 +4,7 @@ from collections.abc import Container
 from dataclasses import dataclass, field
 
 from kg.curation.changes.additions import AddConcept, AddDefinition, AddRelation, AddSynonym
+from kg.curation.changes.logical_definition import DefineLogically
 from kg.model.change import Change, placeholder
 from kg.model.concept import IS_A, PART_OF, SYNONYM
 from kg.model.proposal import Alternative, Evidence, Finding
@@ -11,6 +12,7 @@ from learners.genus import genus_of, names_in
 from learners.models.placement import Placement
 from learners.models.prediction import Attachment
 from learners.names import head_of, key_of
+from learners.proposals.logical_definitions import has_genus
 from learners.proposals.signals import signals_of
 from learners.proposals.source import MAX_ALTERNATIVES, MIN_ALTERNATIVE, LearningContext
 from learners.worth.model import (
@@ -128,9 +130,18 @@ class NewTerm:
         if attachment.relation == SYNONYM:
             return Change(AddSynonym(attachment.concept, self.label, language, attachment.scope))
         new = placeholder(self.label, language)
+        found = context.patterns and context.patterns.completion(self.label)
+        if found and not (
+            attachment.concept in context.ontology.names_of and has_genus(attachment.concept, found, context)
+        ):
+            found = None
+        if found and context.patterns and context.patterns.is_taken(found.expression):
+            found = None
+        definition = self.definition or (found and found.definition)
         return Change(
             AddConcept(self.label, attachment.concept, language),
-            *[AddDefinition(new, self.definition, language, self.references)] * bool(self.definition),
+            *([AddDefinition(new, definition, language, self.references)] if definition else []),
             *(AddSynonym(new, text, language) for text in self.synonyms),
             *(AddRelation(new, relation, iri) for relation, iri in self.relations if iri != attachment.concept),
+            *([DefineLogically(new, found.expression, text=found.text)] if found else []),
         )

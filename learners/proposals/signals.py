@@ -42,7 +42,7 @@ def signals_of(
     for iri in (iri for iri in claim.edge.ends if iri in graph.numbers):
         above = graph.above(iri)[:_MAX_BRANCHES]
         signals |= {f"branch:{ancestor}": 0.6 / len(above) ** 0.5 for ancestor in above} | {f"branch:{iri}": 0.6}
-    if claim.text and claim.kind is not Kind.DEFINITION:
+    if claim.text and claim.kind not in (Kind.DEFINITION, Kind.LOGICAL_DEFINITION):
         words = words_of(claim.text)
         signals |= {f"word:{word}": 0.6 for word in words} | {f"head:{head_of(claim.text)}": 0.6}
         signals[f"length:{min(len(words), 4)}"] = 0.5

@@ -8,6 +8,7 @@ from kg.model.change import Change
 from kg.model.concept import Edge
 from kg.model.proposal import Finding
 from kg.progress import SILENT, Progress
+from kg.suggesting.suggestion import Suggesting
 from learners.extraction.candidates import CandidateTerm, KnownNames
 from learners.extraction.corpus import Corpus
 from learners.ml.encoder import Encoder
@@ -42,6 +43,7 @@ class LearningContext:
     is_imported: Callable[[str], bool]
     load_inputs: Callable[[], TrainingInputs]  # Both loaders do their work once.
     load_predictor: Callable[[], Predictor]
+    patterns: Suggesting | None = None  # the ontology's own, unless a part of it is held out
     pending: Sequence[QueuedConcept] = ()
     decided: Container[str] = ()  # the keys of the terms that curators have had their say on
     seed: int = 0

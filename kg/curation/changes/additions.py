@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -20,12 +20,12 @@ from kg.model.profile import IRI_PATTERN, Dialect
 from kg.model.proposal import Status, Verdict
 from kg.model.writing import (
     as_written,
-    with_known_properties,
+    citing,
     write_concept,
-    write_definition,
     write_edge,
     write_mapping,
     write_synonym,
+    write_text,
     write_top_concept,
 )
 from kg.model.xrefs import refers_to
@@ -61,7 +61,7 @@ class AddConcept(_Addition):
     """A new concept with its label, under the parent `object` if any. `subject` is a placeholder until it has an ID."""
 
     action, kind, relation = "add-concept", Kind.CONCEPT, IS_A
-    concept_fields, live_fields = ("subject", "object"), ("object",)
+    concept_fields = ("subject", "object")
 
     text: str
     object: str = ""
@@ -79,7 +79,7 @@ class AddConcept(_Addition):
         if parent == placeholder(label, fields.new_language):
             raise InputError("A concept cannot be its own parent.")
         is_proposed = is_placeholder(parent) and fields.state.folder.proposals.making(parent, Status.PENDING)
-        parent = parent if fields.root or is_proposed else fields.concept(parent, "a parent")
+        parent = parent if fields.root or is_proposed else fields.target(parent, "a parent")
         return cls(label, parent, fields.new_language)
 
     def sentence(self, concepts: Concepts, *, done: bool) -> str:
@@ -102,14 +102,17 @@ class AddConcept(_Addition):
         return STATED if self.subject in concepts else None
 
     def check(self, state: State) -> Verdict:
-        return super().check(state) + namesakes(self.text, self.language, state)
+        parent = self.check_targets(filter(None, [self.object]), state)
+        return super().check(state) + parent + namesakes(self.text, self.language, state)
 
     def plan(self, patch: Patch) -> None:
         concepts, namespace = patch.concepts, patch.state.outline.default_namespace
         groupings = [] if concepts.is_imported(self.object) else concepts.groupings(self.object)
         if namespace and not groupings:
             groupings = [Grouping(self.object, v.OBO_NAMESPACE, namespace)]
-        concept = write_concept(self.subject, self.text, self.language, groupings, patch.profile, concepts.prefixes)
+        concept = write_concept(
+            self.subject, self.text, self.language, groupings, patch.profile, patch.conventions, concepts.prefixes
+        )
         if self.object:
             patch.write(write_edge(self.subject, IS_A, self.object, patch.profile), new_concept=concept)
         else:
@@ -126,7 +129,7 @@ class AddRelation(_Addition):
     """An edge between two concepts."""
 
     action, kind = "add-relation", Kind.RELATION
-    concept_fields = live_fields = ("subject", "object")
+    concept_fields, live_fields = ("subject", "object"), ("subject",)
 
     subject: str
     relation: str
@@ -135,7 +138,7 @@ class AddRelation(_Addition):
     @classmethod
     def parse(cls, fields: EditFields) -> Self:
         return cls(
-            fields.concept(fields.subject), parse_relation(fields.relation, fields), fields.concept(fields.object)
+            fields.concept(fields.subject), parse_relation(fields.relation, fields), fields.target(fields.object)
         )
 
     @property
@@ -152,7 +155,7 @@ class AddRelation(_Addition):
     def check(self, state: State) -> Verdict:
         if self.subject == self.object and self.relation in (IS_A, PART_OF, RELATED_TO):
             return Verdict.conflict(f"This would link {state.say.name(self.subject)} to itself.")
-        return super().check(state)
+        return super().check(state) + self.check_targets([self.object], state)
 
     def plan(self, patch: Patch) -> None:
         patch.write(write_edge(*self.edge, patch.profile))
@@ -169,21 +172,24 @@ class AddSynonym(_Addition):
     """A further name. With the scope "label", it is to be the concept's first label in that language."""
 
     action, kind, relation = "add-synonym", Kind.SYNONYM, SYNONYM
-    live_fields, text_relations = ("subject",), (SYNONYM,)
+    live_fields, text_relations, more_fields = ("subject",), (SYNONYM,), ("references", "type")
 
     subject: str
     text: str
     language: str
     scope: str = EXACT
+    type: str = ""  # an IRI
+    references: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
+        vars(self)["references"] = tuple(self.references)
         if self.scope not in (*SCOPES, "label"):
             raise InputError(f"“{self.scope}” is no scope of a synonym. Choose from: {', '.join(SCOPES)}.")
 
     @classmethod
     def parse(cls, fields: EditFields) -> Self:
         iri, text = fields.concept(fields.subject), checked_name(fields.text, "A synonym")
-        return cls(iri, text, fields.new_language, (fields.scope or EXACT).lower())
+        return cls(iri, text, fields.new_language, (fields.scope or EXACT).lower(), synonym_type(fields), fields.cited)
 
     @property
     def key(self) -> str:
@@ -208,7 +214,12 @@ class AddSynonym(_Addition):
         return super().check(state) + namesakes(self.text, self.language, state)
 
     def plan(self, patch: Patch) -> None:
-        patch.write(write_synonym(self.subject, self.text, self.language, self.scope, patch.profile))
+        patch.write(self.axioms(patch))
+
+    def axioms(self, patch: Patch) -> list[Axiom]:
+        main, *parts = write_synonym(self.subject, self.text, self.language, self.scope, patch.profile)
+        main = main._replace(annotations=((v.SYNONYM_TYPE, self.type),) * bool(self.type))
+        return [*citing(main, self.references, patch.profile, patch.conventions), *parts]
 
     def retract(self, patch: Patch) -> None:
         for name in self._present(patch.concepts):
@@ -267,6 +278,7 @@ class AddDefinition(Operation):
     """The definition of a concept that has none in that language, with the sources that it cites."""
 
     action, kind, is_additive, live_fields = "add-definition", Kind.DEFINITION, True, ("subject",)
+    more_fields = ("references",)
 
     subject: str
     text: str
@@ -278,7 +290,9 @@ class AddDefinition(Operation):
 
     @classmethod
     def parse(cls, fields: EditFields) -> Self:
-        return cls(fields.concept(fields.subject), checked_text(fields.text, "A definition"), fields.new_language)
+        return cls(
+            fields.concept(fields.subject), checked_text(fields.text, "A definition"), fields.new_language, fields.cited
+        )
 
     @property
     def key(self) -> str:
@@ -300,8 +314,8 @@ class AddDefinition(Operation):
         return super().check(state)
 
     def plan(self, patch: Patch) -> None:
-        written = write_definition(self.subject, self.text, self.language, self.references, patch.profile)
-        patch.add(*with_known_properties(written, patch.state.outline))
+        axiom = Axiom(self.subject, patch.profile.definition, write_text(self.text, self.language, patch.profile))
+        patch.add(*citing(axiom, self.references, patch.profile, patch.conventions))
 
     def retract(self, patch: Patch) -> None:
         def defines(axiom: Axiom) -> bool:
@@ -334,6 +348,23 @@ def parse_relation(typed: str, fields: EditFields) -> str:
     if (relation := fields.state.concepts.resolve_relation(required(typed, "a relation"))) == SYNONYM:
         raise InputError("A synonym is a name, and no relation.")
     return relation
+
+
+def synonym_type(fields: EditFields) -> str:
+    """The IRI of the one that is typed, if any."""
+    typed, state = (fields.type or "").strip(), fields.state
+    return typed and choice(typed, state.synonym_types(), "synonym type", state)
+
+
+def choice(typed: str, iris: Sequence[str], what: str, state: State) -> str:
+    """The one that has this IRI, CURIE, label or last part."""
+    concepts = state.concepts
+    for iri in iris:
+        spellings = (iri, concepts.prefixes.shorten(iri), v.local_name(iri), concepts.label(iri))
+        if normalise(typed) in map(normalise, spellings):
+            return iri
+    names = ", ".join(sorted(map(v.local_name, iris))[:40]) or "none"
+    raise RefusedError(f"There is no {what} “{typed}”. The ontology has: {names}.")
 
 
 def namesakes(text: str, language: str, state: State, besides: Container[str] = ()) -> Verdict:

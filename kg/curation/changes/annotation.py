@@ -1,20 +1,19 @@
 """The operation that gives a concept a comment, a subset or a link to an issue tracker."""
 
-import re
 from dataclasses import dataclass
 from typing import Self
 
-from kg.curation.changes.input_validation import EditFields, checked_text
+from kg.curation.changes.additions import choice
+from kg.curation.changes.input_validation import EditFields, checked_link, checked_text
 from kg.curation.changes.operation import Operation
 from kg.curation.changes.patch import Patch
 from kg.errors import InputError, RefusedError
 from kg.lookup.concepts import Concepts
 from kg.model import vocabulary as v
-from kg.model.axioms import Axiom, Text
+from kg.model.axioms import Axiom, Text, Value
+from kg.model.conventions import spelt
 from kg.model.profile import Dialect
 from kg.model.writing import write_text
-
-_SUBSET = v.OIO + "SubsetProperty"
 
 
 @dataclass(frozen=True)
@@ -34,8 +33,7 @@ class Annotate(Operation):
         if (kind := fields.relation.strip().lower()) not in cls.text_relations:
             raise InputError(f"“{kind}” is no kind of annotation. Choose from: {', '.join(cls.text_relations)}.")
         text = checked_text(fields.text, f"A {kind}") if fields.text.strip() or not fields.old else ""
-        if kind == "tracker" and text and not re.fullmatch(r'https?://[^\s<>"{}|\\^`]+', text):
-            raise InputError("A tracker link is an http or https URL.")
+        text = checked_link(text) if kind == "tracker" else text
         language = fields.new_language if kind == "comment" else ""
         return cls(fields.concept(fields.subject), kind, text, language, fields.old.strip())
 
@@ -46,34 +44,48 @@ class Annotate(Operation):
         return f"{'Gave' if done else 'Give'} {name} the {self.relation} “{text}”"
 
     def plan(self, patch: Patch) -> None:
-        for axiom in [self._axiom(self.old, patch)] if self.old else ():
-            if self.text and not patch.axioms.like(axiom) and not patch.axioms.like(self._axiom(self.text, patch)):
-                raise RefusedError(f"The {self.relation} is no longer “{self.old}”.")
-            patch.remove(*patch.axioms.like(axiom))
-        for axiom in [self._axiom(self.text, patch)] if self.text else ():
-            others = [one for one in patch.axioms.own(self.subject) if one[:2] == axiom[:2] and one[2] != axiom[2]]
-            is_single = (patch.profile.dialect, self.relation) == (Dialect.OBO, "comment")
-            if is_single and not all(map(patch.removes, others)):
-                name = patch.concepts.quoted(self.subject)
-                raise RefusedError(f"{name} has a comment, and an OBO ontology allows one for each term.")
-            patch.add(axiom)
+        old, new = (self._stating(text, patch) if text else [] for text in (self.old, self.text))
+        if self.old and self.text and not old and not new:
+            raise RefusedError(f"The {self.relation} is no longer “{self.old}”.")
+        if self.old.split() != self.text.split():
+            patch.remove(*old)
+        if not self.text or new:
+            return
+        axiom = annotation(self.subject, self.relation, self.text, self.language, patch)
+        if self.relation == "comment" and old and isinstance(former := old[0].value, Text):  # it keeps its sources
+            axiom = old[0]._replace(value=former._replace(value=self.text))
+        elif self.relation == "comment" and not all(map(patch.removes, only_comment(self.subject, patch))):
+            name = patch.concepts.quoted(self.subject)
+            raise RefusedError(f"{name} has a comment, and an OBO ontology allows one for each term.")
+        patch.add(axiom)
 
-    def _axiom(self, text: str, patch: Patch) -> Axiom:
-        dialect = patch.profile.dialect
-        if self.relation == "comment":
-            # Many OWL files keep their definitions in rdfs:comment.
-            predicate = (
-                v.SKOS + "note" if dialect is Dialect.SKOS or patch.profile.definition == v.COMMENT else v.COMMENT
-            )
-            return Axiom(self.subject, predicate, write_text(text, self.language, patch.profile))
-        if self.relation == "tracker" and dialect is Dialect.OBO:
-            return Axiom(self.subject, v.OBO + "IAO_0000233", Text(text, datatype=v.XSD + "anyURI"))
-        if self.relation == "tracker":
-            return Axiom(self.subject, v.RDFS + "seeAlso", text)
-        declared = (*patch.axioms.own(_SUBSET), *patch.axioms.imported(_SUBSET))
-        subsets = {v.local_name(str(one.subject)): one.subject for one in declared if one.value == _SUBSET}
-        if (subset := subsets.get(v.local_name(text))) is None:
-            raise RefusedError(
-                f"There is no subset “{text}”. The ontology has: {', '.join(sorted(subsets)) or 'none'}."
-            )
-        return Axiom(self.subject, v.OIO + "inSubset", subset)
+    def _stating(self, text: str, patch: Patch) -> list[Axiom]:
+        wanted = annotation(self.subject, self.relation, text, self.language, patch)
+
+        def says_it(axiom: Axiom) -> bool:
+            return axiom[:2] == wanted[:2] and _words(axiom.value) == _words(wanted.value)
+
+        return (
+            patch.stating(self.subject, says_it)
+            if text == self.old
+            else list(filter(says_it, patch.about(self.subject)))
+        )
+
+
+def annotation(iri: str, kind: str, text: str, language: str, patch: Patch) -> Axiom:
+    conventions = patch.conventions
+    if kind == "comment":
+        return Axiom(iri, conventions.comment, write_text(text, language or patch.profile.language, patch.profile))
+    if kind == "tracker":
+        return Axiom(iri, conventions.tracker, spelt(text, conventions.tracker_as))
+    return Axiom(iri, v.IN_SUBSET, choice(text, patch.state.subsets(), "subset", patch.state))
+
+
+def only_comment(iri: str, patch: Patch) -> list[Axiom]:
+    """The comment that leaves no room for another, if there is one."""
+    is_single = patch.profile.dialect is Dialect.OBO
+    return [axiom for axiom in patch.axioms.own(iri) if is_single and axiom[:2] == (iri, patch.conventions.comment)]
+
+
+def _words(value: Value) -> list[str]:
+    return str(value.value if isinstance(value, Text) else value).split()

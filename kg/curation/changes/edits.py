@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from pydantic import TypeAdapter
 
-from kg.curation.changes.additions import STATED, AddRelation, definition_topic, parse_relation
+from kg.curation.changes.additions import STATED, AddRelation, definition_topic, parse_relation, synonym_type
 from kg.curation.changes.input_validation import EditFields, checked_name, checked_text, required
 from kg.curation.changes.operation import Operation
 from kg.curation.changes.patch import Patch
@@ -16,10 +16,10 @@ from kg.lookup.concepts import Concepts
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Delta, Text, instances
 from kg.model.change import Kind
-from kg.model.concept import EXACT, IS_A, Edge, Name
+from kg.model.concept import EXACT, IS_A, SCOPES, Edge, Name
 from kg.model.names import normalise
 from kg.model.proposal import Verdict
-from kg.model.writing import write_name, write_synonym, write_text
+from kg.model.writing import citing, references_of, write_name, write_synonym, write_text
 from kg.reasoning.state import State
 
 _DELTA = TypeAdapter(Delta)
@@ -53,7 +53,7 @@ class RemoveRelation(Operation):
 class Move(Operation):
     """Puts an edge to `object` in place of that to `old`."""
 
-    action, concept_fields, live_fields = "move", ("subject", "old", "object"), ("subject", "object")
+    action, concept_fields, live_fields = "move", ("subject", "old", "object"), ("subject",)
 
     subject: str
     relation: str
@@ -63,11 +63,14 @@ class Move(Operation):
     @classmethod
     def parse(cls, fields: EditFields) -> Self:
         edge = _present_edge(fields, fields.relation or IS_A, required(fields.old, "the concept to move it from"))
-        return cls(*edge, fields.concept(fields.object))
+        return cls(*edge, fields.target(fields.object))
 
     def sentence(self, concepts: Concepts, *, done: bool) -> str:
         subject, old, new = map(concepts.quoted, (self.subject, self.old, self.object))
         return f"Move{'d' * done} {subject} from {old} to {new}"
+
+    def check(self, state: State) -> Verdict:
+        return super().check(state) + self.check_targets([self.object], state)
 
     def plan(self, patch: Patch) -> None:
         old, new = Edge(self.subject, self.relation, self.old), AddRelation(self.subject, self.relation, self.object)
@@ -113,6 +116,70 @@ class RemoveName(Operation):
         if [other for other in patch.concepts.names_of(self.subject) if other.scope == "label"] == [name]:
             raise RefusedError(f"“{name.text}” is the only label. Rename the concept instead.")
         patch.remove_name(name)
+
+
+@dataclass(frozen=True)
+class EditSynonym(Operation):
+    """Gives the synonym `old` another text, scope, type or references."""
+
+    action, needs_live_subject, more_fields = "synonym", True, ("references", "type")
+
+    subject: str
+    old: str = ""
+    text: str = ""
+    language: str = ""
+    scope: str = EXACT
+    type: str = ""
+    references: tuple[str, ...] = ()
+    keeps: tuple[str, ...] = ()  # of "type" and "references", those that stay as they are
+
+    def __post_init__(self) -> None:
+        vars(self).update(references=tuple(self.references), keeps=tuple(self.keeps))
+
+    @classmethod
+    def parse(cls, fields: EditFields) -> Self:
+        iri, old = fields.concept(fields.subject), required(fields.old, "the synonym to change")
+        names = [n for n in fields.state.concepts.names_of(iri) if n.scope != "label" and n.text.split() == old.split()]
+        if not (name := min(names, key=lambda name: name.language != (fields.language or ""), default=None)):
+            raise InputError(f"“{old}” is no synonym of {fields.state.concepts.quoted(iri)}.")
+        scope = (fields.scope or name.scope).lower()
+        if scope not in (*SCOPES, name.scope):
+            raise InputError(f"“{scope}” is no scope of a synonym. Choose from: {', '.join(SCOPES)}.")
+        text, keeps = (
+            checked_name(fields.text or old, "A synonym"),
+            [k for k in cls.more_fields if getattr(fields, k) is None],
+        )
+        return cls(iri, name.text, text, name.language, scope, synonym_type(fields), fields.cited, tuple(keeps))
+
+    def sentence(self, concepts: Concepts, *, done: bool) -> str:
+        new = f" to “{self.text}”" * (self.text != self.old)
+        return f"Change{'d' * done} the synonym “{self.old}” of {concepts.quoted(self.subject)}{new}"
+
+    def plan(self, patch: Patch) -> None:
+        names = [n for n in patch.concepts.names_of(self.subject) if n.scope != "label" and n.language == self.language]
+        present = [name for name in names if name.text == self.old] or [
+            name for name in names if name.text == self.text
+        ]
+        if not present:
+            raise RefusedError(f"The synonym is no longer “{self.old}”.")
+        [first, *_], profile = patch.naming(present[0]), patch.profile
+        patch.remove_name(present[0])
+        main, *parts = write_synonym(self.subject, self.text, self.language or profile.language, self.scope, profile)
+        if isinstance(first.value, Text):
+            main = main._replace(value=first.value._replace(value=self.text))
+        main = main._replace(
+            annotations=first.annotations, predicate=(first if self.scope == present[0].scope else main).predicate
+        )
+        if "type" not in self.keeps and dict(first.annotations).get(v.SYNONYM_TYPE, "") != self.type:
+            main = _without(main, v.SYNONYM_TYPE)
+            main = main._replace(annotations=main.annotations + ((v.SYNONYM_TYPE, self.type),) * bool(self.type))
+        if "references" in self.keeps or {*references_of(main, patch.conventions)} == {*self.references}:
+            patch.add(main, *parts)
+        else:
+            patch.add(
+                *citing(_without(main, patch.conventions.reference), self.references, profile, patch.conventions),
+                *parts,
+            )
 
 
 @dataclass(frozen=True)
@@ -169,22 +236,29 @@ class Define(Operation):
     """A definition, in place of `old` if there is one. No text removes that."""
 
     action, kind, text_relations, needs_live_subject = "define", Kind.DEFINITION, ("definition",), True
+    more_fields = ("references",)
 
     subject: str
     text: str
     language: str
     old: str = ""
+    references: tuple[str, ...] = ()
+    sets_references: bool = False  # else a reworded definition keeps those that it has
+
+    def __post_init__(self) -> None:
+        vars(self)["references"] = tuple(self.references)
 
     @classmethod
     def parse(cls, fields: EditFields) -> Self:
         iri, language = fields.concept(fields.subject), (fields.language or "").strip()
         text = checked_text(fields.text, "A definition") if fields.text.strip() or not fields.old else ""
         if not fields.old:
-            return cls(iri, text, fields.new_language)
+            return cls(iri, text, fields.new_language, references=fields.cited)
         same = [
             one.language for one in fields.state.concepts.definitions(iri) if one.text.split() == fields.old.split()
         ]
-        return cls(iri, text, language if language in same or not same else same[0], fields.old)
+        language = language if language in same or not same else same[0]
+        return cls(iri, text, language, fields.old, fields.cited, fields.references is not None)
 
     @property
     def topic(self) -> str:
@@ -200,20 +274,30 @@ class Define(Operation):
     def plan(self, patch: Patch) -> None:
         def stating(text: str) -> list[tuple[Axiom, Text]]:
             found = patch.stating(self.subject, lambda one: one[:2] == (self.subject, patch.profile.definition))
+            found += [part for axiom in found for part in patch.axioms.name_parts(axiom, patch.profile)]
             texts = [(axiom, axiom.value) for axiom in found if isinstance(axiom.value, Text)]
             # A browser sends line ends in its own way.
             return [(a, one) for a, one in texts if (one.value.split(), one.language) == (text.split(), self.language)]
 
+        def cited(axiom: Axiom) -> list[Axiom]:
+            return citing(axiom, self.references, patch.profile, patch.conventions)
+
         if not self.old:
             text = write_text(self.text, self.language or patch.profile.language, patch.profile)
-            patch.write([Axiom(self.subject, patch.profile.definition, text)], only_if_cited=True)
+            patch.write(cited(Axiom(self.subject, patch.profile.definition, text)), only_if_cited=True)
         elif self.text and not stating(self.old) and not stating(self.text):
             now = patch.concepts.definition(self.subject, self.language)
             raise RefusedError("Someone has changed the definition meanwhile." + f" It is now “{now}”." * bool(now))
-        elif self.old.split() != self.text.split():
-            for axiom, text in stating(self.old):  # a reworded definition keeps its sources
+        else:
+            for axiom, text in stating(self.old) or stating(self.text):
+                new = (
+                    axiom
+                    if text.value.split() == self.text.split()
+                    else axiom._replace(value=text._replace(value=self.text))
+                )
+                recites = self.sets_references and {*references_of(axiom, patch.conventions)} != {*self.references}
                 patch.remove(axiom)
-                patch.add(*[axiom._replace(value=text._replace(value=self.text))] * bool(self.text))
+                patch.add(*(cited(_without(new, patch.conventions.reference)) if recites else [new]) * bool(self.text))
 
 
 @dataclass(frozen=True)
@@ -256,9 +340,13 @@ class UpdateAxioms(Operation):
         patch.bring_about(replace(self.delta, added=tuple(map(with_own_id, self.delta.added))))
 
 
+def _without(axiom: Axiom, predicate: str) -> Axiom:
+    return axiom._replace(annotations=tuple(note for note in axiom.annotations if note[0] != predicate))
+
+
 def _present_edge(fields: EditFields, relation: str, target: str) -> Edge:
     """The target of an edge that is there need not be a concept of this ontology."""
     concepts = fields.state.concepts
     iri, ends = fields.concept(fields.subject), (target, concepts.prefixes.expand(target))
     known = [edge for edge in concepts.edges_from(iri) if edge.relation == relation and edge.object in ends]
-    return known[0] if known else Edge(iri, parse_relation(relation, fields), concepts.resolve(target))
+    return known[0] if known else Edge(iri, parse_relation(relation, fields), fields.target(target))

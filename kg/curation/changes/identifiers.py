@@ -1,14 +1,15 @@
 """IRIs for new concepts, in the ontology's own pattern and the curator's range."""
 
 import re
-from collections.abc import Set
+from collections.abc import Sequence, Set
 from itertools import chain, count
 
 from kg.errors import RefusedError
-from kg.model.change import former_iri
+from kg.model.change import Change, Kind, former_iri, label_of
 from kg.model.id_patterns import local_name_for
 from kg.model.id_ranges import IdPolicy, IdRange
 from kg.model.names import normalise
+from kg.model.proposal import Verdict
 from kg.settings import CurationSettings
 from kg.storage.folder import Folder
 
@@ -66,6 +67,31 @@ class IdMinter:
         raise NoIdentifierError(
             f"The ID range {last.first} to {last.last} ({last.owner}) is used up. Allocate another."
         )
+
+
+def provisional_iris(placeholders: Sequence[str], folder: Folder) -> dict[str, str]:
+    """IRIs of the usual form that nothing has, for trying a change out. None is spent."""
+    profile, found = folder.profile, dict[str, str]()
+    for name in placeholders:
+        if profile.id_style == "number":
+            options = (f"{n:0{profile.id_digits}}" for n in chain(range(10**profile.id_digits - 1, 0, -1), count(1)))
+        else:
+            options = (
+                f"{local_name_for(label_of(name), profile.id_style, profile.id_digits)}{n or ''}" for n in count()
+            )
+        iris = (profile.id_prefix + local for local in options)
+        found[name] = next(iri for iri in iris if iri not in found.values() and not folder.index.has_identifier(iri))
+    return found
+
+
+def range_verdict(change: Change, curator: str, folder: Folder) -> Verdict:
+    """A conflict if it needs a new ID, and no range is this curator's."""
+    try:
+        if change.kind is Kind.CONCEPT:
+            ranges_for(curator, folder.settings.curation, folder.imported.companions.id_policy)
+    except NoIdentifierError as error:
+        return Verdict.conflict(str(error))
+    return Verdict()
 
 
 def ranges_for(curator: str, settings: CurationSettings, policy: IdPolicy | None) -> list[IdRange]:

@@ -1,15 +1,24 @@
 """What curators type for a change: concepts by any of their names, texts and language tags."""
 
+import re
 import unicodedata
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from kg.errors import InputError
+from kg.errors import InputError, NotFoundError
 from kg.formats.syntaxes import UNTAGGED
 from kg.model.names import WORD, is_language_tag
+from kg.model.vocabulary import NOTHING, THING
 from kg.reasoning.state import State
 
 MAX_NAME_CHARACTERS = 500
 MAX_TEXT_CHARACTERS = 10_000
+_REFERENCE = re.compile(r"[A-Za-z][\w.-]*:\S+")
+_SPACED_PREFIX = re.compile(r"\b(pmid|doi|isbn)(?::\s+|\s+(?=\d))", re.IGNORECASE)
+_PAPERS = (
+    (re.compile(r"^(?:pmid:?|https?://pubmed\.ncbi\.nlm\.nih\.gov/)(\d+)/?$", re.IGNORECASE), "PMID"),
+    (re.compile(r"^(?:doi:|https?://(?:dx\.)?doi\.org/)?(10\.\d{4,}/\S+)$", re.IGNORECASE), "DOI"),
+)
 
 
 @dataclass(frozen=True)
@@ -26,9 +35,24 @@ class EditFields:
     old: str = ""
     keep_old: bool = False
     root: bool = False  # a new concept is meant to have no parent
+    references: Sequence[str] | None = None  # None keeps those that it has
+    type: str | None = None  # of a synonym
+    consider: Sequence[str] = ()
+    reason: str = ""
+    tracker: str = ""
 
     def concept(self, name: str, what: str = "a concept") -> str:
         return self.state.concepts.resolve(required(name, what))
+
+    def target(self, name: str, what: str = "a concept") -> str:
+        """A concept, or another ontology's term that the imports lack."""
+        if (iri := self.state.entities.of_class(required(name, what))) in (THING, NOTHING):
+            raise NotFoundError(f"No concept is called “{name}”.")
+        return iri
+
+    @property
+    def cited(self) -> tuple[str, ...]:
+        return checked_references(self.references or ())
 
     @property
     def new_language(self) -> str:
@@ -73,6 +97,27 @@ def checked_text(typed: str, what: str) -> str:
     if len(text := "\n".join(lines)) > MAX_TEXT_CHARACTERS:
         raise InputError(f"{what} may have at most {MAX_TEXT_CHARACTERS:,} characters.")
     return text
+
+
+def checked_references(typed: Iterable[str]) -> tuple[str, ...]:
+    """Each a CURIE or a URL. A paper's is written one way, however it was pasted."""
+    found = []
+    for entry in typed:
+        for reference in filter(None, re.split(r"[,;]?\s+|,(?=[A-Za-z]+:)", _SPACED_PREFIX.sub(r"\1:", entry.strip()))):
+            for pattern, prefix in _PAPERS:
+                reference = pattern.sub(rf"{prefix}:\1", reference)
+            if not _REFERENCE.fullmatch(reference) or _has_controls(reference) or len(reference) > MAX_NAME_CHARACTERS:
+                raise InputError(
+                    f"“{entry.strip()[:80]}” is no reference. Give a CURIE such as PMID:123, a DOI or a URL."
+                )
+            found.append(reference)
+    return tuple(dict.fromkeys(found))
+
+
+def checked_link(typed: str) -> str:
+    if (link := typed.strip()) and not re.fullmatch(r'https?://[^\s<>"{}|\\^`]{1,2000}', checked_text(link, "A link")):
+        raise InputError("A tracker link is an http or https URL.")
+    return link
 
 
 def _has_controls(text: str) -> bool:

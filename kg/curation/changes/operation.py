@@ -1,5 +1,6 @@
 """What every operation can do. A new operation is one subclass."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, Self, cast
 
@@ -11,6 +12,8 @@ from kg.model.change import OPERATIONS, Change, OperationData, is_placeholder
 from kg.model.proposal import Status, Verdict
 from kg.reasoning.state import State
 
+OPTIONAL_FIELDS = ("references", "type", "consider", "reason", "tracker")
+
 
 @dataclass(frozen=True)
 class Operation(OperationData):
@@ -21,6 +24,7 @@ class Operation(OperationData):
 
     live_fields: ClassVar[tuple[str, ...]] = ()  # of the concept fields, those that must not be retired
     text_relations: ClassVar[tuple[str, ...]] = ()  # by which `propose SUBJECT REL TEXT` asks for it
+    more_fields: ClassVar[tuple[str, ...]] = ()  # those of `OPTIONAL_FIELDS` that `parse` reads
     needs_live_subject: ClassVar[bool] = False  # unless `is_for_retired`
 
     # It was typed for a concept that was retired by then. Else it must not reach one that has been retired since.
@@ -28,6 +32,8 @@ class Operation(OperationData):
 
     @classmethod
     def typed(cls, fields: EditFields) -> Change:
+        if unread := [name for name in OPTIONAL_FIELDS if getattr(fields, name) and name not in cls.more_fields]:
+            raise InputError(f"“{cls.action}” takes no {unread[0]}.")
         operation = cls.parse(fields)
         is_for_retired = cls.needs_live_subject and bool(fields.state.concepts.is_retired(operation.subject))
         return Change(replace(operation, is_for_retired=is_for_retired))
@@ -53,6 +59,11 @@ class Operation(OperationData):
         problems = [_unusable(iri, state, iri in live) for iri in dict.fromkeys(needed) if iri not in created]
         if not any(problems) and concepts.is_imported(self.subject):
             problems = [f"{concepts.quoted(self.subject)} belongs to an import, and is read-only here."]
+        return sum(map(Verdict.conflict, filter(None, problems)), Verdict())
+
+    def check_targets(self, iris: Iterable[str], state: State) -> Verdict:
+        """Of the classes that it points at, which may be other ontologies' terms."""
+        problems = (_unusable(iri, state, True) for iri in iris if not state.entities.is_foreign(iri))
         return sum(map(Verdict.conflict, filter(None, problems)), Verdict())
 
     def created(self, state: State) -> dict[str, str]:

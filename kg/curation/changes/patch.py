@@ -11,7 +11,7 @@ from kg.model.profile import Dialect
 from kg.model.provenance import Provenance
 from kg.model.reading import edges_in, read_facts
 from kg.model.reannotation import split
-from kg.model.writing import declarations_needed, with_known_properties, with_provenance
+from kg.model.writing import declarations_needed, with_provenance
 from kg.reasoning.state import State
 from kg.storage.derived.axiom_index import Axioms
 
@@ -25,6 +25,7 @@ class Patch:
         self.state = state
         self.concepts = state.concepts
         self.profile = state.profile
+        self.conventions = state.conventions
         self.axioms = axioms
         self._provenance = provenance
         self._is_additive = is_additive
@@ -37,9 +38,7 @@ class Patch:
         provenance = (
             None if only_if_cited and not (self._provenance and self._provenance.citations) else self._provenance
         )
-        axioms = with_known_properties(
-            with_provenance(axioms, provenance, self.profile, new_concept), self.state.outline
-        )
+        axioms = with_provenance(axioms, provenance, self.profile, self.conventions, new_concept)
         self.add(*(a for a in axioms if a[0] == axioms[0][0] or not self.concepts.is_imported(str(a.subject))))
 
     def add(self, *axioms: Axiom) -> None:
@@ -63,10 +62,16 @@ class Patch:
                 self.remove(*present)
                 self._added |= {axiom: axiom for axiom in reannotation.applied(present)}
 
+    def about(self, iri: str) -> list[Axiom]:
+        """What the source and its imports say of it."""
+        return [axiom for axiom in (*self.axioms.own(iri), *self.axioms.imported(iri)) if axiom.subject == iri]
+
     def stating(self, iri: str, states: Callable[[Axiom], bool]) -> list[Axiom]:
         """Each way in which the source states something about the concept."""
         if any(map(states, self.axioms.imported(iri))):
-            raise RefusedError("An import states this, and imports are read-only here.")
+            raise RefusedError(
+                "An import or a component states this. Change it in that file, or in what that is made from."
+            )
         return list(filter(states, self.axioms.own(iri)))
 
     def remove_edge(self, edge: Edge) -> None:
@@ -74,7 +79,7 @@ class Patch:
         for axiom in self.stating(edge.subject, lambda axiom: not ways.isdisjoint(edges_in(axiom, self.profile))):
             if not is_plain(axiom):
                 source = f"the logical definition of {self.concepts.quoted(edge.subject)}: {self.state.wording(axiom)}"
-                raise RefusedError(f"This comes from {source}. Change that in your editor.")
+                raise RefusedError(f"This comes from {source}. Edit that instead.")
             self.remove(axiom)
 
     def names_in(self, axiom: Axiom) -> list[Name]:
@@ -82,7 +87,7 @@ class Patch:
         return read_facts([axiom, *parts], self.profile, {str(axiom.subject)}).names
 
     def remove_name(self, name: Name) -> None:
-        for axiom in self._naming(name):
+        for axiom in self.naming(name):
             self.remove(axiom)
             parts = self.axioms.name_parts(axiom, self.profile)
             if isinstance(axiom.value, str) and {*self.axioms.own(axiom.value)} <= {axiom, *parts}:
@@ -90,7 +95,7 @@ class Patch:
 
     def rename(self, name: Name, text: str) -> bool:
         """False if no axiom states the name, as when it is read from the IRI."""
-        stating = self._naming(name)
+        stating = self.naming(name)
         for axiom in (part for one in stating for part in self.axioms.name_parts(one, self.profile) or [one]):
             if isinstance(axiom.value, Text) and axiom.value.value == name.text:
                 self.remove(axiom)
@@ -120,7 +125,7 @@ class Patch:
             removed += unused_declarations(self.axioms.incidental, remaining)
         return Delta(tuple(added), tuple(removed))
 
-    def _naming(self, name: Name) -> list[Axiom]:
+    def naming(self, name: Name) -> list[Axiom]:
         return self.stating(name.concept, lambda axiom: axiom.subject == name.concept and name in self.names_in(axiom))
 
     def _keep_concepts(self) -> None:

@@ -1,28 +1,31 @@
 """Retiring a concept, or merging it into another. Its ID stays, and nothing refers to it any more."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
 from kg.curation.changes.additions import STATED
-from kg.curation.changes.input_validation import EditFields
+from kg.curation.changes.input_validation import EditFields, checked_link, checked_text
+from kg.curation.changes.obsoletion import mark_retired
 from kg.curation.changes.operation import Operation
 from kg.curation.changes.patch import Patch, is_plain
 from kg.errors import RefusedError
 from kg.lookup.concepts import Concepts
 from kg.model import vocabulary as v
-from kg.model.axioms import TRUE, Axiom, Combination, Items, Node, Text, Value, renaming
+from kg.model.axioms import Axiom, Combination, Items, Node, Text, Value, gist, renaming
 from kg.model.concept import EXACT, IS_A, PART_OF, RELATED_TO, Edge, Name
 from kg.model.names import normalise, primary_language
 from kg.model.outline import disjoint_classes
 from kg.model.profile import Dialect
 from kg.model.proposal import Verdict
-from kg.model.reading import REPLACING, edges_in
+from kg.model.reading import edges_in
 from kg.model.references import redirected, refers, spelt_in, with_annotations_redirected
 from kg.model.writing import write_name, write_synonym
+from kg.reasoning.state import State
 
 _MEMBER = v.SKOS + "member"
-_PASSED_ON = (v.XREF, v.EXACT_MATCH, *v.LOOSE_MATCHES, v.OIO + "inSubset")
-_ABOUT_RETIREMENT = (v.TYPE, *REPLACING, v.OIO + "consider", v.OBO + "IAO_0000231")
+_PASSED_ON = (v.XREF, v.EXACT_MATCH, *v.LOOSE_MATCHES, v.IN_SUBSET)
+_ABOUT_RETIREMENT = (v.TYPE, *v.REPLACING, v.CONSIDER, v.OBSOLESCENCE_REASON)
 
 
 @dataclass(frozen=True)
@@ -30,14 +33,36 @@ class Retire(Operation):
     """Marks a concept as deprecated. What refers to it passes to the replacement `object`, if there is one."""
 
     action: ClassVar[str] = "retire"
-    concept_fields = live_fields = ("subject", "object")
+    concept_fields, live_fields = ("subject", "object"), ("subject",)
+    more_fields: ClassVar[tuple[str, ...]] = ("consider", "reason", "tracker")
 
     subject: str
     object: str = ""
+    consider: tuple[str, ...] = ()  # what may fit in its place, where nothing replaces it outright
+    reason: str = ""
+    tracker: str = ""
+
+    def __post_init__(self) -> None:
+        vars(self)["consider"] = tuple(self.consider)
 
     @classmethod
     def parse(cls, fields: EditFields) -> Self:
-        return cls(fields.concept(fields.subject), fields.object.strip() and fields.concept(fields.object))
+        iri, replacement = fields.concept(fields.subject), fields.object.strip() and fields.target(fields.object)
+        consider = dict.fromkeys(fields.target(name) for name in fields.consider if name.strip())
+        reason = fields.reason.strip() and checked_text(fields.reason, "A reason")
+        return cls(iri, replacement, tuple(consider), reason, checked_link(fields.tracker))
+
+    @property
+    def iris(self) -> list[str]:
+        return [*super().iris, *self.consider]
+
+    def renamed(self, names: Mapping[str, str]) -> Self:
+        return replace(super().renamed(names), consider=tuple(names.get(iri, iri) for iri in self.consider))
+
+    def check(self, state: State) -> Verdict:
+        if self.subject in self.consider:
+            return Verdict.conflict(f"Choose another concept than {state.say.name(self.subject)} itself.")
+        return super().check(state) + self.check_targets(filter(None, (self.object, *self.consider)), state)
 
     def sentence(self, concepts: Concepts, *, done: bool) -> str:
         replacement = f", replaced by {concepts.quoted(self.object)}" if self.object else ""
@@ -49,17 +74,18 @@ class Retire(Operation):
 
     def plan(self, patch: Patch) -> None:
         _Retirement(patch, self.subject, self.object, merging=False).plan()
+        mark_retired(patch, self.subject, self.object, self.consider, self.reason, self.tracker)
 
 
 @dataclass(frozen=True)
 class Merge(Retire):
     """Retires a concept for `object`, which also gets all that was said of it."""
 
-    action = "merge"
+    action, more_fields = "merge", ("reason", "tracker")
 
     @classmethod
     def parse(cls, fields: EditFields) -> Self:
-        return cls(fields.concept(fields.subject), fields.concept(fields.object))
+        return replace(super().parse(fields), object=fields.concept(fields.object))
 
     def sentence(self, concepts: Concepts, *, done: bool) -> str:
         return f"Merge{'d' * done} {concepts.quoted(self.subject)} into {concepts.quoted(self.object)}"
@@ -68,6 +94,7 @@ class Merge(Retire):
         if patch.concepts.is_imported(self.object):
             raise RefusedError(f"{patch.concepts.quoted(self.object)} belongs to an import, and is read-only here.")
         _Retirement(patch, self.subject, self.object, merging=True).plan()
+        mark_retired(patch, self.subject, self.object, (), self.reason, self.tracker, is_merged=True)
 
 
 class _Retirement:
@@ -81,7 +108,7 @@ class _Retirement:
         self._say = patch.state.say
 
     def plan(self) -> None:
-        patch, concept, is_obo = self._patch, self._concepts.get(self._iri), self._profile.dialect is Dialect.OBO
+        patch, concept = self._patch, self._concepts.get(self._iri)
         if self._replacement == self._iri:
             raise RefusedError(f"Choose another concept than {self._say.name(self._iri)} itself.")
         if self._merging and self._replacement in concept.disjoint_with:
@@ -90,7 +117,9 @@ class _Retirement:
             )
         for axiom in patch.axioms.imported(self._iri):
             if axiom.predicate != v.TYPE and patch.state.formulas([axiom]):
-                raise RefusedError(f"An import, which is read-only, uses it: {patch.state.wording(axiom)}.")
+                raise RefusedError(
+                    f"An import or a component, which is read-only, uses it: {patch.state.wording(axiom)}."
+                )
         for axiom in patch.axioms.own(self._iri):
             edges = list(edges_in(axiom, self._profile))
             if edges and is_plain(axiom):
@@ -108,12 +137,6 @@ class _Retirement:
                 self._redirect(axiom)
         if self._merging:
             self._pass_on_texts()
-        patch.add(Axiom(self._iri, v.DEPRECATED, TRUE))
-        if self._replacement:
-            patch.add(Axiom(self._iri, REPLACING[0 if is_obo else 1], self._replacement))
-        for name in self._concepts.names_of(self._iri) if is_obo else ():
-            if name.scope == "label" and not name.text.lower().startswith("obsolete"):
-                patch.rename(name, f"obsolete {name.text}")
 
     def _successors(self, edge: Edge) -> list[str]:
         """The concepts that take its end of the edge."""
@@ -189,9 +212,9 @@ class _Retirement:
         """An OBO stanza has room for no more."""
         if self._profile.dialect is Dialect.OBO and _is_definition(axiom):
             moved = renaming(axiom, {self._iri: self._replacement})
-            own = [other for other in self._patch.axioms.own(self._replacement) if other.subject == self._replacement]
-            if any(map(_is_definition, own)) and not self._patch.axioms.like(moved):
-                raise RefusedError("The two have different logical definitions. Remove one in your editor first.")
+            own = list(filter(_is_definition, self._patch.about(self._replacement)))
+            if own and gist(moved) not in map(gist, own):
+                raise RefusedError("The two have different logical definitions. Remove one first.")
 
     def _redirect(self, axiom: Axiom) -> None:
         patch, prefixes, (subject, predicate, value, _) = self._patch, self._concepts.prefixes, axiom

@@ -20,8 +20,7 @@ from kg.model.reading import name_scopes, read_facts
 from kg.reasoning.state import State
 from kg.storage.journal.revisions import EntryKind
 
-_DATING = {v.CREATION_DATE, v.CHANGE_NOTE, v.DC + "date", v.DCTERMS + "date", v.DCTERMS + "created"}
-_CREDITING = {v.CREATED_BY, *(space + name for space in (v.DC, v.DCTERMS) for name in ("creator", "contributor"))}
+_DATING = {*v.DATING, v.CHANGE_NOTE}
 _SIMILAR = 70  # of 100
 
 
@@ -164,7 +163,7 @@ def _traits(
         traits[child].parents.add(normalise(label(parent) or parent))
     for subject, predicate, value, _ in (axiom for axiom in axioms if axiom.subject in iris):
         traits[str(subject)].dates.update([value] * (predicate in _DATING))
-        traits[str(subject)].authors.update([value] * (predicate in _CREDITING))
+        traits[str(subject)].authors.update([value] * (predicate in v.CREDITING))
     return traits
 
 

@@ -6,6 +6,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from kg.curation.changes.planner import Plan
+from kg.curation.validation.project import query_verdict, report_verdict
 from kg.curation.validation.structure import StructuralChecks, restores
 from kg.errors import LimitError
 from kg.model.axioms import Delta, instances
@@ -45,11 +46,13 @@ class Gate:
         if plan.delta and not plan.change.is_additive:
             verdict = sum(StructuralChecks(plan.delta, self._state).verdicts(), verdict)
         if plan.delta and verdict.level is not Level.CONFLICT:
+            verdict += report_verdict(plan, self._state)
+        if plan.delta and verdict.level is not Level.CONFLICT:
             verdict += self._el_verdict(plan, pardoned)
         return Verdict(verdict.level, tuple(dict.fromkeys(verdict.reasons)), verdict.unchecked) + self._gaps
 
     def preview(self, plan: Plan) -> Verdict:
-        """The quick verdict that the queue and the forms show. It says what is left for HermiT."""
+        """The quick verdict that the queue and the forms show. It leaves out HermiT and the project's queries."""
         return self.check_dl(plan, None)[0]
 
     def check_dl(self, plan: Plan, hermit: Hermit | None) -> tuple[Verdict, DlCheck | None]:
@@ -60,11 +63,15 @@ class Gate:
         verdict, dl_check = self._with_hermit(verdict, plan, hermit)
         if verdict.level is Level.CONFLICT and plan.delta.added and restores(plan.delta, self._state):
             verdict = self._fault_of_the_file(plan, hermit) or verdict
+        if hermit and verdict.level is not Level.CONFLICT:
+            verdict += query_verdict([plan], self._state)
         return verdict, dl_check
 
     def check_batch(self, plans: Sequence[Plan], hermit: Hermit) -> set[Change]:
-        """Those additions that HermiT need not check one by one, as it finds nothing wrong with all together."""
+        """Those additions that need no full check one by one, as nothing is wrong with all of them together."""
         plans = [plan for plan in plans if _is_open(self.check_el(plan))]
+        if query_verdict(plans, self._state).reasons:
+            return set()
         hermit.restart_clock()
         dl_check = self._dl_check(plans)
         return {plan.change for plan in plans} if not dl_check or dl_check.finds_nothing(hermit) else set()

@@ -56,8 +56,10 @@ class Reasoner:
         self._open(subjects)
         return not state.roles.inexact and all(rules.exact for _, rules in normalised)
 
-    def remove(self, formulas: Iterable[Formula]) -> None:
-        self._open(self._retract(formulas))
+    def remove(self, formulas: Iterable[Formula]) -> list[str]:
+        """Returns the atoms that may have lost a subsumer."""
+        self._open(region := self._retract(formulas))
+        return region
 
     @contextmanager
     def supposing(self, formulas: Sequence[Formula]) -> Iterator[dict[str, set[str]]]:

@@ -4,6 +4,9 @@ import json
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
+from pydantic import TypeAdapter
+
+from kg.model.axioms import Value
 from kg.model.concept import Facts
 from kg.model.names import normalise
 from kg.model.search_keys import loosened
@@ -14,7 +17,8 @@ from kg.storage.derived.name_index import NameIndex, size_of
 from kg.storage.derived.roots import possible_roots, root_rows
 
 # Raise it whenever the tables or what is read into them change: the index is then made again.
-INDEX_VERSION = 9
+INDEX_VERSION = 10
+EXPRESSION: TypeAdapter[Value] = TypeAdapter(Value)
 _CACHE_KB = 2 * 1024**2  # at most. With less, a large rebuild writes the same pages again and again.
 _TABLES = {
     "concepts": "(iri TEXT PRIMARY KEY, local TEXT, label TEXT, retired INTEGER, replaced_by TEXT, imported INTEGER)",
@@ -24,6 +28,7 @@ _TABLES = {
     "names": "(concept TEXT, text TEXT, language TEXT, scope TEXT, key TEXT, search_key TEXT, size INTEGER,"
     " UNIQUE (concept, text, language, scope))",
     "definitions": "(concept TEXT, text TEXT, language TEXT, UNIQUE (concept, text, language))",
+    "logical_definitions": "(concept TEXT, expression TEXT, UNIQUE (concept, expression))",  # as JSON
     # `place` is the subject's label unless it is retired, so that thousands of children need no sorting.
     "edges": "(subject TEXT, relation TEXT, object TEXT, place COLLATE NOCASE, UNIQUE (subject, relation, object))",
     "links": "(concept TEXT, predicate TEXT, target TEXT, PRIMARY KEY (concept, predicate, target)) WITHOUT ROWID",
@@ -40,6 +45,7 @@ _TABLES = {
 _INDEXES = """
 CREATE INDEX concepts_by_local ON concepts (local COLLATE NOCASE);
 CREATE INDEX names_by_key ON names (key);
+CREATE INDEX definitions_by_length ON definitions (length(text));
 CREATE INDEX edges_by_object ON edges (object, relation, place);
 CREATE INDEX names_by_size ON names (size, search_key, language);
 CREATE INDEX words_by_end ON words (backwards);
@@ -83,7 +89,7 @@ class Index:
             f"DELETE FROM disjoint WHERE (one, other) IN (SELECT other, one FROM disjoint WHERE one {AMONG})", concepts
         )
         owners = {"concepts": "iri", "unlabelled": "iri", "edges": "subject", "disjoint": "one"}
-        for table in (*owners, "definitions", "links", "endings", "groupings"):
+        for table in (*owners, "definitions", "logical_definitions", "links", "endings", "groupings"):
             self.db.execute(f"DELETE FROM {table} WHERE {owners.get(table, 'concept')} {AMONG}", concepts)
         self._insert(facts, [*possible_roots(facts), *possible_roots(Facts(dict.fromkeys(children, "")))], {})
 
@@ -102,6 +108,7 @@ class Index:
                 for name, key, loose in zip(facts.names, keys, map(loosened, keys), strict=True)
             ],
             "definitions": facts.definitions,
+            "logical_definitions": [(iri, EXPRESSION.dump_json(one)) for iri, one in facts.logical_definitions],
             "edges": [(*edge, self._place(edge.subject, facts)) for edge in facts.edges],
             "links": facts.links,
             "endings": [(*link, ending_of(link.target)) for link in (*facts.links, *facts.codes)],
@@ -135,6 +142,7 @@ class Index:
             "DELETE FROM groupings WHERE concept = ? AND predicate = ? AND value = ?": facts.groupings,
             "DELETE FROM properties WHERE iri = ?": zip(facts.properties),
             "DELETE FROM others WHERE iri = ?": zip(facts.others),
+            "DELETE FROM logical_definitions WHERE concept = ?": zip(concepts),
             "DELETE FROM unlabelled WHERE iri = ?": zip(concepts),
             "DELETE FROM concepts WHERE iri = ?": zip(concepts),
             "DELETE FROM identifiers WHERE iri = ?": zip(concepts),

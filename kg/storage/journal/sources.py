@@ -1,6 +1,6 @@
 """The imported files, which the workspace keeps byte for byte under their digests."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,6 +8,7 @@ from kg.errors import FileError
 from kg.files import read_bytes, sync, write_atomically
 from kg.model.id_ranges import IdPolicy
 from kg.model.profile import Profile
+from kg.model.project_checks import ProjectChecks
 
 if TYPE_CHECKING:  # The readers of every syntax are loaded on use: a lookup needs none.
     from kg.formats.closure import Closure
@@ -32,6 +33,7 @@ class Companions:
     id_policy: IdPolicy | None
     encoding: str | None = None  # as that of a StoredFile
     named_encoding: str | None = None  # by the user, which holds for newer versions too
+    checks: ProjectChecks = field(default_factory=ProjectChecks)
 
     @classmethod
     def of(cls, closure: "Closure") -> "Companions":
@@ -39,7 +41,7 @@ class Companions:
             iri: StoredFile(file.path, file.digest, file.parsed.encoding) for iri, file in closure.imports.items()
         }
         source = closure.source
-        return cls(imports, closure.missing, closure.id_policy, source.parsed.encoding, source.encoding)
+        return cls(imports, closure.missing, closure.id_policy, source.parsed.encoding, source.encoding, closure.checks)
 
     @property
     def content(self) -> object:
@@ -91,4 +93,4 @@ class Sources:
         companions = imported.companions
         imports = {iri: self.read(file) for iri, file in companions.imports.items()}
         source = self.read(StoredFile(imported.path, imported.digest, companions.encoding))
-        return Closure(source, imports, companions.missing, companions.id_policy)
+        return Closure(source, imports, companions.missing, companions.id_policy, companions.checks)

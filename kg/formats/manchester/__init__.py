@@ -1,0 +1,1 @@
+"""Manchester syntax with labels, as curators type and read class expressions."""

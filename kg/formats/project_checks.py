@@ -1,0 +1,46 @@
+"""Finding a project's checks, by the layout of the Ontology Development Kit."""
+
+import re
+from pathlib import Path
+
+from kg.encodings import decode_text
+from kg.errors import naming
+from kg.files import read_bytes
+from kg.model.project_checks import ProjectChecks
+
+_ENDING = "-violation.sparql"
+_CHOSEN = re.compile(r"^SPARQL_VALIDATION_CHECKS[ \t]*([:+?]?)=((?:.*\\\n)*[^#\n]*)", re.MULTILINE)
+_ERROR = re.compile(r"^[ \t]*ERROR[ \t]+(\S+)", re.MULTILINE | re.IGNORECASE)
+
+
+def find_checks(folder: Path, *, confined: bool) -> ProjectChecks:
+    """`folder` is the source's. If it is `confined`, nothing outside it is read."""
+    places = [folder, folder / "sparql", *[folder.parent / "sparql"] * (not confined)]
+    files = {query_name(path): path for place in places for path in sorted(place.glob(f"*{_ENDING}"))}
+    if (chosen := _chosen(folder)) is not None:
+        files = {name: path for name, path in files.items() if name in chosen}
+    rules = _ERROR.findall(read_text(profile)) if (profile := folder / "profile.txt").is_file() else []
+    for path in (folder / rule.removeprefix("file:") for rule in rules if rule.startswith("file:")):
+        if not confined or path.resolve().is_relative_to(folder.resolve()):
+            files[query_name(path)] = path
+    queries = {name: read_text(path) for name, path in files.items() if path.is_file()}
+    return ProjectChecks(queries, [rule for rule in rules if ":" not in rule] if rules else None)
+
+
+def query_name(path: Path) -> str:
+    return path.stem.removesuffix("-violation")
+
+
+def read_text(path: Path) -> str:
+    with naming(path):
+        return decode_text(read_bytes(path)).text.replace("\r\n", "\n")
+
+
+def _chosen(folder: Path) -> list[str] | None:
+    """A project keeps queries that it no longer runs. Its Makefile says which it does, and its own may add to that."""
+    chosen: list[str] | None = None
+    for path in (path for path in (folder / "Makefile", *sorted(folder.glob("*.Makefile"))) if path.is_file()):
+        for operator, names in _CHOSEN.findall(read_text(path)):
+            adds = operator == "+" or "SPARQL_VALIDATION_CHECKS" in names
+            chosen = [*((chosen or []) if adds else []), *names.split()]
+    return chosen
