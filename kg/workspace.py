@@ -25,7 +25,7 @@ from kg.lookup.annotation.annotator import Annotator
 from kg.lookup.annotation.mentions import Mentions
 from kg.lookup.annotation.recogniser import Mention
 from kg.lookup.concepts import Concepts
-from kg.lookup.description import DescribedConcept, Description
+from kg.lookup.description import ConceptDescription, DescribedConcept
 from kg.lookup.search.names import Match
 from kg.memory import without_collection
 from kg.model.change import Change
@@ -179,7 +179,7 @@ class Workspace:
     def show(self, name: str, language: str = "") -> DescribedConcept:
         return self.description(name).concept(language)
 
-    def description(self, name: str) -> Description:
+    def description(self, name: str) -> ConceptDescription:
         state = self._current.state
         return state.description(state.concepts.resolve(name))
 

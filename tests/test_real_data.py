@@ -36,7 +36,7 @@ def test_one_synonym_changes_one_line_of_hpo(real):
     assert len(workspace.concepts) == 19_484 - 450
     accept(workspace, ("HP:0002138", "synonym", "SAH"))
     lines = exported(workspace, "hp.obo").splitlines(keepends=True)
-    [added] = [line for line in lines if line.startswith(b'synonym: "SAH" EXACT [] {created_by="tester", creation_')]
+    [added] = [line for line in lines if line.startswith(b'synonym: "SAH" EXACT []\n')]
     lines.remove(added)
     assert b"".join(lines) == gzip.decompress(workspace.source_path.read_bytes())
     assert accept(workspace, ("Seizure", "is-a", "Focal-onset seizure")).outcome is Outcome.REFUSED
@@ -52,7 +52,7 @@ def test_one_synonym_changes_one_line_of_hpo(real):
 )
 def test_a_change_to_a_real_file_is_exported_merged_and_undone(real, name):
     workspace, source = real(name), real_data("ontologies/" + name)
-    concept, original = workspace.concepts.iris(retired=False)[-1], source.read_bytes()
+    concept, original = workspace.concepts.own_iris()[-1], source.read_bytes()
     assert exported(workspace, source.name) == original
     workspace.undo(accept(workspace, (concept, "synonym", "a new name")).revision, "tester")
     assert exported(workspace, source.name) == original

@@ -3,7 +3,7 @@
 import json
 import reprlib
 from enum import StrEnum
-from typing import Annotated, Any, TypeVar, get_origin
+from typing import Annotated, Any, TypeVar, get_args, get_origin
 
 from flask import abort, request
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError
@@ -34,6 +34,7 @@ def _with_point(value: object) -> object:
 Count = Annotated[int, Field(ge=0, le=LARGEST)]
 Id = Annotated[int, Field(ge=1, le=LARGEST)]
 Fraction = Annotated[float, Field(ge=0, le=1, allow_inf_nan=False), BeforeValidator(_with_point)]
+ONE_OR_MORE = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 WITH_COMMAS, ANY_CASE = BeforeValidator(_listed), BeforeValidator(_lower)
 _FLAG, _COUNT, _COUNTS = TypeAdapter(bool), TypeAdapter(Count), TypeAdapter(list[Count])
 _FRACTION = TypeAdapter(Fraction)
@@ -54,10 +55,13 @@ def parsed(model: type[A]) -> A:
     """From the path, the query, and a form or a JSON object. Null counts as left out, as does "" unless it is text."""
     values, others, given = request.values, _json_object() | (request.view_args or {}), {}
     for name, field in model.model_fields.items():
-        is_list = get_origin(field.annotation) is list
+        is_list = list in map(get_origin, (field.annotation, *get_args(field.annotation)))
         value = others.get(name, values.getlist(name) if is_list and name in values else values.get(name))
         if value is not None and (value != "" or field.annotation in (str, str | None)):
             given[name] = value
+    unknown = {*values, *others} - {*model.model_fields, "csrf_token"}
+    if unknown and model.model_config.get("extra") == "forbid":
+        abort(400, f"There is no field “{min(unknown)[:80]}”. Choose from: {', '.join(model.model_fields)}.")
     try:
         return model.model_validate(given)
     except ValidationError as error:
@@ -76,6 +80,10 @@ def _json_object() -> dict[str, Any]:
 
 def _validation_message(error: ErrorDetails, name: str = "") -> str:
     name = name or str(error["loc"][0])
+    if error["type"] == "extra_forbidden":
+        return f"{name} have no field “{error['loc'][-1]}”."
+    if error["type"] == "missing" and error["loc"][1:]:
+        return f"Give each of {name} its {error['loc'][-1]}."
     if error["type"] == "missing":
         return f"Give {name}."
     return f"{name} cannot be {reprlib.repr(error['input'])}. {error['msg']}."

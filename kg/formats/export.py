@@ -1,8 +1,9 @@
 """The source file with the accepted changes, in its own syntax or another."""
 
 import gzip
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from kg.errors import ContentError
@@ -19,13 +20,14 @@ from kg.formats.syntaxes import TABLES, TURTLE_FAMILY, Syntax
 from kg.formats.table import writer as table_writer
 from kg.memory import without_collection
 from kg.model import vocabulary as v
-from kg.model.axioms import Axiom, Delta, canonical, instances
+from kg.model.axioms import Axiom, Delta, Text, canonical, instances
 from kg.model.concept import Facts
 from kg.model.prefixes import Prefixes
 from kg.model.profile import Dialect, Profile, detect_profile
 from kg.model.reading import read_facts
 
 _WITH_GRAPHS = (Syntax.N_QUADS, Syntax.TRIG, Syntax.JSON_LD)
+_TYPED = re.compile(rb"""(?:\^\^|datatype(?:IRI)?=")\S{0,40}?(?:xsd[:;]|XMLSchema#)string\b""")
 _LOSSLESS = (*TURTLE_FAMILY, Syntax.JSON_LD)
 
 
@@ -52,14 +54,23 @@ def _patch(closure: Closure, delta: Delta) -> Written | None:
     if syntax in TABLES:
         return table_writer.patch(content, f".{syntax}", source.encoding, delta)
     parsed, spelling = source.parsed, source.spelling(in_place=True, strings=bool(delta.removed))
+    if 2 * len(_TYPED.findall(content)) > sum(
+        1 for _ in _strings(parsed.axioms)
+    ):  # as older releases of the OWL API did
+        spelling = replace(spelling, typed={*spelling.typed, *_strings(delta.added)})
     if syntax in TURTLE_FAMILY:
         return turtle.patch(content, parsed, delta, spelling, TURTLE_FAMILY[syntax])
     if syntax is Syntax.RDF_XML:
-        return rdfxml.patch(content, delta, spelling)
+        return rdfxml.patch(content, parsed, delta, spelling)
     if syntax is Syntax.JSON_LD:
         return jsonld.patch(content, parsed, delta, spelling)
     patch = owlxml.patch if syntax is Syntax.OWL_XML else functional_layout.patch
     return patch(content, parsed, delta, context, spelling)
+
+
+def _strings(axioms: Sequence[Axiom]) -> Iterator[str]:
+    values = (value for axiom in axioms for _, value in (axiom[1:3], *axiom.annotations))
+    return (value.value for value in values if isinstance(value, Text) and not value.language and not value.datatype)
 
 
 def _rewrite(closure: Closure, delta: Delta, syntax: Syntax, profile: Profile) -> Written:

@@ -71,3 +71,9 @@ def lines_before(text: str, position: int, lines: str) -> TextEdit:
     if text[line_start:position].strip():
         return TextEdit(position, position, "\n" + lines)
     return TextEdit(line_start, line_start, lines)
+
+
+def lines_after(text: str, position: int, lines: str) -> TextEdit:
+    """Below the line of this position, unless something other than a comment follows on it."""
+    rest = re.compile(r"[ \t]*(?:#[^\r\n]*)?\r?\n").match(text, position)
+    return TextEdit(rest.end(), rest.end(), lines + "\n") if rest else TextEdit(position, position, f"\n{lines}\n")

@@ -18,7 +18,7 @@ from kg.model.axioms import Axiom, Text, Value, iris_in, unwrapped
 from kg.model.concept import Concept, Edge
 from kg.model.names import words_of_identifier
 from kg.model.outline import disjoint_classes
-from kg.model.reading import edges_in, is_logical_definition
+from kg.model.reading import edges_in, is_logical_definition, name_scopes
 from kg.storage.derived.snapshot import Snapshot
 from kg.storage.derived.store_updates import Topic, surroundings
 
@@ -79,11 +79,15 @@ class WrittenAxiom(NamedTuple):
     axiom: Axiom
 
     @property
+    def written(self) -> str:
+        return joined(self.pieces)
+
+    @property
     def text(self) -> str:
-        return f"{self.keyword}: " * bool(self.keyword) + joined(self.pieces)
+        return f"{self.keyword}: " * bool(self.keyword) + self.written
 
 
-class Description:
+class ConceptDescription:
     """One concept's axioms, sorted into logic and annotations."""
 
     def __init__(self, iri: str, snapshot: Snapshot, concepts: Concepts, entities: Entities) -> None:
@@ -118,15 +122,25 @@ class Description:
     def annotations(self) -> list[Axiom]:
         return [axiom for axiom in self._own if axiom.predicate not in FRAMES]
 
-    def plain_edges(self) -> set[Edge]:
-        """Those that an axiom of their own states, which can be removed."""
-        plain = (axiom for axiom in self._own if axiom.predicate != v.EQUIVALENT_CLASS)
-        return {edges[0] for axiom in plain if len(edges := list(edges_in(axiom, self._concepts.profile))) == 1}
+    def fixed_edges(self) -> set[Edge]:
+        """Those that only a larger axiom states, so that they cannot go alone."""
+        stated = [(one, list(edges_in(one, self._concepts.profile))) for one in self._own]
+        plain = {edges[0] for one, edges in stated if len(edges) == 1 and one.predicate != v.EQUIVALENT_CLASS}
+        return {edge for _, edges in stated for edge in edges} - plain
+
+    def remarks(self) -> list[Axiom]:
+        """The annotations that are no name, definition, edge or mapping."""
+        profile, links = self._concepts.profile, self._concepts.links_of(self._iri)
+        told = {*name_scopes(profile), profile.definition, v.DEPRECATED, v.OBO_ID, *(one.predicate for one in links)}
+        return [one for one in self.annotations if one.predicate not in told and not any(edges_in(one, profile))]
 
     def notes_on(self, text: str) -> list[Note]:
         """Those on the axiom that gives it this name or definition."""
         stating = (axiom for axiom in self.annotations if isinstance(axiom.value, Text) and axiom.value.value == text)
         return [note for axiom in stating for note in self.notes(axiom)]
+
+    def values_on(self, text: str, predicate: str) -> list[str]:
+        return [note["value"] for note in self.notes_on(text) if note["property"] == predicate]
 
     def notes(self, axiom: Axiom) -> list[Note]:
         return [self.note(key, unwrapped(value)[0]) for key, value in sorted(axiom.annotations, key=repr)]
@@ -146,7 +160,7 @@ class Description:
     def concept(self, language: str = "") -> DescribedConcept:
         return DescribedConcept(
             **vars(self._concepts.get(self._iri, language)),
-            equivalent_to=next((joined(one.pieces) for one in self.definitions), None),
+            equivalent_to=next((one.written for one in self.definitions), None),
             axioms=[one.text for one in self.logical],
             annotations=[
                 {**self.note(one.predicate, one.value), "annotations": self.notes(one)} for one in self.annotations

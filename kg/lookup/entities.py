@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 
 from kg.errors import InputError, NotFoundError
 from kg.formats.manchester.writer import ManchesterWriter, quoted
@@ -54,13 +53,16 @@ class Entities:
     def of_class(self, name: str) -> str:
         try:
             return self._concepts.resolve(name)
-        except NotFoundError:
+        except NotFoundError as error:
             if iri := _BUILT_IN.get(name.lower()) or self._foreign(name.strip()):
                 return iri
-            with suppress(NotFoundError):
+            try:
                 self.of_property(name, has_data=False)
-                error = NotFoundError(f"“{name}” is a relation. In an expression, follow it with “some” and a concept.")
-            raise error from None
+            except InputError:
+                raise error from None
+            raise NotFoundError(
+                f"“{name}” is a relation. In an expression, follow it with “some” and a concept."
+            ) from None
 
     def of_property(self, name: str, *, has_data: bool) -> str:
         concepts = self._concepts

@@ -167,6 +167,17 @@ def iris_in(*values: Value) -> Iterator[str]:
             yield from iris_in(*(part for _, part in statements_of(value)))
 
 
+def depth(value: Value) -> int:
+    parts = (
+        value.items
+        if isinstance(value, Items)
+        else dict(statements_of(value)).values()
+        if isinstance(value, Some | Combination | Node)
+        else ()
+    )
+    return 1 + max(map(depth, parts), default=0)
+
+
 def conjuncts(value: Value) -> tuple[Value, ...]:
     return value.members if isinstance(value, Combination) and value.operator == v.INTERSECTION_OF else (value,)
 

@@ -14,6 +14,11 @@ CURATOR = "curator:"  # stands before the login, in place of a learner's name
 _RESOLVERS = {"PMID": "https://pubmed.ncbi.nlm.nih.gov/", "DOI": "https://doi.org/"}
 
 
+def paper_url(citation: str) -> str | None:
+    space, _, identifier = citation.partition(":")
+    return _RESOLVERS[space.upper()] + quote(identifier) if space.upper() in _RESOLVERS and identifier else None
+
+
 class Status(StrEnum):
     """Where a proposal stands."""
 
@@ -84,9 +89,7 @@ class Evidence:
 
     @property
     def url(self) -> str | None:
-        """Of the cited paper."""
-        space, _, identifier = self.citation.partition(":")
-        return _RESOLVERS[space] + quote(identifier) if space in _RESOLVERS else None
+        return paper_url(self.citation)
 
     def as_json(self) -> dict[str, Any]:
         named = {"document": self.document, "title": self.title or None, "citation": self.citation or None}

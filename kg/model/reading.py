@@ -150,7 +150,7 @@ def read_concepts(iris: Set[str], axioms: Sequence[Axiom], profile: Profile, con
     }
     facts = read_facts([*(Axiom(iri, v.TYPE, profile.concept_type) for iri in iris), *axioms], profile, others)
     return Facts(
-        concepts={iri: facts.concepts[iri] for iri in iris},
+        concepts={iri: facts.concepts.get(iri) or _display_label(iri, [], profile) for iri in iris},
         retired={iri: replacement for iri, replacement in facts.retired.items() if iri in iris},
         unlabelled=facts.unlabelled & iris,
         names=[name for name in facts.names if name.concept in iris],

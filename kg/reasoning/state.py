@@ -7,7 +7,7 @@ from functools import cached_property
 from kg.errors import LimitError
 from kg.formats.closure import Closure
 from kg.lookup.concepts import Concepts
-from kg.lookup.description import WORDINGS, Description
+from kg.lookup.description import WORDINGS, ConceptDescription
 from kg.lookup.entities import Entities
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Text, Value, iris_in
@@ -49,8 +49,8 @@ class State:
     def axioms(self) -> Axioms:
         return self.folder.axiom_index.current()
 
-    def description(self, iri: str) -> Description:
-        return Description(iri, self.folder.snapshot(), self.concepts, self.entities)
+    def description(self, iri: str) -> ConceptDescription:
+        return ConceptDescription(iri, self.folder.snapshot(), self.concepts, self.entities)
 
     def subsets(self) -> list[str]:
         return sorted(

@@ -16,7 +16,7 @@ _LEAST_SHARE = 0.5  # of the labels with a frame that must have its next word to
 
 
 @dataclass
-class Example:
+class DefinedLabel:
     """A concept that has a logical definition."""
 
     iri: str
@@ -35,9 +35,9 @@ class Alias(NamedTuple):
     is_noun: bool  # it follows a word like "of", so it is no adjective like "cardiac"
 
 
-def find_aliases(examples: Sequence[Example]) -> Iterator[tuple[Example, Span]]:
+def find_aliases(examples: Sequence[DefinedLabel]) -> Iterator[tuple[DefinedLabel, Span]]:
     """The words that are left for the one class that a label does not name, or in which it differs from its like."""
-    alike: dict[Value, list[tuple[Example, str]]] = defaultdict(list)
+    alike: dict[Value, list[tuple[DefinedLabel, str]]] = defaultdict(list)
     uses = Counter(iri for example in examples for iri in example.classes)
     for example in examples:
         unnamed = [iri for iri in example.classes if iri not in {span.iri for span in example.spans}]
@@ -59,7 +59,7 @@ def alias_at(words: Words, span: Span) -> Alias:
     return Alias(" ".join(words[span.start : span.end]), span.iri, is_noun)
 
 
-def _left_over(example: Example) -> list[tuple[int, int]]:
+def _left_over(example: DefinedLabel) -> list[tuple[int, int]]:
     bounds = [0, *(end for span in example.spans for end in span[:2]), len(example.words)]
     gaps = [_trimmed(example.words, *gap) for gap in zip(bounds[::2], bounds[1::2], strict=True)]
     gaps = [(start, end) for start, end in gaps if start < end]

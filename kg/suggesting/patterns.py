@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from kg.model.axioms import Value, classes_in
 from kg.model.names import normalise
-from kg.suggesting.aliases import Alias, Example, alias_at, find_aliases
+from kg.suggesting.aliases import Alias, DefinedLabel, alias_at, find_aliases
 from kg.suggesting.templates import (
     Pattern,
     Words,
@@ -30,7 +30,7 @@ _LEVELS = 3  # above a slot's class, at which its like are looked for
 _EXAMPLES = 3
 
 
-class Vocabulary(NamedTuple):
+class KnownNames(NamedTuple):
     """The ontology's names and hierarchy, as they are now."""
 
     named: Callable[[str], Collection[str]]  # the classes that have a normalised label or exact synonym
@@ -84,7 +84,7 @@ class Patterns:
     right: Counter[object] = field(default_factory=Counter)
     defined: dict[Value, str] = field(default_factory=dict)  # from an expression to the concept that has it
 
-    def complete(self, label: str, vocabulary: Vocabulary) -> Completion | None:
+    def complete(self, label: str, vocabulary: KnownNames) -> Completion | None:
         fits = self.fits(words_of(label), vocabulary)
         if not (scored := sorted(((self._confidence(fit, vocabulary), fit) for fit in fits), key=lambda one: -one[0])):
             return None
@@ -106,7 +106,7 @@ class Patterns:
             names,
         )
 
-    def fits(self, words: Words, vocabulary: Vocabulary, own: Collection[Alias] = ()) -> Iterator[Fit]:
+    def fits(self, words: Words, vocabulary: KnownNames, own: Collection[Alias] = ()) -> Iterator[Fit]:
         """Without the aliases that only the concept's `own` label and definition give."""
 
         def uses_of(phrase: str) -> Counter[str]:
@@ -132,7 +132,7 @@ class Patterns:
                 if not set(classes_in(expression)).intersection(iris):
                     yield Fit(Pattern(template, expression), iris, phrases, kind)
 
-    def cases(self, fit: Fit, vocabulary: Vocabulary) -> Iterator[list[list[object]]]:
+    def cases(self, fit: Fit, vocabulary: KnownNames) -> Iterator[list[list[object]]]:
         """For each slot, what counts as a like case: the same class in it, or one under the same parents, and so on."""
         for number, iri in enumerate(fit.iris):
             levels = [[iri]]
@@ -140,7 +140,7 @@ class Patterns:
                 levels.append(sorted({parent for below in levels[-1] for parent in vocabulary.parents(below)}))
             yield [[(fit.pattern, number, one) for one in level] for level in levels]
 
-    def _confidence(self, fit: Fit, vocabulary: Vocabulary) -> float:
+    def _confidence(self, fit: Fit, vocabulary: KnownNames) -> float:
         if not (right := self.right[fit.pattern, fit.kind]):
             return 0.0
         general = (right + 0.5) / (self.tried[fit.pattern, fit.kind] + 1)
@@ -156,7 +156,7 @@ class Patterns:
         combined = general / (1 - general) * prod(map(odds, self.cases(fit, vocabulary)))
         return combined / (1 + combined)
 
-    def _definition(self, fit: Fit, vocabulary: Vocabulary) -> str | None:
+    def _definition(self, fit: Fit, vocabulary: KnownNames) -> str | None:
         names = [vocabulary.label(iri) or self.nouns.get(iri) for iri in fit.iris]
         keys: list[object] = [*((fit.pattern, number, iri) for number, iri in enumerate(fit.iris)), fit.pattern]
         keys += [fit.pattern.expression] * all(names)  # a phrase of another form of label may be an adjective
@@ -164,13 +164,13 @@ class Patterns:
         return wording and worded(wording, [name or phrase for name, phrase in zip(names, fit.phrases, strict=True)])
 
 
-def mine(concepts: Sequence[Defined], vocabulary: Vocabulary) -> Patterns:
+def mine(concepts: Sequence[Defined], vocabulary: KnownNames) -> Patterns:
     patterns, examples = Patterns(), [_example(concept, vocabulary) for concept in concepts]
     aliases: dict[str, list[Alias]] = defaultdict(list)  # by the concept that uses them
     for example, span in list(find_aliases(examples)):
         example.spans = sorted([*example.spans, span])
         aliases[example.iri].append(alias_at(example.words, span))
-    having: dict[Pattern, list[Example]] = defaultdict(list)
+    having: dict[Pattern, list[DefinedLabel]] = defaultdict(list)
     for example in (example for example in examples if example.spans):
         # "X of retina" may be a pattern of its own, beside "X of Y".
         for spans in {tuple(example.spans), *((span,) for span in example.spans if len(example.spans) == 2)}:
@@ -193,15 +193,18 @@ def mine(concepts: Sequence[Defined], vocabulary: Vocabulary) -> Patterns:
     return patterns
 
 
-def _example(concept: Defined, vocabulary: Vocabulary) -> Example:
+def _example(concept: Defined, vocabulary: KnownNames) -> DefinedLabel:
     words, classes = words_of(concept.label), list(dict.fromkeys(classes_in(concept.expression)))
     spans = [span for span in spans_in(words, vocabulary.named) if span.iri in classes]
     best = max(readings(spans), key=lambda some: (len(some), sum(end - start for start, end, _ in some)), default=())
-    return Example(concept.iri, words, concept.definition, ordered(concept.expression), classes, list(best))
+    return DefinedLabel(concept.iri, words, concept.definition, ordered(concept.expression), classes, list(best))
 
 
 def _learn_wordings(
-    patterns: Patterns, having: Mapping[Pattern, list[Example]], aliases: dict[str, list[Alias]], vocabulary: Vocabulary
+    patterns: Patterns,
+    having: Mapping[Pattern, list[DefinedLabel]],
+    aliases: dict[str, list[Alias]],
+    vocabulary: KnownNames,
 ) -> None:
     """A definition in the usual wording also tells what its classes are called."""
     found: dict[object, Counter[str]] = defaultdict(Counter)
@@ -221,7 +224,7 @@ def _learn_wordings(
                 aliases[example.iri].append(alias)
 
 
-def _learn_aliases(patterns: Patterns, aliases: Sequence[Alias], vocabulary: Vocabulary) -> None:
+def _learn_aliases(patterns: Patterns, aliases: Sequence[Alias], vocabulary: KnownNames) -> None:
     nouns: dict[str, Counter[str]] = defaultdict(Counter)
     for phrase, iri, is_noun in aliases:
         patterns.aliases.setdefault(phrase, Counter())[iri] += 1

@@ -25,7 +25,7 @@ from kg.reasoning.reclassification import Position, position
 from kg.reasoning.state import Current, State
 from kg.suggesting.completion import Option, options
 from kg.suggesting.neighbours import Scores, likely_parents, namesakes
-from kg.suggesting.patterns import Completion, Defined, Patterns, Vocabulary, mine
+from kg.suggesting.patterns import Completion, Defined, KnownNames, Patterns, mine
 
 _VERSION = 1  # raise it whenever mining changes
 _GROWTH = 0.02  # of the logical definitions, after which they are mined again
@@ -164,7 +164,7 @@ def _best(scores: Scores, concepts: Concepts) -> list[Candidate]:
     ]
 
 
-def _live_vocabulary(concepts: Concepts) -> Vocabulary:
+def _live_vocabulary(concepts: Concepts) -> KnownNames:
     language = concepts.profile.language_of
 
     def named(phrase: str) -> set[str]:
@@ -176,10 +176,10 @@ def _live_vocabulary(concepts: Concepts) -> Vocabulary:
     def label(iri: str) -> str | None:
         return concepts.label(iri) if concepts.names_of(iri) else None
 
-    return Vocabulary(cache(named), label, cache(concepts.hierarchy.parents))
+    return KnownNames(cache(named), label, cache(concepts.hierarchy.parents))
 
 
-def _whole_vocabulary(concepts: Concepts) -> Vocabulary:
+def _whole_vocabulary(concepts: Concepts) -> KnownNames:
     """The same in memory, for thousands of labels."""
     bearers: dict[str, dict[str, set[str]]] = {"label": defaultdict(set), EXACT: defaultdict(set)}
     labels, parents = dict[str, str](), defaultdict[str, list[str]](list)
@@ -190,4 +190,4 @@ def _whole_vocabulary(concepts: Concepts) -> Vocabulary:
     for edge in concepts.all_edges():
         parents[edge.subject] += [edge.object] * (edge.relation == IS_A and edge.object in labels)
     named = {**bearers[EXACT], **bearers["label"]}
-    return Vocabulary(lambda phrase: named.get(phrase, ()), labels.get, lambda iri: parents.get(iri, ()))
+    return KnownNames(lambda phrase: named.get(phrase, ()), labels.get, lambda iri: parents.get(iri, ()))

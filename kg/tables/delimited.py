@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import islice
 from typing import Any
 
@@ -61,10 +61,10 @@ def read_delimited(text: str, extension: str, score: Score, missing_message: str
     except csv.Error as error:
         raise ContentError(f"the table is cut off or its quotes do not match ({error}).", line + 1) from error
 
-    def edited(edits: RowEdits, data: bytes, encoding: str) -> bytes:
+    def edited(edits: RowEdits, data: bytes, encoding: str, following: Mapping[int, int]) -> bytes:
         ending, (mark, saved) = lines[0][len(lines[0].rstrip("\r\n")) :] or "\n", _saved_lines(data, lines, encoding)
         output, is_open = [mark], False
-        for number in sorted(records.keys() | edits.keys()):
+        for number in sorted(records.keys() | edits.keys(), key=lambda number: (following.get(number, number), number)):
             if number not in edits:
                 output += saved[records[number]]
                 is_open = not lines[records[number]][-1].endswith(("\n", "\r"))

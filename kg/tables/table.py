@@ -32,7 +32,8 @@ class Table:
     rows: dict[int, Row]  # the filled ones below the header, each as wide as that
     last_row: int
     above: dict[int, Row]  # the filled rows above the header
-    edited: Callable[[RowEdits, bytes, str], bytes]  # of the file and its encoding: the file with only these changed
+    # Of the file, its encoding, and the row that each new one should follow: the file with only these changed.
+    edited: Callable[[RowEdits, bytes, str, Mapping[int, int]], bytes]
     cell_problems: dict[tuple[int, int], str] = field(
         default_factory=dict
     )  # what is wrong with a cell, by row and position

@@ -1,7 +1,7 @@
 """Excel workbooks."""
 
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, datetime
 from io import BytesIO
 from itertools import islice
@@ -61,7 +61,8 @@ def _read(data: bytes, archive: ZipFile, score: Score, missing_message: str) -> 
     last_row = max([header_row, *rows])
     above = {number: row for number, row in enumerate(starts[sheet][: header_row - 1], 1) if any(row)}
 
-    def edited(edits: RowEdits, file: bytes, _encoding: str) -> bytes:
+    def edited(edits: RowEdits, file: bytes, _encoding: str, _following: Mapping[int, int]) -> bytes:
+        """New rows stay at the end, since formulas count rows, and git merges no workbook anyway."""
         return _edited(file, path, saved, rows, edits)
 
     return Table(header_row, padded(header, width), rows, last_row, above, edited, cell_problems, notes)

@@ -81,7 +81,7 @@ def proposals(asked: Listing) -> list[ProposalSchema]:
 @typed(404)
 def propose(asked: changes.NewProposal) -> DiscussedProposal:
     """Propose any edit, whatever its verdict. It waits in the queue."""
-    return _discussed(workspace().queue.propose(asked.change(asked.action), current_user.name).id)
+    return _discussed(workspace().queue.propose(asked.wanted(), current_user.name).id)
 
 
 @blueprint.get("/proposals/<int:proposal>")

@@ -6,7 +6,9 @@ from flask import Blueprint
 from pydantic import Field
 
 from kg import Concept, Match, Mention, Page, Route, Similarity, Statement, Term
+from kg.lookup.description import DescribedConcept
 from kg.navigation.ontology import RelativesLookup
+from kg.suggesting.suggestion import Suggestion
 from web.access import OpenAccess, needs
 from web.api.batches import batched
 from web.api.endpoints import typed
@@ -46,6 +48,13 @@ class ConceptRequest(RequestModel):
 
     concept: Name
     lang: Language = ""
+
+
+class SuggestRequest(RequestModel):
+    """A term that the ontology may lack."""
+
+    label: str
+    definition: str = Field("", description="Helps to find its parent.")
 
 
 class PagedRequest(ConceptRequest):
@@ -110,6 +119,22 @@ def annotate(params: AnnotateRequest) -> list[Mention]:
 def concepts(params: ConceptRequest) -> Concept:
     """Names, definition, stated edges and mappings. With `lang`, `names` and `synonyms` are only those in it."""
     return workspace().ontology.concept(params.concept, params.lang)
+
+
+@blueprint.get("/show")
+@visitors
+@typed(404)
+def show(params: ConceptRequest) -> DescribedConcept:
+    """All that the file says of a concept. It adds the axioms, in Manchester syntax, and the annotations."""
+    return workspace().show(params.concept, params.lang)
+
+
+@blueprint.get("/suggest")
+@visitors
+@typed(422)
+def suggest(params: SuggestRequest) -> Suggestion:
+    """Complete a new term from the ontology's own patterns. It changes nothing."""
+    return workspace().suggest(params.label, params.definition)
 
 
 @blueprint.get("/ancestors")

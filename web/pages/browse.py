@@ -10,7 +10,9 @@ from typing import NamedTuple
 from flask import Blueprint, abort, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
+from kg.curation.changes.logical_definition import can_define
 from kg.errors import InputError, LimitError, NotFoundError
+from kg.lookup.search.names import Match
 from kg.model.concept import IS_A, PART_OF, RELATED_TO, Edge, Name, hierarchy_first
 from kg.model.names import normalise
 from kg.model.selection import Selection
@@ -44,19 +46,19 @@ class TreeLevel(NamedTuple):
 @needs(OpenAccess.VISITOR)
 def search() -> str:
     query = text("q").strip()
-    return render_template("search.html", query=query, matches=concepts().search(query, limit=_MATCHES))
+    return render_template("search.html", query=query, matches=_with_retired(query, _MATCHES))
 
 
 @blueprint.get("/search/suggestions")
 @needs(OpenAccess.VISITOR)
 def suggestions() -> str:
-    """With `proposed`, also the new concepts that wait in the queue."""
+    """With `proposed`, also the new concepts that wait in the queue, and with `retired` those that are."""
     typed, proposed = text("q").strip(), []
     if flag("proposed") and may(Role.CURATOR):
         wanted = normalise(typed)
         claims = (claim for claim in workspace().queue.proposed_concepts() if wanted in normalise(claim.text))
         proposed = sorted(claims, key=lambda claim: len(claim.text))[: _SUGGESTIONS // 2]
-    matches = concepts().search(typed, limit=_SUGGESTIONS)
+    matches = _with_retired(typed, _SUGGESTIONS) if flag("retired") else concepts().search(typed, limit=_SUGGESTIONS)
     return render_template("parts/suggestions.html", matches=matches, proposed=proposed)
 
 
@@ -96,6 +98,10 @@ def concept() -> ResponseReturnValue:
     return render_template(
         "concept.html",
         concept=known.get(iri),
+        about=workspace().description(iri),
+        conventions=workspace().state.conventions,
+        has_subsets=may(Role.CURATOR) and bool(workspace().state.subsets()),
+        can_define=can_define(workspace().state),
         tree=_tree(),
         ancestry=known.hierarchy.ancestry(iri),
         names=_by_language(known.names_of(iri), known.profile.language),
@@ -129,6 +135,13 @@ def why() -> str:
     words = (text("subject", None), text("relation") or None, text("object") or None)
     with state().explaining:
         return render_template("why.html", explanation=workspace().explain(*words))
+
+
+def _with_retired(typed: str, limit: int) -> list[Match]:
+    """A retired concept that has this very name or ID follows the live ones that have."""
+    live = concepts().search(typed, limit=limit)
+    exact = [match for match in live if normalise(match.matched) == normalise(typed)]
+    return list({match.iri: match for match in (*exact, *concepts().retired_matches(typed), *live)}.values())
 
 
 def _tree() -> Tree:

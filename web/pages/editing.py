@@ -1,16 +1,24 @@
 """The forms that change a concept, and their preview."""
 
+from contextlib import suppress
+
 from flask import Blueprint, abort, jsonify, render_template
 from flask.typing import ResponseReturnValue
+from flask_login import current_user
 
+from kg.curation.changes.additions import AddConcept
+from kg.curation.changes.logical_definition import can_define
+from kg.errors import InputError
 from kg.storage.journal.accounts import Role
 from web import changes
 from web.access import needs
+from web.pages.term_form import TermForm
 from web.parameters import concept, parsed, text
 from web.rendering.templating import errors_as_json
 from web.state import workspace
 
 blueprint = Blueprint("editing", __name__, url_prefix="/edit")
+_SHOWING_PRESENT = ("define", "synonym", "logical-definition", "annotate")
 
 
 @blueprint.get("")
@@ -19,7 +27,28 @@ def form() -> str:
     if text("action") not in changes.ACTIONS:
         abort(400, f"action must be one of: {', '.join(changes.ACTIONS)}.")
     fields = {name: text(name) for name in ("action", "relation", "object", "old", "language", "scope")}
-    return render_template("parts/edit.html", subject=concept("subject"), **fields)
+    subject, state = concept("subject"), workspace().state
+    template = "parts/term.html" if fields["action"] == AddConcept.action else "parts/edit.html"
+    about = state.description(subject) if subject and fields["action"] in _SHOWING_PRESENT else None
+    return render_template(template, subject=subject, about=about, state=state, can_define=can_define(state), **fields)
+
+
+@blueprint.get("/suggestion")
+@needs(Role.CURATOR)
+@errors_as_json
+def suggestion() -> ResponseReturnValue:
+    found = workspace().suggest(text("label"), text("definition"))
+    html = render_template("parts/suggestion.html", suggestion=found)
+    return jsonify(html=html, definition=found.definition, equivalent_to=found.equivalent_to)
+
+
+@blueprint.get("/completions")
+@needs(Role.CURATOR)
+def completions() -> str:
+    options = []
+    with suppress(InputError):  # the preview tells what is wrong
+        options = workspace().suggesting.options(text("q"))
+    return render_template("parts/completions.html", typed=text("q"), options=options)
 
 
 @blueprint.post("/preview")
@@ -27,10 +56,9 @@ def form() -> str:
 @errors_as_json
 def preview() -> ResponseReturnValue:
     if text("ids"):
-        change = changes.amendment(parsed(changes.Acceptance))
+        found = workspace().editing.preview(changes.amendment(parsed(changes.Acceptance)))
     else:
-        change = (asked := parsed(changes.Edit)).change(asked.action)
-    found = workspace().editing.preview(change)
+        found = workspace().editing.preview(parsed(TermForm).edit().wanted(), current_user.name)
     return jsonify(html=render_template("parts/preview.html", preview=found))
 
 
@@ -38,4 +66,4 @@ def preview() -> ResponseReturnValue:
 @needs(Role.CURATOR)
 @errors_as_json
 def make() -> ResponseReturnValue:
-    return jsonify(decisions=[changes.make(parsed(changes.Edit))])
+    return jsonify(decisions=[changes.make(parsed(TermForm).edit())])

@@ -4,6 +4,7 @@ from flask import Blueprint, flash, jsonify, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from kg.curation.changes.edits import Define, Move, SetLabel
+from kg.curation.changes.logical_definition import DefineLogically
 from kg.errors import InputError
 from kg.model.change import Kind, OperationData
 from kg.model.concept import Definition, Name
@@ -21,6 +22,7 @@ from web.state import concepts, workspace
 blueprint = Blueprint("review", __name__)
 blueprint.before_request(require_ontology)
 PAGE_SIZE = 40
+_UNDRAWN = (Kind.DEFINITION, Kind.LOGICAL_DEFINITION, Kind.EDIT)
 _MOST_LISTED = 100_000
 
 
@@ -80,7 +82,7 @@ def card(proposal: int) -> str:
     return render_template(
         "parts/card.html",
         proposal=found,
-        drawing=None if claim.kind in (Kind.DEFINITION, Kind.EDIT) else attachment(claim, concepts(), awaited.values()),
+        drawing=None if claim.kind in _UNDRAWN else attachment(claim, concepts(), awaited.values()),
         changes=workspace().editing.described(claim) if is_pending and not is_plain else None,
         awaited=awaited,
         synonyms=claim.further(Kind.SYNONYM),
@@ -104,6 +106,9 @@ def _replaceable(operation: OperationData) -> dict[str, str]:
     if isinstance(operation, Move):
         edges = (edge for edge in known.edges_from(operation.subject) if edge.relation == operation.relation)
         return {edge.object: known.label(edge.object) for edge in edges}
+    if isinstance(operation, DefineLogically):
+        present = map(workspace().state.entities.manchester.text, known.logical_definitions(operation.subject))
+        return {text: text for text in present}
     texts: list[Name] | list[Definition] = []
     if isinstance(operation, Define):
         texts = known.definitions(operation.subject)

@@ -12,7 +12,8 @@ from flask_login import current_user
 from werkzeug.local import LocalProxy
 
 from kg.errors import InputError, LimitError, RefusedError
-from kg.model.proposal import Evidence
+from kg.model import vocabulary as v
+from kg.model.proposal import Evidence, paper_url
 from web.access import may, may_read, wants_json
 from web.rendering.hints import PAGES
 from web.state import concepts, workspace
@@ -30,12 +31,16 @@ def install(app: Flask) -> None:
         may_read=may_read,
         concept_url=concept_url,
         changed_url=changed_url,
+        IN_SUBSET=v.IN_SUBSET,
+        SYNONYM_TYPE=v.SYNONYM_TYPE,
     )
     app.jinja_env.filters.update(
         marked=marked,
         thousands="{:,}".format,
         counted=counted,
         clipped=clipped,
+        local_name=v.local_name,
+        paper_url=paper_url,
         as_options=lambda values: [(value, value) for value in values],
     )
     app.jinja_env.tests["web_address"] = is_web_address

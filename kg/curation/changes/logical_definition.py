@@ -13,13 +13,13 @@ from kg.formats.manchester.reader import read_expression
 from kg.formats.syntaxes import TABLES, Syntax
 from kg.lookup.concepts import Concepts
 from kg.model import vocabulary as v
-from kg.model.axioms import Axiom, Combination, Some, Value, classes_in, gist, renaming
+from kg.model.axioms import Axiom, Combination, Some, Value, classes_in, depth, gist, renaming
 from kg.model.change import Kind
 from kg.model.profile import Dialect
 from kg.model.proposal import Verdict
 from kg.model.reading import is_logical_definition
 from kg.reasoning.state import State
-from kg.storage.derived.index import EXPRESSION
+from kg.storage.derived.index import DEEPEST_EXPRESSION, EXPRESSION
 
 _EXPRESSIONS = ("expression", "former")
 
@@ -114,6 +114,8 @@ def checked_expression(typed: str, state: State) -> Value:
     expression = read_expression(required(typed, "an expression"), state.entities)
     if isinstance(expression, str):
         raise InputError("One concept alone defines nothing. Say what sets this one apart, or merge the two.")
+    if depth(expression) > DEEPEST_EXPRESSION:
+        raise InputError(f"A logical definition may be nested at most {DEEPEST_EXPRESSION // 3} levels deep.")
     if not fits_syntax(expression, state):
         raise InputError("An OBO file holds only definitions of the form “A and relation some B and …”, or “A or B”.")
     return expression

@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 
 from kg.curation.changes.identifiers import provisional_iris
 from kg.curation.changes.planner import Plan
-from kg.curation.validation.report_rules import HEADER_RULES, RULES, Entity, Rule
+from kg.curation.validation.report_rules import HEADER_RULES, RULES, Entity, ReportRule
 from kg.errors import BusyError, FileError, LimitError
 from kg.formats.project_checks import query_name, read_text
 from kg.model import vocabulary as v
@@ -73,6 +73,8 @@ def query_verdict(plans: Sequence[Plan], state: State) -> Verdict:
     found, verdict = _run(queries, delta.renamed(names), state)
     for name, rows in found.items():
         lines = [_worded(row, state, {iri: name for name, iri in names.items()}) for row in rows[:_MOST_NAMED] if row]
+        if any(term[1:-1] in (state.conventions.date, state.conventions.contributor) for row in rows for term in row):
+            lines.append(f"That follows the file's recent terms. [conventions] in settings.toml changes it, and {_SKIPPING}")
         verdict += Verdict.conflict(
             "\n".join([f"The project's check “{name}” would fail{':' if lines else '.'}", *lines])
         )
@@ -108,7 +110,7 @@ def _report_faults(state: State) -> Iterator[Fault]:
             yield Fault(Check.ROBOT_REPORT, reason, [iri] * (iri in state.concepts))
 
 
-def _rules(state: State) -> dict[str, Rule]:
+def _rules(state: State) -> dict[str, ReportRule]:
     if state.profile.dialect is not Dialect.OBO:
         return {}
     checks, skip = state.folder.imported.companions.checks, state.folder.settings.checks.skip

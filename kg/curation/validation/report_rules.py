@@ -21,7 +21,7 @@ class Entity:
     def __init__(
         self, iri: str, axioms: Iterable[Axiom], state: State, lapsed: Set[tuple[Value, str]] = frozenset()
     ) -> None:
-        self.iri, self.state, self._lapsed = iri, state, lapsed
+        self.iri, self.state, self.lapsed = iri, state, lapsed
         self.axioms = [axiom for axiom in axioms if axiom.subject == iri]
         self._values: dict[str, dict[Value, None]] = defaultdict(dict)
         for axiom in self.axioms:
@@ -38,7 +38,7 @@ class Entity:
     def shared(self, what: str, predicates: Iterable[str], bearers: Callable[[str], Iterable[str]]) -> Iterator[str]:
         for text in self.texts(*predicates) if not self.is_retired else ():
             for other in bearers(text):
-                if other != self.iri and self._lapsed.isdisjoint({(other, text), (other, v.DEPRECATED)}):
+                if other != self.iri and self.lapsed.isdisjoint({(other, text), (other, v.DEPRECATED)}):
                     yield f"has the same {what} as {self.state.say.identified(other)}"
 
     def named(self, scope: str) -> Callable[[str], set[str]]:
@@ -47,7 +47,7 @@ class Entity:
         return lambda text: {name.concept for name in concepts.named(text) if name[1:] == (text, tags[text], scope)}
 
 
-class Rule(NamedTuple):
+class ReportRule(NamedTuple):
     """One rule, with what it has against an entity."""
 
     is_error: bool  # by ROBOT's own profile
@@ -66,7 +66,8 @@ def _several(what: str, values: list[Value]) -> list[str]:
 def _retired_classes(entity: Entity) -> Iterator[str]:
     used = {iri for value in entity.values(*_LOGICAL) for iri in classes_in(value)}
     say, concepts = entity.state.say, entity.state.concepts
-    return (f"refers to {say.identified(iri)}, which is retired" for iri in sorted(used) if concepts.is_retired(iri))
+    retired = (iri for iri in sorted(used) if concepts.is_retired(iri) and (iri, TRUE.value) not in entity.lapsed)
+    return (f"refers to {say.identified(iri)}, which is retired" for iri in retired)
 
 
 def _retired_properties(entity: Entity) -> Iterator[str]:
@@ -86,12 +87,12 @@ def _lacks(what: str, *predicates: str) -> Callable[[Entity], list[str]]:
     return lambda entity: [f"has no {what}"] * (entity.is_live_class and not entity.values(*predicates))
 
 
-def _header_lacks(name: str) -> Rule:
+def _header_lacks(name: str) -> ReportRule:
     def problems(entity: Entity) -> list[str]:
         is_header = v.ONTOLOGY in entity.values(v.TYPE) and entity.iri == entity.state.outline.iri
         return [f"has no {name}"] * (is_header and not entity.values(v.DC + name, v.DCTERMS + name))
 
-    return Rule(True, problems)
+    return ReportRule(True, problems)
 
 
 def _is_marked(label: str) -> bool:
@@ -104,7 +105,7 @@ def _intersections(entity: Entity) -> list[Value]:
 
 HEADER_RULES = {f"missing_ontology_{name}": _header_lacks(name) for name in ("title", "description", "license")}
 RULES = HEADER_RULES | {
-    "deprecated_boolean_datatype": Rule(
+    "deprecated_boolean_datatype": ReportRule(
         True,
         lambda e: [
             "is retired by a value that is no xsd:boolean"
@@ -112,24 +113,24 @@ RULES = HEADER_RULES | {
             if getattr(one, "datatype", "") != TRUE.datatype
         ],
     ),
-    "deprecated_class_reference": Rule(True, _retired_classes),
-    "deprecated_property_reference": Rule(True, _retired_properties),
-    "duplicate_definition": Rule(
+    "deprecated_class_reference": ReportRule(True, _retired_classes),
+    "deprecated_property_reference": ReportRule(True, _retired_properties),
+    "duplicate_definition": ReportRule(
         True, lambda e: e.shared("definition", [v.OBO_DEFINITION], e.state.concepts.defined_as)
     ),
-    "duplicate_label": Rule(True, lambda e: e.shared("label", [v.LABEL], e.named("label"))),
-    "illegal_use_of_built_in_vocabulary": Rule(
+    "duplicate_label": ReportRule(True, lambda e: e.shared("label", [v.LABEL], e.named("label"))),
+    "illegal_use_of_built_in_vocabulary": ReportRule(
         True, lambda e: ["is built in, and cannot be described"] * (e.iri == v.TYPE and bool(e.axioms))
     ),
-    "label_formatting": Rule(
+    "label_formatting": ReportRule(
         True,
         lambda e: ["has a tab or a line break in its label" for text in e.texts(v.LABEL) if re.search("[\t\n]", text)],
     ),
-    "label_whitespace": Rule(
+    "label_whitespace": ReportRule(
         True, lambda e: ["has a space around its label" for text in e.texts(v.LABEL) if text != text.strip()]
     ),
-    "missing_label": Rule(True, _lacks("label", v.LABEL)),
-    "misused_obsolete_label": Rule(
+    "missing_label": ReportRule(True, _lacks("label", v.LABEL)),
+    "misused_obsolete_label": ReportRule(
         True,
         lambda e: [
             "is called obsolete, and is not retired"
@@ -137,13 +138,15 @@ RULES = HEADER_RULES | {
             if _is_marked(text) and not e.is_retired
         ],
     ),
-    "misused_replaced_by": Rule(
+    "misused_replaced_by": ReportRule(
         True, lambda e: ["has a replacement, and is not retired" for _ in e.values(v.REPLACED_BY) if not e.is_retired]
     ),
-    "multiple_definitions": Rule(True, lambda e: _several("definition", e.values(v.OBO_DEFINITION))),
-    "multiple_equivalent_class_definitions": Rule(True, lambda e: _several("logical definition", _intersections(e))),
-    "multiple_labels": Rule(True, lambda e: [] if e.is_retired else _several("label", e.values(v.LABEL))),
-    "annotation_whitespace": Rule(
+    "multiple_definitions": ReportRule(True, lambda e: _several("definition", e.values(v.OBO_DEFINITION))),
+    "multiple_equivalent_class_definitions": ReportRule(
+        True, lambda e: _several("logical definition", _intersections(e))
+    ),
+    "multiple_labels": ReportRule(True, lambda e: [] if e.is_retired else _several("label", e.values(v.LABEL))),
+    "annotation_whitespace": ReportRule(
         False,
         lambda e: [
             "has a space around a text"
@@ -151,18 +154,18 @@ RULES = HEADER_RULES | {
             if isinstance(one.value, Text) and one.value.value != one.value.value.strip()
         ],
     ),
-    "duplicate_exact_synonym": Rule(False, lambda e: e.shared("exact synonym", _EXACT, e.named("exact"))),
-    "duplicate_label_synonym": Rule(
+    "duplicate_exact_synonym": ReportRule(False, lambda e: e.shared("exact synonym", _EXACT, e.named("exact"))),
+    "duplicate_label_synonym": ReportRule(
         False, lambda e: _each("has its label “{}” as a synonym too", {*e.texts(v.LABEL)} & {*e.texts(*_SYNONYMS)})
     ),
-    "duplicate_scoped_synonym": Rule(
+    "duplicate_scoped_synonym": ReportRule(
         False,
         lambda e: _each(
             "has the synonym “{}” in two scopes",
             {text for text in e.texts(*_SYNONYMS) if sum(text in e.texts(key) for key in _SYNONYMS) > 1},
         ),
     ),
-    "equivalent_class_axiom_no_genus": Rule(
+    "equivalent_class_axiom_no_genus": ReportRule(
         False,
         lambda e: [
             "has a logical definition without a genus"
@@ -170,7 +173,7 @@ RULES = HEADER_RULES | {
             if all(isinstance(part, Some) for part in conjuncts(one))
         ],
     ),
-    "equivalent_pair": Rule(
+    "equivalent_pair": ReportRule(
         False,
         lambda e: [
             f"is equivalent to {e.state.say.identified(one)}"
@@ -178,20 +181,20 @@ RULES = HEADER_RULES | {
             if isinstance(one, str)
         ],
     ),
-    "invalid_xref": Rule(
+    "invalid_xref": ReportRule(
         False,
         lambda e: _each(
             "has the xref “{}”, which is no CURIE", (text for text in e.texts(v.XREF) if not _XREF.fullmatch(text))
         ),
     ),
-    "lowercase_definition": Rule(
+    "lowercase_definition": ReportRule(
         False,
         lambda e: [
             "has a definition that starts in lower case" for text in e.texts(v.OBO_DEFINITION) if text[:1].islower()
         ],
     ),
-    "missing_definition": Rule(False, _lacks("definition", v.OBO_DEFINITION)),
-    "missing_obsolete_label": Rule(
+    "missing_definition": ReportRule(False, _lacks("definition", v.OBO_DEFINITION)),
+    "missing_obsolete_label": ReportRule(
         False,
         lambda e: [
             "is retired, and is not called obsolete"
@@ -199,16 +202,18 @@ RULES = HEADER_RULES | {
             if e.is_retired and not _is_marked(text)
         ],
     ),
-    "missing_subset_declaration": Rule(False, lambda e: _undeclared("subset", e.values(v.IN_SUBSET), e)),
-    "missing_superclass": Rule(False, _lacks("parent", v.SUBCLASS_OF, v.EQUIVALENT_CLASS)),
-    "missing_synonymtype_declaration": Rule(
+    "missing_subset_declaration": ReportRule(False, lambda e: _undeclared("subset", e.values(v.IN_SUBSET), e)),
+    "missing_superclass": ReportRule(False, _lacks("parent", v.SUBCLASS_OF, v.EQUIVALENT_CLASS)),
+    "missing_synonymtype_declaration": ReportRule(
         False,
         lambda e: _undeclared(
             "synonym type", (value for one in e.axioms for key, value in one.annotations if key == v.SYNONYM_TYPE), e
         ),
     ),
-    "multiple_asserted_superclasses": Rule(
+    "multiple_asserted_superclasses": ReportRule(
         False, lambda e: _several("parent", [one for one in e.values(v.SUBCLASS_OF) if isinstance(one, str)])
     ),
-    "multiple_equivalent_classes": Rule(False, lambda e: _several("equivalent class", e.values(v.EQUIVALENT_CLASS))),
+    "multiple_equivalent_classes": ReportRule(
+        False, lambda e: _several("equivalent class", e.values(v.EQUIVALENT_CLASS))
+    ),
 }

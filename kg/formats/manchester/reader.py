@@ -30,7 +30,7 @@ class Names(Protocol):
     def of_individual(self, name: str) -> str: ...
 
 
-class Token(NamedTuple):
+class ExpressionToken(NamedTuple):
     """A keyword, a sign, a name or a text."""
 
     kind: str  # "name", "text", or else the keyword or sign itself
@@ -40,25 +40,25 @@ class Token(NamedTuple):
     is_open: bool = False  # more letters would belong to it
 
 
-def tokens(typed: str) -> list[Token]:
+def tokens(typed: str) -> list[ExpressionToken]:
     """Words that follow each other are one name, as if they had quotes around them."""
-    found: list[Token] = []
+    found: list[ExpressionToken] = []
     was_word = False
     for match in _TOKEN.finditer(typed):
         word = match["word"]
         is_word = bool(word) and word.lower() not in KEYWORDS
         if is_word and was_word and not (found[1:] and found[-2].kind in CARDINALITIES):
             start = found.pop().start
-            found.append(Token("name", Text(typed[start : match.end()]), start, match.end(), True))
+            found.append(ExpressionToken("name", Text(typed[start : match.end()]), start, match.end(), True))
         elif is_word or match["name"] is not None:
             name = word or re.sub(r"\\(.)", r"\1", match["name"])
-            found.append(Token("name", Text(name), *match.span(), not match["closed"]))
+            found.append(ExpressionToken("name", Text(name), *match.span(), not match["closed"]))
         elif match["text"] is not None:
             datatype = match["datatype"] and v.XSD + v.local_name(match["datatype"])
             text = Text(re.sub(r"\\(.)", r"\1", match["text"]), (match["language"] or "").lower(), datatype or "")
-            found.append(Token("text", text, *match.span()))
+            found.append(ExpressionToken("text", text, *match.span()))
         else:
-            found.append(Token(match[0].lower(), Text(match[0]), *match.span()))
+            found.append(ExpressionToken(match[0].lower(), Text(match[0]), *match.span()))
         was_word = is_word
     return found
 
@@ -72,7 +72,7 @@ def read_expression(typed: str, names: Names) -> Value:
 class _Reader:
     def __init__(self, typed: str, names: Names) -> None:
         self._typed, self._names, self._depth = typed, names, 0
-        self._ahead = [Token("end", Text(""), len(typed), len(typed)), *reversed(tokens(typed))]
+        self._ahead = [ExpressionToken("end", Text(""), len(typed), len(typed)), *reversed(tokens(typed))]
 
     def whole(self) -> Value:
         for token in self._ahead:
@@ -185,7 +185,7 @@ class _Reader:
     def _skips(self, *kinds: str) -> bool:
         return self._ahead[-1].kind in kinds and bool(self._ahead.pop())
 
-    def _take(self, what: str, *kinds: str) -> Token:
+    def _take(self, what: str, *kinds: str) -> ExpressionToken:
         if self._ahead[-1].kind not in kinds:
             raise self._missing(what)
         return self._ahead.pop()

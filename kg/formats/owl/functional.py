@@ -122,11 +122,9 @@ class FunctionalDocument:
 class FunctionalSerialiser:
     """Writes a construct as text in functional syntax."""
 
-    def __init__(self, prefixes: Mapping[str, str], spelling: Spelling = UNIFORM, typed: bool = False) -> None:
-        """With `typed`, a plain string is marked as xsd:string, as older releases of the OWL API did."""
+    def __init__(self, prefixes: Mapping[str, str], spelling: Spelling = UNIFORM) -> None:
         self._short = Abbreviations(prefixes)
         self._spelling = spelling
-        self._plain = v.XSD + "string" if typed else ""
 
     def __call__(self, argument: Argument, parent: str = "") -> str:
         match argument:
@@ -134,8 +132,7 @@ class FunctionalSerialiser:
                 return self._short.get(argument) or f"<{self._spelling.iri(argument)}>"
             case Text():
                 text, language, datatype = self._spelling.text(argument)
-                kind = datatype or self._plain
-                suffix = f"@{language}" if language else kind and "^^" + self(kind)
+                suffix = f"@{language}" if language else datatype and "^^" + self(datatype)
                 return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"' + suffix
             case Blank(label):
                 return "_:" + label.removeprefix("_:")

@@ -9,13 +9,16 @@ from lxml import etree
 from kg.errors import ContentError
 from kg.formats import xml
 from kg.formats.limits import MAX_NESTING, TOO_DEEP
+from kg.formats.order import Ancestry
+from kg.formats.owl.positions import in_file_order, kind_of, sections
 from kg.formats.owl.reader import LocatedAxiom, literal, read_entries
 from kg.formats.owl.structure import Argument, Form
-from kg.formats.owl.writer import ConstructWriter, removals
+from kg.formats.owl.writer import ConstructWriter, removals, subject_of
 from kg.formats.parsed import BASE, Parsed, Written
+from kg.formats.rdf.layout import Abbreviations
 from kg.formats.repairs import Repairs
 from kg.formats.spelling import Spelling
-from kg.formats.text import lines_before
+from kg.formats.text import lines_after, lines_before
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Blank, Delta, Text
 
@@ -100,7 +103,7 @@ def write(
     names = "".join(map(xml.attribute, ("ontologyIRI", "versionIRI"), iris))
     lines = ['<?xml version="1.0" encoding="UTF-8"?>', f'<Ontology xmlns="{v.OWL}"{names}>']
     lines += [f"{_INDENT}<Prefix{xml.attribute('name', p)}{xml.attribute('IRI', iri)}/>" for p, iri in prefixes.items()]
-    lines += [text for text in map(_Serialiser("", spelling), forms) if not xml.ILLEGAL_CHARACTERS.search(text)]
+    lines += [text for text in map(_Serialiser("", spelling, {}), forms) if not xml.ILLEGAL_CHARACTERS.search(text)]
     return Written("\n".join([*lines, "</Ontology>", ""]).encode())
 
 
@@ -109,9 +112,12 @@ def patch(content: bytes, parsed: Parsed, delta: Delta, context: Sequence[Axiom]
     if layout.end is None:
         return None
     writer = ConstructWriter([*parsed.axioms, *delta.added, *context])
-    serialise = _Serialiser(f"{document.root.prefix}:" if document.root.prefix else "", replace(spelling, base=""))
     placed = zip(document.entries(), layout.children, strict=True)
-    entries = (entry._replace(start=start, end=end) for entry, (start, end) in placed if entry)
+    entries = [entry._replace(start=start, end=end) for entry, (start, end) in placed if entry]
+    used = {p: iri for p, iri in document.prefixes.items() if f'abbreviatedIRI="{p}:' in layout.text}
+    serialise = _Serialiser(
+        f"{document.root.prefix}:" if document.root.prefix else "", replace(spelling, base=""), used
+    )
     edits = [edit for _, edit in removals(layout.text, entries, delta.removed, writer, serialise)]
     inexpressible = [
         axiom
@@ -119,14 +125,24 @@ def patch(content: bytes, parsed: Parsed, delta: Delta, context: Sequence[Axiom]
         if any(map(xml.ILLEGAL_CHARACTERS.search, map(serialise, writer.forms([axiom])[0])))
     ]
     forms, beyond_owl = writer.forms(axiom for axiom in delta.added if axiom not in inexpressible)
-    if forms:
-        edits.append(lines_before(layout.text, layout.end, "".join(serialise(form) + "\n" for form in forms)))
+    by_kind, text = sections(entries, Ancestry(delta.added)), layout.text
+    for form in in_file_order(forms):
+        # The OWL API lists axioms by kind. The first of its kind goes beside its entity's declaration.
+        declaration = Form("Declaration", (Form(writer.kind_of(iri := subject_of(form) or "") or "Class", (iri,)),))
+        model = form if kind_of(form) in by_kind or not iri else declaration
+        if not (found := (section := by_kind.get(kind_of(model))) and section.beside(model)):
+            edits.append(lines_before(text, layout.end, serialise(form) + "\n"))
+        elif found[1]:
+            edits.append(lines_before(text, found[0].start, serialise(form) + "\n"))
+        else:
+            edits.append(lines_after(text, found[0].end, serialise(form)))
     return Written(layout.edited(edits), inexpressible + beyond_owl)
 
 
 class _Serialiser:
-    def __init__(self, prefix: str, spelling: Spelling) -> None:
+    def __init__(self, prefix: str, spelling: Spelling, abbreviated: Mapping[str, str]) -> None:
         self._prefix = prefix
+        self._short = Abbreviations(abbreviated)
         self._spelling = spelling
 
     def __call__(self, argument: Argument, indent: str = _INDENT) -> str:
@@ -152,7 +168,11 @@ class _Serialiser:
         attributes = ""
         if arguments and isinstance(first := arguments[0], str | int):
             key = "cardinality" if isinstance(first, int) else "facet" if name == "FacetRestriction" else "IRI"
-            attributes, arguments = xml.attribute(key, self._spelling.iri(str(first))), arguments[1:]
+            short = key == "IRI" and self._short.get(str(first))
+            attributes = (
+                xml.attribute("abbreviatedIRI", short) if short else xml.attribute(key, self._spelling.iri(str(first)))
+            )
+            arguments = arguments[1:]
         parts = [p for a in arguments for p in (a.arguments if isinstance(a, Form) and not a.name else [a])]
         inner = "".join([f"\n{self(part, indent + _INDENT)}" for part in parts])
         return self._element(name, attributes, inner and f"{inner}\n{indent}", indent)

@@ -37,9 +37,9 @@ class BlockRemoval:
         text: str,
         trim: Callable[[Block], list[TextEdit] | None],
         render: Callable[[list[Triple], Container[Term]], str],
-        spaced: bool = True,
+        cut_out: Callable[[Block], TextEdit] | None = None,
     ) -> Iterator[TextEdit]:
-        """A block that `trim` cannot change is rewritten. In a `spaced` syntax, the empty line above belongs to it."""
+        """A block that `trim` cannot change is rewritten. Without `cut_out`, one goes with the empty line above it."""
         blocks_using = Counter(
             n for block in self._blocks for n in {t for one in block.triples for t in one if is_blank(t)}
         )
@@ -49,7 +49,7 @@ class BlockRemoval:
             if len(rest) == len(block.triples):
                 continue
             if not rest:
-                yield cut(text, block.start, block.end, with_gap=spaced)
+                yield cut_out(block) if cut_out else cut(text, block.start, block.end, with_gap=True)
             elif trimmed := trim(block):
                 yield from trimmed
             else:
@@ -60,14 +60,18 @@ class BlockRemoval:
                 f"Rewrote the blocks that lost a statement ({rewritten}), without their layout and comments."
             )
 
-    def replacements(self, block: Block, parts: Sequence[list[Triple]]) -> list[Replacement] | None:
+    def replacements(
+        self, block: Block, parts: Sequence[list[Triple]], *, in_place: bool = True
+    ) -> list[Replacement] | None:
         """For the block's parts, each as it is read alone. None if dropping whole parts does not do it."""
         gone = set(block.triples) - self._kept
         # Read alone, a part has other names for its blank nodes.
         goes = [not Graph(part).without(self._removed) if part[1:] else bool(gone.intersection(part)) for part in parts]
         if len({t for part, going in zip(parts, goes, strict=True) if going for t in part}) != len(gone):
             return None
-        return [self._replacement(part) if going else True for part, going in zip(parts, goes, strict=True)]
+        return [
+            in_place and self._replacement(part) if going else True for part, going in zip(parts, goes, strict=True)
+        ]
 
     def _replacement(self, part: list[Triple]) -> Replacement:
         """A new label or parent goes where the old one stood, which is where a reader of the diff looks."""

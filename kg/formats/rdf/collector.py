@@ -33,6 +33,9 @@ class TripleCollector:
             self._graphs.setdefault("" if isinstance(graph, DefaultGraph) else name(graph), {})[triples[-1]] = None
         return triples
 
+    def graph(self, name: str) -> list[Triple]:
+        return list(self._graphs.get(name, ()))
+
     def parsed(self, prefixes: dict[str, str]) -> Parsed:
         graphs = {name: list(triples) for name, triples in self._graphs.items()}
         parsed = Parsed([], prefixes, self.repairs.warnings, graphs, spellings=self.repairs.spellings)

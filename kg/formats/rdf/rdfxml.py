@@ -5,6 +5,7 @@ from collections.abc import Container, Iterable, Iterator, Mapping
 from functools import partial
 from itertools import count
 from typing import Any
+from urllib.parse import urljoin
 
 import pyoxigraph
 from lxml import etree
@@ -16,8 +17,10 @@ from kg.formats.parsed import BASE, Parsed, Written
 from kg.formats.rdf.blank_nodes import added_triples
 from kg.formats.rdf.blocks import Block, BlockRemoval
 from kg.formats.rdf.collector import TripleCollector
+from kg.formats.rdf.insertion import Insertion, Located, PropertyOrder, Statement, indent_at, nearest
 from kg.formats.rdf.layout import Description, Object, describe, namespace_of, output_prefixes
 from kg.formats.rdf.triples import Term, Triple, is_blank, to_triples
+from kg.formats.repairs import Repairs
 from kg.formats.spelling import Spelling
 from kg.formats.text import TextEdit, cut, lines_before
 from kg.model import vocabulary as v
@@ -90,22 +93,74 @@ def write(triples: list[Triple], prefixes: Mapping[str, str], spelling: Spelling
     return Written(f'<?xml version="1.0" encoding="UTF-8"?>\n<rdf:RDF{declarations}>\n{body}</rdf:RDF>\n'.encode())
 
 
-def patch(content: bytes, delta: Delta, spelling: Spelling) -> Written | None:
+def patch(content: bytes, parsed: Parsed, delta: Delta, spelling: Spelling) -> Written | None:
     document, root = xml.XmlDocument.of(content), next(xml.elements(content))
     if root.tag != _ROOT or document.end is None:
         return None
-    writer = _Writer({p or "": iri for p, iri in root.nsmap.items()}, spelling, bool(root.get(xml.LANGUAGE)))
+    prefixes = {p or "": iri for p, iri in root.nsmap.items()}
+    unit = next((indent for start, _ in document.children if (indent := indent_at(document.text, start))), _INDENT)
+    writer = _Writer(prefixes, spelling, bool(root.get(xml.LANGUAGE)), unit)
     inexpressible = [axiom for axiom in delta.added if not all(map(holds, to_triples([axiom])))]
     added = [axiom for axiom in delta.added if axiom not in inexpressible]
-    triples, edits, warnings = added_triples(added, document.text), list[TextEdit](), list[str]()
+    triples, warnings = added_triples(added, document.text), list[str]()
     if delta.removed:
         nodes = zip(document.children, _nodes(content, TripleCollector(keep_labels=True)), strict=True)
         removal = BlockRemoval([Block(*span, triples) for span, (_, triples) in nodes], delta.removed, triples)
-        edits += removal.edits(document.text, partial(_trimmed, document, removal, writer), writer.nodes)
-        triples, warnings = removal.added, removal.warnings
+        edits = removal.edits(document.text, partial(_trimmed, document, removal, writer), writer.nodes)
+        content, triples, warnings = document.edited(edits), removal.added, removal.warnings
+        document = xml.XmlDocument.of(content) if triples else document
     if triples:
-        edits.append(lines_before(document.text, document.end, writer.nodes(triples)))
-    return Written(document.edited(edits), inexpressible, warnings)
+        content = document.edited(_insertions(content, document, parsed, triples, writer))
+    return Written(content, inexpressible, warnings)
+
+
+def _insertions(
+    content: bytes, document: xml.XmlDocument, parsed: Parsed, triples: list[Triple], writer: "_Writer"
+) -> Iterable[TextEdit]:
+    text, elements = document.text, xml.elements(content)
+    base, repairs = next(elements).get(f"{{{xml.NAMESPACE}}}base") or BASE, Repairs()
+    if not document.children:
+        return [lines_before(text, document.end or 0, writer.nodes(triples))]
+
+    def subject(element: etree._Element) -> str:
+        about, identifier = (element.get(f"{{{v.RDF}}}{name}") for name in ("about", "ID"))
+        if about is None and identifier is None:
+            return ""
+        reference = f"#{identifier}" if about is None else about
+        return repairs.iri(reference if ":" in reference else urljoin(base, reference))
+
+    blocks = [Located(*span, subject(element)) for span, element in zip(document.children, elements, strict=True)]
+    margin = indent_at(text, blocks[0].start) or ""
+    insertion = Insertion(text, blocks, parsed.triples, "\n" + margin)
+    extend = partial(_extended, text, insertion.properties, writer, parsed.prefixes)
+    return insertion.edits(triples, extend, lambda about: writer.node(about, margin).strip(), any_list=False)
+
+
+def _extended(
+    text: str,
+    order: PropertyOrder,
+    writer: "_Writer",
+    prefixes: Mapping[str, str],
+    block: Located,
+    new: list[Statement],
+) -> list[TextEdit] | None:
+    spans, closing = xml.children_in(text, block.start, block.end)
+    if re.search(r"\sxml", text[block.start : spans[0][0] if spans else block.end]):  # a new element would inherit it
+        return None
+    margin = indent_at(text, block.start) or ""
+    indent = (indent_at(text, spans[0][0]) if spans else None) or margin + writer.unit
+    lines = [writer.property(*statement, indent) + "\n" for statement in new]
+    if closing is None:
+        return [TextEdit(block.end - 2, block.end, f">\n{''.join(lines)}{margin}</{_tag(text, block.start)}>")]
+    names = (_tag(text, start).rpartition(":") for start, _ in spans)
+    present, starts = [prefixes.get(prefix, "") + local for prefix, _, local in names], [*dict(spans), closing]
+    free = [at for at, start in enumerate(starts) if indent_at(text, start) is not None]  # so that no old line changes
+    places = (nearest(order.place(predicate, present), free) for predicate, _ in new)
+    return [lines_before(text, starts[at], line) for at, line in zip(places, lines, strict=True)] if free else None
+
+
+def _tag(text: str, start: int) -> str:
+    return re.split(r"[\s/>]", text[start + 1 : start + 500], maxsplit=1)[0]
 
 
 def _trimmed(
@@ -136,7 +191,10 @@ def _trimmed(
 class _Writer:
     """Lays elements out as the OWL API does."""
 
-    def __init__(self, prefixes: Mapping[str, str], spelling: Spelling, has_language: bool = False) -> None:
+    def __init__(
+        self, prefixes: Mapping[str, str], spelling: Spelling, has_language: bool = False, unit: str = _INDENT
+    ) -> None:
+        self.unit = unit  # of indentation
         self._prefixes = {namespace: prefix for prefix, namespace in sorted(prefixes.items(), key=lambda p: bool(p[0]))}
         self._spelling = spelling
         self._has_language = has_language  # which plain literals would inherit from the root
@@ -146,10 +204,15 @@ class _Writer:
 
     def nodes(self, triples: list[Triple], shared: Container[Term] = ()) -> str:
         descriptions = describe(triples, shared, any_list=False)  # a Collection holds only nodes
-        return "".join("\n" + "".join(self._node(about, _INDENT, self._opening)) for about in descriptions)
+        return "".join("\n" + self.node(about, self.unit) for about in descriptions)
 
-    def property(self, predicate: str, value: Object) -> str:
-        return "".join(self._property(predicate, value, "")).removesuffix("\n")
+    def node(self, about: Description, indent: str) -> str:
+        return "".join(self._node(about, indent, self._opening))
+
+    def property(self, predicate: str, value: Object, indent: str = "") -> str:
+        """For inside a node of the file's own."""
+        element = "".join(self._property(predicate, value, indent)).removesuffix("\n")
+        return re.sub(r"<[^\s/>]+", lambda tag: tag[0] + self._opening, element, count=1)
 
     def _node(self, about: Description, indent: str, attributes: str = "") -> Iterator[str]:
         kind, statements = v.RDF + "Description", about.statements
@@ -158,7 +221,7 @@ class _Writer:
             kind, statements = first, statements[1:]
         if about.subject:
             attributes += self._reference("about", about.subject)
-        children = (line for statement in statements for line in self._property(*statement, indent + _INDENT))
+        children = (line for statement in statements for line in self._property(*statement, indent + self.unit))
         return self._element(kind, attributes, indent, children)
 
     def _property(self, predicate: str, value: Object, indent: str) -> Iterator[str]:
@@ -172,9 +235,9 @@ class _Writer:
         if isinstance(value, str):
             return self._element(predicate, self._reference("resource", value), indent, ())
         if isinstance(value, Description):
-            return self._element(predicate, "", indent, self._node(value, indent + _INDENT))
+            return self._element(predicate, "", indent, self._node(value, indent + self.unit))
         members = [member if isinstance(member, Description) else Description(str(member), []) for member in value]
-        children = (line for member in members for line in self._node(member, indent + _INDENT))
+        children = (line for member in members for line in self._node(member, indent + self.unit))
         return self._element(predicate, xml.attribute(f"{self._rdf}:parseType", "Collection"), indent, children)
 
     def _element(self, iri: str, attributes: str, indent: str, children: Iterable[str]) -> Iterator[str]:

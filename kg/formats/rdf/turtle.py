@@ -1,9 +1,11 @@
 """Turtle and its family: N-Triples, N-Quads and TriG."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 
 import pyoxigraph
 from pyoxigraph import RdfFormat
@@ -14,14 +16,15 @@ from kg.formats.parsed import BASE, Parsed, Written
 from kg.formats.rdf.blank_nodes import added_triples
 from kg.formats.rdf.blocks import Block, BlockRemoval
 from kg.formats.rdf.collector import TRIPLE_TERMS, TripleCollector
-from kg.formats.rdf.layout import Abbreviations, Description, Object, describe, output_prefixes, shared_blanks
-from kg.formats.rdf.triples import Term, Triple, is_blank, n_triples, quoted
-from kg.formats.rdf.turtle_trimming import trimmed
+from kg.formats.rdf.insertion import Insertion, Located, Statement
+from kg.formats.rdf.layout import describe, output_prefixes, shared_blanks
+from kg.formats.rdf.triples import Triple, is_blank, n_triples
+from kg.formats.rdf.turtle_editing import extended, trimmed
+from kg.formats.rdf.turtle_writer import TurtleWriter
 from kg.formats.repairs import Repairs
 from kg.formats.spelling import Spelling
-from kg.formats.text import TextEdit, decode, edited, line_at, plain
-from kg.model import vocabulary as v
-from kg.model.axioms import Delta, Text
+from kg.formats.text import TextEdit, cut, decode, edited, line_at, plain
+from kg.model.axioms import Delta
 
 _LINE_BASED = (RdfFormat.N_TRIPLES, RdfFormat.N_QUADS)
 _STRING = "|".join(rf"{q * 3}(?:[^{q}\\]++|\\.|{q}(?!{q}{q}))*+{q * 3}|{q}(?:[^{q}\\\n]++|\\.)*+{q}" for q in "\"'")
@@ -30,6 +33,16 @@ _TOKEN = re.compile(
     r"""|<<|(?:[^\s"'<\#.{}\[\](),;\\\ufeff]++|\\.|\.++(?=[\w:%\\-]))++|[^\s\ufeff]""",
     re.DOTALL,
 )
+_GAP = r"(?:[\s\ufeff]++|\#[^\r\n]*+)*+"
+_WORD = rf"""{_STRING}|<[^<>"\n]*>|(?:[^\s"'<\#.{{}}\\\ufeff]++|\\.|\.++(?=[\w:%\\-]))++"""
+# In TriG, "}" may stand for a full stop.
+_STATEMENT = re.compile(
+    rf"""{_GAP}(?P<statement>(?i:prefix\s{_GAP}[^\s<]*|base){_GAP}<[^<>"\n]*>|(?:{_GAP}(?:{_WORD}))*+(?:{_GAP}\.)?)"""
+    rf"""(?:(?<!\.){_GAP}(?P<opening>\{{)|{_GAP}(?P<closing>\}}))?""",
+    re.DOTALL,
+)
+_DIRECTIVE = re.compile(r"(?i)@?(prefix|base|version)[\s<]")
+_BINDING = re.compile(r"(?i)prefix\s+(\S*):\s*<([^>]*)>")
 
 
 def read(content: bytes, form: RdfFormat) -> Parsed:
@@ -82,38 +95,78 @@ def write(
             "".join(line for name, triples in graphs.items() for line in _lines(triples, name, spelling)).encode()
         )
     prefixes = output_prefixes(prefixes, (triple for triples in graphs.values() for triple in triples))
-    writer, shared = _Writer(prefixes, spelling), shared_blanks(graphs)
+    writer, shared = TurtleWriter(prefixes, spelling), shared_blanks(graphs)
     header = "".join(f"@prefix {prefix}: <{namespace}> .\n" for prefix, namespace in prefixes.items())
     return Written((header + "".join(writer.graph(name, describe(t, shared)) for name, t in graphs.items())).encode())
 
 
 def patch(content: bytes, parsed: Parsed, delta: Delta, spelling: Spelling, form: RdfFormat) -> Written:
-    text, edits, warnings = decode(content), list[TextEdit](), list[str]()
+    text, warnings = decode(content), list[str]()
     triples = added_triples(delta.added, text)
+    writer = TurtleWriter.for_file(text, _constant_prefixes(text, parsed.prefixes), spelling)
     if delta.removed:
         blocks = list(_blocks(text, form))
         removal = BlockRemoval([block for block, _ in blocks], delta.removed, triples)
-        writer = _Writer(_constant_prefixes(text, parsed.prefixes), spelling)
         trim = partial(_trimmed, text, form, {block.start: above for block, above in blocks}, removal, writer)
-        edits += removal.edits(text, trim, lambda *rest: writer.statements(describe(*rest)), form not in _LINE_BASED)
-        triples, warnings = removal.added, removal.warnings
-    if form in _LINE_BASED:
-        added = "".join(_lines(triples, parsed.main_graph, replace(spelling, base="")))
-    else:
-        added = _Writer(parsed.prefixes, spelling).graph(parsed.main_graph, describe(triples)) if triples else ""
-    opening = "\n" if added and not text.endswith(("\n", "\r")) else ""
-    output = edited(text, [*edits, TextEdit(len(text), len(text), opening + added)])
-    return Written(output.encode(), warnings=warnings)
+        cut_out = (lambda block: cut(text, block.start, block.end)) if form in _LINE_BASED else None
+        edits = removal.edits(text, trim, lambda *rest: writer.statements(describe(*rest)), cut_out)
+        text, triples, warnings = edited(text, edits), removal.added, removal.warnings
+    if triples:
+        text = edited(text, _insertions(text, parsed, triples, writer, spelling, form))
+    return Written(text.encode(), warnings=warnings)
+
+
+def _insertions(
+    text: str, parsed: Parsed, triples: list[Triple], writer: TurtleWriter, spelling: Spelling, form: RdfFormat
+) -> Iterable[TextEdit]:
+    def lines(some: list[Triple]) -> str:
+        return "".join(_lines(some, parsed.main_graph, replace(spelling, base="")))
+
+    is_line_based = form in _LINE_BASED
+    if not (blocks := _located(text, form, parsed.main_graph)):
+        added = lines(triples) if is_line_based else writer.graph(parsed.main_graph, describe(triples))
+        return [TextEdit(len(text), len(text), "\n" * (not text.endswith(("\n", "\r")) and bool(text)) + added)]
+    insertion = Insertion(text, blocks, parsed.triples, "\n" if is_line_based else "\n\n")
+    if is_line_based:
+        return insertion.lines(triples, lambda some: lines(some).removesuffix("\n"))
+
+    def extend(block: Located, statements: list[Statement]) -> list[TextEdit] | None:
+        tokens = list(_TOKEN.finditer(text, block.start, block.end))
+        return extended(tokens, statements, insertion.properties, writer, parsed.prefixes)
+
+    return insertion.edits(triples, extend, writer.statement)
+
+
+def _located(text: str, form: RdfFormat, graph: str) -> list[Located]:
+    """The statements that additions may go beside. Only their subjects are parsed, all in one go."""
+    spans, outline = list[tuple[int, int]](), list[str]()
+    for match in _STATEMENT.finditer(text):
+        statement, first = match["statement"], _TOKEN.match(text, match.start("statement"))
+        if match["opening"] or _DIRECTIVE.match(statement):
+            outline.append(statement + "\n" + (match["opening"] or ""))
+        elif first and statement.endswith("."):
+            subject = "_:unnamed" if first[0] in ("[", "(") else first[0]
+            outline.append(f'{subject} <urn:block> "{len(spans)}" .')
+            spans.append(match.span("statement"))
+        outline += ["}"] * bool(match["closing"])
+    collector, is_trig = TripleCollector(), form is RdfFormat.TRIG
+    _parse(_repaired(plain("\n".join(outline)), collector.repairs), RdfFormat.TRIG, collector)
+    return [
+        Located(*spans[int(number[0])], "" if is_blank(subject) else subject)
+        for subject, _, number in collector.graph(graph if is_trig else "")
+    ]
 
 
 def _constant_prefixes(text: str, prefixes: Mapping[str, str]) -> dict[str, str]:
-    """Those that the file binds in one way only. Another may mean something else where a block lies."""
-    bindings = set(re.findall(r"(?i)prefix\s+(\S*):\s*<([^>]*)>", text))
-    return {prefix: iri for prefix, iri in prefixes.items() if sum(bound == prefix for bound, _ in bindings) == 1}
+    """Those that the file binds at its start, and in one way only. Another may mean something else where a block is."""
+    statements = (match["statement"] for match in _STATEMENT.finditer(text))
+    first = dict(_BINDING.findall("\n".join(takewhile(_DIRECTIVE.match, statements))))
+    bindings = Counter(prefix for prefix, _ in set(_BINDING.findall(text)))
+    return {prefix: iri for prefix, iri in prefixes.items() if prefix in first and bindings[prefix] == 1}
 
 
 def _trimmed(
-    text: str, form: RdfFormat, directives: Mapping[int, str], removal: BlockRemoval, writer: "_Writer", block: Block
+    text: str, form: RdfFormat, directives: Mapping[int, str], removal: BlockRemoval, writer: TurtleWriter, block: Block
 ) -> list[TextEdit] | None:
     """Takes whole objects out of a statement. `directives` are those above each block, by its start."""
 
@@ -133,63 +186,13 @@ def _lines(triples: list[Triple], graph: str, spelling: Spelling) -> Iterator[st
 def _blocks(text: str, form: RdfFormat) -> Iterator[tuple[Block, str]]:
     """Each with the directives that it is read under."""
     directives, collector = "", TripleCollector(keep_labels=True)
-    for start, end in _statement_spans(text):
+    for match in _STATEMENT.finditer(text):
+        if match["opening"] or not match["statement"]:  # what precedes "{" names the graph
+            continue
+        start, end = match.span("statement")
         statement = _repaired(plain(text[start:end]), collector.repairs)
-        if re.match(r"(?i)@?(prefix|base|version)\s", statement):
+        if _DIRECTIVE.match(statement):
             directives += statement + "\n"
         else:
             triples = _parse(directives + statement.removesuffix(".") + " .", form, collector)[0]
             yield Block(start, end, triples), directives
-
-
-def _statement_spans(text: str) -> Iterator[tuple[int, int]]:
-    first, end = None, 0
-    for token in _TOKEN.finditer(text):
-        if token[0] in "{}":  # what precedes "{" names the graph, and "}" may stand for a full stop
-            if first and token[0] == "}":
-                yield first.start(), end
-            first = None
-        elif not token["comment"]:
-            first, end = first or token, token.end()
-            if token[0] == "." or (token["iri"] is not None and first[0].lower() in ("prefix", "base")):
-                yield first.start(), end
-                first = None
-
-
-class _Writer:
-    def __init__(self, prefixes: Mapping[str, str], spelling: Spelling) -> None:
-        self._short = Abbreviations(prefixes)
-        self._spelling = spelling
-
-    def graph(self, name: str, descriptions: list[Description]) -> str:
-        body = self.statements(descriptions)
-        return f"\n{self._object(name, '')} {{{body}}}\n" if name else body
-
-    def statements(self, descriptions: list[Description]) -> str:
-        subjects = (self._object(about.subject, "") if about.subject else "[]" for about in descriptions)
-        return "".join(f"\n{s} {self._properties(d, '    ')} .\n" for s, d in zip(subjects, descriptions, strict=True))
-
-    def term(self, value: Term) -> str:
-        return self._object(value, "")
-
-    def _properties(self, about: Description, indent: str, separator: str = "") -> str:
-        return (separator or f" ;\n{indent}").join(
-            f"{'a' if predicate == v.TYPE else self._object(predicate, '')} {self._object(value, indent)}"
-            for predicate, value in about.statements
-        )
-
-    def _object(self, value: Object, indent: str) -> str:
-        if isinstance(value, Text):
-            value = self._spelling.text(value)
-            suffix = (
-                f"@{value.language}" if value.language else value.datatype and "^^" + self._object(value.datatype, "")
-            )
-            return quoted(value.value) + suffix
-        if isinstance(value, str):
-            if is_blank(value):
-                return self._spelling.blank_node(value)
-            return self._short.get(value) or f"<{self._spelling.iri(value)}>"
-        if isinstance(value, list):
-            return f"( {' '.join(self._object(member, indent) for member in value)} )"
-        flat = all(isinstance(part, str | Text) for _, part in value.statements)
-        return f"[ {self._properties(value, indent + '    ', ' ; ' if flat else '')} ]"

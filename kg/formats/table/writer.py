@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from kg.formats import xml
+from kg.formats.order import Ancestry, FileOrder
 from kg.formats.parsed import Written
 from kg.formats.table import columns
 from kg.formats.table.columns import REFERENCES, SINGLE, Lists
@@ -38,12 +39,13 @@ def patch(content: bytes, extension: str, encoding: str | None, delta: Delta) ->
         {str(a.subject): a.value.value for a in added if a.predicate == v.LABEL and isinstance(a.value, Text)}
     )
     inexpressible += [axiom for axiom in added if not editor.add(axiom)]
+    following = editor.following(Ancestry(added))
     if not (new := editor.header[len(table.header) :]):
-        return Written(table.edited(editor.edits, content, encoding), inexpressible, notes)
+        return Written(table.edited(editor.edits, content, encoding, following), inexpressible, notes)
     rows = {table.header_row: editor.header, **table.rows, **editor.edits}
     widened = {number: row and padded(row, len(editor.header)) for number, row in rows.items()}
     notes.append(f"Every row is longer by the new columns: {', '.join(new)}.")
-    return Written(table.edited(widened, content, encoding), inexpressible, notes)
+    return Written(table.edited(widened, content, encoding, following), inexpressible, notes)
 
 
 def _without(
@@ -126,6 +128,17 @@ class _Editor:
                 if len(rest) < len(present):
                     row[place], self.edits[number] = self.terms.lists[column].join(rest), row
         return True
+
+    def following(self, ancestry: Ancestry) -> dict[int, int]:
+        """From each new row to the one above it."""
+        terms, found = self.terms, {}
+        order = FileOrder(terms.subjects.values(), terms.labels)
+        for iri, numbers in list(self._rows.items()):
+            is_new = numbers and numbers[0] > terms.table.last_row
+            if is_new and (neighbour := order.neighbour(str(iri), ancestry.above(str(iri)))):
+                rows = self._rows[neighbour.iri]
+                found[numbers[0]] = rows[0] - 1 if neighbour.is_next else rows[-1]
+        return found
 
     def rename(self, labels: Mapping[str, str]) -> None:
         """Before any addition. Cells that name a row by its old label follow, and the row keeps its ID."""

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from kg.model.axioms import Value
+from kg.model.axioms import Value, depth
 from kg.model.concept import Facts
 from kg.model.names import normalise
 from kg.model.search_keys import loosened
@@ -19,6 +19,7 @@ from kg.storage.derived.roots import possible_roots, root_rows
 # Raise it whenever the tables or what is read into them change: the index is then made again.
 INDEX_VERSION = 10
 EXPRESSION: TypeAdapter[Value] = TypeAdapter(Value)
+DEEPEST_EXPRESSION = 30  # of a logical definition that can be typed and indexed. JSON is read only so deep.
 _CACHE_KB = 2 * 1024**2  # at most. With less, a large rebuild writes the same pages again and again.
 _TABLES = {
     "concepts": "(iri TEXT PRIMARY KEY, local TEXT, label TEXT, retired INTEGER, replaced_by TEXT, imported INTEGER)",
@@ -108,7 +109,11 @@ class Index:
                 for name, key, loose in zip(facts.names, keys, map(loosened, keys), strict=True)
             ],
             "definitions": facts.definitions,
-            "logical_definitions": [(iri, EXPRESSION.dump_json(one)) for iri, one in facts.logical_definitions],
+            "logical_definitions": [
+                (iri, EXPRESSION.dump_json(one))
+                for iri, one in facts.logical_definitions
+                if depth(one) <= DEEPEST_EXPRESSION
+            ],
             "edges": [(*edge, self._place(edge.subject, facts)) for edge in facts.edges],
             "links": facts.links,
             "endings": [(*link, ending_of(link.target)) for link in (*facts.links, *facts.codes)],

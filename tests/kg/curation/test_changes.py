@@ -9,7 +9,7 @@ from kg.errors import RefusedError
 from kg.model.change import Change, Kind
 from kg.model.proposal import Outcome, Status
 from tests.claims import concept, synonym
-from tests.support import EX, OBO, exported, found, import_again, quotes, sentences
+from tests.support import EX, OBO, accept, exported, found, import_again, quotes, sentences
 from tests.zoo import ZOO, ZOO_OBO
 
 FIELDS = {
@@ -23,6 +23,8 @@ FIELDS = {
     "label": {"subject": "dog", "text": "doggy", "old": "dog"},
     "define": {"subject": "paw", "text": "A foot."},
     "annotate": {"subject": "paw", "relation": "comment", "text": "Not a hoof."},
+    "synonym": {"subject": "dog", "old": "hound", "text": "gun dog"},
+    "logical-definition": {"subject": "claw", "text": "sponge and 'part of' some paw"},
     "retire": {"subject": "sponge"},
     "merge": {"subject": "claw", "object": "paw"},
 }
@@ -77,10 +79,11 @@ def test_operations_build_on_each_other_in_one_revision(zoo):
 
 
 def test_one_operation_that_fails_refuses_the_whole_change(zoo):
-    decision = zoo.editing.make(whole_term(lambda pug: AddRelation(pug, "is-a", EX + "Tree")), "tester")
+    decision = accept(zoo, whole_term(lambda pug: AddRelation(pug, "is-a", EX + "Tree")))
     assert (decision.outcome, "disjoint" in decision.reasons[0]) == (Outcome.REFUSED, True)
-    decision = zoo.editing.make(whole_term(lambda pug: Define(pug, "Another.", "en")), "tester")
-    assert (decision.outcome, zoo.revision, zoo.lookup("pug")) == (Outcome.REFUSED, 1, [])
+    with pytest.raises(RefusedError, match="definition"):
+        zoo.editing.make(whole_term(lambda pug: Define(pug, "Another.", "en")), "tester")
+    assert (zoo.revision, zoo.lookup("pug")) == (1, [])
 
 
 def test_undoing_an_edited_acceptance_restores_the_proposal_with_its_comments(zoo):

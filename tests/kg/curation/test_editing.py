@@ -123,9 +123,16 @@ def test_retiring_in_obo_follows_the_foundry(load):
     before = exported(workspace, "before.obo")
     edit(workspace, "retire", "dog", "animal")
     changed = [line.partition(" !")[0] for line in difference(before, exported(workspace, "after.obo"))]
+    definition = 'def: "{}A \\"tame\\" wolf! Friendly." [BOOK:1, http://example.org/a\\,b]'.format
     assert sorted(changed) == [
-        *("+is_a: ZOO:0001", "+is_obsolete: true", "+name: obsolete dog", "+replaced_by: ZOO:0001"),
-        *('-is_a: ZOO:0001 {source="BOOK:3"}', "-is_a: ZOO:0002", "-name: dog"),
+        *(
+            "+" + definition("OBSOLETE. "),
+            "+is_a: ZOO:0001",
+            "+is_obsolete: true",
+            "+name: obsolete dog",
+            "+replaced_by: ZOO:0001",
+        ),
+        *("-" + definition(""), '-is_a: ZOO:0001 {source="BOOK:3"}', "-is_a: ZOO:0002", "-name: dog"),
     ]
     assert (workspace.show("ZOO:0002").replaced_by, workspace.lookup("dog")) == (OBO + "ZOO_0001", [])
     workspace.undo(2, "tester")

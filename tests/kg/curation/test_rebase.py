@@ -47,7 +47,7 @@ def test_a_concept_whose_id_is_taken_gets_a_new_one_with_all_that_was_done_to_it
         None,
         False,
     )
-    assert vars(poodle) == vars(expected) | {"iri": poodle.iri, "curie": "ZOO:0011"}
+    assert repr(poodle) == repr(expected).replace("ZOO_0010", "ZOO_0011").replace("ZOO:0010", "ZOO:0011")
     assert before is None or exported(obo, "out.obo").replace(PONY.encode(), b"").count(b"ZOO:0011") == before.count(
         b"ZOO:0010"
     )

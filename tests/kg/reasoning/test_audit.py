@@ -69,7 +69,7 @@ is_a: ZOO:0002
 id: ZOO:0101
 """
     workspace = load(ZOO_OBO + terms, "zoo.obo")
-    assert workspace.check().verdict.level is Level.WARNING
+    assert workspace.check(["robot-report"]).verdict.level is Level.WARNING
     assert found(workspace, "shared-name") == ["“pooch” is a name of “dog” (ZOO:0002) and “puppy” (ZOO:0100)."]
     assert found(workspace, "synonym-scopes") == ["“pup” is a synonym of “puppy” (ZOO:0100) as broad and as exact."]
     assert found(workspace, "missing-label") == ["ZOO:0101 has no label."]

@@ -15,6 +15,7 @@ from kg.model.proposal import Finding
 from learners.learning import learn
 from learners.pipeline import SOURCES, Pipeline
 from learners.proposals.definitions import DefinitionSource
+from learners.proposals.logical_definitions import LogicalDefinitionSource
 from learners.proposals.mappings import MappingSource
 from learners.proposals.terms import TermListSource
 
@@ -45,8 +46,18 @@ def definitions(workspace, _):
     return DefinitionSource()
 
 
+def logical_definitions(workspace, _):
+    editing, names = workspace.editing, ("flute", "violin", "trumpet", "piano", "guitar")
+    editing.make(editing.add("case"), "tester")
+    for name in names:
+        expression = f"case and 'part of' some {name}" * (name != names[-1])
+        editing.make(editing.add(f"{name} case", parents=["case"], equivalent_to=expression), "tester")
+    return LogicalDefinitionSource()
+
+
 MAKERS = {type(source).__name__: lambda *_, source=source: source for source in (*SOURCES, StandIn())}
 MAKERS |= {"TermListSource": term_list, "MappingSource": mappings, "DefinitionSource": definitions}
+MAKERS |= {"LogicalDefinitionSource": logical_definitions}
 
 
 @pytest.mark.parametrize("name", MAKERS)

@@ -4,7 +4,7 @@ import { problemNote, report } from "./notices.js";
 import { setUpPicker } from "./picker.js";
 import { make, parse, post, url } from "./server.js";
 
-const TYPING_MILLISECONDS = 250;
+export const TYPING_MILLISECONDS = 250;
 
 export function openDialog(content) {
   const dialog = make("dialog", {}, content);
@@ -14,6 +14,7 @@ export function openDialog(content) {
   }
   dialog.addEventListener("close", () => dialog.remove());
   dialog.addEventListener("click", (event) => event.target.matches("[data-close]") && dialog.close());
+  dialog.addEventListener("click", (event) => event.target.matches("[data-add-row]") && addRow(event.target));
   dialog.addEventListener("keydown", sendOnEnter);
   dialog.querySelectorAll("[data-picker]").forEach(setUpPicker);
   document.body.append(dialog);
@@ -52,6 +53,16 @@ export function showInForm(form, content) {
   form.querySelector(".preview").replaceChildren(content);
 }
 
+let rows = 0;
+
+function addRow(button) {
+  const row = button.previousElementSibling.content.firstElementChild.cloneNode(true);
+  for (const label of row.querySelectorAll("label[for]")) label.htmlFor = label.nextElementSibling.id += `-${++rows}`;
+  button.parentElement.before(row);
+  [row, ...row.querySelectorAll("*")].filter((part) => part.matches("[data-picker]")).forEach(setUpPicker);
+  row.querySelector("input, select").focus();
+}
+
 function sendOnEnter(event) {
   if (event.key !== "Enter" || event.isComposing || event.shiftKey || !event.target.matches("textarea")) return;
   if (event.ctrlKey || event.metaKey || "enterSends" in event.target.dataset) {
@@ -83,7 +94,7 @@ function setUpPreview(form) {
 
   form.addEventListener("submit", () => clearTimeout(timer));
   form.addEventListener("input", ({ target }) => {
-    if (!target.closest(".picker") || !target.value) return previewSoon(TYPING_MILLISECONDS);
+    if (!target.closest("[data-picker=choose]") || !target.value) return previewSoon(TYPING_MILLISECONDS);
     form.dataset.turn++; // half a name is no change to preview
     showInForm(form, "");
   });

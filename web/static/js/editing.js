@@ -4,6 +4,7 @@ import { onSubmit, openDialog, showInForm } from "./dialog.js";
 import { notify, notifyLater } from "./notices.js";
 import { hasFailed, outcomeOf } from "./outcomes.js";
 import { getHtml, make, parse, post } from "./server.js";
+import { setUpSuggestions } from "./term.js";
 
 export async function openLinked(opener) {
   opener.ariaBusy = "true";
@@ -12,6 +13,7 @@ export async function openLinked(opener) {
   const dialog = openDialog(page.querySelector("[data-fragment]") ?? page);
   const form = dialog.querySelector("form[data-edit]");
   if (!form) return;
+  if ("term" in form.dataset) setUpSuggestions(form);
   onSubmit(dialog, async (fields) => {
     const { decisions } = await post(form.getAttribute("action"), fields);
     showInForm(form, make("p", { className: "note running" }, "It is being checked. You may close this and go on."));

@@ -1,8 +1,10 @@
-// Search as you type: a combobox that goes to a concept, or chooses one for a form.
+// Search as you type: a combobox that goes to a concept, chooses one for a form, or completes an expression.
 
 import { report } from "./notices.js";
 import { getHtml, make, parse, url } from "./server.js";
 
+const LONGEST = 1000; // of what fits into an address
+const OPTION = "[data-iri], [data-text]";
 let pickers = 0;
 
 export function setUpPicker(picker) {
@@ -12,9 +14,10 @@ export function setUpPicker(picker) {
   picker.append(list);
   Object.assign(input, { role: "combobox", ariaExpanded: "false", ariaAutoComplete: "list" });
   input.setAttribute("aria-controls", list.id);
+  const isExpression = picker.dataset.picker === "expression";
   let isAsking = false;
 
-  const options = () => [...list.querySelectorAll("[data-iri]")];
+  const options = () => [...list.querySelectorAll(OPTION)];
   const active = () => (list.hidden ? null : list.querySelector("[aria-selected=true]"));
 
   function setOpen(isOpen) {
@@ -32,19 +35,24 @@ export function setUpPicker(picker) {
   // One request at a time, and always for the latest text.
   async function suggest() {
     const text = input.value;
-    if (!text.trim()) return setOpen(false);
+    if (!text.trim() || text.length > LONGEST) return setOpen(false);
     if (isAsking) return;
     isAsking = true;
-    const asked = "proposed" in picker.dataset ? { q: text, proposed: 1 } : { q: text };
-    const html = await getHtml(url("/search/suggestions", asked)).finally(() => (isAsking = false));
+    const also = "proposed" in picker.dataset ? { proposed: 1 } : chosen || isExpression ? {} : { retired: 1 };
+    const address = url(isExpression ? "/edit/completions" : "/search/suggestions", { q: text, ...also });
+    const html = await getHtml(address).finally(() => (isAsking = false));
     if (text !== input.value) return suggest();
     list.replaceChildren(parse(html));
     options().forEach((option, place) => (option.id = `${list.id}-${place}`));
-    setOpen(document.activeElement === input);
+    setOpen(document.activeElement === input && list.children.length > 0);
     if (chosen) activate(options()[0]);
   }
 
   function choose(option) {
+    if (isExpression) {
+      input.value = option.dataset.text;
+      return input.dispatchEvent(new Event("input", { bubbles: true }));
+    }
     if (!chosen) return location.assign(option.dataset.url);
     input.value = option.dataset.label;
     chosen.value = option.dataset.iri;
@@ -58,7 +66,7 @@ export function setUpPicker(picker) {
     suggest().catch(report);
   });
   input.addEventListener("change", (event) => input.value && event.stopPropagation());
-  input.addEventListener("focus", () => input.select());
+  input.addEventListener("focus", () => isExpression || input.select());
   input.addEventListener("blur", ({ relatedTarget }) => {
     setOpen(false);
     // A typed name counts as chosen. On the way to a button it does not, since a preview would move that.
@@ -82,7 +90,7 @@ export function setUpPicker(picker) {
   });
   list.addEventListener("mousedown", (event) => {
     event.preventDefault(); // or the input would lose its focus, and close the list
-    const option = event.target.closest("[data-iri]");
+    const option = event.target.closest(OPTION);
     if (option) choose(option);
   });
 }

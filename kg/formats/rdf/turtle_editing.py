@@ -1,12 +1,15 @@
-"""Taking objects out of a Turtle statement, and leaving the rest of its text as it is."""
+"""Taking objects out of a Turtle statement or putting some in, and leaving the rest of its text as it is."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from kg.formats.rdf.blocks import Replacement
+from kg.formats.rdf.insertion import PropertyOrder, Statement, indent_at, nearest
 from kg.formats.rdf.triples import Term
+from kg.formats.rdf.turtle_writer import TurtleWriter
 from kg.formats.text import TextEdit
+from kg.model import vocabulary as v
 
 Token = re.Match[str]
 
@@ -49,6 +52,37 @@ def trimmed(
             following = (other.predicate.start() for other in objects[place:] if other.predicate is not one.predicate)
             edits.append(TextEdit(one.predicate.start(), next(following, one.end)))
     return edits
+
+
+def extended(
+    tokens: Sequence[Token],
+    statements: Sequence[Statement],
+    order: PropertyOrder,
+    writer: TurtleWriter,
+    prefixes: Mapping[str, str],
+) -> list[TextEdit] | None:
+    """New lines go above one that a property begins, so that no old line changes. None if there is no such line."""
+    subject, *rest = (token for token in tokens if not token["comment"])
+    text, objects = subject.string, list(_objects(rest))
+    predicates = list({one.predicate.start(): one.predicate for one in objects}.values())
+    present = [_expanded(token[0], prefixes) for token in predicates]
+    # A statement may end in a semicolon, with its full stop on a line of its own.
+    starts = [*predicates, *rest[-1:] * (len(rest) > 1 and rest[-2][0] == ";")]
+    indents = {at: indent for at, token in enumerate(starts) if (indent := indent_at(text, token.start())) is not None}
+    if not indents:
+        return None
+    edits = []
+    for predicate, value in statements:
+        at = nearest(order.place(predicate, present), indents)
+        indent = indents[at] if at < len(predicates) else indents.get(at - 1, "    ")
+        line = f"{indent}{writer.predicate(predicate)} {writer.term(value, indent)} ;\n"
+        edits.append(TextEdit(start := starts[at].start() - len(indents[at]), start, line))
+    return edits
+
+
+def _expanded(name: str, prefixes: Mapping[str, str]) -> str:
+    prefix, _, local = name.partition(":")
+    return v.TYPE if name == "a" else name[1:-1] if name[0] == "<" else prefixes.get(prefix, "") + local
 
 
 def _objects(tokens: Sequence[Token]) -> Iterator[_Object]:

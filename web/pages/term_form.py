@@ -1,0 +1,30 @@
+"""The form for a whole term. Its rows arrive as lists side by side."""
+
+from itertools import zip_longest
+
+from pydantic import Field
+
+from web.changes import Edit, NewRelation, NewSynonym, Texts
+
+
+class TermForm(Edit):
+    """A new concept as the page sends it."""
+
+    synonym: Texts = Field([])
+    synonym_scope: Texts = Field([])
+    synonym_type: Texts = Field([])
+    synonym_references: Texts = Field([])
+    predicate: Texts = Field([])
+    target: Texts = Field([])
+
+    def edit(self) -> Edit:
+        """Without the rows that were left empty."""
+        rows = zip_longest(self.synonym, self.synonym_scope, self.synonym_type, self.synonym_references, fillvalue="")
+        synonyms = [
+            NewSynonym(text=text, scope=scope, type=kind, references=[cited])
+            for text, scope, kind, cited in rows
+            if text.strip() or cited.strip()
+        ]
+        edges = zip_longest(self.predicate, self.target, fillvalue="")
+        relations = [NewRelation(relation=name, object=target) for name, target in edges if target.strip()]
+        return self.model_copy(update={"synonyms": synonyms, "relations": relations})
