@@ -17,8 +17,8 @@ from kg.suggesting.suggestion import Suggestion
 from kg.workspace import Workspace
 
 
-def _repeatable(name: str, metavar: str, meaning: str) -> Any:
-    return typer.Option(name, metavar=metavar, help=f"{meaning} Repeatable.", show_default=False)
+def _repeatable(name: str, metavar: str, meaning: str, **options: Any) -> Any:
+    return typer.Option(name, metavar=metavar, help=f"{meaning} Repeatable.", show_default=False, **options)
 
 
 ConceptArgument = Annotated[str, typer.Argument(metavar="CONCEPT")]
@@ -43,7 +43,9 @@ def add(
     definition: Annotated[str, typer.Option(metavar="TEXT")] = "",
     references: References = None,
     synonyms: Annotated[list[str] | None, _repeatable("--synonym", "TEXT", "Exact, or as in “broad:TEXT”.")] = None,
-    relations: Annotated[list[str] | None, _repeatable("--relation", "REL CONCEPT", "Such as part-of heart.")] = None,
+    relations: Annotated[
+        list[str] | None, _repeatable("--relation", "REL CONCEPT", "Such as part-of heart.", parser=tuple)
+    ] = None,
     equivalent_to: Annotated[str, typer.Option(metavar="EXPRESSION", help="In Manchester syntax, with labels.")] = "",
     comment: Annotated[str, typer.Option(metavar="TEXT")] = "",
     subsets: Annotated[list[str] | None, _repeatable("--subset", "NAME", "One of the ontology's.")] = None,

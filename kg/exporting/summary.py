@@ -100,7 +100,15 @@ def _addition(change: Entry, proposal: Proposal, concepts: Concepts, curator: st
         if one.kind is Kind.LOGICAL_DEFINITION:
             return f"is equivalent to {_escaped(one.text)}"
         if one.kind is Kind.EDIT:
-            return f"has the {one.relation} {text}"
+            is_link = one.relation == "tracker"  # checked, and meant to be followed
+            value = (
+                f"<{one.text}>"
+                if is_link
+                else f"“{_escaped(v.local_name(one.text))}”"
+                if one.relation == "subset"
+                else text
+            )
+            return f"has the {one.relation} {value}"
         if one.kind is Kind.SYNONYM:
             scope = concepts.remark(Change(one))
             target = text + f" ({scope})" * bool(scope) + cited

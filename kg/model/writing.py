@@ -94,7 +94,9 @@ def with_provenance(
         note = Text(provenance.note(), "en" if profile.language_tag else "")
         after = [Axiom(main.subject, v.CHANGE_NOTE, note), *(after if profile.dialect is Dialect.SKOS else ())]
     elif is_new and profile.dialect is not Dialect.OBO:
-        after += [Axiom(main.subject, conventions.source, Text(one)) for one in provenance.citations if conventions.source]
+        after += [
+            Axiom(main.subject, conventions.source, Text(one)) for one in provenance.citations if conventions.source
+        ]
     elif axioms:
         is_text = main.predicate in (*name_scopes(profile), profile.definition)
         key = conventions.reference if is_text else conventions.source

@@ -48,7 +48,9 @@ def _sentences(axioms: Sequence[Axiom], state: State, say: Verbaliser, skipped: 
             yield f"{subject} is replaced by {say.name(value)}"
         elif predicate in v.REPLACING:
             yield f"{subject} is replaced by {text}"
-        elif predicate == state.conventions.consider:
+        elif predicate == v.IN_SUBSET and isinstance(value, str):
+            yield f"{subject} is in the subset “{v.local_name(value)}”"
+        elif predicate == state.conventions.consider != state.conventions.tracker:
             yield f"In place of {subject}, consider {text or say.name(str(value))}"
         elif predicate == v.XL_LITERAL_FORM:
             yield from [] if any(other.value == axiom.subject for other in axioms) else [f"A name reads {text}"]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from kg.curation.changes.annotation import annotation, only_comment
 from kg.curation.changes.patch import Patch
+from kg.formats.syntaxes import Syntax
 from kg.model import vocabulary as v
 from kg.model.axioms import TRUE, Axiom, Text
 from kg.model.conventions import spelt
@@ -29,9 +30,12 @@ def mark_retired(
     )
     if tracker:
         patch.add(annotation(iri, "tracker", tracker, "", patch))
-    standard = conventions.reason and v.OBSOLESCENCE_REASONS.get(normalise(reason))
-    if standard or (conventions.reason and is_merged):
-        patch.add(Axiom(iri, conventions.reason, standard or v.OBSOLESCENCE_REASONS["terms merged"]))
+    reasons = dict(v.OBSOLESCENCE_REASONS) if conventions.reason else {}
+    if patch.state.outline.syntax == Syntax.OBO:  # the OWL API would drop the stanza, and keep only an alt_id
+        reasons.pop("terms merged", None)
+    standard = reasons.get(normalise(reason))
+    if stated := standard or (is_merged and reasons.get("terms merged")):
+        patch.add(Axiom(iri, conventions.reason, stated))
     if reason and not standard:
         _comment(patch, iri, reason)
     for name in patch.concepts.names_of(iri):

@@ -74,7 +74,9 @@ def query_verdict(plans: Sequence[Plan], state: State) -> Verdict:
     for name, rows in found.items():
         lines = [_worded(row, state, {iri: name for name, iri in names.items()}) for row in rows[:_MOST_NAMED] if row]
         if any(term[1:-1] in (state.conventions.date, state.conventions.contributor) for row in rows for term in row):
-            lines.append(f"That follows the file's recent terms. [conventions] in settings.toml changes it, and {_SKIPPING}")
+            lines.append(
+                f"That follows the file's recent terms. [conventions] in settings.toml changes it, and {_SKIPPING}"
+            )
         verdict += Verdict.conflict(
             "\n".join([f"The project's check “{name}” would fail{':' if lines else '.'}", *lines])
         )

@@ -79,9 +79,9 @@ def order(argument: Argument) -> tuple[object, ...]:
         parts = without_annotations(argument)
         kind = _ORDER[parts[0].name] if argument.name == "Declaration" and isinstance(parts[0], Form) else 0
         return 1, _ORDER.get(argument.name, len(_ORDER)), argument.name, kind, list(map(order, parts))
-    return (
-        (2, argument.datatype or v.XSD + "string", argument.value) if isinstance(argument, Text) else (3, str(argument))
-    )
+    if isinstance(argument, Text):
+        return 2, argument.datatype or (v.RDF + "langString" if argument.language else v.XSD + "string"), argument.value
+    return 3, str(argument)
 
 
 class ConstructWriter:
