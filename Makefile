@@ -42,6 +42,7 @@ bench: setup .peers/.installed
 	$(BIN)/python benchmarks/crashes.py
 	$(BIN)/python benchmarks/soak.py --data $(DATA_FOLDER)
 	$(BIN)/python benchmarks/round_trip.py --data $(DATA_FOLDER)
+	for script in merges pull_requests patterns; do $(BIN)/python benchmarks/$$script.py --data $(DATA_FOLDER) || exit; done
 	$(BIN)/python benchmarks/reasoning.py --data $(DATA_FOLDER)
 	$(BIN)/python benchmarks/gate_agreement.py
 	$(BIN)/python benchmarks/workbench.py --data $(DATA_FOLDER)

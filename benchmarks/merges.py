@@ -3,6 +3,7 @@
 import argparse
 import gzip
 import random
+import string
 import subprocess
 import sys
 from collections import Counter
@@ -43,7 +44,7 @@ def branch(workspace: Workspace, iris: list[str], target: Path, chance: random.R
     """Changes each of these concepts but the last, exports, and takes it all back. Returns the actions."""
     made = {}
     for iri in iris[:-1]:
-        action, text = chance.choice(ACTIONS), f"name {chance.randrange(10**9)}"
+        action, text = chance.choice(ACTIONS), "".join(chance.choices(string.ascii_lowercase, k=12))
         try:
             decision = workspace.editing.make(change_of(action, iri, iris[-1], text, workspace), "one", confirmed=True)
         except OntograftError:

@@ -177,7 +177,7 @@ class Workspace:
         return self.concepts.search(text, language, limit, branch=branch, retired=retired, offset=offset)
 
     def show(self, name: str, language: str = "") -> DescribedConcept:
-        return self.description(name).concept(language)
+        return self.ontology.concept(name, language)
 
     def description(self, name: str) -> ConceptDescription:
         state = self._current.state

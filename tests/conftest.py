@@ -14,6 +14,7 @@ from kg import Workspace
 from kg.cli.main import app
 from kg.reasoning.dl.hermit import Hermit
 from kg.reasoning.state import State
+from tests.cells import project
 from tests.support import ROOT, copy_folder, require, require_java, serving
 from tests.zoo import ZOO
 
@@ -53,6 +54,11 @@ def load(tmp_path):
 @pytest.fixture
 def zoo(load):
     return load(ZOO)
+
+
+@pytest.fixture
+def cells(tmp_path):
+    return project(tmp_path)
 
 
 @pytest.fixture(scope="session")

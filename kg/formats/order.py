@@ -4,7 +4,7 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from kg.formats.rdf.layout import namespace_of
@@ -45,13 +45,13 @@ class FileOrder:
         self._iris = dict.fromkeys(iris)
         self._labels = labels
 
-    def neighbour(self, iri: str, parents: Sequence[str]) -> Neighbour | None:
+    def neighbour(self, iri: str, parents: Sequence[str], *, or_last: bool = True) -> Neighbour | None:
         """By IRI or label if the file is sorted so, else below the first of `parents` that it has, else last."""
         if self._sorting:
             key, iris = self._sorting
             place = bisect(iris, key(iri), key=key)
             return Neighbour(iris[max(place - 1, 0)], is_next=place == 0)
-        candidates = [*filter(self._iris.__contains__, parents), *reversed(self._iris)]
+        candidates = [*filter(self._iris.__contains__, parents), *islice(reversed(self._iris), or_last)]
         return Neighbour(candidates[0]) if candidates else None
 
     @cached_property

@@ -19,7 +19,6 @@ from kg.model.concept import Concept, Edge
 from kg.model.names import words_of_identifier
 from kg.model.outline import disjoint_classes
 from kg.model.reading import edges_in, is_logical_definition, name_scopes
-from kg.storage.derived.snapshot import Snapshot
 from kg.storage.derived.store_updates import Topic, surroundings
 
 _DEFAULT = DefaultGraph()
@@ -90,9 +89,9 @@ class WrittenAxiom(NamedTuple):
 class ConceptDescription:
     """One concept's axioms, sorted into logic and annotations."""
 
-    def __init__(self, iri: str, snapshot: Snapshot, concepts: Concepts, entities: Entities) -> None:
+    def __init__(self, iri: str, store: Store, concepts: Concepts, entities: Entities) -> None:
         self._iri, self._concepts, self._entities = iri, concepts, entities
-        store, node = Store.read_only(str(snapshot.path)), NamedNode(iri)
+        node = NamedNode(iri)
         topics: list[Topic] = [(node, None), *_topics_referring(node, store)]
         axioms = Graph(sorted(map(triple_of, surroundings(store, topics, _DEFAULT)), key=repr)).axioms()
         self._own = sorted((axiom for axiom in axioms if axiom.subject == iri), key=lambda axiom: repr(axiom[1:3]))

@@ -6,7 +6,8 @@ from typing import NamedTuple, TypeVar
 
 from kg.errors import InputError
 from kg.lookup.concepts import Concepts
-from kg.model.concept import IS_A, PART_OF, RELATED_TO, Concept, Edge
+from kg.lookup.description import DescribedConcept
+from kg.model.concept import IS_A, PART_OF, RELATED_TO, Edge
 from kg.navigation.paths import shortest, through_hierarchy
 from kg.navigation.relatives import Relatives
 from kg.navigation.results import Page, Route, Similarity, Statement, Term
@@ -30,10 +31,10 @@ class Ontology:
         self.wholes = RelativesLookup(self._latest, PART_OF, upwards=True)
         self.parts = RelativesLookup(self._latest, PART_OF, upwards=False)
 
-    def concept(self, name: str, language: str = "") -> Concept:
+    def concept(self, name: str, language: str = "") -> DescribedConcept:
         """With a language, its names and synonyms are only those in it."""
-        concepts = self._current.state.concepts
-        return concepts.get(concepts.resolve(name), language)
+        state = self._current.state
+        return state.description(state.concepts.resolve(name)).concept(language)
 
     def associations(
         self,

@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence, Set
 from contextlib import AbstractContextManager, suppress
 from functools import cached_property
 
+from pyoxigraph import Store
+
 from kg.errors import LimitError
 from kg.formats.closure import Closure
 from kg.lookup.concepts import Concepts
@@ -25,6 +27,7 @@ from kg.reasoning.skos_relations import PROPERTIES, SkosRelations
 from kg.reasoning.verbaliser import Verbaliser
 from kg.settings import Settings
 from kg.storage.derived.axiom_index import Axioms
+from kg.storage.derived.snapshot import Snapshot
 from kg.storage.folder import Folder
 
 
@@ -40,6 +43,7 @@ class State:
         self.say = Verbaliser(self.concepts)
         self.entities = Entities(self.concepts, folder.index.db, self.outline.declared_properties)
         self._reasoner_cache = reasoner_cache
+        self._opened: tuple[Snapshot, Store] | None = None
 
     @property
     def conventions(self) -> Conventions:
@@ -50,7 +54,10 @@ class State:
         return self.folder.axiom_index.current()
 
     def description(self, iri: str) -> ConceptDescription:
-        return ConceptDescription(iri, self.folder.snapshot(), self.concepts, self.entities)
+        if not (opened := self._opened) or not opened[0].is_present:  # opening takes longer than any description
+            snapshot = self.folder.snapshot()
+            opened = self._opened = snapshot, Store.read_only(str(snapshot.path))
+        return ConceptDescription(iri, opened[1], self.concepts, self.entities)
 
     def subsets(self) -> list[str]:
         return sorted(

@@ -44,7 +44,7 @@ def _keywords(name: str, begun: str, start: int, state: State, gap: str = "") ->
         words += [*QUANTIFIERS, *CARDINALITIES]
     with suppress(InputError):
         state.entities.of_class(name)
-        words += ["and", "or"]
+        words += ["and", "or"] * bool(begun)  # else the expression may be complete
     return (Option(gap + word, start, "") for word in words if word.startswith(begun.lower()))
 
 

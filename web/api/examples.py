@@ -40,7 +40,6 @@ def _about_concepts(concepts: Concepts) -> dict[str, dict[str, Any]]:
     return {
         **lookups,
         **{f"batch_{call}": {"names": [given.get("concept", label)], **given} for call, given in lookups.items()},
-        "show": {"concept": one},
         "suggest": {"label": label},
         "annotate": {"text": f"{label}; {concepts.label(sibling)}"},
         "edit": {"action": "add-synonym", "subject": one, "text": "another name"},

@@ -5,7 +5,7 @@ from typing import Annotated
 from flask import Blueprint
 from pydantic import Field
 
-from kg import Concept, Match, Mention, Page, Route, Similarity, Statement, Term
+from kg import Match, Mention, Page, Route, Similarity, Statement, Term
 from kg.lookup.description import DescribedConcept
 from kg.navigation.ontology import RelativesLookup
 from kg.suggesting.suggestion import Suggestion
@@ -116,17 +116,9 @@ def annotate(params: AnnotateRequest) -> list[Mention]:
 @blueprint.get("/concepts/<path:concept>", merge_slashes=False)
 @visitors
 @typed(404)
-def concepts(params: ConceptRequest) -> Concept:
-    """Names, definition, stated edges and mappings. With `lang`, `names` and `synonyms` are only those in it."""
+def concepts(params: ConceptRequest) -> DescribedConcept:
+    """All that the file says of a concept. With `lang`, `names` and `synonyms` are only those in it."""
     return workspace().ontology.concept(params.concept, params.lang)
-
-
-@blueprint.get("/show")
-@visitors
-@typed(404)
-def show(params: ConceptRequest) -> DescribedConcept:
-    """All that the file says of a concept. It adds the axioms, in Manchester syntax, and the annotations."""
-    return workspace().show(params.concept, params.lang)
 
 
 @blueprint.get("/suggest")

@@ -149,9 +149,15 @@ def _run(queries: dict[str, str], delta: Delta | None, state: State) -> tuple[di
 
 
 def _returns_to_the_file(delta: Delta, state: State) -> bool:
-    """An undo may bring back a fault that the file had."""
+    """An undo may bring back a fault that the file had, such as a bad reference on a text that is reworded by now."""
     since = state.axioms.delta
-    return bool(since) and all(a in since.removed for a in delta.added) and all(a in since.added for a in delta.removed)
+    annotated = {(a.subject, a.predicate, a.annotations) for a in since.removed if a.annotations}
+    present = {axiom.statement for axiom in delta.removed}
+    is_old = (
+        a in since.removed or ((a.subject, a.predicate, a.annotations) in annotated and a.statement in present)
+        for a in delta.added
+    )
+    return bool(since) and all(is_old) and all(a in since.added for a in delta.removed)
 
 
 def _from_index(iri: str, state: State) -> list[Axiom]:

@@ -129,7 +129,8 @@ class Insertion:
             elif predicate in (v.LABEL, v.PREF_LABEL) and isinstance(value, Text):
                 labels.setdefault(subject, value.value)
         near: dict[str, list[str]] = defaultdict(list)
-        for subject, _, value in sorted(added, key=lambda triple: triple[1] not in _PARENTS):
+        for subject, predicate, value in sorted(added, key=lambda triple: triple[1] not in _PARENTS):
+            near[predicate].append(subject)  # a property's declaration may go beside its first use
             if isinstance(value, str):
                 near[subject].append(value)
                 near[value].append(subject)
@@ -145,7 +146,7 @@ class Insertion:
                 if (relative in fresh or is_blank(relative)) and len(relatives) < _MOST_RELATIVES:
                     relatives += [one for one in near[relative][:_MOST_RELATIVES] if one not in relatives]
             nearest = next(filter(self._numbers.__contains__, relatives), "")
-            found[iri] = order(kinds.get(iri)).neighbour(iri, relatives) or Neighbour(nearest)
+            found[iri] = order(kinds.get(iri)).neighbour(iri, relatives, or_last=not nearest) or Neighbour(nearest)
         return found
 
     def _beside(self, neighbour: Neighbour, texts: list[str], subject: str) -> TextEdit:
