@@ -160,8 +160,7 @@ class Insertion:
             start -= len(own) * lead.endswith(own)
             return TextEdit(start, start, body + space)
         last = numbers[-1]
-        # The blocks that annotate its axioms belong to it.
-        while last + 1 < len(self._blocks) and not self._blocks[last + 1].subject and _is_space(self._lead(last + 1)):
+        while last + 1 < len(self._blocks) and self._belongs_to_the_last(last + 1):
             last += 1
         if "," in space and last == len(self._blocks) - 1:  # the last line of a list would need a comma
             return TextEdit(start := self._blocks[last].start, start, body + space)
@@ -169,22 +168,23 @@ class Insertion:
         end = remark.end() if remark else end
         return TextEdit(end, end, (space if new or not heading else self._usual_gap) + body)
 
+    def _belongs_to_the_last(self, number: int) -> bool:
+        """It annotates an axiom of the block above, or shares a line with that."""
+        lead = self._lead(number)
+        return not lead.strip(" \t\r\n,") and (not self._blocks[number].subject or not {*lead} & {*"\r\n"})
+
     @cached_property
     def _gap(self) -> tuple[str, str]:
         """The usual space above a block, and the comment that heads it, with NUL for its IRI."""
         numbers = [numbers[0] for numbers in islice(self._numbers.values(), _SAMPLE) if numbers[0]]
         leads = (self._lead(n).replace(self._blocks[n].subject, "\0").replace("\r\n", "\n") for n in numbers)
-        usable = Counter(lead for lead in leads if re.fullmatch(r"[\s,]*(?:(?:#+|<!--) *\x00(?: *-->)?\s*)?", lead))
+        usable = Counter(lead for lead in leads if re.fullmatch(r"[ ,]*\n[\s,]*(?:(?:#+|<!--) *\x00(?: *-->)?\s*)?", lead))
         [(lead, _)] = usable.most_common(1) or [(self._usual_gap, 0)]
         heading = lead.lstrip(" \t\n,")
         return lead.removesuffix(heading) or self._usual_gap, heading
 
     def _lead(self, number: int) -> str:
         return self._text[self._blocks[number - 1].end if number else 0 : self._blocks[number].start]
-
-
-def _is_space(text: str) -> bool:
-    return not text.strip(" \t\r\n,")
 
 
 def _by_owner(triples: Sequence[Triple]) -> dict[str, list[Triple]]:
