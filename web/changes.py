@@ -9,6 +9,7 @@ from pydantic import ConfigDict, Field, model_validator
 
 from kg.curation.changes.additions import AddConcept, AddDefinition, AddMapping
 from kg.curation.changes.input_validation import checked_references, checked_text, required
+from kg.curation.changes.logical_definition import DefineLogically, checked_expression
 from kg.curation.changes.operation import operation_types
 from kg.curation.decisions import Bulk
 from kg.errors import InputError
@@ -122,6 +123,7 @@ class Acceptance(_Reading):
     alternative: Id | None = Field(None, description="The number of a reading to accept in one proposal's place.")
     action: Amendment | None = Field(None, description="An edit to accept in its place.")
     definition: str | None = Field(None, description="With `add-concept`, in place of the draft. Empty for none.")
+    equivalent_to: str | None = Field(None, description="With `add-concept`, likewise for its logical definition.")
     without: list[Id] = Field([], description="With `add-concept`, the operations to leave out, counted from 0.")
     confirm: Confirm = False
 
@@ -155,6 +157,10 @@ def amendment(asked: Acceptance) -> Change:
             if asked.definition.strip():
                 text = checked_text(asked.definition, "A definition")
                 others.insert(0, AddDefinition(first.subject, text, first.language, references))
+        if amended.kind is Kind.CONCEPT and asked.equivalent_to is not None:
+            others, now = [one for one in others if one is not original.logical_definition], workspace().state
+            if asked.equivalent_to.strip():
+                others.append(DefineLogically.of(first.subject, checked_expression(asked.equivalent_to, now), now))
         return Change(first, *others)
     if not isinstance(mapping := original.operations[0], AddMapping):
         raise InputError("Only a proposed mapping can be accepted as another mapping.")

@@ -16,6 +16,8 @@ from kg.model.proposal import Outcome
 from kg.suggesting.suggestion import Suggestion
 from kg.workspace import Workspace
 
+_SURE = 0.6  # of a parent that is taken unseen
+
 
 def _repeatable(name: str, metavar: str, meaning: str, **options: Any) -> Any:
     return typer.Option(name, metavar=metavar, help=f"{meaning} Repeatable.", show_default=False, **options)
@@ -60,9 +62,14 @@ def add(
     if suggested:
         found = opened.suggest(label, definition)
         definition, equivalent_to = definition or found.definition or "", equivalent_to or found.equivalent_to or ""
-        parents = parents or ([] if equivalent_to else [parent["iri"] for parent in found.parents[:1]])
+        parents = parents or (
+            [] if equivalent_to else [one["iri"] for one in found.parents[:1] if one["confidence"] >= _SURE]
+        )
         if not parents and not equivalent_to:
-            raise InputError(f"Nothing suggests a parent for “{label}”. Give --parent.")
+            likely = opened.state.say.names([one["iri"] for one in found.parents[:3]])
+            raise InputError(
+                f"The parent of “{label}” is not clear. Give --parent." + f" Likely are {likely}." * bool(found.parents)
+            )
     change = opened.editing.add(
         label,
         parents=parents or (),
@@ -256,6 +263,8 @@ def _make(workspace: Workspace, change: Change, confirm: bool, as_json: bool) ->
         lines = [f"{decision.outcome.wording}: {concepts.sentence(change)}"]
     lines += reason_lines(decision.reasons, "  ! ")
     lines += ["  To make it all the same, give --confirm-unchecked."] * (decision.outcome is Outcome.UNCONFIRMED)
+    if not decision.revision and not decision.edit and decision.outcome is not Outcome.ALREADY_STATED:
+        lines += [f"  It stays in the queue, as proposal {decision.proposal}."]
     value = {"revision": workspace.revision, "iri": iri, "outcome": decision.outcome, "reasons": decision.reasons}
     answer(as_json, value, lines)
     if decision.outcome not in (Outcome.COMMITTED, Outcome.ALREADY_STATED):

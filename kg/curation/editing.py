@@ -18,7 +18,7 @@ from kg.curation.proposals.nesting import with_parents
 from kg.curation.validation.gate import Gate
 from kg.curation.validation.project import query_verdict
 from kg.errors import InputError, LimitError, RefusedError
-from kg.model.change import Change, Kind
+from kg.model.change import Change, Kind, placeholder
 from kg.model.concept import IS_A
 from kg.model.profile import Dialect
 from kg.model.proposal import CURATOR, Decision, Finding, Level, Origin, Status, Verdict
@@ -103,6 +103,8 @@ class Editing:
     def described(self, change: Change) -> Described:
         state = self._current.state
         if _is_addition(change):
+            if change.kind is Kind.CONCEPT:  # in another reading, its placeholder has the first label
+                change = change.renamed({change.edge.subject: placeholder(change.text, change.language)})
             return Described([operation.sentence(state.concepts, done=False) for operation in change.operations], [])
         return describe(plan(change, state).delta, state)
 

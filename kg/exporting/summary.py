@@ -47,9 +47,9 @@ def write(state: State, _: Path) -> Written:
             lines = list(_addition(change, proposal, concepts, curator))
         else:
             section, lines = "edited", [f"- {_escaped(change.summary)}. {_credit('Edited', change, curator)}"]
-            added, removed = describe(folder.journal.renamed_delta(change), state, with_ids=True)
-            lines += [f"  - Removed: {_escaped(one)}" for one in removed]
-            lines += [f"  - Added: {_escaped(one)}" for one in added]
+            added, removed = describe(folder.journal.renamed_delta(change), state, in_full=True)
+            lines += [f"  - Removed: {_linked(one)}" for one in removed]
+            lines += [f"  - Added: {_linked(one)}" for one in added]
         quotes = [] if is_undone else proposal.evidence[:_MOST_QUOTES]
         sections[section].append("\n".join([*lines, *(f"  - “{_escaped(q.quote)}”{_source(q)}" for q in quotes)]))
     delta = folder.journal.delta()
@@ -91,34 +91,40 @@ def _concept(iri: str | None, concepts: Concepts, label: str | None = None) -> s
 def _addition(change: Entry, proposal: Proposal, concepts: Concepts, curator: str) -> Iterator[str]:
     claim = proposal.claim
     is_new = claim.kind is Kind.CONCEPT
-    subject = _concept(change.concept, concepts, claim.text) if is_new else _concept(claim.subject, concepts)
+    stands = is_new and change.kind is not EntryKind.REVERT and change.concept in concepts
+    subject = (
+        _concept(change.concept, concepts, None if stands else claim.text)
+        if is_new
+        else _concept(claim.subject, concepts)
+    )
 
     def predicate(one: OperationData) -> str:
-        text, cited = f"“{_escaped(one.text)}”", "".join(f" ({_escaped(cited)})" for cited in one.references)
+        text, cited = f"“{_escaped(one.text)}”", "".join(f" ({_linked(cited)})" for cited in one.references)
         if one.kind is Kind.DEFINITION:
             return f"is defined as {text}{cited}"
         if one.kind is Kind.LOGICAL_DEFINITION:
             return f"is equivalent to {_escaped(one.text)}"
         if one.kind is Kind.EDIT:
-            is_link = one.relation == "tracker"  # checked, and meant to be followed
-            value = (
-                f"<{one.text}>"
-                if is_link
-                else f"“{_escaped(v.local_name(one.text))}”"
-                if one.relation == "subset"
-                else text
-            )
+            value = f"“{_escaped(v.local_name(one.text))}”" if one.relation == "subset" else f"“{_linked(one.text)}”"
             return f"has the {one.relation} {value}"
         if one.kind is Kind.SYNONYM:
             scope = concepts.remark(Change(one))
-            target = text + f" ({scope})" * bool(scope) + cited
+            kind = vars(one).get("type") and f" ({_escaped(concepts.label(vars(one)['type']))})"
+            target = text + f" ({scope})" * bool(scope) + (kind or "") + cited
         elif not one.object:
             return "is a root concept"
         else:
             target = _concept(one.object, concepts, one.object_label)
         return f"{_escaped(concepts.phrase(one.relation))} {target}"
 
-    first, *others = map(predicate, claim.operations)
+    def is_there(one: OperationData) -> bool:
+        """A later edit may have changed it, and a synonym that repeats the label was left out."""
+        if one.kind is Kind.DEFINITION:
+            return one.text in [found.text for found in concepts.definitions(change.concept or "")]
+        names = concepts.names_of(change.concept or "")
+        return one.kind is not Kind.SYNONYM or one.text in [name.text for name in names if name.scope != "label"]
+
+    first, *others = (predicate(one) for one in claim.operations if not stands or is_there(one))
     action = "Undone" if change.kind is EntryKind.REVERT else "Accepted"
     yield f"- {subject} {first}. {_credit(action, change, curator)}"
     yield from (f"  - It {other}." for other in others)
@@ -126,12 +132,22 @@ def _addition(change: Entry, proposal: Proposal, concepts: Concepts, curator: st
 
 def _credit(action: str, change: Entry, curator: str) -> str:
     caveat = " **Not fully checked by the reasoner.**" if change.unchecked else ""
-    return action + f" by {_escaped(curator)}" * bool(curator) + f" on {change.time[:10]}.{caveat}"
+    return action + f" by {_linked(curator)}" * bool(curator) + f" on {change.time[:10]}.{caveat}"
 
 
 def _source(item: Evidence) -> str:
     """Never a file's name or title, which may be private."""
     return f" ([{_escaped(item.citation)}]({item.url}))" if item.url else ""
+
+
+def _linked(text: str) -> str:
+    """For what a curator has typed, whose addresses are meant to be followed."""
+    parts = re.split(r"(https?://[\w./#?=&%+:~-]*[\w/])", text)
+    marked = (
+        f"<{part}>" if at % 2 else " " * part.startswith(" ") + _escaped(part) + " " * part[1:].endswith(" ")
+        for at, part in enumerate(parts)
+    )
+    return "".join(marked)
 
 
 def _escaped(text: str) -> str:

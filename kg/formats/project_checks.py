@@ -24,7 +24,9 @@ def find_checks(folder: Path, *, confined: bool) -> ProjectChecks:
         if not confined or path.resolve().is_relative_to(folder.resolve()):
             files[query_name(path)] = path
     queries = {name: read_text(path) for name, path in files.items() if path.is_file()}
-    return ProjectChecks(queries, [rule for rule in rules if ":" not in rule] if rules else None)
+    absent = [*(chosen or ()), *(query_name(Path(rule)) for rule in rules if rule.startswith("file:"))]
+    absent = [name for name in dict.fromkeys(absent) if name not in queries and "$" not in name]
+    return ProjectChecks(queries, [rule for rule in rules if ":" not in rule] if rules else None, absent)
 
 
 def query_name(path: Path) -> str:

@@ -66,7 +66,9 @@ class Survey:
         for number in (number for number, entry in again.items() if not entry.is_edit):
             if reasons := [text for text in folder.decisions.on(number)[-1].reasons if text not in folder.outline.gaps]:
                 warn(number, "is applied again.", *reasons)
-        waiting = {number for number, entry in self._unmerged.items() if not entry.is_edit} | self._returned
+        lacking = {entry.proposal for entry in folder.journal.unmerged()}  # as when the file is the same
+        met = {number: entry for number, entry in self._unmerged.items() if number not in lacking}
+        waiting = {number for number, entry in met.items() if not entry.is_edit} | self._returned
         merged = sorted(one for one in waiting - again.keys() if proposals.status(one) is Status.ACCEPTED)
         for number in (number for number in merged if number in self._labels):
             if (label := concepts.label(proposals.claim(number).subject or "")) != self._labels[number]:
@@ -83,7 +85,7 @@ class Survey:
         edits = [repeated[number] for number, entry in again.items() if entry.is_edit]
         merged_edits = [
             entry.revision
-            for number, entry in self._unmerged.items()
+            for number, entry in met.items()
             if entry.is_edit and number not in again and proposals.status(number) is Status.ACCEPTED
         ]
         applied = sorted(number for number, entry in again.items() if not entry.is_edit)

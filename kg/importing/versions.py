@@ -6,6 +6,7 @@ from kg.curation.changes.identifiers import NoIdentifierError, ranges_for
 from kg.curation.commit import Committer
 from kg.curation.rebase.identity import Identities
 from kg.curation.rebase.replay import rebase
+from kg.curation.validation.project import checks_that_cannot_run
 from kg.errors import FileError, Hint, WouldReplaceError
 from kg.formats.closure import Closure
 from kg.formats.imports import resolve
@@ -82,7 +83,7 @@ def import_closure(current: Current, closure: Closure, author: str, *, replace: 
         committer.commit_pending()
 
     state, fates = current.state, survey.fates()
-    (warnings := fates.warnings).extend([*unclassified, *state.outline.gaps])
+    (warnings := fates.warnings).extend([*unclassified, *state.outline.gaps, *checks_that_cannot_run(state)])
     warnings[:0] = losses
     warnings[:0] = [f"{file.path.name}: {warning}" for file in closure.files for warning in file.parsed.warnings]
     imported = state.concepts.count_imported()

@@ -1,7 +1,8 @@
 """What an expression or a relation may name: concepts, other ontologies' terms, properties and individuals."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 
 from kg.errors import InputError, NotFoundError
 from kg.formats.manchester.writer import ManchesterWriter, quoted
@@ -11,7 +12,7 @@ from kg.model.change import is_placeholder
 from kg.model.concept import IS_A, PART_OF, RELATED_TO, SYNONYM
 from kg.model.names import normalise, words_of_identifier
 from kg.model.profile import IRI_PATTERN, Dialect
-from kg.storage.database import Database
+from kg.storage.derived.index import Index
 
 _CURIE = re.compile(r"([A-Za-z][\w.-]*):([\w.-]+)", re.ASCII)
 _OBO_ID = re.compile(r"([A-Za-z]+)[:_]([A-Z]*[0-9]+)")
@@ -21,9 +22,9 @@ _BUILT_IN = {"thing": v.THING, "owl:thing": v.THING, "nothing": v.NOTHING, "owl:
 class Entities:
     """From typed names to IRIs, and back."""
 
-    def __init__(self, concepts: Concepts, index: Database, declared_properties: Iterable[str] = ()) -> None:
+    def __init__(self, concepts: Concepts, index: Index, declared_properties: Collection[str] = ()) -> None:
         self._concepts = concepts
-        self._db = index
+        self._index, self._db = index, index.db
         self._declared = declared_properties
         self.manchester = ManchesterWriter(self.name)
 
@@ -42,13 +43,26 @@ class Entities:
         }
         if label != (curie := concepts.prefixes.shorten(iri)) and not is_shared and not _OBO_ID.fullmatch(label):
             return quoted(label)
-        return curie if _CURIE.fullmatch(curie.replace(":", "x:", curie.startswith(":"))) else f"<{iri}>"
+        if _CURIE.fullmatch(curie.replace(":", "x:", curie.startswith(":"))):
+            return curie
+        with suppress(InputError):  # where the file has no prefix for its own terms
+            local = v.local_name(iri)
+            if local.isidentifier() and iri == (
+                concepts.resolve(local) if iri in concepts else self.of_individual(local)
+            ):
+                return quoted(local)
+        return f"<{iri}>"
 
     def is_foreign(self, iri: str) -> bool:
         """Whether it would be another ontology's term, which no import holds."""
         profile = self._concepts.profile
         is_ours = iri.startswith((profile.id_prefix, *v.BUILT_IN)) or is_placeholder(iri) or iri in self._concepts
-        return not is_ours and profile.dialect is not Dialect.SKOS
+        return (
+            not is_ours
+            and profile.dialect is not Dialect.SKOS
+            and iri not in self._declared
+            and not self._concepts.property_label(iri)
+        )
 
     def of_class(self, name: str) -> str:
         try:
@@ -59,6 +73,9 @@ class Entities:
             try:
                 self.of_property(name, has_data=False)
             except InputError:
+                with suppress(InputError):
+                    if self._db.value("SELECT 1 FROM others WHERE iri = ?", self.of_individual(name)):
+                        error.args = (f"“{name}” is an individual. In an expression, put “value” before it.",)
                 raise error from None
             raise NotFoundError(
                 f"“{name}” is a relation. In an expression, follow it with “some” and a concept."
@@ -67,10 +84,15 @@ class Entities:
     def of_property(self, name: str, *, has_data: bool) -> str:
         concepts = self._concepts
         if has_data:
-            if found := self._among(name, (iri for iri in self._declared if not concepts.property_label(iri))):
+            if found := self._among(name, (iri for iri in sorted(self._declared) if not concepts.property_label(iri))):
                 return found
             raise NotFoundError(f"There is no data property “{name}”.")
-        if (relation := concepts.resolve_relation(name.strip("<>"))) in (IS_A, RELATED_TO, SYNONYM):
+        try:
+            relation = concepts.resolve_relation(name.strip("<>"))
+        except NotFoundError:
+            choices = ", ".join(sorted(concepts.properties().values())[:20]) or "none"
+            raise NotFoundError(f"There is no relation “{name}”. The ontology's are: {choices}.") from None
+        if relation in (IS_A, RELATED_TO, SYNONYM):
             if own := self._among(name, concepts.properties()):
                 return own
             raise InputError(f"“{name}” is no property of this ontology, so an expression cannot use it.")
@@ -78,7 +100,11 @@ class Entities:
 
     def of_individual(self, name: str) -> str:
         labelled = self._db.column("SELECT iri FROM others WHERE label = ? COLLATE NOCASE", name)
-        if iri := min(labelled, default="") or self._identified(name.strip()):
+        local = self._concepts.profile.id_prefix + name.strip()
+        own = local if self._index.has_identifier(local) else ""
+        if (iri := min(labelled, default="") or own or self._identified(name.strip())) and iri in self._concepts:
+            raise InputError(f"“{name}” is a class. In an expression, put “some” or “only” before it.")
+        if iri:
             return iri
         raise NotFoundError(f"No individual has the label “{name}”. Give its CURIE or IRI.")
 

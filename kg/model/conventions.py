@@ -34,6 +34,7 @@ class Conventions(BaseModel):
     date_as: Literal["dateTime", "date", "text", "day"] = "dateTime"  # OWL 2 has no xsd:date
     credits_axioms: bool = True  # a synonym or an edge says who added it, and not only a new concept
     reference: Iri = v.DCTERMS + "source"  # on a definition or a synonym
+    url_as: Spelling = "text"  # of a reference that is a URL
     source: OptionalIri = v.DCTERMS + "source"  # on any other axiom
     states_id: bool = False  # a term repeats its CURIE as oboInOwl:id
     states_namespace: bool = True
@@ -84,6 +85,9 @@ def detect_conventions(axioms: Sequence[Axiom], concepts: Set[str], profile: Pro
     for job, on in (("reference", "text"), ("source", "other")):
         if citing := [key for key in _CITING if use.notes[on, key]]:
             found[job] = max(citing, key=lambda key: use.notes[on, key])
+    cited = (value for axiom in axioms for key, value in axiom.annotations if key == found.get("reference"))
+    if urls := [value for value in cited if _text(value).startswith(("http://", "https://"))]:
+        found["url_as"] = _commonest(map(_spelling, urls))
     if "reference" in found:
         found.setdefault("source", found["reference"])
     if remarks := [one for one in use.of(*_COMMENTING) if one.predicate != profile.definition and not in_obo]:

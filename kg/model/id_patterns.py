@@ -27,7 +27,8 @@ _RANDOM: dict[IdStyle, re.Pattern[str]] = {
 
 def local_name_for(label: str, style: IdStyle, digits: int = 1) -> str:
     """For every style but numbers."""
-    words: list[str] = WORD.findall(fold(label).replace("'", "").replace("’", "")) or ["concept"]
+    parted = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", label)  # it may be in camel case itself
+    words: list[str] = WORD.findall(fold(parted).replace("'", "").replace("’", "")) or ["concept"]
     return {
         "UpperCamel": "".join(map(str.capitalize, words)),
         "lowerCamel": words[0] + "".join(map(str.capitalize, words[1:])),

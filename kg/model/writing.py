@@ -1,13 +1,14 @@
 """The axioms that state a concept, name, edge or mapping in the ontology's own dialect."""
 
 import hashlib
+import re
 from collections.abc import Iterable, Sequence, Set
 
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Some, Text, iris_in, unwrapped
 from kg.model.change import Change, Kind, OperationData
 from kg.model.concept import EXACT, IS_A, PART_OF, RELATED_TO, Grouping
-from kg.model.conventions import Conventions
+from kg.model.conventions import Conventions, spelt
 from kg.model.declarations import PROPERTY_TYPES, missing_declarations
 from kg.model.outline import Outline
 from kg.model.prefixes import Prefixes
@@ -17,6 +18,7 @@ from kg.model.reading import name_scopes
 from kg.model.xrefs import xref_for
 
 _INVERSES = {v.BROADER: v.NARROWER, v.BROADER_PARTITIVE: v.NARROWER_PARTITIVE, v.RELATED: v.RELATED}
+_URL = r"https?://[\w./#?=&%+:~,;()-]+"
 _PART_OF_TYPEDEF = {v.OBO_ID: "part_of", v.SHORTHAND: "part_of", v.LABEL: "part of", v.XREF: "BFO:0000050"}
 
 
@@ -58,7 +60,10 @@ def write_top_concept(iri: str, scheme: str, profile: Profile) -> list[Axiom]:
 
 def citing(axiom: Axiom, references: Iterable[str], profile: Profile, conventions: Conventions) -> list[Axiom]:
     """A thesaurus has no statements about statements, so there the concept itself cites the sources."""
-    cited = [(conventions.reference, Text(reference)) for reference in sorted(references)]
+    cited = [
+        (conventions.reference, spelt(one, conventions.url_as if re.fullmatch(_URL, one) else "text"))
+        for one in sorted(references)
+    ]
     if profile.dialect is Dialect.SKOS:
         return [axiom, *(Axiom(axiom.subject, *one) for one in cited)]
     return [axiom._replace(annotations=tuple(dict.fromkeys((*cited, *axiom.annotations))))]

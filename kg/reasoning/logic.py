@@ -33,23 +33,31 @@ class Logic:
     @classmethod
     def of(cls, closure: Closure, delta: Delta, profile: Profile) -> "Logic":
         """Classifies the ontology."""
-        files = [file.parsed.with_implied() for file in closure.files]
-        declarations = declarations_in([axiom for axioms in files for axiom in axioms])
-        translate = FormulaTranslator(declarations, profile)
-        formulas = [formula for number, axioms in enumerate(files) for formula in translate(axioms, number)]
-        if profile.dialect is Dialect.SKOS:
-            formulas.append(("TransitiveObjectProperty", profile.part_of))
+        declarations = declarations_in([axiom for file in closure.files for axiom in file.parsed.with_implied()])
         of_properties = [axiom for axiom in declarations if axiom.value not in (v.CLASS, v.INDIVIDUAL)]
         logic = cls(profile, of_properties, Reasoner(profile.part_of), None)
-        if changes := logic._changes_in(delta):
-            counts = Counter(formulas)
-            counts.update(changes)
-            formulas, logic._changes = list(counts.elements()), changes
-        if not logic.reasoner.add(formulas):
-            logic.modules = Modules()
-            logic.modules.add(formulas)
-            logic._inexact = _count_inexact(formulas)
+        logic._changes = logic._changes_in(delta)
+        if not logic.reasoner.add(formulas := logic._all_formulas(closure, declarations)):
+            logic._index_modules(formulas)
         return logic
+
+    def expect_more_than_el(self, closure: Closure) -> None:
+        """An ontology that lies in EL has no modules, until a change that does not is to be checked."""
+        if not self.modules:
+            axioms = [axiom for file in closure.files for axiom in file.parsed.with_implied()]
+            self._index_modules(self._all_formulas(closure, declarations_in(axioms)))
+
+    def _all_formulas(self, closure: Closure, declarations: Sequence[Axiom]) -> list[Formula]:
+        translate, files = FormulaTranslator(declarations, self.profile), enumerate(closure.files)
+        formulas = [formula for number, file in files for formula in translate(file.parsed.with_implied(), number)]
+        if self.profile.dialect is Dialect.SKOS:
+            formulas.append(("TransitiveObjectProperty", self.profile.part_of))
+        return list((Counter(formulas) + self._changes).elements()) if self._changes else formulas
+
+    def _index_modules(self, formulas: Sequence[Formula]) -> None:
+        self.modules = Modules()
+        self.modules.add(formulas)
+        self._inexact = _count_inexact(formulas)
 
     @classmethod
     def read(cls, cached: TableCache, profile: Profile) -> "Logic":

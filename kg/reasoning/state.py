@@ -41,7 +41,7 @@ class State:
         self.profile = folder.profile
         self.concepts = Concepts(folder.index, self.profile, Prefixes(self.outline.prefixes))
         self.say = Verbaliser(self.concepts)
-        self.entities = Entities(self.concepts, folder.index.db, self.outline.declared_properties)
+        self.entities = Entities(self.concepts, folder.index, frozenset(self.outline.declared_properties))
         self._reasoner_cache = reasoner_cache
         self._opened: tuple[Snapshot, Store] | None = None
 
@@ -86,7 +86,10 @@ class State:
             return say.formula(formulas[0])
         subject, predicate, value, _ = axiom
         name = WORDINGS.get(predicate) or self.concepts.prefixes.shorten(predicate)
-        return f"{_part(subject, say)} has the {name} {_part(value, say)}"
+        is_link = (
+            predicate in (self.conventions.tracker, v.XREF) and isinstance(value, str) and value not in self.concepts
+        )
+        return f"{_part(subject, say)} has the {name} {_part(value, say, is_link=is_link)}"
 
     def is_entailed(self, edge: Edge) -> bool:
         """Whether the ontology states the edge, or the EL reasoner derives it."""
@@ -118,11 +121,13 @@ class State:
         return lambda iri: [*self.axioms.own(iri), *self.axioms.imported(iri)]
 
 
-def _part(value: Value, say: Verbaliser) -> str:
+def _part(value: Value, say: Verbaliser, *, is_link: bool = False) -> str:
     if isinstance(value, Text):
         return f"“{value.value}”"
     if isinstance(value, str) and value in WORDINGS:
         return f"“{WORDINGS[value]}”"
+    if isinstance(value, str) and is_link:
+        return value
     return " and ".join(map(say.name, iris_in(value))) or "a blank node"
 
 

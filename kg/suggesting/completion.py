@@ -34,6 +34,10 @@ def options(typed: str, state: State, nouns: Mapping[str, str]) -> list[Option]:
     if typed[last.start] not in "'‘’" and " " in begun:  # a keyword may have been begun after a name
         name, _, word = begun.rpartition(" ")
         after = list(_keywords(name, word, len(typed) - len(word), state))
+    elif len(found) > 1 and typed[last.start] not in "'‘’":
+        if (before := found[-2]).kind == "name":  # a quoted one
+            return list(_keywords(before.value.value, begun, last.start, state))
+        after = [Option("not", last.start, "")] * "not".startswith(begun.lower())
     return [*after, *_names(begun.strip(), last.start, state, nouns)] if begun.strip() else []
 
 

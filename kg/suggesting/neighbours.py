@@ -1,5 +1,6 @@
 """The concepts that a new label may stand for or go under, by the names that are like it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -13,6 +14,7 @@ from kg.suggesting.templates import ARTICLES, Words, words_of
 
 Scores = dict[str, float]
 _SPELT_ALIKE = 92  # of 100
+_OTHER_HEAD = 0.5  # "stipule" says less of "stipule epidermis" than "leaf epidermis" does
 _SEARCHED, _GENUS_WORDS = 12, 8
 # How often each kind of sign is right, roughly.
 _HEAD, _GENUS, _ALIKE = 0.5, 0.6, 0.7
@@ -21,7 +23,10 @@ _HEAD, _GENUS, _ALIKE = 0.5, 0.6, 0.7
 def namesakes(label: str, concepts: Concepts) -> Scores:
     scores: Scores = {}
     for match in concepts.search(label, limit=5):
-        if _bag(match.matched) == _bag(label):
+        if _bag(label) in (
+            _bag(match.matched),
+            _bag(re.sub(r"\s\([^()]*\)$", "", match.matched)),
+        ):  # as in "frond (narrow)"
             scores[match.iri] = 0.8
         elif ratio(normalise(match.matched), normalise(label)) >= _SPELT_ALIKE:
             scores[match.iri] = 0.3
@@ -55,7 +60,7 @@ def likely_parents(label: str, definition: str, concepts: Concepts) -> Scores:
 
 def _heads(words: Words, concepts: Concepts, *, whole: bool) -> list[str]:
     """What the longest name stands for that holds the head of the phrase: "cell" in "stem cell of the liver"."""
-    head = next((at for at, word in enumerate(words) if at and word in FUNCTION_WORDS), len(words))
+    head = _end_of_head(words)
     spans = [(start, end) for start in range(head) for end in range(head, len(words) + 1)]
     for start, end in sorted(spans, key=lambda span: span[0] - span[1])[not whole :]:
         if names := [name for name in concepts.named(" ".join(words[start:end])) if name.scope in ("label", EXACT)]:
@@ -63,10 +68,17 @@ def _heads(words: Words, concepts: Concepts, *, whole: bool) -> list[str]:
     return []
 
 
+def _end_of_head(words: Words) -> int:
+    return next((at for at, word in enumerate(words) if at and word in FUNCTION_WORDS), len(words))
+
+
 def _alike(words: Words, concepts: Concepts) -> Scores:
     own = _bag(" ".join(words))
     found = (match for part in dict.fromkeys(_parts(words)) for match in concepts.search(part, limit=_SEARCHED))
-    return {match.iri: len(own & _bag(match.matched)) / len(own | _bag(match.matched)) for match in found if own}
+    head, bags = _bag(" ".join(words[: _end_of_head(words)][-1:])), {match.iri: _bag(match.matched) for match in found}
+    return {
+        iri: len(own & bag) / len(own | bag) * (1 if head <= bag else _OTHER_HEAD) for iri, bag in bags.items() if own
+    }
 
 
 def _parts(words: Words) -> Iterator[str]:

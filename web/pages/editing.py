@@ -9,6 +9,7 @@ from flask_login import current_user
 from kg.curation.changes.additions import AddConcept
 from kg.curation.changes.logical_definition import can_define
 from kg.errors import InputError
+from kg.formats.syntaxes import UNTAGGED
 from kg.storage.journal.accounts import Role
 from web import changes
 from web.access import needs
@@ -30,7 +31,15 @@ def form() -> str:
     subject, state = concept("subject"), workspace().state
     template = "parts/term.html" if fields["action"] == AddConcept.action else "parts/edit.html"
     about = state.description(subject) if subject and fields["action"] in _SHOWING_PRESENT else None
-    return render_template(template, subject=subject, about=about, state=state, can_define=can_define(state), **fields)
+    return render_template(
+        template,
+        subject=subject,
+        about=about,
+        state=state,
+        can_define=can_define(state),
+        has_tags=state.outline.syntax not in UNTAGGED,
+        **fields,
+    )
 
 
 @blueprint.get("/suggestion")

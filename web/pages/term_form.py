@@ -14,15 +14,16 @@ class TermForm(Edit):
     synonym_scope: Texts = Field([])
     synonym_type: Texts = Field([])
     synonym_references: Texts = Field([])
+    synonym_language: Texts = Field([])
     predicate: Texts = Field([])
     target: Texts = Field([])
 
     def edit(self) -> Edit:
         """Without the rows that were left empty."""
-        rows = zip_longest(self.synonym, self.synonym_scope, self.synonym_type, self.synonym_references, fillvalue="")
+        columns = self.synonym, self.synonym_scope, self.synonym_type, self.synonym_references, self.synonym_language
         synonyms = [
-            NewSynonym(text=text, scope=scope, type=kind, references=[cited])
-            for text, scope, kind, cited in rows
+            NewSynonym(text=text, scope=scope, type=kind, references=[cited], language=tag.strip())
+            for text, scope, kind, cited, tag in zip_longest(*columns, fillvalue="")
             if text.strip() or cited.strip()
         ]
         edges = zip_longest(self.predicate, self.target, fillvalue="")

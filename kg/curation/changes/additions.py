@@ -363,8 +363,8 @@ def choice(typed: str, iris: Sequence[str], what: str, state: State) -> str:
         spellings = (iri, concepts.prefixes.shorten(iri), v.local_name(iri), concepts.label(iri))
         if normalise(typed) in map(normalise, spellings):
             return iri
-    names = ", ".join(sorted(map(v.local_name, iris))[:40]) or "none"
-    raise RefusedError(f"There is no {what} “{typed}”. The ontology has: {names}.")
+    names = ", ".join(sorted(map(v.local_name, iris))[:40])
+    raise RefusedError(f"There is no {what} “{typed}”. The ontology has{f': {names}' if names else ' none'}.")
 
 
 def namesakes(text: str, language: str, state: State, besides: Container[str] = ()) -> Verdict:

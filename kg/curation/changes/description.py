@@ -1,14 +1,13 @@
 """What a change does, in sentences."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from kg.curation.changes.patch import is_plain
 from kg.model import vocabulary as v
-from kg.model.axioms import Axiom, Delta, Text
+from kg.model.axioms import Axiom, Delta, Text, Value, unwrapped
 from kg.model.declarations import own_part
 from kg.model.reading import edges_in, name_scopes
-from kg.model.writing import references_of
 from kg.reasoning.state import State
 from kg.reasoning.verbaliser import Verbaliser
 
@@ -22,37 +21,47 @@ class Described(NamedTuple):
     removed: list[str]
 
 
-def describe(delta: Delta, state: State, *, with_ids: bool = False) -> Described:
+def describe(delta: Delta, state: State, *, in_full: bool = False) -> Described:
+    """`in_full`, it has the concepts' IDs and each axiom's annotations."""
     own, skipped = own_part(delta), set() if delta.is_exact else _BOOKKEEPING
-    say, sides = Verbaliser(state.concepts, with_ids=with_ids), (own.added, own.removed)
-    return Described(*(list(dict.fromkeys(_sentences(side, state, say, skipped))) for side in sides))
+    say, sides = Verbaliser(state.concepts, with_ids=in_full), (own.added, own.removed)
+    return Described(*(list(dict.fromkeys(_sentences(side, state, say, skipped, in_full))) for side in sides))
 
 
-def _sentences(axioms: Sequence[Axiom], state: State, say: Verbaliser, skipped: set[str]) -> Iterator[str]:
-    profile = state.profile
-    scopes = name_scopes(profile)
+def _sentences(
+    axioms: Sequence[Axiom], state: State, say: Verbaliser, skipped: set[str], in_full: bool
+) -> Iterator[str]:
     forms = {axiom.subject: axiom.value for axiom in axioms if axiom.predicate == v.XL_LITERAL_FORM}
     for axiom in axioms:
-        subject, predicate, value = say.name(str(axiom.subject)), axiom.predicate, forms.get(axiom.value, axiom.value)
-        text = f"“{value.value}”" + f" ({value.language})" * bool(value.language) if isinstance(value, Text) else ""
-        if (edges := list(edges_in(axiom, profile))) and is_plain(axiom):
-            yield say.edge(min(edges[0].ways))
-        elif predicate in scopes and text:
-            yield f"{subject} has the {scopes[predicate]}{' synonym' * (scopes[predicate] != 'label')} {text}"
-        elif predicate == profile.definition and text:
-            cited = ", ".join(references_of(axiom, state.conventions))
-            yield f"{subject} is defined as {text}" + f" ({cited})" * bool(cited)
-        elif predicate == v.DEPRECATED:
-            yield f"{subject} is retired"
-        elif predicate in v.REPLACING and isinstance(value, str):
-            yield f"{subject} is replaced by {say.name(value)}"
-        elif predicate in v.REPLACING:
-            yield f"{subject} is replaced by {text}"
-        elif predicate == v.IN_SUBSET and isinstance(value, str):
-            yield f"{subject} is in the subset “{v.local_name(value)}”"
-        elif predicate == state.conventions.consider != state.conventions.tracker:
-            yield f"In place of {subject}, consider {text or say.name(str(value))}"
-        elif predicate == v.XL_LITERAL_FORM:
-            yield from [] if any(other.value == axiom.subject for other in axioms) else [f"A name reads {text}"]
-        elif predicate not in skipped or state.formulas([axiom]):
-            yield state.wording(axiom, say)
+        notes = [unwrapped(value)[0] for key, value in axiom.annotations if key not in _BOOKKEEPING]
+        texts = [one.value if isinstance(one, Text) else state.concepts.label(str(one)) for one in notes]
+        is_shown = texts and (in_full or axiom.predicate == state.profile.definition)
+        is_named = (
+            any(other.value == axiom.subject for other in axioms) if axiom.predicate == v.XL_LITERAL_FORM else False
+        )
+        if not is_named and (sentence := _sentence(axiom, forms, state, say, skipped)):
+            yield sentence + f" ({', '.join(texts)})" * bool(is_shown)
+
+
+def _sentence(axiom: Axiom, forms: Mapping[Value, Value], state: State, say: Verbaliser, skipped: set[str]) -> str:
+    profile = state.profile
+    scopes = name_scopes(profile)
+    subject, predicate, value = say.name(str(axiom.subject)), axiom.predicate, forms.get(axiom.value, axiom.value)
+    text = f"“{value.value}”" + f" ({value.language})" * bool(value.language) if isinstance(value, Text) else ""
+    if (edges := list(edges_in(axiom, profile))) and is_plain(axiom):
+        return say.edge(min(edges[0].ways))
+    if predicate in scopes and text:
+        return f"{subject} has the {scopes[predicate]}{' synonym' * (scopes[predicate] != 'label')} {text}"
+    if predicate == profile.definition and text:
+        return f"{subject} is defined as {text}"
+    if predicate == v.DEPRECATED:
+        return f"{subject} is retired"
+    if predicate in v.REPLACING:
+        return f"{subject} is replaced by {text or say.name(str(value))}"
+    if predicate == v.IN_SUBSET and isinstance(value, str):
+        return f"{subject} is in the subset “{v.local_name(value)}”"
+    if predicate == state.conventions.consider != state.conventions.tracker:
+        return f"In place of {subject}, consider {text or say.name(str(value))}"
+    if predicate == v.XL_LITERAL_FORM:
+        return f"A name reads {text}"
+    return state.wording(axiom, say) if predicate not in skipped or state.formulas([axiom]) else ""

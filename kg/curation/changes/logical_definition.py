@@ -13,7 +13,7 @@ from kg.formats.manchester.reader import read_expression
 from kg.formats.syntaxes import TABLES, Syntax
 from kg.lookup.concepts import Concepts
 from kg.model import vocabulary as v
-from kg.model.axioms import Axiom, Combination, Some, Value, classes_in, depth, gist, renaming
+from kg.model.axioms import Axiom, Combination, Some, Value, classes_in, conjuncts, depth, gist, renaming
 from kg.model.change import Kind
 from kg.model.profile import Dialect
 from kg.model.proposal import Verdict
@@ -95,13 +95,22 @@ class DefineLogically(Operation):
         if gist(new) == gist(old):
             return
         patch.remove(*(gone := patch.stating(self.subject, lambda axiom: gist(axiom) == gist(old))))
+        if (
+            gone
+            and not self.expression
+            and not any(
+                one.predicate == v.SUBCLASS_OF and isinstance(one.value, str) for one in patch.about(self.subject)
+            )
+        ):
+            genera = (one for one in conjuncts(self.former) if isinstance(one, str))  # or it would become a root
+            patch.add(*(Axiom(self.subject, v.SUBCLASS_OF, genus) for genus in genera))
         if not self.expression or gist(new) in map(gist, present):
             return
         if self.former and not gone:
             raise RefusedError("Someone has changed the logical definition meanwhile.")
         if others := [one for one in present if not self.former and patch.profile.dialect is Dialect.OBO]:
             has = patch.state.entities.manchester.text(others[0].value)
-            raise RefusedError(f"{patch.concepts.quoted(self.subject)} has a logical definition by now: {has}")
+            raise RefusedError(f"{patch.concepts.quoted(self.subject)} already has a logical definition: {has}")
         patch.add(new._replace(annotations=gone[0].annotations) if gone else new)
 
     def _axiom(self, expression: Value) -> Axiom:

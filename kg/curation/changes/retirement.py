@@ -9,7 +9,8 @@ from kg.curation.changes.input_validation import EditFields, checked_link, check
 from kg.curation.changes.obsoletion import mark_retired
 from kg.curation.changes.operation import Operation
 from kg.curation.changes.patch import Patch, is_plain
-from kg.errors import RefusedError
+from kg.errors import InputError, RefusedError
+from kg.formats.syntaxes import TABLES
 from kg.lookup.concepts import Concepts
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Combination, Items, Node, Text, Value, gist, renaming
@@ -49,6 +50,8 @@ class Retire(Operation):
     def parse(cls, fields: EditFields) -> Self:
         iri, replacement = fields.concept(fields.subject), fields.object.strip() and fields.target(fields.object)
         consider = dict.fromkeys(fields.target(name) for name in fields.consider if name.strip())
+        if fields.state.outline.syntax in TABLES and (consider or fields.reason.strip() or fields.tracker.strip()):
+            raise InputError("A term table has no place for a reason, a tracker link or a concept to consider.")
         reason = fields.reason.strip() and checked_text(fields.reason, "A reason")
         return cls(iri, replacement, tuple(consider), reason, checked_link(fields.tracker))
 
@@ -231,7 +234,7 @@ class _Retirement:
         if not isinstance(subject, str) or (is_logical and subject == self._replacement and value != self._iri):
             raise RefusedError(f"{used} Change that in your editor first.")
         if not (self._replacement or (is_simple and isinstance(value, str | Text))):
-            raise RefusedError(f"{used} Name a replacement, or change that in your editor first.")
+            raise RefusedError(f"{used} Name a replacement, or change that first.")
         patch.remove(axiom)
         ends_here = predicate == v.DISJOINT_WITH and not self._merging
         if self._replacement not in ("", subject) and not ends_here:

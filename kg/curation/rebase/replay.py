@@ -6,11 +6,13 @@ from dataclasses import replace
 from kg.curation.changes.edits import UpdateAxioms
 from kg.curation.changes.planner import plan
 from kg.curation.rebase.steps import Step, axioms_like, has_most, history_steps, mark_arrivals
+from kg.formats.syntaxes import TABLES
 from kg.model.axioms import gist, instances
 from kg.model.change import Change, is_placeholder
 from kg.model.declarations import own_part
 from kg.model.proposal import CURATOR, Finding, Status
 from kg.model.reannotation import holds
+from kg.model.vocabulary import REPLACING
 from kg.reasoning.state import Current, State
 from kg.storage.folder import Folder
 from kg.storage.journal.revisions import Entry, EntryKind
@@ -44,6 +46,8 @@ class _Rebase:
         self._folder = state.folder
         self._proposals = state.folder.proposals
         self._steps = history_steps(state.folder.journal)
+        for step in self._steps if state.outline.syntax in TABLES else ():  # a table cannot name a replacement
+            step.delta = replace(step.delta, added=tuple(a for a in step.delta.added if a.predicate not in REPLACING))
         self._like = axioms_like(state.axioms.all() if self._steps else (), self._steps)
         self._repeated: set[object] = set()  # the statements of the changes that are made again
         self._queued: set[object] = set()  # and of those that are back in the queue

@@ -121,8 +121,6 @@ class Gate:
                     return verdict
                 if number < len(added):
                     reasoner.add([formula])
-        if not logic.modules and not warn_if_implied and (outside := logic.outside_el(added)):
-            verdict += unchecked("The ontology has no others, so check it as a whole afterwards", len(outside))
         return verdict
 
     def _with_hermit(self, verdict: Verdict, plan: Plan, hermit: Hermit | None) -> tuple[Verdict, DlCheck | None]:
@@ -141,6 +139,8 @@ class Gate:
         if not added and not parents:
             return None
         with self._state.logic() as logic:
+            if not logic.modules and not all(plan.change.is_additive for plan in plans) and logic.outside_el(added):
+                logic.expect_more_than_el(self._state.folder.journal.current()[0])
             if not logic.modules:
                 return None
             with logic.without(removed) if removed else nullcontext():

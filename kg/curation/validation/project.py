@@ -28,6 +28,7 @@ from kg.storage.folder import Folder
 
 _MOST_NAMED = 5  # violations of one check, in a verdict
 _TIME = re.compile(r"\d\d:\d\d:\d\dZ")
+_LIMIT = re.compile(r"(?i)\bLIMIT\s+\d+(?=(?:\s|#[^\n]*)*\Z)")
 _SKIPPING = "`skip` under [checks] in settings.toml leaves a check out."
 _IN_OTHER_CHECKS = ("deprecated_class_reference", "multiple_labels")  # `check` has had these under its own names
 _POOLS: WeakKeyDictionary[Folder, QueryPool] = WeakKeyDictionary()  # apart from users' queries, which may be slow
@@ -97,6 +98,16 @@ def project_faults(state: State, skip: Collection[Check]) -> tuple[list[Fault], 
     return [*faults, *(() if Check.ROBOT_REPORT in skip else _report_faults(state))], missed
 
 
+def checks_that_cannot_run(state: State) -> Iterator[str]:
+    """For import to warn of."""
+    checks = state.folder.imported.companions.checks
+    unknown = [name for name in checks.report_errors or () if name not in RULES]
+    if unknown and state.profile.dialect is Dialect.OBO:
+        yield f"These rules of profile.txt are unknown here, and are not run: {', '.join(unknown)}."
+    if checks.absent:
+        yield f"These checks of the project have no file, and are not run: {', '.join(checks.absent)}."
+
+
 def _report_faults(state: State) -> Iterator[Fault]:
     if not (rules := {name: rule for name, rule in _rules(state).items() if name not in _IN_OTHER_CHECKS}):
         return
@@ -130,7 +141,8 @@ def _queries(state: State) -> dict[str, str]:
             problem = f"checks.queries: no file is called {pattern}, seen from {imported.path.parent}."
             raise FileError(state.folder.settings_file.path, problem)
         queries |= {query_name(path): read_text(path) for path in paths}
-    return {name: query for name, query in queries.items() if name not in settings.skip}
+    # Past a limit, a new row would hide behind old ones.
+    return {name: _LIMIT.sub("", query) for name, query in queries.items() if name not in settings.skip}
 
 
 def _run(queries: dict[str, str], delta: Delta | None, state: State) -> tuple[dict[str, list[Row]], Verdict]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple, Protocol
 
 from kg.errors import InputError
@@ -135,6 +136,11 @@ class _Reader:
         following = self._ahead[-1]
         is_datatype = following.value.value.startswith(("xsd:", "rdfs:Literal"))
         is_literal = following.kind == "text" or bool(_NUMBER.fullmatch(following.value.value))
+        has_filler = following.kind in ("name", "text", "(", "not", "{")
+        if word in CARDINALITIES and not has_filler:  # nothing tells what kind of property it is
+            with suppress(InputError):
+                said[v.ON_PROPERTY] = relation(False)
+            is_datatype = v.ON_PROPERTY not in said
         said[v.ON_PROPERTY] = relation(is_literal if word == "value" else is_datatype)
         filler = self._datatype if is_datatype else self._primary
         if word == "self":
@@ -144,7 +150,7 @@ class _Reader:
             said[QUANTIFIERS[word]] = individual
         elif word in QUANTIFIERS:
             said[QUANTIFIERS[word]] = filler()
-        elif following.kind in ("name", "text", "(", "not", "{"):
+        elif has_filler:
             said |= {CARDINALITIES[word][1]: number, v.OWL + ("onDataRange" if is_datatype else "onClass"): filler()}
         else:
             said[CARDINALITIES[word][0]] = number

@@ -75,7 +75,8 @@ class ManchesterWriter:
                 mark = f"@{language}" if language else datatype and f"^^{self._name(datatype)}"
                 yield Piece(text if is_number else '"' + re.sub(r'[\\"]', r"\\\g<0>", text) + f'"{mark}')
             case Combination(operator, members):
-                yield from self._listed(members, " and " if operator == v.INTERSECTION_OF else " or ")
+                genus_first = sorted(members, key=lambda member: not isinstance(member, str))
+                yield from self._listed(genus_first, " and " if operator == v.INTERSECTION_OF else " or ")
             case Items(members):
                 yield from self._listed(members, ", ")
             case Some() | Node():

@@ -9,6 +9,7 @@ from kg.formats.rdf.blank_nodes import BlankNodeLabels, relabelled
 from kg.formats.rdf.graph import Graph
 from kg.formats.rdf.triples import Term, Triple, is_blank
 from kg.formats.text import TextEdit, cut
+from kg.model import vocabulary as v
 from kg.model.axioms import Axiom
 
 Replacement = Triple | bool  # of a part of a block: what takes its place, or else whether it stays
@@ -31,6 +32,12 @@ class BlockRemoval:
         self._blocks = blocks
         self._removed = removed
         self._kept = set(Graph(list(dict.fromkeys(t for block in blocks for t in block.triples))).without(removed))
+        # Older tools repeat a class's type wherever they refer to it. The block that says most about it keeps that.
+        said = Counter((block.start, triple[0]) for block in blocks for triple in block.triples)
+        typings = (
+            (said[b.start, t[0]], b.start, t) for b in blocks for t in b.triples if t[1] == v.TYPE and t[0][0] != "_"
+        )
+        self._homes = {triple: start for _, start, triple in sorted(typings, key=lambda one: (one[0], -one[1]))}
 
     def edits(
         self,
@@ -48,7 +55,7 @@ class BlockRemoval:
             rest = [triple for triple in block.triples if triple in self._kept]
             if len(rest) == len(block.triples):
                 continue
-            if not rest:
+            if not (rest := [triple for triple in rest if not self._is_repeated(triple, block)]):
                 yield cut_out(block) if cut_out else cut(text, block.start, block.end, with_gap=True)
             elif trimmed := trim(block):
                 yield from trimmed
@@ -65,6 +72,10 @@ class BlockRemoval:
     ) -> list[Replacement] | None:
         """For the block's parts, each as it is read alone. None if dropping whole parts does not do it."""
         gone = set(block.triples) - self._kept
+        parts = [
+            [triple for triple in part if not self._is_repeated(triple, block) or triple in gone] or part
+            for part in parts
+        ]
         # Read alone, a part has other names for its blank nodes.
         goes = [not Graph(part).without(self._removed) if part[1:] else bool(gone.intersection(part)) for part in parts]
         if len({t for part, going in zip(parts, goes, strict=True) if going for t in part}) != len(gone):
@@ -72,6 +83,9 @@ class BlockRemoval:
         return [
             in_place and self._replacement(part) if going else True for part, going in zip(parts, goes, strict=True)
         ]
+
+    def _is_repeated(self, triple: Triple, block: Block) -> bool:
+        return self._homes.get(triple, block.start) != block.start
 
     def _replacement(self, part: list[Triple]) -> Replacement:
         """A new label or parent goes where the old one stood, which is where a reader of the diff looks."""

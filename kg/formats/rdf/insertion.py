@@ -178,7 +178,9 @@ class Insertion:
         """The usual space above a block, and the comment that heads it, with NUL for its IRI."""
         numbers = [numbers[0] for numbers in islice(self._numbers.values(), _SAMPLE) if numbers[0]]
         leads = (self._lead(n).replace(self._blocks[n].subject, "\0").replace("\r\n", "\n") for n in numbers)
-        usable = Counter(lead for lead in leads if re.fullmatch(r"[ ,]*\n[\s,]*(?:(?:#+|<!--) *\x00(?: *-->)?\s*)?", lead))
+        usable = Counter(
+            lead for lead in leads if re.fullmatch(r"[ ,]*\n[\s,]*(?:(?:#+|<!--) *\x00(?: *-->)?\s*)?", lead)
+        )
         [(lead, _)] = usable.most_common(1) or [(self._usual_gap, 0)]
         heading = lead.lstrip(" \t\n,")
         return lead.removesuffix(heading) or self._usual_gap, heading

@@ -4,7 +4,7 @@ import pytest
 
 from kg.errors import FileError, RefusedError
 from kg.model.proposal import Outcome
-from tests.cells import CELLS, project
+from tests.cells import CELLS, NO_PLAIN_SOURCES, project
 from tests.support import accept, edit, set_setting
 
 
@@ -75,3 +75,16 @@ def test_robots_errors_apply_unless_the_projects_profile_says_otherwise(tmp_path
     assert edit(own, "label", "liver", "lung", old="liver").outcome is Outcome.COMMITTED
     assert edit(usual, "define", "neuron", "a cell.").outcome is Outcome.COMMITTED
     assert "“lowercase_definition”" in edit(own, "define", "neuron", "a cell.").reasons[0]
+
+
+def test_a_limit_hides_no_new_row(tmp_path):
+    workspace = project(
+        tmp_path, {"sparql/plain-source-violation.sparql": NO_PLAIN_SOURCES + "ORDER BY DESC(?term) LIMIT 1\n"}
+    )
+    assert cite(workspace, "neuron").outcome is Outcome.REFUSED
+
+
+def test_import_warns_of_checks_that_are_named_and_not_run(tmp_path):
+    workspace = project(tmp_path, {"ontology/profile.txt": "ERROR duplicate_lable\nERROR\tfile:../sparql/gone.rq\n"})
+    warnings = " ".join(workspace.import_file(workspace.source_path, workspace.path).warnings)
+    assert "are not run: duplicate_lable." in warnings and "are not run: gone." in warnings

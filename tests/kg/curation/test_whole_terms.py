@@ -10,7 +10,7 @@ from kg import InputError, Workspace
 from kg.errors import RefusedError
 from tests.cells import CELLS, ORCID
 from tests.support import OBO, difference, edit, exported, import_again, real_data, set_setting
-from tests.zoo import PREFIXES, THESAURUS, ZOO_OBO
+from tests.zoo import FILES, PREFIXES, THESAURUS, ZOO, ZOO_OBO
 
 ISSUE = "https://example.org/cells/issues/7"
 WHOLE = [
@@ -113,6 +113,7 @@ def test_each_part_can_be_changed_by_command(cells, cli):
         ({"equivalent_to": "cell and 'part of' some"}, "needs a concept or a relation after"),
         ({"equivalent_to": "cell and 'part of' some lungs"}, "Did you mean “lung”"),
         ({"equivalent_to": "cell and 'part of'"}, "follow it with “some”"),
+        ({"equivalent_to": "cell and 'part of' some BFO:0000050"}, "is a relation"),
         ({"equivalent_to": "cell"}, "alone defines nothing"),
         ({"equivalent_to": "cell and " + "'part of' some (cell and " * 12 + "neuron" + ")" * 12}, "nested at most"),
         ({"relations": [("part-of", "CELL:0009999")]}, "No concept"),
@@ -203,7 +204,10 @@ def test_a_components_terms_take_additions_in_the_edit_file(tmp_path):
     edit(workspace, "change", "add-synonym", subject="liver transplantation", text="liver graft")
     added = [line.partition(" {")[0] for line in changed(workspace, source.read_text())]
     assert added == ["+[Term]", "+id: MINI:0000002", '+synonym: "liver graft" EXACT []']
-    assert "a component states this" in edit(workspace, "label", "MINI:0000002", "graft", old="liver transplantation").reasons[0]
+    assert (
+        "a component states this"
+        in edit(workspace, "label", "MINI:0000002", "graft", old="liver transplantation").reasons[0]
+    )
 
 
 def test_a_class_that_is_only_declared_is_no_concept(cells):
@@ -220,3 +224,44 @@ def test_the_tutorials_term_takes_a_label_and_a_reference(tmp_path, cli):
     term = workspace.show("CL:9900001")
     assert term.equivalent_to == "fibroblast and 'part of' some UBERON:0002046"
     assert term.definition == "A fibroblast that is part of the thyroid gland."
+
+
+def test_the_first_axiom_outside_el_goes_to_hermit(cells, one_java):
+    empty = "neuron and ('part of' some lung) and ('part of' only (not lung))"
+    assert "unsatisfiable" in edit(cells, "add", "odd neuron", equivalent_to=empty).reasons[0]
+    decision = edit(cells, "add", "lonely neuron", equivalent_to="neuron and 'part of' only lung")
+    assert (decision.outcome, decision.reasons) == ("committed", ())
+
+
+def test_a_removed_logical_definition_leaves_its_genus(cells):
+    edit(cells, "define_logically", "neuron of skin", "", old="neuron and 'part of' some skin")
+    assert cells.show("neuron of skin").axioms == ["SubClassOf: neuron"]
+
+
+def test_importing_the_same_file_merges_nothing(cells):
+    edit(cells, "add", "glia", parents=["cell"]), edit(cells, "retire", "neuron of skin")
+    assert import_again(cells, CELLS).counts() == ""
+
+
+def test_the_summary_has_a_new_term_as_it_is_by_now(cells):
+    edit(cells, "add", "glia", parents=["cell"], definition="Old.", synonyms=["glia", "neuroglia"], tracker=ISSUE)
+    edit(cells, "label", "glia", "glial cell", old="glia"), edit(cells, "define", "glial cell", "New.", old="Old.")
+    new = exported(cells, "summary.md").decode().partition("### Edits")[0].splitlines()
+    assert new[4].startswith("- **glial cell** (`CELL:0000020`) is a kind of **cell**")
+    assert new[5:7] == ["  - It is also called “neuroglia”.", f"  - It has the tracker “<{ISSUE}>”."]
+
+
+def test_individuals_and_data_properties_go_by_their_local_names(load):
+    workspace = load(ZOO + ":Rex a owl:NamedIndividual, :Dog . :age a owl:DatatypeProperty .")
+    change = workspace.editing.define_logically("pet", "animal and eats value Rex and age min 1")
+    assert change.text == "animal and eats value :Rex and :age min 1"
+    with pytest.raises(InputError, match="is a class"):
+        workspace.editing.define_logically("pet", "animal and eats value :Dog")
+
+
+def test_a_merge_in_a_term_table_is_merged_by_its_export(load):
+    workspace = load(FILES["zoo.csv"], "zoo.csv")
+    with pytest.raises(InputError, match="no place for a reason"):
+        workspace.editing.merge("tail", "paw", reason="The same.")
+    edit(workspace, "merge", "tail", "paw")
+    assert import_again(workspace, exported(workspace, "zoo.csv")).counts() == "1 merged"

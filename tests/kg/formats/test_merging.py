@@ -8,7 +8,7 @@ import pytest
 from kg.formats.source import SourceFile
 from kg.model.axioms import canonical
 from tests.support import difference, edit, exported, set_setting
-from tests.zoo import PREFIXES
+from tests.zoo import PREFIXES, ZOO_XML
 
 WORDS = "ash beech cedar elm fir hazel larch maple oak pine rowan spruce teak walnut yew".split()
 ENDINGS = "ttl trig nt nq rdf jsonld owx ofn csv".split()
@@ -96,3 +96,14 @@ def test_a_prefix_that_is_declared_further_down_is_not_used_above(load):
     workspace = unattributed(load(source := trees(WORDS) + "@prefix late: <https://example.org/late/> .\n"))
     edit(workspace, "change", "add-relation", subject="ash", relation="is-a", object="late:Plant")
     assert "+  rdfs:subClassOf <https://example.org/late/Plant> ;" in difference(source, exported(workspace, "out.ttl"))
+
+
+def test_a_block_that_only_repeats_a_type_goes_whole(load):
+    repeating = """    <owl:Class rdf:about="&zoo;Dog">
+        <owl:disjointWith><owl:Class rdf:about="&zoo;Paw"/></owl:disjointWith>
+    </owl:Class>
+"""
+    workspace = unattributed(load(ZOO_XML.replace("</rdf:RDF>\n<", repeating + "</rdf:RDF>\n<"), "zoo.owl"))
+    workspace.update("DELETE WHERE { ?s owl:disjointWith ?o }", "tester")
+    export = workspace.export(workspace.path.parent / "out.owl")
+    assert (export.data.decode(), export.warnings) == (ZOO_XML, [])

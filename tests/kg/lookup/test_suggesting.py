@@ -53,6 +53,8 @@ def test_a_concept_that_fits_a_pattern_gets_a_proposal(cells):
 @pytest.mark.parametrize(
     ("typed", "completed"),
     [
+        ("neuron and 'part of' so", "neuron and 'part of' some"),
+        ("neuron and no", "neuron and not"),
         ("neuron and par", "neuron and 'part of'"),
         ("neuron and 'part of' ", "neuron and 'part of' some"),
         ("neuron and 'part of' some 'thyr", "neuron and 'part of' some 'thyroid gland'"),

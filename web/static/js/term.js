@@ -35,6 +35,9 @@ export function setUpSuggestions(form) {
     clearTimeout(timer);
     timer = setTimeout(suggest, TYPING_MILLISECONDS);
   });
+  form.closest("dialog").addEventListener("cancel", (event) => {
+    if (typed.size && !confirm("Discard this term?")) event.preventDefault();
+  });
   // What arrives now was not seen, and must not show up beside the outcome.
   form.addEventListener("submit", () => turn++);
   place.addEventListener("click", ({ target }) => {
