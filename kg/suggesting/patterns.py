@@ -9,6 +9,7 @@ from typing import NamedTuple
 from kg.model.axioms import Value, classes_in
 from kg.model.names import normalise
 from kg.suggesting.aliases import Alias, DefinedLabel, alias_at, find_aliases
+from kg.suggesting.stems import Stems, find_stems
 from kg.suggesting.templates import (
     Pattern,
     Words,
@@ -30,7 +31,7 @@ _LEVELS = 3  # above a slot's class, at which its like are looked for
 _EXAMPLES = 3
 
 
-class KnownNames(NamedTuple):
+class ClassNames(NamedTuple):
     """The ontology's names and hierarchy, as they are now."""
 
     named: Callable[[str], Collection[str]]  # the classes that have a normalised label or exact synonym
@@ -53,7 +54,13 @@ class Fit(NamedTuple):
     pattern: Pattern
     iris: tuple[str, ...]  # in its slots
     phrases: tuple[str, ...]  # by which the label names them
-    kind: tuple[object, ...]  # where they come from, and whether each is named or only called so
+    standings: tuple[str, ...]  # whether each is named or only called so
+
+    @property
+    def groups(self) -> tuple[object, object]:
+        """The readings whose classes come from the same ontologies, and of those the ones that name them as surely."""
+        wider = self.pattern, tuple(map(id_space, self.iris))
+        return wider, (*wider, self.standings)
 
     @property
     def expression(self) -> Value:
@@ -79,19 +86,21 @@ class Patterns:
     examples: dict[Pattern, list[str]] = field(default_factory=dict)
     aliases: dict[str, Counter[str]] = field(default_factory=dict)  # from a phrase to the classes that it has meant
     nouns: dict[str, str] = field(default_factory=dict)  # what to call the classes that have no label
+    stems: Stems = field(default_factory=Stems)
     wordings: dict[object, str] = field(default_factory=dict)
     tried: Counter[object] = field(default_factory=Counter)
     right: Counter[object] = field(default_factory=Counter)
     defined: dict[Value, str] = field(default_factory=dict)  # from an expression to the concept that has it
 
-    def complete(self, label: str, vocabulary: KnownNames) -> Completion | None:
-        fits = self.fits(words_of(label), vocabulary)
+    def complete(self, label: str, vocabulary: ClassNames) -> Completion | None:
+        fits = self.fits(self.stems.split(words_of(label)), vocabulary)
         if not (scored := sorted(((self._confidence(fit, vocabulary), fit) for fit in fits), key=lambda one: -one[0])):
             return None
         (confidence, fit), expression = scored[0], scored[0][1].expression
         rival = next((other for other, one in scored[1:] if one.expression != expression), 0.0)
         if (confidence := confidence / max(1.0, confidence + rival)) < _LEAST_CONFIDENCE:
             return None
+        alike = (one for _, one in scored if one.expression == expression)
         unlabelled = (iri for iri in classes_in(expression) if not vocabulary.label(iri))
         names = {
             iri: name
@@ -101,38 +110,39 @@ class Patterns:
         return Completion(
             expression,
             confidence,
-            self._definition(fit, vocabulary),
+            next(filter(None, (self._definition(one, vocabulary) for one in alike)), None),
             self.examples[fit.pattern],
             names,
         )
 
-    def fits(self, words: Words, vocabulary: KnownNames, own: Collection[Alias] = ()) -> Iterator[Fit]:
+    def fits(self, words: Words, vocabulary: ClassNames, own: Collection[Alias] = ()) -> Iterator[Fit]:
         """Without the aliases that only the concept's `own` label and definition give."""
 
         def uses_of(phrase: str) -> Counter[str]:
-            return self.aliases[phrase] - Counter(alias.iri for alias in own if alias.phrase == phrase)
+            return self.aliases.get(phrase, Counter()) - Counter(alias.iri for alias in own if alias.phrase == phrase)
 
         def meant(phrase: str) -> Collection[str]:
-            if (named := vocabulary.named(phrase)) or phrase not in self.aliases:
+            if named := vocabulary.named(phrase):
                 return named
-            return [iri for iri, count in (uses_of(phrase)).items() if 2 * count > uses_of(phrase).total()]
+            if phrase not in self.aliases or not (uses := uses_of(phrase)):
+                return self.stems.meant(phrase)
+            return [iri for iri, count in uses.items() if 2 * count > uses.total()]
 
         def standing(phrase: str, iri: str) -> str:
             if vocabulary.named(phrase):
                 return "name"
             uses = uses_of(phrase)
-            if len(uses) > 1:
-                return "disputed"
+            if len(uses) != 1:
+                return "disputed" if uses else "stem"
             return "usual" if uses[iri] > 1 and self.nouns.get(iri, phrase) == phrase else "rare"
 
         for spans in readings(spans_in(words, meant)):
             for expression in self.expressions.get(template := label_template(words, spans), ()):
                 iris, phrases = tuple(span.iri for span in spans), tuple(" ".join(words[s:e]) for s, e, _ in spans)
-                kind = tuple((id_space(iri), standing(p, iri)) for iri, p in zip(iris, phrases, strict=True))
                 if not set(classes_in(expression)).intersection(iris):
-                    yield Fit(Pattern(template, expression), iris, phrases, kind)
+                    yield Fit(Pattern(template, expression), iris, phrases, tuple(map(standing, phrases, iris)))
 
-    def cases(self, fit: Fit, vocabulary: KnownNames) -> Iterator[list[list[object]]]:
+    def cases(self, fit: Fit, vocabulary: ClassNames) -> Iterator[list[list[object]]]:
         """For each slot, what counts as a like case: the same class in it, or one under the same parents, and so on."""
         for number, iri in enumerate(fit.iris):
             levels = [[iri]]
@@ -140,10 +150,12 @@ class Patterns:
                 levels.append(sorted({parent for below in levels[-1] for parent in vocabulary.parents(below)}))
             yield [[(fit.pattern, number, one) for one in level] for level in levels]
 
-    def _confidence(self, fit: Fit, vocabulary: KnownNames) -> float:
-        if not (right := self.right[fit.pattern, fit.kind]):
+    def _confidence(self, fit: Fit, vocabulary: ClassNames) -> float:
+        wider, narrower = fit.groups
+        if not self.right[wider]:
             return 0.0
-        general = (right + 0.5) / (self.tried[fit.pattern, fit.kind] + 1)
+        general = (self.right[wider] + 0.5) / (self.tried[wider] + 1)
+        general = (self.right[narrower] + general) / (self.tried[narrower] + 1)
 
         def odds(levels: list[list[object]]) -> float:
             key = next(
@@ -156,7 +168,7 @@ class Patterns:
         combined = general / (1 - general) * prod(map(odds, self.cases(fit, vocabulary)))
         return combined / (1 + combined)
 
-    def _definition(self, fit: Fit, vocabulary: KnownNames) -> str | None:
+    def _definition(self, fit: Fit, vocabulary: ClassNames) -> str | None:
         names = [vocabulary.label(iri) or self.nouns.get(iri) for iri in fit.iris]
         keys: list[object] = [*((fit.pattern, number, iri) for number, iri in enumerate(fit.iris)), fit.pattern]
         keys += [fit.pattern.expression] * all(names)  # a phrase of another form of label may be an adjective
@@ -164,8 +176,9 @@ class Patterns:
         return wording and worded(wording, [name or phrase for name, phrase in zip(names, fit.phrases, strict=True)])
 
 
-def mine(concepts: Sequence[Defined], vocabulary: KnownNames) -> Patterns:
-    patterns, examples = Patterns(), [_example(concept, vocabulary) for concept in concepts]
+def mine(concepts: Sequence[Defined], vocabulary: ClassNames, names: Mapping[str, Collection[str]]) -> Patterns:
+    stems = find_stems(names, ((words_of(one.label), set(classes_in(one.expression))) for one in concepts))
+    patterns, examples = Patterns(stems=stems), [_example(concept, vocabulary, stems) for concept in concepts]
     aliases: dict[str, list[Alias]] = defaultdict(list)  # by the concept that uses them
     for example, span in list(find_aliases(examples)):
         example.spans = sorted([*example.spans, span])
@@ -188,13 +201,13 @@ def mine(concepts: Sequence[Defined], vocabulary: KnownNames) -> Patterns:
         patterns.defined[example.expression] = example.iri
         for fit in patterns.fits(example.words, vocabulary, aliases.get(example.iri, ())):
             keys = {key for levels in patterns.cases(fit, vocabulary) for level in levels for key in level}
-            patterns.tried.update([*keys, (fit.pattern, fit.kind)])
-            patterns.right.update([*keys, (fit.pattern, fit.kind)] if fit.expression == example.expression else ())
+            patterns.tried.update([*keys, *fit.groups])
+            patterns.right.update([*keys, *fit.groups] if fit.expression == example.expression else ())
     return patterns
 
 
-def _example(concept: Defined, vocabulary: KnownNames) -> DefinedLabel:
-    words, classes = words_of(concept.label), list(dict.fromkeys(classes_in(concept.expression)))
+def _example(concept: Defined, vocabulary: ClassNames, stems: Stems) -> DefinedLabel:
+    words, classes = stems.split(words_of(concept.label)), list(dict.fromkeys(classes_in(concept.expression)))
     spans = [span for span in spans_in(words, vocabulary.named) if span.iri in classes]
     best = max(readings(spans), key=lambda some: (len(some), sum(end - start for start, end, _ in some)), default=())
     return DefinedLabel(concept.iri, words, concept.definition, ordered(concept.expression), classes, list(best))
@@ -204,7 +217,7 @@ def _learn_wordings(
     patterns: Patterns,
     having: Mapping[Pattern, list[DefinedLabel]],
     aliases: dict[str, list[Alias]],
-    vocabulary: KnownNames,
+    vocabulary: ClassNames,
 ) -> None:
     """A definition in the usual wording also tells what its classes are called."""
     found: dict[object, Counter[str]] = defaultdict(Counter)
@@ -224,7 +237,7 @@ def _learn_wordings(
                 aliases[example.iri].append(alias)
 
 
-def _learn_aliases(patterns: Patterns, aliases: Sequence[Alias], vocabulary: KnownNames) -> None:
+def _learn_aliases(patterns: Patterns, aliases: Sequence[Alias], vocabulary: ClassNames) -> None:
     nouns: dict[str, Counter[str]] = defaultdict(Counter)
     for phrase, iri, is_noun in aliases:
         patterns.aliases.setdefault(phrase, Counter())[iri] += 1

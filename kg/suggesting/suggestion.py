@@ -25,9 +25,9 @@ from kg.reasoning.reclassification import Position, position
 from kg.reasoning.state import Current, State
 from kg.suggesting.completion import Option, options
 from kg.suggesting.neighbours import Scores, likely_parents, namesakes
-from kg.suggesting.patterns import Completion, Defined, KnownNames, Patterns, mine
+from kg.suggesting.patterns import Completion, Defined, ClassNames, Patterns, mine
 
-_VERSION = 1  # raise it whenever mining changes
+_VERSION = 2  # raise it whenever mining changes
 _GROWTH = 0.02  # of the logical definitions, after which they are mined again
 _MOST_LISTED, _LEAST_LISTED = 5, 0.05
 
@@ -104,7 +104,7 @@ class Suggesting:
         state = self._current.state
         if (patterns := self._patterns(state)).expressions:
             defined = {one.concept for one in state.concepts.all_logical_definitions()}
-            vocabulary = _whole_vocabulary(state.concepts)
+            vocabulary, _ = _whole_vocabulary(state.concepts)
             for iri in (iri for iri in state.concepts.own_iris() if iri not in defined):
                 found = patterns.complete(vocabulary.label(iri) or "", vocabulary)
                 if found and found.expression not in patterns.defined and (usable := _usable(found, state)):
@@ -132,12 +132,13 @@ class Suggesting:
 
 
 def mined(concepts: Concepts) -> Patterns:
-    vocabulary, language = _whole_vocabulary(concepts), concepts.profile.language_of
+    (vocabulary, names), language = _whole_vocabulary(concepts), concepts.profile.language_of
     texts = {one.concept: one.text for one in concepts.all_definitions() if language(one.language) == language("")}
     own, defined = set(concepts.own_iris()), concepts.all_logical_definitions()
     return mine(
         [Defined(iri, vocabulary.label(iri) or "", texts.get(iri, ""), one) for iri, one in defined if iri in own],
         vocabulary,
+        names,
     )
 
 
@@ -164,7 +165,7 @@ def _best(scores: Scores, concepts: Concepts) -> list[Candidate]:
     ]
 
 
-def _live_vocabulary(concepts: Concepts) -> KnownNames:
+def _live_vocabulary(concepts: Concepts) -> ClassNames:
     language = concepts.profile.language_of
 
     def named(phrase: str) -> set[str]:
@@ -176,11 +177,11 @@ def _live_vocabulary(concepts: Concepts) -> KnownNames:
     def label(iri: str) -> str | None:
         return concepts.label(iri) if concepts.names_of(iri) else None
 
-    return KnownNames(cache(named), label, cache(concepts.hierarchy.parents))
+    return ClassNames(cache(named), label, cache(concepts.hierarchy.parents))
 
 
-def _whole_vocabulary(concepts: Concepts) -> KnownNames:
-    """The same in memory, for thousands of labels."""
+def _whole_vocabulary(concepts: Concepts) -> tuple[ClassNames, dict[str, set[str]]]:
+    """The same in memory, for thousands of labels, and the classes by their names."""
     bearers: dict[str, dict[str, set[str]]] = {"label": defaultdict(set), EXACT: defaultdict(set)}
     labels, parents = dict[str, str](), defaultdict[str, list[str]](list)
     for name in concepts.all_names(concepts.profile.language):
@@ -190,4 +191,4 @@ def _whole_vocabulary(concepts: Concepts) -> KnownNames:
     for edge in concepts.all_edges():
         parents[edge.subject] += [edge.object] * (edge.relation == IS_A and edge.object in labels)
     named = {**bearers[EXACT], **bearers["label"]}
-    return KnownNames(lambda phrase: named.get(phrase, ()), labels.get, lambda iri: parents.get(iri, ()))
+    return ClassNames(lambda phrase: named.get(phrase, ()), labels.get, lambda iri: parents.get(iri, ())), named

@@ -35,6 +35,18 @@ def test_a_concept_that_was_added_since_fills_a_slot(cells):
     assert cells.suggest("neuron of spleen").equivalent_to == "neuron and 'part of' some spleen"
 
 
+def test_a_word_names_the_concept_whose_stem_it_has(load):
+    organs = {"spleen": "splen", "larynx": "laryng", "colon": "colon", "duodenum": "duoden", "pancreas": "pancreat"}
+    terms = [f"[Term]\nid: X:{name}\nname: {name}\n" for name in (*organs, "pharynx", "excision")]
+    terms += [
+        f"[Term]\nid: X:{stem}1\nname: {stem}ectomy\nintersection_of: X:excision\nintersection_of: of X:{organ}\n"
+        for organ, stem in organs.items()
+    ]
+    workspace = load("\n".join(["ontology: x\n", *terms, "[Typedef]\nid: of\nname: of\n"]), "x.obo")
+    assert workspace.suggest("pharyngectomy").equivalent_to == "excision and of some pharynx"
+    assert [workspace.suggest(label).equivalent_to for label in ("pharyngitis", "pharmectomy")] == [None, None]
+
+
 def test_a_thesaurus_gets_parents_and_no_logic(load):
     found = load(THESAURUS).suggest("Hunting dogs")
     assert (found.parents[0]["label"], found.equivalent_to) == ("Dogs", None)
