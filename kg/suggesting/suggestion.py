@@ -25,7 +25,7 @@ from kg.reasoning.reclassification import Position, position
 from kg.reasoning.state import Current, State
 from kg.suggesting.completion import Option, options
 from kg.suggesting.neighbours import Scores, likely_parents, namesakes
-from kg.suggesting.patterns import Completion, Defined, ClassNames, Patterns, mine
+from kg.suggesting.patterns import ClassNames, Completion, Defined, Patterns, mine
 
 _VERSION = 2  # raise it whenever mining changes
 _GROWTH = 0.02  # of the logical definitions, after which they are mined again

@@ -19,7 +19,7 @@ from web.server.site import Site
 OPEN = {"/login", "/logout", "/healthz", "/static/<path:filename>"}
 ONTOLOGY = {"/", "/search", "/search/suggestions", "/hierarchy", "/hierarchy/branch", "/concept", "/why", "/query"}
 ONTOLOGY |= {"/sparql", "/sparql/reasoned", "/sparql/data", "/sparql/reasoned/data"}
-ONTOLOGY |= {"/docs", "/openapi.json", "/api/v1/annotate", "/api/v1/concepts/<path:concept>"}
+ONTOLOGY |= {"/docs", "/openapi.json", "/api/v1/annotate", "/api/v1/suggest", "/api/v1/concepts/<path:concept>"}
 LOOKUPS = ["lookup", "ancestors", "descendants", "parts", "wholes", "associations", "path", "similarity"]
 ONTOLOGY |= {"/api/v1/batch/concepts", *(f"/api/v1/{kind}{call}" for kind in ("", "batch/") for call in LOOKUPS)}
 ONTOLOGY |= {"/reconcile", "/reconcile/preview", "/reconcile/view", "/reconcile/properties"}
@@ -35,7 +35,7 @@ READERS_MAY_POST = {
     "/account/tokens",
     "/account/tokens/<int:token>/revoke",
 }
-FORMS = {"/edit", "/review/<int:proposal>/amend"}
+FORMS = {"/edit", "/edit/suggestion", "/edit/completions", "/review/<int:proposal>/amend"}
 
 
 def least_role(rule, method):
@@ -63,7 +63,7 @@ def calls(app, workspace):
     """Every route with every method, and with parameters that would make it act."""
     values = {"proposal": 1, "decision": 1, "revision": 2, "number": 1, "token": 1, "filename": "icon.svg"}
     fields = {"q": "dog", "iri": EX + "Dog", "subject": "dog", "ids": 1, "text": "x", "query": "DESCRIBE :Dog"}
-    fields |= dict.fromkeys(["concept", "other", "names"], "dog")
+    fields |= dict.fromkeys(["concept", "other", "names", "label"], "dog")
     for rule in app.url_map.iter_rules():
         named = {**values, "digest": workspace.library.digests()[0], "concept": "dog", "name": "cu"}
         action = {"action": "remove" if "team" in rule.rule else "retire"} if re.search("team|edit", rule.rule) else {}

@@ -52,7 +52,7 @@ def test_a_newcomer_gets_from_upload_to_export(tmp_path, visit):
     page.wait_for_load_state()
     added = difference(EXAMPLE_ONTOLOGY.read_bytes(), download.value.path().read_bytes())
     assert download.value.suggested_filename == "instruments.ttl"
-    assert '+:Ukulele skos:altLabel "uke"@en .' in added and all(line[0] == "+" for line in added)
+    assert '+    skos:altLabel "uke"@en ;' in added and all(line[0] == "+" for line in added)
     run_job(page, "Check the ontology", until="as a whole is consistent")
     assert_accessible(page)
 

@@ -1,12 +1,13 @@
 """Every format that was ever written opens, whole."""
 
 import json
-import re
 import shutil
 import zipfile
 from pathlib import Path
 
 import pytest
+from rdflib import Graph
+from rdflib.compare import isomorphic
 
 from kg import Workspace
 from kg.operations.verification import verify
@@ -39,8 +40,8 @@ def test_a_stored_workspace_opens_whole_and_takes_new_work(version, how, cli, zo
         zipfile.ZipFile(HERE / f"format-{version}.zip").extractall("workspace")
     workspace, stored = Workspace("workspace"), json.loads((HERE / f"format-{version}.json").read_text("utf-8"))
     found = contents(workspace)
-    for one in (stored, found):  # the labels of blank nodes are no part of what is stored
-        one["export"] = re.sub(r"_:\w+", "_:", one["export"])
+    # Where an addition stands in the file is no part of what is stored.
+    assert isomorphic(*(Graph().parse(data=one.pop("export"), format="turtle") for one in (stored, found)))
     if version < 3:  # its rejection joins the history
         assert found["history"].pop().items() >= {"kind": "rejection", "proposal": 3, "reason": "Too broad."}.items()
     assert as_far_as(stored, found) == stored
