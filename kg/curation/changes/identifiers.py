@@ -13,6 +13,7 @@ from kg.model.proposal import Verdict
 from kg.settings import CurationSettings
 from kg.storage.folder import Folder
 
+_MOST_OWNERS = 8  # that a message lists
 _MOST_DIGITS = 30
 
 
@@ -108,10 +109,11 @@ def ranges_for(curator: str, settings: CurationSettings, policy: IdPolicy | None
             return _usable(own, policy)
     if len(policy.ranges) == 1 and not settings.id_owner:
         return _usable(policy.ranges, policy)
-    listing = ", ".join(f"“{name}”" for name in dict.fromkeys(one.owner for one in policy.ranges))
+    names = [f"“{name}”" for name in dict.fromkeys(one.owner for one in policy.ranges)]
+    listing = f"one of: {', '.join(names)}" if len(names) <= _MOST_OWNERS else f"an owner in it, such as {names[0]}"
     raise NoIdentifierError(
         f"{policy.file} has no ID range for “{settings.id_owner or curator}”. Add one, or set id_owner under "
-        f"[curation] in settings.toml to one of: {listing}."
+        f"[curation] in settings.toml to {listing}."
     )
 
 
