@@ -129,8 +129,12 @@ def in_chromium(workspace: Path) -> Iterator[Callable[[Step], None]]:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_context(base_url=server["url"]).new_page()
         page.set_default_timeout(150_000)
+        failed = []
+        page.on("response", lambda response: failed.append(response.url) if response.status >= 500 else None)
         page.goto(server["login"])
         yield run
+    if failed:
+        raise SystemExit(f"The server failed at {failed}")
 
 
 def through_owl_api(file: Path) -> tuple[list[str], pyoxigraph.Store]:

@@ -19,6 +19,7 @@ from kg.model.concept import Concept, Edge
 from kg.model.names import words_of_identifier
 from kg.model.outline import disjoint_classes
 from kg.model.reading import edges_in, is_logical_definition, name_scopes
+from kg.model.references import spelt_in
 from kg.storage.derived.store_updates import Topic, surroundings
 
 _DEFAULT = DefaultGraph()
@@ -132,6 +133,12 @@ class ConceptDescription:
         profile, links = self._concepts.profile, self._concepts.links_of(self._iri)
         told = {*name_scopes(profile), profile.definition, v.DEPRECATED, v.OBO_ID, *(one.predicate for one in links)}
         return [one for one in self.annotations if one.predicate not in told and not any(edges_in(one, profile))]
+
+    def referred_to(self, predicate: str) -> list[str]:
+        """The concepts in its annotations with this property, whether given as IRIs or as text."""
+        stating = (one for one in self.annotations if one.predicate == predicate)
+        values = (spelt_in(one, self._concepts.prefixes) or one.value for one in stating)
+        return [iri for iri in values if isinstance(iri, str) and iri in self._concepts]
 
     def notes_on(self, text: str) -> list[Note]:
         """Those on the axiom that gives it this name or definition."""

@@ -1,5 +1,6 @@
 """Whole terms in the browser and by API, and a page that shows all of a concept."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support import OBO, edit, require_java
@@ -138,6 +139,13 @@ def test_a_page_has_closure_axioms_and_what_only_hermit_finds(load):
         "unsatisfiable</span>"
         in client.get("/hierarchy/branch", query_string={"parent": workspace.show("sheep").iri}).text
     )
+
+
+@pytest.mark.parametrize("other", [":Dog", '":Dog"', '"https://example.org/zoo/Dog"'])
+def test_a_retired_concepts_page_links_to_what_to_consider(load, other):
+    consider = f':Beast <http://www.geneontology.org/formats/oboInOwl#consider> {other}, "ask us", [ a :Pet ] .'
+    page = Client(load(ZOO + consider), "link").get("/concept?iri=beast").text
+    assert ">dog</a>." in page.partition("Consider ")[2].partition("</p>")[0]
 
 
 def test_a_retired_concept_is_found_with_its_replacement(cells, load):
