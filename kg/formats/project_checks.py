@@ -10,7 +10,7 @@ from kg.model.project_checks import ProjectChecks
 
 _ENDING = "-violation.sparql"
 _CHOSEN = re.compile(r"^SPARQL_VALIDATION_CHECKS[ \t]*([:+?]?)=((?:.*\\\n)*[^#\n]*)", re.MULTILINE)
-_ERROR = re.compile(r"^[ \t]*ERROR[ \t]+(\S+)", re.MULTILINE | re.IGNORECASE)
+_RULE = re.compile(r'^[ \t"]*(ERROR|WARN|INFO)[ \t,;"]+([^\s,;"]+)', re.MULTILINE | re.IGNORECASE)
 
 
 def find_checks(folder: Path, *, confined: bool) -> ProjectChecks:
@@ -19,14 +19,15 @@ def find_checks(folder: Path, *, confined: bool) -> ProjectChecks:
     files = {query_name(path): path for place in places for path in sorted(place.glob(f"*{_ENDING}"))}
     if (chosen := _chosen(folder)) is not None:
         files = {name: path for name, path in files.items() if name in chosen}
-    rules = _ERROR.findall(read_text(profile)) if (profile := folder / "profile.txt").is_file() else []
+    levels = _RULE.findall(read_text(profile)) if (profile := folder / "profile.txt").is_file() else []
+    rules = [rule for level, rule in levels if level.upper() == "ERROR"]
     for path in (folder / rule.removeprefix("file:") for rule in rules if rule.startswith("file:")):
         if not confined or path.resolve().is_relative_to(folder.resolve()):
             files[query_name(path)] = path
     queries = {name: read_text(path) for name, path in files.items() if path.is_file()}
     absent = [*(chosen or ()), *(query_name(Path(rule)) for rule in rules if rule.startswith("file:"))]
     absent = [name for name in dict.fromkeys(absent) if name not in queries and "$" not in name]
-    return ProjectChecks(queries, [rule for rule in rules if ":" not in rule] if rules else None, absent)
+    return ProjectChecks(queries, [rule for rule in rules if ":" not in rule] if levels else None, absent)
 
 
 def query_name(path: Path) -> str:
@@ -35,7 +36,7 @@ def query_name(path: Path) -> str:
 
 def read_text(path: Path) -> str:
     with naming(path):
-        return decode_text(read_bytes(path)).text.replace("\r\n", "\n")
+        return re.sub(r"\r\n?", "\n", decode_text(read_bytes(path)).text)
 
 
 def _chosen(folder: Path) -> list[str] | None:

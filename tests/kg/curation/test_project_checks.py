@@ -3,6 +3,7 @@
 import pytest
 
 from kg.errors import FileError, RefusedError
+from kg.formats.project_checks import find_checks
 from kg.model.proposal import Outcome
 from tests.cells import CELLS, NO_PLAIN_SOURCES, project
 from tests.support import accept, edit, set_setting
@@ -75,6 +76,19 @@ def test_robots_errors_apply_unless_the_projects_profile_says_otherwise(tmp_path
     assert edit(own, "label", "liver", "lung", old="liver").outcome is Outcome.COMMITTED
     assert edit(usual, "define", "neuron", "a cell.").outcome is Outcome.COMMITTED
     assert "“lowercase_definition”" in edit(own, "define", "neuron", "a cell.").reasons[0]
+
+
+@pytest.mark.parametrize(
+    ("profile", "errors"),
+    [
+        ("WARN\tduplicate_label\n", []),
+        ('"warn","missing_label"\r"error","duplicate_label"\r', ["duplicate_label"]),
+        ("Our notes.\n", None),
+    ],
+)
+def test_a_profile_names_the_errors_however_it_is_saved(tmp_path, profile, errors):
+    (tmp_path / "profile.txt").write_bytes(profile.encode())
+    assert find_checks(tmp_path, confined=True).report_errors == errors
 
 
 def test_a_limit_hides_no_new_row(tmp_path):
