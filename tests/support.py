@@ -48,6 +48,13 @@ def real_data(name):
     return DATA / name
 
 
+def real_project(name, folder):
+    """Unpacks it, and gives its edit file."""
+    shutil.unpack_archive(real_data(f"projects/{name}.tar.gz"), folder, filter="data")
+    [file] = folder.glob("*/src/ontology/*-edit.o??")
+    return file
+
+
 def propose(workspace, *words):
     return workspace.queue.propose(workspace.queue.claim(*words), "tester")
 

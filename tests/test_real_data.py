@@ -2,7 +2,6 @@
 
 import gzip
 import random
-import shutil
 
 import pytest
 import rdflib
@@ -19,7 +18,18 @@ from kg.model.axioms import Delta, Node, instances
 from kg.model.change import Change
 from kg.model.proposal import Outcome
 from learners.learning import learn
-from tests.support import accept, content, difference, edit, exported, propose, real_data, require_java, set_setting
+from tests.support import (
+    accept,
+    content,
+    difference,
+    edit,
+    exported,
+    propose,
+    real_data,
+    real_project,
+    require_java,
+    set_setting,
+)
 
 
 @pytest.fixture
@@ -165,9 +175,7 @@ def test_a_change_to_yso_is_written_as_skos(real, taught_yso, tmp_path, name):
 def test_a_new_concept_of_a_real_project_gets_its_owners_id_and_is_all_of_the_diff(
     tmp_path, project, owner, parent, numbers
 ):
-    shutil.unpack_archive(real_data(f"projects/{project}.tar.gz"), tmp_path, filter="data")
-    [file] = tmp_path.glob("*/src/ontology/*-edit.o??")
-    Workspace.import_file(file, tmp_path / "workspace")
+    Workspace.import_file(file := real_project(project, tmp_path), tmp_path / "workspace")
     set_setting(workspace := Workspace(tmp_path / "workspace"), "curation", id_owner=owner)
     workspace.editing.make(Change(AddConcept("new thing", workspace.show(parent).iri, "en")), workspace.local_user)
     before, (prefix, number) = file.read_text("utf-8"), workspace.show("new thing").curie.split(":")

@@ -48,8 +48,9 @@ def find_stems(names: Mapping[str, Collection[str]], labels: Iterable[tuple[Word
         for word in words:
             for end in range(_SHORTEST_STEM, len(word) - _SHORTEST_SUFFIX + 1):
                 before[word[end:]].update(iri for iri in stems.meant(word[:end]) if iri in classes)
-    for suffix in sorted(before, key=lambda suffix: (-len(before[suffix]), -len(suffix), suffix)):
+    common = (suffix for suffix, iris in before.items() if len(iris) >= _LEAST_STEMS)
+    for suffix in sorted(common, key=lambda suffix: (-len(before[suffix]), -len(suffix), suffix)):
         # Of "idectomy", "ectomy" and "tomy", the one that follows the most stems.
-        is_variant = any(suffix.endswith(other) or other.endswith(suffix) for other in stems.suffixes)
-        stems.suffixes += [suffix] * (len(before[suffix]) >= _LEAST_STEMS and not is_variant)
+        if not any(suffix.endswith(other) or other.endswith(suffix) for other in stems.suffixes):
+            stems.suffixes.append(suffix)
     return stems

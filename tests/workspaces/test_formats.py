@@ -6,14 +6,13 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from rdflib import Graph
-from rdflib.compare import isomorphic
+from pyoxigraph import RdfFormat
 
 from kg import Workspace
 from kg.operations.verification import verify
 from kg.storage.database import Database
 from kg.storage.journal.schema import MIGRATIONS, migrate
-from tests.support import accept, traces
+from tests.support import accept, canonical_graph, traces
 from tests.workspaces.make import HERE, contents
 
 
@@ -40,8 +39,8 @@ def test_a_stored_workspace_opens_whole_and_takes_new_work(version, how, cli, zo
         zipfile.ZipFile(HERE / f"format-{version}.zip").extractall("workspace")
     workspace, stored = Workspace("workspace"), json.loads((HERE / f"format-{version}.json").read_text("utf-8"))
     found = contents(workspace)
-    # Where an addition stands in the file is no part of what is stored.
-    assert isomorphic(*(Graph().parse(data=one.pop("export"), format="turtle") for one in (stored, found)))
+    for one in (stored, found):  # where an addition stands in the file is no part of what is stored
+        one["export"] = canonical_graph(one["export"], RdfFormat.TURTLE)
     if version < 3:  # its rejection joins the history
         assert found["history"].pop().items() >= {"kind": "rejection", "proposal": 3, "reason": "Too broad."}.items()
     assert as_far_as(stored, found) == stored

@@ -2,14 +2,13 @@
 
 import json
 import re
-import tarfile
 
 import pytest
 
 from kg import InputError, Workspace
 from kg.errors import RefusedError
 from tests.cells import CELLS, ORCID
-from tests.support import OBO, difference, edit, exported, import_again, real_data, set_setting
+from tests.support import OBO, difference, edit, exported, import_again, real_data, real_project, set_setting
 from tests.zoo import FILES, PREFIXES, THESAURUS, ZOO, ZOO_OBO
 
 ISSUE = "https://example.org/cells/issues/7"
@@ -215,9 +214,7 @@ def test_a_class_that_is_only_declared_is_no_concept(cells):
 
 
 def test_the_tutorials_term_takes_a_label_and_a_reference(tmp_path, cli):
-    with tarfile.open(real_data("projects/cl.tar.gz")) as archive:
-        archive.extractall(tmp_path, filter="data")
-    Workspace.import_file(tmp_path / "cl/src/ontology/cl-edit.owl", tmp_path / "workspace")
+    Workspace.import_file(real_project("cl", tmp_path), tmp_path / "workspace")
     set_setting(workspace := Workspace(tmp_path / "workspace"), "curation", id_range=[9900001, 9900099])
     said = cli("add", "fibroblast of thyroid gland", "--suggested", "--reference", "PMID:12345678").stdout
     assert said.startswith("Revision 2: “fibroblast of thyroid gland” is a kind of “fibroblast” (CL:9900001)")

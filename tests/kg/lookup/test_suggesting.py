@@ -2,15 +2,13 @@
 
 import json
 import random
-import tarfile
 
 import pytest
 
-from kg import Workspace
 from kg.formats.manchester.reader import read_expression
 from learners.learning import learn_patterns
 from tests.cells import PAIRS
-from tests.support import OBO, edit, real_data, sentences
+from tests.support import OBO, edit, sentences
 from tests.zoo import THESAURUS, ZOO
 
 
@@ -20,15 +18,6 @@ def test_a_label_gets_the_logical_definition_and_the_wording_of_its_pattern(cell
     assert found["definition"] == "Any fibroblast that is part of a thyroid gland."
     assert {one["label"] for one in found["parents"][:2]} == {"fibroblast", "cell of thyroid gland"}
     assert (found["relations"], cells.revision) == ([{"relation": "part-of", "object": OBO + "CELL_0000010"}], 1)
-
-
-def test_the_tutorials_term_is_completed_in_the_cell_ontology(tmp_path):
-    with tarfile.open(real_data("projects/cl.tar.gz")) as archive:
-        archive.extractall(tmp_path, filter="data")
-    Workspace.import_file(tmp_path / "cl/src/ontology/cl-edit.owl", tmp_path / "workspace")
-    found = Workspace(tmp_path / "workspace").suggest("fibroblast of thyroid gland")
-    assert found.equivalent_to == "fibroblast and 'part of' some UBERON:0002046"
-    assert found.definition == "A fibroblast that is part of the thyroid gland."
 
 
 def test_what_is_there_already_is_named_and_not_defined_again(cells):
