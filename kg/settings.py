@@ -84,6 +84,7 @@ class CheckSettings(_Table):
     """The table [checks]: which of the project's own checks the gate runs."""
 
     queries: list[str] = []  # further files, or patterns for them, relative to the source's folder
+    shapes: list[str] = []  # files of SHACL shapes, given in the same way
     skip: list[str] = []  # the names of queries and of ROBOT's rules
 
 

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from kg.curation.data import Data
 from kg.curation.decisions import Decisions
 from kg.curation.editing import Editing
 from kg.curation.history import History
@@ -26,11 +27,13 @@ from kg.lookup.annotation.mentions import Mentions
 from kg.lookup.annotation.recogniser import Mention
 from kg.lookup.concepts import Concepts
 from kg.lookup.description import ConceptDescription, DescribedConcept
+from kg.lookup.resources import Resources
 from kg.lookup.search.names import Match
 from kg.memory import without_collection
 from kg.model.change import Change
 from kg.model.concept import IS_A, SYNONYM, Edge
 from kg.model.names import normalise
+from kg.model.resources import ResourceKind
 from kg.model.vocabulary import NOTHING
 from kg.navigation.ontology import Ontology
 from kg.navigation.tree import Inferences, Tree, inferences
@@ -59,7 +62,8 @@ class Workspace:
     def __init__(self, path: StrPath = "workspace") -> None:
         self._folder = Folder(existing(Path(path)))
         self._current = Current(self._folder)
-        self.sparql = SparqlEndpoint(self._folder)
+        self.sparql = SparqlEndpoint(self._folder, self._current.individuals)
+        self.data = Data(self._current, self.sparql)
         self._annotator = Annotator(self._folder)
         self.path = self._folder.path
         self.cache = self._folder.derived
@@ -77,8 +81,8 @@ class Workspace:
         self.queue = Queue(self._current)
         self.decisions = Decisions(self._current)
         self.editing = Editing(self._current, self.decisions)
-        self.undoing = Undo(self._current, self.decisions, self.changes)
-        self.updating = Updating(self._current, self.sparql, self.editing, self.decisions)
+        self.undoing = Undo(self._current, self.decisions, self.changes, self.data)
+        self.updating = Updating(self._current, self.sparql, self.editing, self.decisions, self.data)
 
     @classmethod
     def create(cls, path: StrPath = "workspace") -> "Workspace":
@@ -155,6 +159,13 @@ class Workspace:
         return self._current.state.concepts
 
     @property
+    def resources(self) -> Resources:
+        """The names of everything that has a page."""
+        if not (resources := self._current.state.resources).is_data_indexed:
+            self._current.individuals.tables()
+        return resources
+
+    @property
     def languages(self) -> list[str]:
         """Those in which concepts have names, without regions."""
         return self._annotator.languages(self.concepts)
@@ -173,8 +184,18 @@ class Workspace:
         branch: str = "",
         retired: bool = False,
         offset: int = 0,
+        kind: str | None = None,
     ) -> list[Match]:
-        return self.concepts.search(text, language, limit, branch=branch, retired=retired, offset=offset)
+        """Concepts, properties, collections and individuals. `kind` keeps to one of those."""
+        return self.resources.search(
+            text,
+            language,
+            limit,
+            branch=branch,
+            retired=retired,
+            offset=offset,
+            kind=ResourceKind(kind) if kind else None,
+        )
 
     def show(self, name: str, language: str = "") -> DescribedConcept:
         return self.ontology.concept(name, language)
@@ -201,8 +222,8 @@ class Workspace:
         """
         return self._annotator.annotate(self.concepts, text, language, branch, longest=longest, rivals=rivals)
 
-    def tree(self, relation: str = IS_A, *, inferred: bool = False) -> Tree:
-        return Tree(self._current.state, relation, inferred=inferred)
+    def tree(self, relation: str = IS_A, *, inferred: bool = False, language: str = "") -> Tree:
+        return Tree(self._current.state.speaking(language), relation, inferred=inferred)
 
     def inferences(self, iri: str) -> Inferences:
         return inferences(self._current.state, iri)
@@ -225,9 +246,11 @@ class Workspace:
         """The gate's full verdict on a change, and its consequences, without making it."""
         return self.queue.check(claim)
 
-    def explain(self, subject: str, relation: str | None = None, target: str | None = None) -> Explanation:
+    def explain(
+        self, subject: str, relation: str | None = None, target: str | None = None, language: str = ""
+    ) -> Explanation:
         """Why this follows or, for a concept alone, why it is unsatisfiable."""
-        state = self._current.state
+        state = self._current.state.speaking(language)
         concepts, iri = state.concepts, state.concepts.resolve(subject)
         if relation is None and target is None:
             return explain_edge(state, Edge(iri, IS_A, NOTHING))

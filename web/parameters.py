@@ -1,6 +1,7 @@
 """A request's parameters, or a 400 that names the bad one."""
 
 import json
+import re
 import reprlib
 from enum import StrEnum
 from typing import Annotated, Any, TypeVar, get_args, get_origin
@@ -163,3 +164,8 @@ def _checked(name: str, kind: TypeAdapter[T], value: object) -> T:
         return kind.validate_python(value)
     except ValidationError as error:
         abort(400, _validation_message(error.errors()[0], name))
+
+
+def local_address(name: str) -> str | None:
+    """Only that of a page of this server."""
+    return wanted if re.fullmatch(rf"{re.escape(request.script_root)}/(?![/\\])[!-~]*", wanted := text(name)) else None

@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass, field
 
-from flask import current_app, g
+from flask import current_app, g, request
 
 from kg.concurrency import ConcurrencyLimit
 from kg.lookup.concepts import Concepts
+from kg.lookup.resources import Resources
+from kg.model.names import primary_language
+from kg.reasoning.state import State
 from kg.workspace import Workspace
 from web.consumers import Consumers
 from web.jobs.runner import Jobs
@@ -13,6 +16,7 @@ from web.server.commit_worker import CommitWorker
 from web.server.metrics import Metrics
 from web.server.site import Site
 
+LANGUAGE_COOKIE = "ontograft-language"
 _MOST_EXPLANATIONS = 2
 _WAIT_SECONDS = 1
 
@@ -44,8 +48,30 @@ def workspace() -> Workspace:
     return state().workspace
 
 
+def reading() -> State:
+    """The latest revision in the reader's language. It is found once a request, as a page has many labels."""
+    if "reading" not in g:
+        latest = workspace().state
+        g.reading = latest.speaking(_chosen(latest.concepts.label_languages()))
+    return g.reading  # type: ignore[no-any-return]
+
+
 def concepts() -> Concepts:
-    """Looked up once a request, since a page asks for hundreds of labels."""
-    if "concepts" not in g:
-        g.concepts = workspace().concepts
-    return g.concepts  # type: ignore[no-any-return]
+    return reading().concepts
+
+
+def resources() -> Resources:
+    if not (found := reading().resources).is_data_indexed:
+        reading().individuals.tables()
+    return found
+
+
+def language() -> str:
+    """The reader's. Empty for the ontology's own."""
+    return concepts().language
+
+
+def _chosen(languages: list[str]) -> str:
+    """The reader's own choice, or else the first of the browser's in which the ontology has labels."""
+    accepted = (primary_language(tag) for tag, quality in request.accept_languages if quality)
+    return next((tag for tag in (request.cookies.get(LANGUAGE_COOKIE), *accepted) if tag in languages), "")

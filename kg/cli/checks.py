@@ -10,7 +10,7 @@ from kg.cli.hints import COMMAND_LINE
 from kg.errors import InputError
 from kg.lookup.concepts import Concepts
 from kg.model.concept import Edge
-from kg.model.proposal import Consequences, Level
+from kg.model.proposal import Consequences, IndividualsAffected, Level
 from kg.reasoning.report import Check
 from kg.reasoning.verbaliser import Verbaliser
 from kg.workspace import Workspace
@@ -81,5 +81,18 @@ def consequence_lines(found: Consequences, concepts: Concepts, most: int) -> Ite
 
     if numbers := ", ".join(map(str, found.contradicts)):
         yield f"Contradicts proposal{'s' * (len(found.contradicts) > 1)} {numbers}."
+    yield from individual_lines(found.individuals, Verbaliser(concepts), most)
     yield from lines("Makes redundant:", found.redundant, len(found.redundant))
     yield from lines("Implies:", found.implied, found.implied_count)
+
+
+def individual_lines(found: IndividualsAffected, say: Verbaliser, most: int) -> Iterator[str]:
+    least = "at least " * found.is_partial
+    if found.broken:
+        yield f"Individuals that it breaks: {least}{found.broken_count:,}, such as {say.names(found.broken[:most])}."
+    for one in found.retyped[:most]:
+        sides = (("becomes", one.gained), ("is no longer", one.lost))
+        changes = " and ".join(f"{verb} {say.names(iris)}" for verb, iris in sides if iris)
+        yield f"Retypes: {say.name(one.iri)} {changes}."
+    if found.retyped_count > most:
+        yield f"Individuals that it retypes: {least}{found.retyped_count:,}."

@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kg.cli.common import BranchOption, JsonOption, LanguageOption, WorkspaceOption, answer, note
-from kg.lookup.concepts import Concepts, open_concepts
+from kg.lookup.concepts import Concepts
+from kg.lookup.resources import open_resources
 from kg.lookup.search.names import Match
 from kg.model.profile import Dialect
 from kg.model.reading import name_scopes
+from kg.model.resources import ResourceKind
 from kg.model.vocabulary import DEPRECATED, OBO_ID, REPLACING
 
 if TYPE_CHECKING:
@@ -22,12 +24,17 @@ def lookup(
     language: LanguageOption = None,
     branch: BranchOption = "",
     retired: Annotated[bool, typer.Option("--retired", help="Also retired concepts, with their replacements.")] = False,
+    kind: Annotated[ResourceKind | None, typer.Option(case_sensitive=False, help="Only those of this kind.")] = None,
     limit: Annotated[int, typer.Option(min=1, max=200)] = 20,
     as_json: JsonOption = False,
 ) -> None:
-    """Find concepts by label, synonym or identifier."""
-    concepts = open_concepts(workspace)
-    matches = concepts.search(text, language or "", limit, branch=branch, retired=retired)
+    """Find concepts, properties, collections and individuals by label, synonym or identifier."""
+    concepts, resources = open_resources(workspace)
+    if not resources.is_data_indexed:
+        from kg.workspace import Workspace
+
+        resources = Workspace(workspace).resources
+    matches = resources.search(text, language or "", limit, branch=branch, retired=retired, kind=kind)
     if not matches:
         note(f"No concept matches “{text}”.")
     for match in [] if retired else concepts.retired_matches(text):
@@ -36,7 +43,7 @@ def lookup(
 
 
 def show(concept: str, workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
-    """Show one concept, named by IRI, CURIE or label."""
+    """Show one concept, property, collection or individual, named by IRI, CURIE or label."""
     from kg.workspace import Workspace  # `lookup` starts without the store
 
     opened = Workspace(workspace)
@@ -48,7 +55,7 @@ def _line(match: Match, concepts: Concepts) -> str:
     line = f"{match.curie}  {match.label}" + f"  ({match.matched})" * (match.matched not in (match.label, match.curie))
     if replacement := match.replaced_by:
         return f"{line}  retired, replaced by {concepts.label(replacement)} ({concepts.prefixes.shorten(replacement)})"
-    return line + "  retired" * match.retired
+    return line + f"  [{match.kind}]" * (match.kind is not ResourceKind.CONCEPT) + "  retired" * match.retired
 
 
 def _describe(concept: "DescribedConcept", concepts: Concepts) -> Iterator[str]:

@@ -27,6 +27,7 @@ _CORE = {
     **{name: f"kg.cli.review:{name}" for name in ("proposals", "propose", "accept", "reject", "reopen")},
     **{name: f"kg.cli.lookup:{name}" for name in ("lookup", "show")},
     "annotate": "kg.cli.annotation:annotate",
+    "data": "kg.cli.data:data",
     "documents": "kg.cli.documents:documents",
     **{name: f"kg.cli.sparql:{name}" for name in ("query", "update")},
     **{name: f"kg.cli.maintenance:{name}" for name in ("backup", "restore", "verify", "publish")},

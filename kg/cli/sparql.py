@@ -40,8 +40,14 @@ def update(
     updated = opened.update(_given(text, file), opened.local_user, confirmed=confirmed)
     for warning in updated.warnings:
         note(f"Warning: {warning}")
-    made = f"Revision {updated.revision}. Axioms added: {updated.added:,}; removed: {updated.removed:,}."
-    answer(as_json, vars(updated), [made if updated.added or updated.removed else "Nothing had to change."])
+    made = [f"Axioms added: {updated.added:,}; removed: {updated.removed:,}."] * bool(updated.added or updated.removed)
+    if updated.triples_added or updated.triples_removed:
+        made.append(f"Triples of data added: {updated.triples_added:,}; removed: {updated.triples_removed:,}.")
+    answer(
+        as_json,
+        vars(updated),
+        [" ".join([f"Revision {updated.revision}.", *made]) if made else "Nothing had to change."],
+    )
 
 
 def _given(text: str | None, file: Path | None) -> str:

@@ -87,7 +87,7 @@ class Editing:
     def merge(self, duplicate: str, into: str, *, reason: str = "", tracker: str = "") -> Change:
         return self.change("merge", subject=duplicate, object=into, reason=reason, tracker=tracker)
 
-    def preview(self, change: Change, curator: str | None = None) -> Preview:
+    def preview(self, change: Change, curator: str | None = None, language: str = "") -> Preview:
         """With a curator, it also tells whether a new concept could get an ID."""
         state = self._current.state
         gate, planned = Gate(state), plan(whole := with_parents(change, state.folder.proposals), state)
@@ -98,15 +98,16 @@ class Editing:
         if planned.delta and change.kind in (Kind.CONCEPT, Kind.LOGICAL_DEFINITION) and can_define(state):
             with suppress(LimitError), state.logic() as logic:
                 found = position(logic.reasoner, change.operations[0].subject, *logic.changes_in(planned.delta))
-        return Preview(verdict, self.described(whole), found)
+        return Preview(verdict, self.described(whole, language), found)
 
-    def described(self, change: Change) -> Described:
+    def described(self, change: Change, language: str = "") -> Described:
         state = self._current.state
+        spoken = state.speaking(language)
         if _is_addition(change):
             if change.kind is Kind.CONCEPT:  # in another reading, its placeholder has the first label
                 change = change.renamed({change.edge.subject: placeholder(change.text, change.language)})
-            return Described([operation.sentence(state.concepts, done=False) for operation in change.operations], [])
-        return describe(plan(change, state).delta, state)
+            return Described([operation.sentence(spoken.concepts, done=False) for operation in change.operations], [])
+        return describe(plan(change, state).delta, spoken)
 
     def make(self, change: Change, curator: str, *, confirmed: bool = False, base: int | None = None) -> Decision:
         """Waits for the outcome. With `base`, it is withdrawn unless it commits on top of that revision."""

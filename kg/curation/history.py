@@ -63,6 +63,8 @@ class History:
 
     def undone_by(self, entry: Entry) -> int | None:
         """The revision that has taken it back, unless that has been undone in turn."""
+        if entry.kind is EntryKind.DATA:
+            return self._journal.undoing(entry.revision)
         later = [one for one in self._journal.entries_for(entry.proposal or 0) if one.revision > entry.revision]
         later = [one for one in later if one.kind is entry.kind or one.kind in _STANDING[entry.kind][0]]
         is_redone = later and later[-1].kind is entry.kind and all(one.undoes or one.repeats for one in later)
@@ -70,7 +72,7 @@ class History:
 
     def stands(self, entry: Entry) -> bool:
         if not entry.proposal or self.undone_by(entry):
-            return False
+            return entry.kind is EntryKind.DATA and not self.undone_by(entry)
         return self._proposals.status(entry.proposal) in _STANDING[entry.kind][1]
 
     def batch_of(self, entry: Entry) -> list[Entry]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from kg.curation.changes.planner import Plan, plan_revert
 from kg.curation.commit import outcome_of, record_revert
+from kg.curation.data import Data
 from kg.curation.decisions import Decisions, new_batch
 from kg.curation.history import History
 from kg.curation.validation.gate import Gate
@@ -21,7 +22,8 @@ _Targets = dict[int, Entry | None]  # proposals, newest decision first, each wit
 class Undo:
     """Restores the ontology and the queue to what they were before an entry or a decision."""
 
-    def __init__(self, current: Current, decisions: Decisions, history: History) -> None:
+    def __init__(self, current: Current, decisions: Decisions, history: History, data: Data) -> None:
+        self._data = data
         self._current = current
         self._decisions = decisions
         self._history = history
@@ -46,6 +48,8 @@ class Undo:
 
         if (entry := self._journal.entry(revision)).is_import:
             raise InputError(f"Revision {revision} is an import. To go back, import the earlier file.")
+        if entry.kind is EntryKind.DATA:
+            return [self._data.undo(entry, curator)]
         if entry.delta:
             self._decisions.commit_pending()
         if entry.kind in (EntryKind.REVERT, EntryKind.REOPENING):

@@ -1,13 +1,14 @@
-"""SPARQL Update: one change in the history, which passes the gate like any edit."""
+"""SPARQL Update: one change in the history, which passes the gate like any edit, and one for instance data."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from textwrap import shorten
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
 from kg.curation.changes.description import describe
 from kg.curation.changes.edits import UpdateAxioms
+from kg.curation.data import Data
 from kg.curation.decisions import Decisions
 from kg.curation.editing import Editing
 from kg.errors import BusyError, RefusedError, UncheckedError
@@ -36,22 +37,26 @@ class Updated:
     added: int  # axioms
     removed: int
     warnings: list[str]
+    triples_added: int = 0  # of instance data
+    triples_removed: int = 0
 
 
 class Updating:
     """Turns what an update would do to the store into a change."""
 
-    def __init__(self, current: Current, endpoint: SparqlEndpoint, editing: Editing, decisions: Decisions) -> None:
+    def __init__(
+        self, current: Current, endpoint: SparqlEndpoint, editing: Editing, decisions: Decisions, data: Data
+    ) -> None:
         self._current = current
         self._endpoint = endpoint
         self._editing = editing
         self._decisions = decisions
-        self._turn = FileLock(current.folder.derived / "update.lock", timeout=_WAIT_SECONDS)
+        self._data = data
 
     def update(self, text: str, curator: str, dataset: Dataset | None = None, *, confirmed: bool = False) -> Updated:
         """It holds up no other decision, and runs again if one commits first."""
         try:
-            with self._turn:
+            with self._data.turn.acquire(_WAIT_SECONDS):
                 for _ in range(_ATTEMPTS):
                     if updated := self._attempt(text, curator, dataset, confirmed):
                         return updated
@@ -61,10 +66,18 @@ class Updating:
 
     def _attempt(self, text: str, curator: str, dataset: Dataset | None, confirmed: bool) -> Updated | None:
         self._decisions.commit_pending()
-        folder, graphs = self._current.folder, self._endpoint.graphs()
-        revision, stored = graphs.snapshot.revision, graphs.difference(text, dataset, folder.derived / "update")
+        revision, effect = self._endpoint.difference(text, dataset, self._current.folder.derived / "update")
+        updated = self._change_axioms(effect.axioms, revision, curator, confirmed)
+        if not updated or not (changes := [*effect.data, *map(self._data.removal, sorted(effect.dropped))]):
+            return updated
+        made = self._data.record(changes, curator, "SPARQL update")
+        warnings = [*updated.warnings, *self._data.reason()]
+        return Updated(made.revision, updated.added, updated.removed, warnings, made.added, made.removed)
+
+    def _change_axioms(self, stored: Delta, revision: int, curator: str, confirmed: bool) -> Updated | None:
+        folder = self._current.folder
         if not stored:
-            return Updated(revision, 0, 0, [])
+            return Updated(folder.journal.revision_with_data, 0, 0, [])
         if (state := self._current.state).revision != revision:
             return None
         _require_editable(stored, state)

@@ -7,19 +7,21 @@ from functools import cached_property
 
 from kg.formats.rdf.graph import Graph
 from kg.formats.rdf.layout import namespace_of
-from kg.formats.rdf.triples import Triple, to_triples
+from kg.formats.rdf.triples import to_triples
 from kg.formats.source import SourceFile
 from kg.formats.syntaxes import TABLES, Syntax
 from kg.model import vocabulary as v
 from kg.model.axioms import TRUE, Axiom, Delta, instances
 from kg.model.concept import Facts
 from kg.model.conventions import Conventions, detect_conventions
+from kg.model.data import Triple
 from kg.model.declarations import PROPERTY_TYPES
 from kg.model.id_ranges import IdPolicy
 from kg.model.outline import Outline, declared_or_used, default_namespace, ontology_iri
 from kg.model.profile import Dialect, Profile, detect_profile
 from kg.model.project_checks import ProjectChecks
 from kg.model.reading import only_declared, read_facts
+from kg.model.resources import read_resources, resource_kinds
 
 _COMPONENT = re.compile(r"/(?:components/[^/]+|patterns/definitions\.\w+)$")
 _LABELLED = 10**9  # outweighs any number of other axioms
@@ -95,6 +97,11 @@ class Closure:
         if profile.dialect is Dialect.OBO:  # A project may add an axiom to a term whose import is missing.
             facts.imported |= {iri for iri in facts.unlabelled if not iri.startswith(profile.id_prefix)}
         return facts
+
+    def resources(self, facts: Facts, profile: Profile) -> Facts:
+        """The names of all else than the concepts."""
+        axioms = [*_stated(self.source), *self.imported_axioms]
+        return read_resources(resource_kinds(axioms, facts.concepts), axioms, profile)
 
     def conventions(self, facts: Facts, profile: Profile) -> Conventions:
         own = facts.concepts.keys() - facts.imported

@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from kg.formats.rdf.triples import Triple, to_triples
+from kg.formats.rdf.triples import to_triples
 from kg.formats.repairs import is_iri
 from kg.model.axioms import Axiom
+from kg.model.data import Triple
 
 # Relative IRIs resolve against this, so that they do not depend on where the file lies.
 BASE = "file:///ontology/"

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -16,11 +17,13 @@ from kg.formats.obo import reader as obo
 from kg.formats.owl import functional, owlxml
 from kg.formats.parsed import BASE, Parsed
 from kg.formats.rdf import jsonld, rdfxml, turtle
+from kg.formats.rdf.graph import Graph
 from kg.formats.spelling import UNIFORM, Spelling
 from kg.formats.syntaxes import TABLES, TURTLE_FAMILY, UNTAGGED, Syntax, detect
 from kg.formats.table.reader import TermTable
 from kg.memory import without_collection
 from kg.model.axioms import Text
+from kg.model.data import Triple
 from kg.model.vocabulary import XSD
 
 _READERS = {
@@ -36,11 +39,21 @@ _CAPITALISED_TAG = re.compile(
 _MERGE_CONFLICT = re.compile(rb"(?:\A|\n)<{7} ")
 
 
-def parse(content: bytes, syntax: Syntax, encoding: str | None = None) -> Parsed:
+def parse(content: bytes, syntax: Syntax, encoding: str | None = None, *, axioms: bool = True) -> Parsed:
+    """Without `axioms`, an RDF file gives only its triples."""
     with without_collection():
         if syntax in TABLES:
             return TermTable(content, f".{syntax}", encoding).parsed()
-        return turtle.read(content, TURTLE_FAMILY[syntax]) if syntax in TURTLE_FAMILY else _READERS[syntax](content)
+        parsed = turtle.read(content, TURTLE_FAMILY[syntax]) if syntax in TURTLE_FAMILY else _READERS[syntax](content)
+        if axioms and parsed.graphs is not None:
+            parsed.axioms = Graph(parsed.triples).axioms()
+        return parsed
+
+
+def require_short_terms(triples: Sequence[Triple]) -> None:
+    texts = [value for _, _, value in triples if isinstance(value, Text)]
+    if max(map(len, chain.from_iterable([*triples, *texts])), default=0) > MAX_TERM_CHARACTERS:
+        raise ContentError(TOO_LONG)
 
 
 @dataclass(frozen=True)
@@ -98,7 +111,4 @@ class SourceFile:
         with naming(self.path):
             if self.parsed.ambiguity:
                 raise ContentError(self.parsed.ambiguity)
-            triples = self.parsed.triples
-            texts = [value for _, _, value in triples if isinstance(value, Text)]
-            if max(map(len, chain.from_iterable(triples + texts))) > MAX_TERM_CHARACTERS:
-                raise ContentError(TOO_LONG)
+            require_short_terms(self.parsed.triples)

@@ -34,6 +34,7 @@ TURTLE_FAMILY = {
     Syntax.N_TRIPLES: RdfFormat.N_TRIPLES,
     Syntax.N_QUADS: RdfFormat.N_QUADS,
 }
+RDF_SYNTAXES = (*TURTLE_FAMILY, Syntax.RDF_XML, Syntax.JSON_LD, Syntax.FUNCTIONAL, Syntax.OWL_XML)
 TABLES = (Syntax.CSV, Syntax.TSV, Syntax.XLSX)
 UNTAGGED = (Syntax.OBO, *TABLES)  # their texts have no language tags
 EXTENSIONS = {
@@ -47,6 +48,13 @@ EXTENSIONS = {
     ".ofn": Syntax.FUNCTIONAL,
     ".owx": Syntax.OWL_XML,
     **{f".{syntax}": syntax for syntax in TABLES},
+}
+MEDIA_TYPES = {
+    **{form.media_type.partition(";")[0]: syntax for syntax, form in TURTLE_FAMILY.items()},
+    "application/x-turtle": Syntax.TURTLE,
+    "text/plain": Syntax.N_TRIPLES,
+    "application/rdf+xml": Syntax.RDF_XML,
+    "application/ld+json": Syntax.JSON_LD,
 }
 _COMMENTS = re.compile(rb"(?:\s++|#[^\r\n]*+)*+")
 _START = 1 << 20

@@ -1,8 +1,8 @@
 """Concepts by identifier, and what the ontology says about each."""
 
 import json
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Callable, Iterable
+from copy import copy
 from typing import TypeVar
 
 from kg.errors import InputError, NotFoundError
@@ -32,7 +32,7 @@ from kg.model.writing import as_written
 from kg.model.xrefs import refers_to
 from kg.storage.database import AMONG
 from kg.storage.derived.index import EXPRESSION, Index
-from kg.storage.indexed import IndexedFolder, existing
+from kg.storage.indexed import IndexedFolder
 
 Worded = TypeVar("Worded", Name, Definition)
 _PHRASES = {IS_A: "is a kind of", PART_OF: "is part of", RELATED_TO: "is related to", SYNONYM: "is also called"}
@@ -42,13 +42,33 @@ _LIVE = "EXISTS (SELECT 1 FROM concepts WHERE iri = concept AND NOT retired)"
 class Concepts:
     """Reads concepts, names and edges from the index."""
 
-    def __init__(self, index: Index, profile: Profile, prefixes: Prefixes) -> None:
+    def __init__(
+        self, index: Index, profile: Profile, prefixes: Prefixes, others: Callable[[], list["Concepts"]] = list
+    ) -> None:
+        self.others = others  # the indexes of what is no concept
+        self.language = ""  # of labels and definitions, unless another is asked for
         self.profile = profile
         self.prefixes = prefixes
         self._index = index
         self._db = index.db
         self.hierarchy = Hierarchy(index.db)
-        self.finder = NameSearch(index, prefixes, profile.language)
+        self.finder = NameSearch(index, prefixes)
+
+    @classmethod
+    def of(cls, folder: IndexedFolder) -> "Concepts":
+        profile, prefixes = folder.profile, Prefixes(folder.outline.prefixes)
+        stated, in_data = (cls(index, profile, prefixes) for index in (folder.resource_names, folder.individual_names))
+
+        def others() -> list[Concepts]:
+            return [stated, in_data] if folder.journal.data_revision and in_data._index.meta("revision") else [stated]
+
+        return cls(folder.index, profile, prefixes, others)
+
+    def speaking(self, language: str) -> "Concepts":
+        """For one reader."""
+        other = copy(self)
+        other.language = language
+        return other
 
     def __contains__(self, iri: object) -> bool:
         return iri in self._index
@@ -172,11 +192,27 @@ class Concepts:
         """In that language, if it has one in it."""
         if is_placeholder(iri):
             return label_of(iri)
-        for name in self._in(language, self.names_of(iri)) if language else ():
-            if name.scope == "label":
-                return name.text
-        query = "SELECT label FROM concepts WHERE iri = ?1 UNION ALL SELECT label FROM others WHERE iri = ?1 LIMIT 1"
-        return self._db.value(query, iri) or self.prefixes.shorten(iri)
+        if label := self._label_in(iri, language := language or self.language):
+            return label
+        if label := self._db.value("SELECT label FROM concepts WHERE iri = ?", iri):
+            return str(label)
+        labelled = (index for index in self.others() if iri in index and not index.is_unlabelled(iri))
+        label = next((index.label(iri, language) for index in labelled), None)
+        return label or self._db.value("SELECT label FROM others WHERE iri = ?", iri) or self.prefixes.shorten(iri)
+
+    def _label_in(self, iri: str, language: str) -> str | None:
+        names = self._in(language, self.names_of(iri)) if language else ()
+        return next((name.text for name in names if name.scope == "label"), None)
+
+    def is_unlabelled(self, iri: str) -> bool:
+        return bool(self._db.value("SELECT 1 FROM unlabelled WHERE iri = ?", iri))
+
+    def label_languages(self) -> list[str]:
+        """The main language, and then the others in which concepts have labels, without regions."""
+        tags = self._db.column("SELECT language FROM label_languages")
+        return list(
+            dict.fromkeys([primary_language(self.profile.language), *sorted(map(self.profile.language_of, tags))])
+        )
 
     def label_tagged(self, iri: str, tag: str) -> str | None:
         """Its label with this very tag. One without a tag counts as having the ontology's."""
@@ -184,7 +220,7 @@ class Concepts:
         return next((name.text for name in labels if (name.language or self.profile.language) == tag), None)
 
     def definition(self, iri: str, language: str = "") -> str | None:
-        if language and (found := self._in(language, self.definitions(iri))):
+        if (language := language or self.language) and (found := self._in(language, self.definitions(iri))):
             return found[0].text
         query = "SELECT text FROM definitions WHERE concept = ? ORDER BY language NOT LIKE ?, language != '', rowid"
         return self._db.value(query, iri, primary_language(self.profile.language) + "%")  # type: ignore[no-any-return]
@@ -228,7 +264,9 @@ class Concepts:
         return dict(self._db.execute("SELECT * FROM properties"))
 
     def property_label(self, iri: str) -> str | None:
-        return self._db.value("SELECT label FROM properties WHERE iri = ?", iri)  # type: ignore[no-any-return]
+        spoken = self.others()[0]._label_in(iri, self.language) if self.language else None
+        label: str | None = self._db.value("SELECT label FROM properties WHERE iri = ?", iri)
+        return label and (spoken or label)
 
     def sentence(self, change: Change, *, done: bool = False) -> str:
         """With `done`, as the history tells it. Of a new concept it gives the label and the place alone."""
@@ -341,13 +379,3 @@ class Concepts:
     def _edges(self, condition: str, *parameters: object) -> list[Edge]:
         rows = self._db.execute(f"SELECT subject, relation, object FROM edges {condition}", *parameters)
         return [Edge(*row) for row in rows]
-
-
-def open_concepts(path: Path) -> Concepts:
-    """For one question at the latest revision. `Workspace` also loads the reasoners and the store."""
-    folder = IndexedFolder(existing(path))
-    if not folder.is_index_current:
-        from kg.storage.folder import Folder
-
-        Folder(path).catch_up()
-    return Concepts(folder.index, folder.profile, Prefixes(folder.outline.prefixes))

@@ -1,8 +1,9 @@
 """All that the ontology says of a concept, beyond the index's facts. The store has it without reading the file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice, starmap
 from typing import NamedTuple
 
 from pyoxigraph import BlankNode, DefaultGraph, NamedNode, Store
@@ -14,9 +15,10 @@ from kg.formats.rdf.triples import triple_of
 from kg.lookup.concepts import Concepts
 from kg.lookup.entities import Entities
 from kg.model import vocabulary as v
-from kg.model.axioms import Axiom, Text, Value, iris_in, unwrapped
+from kg.model.axioms import Axiom, Text, Value, gist, iris_in, unwrapped
 from kg.model.concept import Concept, Edge
-from kg.model.names import words_of_identifier
+from kg.model.data import Triple
+from kg.model.names import fold, words_of_identifier
 from kg.model.outline import disjoint_classes
 from kg.model.reading import edges_in, is_logical_definition, name_scopes
 from kg.model.references import spelt_in
@@ -90,11 +92,15 @@ class WrittenAxiom(NamedTuple):
 class ConceptDescription:
     """One concept's axioms, sorted into logic and annotations."""
 
-    def __init__(self, iri: str, store: Store, concepts: Concepts, entities: Entities) -> None:
+    def __init__(
+        self, iri: str, store: Store, concepts: Concepts, entities: Entities, data: Sequence[Triple] = ()
+    ) -> None:
         self._iri, self._concepts, self._entities = iri, concepts, entities
-        node = NamedNode(iri)
+        self._store, node = store, NamedNode(iri)
         topics: list[Topic] = [(node, None), *_topics_referring(node, store)]
         axioms = Graph(sorted(map(triple_of, surroundings(store, topics, _DEFAULT)), key=repr)).axioms()
+        stated = {gist(axiom) for axiom in axioms} if data else set()
+        axioms += [one for one in starmap(Axiom, data) if gist(one) not in stated]
         self._own = sorted((axiom for axiom in axioms if axiom.subject == iri), key=lambda axiom: repr(axiom[1:3]))
         others = (one for one in axioms if one.subject != iri and iri in iris_in(one.subject, one.value))
         self._others = [one for one in others if not isinstance(one.subject, str) or iri in disjoint_classes(one)]
@@ -102,7 +108,9 @@ class ConceptDescription:
     @cached_property
     def logical(self) -> list[WrittenAxiom]:
         found = [axiom for axiom in self._own if axiom.predicate in FRAMES and axiom.value not in _CLASS_TYPES]
-        found = [axiom for axiom in found if not str(axiom.value).startswith(v.OWL) or axiom.predicate != v.TYPE]
+        found = [
+            axiom for axiom in found if not str(axiom.value).startswith((v.OWL, v.RDF)) or axiom.predicate != v.TYPE
+        ]
         found += [
             one
             for one in self._others
@@ -140,6 +148,27 @@ class ConceptDescription:
         values = (spelt_in(one, self._concepts.prefixes) or one.value for one in stating)
         return [iri for iri in values if isinstance(iri, str) and iri in self._concepts]
 
+    def subjects(self, predicate: str, limit: int | None = None) -> list[str]:
+        """The named things in the ontology that have this property to it."""
+        quads = self._store.quads_for_pattern(None, NamedNode(predicate), NamedNode(self._iri), _DEFAULT)
+        return sorted(quad.subject.value for quad in islice(quads, limit) if isinstance(quad.subject, NamedNode))
+
+    def members(self) -> list[str]:
+        """Of a collection: an ordered one's in their order, and the others by label."""
+        lists = (one.value for one in self._own if one.predicate == v.SKOS + "memberList")
+        stated = (iri for one in self._own if one.predicate == v.SKOS + "member" for iri in iris_in(one.value))
+        return list(dict.fromkeys([*iris_in(*lists), *sorted(stated, key=lambda iri: fold(self._concepts.label(iri)))]))
+
+    @property
+    def characteristics(self) -> list[str]:
+        """Of a property, such as "transitive property"."""
+        kinds = (str(one.value) for one in self._own if one.predicate == v.TYPE)
+        return [
+            words_of_identifier(v.local_name(kind)).lower()
+            for kind in kinds
+            if kind.startswith(v.OWL) and kind.endswith("Property")
+        ]
+
     def notes_on(self, text: str) -> list[Note]:
         """Those on the axiom that gives it this name or definition."""
         stating = (axiom for axiom in self.annotations if isinstance(axiom.value, Text) and axiom.value.value == text)
@@ -165,7 +194,11 @@ class ConceptDescription:
 
     def concept(self, language: str = "") -> DescribedConcept:
         return DescribedConcept(
-            **vars(self._concepts.get(self._iri, language)),
+            **vars(
+                next(one for one in (self._concepts, *self._concepts.others()) if self._iri in one).get(
+                    self._iri, language
+                )
+            ),
             equivalent_to=next((one.written for one in self.definitions), None),
             axioms=[one.text for one in self.logical],
             annotations=[

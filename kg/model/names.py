@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from kg.model.vocabulary import local_name
+
 WORD = re.compile(r"[^\W_]+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _SEPARATORS = re.compile(r"[\s\-\u2010-\u2015_,.;:/'’\"()\[\]]+")
@@ -52,3 +54,8 @@ def primary_language(tag: str) -> str:
 def words_of_identifier(identifier: str) -> str:
     """`BassClarinet` and `bass_clarinet` as words."""
     return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", identifier).replace("_", " ")
+
+
+def is_wordy(iri: str) -> bool:
+    """Whether it ends in words, and not in a number."""
+    return not any(character.isdigit() for character in local_name(iri))

@@ -67,6 +67,11 @@ class Profile(BaseModel):
             )
         return fields
 
+    @property
+    def definitions(self) -> tuple[str, ...]:
+        """The properties that give definitions."""
+        return (self.definition,)
+
     def language_of(self, tag: str) -> str:
         """Without region or script. A text without a tag is in the ontology's language."""
         return primary_language(tag or self.language)

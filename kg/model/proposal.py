@@ -1,7 +1,8 @@
 """Proposals, their evidence, and the verdicts and decisions on them."""
 
+import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -145,6 +146,27 @@ class Verdict:
 
 
 @dataclass(frozen=True)
+class Retyped:
+    """An individual, with the most specific classes that it would gain and lose."""
+
+    iri: str
+    gained: tuple[str, ...]
+    lost: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class IndividualsAffected:
+    """What a change would do to the individuals of the ontology and the data. The lists are the first of them."""
+
+    retyped: tuple[Retyped, ...] = ()
+    retyped_count: int = 0
+    broken: tuple[str, ...] = ()  # they would contradict the ontology
+    broken_count: int = 0
+    reason: str = ""  # why the first of them would
+    is_partial: bool = False  # not all were tried, so the counts are the least
+
+
+@dataclass(frozen=True)
 class Consequences:
     """The impact of a change, beyond what it says."""
 
@@ -152,12 +174,17 @@ class Consequences:
     implied_count: int = 0
     redundant: tuple[Edge, ...] = ()  # asserted edges that would follow from others
     contradicts: tuple[int, ...] = ()  # pending proposals that could then not be accepted
+    individuals: IndividualsAffected = IndividualsAffected()
 
     def as_json(self) -> dict[str, Any]:
         implied, redundant = (
             [Edge(*map(shown, edge))._asdict() for edge in edges] for edges in (self.implied, self.redundant)
         )
-        return {**vars(self), "implied": implied, "redundant": redundant, "contradicts": list(self.contradicts)}
+        individuals = json.loads(json.dumps(asdict(self.individuals)))
+        for one in individuals["retyped"]:
+            one["gained"] = list(map(shown, one["gained"]))
+        lists = {"implied": implied, "redundant": redundant, "contradicts": list(self.contradicts)}
+        return {**vars(self), **lists, "individuals": individuals}
 
 
 @dataclass(frozen=True)

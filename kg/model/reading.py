@@ -9,7 +9,7 @@ from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Combination, Delta, Node, Some, Text, Value, instances
 from kg.model.change import PLACEHOLDER
 from kg.model.concept import IS_A, PART_OF, RELATED_TO, Definition, Edge, Facts, Grouping, Link, LogicalDefinition, Name
-from kg.model.names import primary_language, words_of_identifier
+from kg.model.names import is_wordy, primary_language, words_of_identifier
 from kg.model.outline import disjoint_classes
 from kg.model.prefixes import Prefixes
 from kg.model.profile import Dialect, Profile
@@ -120,7 +120,7 @@ def read_facts(axioms: Sequence[Axiom], profile: Profile, known: Container[str] 
         if not labels[iri]:
             facts.unlabelled.add(iri)
         label = facts.concepts[iri] = _display_label(iri, labels[iri], profile)
-        if not any(_in_main_language(text, profile) for text in labels[iri]) and _is_wordy(iri):
+        if not any(_in_main_language(text, profile) for text in labels[iri]) and is_wordy(iri):
             facts.names.append(Name(iri, label, "", "label"))
     return facts
 
@@ -172,7 +172,7 @@ def _declared_concepts(axioms: Sequence[Axiom], profile: Profile) -> set[str]:
     labelled = {a.subject for a in axioms if a.predicate == profile.label}
     implied = {a.subject for a in subclassing} | ({a.value for a in subclassing} & labelled)
     found = instances(axioms, v.CLASS, v.RDFS + "Class") | {iri for iri in implied if isinstance(iri, str)}
-    return found - {v.THING, v.NOTHING} - {iri for iri in only_declared(found, axioms, profile) if not _is_wordy(iri)}
+    return found - {v.THING, v.NOTHING} - {iri for iri in only_declared(found, axioms, profile) if not is_wordy(iri)}
 
 
 def only_declared(classes: Iterable[str], axioms: Sequence[Axiom], profile: Profile) -> set[str]:
@@ -243,15 +243,11 @@ def _in_main_language(text: Text, profile: Profile) -> bool:
     return primary_language(text.language) in (primary_language(profile.language), "")
 
 
-def _is_wordy(iri: str) -> bool:
-    return not any(character.isdigit() for character in v.local_name(iri))
-
-
 def _display_label(iri: str, labels: Sequence[Text], profile: Profile) -> str:
     """A label in the main language, else the words of a readable IRI, else any label."""
     for text in labels:
         if _in_main_language(text, profile):
             return text.value
-    if _is_wordy(iri):
+    if is_wordy(iri):
         return words_of_identifier(v.local_name(iri))
     return labels[0].value if labels else v.local_name(iri)

@@ -34,7 +34,16 @@ class Ontology:
     def concept(self, name: str, language: str = "") -> DescribedConcept:
         """With a language, its names and synonyms are only those in it."""
         state = self._current.state
-        return state.description(state.concepts.resolve(name)).concept(language)
+        return state.description(state.resources.resolve(name)).concept(language)
+
+    def instances(self, name: str, *, language: str = "", limit: int | None = None, offset: int = 0) -> Page[Term]:
+        """The individuals of the ontology and the data that belong to the concept, stated or inferred."""
+        state, tables = self._current.state, self._current.individuals.tables()
+        iri, resources = state.concepts.resolve(name), state.resources
+        _require_unsigned(limit, offset)
+        found = tables.instances(iri, -1 if limit is None else limit, offset)
+        terms = [Term(one, state.concepts.prefixes.shorten(one), resources.label(one, language)) for one in found]
+        return Page(terms, tables.count_instances(iri), offset, self._current.folder.journal.revision_with_data)
 
     def associations(
         self,
@@ -124,6 +133,10 @@ class _Revision(NamedTuple):
         return Statement(subject, edge.relation, target, not self.concepts.states(edge), sentence)
 
     def page(self, found: Sequence[S], describe: Callable[[S], T], limit: int | None, offset: int) -> Page[T]:
-        if min(limit or 0, offset) < 0:
-            raise InputError(f"limit and offset cannot be negative, and are {limit} and {offset}.")
+        _require_unsigned(limit, offset)
         return Page(list(map(describe, found[offset:][:limit])), len(found), offset, self.relatives.state.revision)
+
+
+def _require_unsigned(limit: int | None, offset: int) -> None:
+    if min(limit or 0, offset) < 0:
+        raise InputError(f"limit and offset cannot be negative, and are {limit} and {offset}.")

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from kg.model.concept import IS_A, PART_OF, Edge
+from kg.model.names import fold
 from kg.reasoning.state import State
 from kg.reasoning.taxonomy import Taxonomy
 from kg.reasoning.unsatisfiable import unsatisfiable
@@ -41,9 +42,11 @@ class Tree:
 
     def page(self, iri: str | None, limit: int, offset: int = 0) -> tuple[list[str], int]:
         """Some of its children by label, or with no IRI some of the roots, and how many there are."""
-        if iri and not self.inferred:
+        if iri and not self.inferred and not self._state.concepts.language:
             return self._asserted.children(iri, self.relation, limit, offset), self._asserted.size(iri, self.relation)
         children = self._all_children(iri)
+        if self._state.concepts.language:
+            children.sort(key=lambda child: fold(self._state.concepts.label(child)))
         return children[offset : offset + limit], len(children)
 
     def way_to(self, iri: str) -> list[str]:
@@ -54,6 +57,8 @@ class Tree:
 
     def nodes(self, parent: str | None, iris: Sequence[str]) -> list[TreeNode]:
         described = self._asserted.described(iris, self.relation)
+        if self._state.concepts.language:
+            described = [node._replace(label=self._state.concepts.label(node.iri)) for node in described]
         if not self.inferred:
             return [
                 TreeNode(iri, label, size > 0, size, False, iri in self._unsatisfiable)
@@ -72,6 +77,8 @@ class Tree:
         return unsatisfiable(self._state)
 
     def _all_children(self, iri: str | None) -> list[str]:
+        if iri and not self.inferred:
+            return self._asserted.children(iri, self.relation)
         if iri:
             with self._taxonomy() as taxonomy:
                 return self._asserted.by_label(taxonomy.children(iri))

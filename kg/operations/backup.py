@@ -12,9 +12,10 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from kg.errors import FileError, LimitError, StorageError
 from kg.files import replacing, sync
-from kg.operations.journal_copy import copy_journal, faults_of_journal, read_transaction
+from kg.operations.journal_copy import copy_journal, faults_of_journal
 from kg.operations.scratch import scratch
 from kg.reasoning.state import Current
+from kg.storage.database import read_transaction
 from kg.storage.folder import Folder
 from kg.storage.indexed import JOURNAL
 from kg.storage.journal.revisions import Journal
@@ -58,7 +59,7 @@ def _copy_what_changes(folder: Folder, copy: Path) -> int:
     if faults := faults_of_journal(copy / JOURNAL, folder.path):
         raise StorageError(f"{faults[0]} No backup was made. Keep the earlier ones.")
     with read_transaction(copy / JOURNAL) as journal:
-        return Journal(journal, folder.path).revision
+        return Journal(journal, folder.path).revision_with_data
 
 
 def _files_in(workspace: Path) -> Iterator[Path]:
@@ -95,7 +96,7 @@ def restore(file: Path, path: Path) -> BackupResult:
     folder = Folder(path)
     if folder.journal.revision:
         Current(folder).prepare()
-    return BackupResult(path, folder.journal.revision)
+    return BackupResult(path, folder.journal.revision_with_data)
 
 
 def _unpack(file: Path, folder: Path) -> None:

@@ -1,26 +1,17 @@
 """Copying what a workspace is made from, while other processes change it."""
 
 import sqlite3
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Callable
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 from kg.errors import FileError
-from kg.storage.database import Database
+from kg.storage.database import Database, read_transaction
 from kg.storage.folder import Folder
 from kg.storage.indexed import JOURNAL
 from kg.storage.journal.revisions import Journal
 from kg.storage.journal.schema import format_of
-
-
-@contextmanager
-def read_transaction(path: Path) -> Iterator[Database]:
-    """The database as it is on entry. It holds up no writer."""
-    database = Database(path)
-    with closing(database.connection):
-        database.execute("BEGIN")
-        database.column("SELECT 1 FROM sqlite_schema")  # a transaction begins with its first read
-        yield database
+from kg.storage.journal.sources import Sources
 
 
 def copy_database(database: Database, target: Path) -> None:
@@ -36,6 +27,13 @@ def copy_journal(folder: Folder, target: Path, meanwhile: Callable[[], object] =
             (target / folder.settings_file.path.name).write_bytes(folder.settings_file.content())
             meanwhile()
         copy_database(journal, target / JOURNAL)
+
+
+def working_copy(folder: Folder, target: Path, meanwhile: Callable[[], object] = lambda: None) -> Folder:
+    """A workspace of its own, with nothing derived yet."""
+    copy_journal(folder, target, meanwhile)
+    Sources(target).folder.symlink_to(folder.journal.sources.folder)
+    return Folder(target)
 
 
 def faults_of_journal(file: Path, workspace: Path, name: object = None) -> list[str]:

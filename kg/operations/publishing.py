@@ -8,8 +8,10 @@ from pyoxigraph import DefaultGraph, NamedNode, RdfFormat, Store
 
 from kg.errors import InputError, RemoteError
 from kg.operations.graph_store_client import DEFAULT, GraphStoreClient
+from kg.operations.journal_copy import working_copy
 from kg.operations.scratch import scratch
 from kg.progress import SILENT, Progress
+from kg.reasoning.individuals.index import IndividualIndex
 from kg.sparql.reasoned import ReasonedView
 from kg.storage.derived.snapshot import Snapshot
 from kg.storage.folder import Folder
@@ -63,9 +65,12 @@ def graph_names(ontology: str | None, asserted: str | None, reasoned: str | None
 
 
 def publish(folder: Folder, to: GraphStoreClient, names: dict[str, str], progress: Progress = SILENT) -> Publication:
-    """Both are of one revision. It stops at the first failure."""
+    """Both are of one revision, and without the instance data. It stops at the first failure."""
     with scratch(folder.derived, "publish") as temporary:
-        view, sent = ReasonedView(folder), list[PublishedGraph]()
+        if folder.journal.data_revision:
+            folder = working_copy(folder, temporary)
+            folder.data.erase()
+        view, sent = ReasonedView(folder, IndividualIndex(folder)), list[PublishedGraph]()
         while (asserted := folder.snapshot()).revision != (reasoned := view.snapshot()).revision:
             pass
         for name, snapshot in progress.track([("asserted", asserted), ("reasoned", reasoned)], "Publishing"):

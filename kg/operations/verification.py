@@ -11,15 +11,16 @@ from pyoxigraph import Store
 from kg.errors import DiskFullError
 from kg.operations import fingerprints
 from kg.operations.fingerprints import Difference, Fingerprints
-from kg.operations.journal_copy import copy_journal, faults_of_journal, read_transaction
+from kg.operations.journal_copy import faults_of_journal, working_copy
 from kg.operations.scratch import scratch
 from kg.progress import SILENT, Progress
 from kg.reasoning.state import Current
+from kg.sparql.data_view import AssertedView
 from kg.sparql.reasoned import ReasonedView
+from kg.storage.database import read_transaction
 from kg.storage.failures import explained
 from kg.storage.folder import Folder
 from kg.storage.indexed import JOURNAL
-from kg.storage.journal.sources import Sources
 
 
 @dataclass
@@ -67,9 +68,7 @@ def _compare(folder: Folder, temporary: Path, result: Verification) -> None:
                 found.append(("The store", "triples", lambda: _fingerprints_at(temporary / "working")))
                 found.append(("The readers' snapshot", "triples", lambda: _fingerprints_at(snapshot.path)))
 
-        copy_journal(folder, temporary, hold)
-        Sources(temporary).folder.symlink_to(folder.journal.sources.folder)
-        fresh = Folder(temporary)
+        fresh = working_copy(folder, temporary, hold)
         for database in (fresh.database, fresh.index.db):
             held.callback(database.connection.close)
         result.revision = fresh.catch_up()
@@ -121,4 +120,5 @@ def _rebuild(folder: Folder, result: Verification) -> None:
         folder.discard_derived()
         current.reasoner_cache.discard()
         current.prepare()
-    ReasonedView(folder).discard()
+    for view in (current.individuals, AssertedView(folder), ReasonedView(folder, current.individuals)):
+        view.discard()

@@ -15,7 +15,7 @@ from kg.storage.derived.table_cache import TableCache, keep
 from kg.storage.folder import Folder
 
 # Raise it whenever formulas, rules or rows change: the file is then made again.
-_VERSION = 2
+_VERSION = 3
 # Changes that are not in the file are made again by each command. When they reach this many atoms, it is renewed.
 _MOST_REPLAYED = 10_000
 

@@ -1,6 +1,6 @@
 """Logical axioms as the reasoners take them: plain tuples in the shape of the functional syntax."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from kg.formats.owl import structure as owl
@@ -31,6 +31,11 @@ _LOGICAL_TYPES = {v.THING, v.NOTHING, *NODE_AXIOMS, *(kind for kind, _ in owl.CH
 _BUILT_IN_PROPERTIES = {f"{v.OWL}{end}{kind}Property" for end in ("top", "bottom") for kind in ("Object", "Data")}
 _VOCABULARIES = (*v.BUILT_IN, v.SWRL)
 _DATA_RANGES = (v.XSD, v.RDF, v.RDFS + "Literal")
+_RDFS_AXIOMS = {
+    v.SUBPROPERTY_OF: "SubObjectPropertyOf",
+    v.DOMAIN: "ObjectPropertyDomain",
+    v.RANGE: "ObjectPropertyRange",
+}
 _NO_CLASSES = (v.RDFS + "Resource", v.RDFS + "Class", v.CLASS)
 
 
@@ -52,6 +57,11 @@ def edge_of(formula: Formula, profile: Profile) -> Edge | None:
     if above[0] == SOME and isinstance(above[1], str) and isinstance(above[2], str):
         return Edge(subject, PART_OF if above[1] == profile.part_of else above[1], above[2])
     return None
+
+
+def is_about_individuals(formula: Formula) -> bool:
+    """An assertion, or an axiom on properties. A class axiom is for the EL reasoner alone."""
+    return any(word in formula[0] for word in ("Propert", "Assertion", "Individual"))
 
 
 def parts_of(expression: Expression) -> Iterator[Any]:
@@ -112,6 +122,16 @@ class FormulaTranslator:
             edges = (edge for link in links for edge in edges_stated(*link, self._profile))  # type: ignore[arg-type]
             formulas += [formula for edge in edges if (formula := formula_of(edge, self._profile))]
         return formulas
+
+    def of_plain_properties(self, axioms: Iterable[Axiom]) -> list[Formula]:
+        """What RDFS says of properties that OWL would take for annotations, as nothing declares their kind."""
+        return [
+            (_RDFS_AXIOMS[predicate], subject, value)
+            for subject, predicate, value, _ in axioms
+            if predicate in _RDFS_AXIOMS and isinstance(subject, str) and isinstance(value, str)
+            if not value.startswith(v.BUILT_IN) or value == v.LABEL
+            if not self._writer.kind_of(subject) and not self._formula((subject, predicate, value), 0)
+        ]
 
     def _formula(self, statement: tuple[Value, str, Value], scope: int) -> Formula | None:
         subject, predicate, value = statement

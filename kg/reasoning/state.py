@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence, Set
 from contextlib import AbstractContextManager, suppress
+from copy import copy
 from functools import cached_property
 
 from pyoxigraph import Store
@@ -11,17 +12,18 @@ from kg.formats.closure import Closure
 from kg.lookup.concepts import Concepts
 from kg.lookup.description import WORDINGS, ConceptDescription
 from kg.lookup.entities import Entities
+from kg.lookup.resources import Resources
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Text, Value, iris_in
 from kg.model.concept import Edge
 from kg.model.conventions import Conventions
 from kg.model.outline import declared_or_used
-from kg.model.prefixes import Prefixes
 from kg.reasoning.cache import ReasonerCache
 from kg.reasoning.dl.hermit import Hermit
 from kg.reasoning.el.causes import root_causes
 from kg.reasoning.el.explaining import follows
 from kg.reasoning.formulas import Formula, formula_of
+from kg.reasoning.individuals.index import IndividualIndex
 from kg.reasoning.logic import Logic
 from kg.reasoning.skos_relations import PROPERTIES, SkosRelations
 from kg.reasoning.verbaliser import Verbaliser
@@ -30,20 +32,35 @@ from kg.storage.derived.axiom_index import Axioms
 from kg.storage.derived.snapshot import Snapshot
 from kg.storage.folder import Folder
 
+_MOST_DESCRIBED = 1000  # triples of data about one individual
+
 
 class State:
     """One revision's concepts, axioms and logic. It changes nothing, and judges nothing."""
 
-    def __init__(self, folder: Folder, revision: int, reasoner_cache: ReasonerCache) -> None:
+    def __init__(
+        self, folder: Folder, revision: int, reasoner_cache: ReasonerCache, individuals: IndividualIndex
+    ) -> None:
         self.folder = folder
         self.revision = revision
         self.outline = folder.outline
         self.profile = folder.profile
-        self.concepts = Concepts(folder.index, self.profile, Prefixes(self.outline.prefixes))
-        self.say = Verbaliser(self.concepts)
-        self.entities = Entities(self.concepts, folder.index, frozenset(self.outline.declared_properties))
+        self._name_by(Concepts.of(folder))
+        self.individuals = individuals
         self._reasoner_cache = reasoner_cache
-        self._opened: tuple[Snapshot, Store] | None = None
+        self._opened: list[tuple[Snapshot, Store]] = []  # shared with its copies
+
+    def _name_by(self, concepts: Concepts) -> None:
+        self.concepts, self.say, self.resources = concepts, Verbaliser(concepts), Resources(self.folder, concepts)
+        self.entities = Entities(concepts, self.folder.index, frozenset(self.outline.declared_properties))
+
+    def speaking(self, language: str) -> "State":
+        """With labels in a reader's language. It is for showing, and never for what is stored."""
+        if self.profile.language_of(language) == self.profile.language_of(""):
+            return self
+        other = copy(self)
+        other._name_by(self.concepts.speaking(language))
+        return other
 
     @property
     def conventions(self) -> Conventions:
@@ -54,10 +71,11 @@ class State:
         return self.folder.axiom_index.current()
 
     def description(self, iri: str) -> ConceptDescription:
-        if not (opened := self._opened) or not opened[0].is_present:  # opening takes longer than any description
-            snapshot = self.folder.snapshot()
-            opened = self._opened = snapshot, Store.read_only(str(snapshot.path))
-        return ConceptDescription(iri, opened[1], self.concepts, self.entities)
+        if not self._opened or not self._opened[0][0].is_present:  # opening takes longer than any description
+            self._opened[:] = [(snapshot := self.folder.snapshot(), Store.read_only(str(snapshot.path)))]
+        is_in_data = iri not in self.concepts and self.folder.journal.data_revision
+        data = self.individuals.tables().about(iri, stated=True, limit=_MOST_DESCRIBED) if is_in_data else []
+        return ConceptDescription(iri, self._opened[0][1], self.concepts, self.entities, data)
 
     def subsets(self) -> list[str]:
         return sorted(
@@ -137,6 +155,7 @@ class Current:
     def __init__(self, folder: Folder) -> None:
         self.folder = folder
         self.reasoner_cache = ReasonerCache(folder)
+        self.individuals = IndividualIndex(folder)
         self._state: State | None = None
         self._settings: Settings | None = None  # that the state was last checked against
 
@@ -162,7 +181,7 @@ class Current:
             return state
         revision = self.folder.catch_up_index()
         if state is None or (state.revision, state.profile) != (revision, self.folder.profile):
-            state = self._state = State(self.folder, revision, self.reasoner_cache)
+            state = self._state = State(self.folder, revision, self.reasoner_cache, self.individuals)
         self._settings = settings
         return state
 

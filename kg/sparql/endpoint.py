@@ -3,7 +3,7 @@
 import hashlib
 import re
 import shutil
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,14 +17,27 @@ from kg.errors import FileError, InputError
 from kg.formats.parsed import BASE
 from kg.model.axioms import Delta
 from kg.model.vocabulary import OBO, STANDARD_PREFIXES
+from kg.reasoning.individuals.index import IndividualIndex
 from kg.settings import Settings
-from kg.sparql.messages import Dataset, Dump, Query, QueryResult, Request, Row, Trial, Update, WorkerContext
+from kg.sparql.data_view import AssertedView
+from kg.sparql.messages import (
+    Dataset,
+    Dump,
+    Query,
+    QueryResult,
+    Request,
+    Row,
+    Trial,
+    Update,
+    UpdateEffect,
+    WorkerContext,
+)
 from kg.sparql.pool import WAIT_SECONDS, PendingRequest, QueryPool
 from kg.sparql.reasoned import ReasonedView
 from kg.storage.derived.snapshot import Snapshot
 from kg.storage.folder import Folder
 
-_MOST_WAITING = 16  # requests, for the reasoned view to catch up
+_MOST_WAITING = 16  # requests, for a view to catch up
 _VARYING = re.compile(r"(now|rand|uuid|bnode)\s*[(#]|service", re.IGNORECASE)
 
 
@@ -78,15 +91,15 @@ class GraphView:
                 draft.unlink(missing_ok=True)
         return file.open("rb")
 
-    def difference(self, update: str, dataset: Dataset | None, scratch: Path) -> Delta:
-        """What the update would do, with literals as the store spells them. Nothing else may use `scratch`."""
-        self._check(update, dataset)
-        shutil.rmtree(scratch, ignore_errors=True)  # left by a crash
+    def difference(self, update: Update) -> UpdateEffect:
+        """With literals as the store spells them. Nothing else may use its `scratch`."""
+        self._check(update.text, update.dataset)
+        shutil.rmtree(update.scratch, ignore_errors=True)  # left by a crash
         try:
-            delta: Delta = self._ask(Update(update, dataset, str(scratch)))
-            return delta
+            found: UpdateEffect = self._ask(update)
+            return found
         finally:
-            shutil.rmtree(scratch, ignore_errors=True)
+            shutil.rmtree(update.scratch, ignore_errors=True)
 
     def new_rows(self, queries: dict[str, str], delta: Delta | None) -> dict[str, list[Row] | str]:
         """Those that each query would gain, or without a delta all that it has. A text says why one could not run."""
@@ -111,12 +124,12 @@ class GraphView:
 class SparqlEndpoint:
     """Hands out the asserted or the reasoned view of the latest revision."""
 
-    def __init__(self, folder: Folder, pool: QueryPool | None = None) -> None:
-        self.reasoned = ReasonedView(folder)
+    def __init__(self, folder: Folder, individuals: IndividualIndex, pool: QueryPool | None = None) -> None:
+        self.asserted, self.reasoned = AssertedView(folder), ReasonedView(folder, individuals)
         self._folder = folder
         self._pool = pool or QueryPool()
         self._latest: dict[bool, GraphView] = {}
-        self._waiting = ConcurrencyLimit(_MOST_WAITING, WAIT_SECONDS, "The reasoned view is being brought up to date.")
+        self._waiting = ConcurrencyLimit(_MOST_WAITING, WAIT_SECONDS, "The view is being brought up to date.")
 
     @property
     def prefixes(self) -> dict[str, str]:
@@ -126,23 +139,33 @@ class SparqlEndpoint:
     def graphs(self, *, reasoned: bool = False) -> GraphView:
         if known := self.cached(reasoned=reasoned):
             return known
+        with self._waiting if reasoned or self._folder.journal.data_revision else nullcontext():
+            snapshot = (self.reasoned if reasoned else self.asserted).snapshot()
+        graphs = self._latest[reasoned] = self._over(snapshot, reasoned)
+        return graphs
+
+    def ontology(self) -> GraphView:
+        """Without the data."""
+        return self._over(self._folder.snapshot(), False)
+
+    def difference(self, update: str, dataset: Dataset | None, scratch: Path) -> tuple[int, UpdateEffect]:
+        """What the update would do at the ontology's latest revision, which comes first."""
+        asserted, ontology = self.asserted.snapshots()
+        request = Update(update, dataset, str(scratch), str(ontology.path), self._folder.data.names(asserted.revision))
+        return ontology.revision, self._over(asserted, False).difference(request)
+
+    def _over(self, snapshot: Snapshot, view: int) -> GraphView:
         settings = self._folder.settings
-        snapshot, limits = self._reasoned_snapshot() if reasoned else self._folder.snapshot(), settings.limits
         context = WorkerContext(
             *(str(snapshot.path), self._folder.outline.iri, BASE, self.prefixes, settings.network.remote_hosts),
-            *(limits.query_seconds, int(limits.result_mb * 1e6), limits.update_triples),
+            *(settings.limits.query_seconds, int(settings.limits.result_mb * 1e6), settings.limits.update_triples),
         )
-        graphs = self._latest[reasoned] = GraphView(snapshot, settings, context, reasoned, self._pool)
-        return graphs
+        return GraphView(snapshot, settings, context, view, self._pool)
 
     def cached(self, *, reasoned: bool) -> GraphView | None:
         """The latest, if nothing has changed since it was last asked for."""
         known = self._latest.get(reasoned)
-        if known and known.snapshot.revision == self._folder.journal.revision and known.snapshot.is_present:
+        if known and known.snapshot.revision == self._folder.journal.revision_with_data and known.snapshot.is_present:
             with suppress(FileError):  # which `graphs` reports
                 return known if known.settings is self._folder.settings else None
         return None
-
-    def _reasoned_snapshot(self) -> Snapshot:
-        with self._waiting:
-            return self.reasoned.snapshot()

@@ -10,16 +10,14 @@ from kg.errors import InputError
 from kg.sparql.lexer import SparqlToken, blanked, prologue, resolve, tokens
 from kg.sparql.messages import Dataset, WorkerContext
 
-_RDFLIBS_DEFAULT = "urn:x-rdflib:default"  # its SPARQLStore sends this
+RDFLIBS_DEFAULT = "urn:x-rdflib:default"  # its SPARQLStore sends this
 _FROM, _GRAPH = re.compile("from", re.IGNORECASE), re.compile("graph", re.IGNORECASE)
 
 
 def graph_called(iri: str, store: Store, context: WorkerContext) -> NamedNode | DefaultGraph:
     """The ontology's IRI stands for all of it, unless the file has a graph of that name."""
     graph = NamedNode(iri)
-    return (
-        DefaultGraph() if iri in (context.name, _RDFLIBS_DEFAULT) and not store.contains_named_graph(graph) else graph
-    )
+    return DefaultGraph() if iri in (context.name, RDFLIBS_DEFAULT) and not store.contains_named_graph(graph) else graph
 
 
 def is_ontology(iri: str, store: Store, context: WorkerContext) -> bool:

@@ -70,9 +70,10 @@ def _calls(text: str, context: WorkerContext, keywords: Container[str]) -> Itera
             target = found[place + 1 : place + 2 + is_silent][-1]
             iri = resolve(target, prologue(found[:place]), context) or target.text
             require_allowed(keyword.word, iri, context)
-            if keyword.word == "LOAD" and "INTO" in (token.word for token in found[place + 2 : place + 3 + is_silent]):
-                raise InputError("LOAD adds to the default graph, which is the ontology. Leave out INTO.")
-            yield _Call(keyword, is_silent, iri, target.end)
+            end, rest = target.end, found[place + 2 + is_silent : place + 5 + is_silent]
+            if keyword.word == "LOAD" and [token.word for token in rest[:-1]] == ["INTO", "GRAPH"] and rest[-1].is_iri:
+                end = rest[-1].end
+            yield _Call(keyword, is_silent, iri, end)
 
 
 def _with(text: str, calls: Sequence[_Call], keywords: Mapping[str, str]) -> str:

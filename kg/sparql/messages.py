@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from kg.model.axioms import Delta
+    from kg.model.data import GraphChange
 
 JSON_RESULTS = "application/sparql-results+json"
 TABLE_TYPES = (JSON_RESULTS, "application/sparql-results+xml", "text/csv", "text/tab-separated-values")
@@ -53,6 +54,16 @@ class Update(NamedTuple):
     text: str
     dataset: Dataset | None
     scratch: str  # a folder to try it in
+    ontology: str  # the snapshot without the data
+    data_graphs: frozenset[str]
+
+
+class UpdateEffect(NamedTuple):
+    """What an update would do."""
+
+    axioms: "Delta"
+    data: "list[GraphChange]"
+    dropped: frozenset[str] = frozenset()  # graphs of data that go whole, whatever their size
 
 
 class Trial(NamedTuple):

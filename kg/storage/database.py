@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -94,3 +94,13 @@ class Database:
         with self.connection:  # outermost, so that Ctrl-C leaves no transaction open
             self.execute("BEGIN IMMEDIATE")
             yield
+
+
+@contextmanager
+def read_transaction(path: Path) -> Iterator[Database]:
+    """The database as it is on entry. It holds up no writer."""
+    database = Database(path)
+    with closing(database.connection):
+        database.execute("BEGIN")
+        database.column("SELECT 1 FROM sqlite_schema")  # a transaction begins with its first read
+        yield database

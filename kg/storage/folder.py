@@ -8,12 +8,13 @@ from filelock import FileLock
 from kg.formats.closure import Closure
 from kg.memory import without_collection
 from kg.storage.derived.axiom_index import AxiomIndex
-from kg.storage.derived.replay import replay
+from kg.storage.derived.replay import replay, replay_resources
 from kg.storage.derived.snapshot import Snapshot
 from kg.storage.derived.store import GraphStore
 from kg.storage.indexed import IndexedFolder
 from kg.storage.journal.accounts import Accounts
 from kg.storage.journal.classified import Classified
+from kg.storage.journal.data import StoredData
 from kg.storage.journal.decisions import StoredDecisions
 from kg.storage.journal.documents import Library
 from kg.storage.journal.logins import Logins
@@ -31,6 +32,7 @@ class Folder(IndexedFolder):
         super().__init__(path)
         self.proposals = StoredProposals(self.database)
         self.decisions = StoredDecisions(self.database)
+        self.data = StoredData(self.database)
         self.library = Library(self.database)
         self.classified = Classified(self.database)
         self.accounts = Accounts(self.database)
@@ -90,7 +92,8 @@ class Folder(IndexedFolder):
         def rebuild_index() -> None:
             if index:
                 facts = closure.facts(profile := self.profile)
-                meta = {"profile": profile.model_dump(), "outline": vars(closure.outline())}
+                meta = {"profile": profile.model_dump(mode="json"), "outline": vars(closure.outline())}
+                self.resource_names.rebuild(closure.resources(facts, profile), profile=meta["profile"])
                 conventions = closure.conventions(facts, profile).model_dump()
                 self.index.rebuild(facts, revision=revision, conventions=conventions, **meta)
 
@@ -104,7 +107,9 @@ class Folder(IndexedFolder):
 
     def _replay(self, revision: int) -> None:
         if changes := self.journal.changes(self._index_revision()):
-            replay(changes, self.index, self.profile, self.axiom_index.current())
+            with self.index.db.transaction():
+                replay(changes, self.index, self.profile, axioms := self.axiom_index.current())
+                replay_resources(changes, self.index, self.resource_names, self.profile, axioms)
         if self.store.published_revision != revision:
             steps = [change.delta for change in self.journal.changes(self.store.revision)]
             self.store.apply(steps, revision, self.outline.main_graph)

@@ -1,6 +1,8 @@
 """What a lookup reads of a workspace folder. It loads no parser and no store, so a command starts quickly."""
 
 import sqlite3
+from collections.abc import Iterable, Iterator
+from glob import glob
 from pathlib import Path
 
 from kg.errors import DiskFullError, FileError, Hint, InputError
@@ -47,6 +49,9 @@ class IndexedFolder:
             raise FileError(path, f"cannot be used as a workspace. {known or error}") from error
         self.journal = Journal(self.database, self.path)
         self.index = Index(Database(self.derived / "index.sqlite"))
+        # Names in the same shape: of the ontology's other resources, and of the individuals in the data.
+        self.resource_names = Index(Database(self.derived / "resources.sqlite"))
+        self.individual_names = Index(Database(self.derived / "individuals.sqlite"))
 
     @property
     def settings(self) -> Settings:
@@ -70,10 +75,21 @@ class IndexedFolder:
     def outline(self) -> Outline:
         return Outline(**self.index.meta("outline"))
 
+    def files_named(self, setting: str, patterns: Iterable[str]) -> Iterator[Path]:
+        """Those of a setting, whose patterns start from the source's folder."""
+        folder = self.imported.path.parent
+        for pattern in patterns:
+            if not (paths := sorted(map(folder.joinpath, glob(pattern, root_dir=folder)))):  # noqa: PTH207
+                raise FileError(self.settings_file.path, f"{setting}: no file is called {pattern}, seen from {folder}.")
+            yield from paths
+
     @property
     def is_index_current(self) -> bool:
         return self._index_revision() == self.journal.revision
 
     def _index_revision(self) -> int:
         """An index that was read under other settings counts as absent."""
-        return int(self.index.meta("revision")) if self.index.meta("profile") == self.profile.model_dump() else 0
+        is_whole = (
+            self.index.meta("profile") == self.resource_names.meta("profile") == self.profile.model_dump(mode="json")
+        )
+        return int(self.index.meta("revision")) if is_whole else 0

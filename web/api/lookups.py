@@ -7,6 +7,8 @@ from pydantic import Field
 
 from kg import Match, Mention, Page, Route, Similarity, Statement, Term
 from kg.lookup.description import DescribedConcept
+from kg.model.data import DataGraph
+from kg.model.resources import ResourceKind
 from kg.navigation.ontology import RelativesLookup
 from kg.suggesting.suggestion import Suggestion
 from web.access import OpenAccess, needs
@@ -30,6 +32,7 @@ class SearchRequest(RequestModel):
     lang: str = Field("", description="Only names in this language.")
     branch: Branch = ""
     retired: bool = Field(False, description="Find retired concepts too.")
+    kind: ResourceKind | None = Field(None, description="Only concepts, properties, collections or individuals.")
     limit: int = Field(20, ge=1, le=200)
     offset: Count = 0
 
@@ -99,9 +102,15 @@ class SimilarityRequest(ConceptRequest):
 @visitors
 @typed(404)
 def lookup(params: SearchRequest) -> list[Match]:
-    """Search for concepts. The best match comes first."""
+    """Search for concepts, properties, collections and individuals. The best match comes first."""
     return workspace().lookup(
-        params.q, params.lang, params.limit, branch=params.branch, retired=params.retired, offset=params.offset
+        params.q,
+        params.lang,
+        params.limit,
+        branch=params.branch,
+        retired=params.retired,
+        offset=params.offset,
+        kind=params.kind,
     )
 
 
@@ -168,6 +177,24 @@ def associations(params: AssociationsRequest) -> Page[Statement]:
     """Stated edges besides is-a and part-of. `related-to` goes both ways."""
     options = params.model_dump(exclude={"concept", "lang"})
     return workspace().ontology.associations(params.concept, language=params.lang, **options)
+
+
+@blueprint.get("/instances")
+@visitors
+@typed(404, 422)
+def instances(params: PagedRequest) -> Page[Term]:
+    """The individuals of the ontology and the data that belong to a concept, stated or inferred."""
+    return workspace().ontology.instances(
+        params.concept, language=params.lang, limit=params.limit, offset=params.offset
+    )
+
+
+@blueprint.get("/data")
+@visitors
+@typed()
+def data(params: RequestModel) -> list[DataGraph]:
+    """List the graphs of instance data. The Graph Store Protocol at /sparql/data loads and drops them."""
+    return workspace().data.graphs()
 
 
 @blueprint.get("/path")

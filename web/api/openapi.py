@@ -17,7 +17,7 @@ from web.access import MAX_REQUEST_BYTES, OpenAccess
 from web.api.endpoints import Endpoint, endpoint_of
 from web.api.examples import examples
 from web.errors import Failure
-from web.state import concepts, state, workspace
+from web.state import state, workspace
 
 Json = dict[str, Any]
 JSON, FORM = "application/json", "application/x-www-form-urlencoded"
@@ -79,7 +79,7 @@ def document() -> Json:
         inputs += [(rule.endpoint, "serialization", TypeAdapter(endpoint.response_type))]
     schemas, shared = TypeAdapter.json_schemas(inputs, ref_template=_SCHEMAS + "{model}", schema_generator=_Schemas)
     # What a call takes is spread over its parameters and its body, so it needs no name.
-    named, samples = shared["$defs"], examples(concepts() if workspace().revision else None)
+    named, samples = shared["$defs"], examples(workspace().concepts if workspace().revision else None)
     for schema in named.values():
         schema["title"] = _SUFFIX.sub("", schema["title"])
     taken = {

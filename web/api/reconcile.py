@@ -74,7 +74,7 @@ def _fragment_page(iri: str) -> str | None:
 
 
 def _service() -> ReconciliationService:
-    return ReconciliationService(concepts(), request.values.get("lang", ""))
+    return ReconciliationService(workspace().concepts, request.values.get("lang", ""))
 
 
 def _address(path: str) -> dict[str, str]:

@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from kg.model.change import Kind
-from kg.model.proposal import Level, Outcome, Status
+from kg.model.proposal import IndividualsAffected, Level, Outcome, Status
 from kg.storage.journal.revisions import EntryKind
 
 
@@ -58,6 +58,7 @@ class ConsequencesSchema(BaseModel):
     implied_count: int
     redundant: list[EdgeSchema]
     contradicts: list[int]
+    individuals: IndividualsAffected
 
 
 class EvidenceSchema(BaseModel):

@@ -19,6 +19,7 @@ class Task(StrEnum):
     DOCUMENTS = "documents"
     TERMS = "terms"
     LEARN = "learn"
+    DATA = "data"
     CHECK = "check"
     EXPORT = "export"
     DEFINE = "define"
@@ -34,7 +35,7 @@ class Task(StrEnum):
         """One job runs in each. Learning reads the ontology and the documents, so they must not change under it."""
         if self.is_consumers:
             return "consumers"
-        return self if self in (Task.CHECK, Task.EXPORT) else "learning"
+        return self if self in (Task.DATA, Task.CHECK, Task.EXPORT) else "learning"
 
 
 class JobStage(StrEnum):

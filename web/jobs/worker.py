@@ -117,6 +117,13 @@ class _JobRunner:
 
         return _proposal_count(learn_library(self._workspace, self._options["language"], self.progress))
 
+    def _data(self) -> str:
+        self._limit()
+        self.progress.report("Reading and reasoning")
+        result = self._workspace.data.load(self._job.uploads[0], self._job.request["author"], self._options["graph"])
+        self.progress.warnings += result.warnings
+        return str(result)
+
     def _check(self) -> str:
         self.progress.report("Checking")
         revision, report = self._workspace.revision, self._workspace.check()

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from datetime import timedelta
 from itertools import islice
 from typing import NamedTuple
 
@@ -12,21 +13,24 @@ from flask.typing import ResponseReturnValue
 
 from kg.curation.changes.logical_definition import can_define
 from kg.errors import InputError, LimitError, NotFoundError
-from kg.lookup.search.names import Match
+from kg.lookup.search.names import TYPO_SCORE, Match
 from kg.model.concept import IS_A, PART_OF, RELATED_TO, Edge, Name, hierarchy_first
-from kg.model.names import normalise
+from kg.model.names import normalise, primary_language
+from kg.model.resources import ResourceKind
 from kg.model.selection import Selection
 from kg.navigation.tree import Inferences, Tree, TreeNode
 from kg.storage.journal.accounts import Role
 from web.access import OpenAccess, may, needs
-from web.parameters import flag, number, text
+from web.pages.resources import resource_page
+from web.parameters import flag, local_address, number, text
 from web.rendering.drawing import neighbourhood
 from web.rendering.templating import require_ontology
-from web.state import concepts, state, workspace
+from web.state import LANGUAGE_COOKIE, concepts, language, reading, resources, state, workspace
 
 blueprint = Blueprint("browse", __name__)
 blueprint.before_request(require_ontology)
 _MATCHES, _SUGGESTIONS = 50, 8
+_YEAR = timedelta(days=365)
 _CHILDREN = 100  # in one step of the tree
 _LISTED = 12  # of a concept's relations of one kind, unless all are asked for
 _PREVIEWED = 5  # of its proposals, mentions and changes
@@ -49,6 +53,18 @@ def search() -> str:
     return render_template("search.html", query=query, matches=_with_retired(query, _MATCHES))
 
 
+@blueprint.get("/language")
+@needs(OpenAccess.VISITOR)
+def choose_language() -> ResponseReturnValue:
+    if (tag := text("tag")) not in concepts().label_languages():
+        abort(400, f"tag must be one of: {', '.join(concepts().label_languages())}.")
+    response, site = redirect(local_address("next") or url_for("overview.page"), 303), state().site
+    response.set_cookie(
+        LANGUAGE_COOKIE, tag, _YEAR, path=site.root or "/", secure=site.is_https, httponly=True, samesite="Lax"
+    )
+    return response
+
+
 @blueprint.get("/search/suggestions")
 @needs(OpenAccess.VISITOR)
 def suggestions() -> str:
@@ -58,7 +74,9 @@ def suggestions() -> str:
         wanted = normalise(typed)
         claims = (claim for claim in workspace().queue.proposed_concepts() if wanted in normalise(claim.text))
         proposed = sorted(claims, key=lambda claim: len(claim.text))[: _SUGGESTIONS // 2]
-    matches = _with_retired(typed, _SUGGESTIONS) if flag("retired") else concepts().search(typed, limit=_SUGGESTIONS)
+    matches = (
+        _with_retired(typed, _SUGGESTIONS) if flag("retired") else _found(typed, _SUGGESTIONS, ResourceKind.CONCEPT)
+    )
     return render_template("parts/suggestions.html", matches=matches, proposed=proposed)
 
 
@@ -83,11 +101,13 @@ def branch() -> str:
 @needs(OpenAccess.VISITOR)
 def concept() -> ResponseReturnValue:
     try:
-        known, iri = concepts(), concepts().resolve(text("iri", None))
+        known, iri = concepts(), resources().resolve(text("iri", None))
     except NotFoundError:
         raise
     except InputError:  # a name that several concepts have
         return redirect(url_for(".search", q=text("iri")))
+    if iri not in known:
+        return resource_page(iri)
     outgoing = [edge for edge in known.edges_from(iri) if edge.relation != RELATED_TO] + known.related(iri)
     incoming = [edge for edge in known.edges_to(iri) if edge.relation != RELATED_TO]
     inferred = Inferences([], [], False)
@@ -98,13 +118,14 @@ def concept() -> ResponseReturnValue:
     return render_template(
         "concept.html",
         concept=known.get(iri),
-        about=workspace().description(iri),
+        about=reading().description(iri),
+        instances=workspace().ontology.instances(iri, language=language(), limit=_LISTED),
         conventions=workspace().state.conventions,
         has_subsets=may(Role.CURATOR) and bool(workspace().state.subsets()),
         can_define=can_define(workspace().state),
         tree=_tree(),
         ancestry=known.hierarchy.ancestry(iri),
-        names=_by_language(known.names_of(iri), known.profile.language),
+        names=_by_language(known.names_of(iri), known.profile.language, language()),
         mappings=[link for link in known.links_of(iri) if link.target not in known or known.is_imported(link.target)],
         outgoing=_by_relation([*outgoing, *inferred.edges]),
         incoming=_by_relation(incoming),
@@ -134,12 +155,23 @@ def mentions() -> str:
 def why() -> str:
     words = (text("subject", None), text("relation") or None, text("object") or None)
     with state().explaining:
-        return render_template("why.html", explanation=workspace().explain(*words))
+        return render_template("why.html", explanation=workspace().explain(*words, language()))
+
+
+def _found(typed: str, limit: int, kind: ResourceKind | None = None) -> list[Match]:
+    """Names in any language count. Among equals, those in the reader's come first."""
+    tags = [language() or concepts().profile.language] * (len(concepts().label_languages()) > 1) + [""]
+    matches = (match for tag in tags for match in resources().search(typed, tag, limit, kind=kind))
+    found: dict[str, Match] = {}
+    for match in sorted(matches, key=lambda match: -match.score):
+        found.setdefault(match.iri, match)
+    is_guess = [match.score <= TYPO_SCORE for match in found.values()]
+    return [match for match in found.values() if all(is_guess) or match.score >= TYPO_SCORE][:limit]
 
 
 def _with_retired(typed: str, limit: int) -> list[Match]:
     """A retired concept that has this very name or ID follows the live ones that have."""
-    live = concepts().search(typed, limit=limit)
+    live = _found(typed, limit)
     exact = [match for match in live if normalise(match.matched) == normalise(typed)]
     return list({match.iri: match for match in (*exact, *concepts().retired_matches(typed), *live)}.values())
 
@@ -147,7 +179,7 @@ def _with_retired(typed: str, limit: int) -> list[Match]:
 def _tree() -> Tree:
     if (relation := text("relation") or IS_A) not in (IS_A, PART_OF):
         abort(400, f"relation must be {IS_A} or {PART_OF}.")
-    return workspace().tree(relation, inferred=flag("inferred"))
+    return workspace().tree(relation, inferred=flag("inferred"), language=language())
 
 
 def _level(tree: Tree, parent: str | None, offset: int = 0, way: Sequence[str] = ()) -> TreeLevel:
@@ -159,10 +191,18 @@ def _level(tree: Tree, parent: str | None, offset: int = 0, way: Sequence[str] =
     return TreeLevel(parent, tree.nodes(parent, shown), total - offset - len(shown), following, opened)
 
 
-def _by_language(names: Sequence[Name], main: str) -> dict[str, list[Name]]:
-    """The main language comes first, and in each the label."""
+def _by_language(names: Sequence[Name], main: str, first: str) -> dict[str, list[Name]]:
+    """The reader's language comes first, then the main one, and in each the label."""
     grouped = defaultdict(list)
-    for name in sorted(names, key=lambda n: ((n.language or main) != main, n.language or main, n.scope != "label")):
+    for name in sorted(
+        names,
+        key=lambda n: (
+            primary_language(n.language or main) != first,
+            (n.language or main) != main,
+            n.language or main,
+            n.scope != "label",
+        ),
+    ):
         grouped[name.language or main].append(name)
     return grouped
 

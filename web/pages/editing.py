@@ -16,7 +16,7 @@ from web.access import needs
 from web.pages.term_form import TermForm
 from web.parameters import concept, parsed, text
 from web.rendering.templating import errors_as_json
-from web.state import workspace
+from web.state import language, reading, workspace
 
 blueprint = Blueprint("editing", __name__, url_prefix="/edit")
 _SHOWING_PRESENT = ("define", "synonym", "logical-definition", "annotate")
@@ -28,7 +28,7 @@ def form() -> str:
     if text("action") not in changes.ACTIONS:
         abort(400, f"action must be one of: {', '.join(changes.ACTIONS)}.")
     fields = {name: text(name) for name in ("action", "relation", "object", "old", "language", "scope")}
-    subject, state = concept("subject"), workspace().state
+    subject, state = concept("subject"), reading()
     template = "parts/term.html" if fields["action"] == AddConcept.action else "parts/edit.html"
     about = state.description(subject) if subject and fields["action"] in _SHOWING_PRESENT else None
     return render_template(
@@ -65,9 +65,9 @@ def completions() -> str:
 @errors_as_json
 def preview() -> ResponseReturnValue:
     if text("ids"):
-        found = workspace().editing.preview(changes.amendment(parsed(changes.Acceptance)))
+        found = workspace().editing.preview(changes.amendment(parsed(changes.Acceptance)), language=language())
     else:
-        found = workspace().editing.preview(parsed(TermForm).edit().wanted(), current_user.name)
+        found = workspace().editing.preview(parsed(TermForm).edit().wanted(), current_user.name, language())
     return jsonify(html=render_template("parts/preview.html", preview=found))
 
 

@@ -29,6 +29,7 @@ from web.state import state, workspace
 blueprint = Blueprint("jobs", __name__, url_prefix="/jobs")
 _MOST_NAME_BYTES = 160
 _TASK_PAGES = {
+    Task.DATA: "data.page",
     Task.CHECK: "overview.check",
     Task.DEFINE: "classification.page",
     Task.CLASSIFY: "classification.page",
@@ -85,6 +86,15 @@ def learn() -> ResponseReturnValue:
         _start(Task.LEARN, {}, language=workspace().queue.language(text("language").strip()))
 
     return _start_and_redirect(start, "documents")
+
+
+@blueprint.post("/data")
+@needs(Role.CURATOR, upload=True)
+def load_data() -> ResponseReturnValue:
+    def start() -> None:
+        _start(Task.DATA, _in_own_folders(_uploads("data", "a file of data")[:1]), graph=text("graph").strip() or None)
+
+    return _start_and_redirect(start, page=_TASK_PAGES[Task.DATA])
 
 
 @blueprint.post("/check")

@@ -1,6 +1,5 @@
 """Logging in and out."""
 
-import re
 import secrets
 
 from flask import Blueprint, redirect, render_template, request, session, url_for
@@ -12,7 +11,7 @@ from kg.model.selection import Selection
 from kg.storage.journal.accounts import Account
 from web.access import OpenAccess, User, link_account, needs
 from web.errors import status_of
-from web.parameters import text
+from web.parameters import local_address, text
 from web.rendering.hints import PAGES
 from web.state import state, workspace
 
@@ -62,7 +61,6 @@ def _begin(account: Account, secret: str) -> None:
 
 
 def _redirect_to_next() -> ResponseReturnValue:
-    """Only to a page of this server."""
-    if re.fullmatch(rf"{re.escape(request.script_root)}/(?![/\\])[!-~]*", wanted := text("next")):
+    if wanted := local_address("next"):
         return redirect(wanted, 303)
     return redirect(url_for("review.page" if workspace().queue.count(Selection()) else "overview.page"), 303)

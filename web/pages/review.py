@@ -17,7 +17,7 @@ from web.parameters import MOST_AT_ONCE, ProposalFilters, fraction, number, numb
 from web.rendering.drawing import attachment
 from web.rendering.hints import PAGES
 from web.rendering.templating import changed_url, require_ontology
-from web.state import concepts, workspace
+from web.state import concepts, language, workspace
 
 blueprint = Blueprint("review", __name__)
 blueprint.before_request(require_ontology)
@@ -83,7 +83,7 @@ def card(proposal: int) -> str:
         "parts/card.html",
         proposal=found,
         drawing=None if claim.kind in _UNDRAWN else attachment(claim, concepts(), awaited.values()),
-        changes=workspace().editing.described(claim) if is_pending and not is_plain else None,
+        changes=workspace().editing.described(claim, language()) if is_pending and not is_plain else None,
         awaited=awaited,
         synonyms=claim.further(Kind.SYNONYM),
         relations=claim.further(Kind.RELATION),

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import wraps
+from contextlib import suppress
+from functools import cache, wraps
 from typing import ParamSpec
 from urllib.parse import quote, urlencode
 
+from babel import Locale, UnknownLocaleError
 from flask import Flask, g, jsonify, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_login import current_user
@@ -13,10 +15,12 @@ from werkzeug.local import LocalProxy
 
 from kg.errors import InputError, LimitError, RefusedError
 from kg.model import vocabulary as v
+from kg.model.concept import Definition
+from kg.model.names import primary_language
 from kg.model.proposal import Evidence, paper_url
 from web.access import may, may_read, wants_json
 from web.rendering.hints import PAGES
-from web.state import concepts, workspace
+from web.state import concepts, reading, workspace
 
 P = ParamSpec("P")
 
@@ -26,11 +30,13 @@ def install(app: Flask) -> None:
     app.jinja_env.globals.update(
         workspace=LocalProxy(workspace),
         concepts=LocalProxy(concepts),
+        resources=LocalProxy(lambda: reading().resources),
         current_user=current_user,
         may=may,
         may_read=may_read,
         concept_url=concept_url,
         changed_url=changed_url,
+        MEMBERSHIP=(v.SKOS + "member", v.SKOS + "memberList"),
         IN_SUBSET=v.IN_SUBSET,
         SYNONYM_TYPE=v.SYNONYM_TYPE,
     )
@@ -39,8 +45,10 @@ def install(app: Flask) -> None:
         thousands="{:,}".format,
         counted=counted,
         clipped=clipped,
+        spoken_first=spoken_first,
         local_name=v.local_name,
         paper_url=paper_url,
+        language_name=language_name,
         as_options=lambda values: [(value, value) for value in values],
     )
     app.jinja_env.tests["web_address"] = is_web_address
@@ -80,11 +88,26 @@ def marked(evidence: Evidence, context: int | None = None) -> Iterator[tuple[str
     yield text[position:stop] + " …" * (stop < len(text)), False
 
 
+@cache
+def language_name(tag: str) -> str:
+    """As its speakers call it."""
+    with suppress(UnknownLocaleError, ValueError):
+        return Locale.parse(tag).get_language_name() or tag
+    return tag
+
+
 def clipped(text: str, most: int) -> str:
     """At a space, in a script that has any."""
     if len(text) <= most:
         return text
     return text[: cut if (cut := text.rfind(" ", 0, most)) > most // 2 else most] + " …"
+
+
+def spoken_first(definitions: list[Definition], language: str) -> list[tuple[int, Definition]]:
+    """Each with its number from 1, by which a form names it."""
+    return sorted(
+        enumerate(definitions, 1), key=lambda one: not language or primary_language(one[1].language) != language
+    )
 
 
 def counted(count: int, noun: str) -> str:

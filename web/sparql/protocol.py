@@ -1,9 +1,11 @@
-"""The SPARQL 1.1 Protocol, and reads by the Graph Store Protocol."""
+"""The SPARQL 1.1 Protocol, and the Graph Store Protocol."""
 
 import os
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from pathlib import Path
 from typing import BinaryIO
+from uuid import uuid4
 
 from flask import Blueprint, Response, abort, jsonify, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue
@@ -11,6 +13,8 @@ from flask_login import current_user
 from werkzeug.datastructures import MIMEAccept
 from werkzeug.http import parse_accept_header
 
+from kg.formats.source import SourceFile
+from kg.formats.syntaxes import MEDIA_TYPES
 from kg.sparql.description import describe
 from kg.sparql.messages import GRAPH_TYPES, JSON_RESULTS, TABLE_TYPES, Dataset, Query
 from kg.storage.journal.accounts import Role
@@ -57,6 +61,28 @@ def graph(reasoned: bool) -> Response:
         abort(400, "Ask for one graph, as ?default or ?graph=IRI.")
     wanted, graphs = (request.args.get("graph"), _graph_type()), workspace().sparql.graphs(reasoned=reasoned)
     return _conditional(graphs.version(wanted), lambda: _download(graphs.dump(*wanted), wanted[1]))
+
+
+@blueprint.route("/data", methods=["PUT", "POST", "DELETE"])
+@needs(Role.CURATOR, upload=True)
+def write_graph() -> ResponseReturnValue:
+    """Of instance data. The ontology changes only through the gate."""
+    names, data = request.args.getlist("graph"), workspace().data
+    is_unnamed = request.method == "POST" and not names
+    if "default" in request.args or (len(names) != 1 and not is_unnamed):
+        abort(400, "Name one graph of data, as ?graph=IRI. The default graph changes by a SPARQL update.")
+    if request.method == "DELETE":
+        return jsonify(vars(data.drop(names[0], current_user.name)))
+    name = f"urn:uuid:{uuid4()}" if is_unnamed else names[0]
+    is_new = all(one.graph != name for one in data.graphs())
+    parts = [(file.mimetype, file.read()) for _, file in request.files.items(multi=True)]
+    parts = parts or [(request.mimetype, request.get_data())]
+    if any(media_type not in MEDIA_TYPES for media_type, _ in parts):
+        abort(415, f"Send one of the types {', '.join(MEDIA_TYPES)}.")
+    sources = [(SourceFile(Path("the request"), body), MEDIA_TYPES[media_type]) for media_type, body in parts]
+    result = data.put(sources, current_user.name, name, merge=request.method == "POST")
+    location = {"Location": url_for(".graph", graph=name, reasoned=False, _external=True)} if is_new else {}
+    return jsonify(vars(result)), 201 if is_new else 200, location
 
 
 @lru_cache(maxsize=100)

@@ -35,11 +35,15 @@ class Impact:
         self._gate = gate = Gate(state)
         self.plan = planned = cache(lambda claim: plan(with_parents(claim, state.folder.proposals), state))
         self.preview = cache(lambda claim: gate.preview(planned(claim)))
+        self._for_individuals = cache(lambda claim: gate.individuals_affected(planned(claim)))
         self._consequences: dict[Edge, Consequences] = {}
         self._clashes: dict[frozenset[Edge], bool] = {}
 
     def of(self, claim: Change) -> Consequences:
         """The claim must have no conflict."""
+        return replace(self._for_concepts(claim), individuals=self._for_individuals(claim))
+
+    def _for_concepts(self, claim: Change) -> Consequences:
         is_edge = claim.kind in (Kind.RELATION, Kind.CONCEPT) and claim.object in self.state.concepts
         if not is_edge or not self.plan(claim).delta:
             return Consequences()

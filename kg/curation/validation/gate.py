@@ -12,13 +12,14 @@ from kg.errors import LimitError
 from kg.model.axioms import Delta, instances
 from kg.model.change import Change
 from kg.model.profile import Dialect
-from kg.model.proposal import Level, Verdict
+from kg.model.proposal import IndividualsAffected, Level, Verdict
 from kg.model.reading import edges_in
 from kg.reasoning.dl.hermit import NO_JAVA, Hermit, HermitFailedError, has_java
 from kg.reasoning.dl.questions import about_change, about_members
 from kg.reasoning.dl.verdicts import DlCheck, unchecked
 from kg.reasoning.el.explaining import follows
 from kg.reasoning.formulas import Formula, edge_of, formula_of
+from kg.reasoning.individuals.contradictions import affected_by
 from kg.reasoning.logic import Logic
 from kg.reasoning.logical import LogicalChecks
 from kg.reasoning.state import State
@@ -65,6 +66,8 @@ class Gate:
             verdict = self._fault_of_the_file(plan, hermit) or verdict
         if hermit and verdict.level is not Level.CONFLICT:
             verdict += query_verdict([plan], self._state)
+            if self._state.folder.journal.data_revision and (reason := self.individuals_affected(plan).reason):
+                verdict += Verdict.warning(reason)
         return verdict, dl_check
 
     def check_batch(self, plans: Sequence[Plan], hermit: Hermit) -> set[Change]:
@@ -75,6 +78,13 @@ class Gate:
         hermit.restart_clock()
         dl_check = self._dl_check(plans)
         return {plan.change for plan in plans} if not dl_check or dl_check.finds_nothing(hermit) else set()
+
+    def individuals_affected(self, plan: Plan) -> IndividualsAffected:
+        """Data that a change breaks is no conflict: it may be the data that is wrong."""
+        with suppress(LimitError):
+            if plan.delta:
+                return affected_by(self._state, *self.formulas(plan)[:2])
+        return IndividualsAffected()
 
     def formulas(self, plan: Plan) -> Formulas:
         profile, delta = self._state.profile, plan.delta

@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from glob import glob
 from itertools import islice
 from textwrap import shorten
 from weakref import WeakKeyDictionary
@@ -11,7 +10,7 @@ from weakref import WeakKeyDictionary
 from kg.curation.changes.identifiers import provisional_iris
 from kg.curation.changes.planner import Plan
 from kg.curation.validation.report_rules import HEADER_RULES, RULES, Entity, ReportRule
-from kg.errors import BusyError, FileError, LimitError
+from kg.errors import BusyError, LimitError
 from kg.formats.project_checks import query_name, read_text
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Delta, Text, Value
@@ -136,19 +135,17 @@ def _rules(state: State) -> dict[str, ReportRule]:
 def _queries(state: State) -> dict[str, str]:
     imported, settings = state.folder.imported, state.folder.settings.checks
     queries = dict(imported.companions.checks.queries)
-    for pattern in settings.queries:
-        if not (paths := sorted(map(imported.path.parent.joinpath, glob(pattern, root_dir=imported.path.parent)))):  # noqa: PTH207
-            problem = f"checks.queries: no file is called {pattern}, seen from {imported.path.parent}."
-            raise FileError(state.folder.settings_file.path, problem)
-        queries |= {query_name(path): read_text(path) for path in paths}
+    queries |= {
+        query_name(path): read_text(path) for path in state.folder.files_named("checks.queries", settings.queries)
+    }
     # Past a limit, a new row would hide behind old ones.
     return {name: _LIMIT.sub("", query) for name, query in queries.items() if name not in settings.skip}
 
 
 def _run(queries: dict[str, str], delta: Delta | None, state: State) -> tuple[dict[str, list[Row]], Verdict]:
-    endpoint = SparqlEndpoint(state.folder, _POOLS.setdefault(state.folder, QueryPool()))
+    endpoint = SparqlEndpoint(state.folder, state.individuals, _POOLS.setdefault(state.folder, QueryPool()))
     try:
-        answers = endpoint.graphs().new_rows(queries, delta)
+        answers = endpoint.ontology().new_rows(queries, delta)
     except (LimitError, BusyError) as error:
         return {}, Verdict.warning(f"The project's checks did not finish. {error} {_SKIPPING}", len(queries))
     problems = (

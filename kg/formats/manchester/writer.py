@@ -24,6 +24,12 @@ FRAMES = {
     v.OWL + "disjointUnionOf": "DisjointUnionOf",
     v.OWL + "hasKey": "HasKey",
     v.TYPE: "Types",
+    v.DOMAIN: "Domain",
+    v.RANGE: "Range",
+    v.SUBPROPERTY_OF: "SubPropertyOf",
+    v.OWL + "equivalentProperty": "EquivalentTo",
+    v.INVERSE_OF: "InverseOf",
+    v.PROPERTY_CHAIN: "SubPropertyChain",
 }
 _SIGNS = {v.XSD + name: sign for sign, name in FACETS.items()}
 
@@ -62,6 +68,8 @@ class ManchesterWriter:
         """Its keyword in the frame of that class, and what follows. A general axiom has no keyword, and is whole."""
         if about in (members := disjoint_classes(axiom)):
             return "DisjointWith", list(self._listed([one for one in members if one != about], ", "))
+        if axiom.predicate == v.PROPERTY_CHAIN and isinstance(axiom.value, Items):
+            return FRAMES[axiom.predicate], list(self._listed(axiom.value.items, " o "))
         if axiom.subject == about:
             return FRAMES[axiom.predicate], list(self.pieces(axiom.value))
         return "", [*self.pieces(axiom.subject), Piece(f" {FRAMES[axiom.predicate]} "), *self.pieces(axiom.value)]

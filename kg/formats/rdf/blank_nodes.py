@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from hashlib import blake2b
 
-from kg.formats.rdf.triples import Term, Triple, is_blank, to_triples
+from kg.formats.rdf.triples import is_blank, to_triples
 from kg.model.axioms import Axiom
+from kg.model.data import Term, Triple
 
 _LABEL = re.compile(r"genid[0-9a-f]{12}(?:_\d+)?")
 

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from kg.formats.rdf.blank_nodes import BlankNodeLabels, relabelled
 from kg.formats.rdf.graph import Graph
-from kg.formats.rdf.triples import Term, Triple, is_blank
+from kg.formats.rdf.triples import is_blank
 from kg.formats.text import TextEdit, cut
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom
+from kg.model.data import Term, Triple
 
 Replacement = Triple | bool  # of a part of a block: what takes its place, or else whether it stays
 

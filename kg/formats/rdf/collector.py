@@ -6,10 +6,10 @@ from pyoxigraph import BlankNode, DefaultGraph, Literal, NamedNode, Quad
 
 from kg.errors import ContentError
 from kg.formats.parsed import Parsed
-from kg.formats.rdf.graph import Graph
-from kg.formats.rdf.triples import Triple, text_of
+from kg.formats.rdf.triples import text_of
 from kg.formats.repairs import Repairs
 from kg.model.axioms import Text
+from kg.model.data import Triple
 
 TRIPLE_TERMS = "it holds RDF 1.2 triple terms, which OWL and SKOS do not have."
 
@@ -37,10 +37,9 @@ class TripleCollector:
         return list(self._graphs.get(name, ()))
 
     def parsed(self, prefixes: dict[str, str]) -> Parsed:
+        """Without axioms, which instance data has no need of."""
         graphs = {name: list(triples) for name, triples in self._graphs.items()}
-        parsed = Parsed([], prefixes, self.repairs.warnings, graphs, spellings=self.repairs.spellings)
-        parsed.axioms = Graph(parsed.triples).axioms()
-        return parsed
+        return Parsed([], prefixes, self.repairs.warnings, graphs, spellings=self.repairs.spellings)
 
     def _name(self, node: object) -> str:
         if isinstance(node, NamedNode):

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from kg.errors import ContentError
 from kg.formats.limits import MAX_NESTING, TOO_DEEP
-from kg.formats.rdf.triples import NODE_AXIOMS, REIFICATION, Term, Triple, is_blank
+from kg.formats.rdf.triples import NODE_AXIOMS, REIFICATION, is_blank
 from kg.model import vocabulary as v
 from kg.model.axioms import Annotated, Axiom, Blank, Items, Statements, Value, expression
+from kg.model.data import Term, Triple
 
 # OWL 1 puts these on the named class that they define.
 _BOOLEAN = {v.OWL + name for name in ("intersectionOf", "unionOf", "complementOf", "oneOf")}

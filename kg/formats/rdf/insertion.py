@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from kg.formats.order import FileOrder, Neighbour
 from kg.formats.rdf.layout import Description, Object, describe
-from kg.formats.rdf.triples import REIFICATION, Term, Triple, is_blank
+from kg.formats.rdf.triples import REIFICATION, is_blank
 from kg.formats.text import TextEdit
 from kg.model import vocabulary as v
 from kg.model.axioms import Text
+from kg.model.data import Term, Triple
 
 _SAMPLE = 2000  # the blocks that tell the order of properties
 _REST_OF_LINE = re.compile(r"[ \t]*(?:#[^\r\n]*|<!--[^\r\n]*?-->)[ \t]*(?=[\r\n]|\Z)")

@@ -19,11 +19,12 @@ from kg.formats.rdf.blocks import Block, BlockRemoval
 from kg.formats.rdf.collector import TripleCollector
 from kg.formats.rdf.insertion import Insertion, Located, PropertyOrder, Statement, indent_at
 from kg.formats.rdf.layout import Abbreviations, Description, Object, describe, output_prefixes, shared_blanks
-from kg.formats.rdf.triples import Term, Triple, is_blank
+from kg.formats.rdf.triples import is_blank
 from kg.formats.spelling import Spelling
 from kg.formats.text import TextEdit, decode, edited, line_at
 from kg.model import vocabulary as v
 from kg.model.axioms import Delta, Text
+from kg.model.data import Term, Triple
 
 _STRUCTURE = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{}]')
 _DEEPEST = 2 * MAX_NESTING + 50  # an expression takes an object and an array

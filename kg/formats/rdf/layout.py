@@ -6,8 +6,9 @@ from collections import Counter
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from kg.formats.rdf.triples import Term, Triple, is_blank
+from kg.formats.rdf.triples import is_blank
 from kg.model import vocabulary as v
+from kg.model.data import Term, Triple
 
 _DEEPEST = 40  # Below this a blank node gets a label, so that the output stays within the readers' limits.
 _NAME_START, _NAME_REST = string.ascii_letters + "_", string.digits + ".-"

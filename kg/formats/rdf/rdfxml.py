@@ -19,12 +19,13 @@ from kg.formats.rdf.blocks import Block, BlockRemoval
 from kg.formats.rdf.collector import TripleCollector
 from kg.formats.rdf.insertion import Insertion, Located, PropertyOrder, Statement, indent_at, nearest
 from kg.formats.rdf.layout import Description, Object, describe, namespace_of, output_prefixes
-from kg.formats.rdf.triples import Term, Triple, is_blank, to_triples
+from kg.formats.rdf.triples import is_blank, to_triples
 from kg.formats.repairs import Repairs
 from kg.formats.spelling import Spelling
 from kg.formats.text import TextEdit, cut, lines_before
 from kg.model import vocabulary as v
 from kg.model.axioms import Delta, Text
+from kg.model.data import Term, Triple
 
 _ROOT = f"{{{v.RDF}}}RDF"
 _XML_LITERALS: Any = etree.XPath(".//*[@rdf:parseType='Literal']", namespaces={"rdf": v.RDF})

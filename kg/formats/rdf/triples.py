@@ -8,9 +8,7 @@ from pyoxigraph import Literal, Quad
 
 from kg.model import vocabulary as v
 from kg.model.axioms import Annotated, Axiom, Blank, Items, Statements, Text, Value, statements_of
-
-Term = str | Text  # a str is an IRI, or a blank node if it starts with "_:"
-Triple = tuple[str, str, Term]
+from kg.model.data import Term, Triple
 
 REIFICATION = (v.OWL + "annotatedSource", v.OWL + "annotatedProperty", v.OWL + "annotatedTarget")
 # These axioms are blank nodes, and carry their annotations themselves.

@@ -18,13 +18,14 @@ from kg.formats.rdf.blocks import Block, BlockRemoval
 from kg.formats.rdf.collector import TRIPLE_TERMS, TripleCollector
 from kg.formats.rdf.insertion import Insertion, Located, Statement
 from kg.formats.rdf.layout import describe, output_prefixes, shared_blanks
-from kg.formats.rdf.triples import Triple, is_blank, n_triples
+from kg.formats.rdf.triples import is_blank, n_triples
 from kg.formats.rdf.turtle_editing import extended, trimmed
 from kg.formats.rdf.turtle_writer import TurtleWriter
 from kg.formats.repairs import Repairs
 from kg.formats.spelling import Spelling
 from kg.formats.text import TextEdit, cut, decode, edited, line_at, plain
 from kg.model.axioms import Delta
+from kg.model.data import Triple
 
 _LINE_BASED = (RdfFormat.N_TRIPLES, RdfFormat.N_QUADS)
 _STRING = "|".join(rf"{q * 3}(?:[^{q}\\]++|\\.|{q}(?!{q}{q}))*+{q * 3}|{q}(?:[^{q}\\\n]++|\\.)*+{q}" for q in "\"'")

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from kg.formats.rdf.blocks import Replacement
 from kg.formats.rdf.insertion import PropertyOrder, Statement, indent_at, nearest
-from kg.formats.rdf.triples import Term
 from kg.formats.rdf.turtle_writer import TurtleWriter
 from kg.formats.text import TextEdit
 from kg.model import vocabulary as v
+from kg.model.data import Term
 
 Token = re.Match[str]
 

@@ -13,22 +13,23 @@ from kg.lookup.search.typos import TypoCorrector
 from kg.model.concept import EXACT, Link
 from kg.model.names import primary_language
 from kg.model.prefixes import Prefixes
+from kg.model.resources import ResourceKind
 from kg.model.search_keys import UNSPACED, search_key, search_terms
-from kg.model.vocabulary import CODES
+from kg.model.vocabulary import CODES, local_name
 from kg.storage.derived.index import Index
 from kg.storage.derived.name_index import IndexedName, NameFilter
 
 MAX_QUERY_CHARACTERS = 500
 CACHED_BRANCHES = 16
 LABEL_SCORE, SYNONYM_SCORE = 1.0, 0.95
-_LOOSE_SYNONYM_SCORE, _XREF_SCORE, _TYPO_SCORE, _BEGUN_ID_SCORE = 0.9, 0.88, 0.45, 0.1
+_LOOSE_SYNONYM_SCORE, _XREF_SCORE, TYPO_SCORE, _BEGUN_ID_SCORE = 0.9, 0.88, 0.45, 0.1
 # These rise by up to `_COVERAGE` with the share of the name that was typed.
 _PREFIX_SCORE, _WORDS_SCORE, _CORRECTED_WORDS_SCORE, _COVERAGE = 0.7, 0.5, 0.25, 0.15
 
 
 @dataclass(frozen=True)
 class Match:
-    """A concept that a search found, and the name by which it did."""
+    """What a search found, and the name by which it did."""
 
     iri: str
     label: str
@@ -37,6 +38,7 @@ class Match:
     curie: str
     retired: bool
     replaced_by: str | None
+    kind: ResourceKind = ResourceKind.CONCEPT
 
 
 class ConceptSet(NamedTuple):
@@ -70,13 +72,11 @@ class _Hit(NamedTuple):
 class NameSearch:
     """Ranked search of names. It reads matches only as far as a page needs, so filters and paging lose none."""
 
-    def __init__(self, index: Index, prefixes: Prefixes, untagged: str) -> None:
-        """`untagged` is the language of names without a tag."""
+    def __init__(self, index: Index, prefixes: Prefixes) -> None:
         self.identifiers = Identifiers(index.db, prefixes)
         self._index = index
         self._names = index.names
         self._prefixes = prefixes
-        self._untagged = untagged
         self._typos = TypoCorrector(index.names)
         self._cached_branch = lru_cache(CACHED_BRANCHES)(self._read_branch)
 
@@ -107,8 +107,7 @@ class NameSearch:
 
     def _name_filter(self, filters: SearchFilters) -> NameFilter:
         language = primary_language(filters.language)
-        languages = (language, "") if language == primary_language(self._untagged) else (language,)
-        return NameFilter(languages if language else (), filters.within.names if filters.within else None)
+        return NameFilter((language, "") if language else (), filters.within.names if filters.within else None)
 
     def _hits(self, text: str, name_filter: NameFilter, given: Sized) -> Iterator[_Hit]:
         """Best first. `given` grows by those that the caller takes."""
@@ -122,6 +121,7 @@ class NameSearch:
         yield from self._exact(text, names.spelt([key], name_filter), references)
         if key:
             yield from partial(names.starting(key, name_filter), _PREFIX_SCORE)
+            yield from self._by_local_name(key, key + "\U0010ffff", _PREFIX_SCORE)
         if not terms or identified or (references and ":" in text):
             return
         choices = [[term if UNSPACED.match(term) else f"{term}*"] for term in dict.fromkeys(terms)]
@@ -130,7 +130,7 @@ class NameSearch:
         for entry in sorted(
             names.spelt(self._typos.keys_near(key), name_filter), key=lambda entry: entry.scope != "label"
         ):
-            yield _Hit(entry.concept, entry.text, _TYPO_SCORE)
+            yield _Hit(entry.concept, entry.text, TYPO_SCORE)
         for choices in () if is_found else self._typos.corrections(terms):
             yield from partial(names.holding(choices, name_filter), _CORRECTED_WORDS_SCORE)
             if given:
@@ -141,6 +141,11 @@ class NameSearch:
     def _by_id(self, iris: Iterable[str], score: float) -> Iterator[_Hit]:
         return (_Hit(iri, self._prefixes.shorten(iri), score) for iri in iris)
 
+    def _by_local_name(self, first: str, last: str, score: float) -> Iterator[_Hit]:
+        """By the words of their IRIs, which are in no language."""
+        query = "SELECT concept FROM local_names WHERE search_key BETWEEN ? AND ? ORDER BY search_key, concept"
+        return (_Hit(iri, local_name(iri), score) for (iri,) in self._index.db.execute(query, first, last))
+
     def _exact(self, text: str, entries: Iterable[IndexedName], references: Iterable[Link]) -> list[_Hit]:
         """Among equals, a live concept comes first, then the spelling that was typed, then one that is not imported."""
         scores = {"label": LABEL_SCORE, EXACT: SYNONYM_SCORE}
@@ -148,6 +153,7 @@ class NameSearch:
         for concept, predicate, target in references:
             hits.append(_Hit(concept, target, SYNONYM_SCORE if predicate in CODES else _XREF_SCORE))
         hits += self._by_id(self.identifiers.with_local_name(text), _XREF_SCORE)
+        hits += self._by_local_name(search_key(text), search_key(text), _XREF_SCORE)
 
         def rank(hit: _Hit) -> tuple[object, ...]:
             row = self._index.db.execute("SELECT retired, imported FROM concepts WHERE iri = ?", hit.concept).fetchone()

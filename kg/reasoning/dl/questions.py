@@ -17,6 +17,9 @@ from kg.reasoning.justification import minimal
 from kg.reasoning.logic import Logic
 
 _ANY = "∅"  # what a formula needs that needs nothing
+# Outside EL, and yet used in full on the links between named individuals.
+_FOLLOWED_IN_DATA = {"InverseObjectProperties", "SymmetricObjectProperty", "DataPropertyDomain", "SubDataPropertyOf"}
+_FOLLOWED_IN_DATA |= {"DataPropertyAssertion"}
 
 
 @dataclass(frozen=True)
@@ -118,6 +121,14 @@ def about_ontology(logic: Logic, change: Sequence[Formula] = (), *, classes: boo
         return None
     seeds = {INDIVIDUALS, *(modules.classes() if classes else ())}
     return _question(logic, modules.module(seeds, change), seeds, [])
+
+
+def about_data(logic: Logic, assertions: Sequence[Formula]) -> DlQuestion | None:
+    """Whether the assertions contradict axioms that only HermiT knows. The module is without them."""
+    module = logic.modules.module([INDIVIDUALS], assertions) if logic.modules else []
+    question = _question(logic, module, set(), [])
+    beyond = [one for one in logic.outside_el(module) if one[0] not in _FOLLOWED_IN_DATA]
+    return replace(question, outside=len(beyond)) if question and beyond else None
 
 
 def about_members(logic: Logic, atoms: Iterable[str], pairs: Sequence[tuple[str, str]]) -> DlQuestion | None:

@@ -14,7 +14,7 @@ def root_causes(reasoner: Reasoner, unsatisfiable: Set[str]) -> dict[str, list[s
         return {iri: [] for iri in unsatisfiable}
     needs: nx.DiGraph[str] = nx.DiGraph()
     needs.add_nodes_from(ordered := sorted(unsatisfiable))
-    needs.add_edges_from((iri, other) for iri in ordered for other in _needed(reasoner, iri) if other in unsatisfiable)
+    needs.add_edges_from((iri, other) for iri in ordered for other in needed(reasoner, iri) if other in unsatisfiable)
     roots = sorted(map(min, nx.attracting_components(needs)))
     causes: dict[str, list[str]] = {root: [] for root in roots}
     root_of = {root: root for root in roots}
@@ -27,8 +27,8 @@ def root_causes(reasoner: Reasoner, unsatisfiable: Set[str]) -> dict[str, list[s
     return dict(sorted(causes.items(), key=lambda cause: -len(cause[1])))
 
 
-def _needed(reasoner: Reasoner, iri: str) -> Iterator[str]:
-    """The nearest named classes that must have members if this one has."""
+def needed(reasoner: Reasoner, iri: str) -> Iterator[str]:
+    """The nearest named classes and individuals that must have members if this one has."""
     state, waiting = reasoner.state, [iri]
     state.of(iri)
     seen = {iri}
@@ -36,7 +36,7 @@ def _needed(reasoner: Reasoner, iri: str) -> Iterator[str]:
         for other in state.needs(atom):
             if other not in seen:
                 seen.add(other)
-                if atoms.is_named(other):
+                if atoms.is_entity(other):
                     yield other
                 else:
                     waiting.append(other)

@@ -81,6 +81,19 @@ class Reasoner:
             self._retract([formula] * occurrences)
             return self.entails(atom, above)
 
+    def mentions(self, atom: str) -> bool:
+        state = self.state
+        is_in_memory = any(atom in table for table in (state.subsumers, state.inclusions, state.lhs_existentials))
+        return is_in_memory or atom in state.joins or bool(self._stored and self._stored(atom))
+
+    def reached_by(self, formulas: Iterable[Formula]) -> set[str]:
+        """The atoms whose subsumers may differ since these formulas came or went.
+
+        It is enough to ask afterwards: what depended on a removed formula still depends on the first one that was
+        removed along the way.
+        """
+        return self.dependents([atom for formula in formulas for atom in ElRules(formula).starts])
+
     def kinds(self, atom: str) -> set[str]:
         """The named classes above the atom, itself included."""
         return atoms.classes_among(self.state.of(atom))

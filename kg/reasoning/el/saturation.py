@@ -181,24 +181,35 @@ class Saturation:
         if found:
             self._derive(atom, found)
 
-    def _follow(self, existential: str, filler: str, new: set[str]) -> None:
-        """What the existential lies under because its filler has these subsumers."""
-        roles, role = self.roles, atoms.split_exists(existential)[0]
-        above = roles.above(role)
-        found: list[tuple[str, Reason]] = [
-            (atoms.exists(wanted, atom), (None, filler, (atom,)))
-            for atom in self.lhs_existentials.keys() & new
+    def existentials_through(self, role: str, subsumers: Set[str]) -> list[tuple[str, Formula | None, str]]:
+        """What holds of anything that has the role to something with these subsumers.
+
+        Each comes with the chain that it applies, if any, and the subsumer that it needs.
+        """
+        roles, above = self.roles, self.roles.above(role)
+        found: list[tuple[str, Formula | None, str]] = [
+            (atoms.exists(wanted, atom), None, atom)
+            for atom in self.lhs_existentials.keys() & subsumers
             for wanted in above.intersection(self.lhs_existentials[atom])
         ]
-        if self.part_of in above:  # derived for every whole, so that part-of pairs are subsumptions like any other
-            found += [(atoms.exists(self.part_of, a), (None, filler, (a,))) for a in new if atoms.is_named(a)]
         if roles.starts_chain(role):
             found += [
-                (roles.composed(result, atom), (formula, filler, (atom,)))
-                for atom in new
+                (roles.composed(result, atom), formula, atom)
+                for atom in subsumers
                 if atom[0] == atoms.EXISTS
                 for result, formula in roles.compose(role, atoms.split_exists(atom)[0])
             ]
+        return found
+
+    def _follow(self, existential: str, filler: str, new: set[str]) -> None:
+        """What the existential lies under because its filler has these subsumers."""
+        role = atoms.split_exists(existential)[0]
+        found: list[tuple[str, Reason]] = [
+            (above, (formula, filler, (atom,))) for above, formula, atom in self.existentials_through(role, new)
+        ]
+        # These are derived for every whole, so that part-of pairs are subsumptions like any other.
+        if self.part_of in self.roles.above(role):
+            found += [(atoms.exists(self.part_of, a), (None, filler, (a,))) for a in new if atoms.is_named(a)]
         if found:
             self._derive(existential, found)
         if NOTHING in new:

@@ -8,8 +8,8 @@ from pydantic import TypeAdapter
 
 from kg.model.axioms import Value, depth
 from kg.model.concept import Facts
-from kg.model.names import normalise
-from kg.model.search_keys import loosened
+from kg.model.names import is_wordy, normalise, words_of_identifier
+from kg.model.search_keys import loosened, search_key
 from kg.model.vocabulary import local_name
 from kg.model.xrefs import ending_of
 from kg.storage.database import AMONG, Database
@@ -17,7 +17,7 @@ from kg.storage.derived.name_index import NameIndex, size_of
 from kg.storage.derived.roots import possible_roots, root_rows
 
 # Raise it whenever the tables or what is read into them change: the index is then made again.
-INDEX_VERSION = 10
+INDEX_VERSION = 11
 EXPRESSION: TypeAdapter[Value] = TypeAdapter(Value)
 DEEPEST_EXPRESSION = 30  # of a logical definition that can be typed and indexed. JSON is read only so deep.
 _CACHE_KB = 2 * 1024**2  # at most. With less, a large rebuild writes the same pages again and again.
@@ -25,6 +25,9 @@ _TABLES = {
     "concepts": "(iri TEXT PRIMARY KEY, local TEXT, label TEXT, retired INTEGER, replaced_by TEXT, imported INTEGER)",
     "properties": "(iri TEXT PRIMARY KEY, label TEXT)",
     "unlabelled": "(iri TEXT PRIMARY KEY)",
+    "label_languages": "(language TEXT PRIMARY KEY)",
+    # The words of a readable IRI, where its label has others.
+    "local_names": "(concept TEXT PRIMARY KEY, search_key TEXT)",
     "others": "(iri TEXT PRIMARY KEY, label TEXT)",
     "names": "(concept TEXT, text TEXT, language TEXT, scope TEXT, key TEXT, search_key TEXT, size INTEGER,"
     " UNIQUE (concept, text, language, scope))",
@@ -45,6 +48,7 @@ _TABLES = {
 }
 _INDEXES = """
 CREATE INDEX concepts_by_local ON concepts (local COLLATE NOCASE);
+CREATE INDEX local_names_by_key ON local_names (search_key);
 CREATE INDEX names_by_key ON names (key);
 CREATE INDEX definitions_by_length ON definitions (length(text));
 CREATE INDEX edges_by_object ON edges (object, relation, place);
@@ -74,7 +78,8 @@ class Index:
             self.db.execute(f"PRAGMA user_version = {INDEX_VERSION}")
             self._insert(facts, root_rows(facts), meta)
             self.db.run_script(_INDEXES)  # quicker after the rows than with them
-        self.db.empty_log()
+        if not self.db.connection.in_transaction:
+            self.db.empty_log()
 
     def extend(self, facts: Facts, **meta: object) -> None:
         self._insert(facts, possible_roots(facts), meta)
@@ -90,7 +95,7 @@ class Index:
             f"DELETE FROM disjoint WHERE (one, other) IN (SELECT other, one FROM disjoint WHERE one {AMONG})", concepts
         )
         owners = {"concepts": "iri", "unlabelled": "iri", "edges": "subject", "disjoint": "one"}
-        for table in (*owners, "definitions", "logical_definitions", "links", "endings", "groupings"):
+        for table in (*owners, "definitions", "logical_definitions", "links", "endings", "groupings", "local_names"):
             self.db.execute(f"DELETE FROM {table} WHERE {owners.get(table, 'concept')} {AMONG}", concepts)
         self._insert(facts, [*possible_roots(facts), *possible_roots(Facts(dict.fromkeys(children, "")))], {})
 
@@ -103,6 +108,12 @@ class Index:
             ],
             "properties": list(facts.properties.items()),
             "unlabelled": list(zip(facts.unlabelled)),
+            "label_languages": list(zip({name.language for name in facts.names if name.scope == "label"})),
+            "local_names": [
+                (iri, key)
+                for iri, label in facts.concepts.items()
+                if is_wordy(iri) and (key := search_key(words_of_identifier(local_name(iri)))) != search_key(label)
+            ],
             "others": list(facts.others.items()),
             "names": [
                 (*name, key, loose, size_of(loose, name.scope))
@@ -155,6 +166,15 @@ class Index:
         }
         for statement, rows in deletions.items():
             self.db.connection.executemany(statement, rows)
+
+    def forget(self, concepts: Collection[str]) -> None:
+        """With all that they had."""
+        self.renew(Facts(dict.fromkeys(concepts, "")))
+        self.remove(Facts(), concepts)
+
+    def count(self) -> int:
+        """About how many concepts there are."""
+        return self.db.value("SELECT max(rowid) FROM concepts") or 0
 
     def identifiers(self) -> set[str]:
         return set(self.db.column("SELECT iri FROM identifiers"))

@@ -7,6 +7,7 @@ from kg.model.axioms import instances
 from kg.model.concept import Facts
 from kg.model.profile import Profile
 from kg.model.reading import concepts_changed, read_concepts, read_facts
+from kg.model.resources import read_resources, resource_kinds
 from kg.storage.derived.axiom_index import Axioms
 from kg.storage.derived.index import Index
 from kg.storage.journal.revisions import Entry
@@ -34,6 +35,21 @@ def replay(changes: Sequence[Entry], index: Index, profile: Profile, axioms: Axi
             index.remove(read_concepts(lost, axioms.around(sorted(lost), profile), profile, index), lost)
             index.remove(Facts(properties=dict.fromkeys(updated, ""), others=dict.fromkeys(updated, "")), ())
             index.extend(Facts(properties=now.properties, others=now.others))
+
+
+def replay_resources(changes: Sequence[Entry], concepts: Index, index: Index, profile: Profile, axioms: Axioms) -> None:
+    """After `replay`, and before that commits. It is safe to repeat."""
+    for change in changes:
+        about, iris = [*change.delta.added, *change.delta.removed], set[str]()
+        if not change.is_additive:
+            iris = {iri for iri in change.delta.iris if iri in index} | resource_kinds(about, concepts).keys()
+            about = axioms.around(sorted(iris), profile)
+        kinds = resource_kinds((one for one in about if change.is_additive or one.subject in iris), concepts)
+        if kinds or iris:
+            with index.db.transaction():
+                index.forget(iris | kinds.keys())
+                if not (change.is_additive and change.delta.removed):
+                    index.extend(read_resources(kinds, about, profile))
 
 
 def _entities(iris: Set[str], profile: Profile, axioms: Axioms) -> Facts:

@@ -5,24 +5,26 @@ import os
 import shutil
 import sys
 import traceback
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from itertools import chain, product
+from itertools import chain, islice, product
 from pathlib import Path
 from uuid import uuid4
 
-from pyoxigraph import RdfFormat, Store
+from pyoxigraph import RdfFormat, Store, parse
 
 from kg.files import write_atomically
-from kg.formats.rdf.triples import Triple, is_blank, n_triples
+from kg.formats.rdf.triples import is_blank, n_triples
 from kg.model.axioms import Delta
+from kg.model.data import Triple
 from kg.storage.derived import store_updates
 from kg.storage.derived.snapshot import READERS, Snapshot
 
 _REVISION = "ONTOGRAFT_REVISION"
 _ORIGIN = "ONTOGRAFT_ORIGIN"
 _LOADERS_NICENESS = 10
+_LINES_AT_ONCE = 500_000  # a load holds them all in memory
 
 
 class GraphStore:
@@ -62,11 +64,26 @@ class GraphStore:
         self.clear(revision)
         self._load([*parts, *[quads] * bool(named)], uuid4().hex, revision, meanwhile)
 
-    def rebuild_on(self, base: Snapshot, more: Iterable[Triple], origin: str) -> None:
-        """As a copy of another store, with more triples."""
-        self.clear(base.revision)
+    def rebuild_on(self, base: Snapshot, more: Iterable[str], origin: str, revision: int) -> None:
+        """As a copy of another store, with more lines of N-Quads. Their blank nodes keep their labels."""
+        with_blanks: list[str] = []
+
+        def plain() -> Iterator[str]:
+            for line in more:
+                if "_:" in line:
+                    with_blanks.append(line)
+                else:
+                    yield line
+
+        def add_blanks(store: Store) -> None:
+            store.bulk_extend(parse("".join(with_blanks), RdfFormat.N_QUADS, lenient=True))
+
+        self.clear(revision)
+        self._store.parent.mkdir(exist_ok=True)
         Store.read_only(str(base.path)).backup(self._store)
-        self._load([n_triples(more)], origin, base.revision, ())
+        lines = plain()
+        parts = (chain([first], islice(lines, _LINES_AT_ONCE)) for first in lines)
+        self._load(parts, origin, revision, (), add_blanks)
 
     def copy_to(self, path: Path) -> None:
         Store.read_only(str(self._store)).backup(path)
@@ -81,7 +98,12 @@ class GraphStore:
             shutil.rmtree(folder, ignore_errors=True)
 
     def _load(
-        self, parts: Iterable[Iterable[str]], origin: str, revision: int, meanwhile: Iterable[Callable[[], object]]
+        self,
+        parts: Iterable[Iterable[str]],
+        origin: str,
+        revision: int,
+        meanwhile: Iterable[Callable[[], object]],
+        then: Callable[[Store], object] = lambda store: None,
     ) -> None:
         def load(store: Store) -> None:
             write_atomically(self._store / _ORIGIN, origin.encode())
@@ -94,6 +116,7 @@ class GraphStore:
                     task()
                 for one in loads:
                     one.result()
+            then(store)
 
         try:
             self._write(load, revision)
@@ -108,18 +131,24 @@ class GraphStore:
             yield file
 
     def apply(
-        self, steps: Sequence[Delta], revision: int, graph: str, then: Callable[[Store], object] = lambda store: None
+        self,
+        steps: Sequence[Delta],
+        revision: int,
+        graph: str,
+        then: Callable[[Store], object] | None = None,
+        data_graphs: Collection[str] = (),
     ) -> None:
         """Additions also join the named `graph`, if there is one."""
-        if any(step.removed for step in steps):
+        if then or any(step.removed for step in steps):
             # A removal is not atomic, so after a crash in it the store counts as absent.
             (self._store / _REVISION).unlink()
 
         def change(store: Store) -> None:
             for step in steps:
-                store_updates.remove(store, step.removed)
+                store_updates.remove(store, step.removed, data_graphs)
                 store_updates.add(store, step.added, graph)
-            then(store)
+            if then:
+                then(store)
 
         self._write(change, revision)
 

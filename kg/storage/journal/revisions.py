@@ -40,6 +40,7 @@ class EntryKind(StrEnum):
     REJECTION = "rejection"
     ALREADY_STATED = "already-stated"  # an acceptance that had nothing to add
     REOPENING = "reopening"
+    DATA = "data"  # a change to instance data
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,22 @@ class Journal:
     def revision(self) -> int:
         """The ontology's. A rejection has a number in the history, and leaves this as it is."""
         return self._db.value(f"SELECT max(revision) FROM changes WHERE {_CHANGES_ONTOLOGY}") or 0
+
+    @property
+    def data_revision(self) -> int:
+        """Of the last change to instance data, or 0."""
+        return self._db.value("SELECT max(revision) FROM data_changes") or 0
+
+    @property
+    def revision_with_data(self) -> int:
+        """Of what SPARQL sees."""
+        last = "(SELECT coalesce(max(revision), 0) FROM data_changes)"
+        return self._db.value(f"SELECT max(max(revision), {last}) FROM changes WHERE {_CHANGES_ONTOLOGY}") or 0
+
+    def undoing(self, revision: int) -> int | None:
+        """The first entry that took this one back."""
+        found: int | None = self._db.value("SELECT min(revision) FROM changes WHERE undoes = ?", revision)
+        return found
 
     def latest_import(self) -> Import | None:
         row = self._db.execute("SELECT * FROM imports ORDER BY revision DESC LIMIT 1").fetchone()

@@ -178,8 +178,28 @@ CREATE TABLE class_examples (
 
 _TO_FORMAT_4 = "ALTER TABLE documents ADD COLUMN emphasised TEXT NOT NULL DEFAULT '[]';"
 
+_TO_FORMAT_5 = """
+CREATE TABLE data_changes (
+    revision INTEGER NOT NULL REFERENCES changes,
+    graph TEXT NOT NULL,
+    removed INTEGER NOT NULL,
+    added INTEGER NOT NULL,
+    triples INTEGER NOT NULL,
+    PRIMARY KEY (revision, graph)
+);
+CREATE INDEX data_changes_by_graph ON data_changes (graph, revision);
+CREATE TABLE data_parts (
+    revision INTEGER NOT NULL,
+    graph TEXT NOT NULL,
+    is_added INTEGER NOT NULL,
+    triples BLOB NOT NULL,
+    FOREIGN KEY (revision, graph) REFERENCES data_changes
+);
+CREATE INDEX data_parts_by_change ON data_parts (revision, graph, is_added);
+"""
+
 # Entry n takes a journal from format n to n + 1. A released entry never changes.
-MIGRATIONS = (_VERSION_1, to_format_2, to_format_3, _TO_FORMAT_4)
+MIGRATIONS = (_VERSION_1, to_format_2, to_format_3, _TO_FORMAT_4, _TO_FORMAT_5)
 
 
 def format_of(database: Database, name: object, newest: int = len(MIGRATIONS)) -> int:

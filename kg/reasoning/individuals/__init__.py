@@ -1,0 +1,1 @@
+"""What follows about individuals, from the ontology and the instance data."""

@@ -1,0 +1,1 @@
+"""Individuals with their links and classes, stated and inferred."""
