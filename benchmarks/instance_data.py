@@ -24,23 +24,27 @@ BULK_LOAD = (
 )
 PEERS = {
     "reasonable": "import sys, reasonable; r = reasonable.PyReasoner(); r.load_file(sys.argv[1]); r.reason()",
-    "owlrl": "import sys, owlrl, rdflib; owlrl.DeductiveClosure(owlrl.OWLRL_Semantics).expand(rdflib.Graph().parse(sys.argv[1]))",
+    "owlrl": "import sys, owlrl, rdflib; graph = rdflib.Graph().parse(sys.argv[1]);"
+    " owlrl.DeductiveClosure(owlrl.OWLRL_Semantics).expand(graph)",
 }
 
 
 class Individuals:
     """Each has a class, a label, a whole, and either a number or a link to any other."""
 
-    def __init__(self, workspace: Workspace, count: int) -> None:
+    def __init__(self, workspace: Workspace, count: int, top: str) -> None:
         concepts, self.count, self._random = workspace.concepts, count, Random(0)
         self.classes, self._part_of = concepts.own_iris(), concepts.profile.part_of
         self._regulates = concepts.resolve_relation("regulates")
+        if top:  # so that the data contradicts nothing
+            self.classes = sorted(concepts.hierarchy.below(concepts.resolve(top), ["is-a"]))
 
     def lines(self, number: int) -> Iterator[str]:
         start, random = f"<{DATA}{number}>", self._random
         yield f"{start} <{TYPE}> <{random.choice(self.classes)}> .\n"
         yield f'{start} <{LABEL}> "sample {number}" .\n'
-        yield f"{start} <{self._part_of}> <{DATA}{min(number // PARTS, self.count // PARTS) if number >= PARTS else 'all'}> .\n"
+        whole = min(number, self.count) // PARTS if number >= PARTS else "all"
+        yield f"{start} <{self._part_of}> <{DATA}{whole}> .\n"
         if number % 5:
             yield f'{start} <{DATA}amount> "{random.randrange(10**6) / 100}"^^<{XSD}decimal> .\n'
         else:
@@ -65,9 +69,9 @@ def changes(folder: Path, individuals: Individuals, file: Path | None) -> dict[s
 
         def change(name: str, update: str, pattern: str, holds: bool = True) -> None:
             def task() -> None:
-                client.post(f"{server['url']}sparql", {"update": update}).raise_for_status()
+                client.post(f"{server['url']}/sparql", {"update": update}).raise_for_status()
                 assert (
-                    client.post(f"{server['url']}sparql/reasoned", {"query": f"ASK {{ {pattern} }}"}).json()["boolean"]
+                    client.post(f"{server['url']}/sparql/reasoned", {"query": f"ASK {{ {pattern} }}"}).json()["boolean"]
                     == holds
                 )
 
@@ -89,11 +93,11 @@ def changes(folder: Path, individuals: Individuals, file: Path | None) -> dict[s
     return found
 
 
-def measure(ontology: Path, triples: int, scratch: Path, peers: Path | None, patience: float) -> None:
+def measure(ontology: Path, top: str, triples: int, scratch: Path, peers: Path | None, patience: float) -> None:
     print(f"{ontology.name}, {triples:,} triples of data")
     for name in ("without", "with"):
         Workspace.import_file(ontology, scratch / name)
-    individuals, file = Individuals(Workspace(scratch / "with"), triples // 4), scratch / "data.nt"
+    individuals, file = Individuals(Workspace(scratch / "with"), triples // 4, top), scratch / "data.nt"
     file.write_text("".join(line for number in range(individuals.count) for line in individuals.lines(number)))
     asking = [COMMAND, "query", "--reasoned", "ASK {}", "-w"]
     steps = [
@@ -109,12 +113,11 @@ def measure(ontology: Path, triples: int, scratch: Path, peers: Path | None, pat
         run(sys.executable, "-c", BULK_LOAD, scratch / "view.nq", scratch / "bare")[0],
         sum(one[0] for one in steps),
     )
-    print(
-        f"  data load {steps[0][0]:.1f} s, first reasoned query {steps[1][0]:.1f} s, peak {max(one[1] for one in steps):.2f} GB"
-    )
+    peak = max(one[1] for one in steps)
+    print(f"  data load {steps[0][0]:.1f} s, first reasoned query {steps[1][0]:.1f} s, peak {peak:.2f} GB")
     print(f"  bulk_load of the view's {held:,} quads {bare:.1f} s: {total / bare:.2f} times (target: 3)", flush=True)
     run(*asking, scratch / "without")
-    for name, data in (("without", None), ("with", file)):
+    for name, data in (("without", None), ("with", file)) if not top else ():
         for what, times in changes(scratch / name, individuals, data).items():
             print(f"  {name} data, {what}: {spread(times)}", flush=True)
     with (scratch / "all.nt").open("ab") as everything:
@@ -134,6 +137,9 @@ if __name__ == "__main__":
     parser.add_argument("--patience", type=float, default=600, help="seconds for each peer")
     parser.add_argument("--triples", type=int, default=1_000_000)
     options = parser.parse_args()
-    for source, size in (("obo/go-nucleus.obo", options.triples // 100), ("large/go.obo.gz", options.triples)):
+    for source, top, size in (
+        ("obo/go-nucleus.obo", "biological_process", options.triples // 100),
+        ("large/go.obo.gz", "", options.triples),
+    ):
         with tempfile.TemporaryDirectory() as temporary:
-            measure(options.data / "ontologies" / source, size, Path(temporary), options.peers, options.patience)
+            measure(options.data / "ontologies" / source, top, size, Path(temporary), options.peers, options.patience)

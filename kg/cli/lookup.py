@@ -82,7 +82,7 @@ def _describe(concept: "DescribedConcept", concepts: Concepts) -> Iterator[str]:
     said = {*name_scopes(concepts.profile), *REPLACING, DEPRECATED, OBO_ID}
     for one in concept.annotations:
         notes = ", ".join(concepts.prefixes.shorten(note["value"]) for note in one["annotations"])
-        if one["property"] == concepts.profile.definition and one["value"] == concept.definition:
+        if one["property"] in concepts.profile.definitions and one["value"] == concept.definition:
             yield from [f"  the definition cites {notes}"] * bool(notes)
         elif one["property"] not in said and not (
             concepts.profile.dialect is Dialect.SKOS and one["value"] in concepts

@@ -12,7 +12,7 @@ from kg.files import extension
 from kg.formats.export import render
 from kg.formats.parsed import Written
 from kg.formats.source import SourceFile
-from kg.formats.syntaxes import EXTENSIONS, TABLES, Syntax
+from kg.formats.syntaxes import EXTENSIONS, UNTAGGED, Syntax
 from kg.model.axioms import Axiom
 from kg.reasoning.state import State
 from kg.storage.folder import Folder
@@ -26,7 +26,14 @@ _REPORTS: dict[str, Callable[[State, Path], Written]] = {
     "names": names.write_table,
 }
 FORMATS = [*map(str, Syntax), *_REPORTS]
-_ENDINGS = {".sssom.tsv": "sssom", ".robot.tsv": "robot", ".md": "markdown", ".tbx": "tbx", **EXTENSIONS}
+_ENDINGS = {
+    ".obographs.json": "obographs",
+    ".sssom.tsv": "sssom",
+    ".robot.tsv": "robot",
+    ".md": "markdown",
+    ".tbx": "tbx",
+    **EXTENSIONS,
+}
 
 
 def file_name(source: Path, form: str | None) -> str:
@@ -64,7 +71,7 @@ def export(state: State, target: Path, form: str | None, *, force: bool = False)
     else:
         same_kind = form == source.syntax and target.suffix.lower() == source.path.suffix.lower()
         packed = source.data != source.content if same_kind else is_called_gz
-        delta = delta if form in (*TABLES, Syntax.OBO) else with_declarations(delta, foreign, closure)
+        delta = delta if form in UNTAGGED else with_declarations(delta, foreign, closure)
         with naming(target):
             written = render(closure, delta, Syntax(form), concepts.profile, packed=packed)
     outputs.write(target, written.data, holds, force=force)
@@ -86,7 +93,9 @@ def _named_format(name: str) -> str:
 def _format_for(target: Path, source: SourceFile) -> str:
     name = target.name.lower().removesuffix(".gz")
     named = next((form for ending, form in _ENDINGS.items() if name.endswith(ending)), None)
-    if extension(target) == extension(source.path) and (named not in _REPORTS or target.name == source.path.name):
+    if extension(target) == extension(source.path) and (
+        named not in (*_REPORTS, Syntax.OBO_GRAPHS) or target.name == source.path.name
+    ):
         return source.syntax
     if named is None:
         raise FileError(target, f"the extension names no format. Use {', '.join(_ENDINGS)}, or give --format.")

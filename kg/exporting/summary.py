@@ -74,7 +74,7 @@ def _is_addition(change: Change) -> bool:
 
 
 def _reclassified(delta: Delta, state: State) -> tuple[list[Edge], list[Edge]]:
-    retired = {str(axiom.subject) for axiom in delta.added if axiom.predicate == v.DEPRECATED}
+    retired = {str(axiom.subject) for axiom in delta.added if state.profile.retires(axiom)}
     if delta:
         with suppress(LimitError), state.logic() as logic:
             return inferences_changed(logic.reasoner, *logic.changes_in(delta), retired)

@@ -9,16 +9,17 @@ from kg.formats.rdf.graph import Graph
 from kg.formats.rdf.layout import namespace_of
 from kg.formats.rdf.triples import to_triples
 from kg.formats.source import SourceFile
-from kg.formats.syntaxes import TABLES, Syntax
+from kg.formats.syntaxes import TABLES, UNTAGGED, Syntax
 from kg.model import vocabulary as v
 from kg.model.axioms import TRUE, Axiom, Delta, instances
 from kg.model.concept import Facts
 from kg.model.conventions import Conventions, detect_conventions
 from kg.model.data import Triple
 from kg.model.declarations import PROPERTY_TYPES
+from kg.model.detection.profile import detect_profile
 from kg.model.id_ranges import IdPolicy
 from kg.model.outline import Outline, declared_or_used, default_namespace, ontology_iri
-from kg.model.profile import Dialect, Profile, detect_profile
+from kg.model.profile import Dialect, Profile
 from kg.model.project_checks import ProjectChecks
 from kg.model.reading import only_declared, read_facts
 from kg.model.resources import read_resources, resource_kinds
@@ -69,7 +70,7 @@ class Closure:
 
     def profile(self) -> Profile:
         syntax = self.source.syntax
-        kind = "table" if syntax in TABLES else "obo" if syntax is Syntax.OBO else "other"
+        kind = "table" if syntax in TABLES else "obo" if syntax in UNTAGGED else "other"
         profile = detect_profile(self.source.parsed.axioms, self.imported_axioms, kind)
         return profile.model_copy(
             update={**self.source.parsed.conventions, **(self.id_policy.pattern if self.id_policy else {})}

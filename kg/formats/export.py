@@ -8,8 +8,10 @@ from dataclasses import replace
 
 from kg.errors import ContentError
 from kg.formats.closure import Closure
+from kg.formats.manchester import layout as manchester_layout
 from kg.formats.obo import patching as obo_patching
 from kg.formats.obo import writer as obo_writer
+from kg.formats.obographs import writer as obographs_writer
 from kg.formats.owl import functional_layout, owlxml
 from kg.formats.parsed import Written
 from kg.formats.rdf import jsonld, rdfxml, turtle
@@ -22,12 +24,23 @@ from kg.memory import without_collection
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Delta, Text, canonical, instances
 from kg.model.concept import Facts
+from kg.model.detection.profile import detect_profile
 from kg.model.prefixes import Prefixes
-from kg.model.profile import Dialect, Profile, detect_profile
+from kg.model.profile import Dialect, Profile
 from kg.model.reading import read_facts
 
 _WITH_GRAPHS = (Syntax.N_QUADS, Syntax.TRIG, Syntax.JSON_LD)
 _TYPED = re.compile(rb"""(?:\^\^|datatype(?:IRI)?=")\S{0,40}?(?:xsd[:;]|XMLSchema#)string\b""")
+_OWL_PATCHERS = {
+    Syntax.OWL_XML: owlxml.patch,
+    Syntax.FUNCTIONAL: functional_layout.patch,
+    Syntax.MANCHESTER: manchester_layout.patch,
+}
+_OWL_WRITERS = {
+    Syntax.OWL_XML: owlxml.write,
+    Syntax.FUNCTIONAL: functional_layout.write,
+    Syntax.MANCHESTER: manchester_layout.write,
+}
 _LOSSLESS = (*TURTLE_FAMILY, Syntax.JSON_LD)
 
 
@@ -51,6 +64,8 @@ def _patch(closure: Closure, delta: Delta) -> Written | None:
     content, syntax = source.content, source.syntax
     if syntax is Syntax.OBO:
         return obo_patching.patch(source, delta, context)
+    if syntax is Syntax.OBO_GRAPHS:
+        return None
     if syntax in TABLES:
         return table_writer.patch(content, f".{syntax}", source.encoding, delta)
     parsed, spelling = source.parsed, source.spelling(in_place=True, strings=bool(delta.removed))
@@ -64,8 +79,7 @@ def _patch(closure: Closure, delta: Delta) -> Written | None:
         return rdfxml.patch(content, parsed, delta, spelling)
     if syntax is Syntax.JSON_LD:
         return jsonld.patch(content, parsed, delta, spelling)
-    patch = owlxml.patch if syntax is Syntax.OWL_XML else functional_layout.patch
-    return patch(content, parsed, delta, context, spelling)
+    return _OWL_PATCHERS[syntax](content, parsed, delta, context, spelling)
 
 
 def _strings(axioms: Sequence[Axiom]) -> Iterator[str]:
@@ -93,9 +107,10 @@ def _rewrite(closure: Closure, delta: Delta, syntax: Syntax, profile: Profile) -
         written = rdfxml.write(triples, parsed.prefixes, spelling)
     elif syntax is Syntax.OBO:
         written = obo_writer.write(axioms, context, parsed.prefixes, spelling)
+    elif syntax is Syntax.OBO_GRAPHS:
+        written = obographs_writer.write(axioms, context, profile)
     else:
-        write = owlxml.write if syntax is Syntax.OWL_XML else functional_layout.write
-        written = write(axioms, context, output_prefixes(parsed.prefixes, triples), spelling)
+        written = _OWL_WRITERS[syntax](axioms, context, output_prefixes(parsed.prefixes, triples), spelling)
 
     action = "Rewrote the whole file" if syntax is source.syntax else f"Converted from {source.syntax} to {syntax}"
     written.warnings.append(f"{action}: the source's layout and comments are not kept.")
@@ -108,8 +123,9 @@ def _rewrite(closure: Closure, delta: Delta, syntax: Syntax, profile: Profile) -
         read = parse(written.data, syntax).with_implied()
         if losses := _losses(axioms, read):
             written.warnings.append(f"These statements are left out, or changed to fit {syntax}: {losses}.")
+        kind = "table" if syntax in TABLES else "obo" if syntax is Syntax.OBO_GRAPHS else None
         written.inexpressible = _inexpressible(
-            delta, profile, read, detect_profile(read, [], "table") if syntax in TABLES else profile
+            delta, profile, read, detect_profile(read, [], kind) if kind else profile
         )
     return written
 

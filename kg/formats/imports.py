@@ -2,11 +2,13 @@
 
 import os
 import re
+import stat
 import time
 import urllib.request
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from http.client import HTTPException
+from itertools import takewhile
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote, urljoin, urlsplit
 
@@ -28,6 +30,12 @@ MAX_IMPORTS = 1000
 FETCH_SECONDS = 600
 _SILENCE_SECONDS = 30
 _OPENING_BYTES = 1 << 16
+# Their meaning is built in, or they only declare annotations.
+_BUILT_IN = re.compile(
+    r"(www\.)?w3\.org/(2004/02/skos/core|2008/05/skos(-xl)?|2009/08/skos-reference/skos.*|TR/skos-reference/skos.*"
+    r"|2000/01/rdf-schema|1999/02/22-rdf-syntax-ns|2002/07/owl|2001/XMLSchema|ns/shacl)"
+    r"|purl\.org/dc/(terms|elements/1\.1|dcam|dcmitype)|(www\.)?dublincore\.org/.*|protege\.stanford\.edu/plugins/owl/dc/.*"
+)
 _ONTOLOGY_EXTENSIONS = [suffix for suffix, syntax in EXTENSIONS.items() if syntax not in TABLES]
 
 
@@ -52,6 +60,8 @@ def resolve(source: SourceFile, fetched: Mapping[str, SourceFile], *, fetch: boo
             try:
                 folders = dict.fromkeys([folder, *([file.path.parent] if file.path.is_absolute() else [])])
                 found = _local(iri, [folder] if confined else list(folders), source, folder if confined else None)
+                if not found and _BUILT_IN.fullmatch(_key(iri)):
+                    continue
                 found = found or (_download(iri) if fetch else fetched.get(iri))
                 if found is None:
                     raise InputError(f"it is neither beside the source nor named in {CATALOG}.")
@@ -79,7 +89,10 @@ def _names(file: SourceFile) -> set[str]:
 
 
 def _local(iri: str, folders: list[Path], source: SourceFile, fence: Path | None) -> SourceFile | None:
-    listed = [path for folder in folders for path in _catalog_entries(folder / CATALOG, iri, set(), fence)]
+    catalogs = dict.fromkeys(
+        above / CATALOG for folder in folders for above in ([folder] if fence else _upwards(folder))
+    )
+    listed = (path for catalog in catalogs for path in _catalog_entries(catalog, iri, set(), fence))
     if path := next(filter(Path.is_file, listed), None):
         return SourceFile.read(path)
     named = [path for folder in folders for path in _named_like(iri, folder) if not path.samefile(source.path)]
@@ -93,6 +106,14 @@ def _local(iri: str, folders: list[Path], source: SourceFile, fence: Path | None
             if _key(iri) in _names(file) or (path in named and (unnamed or local or _same_name(iri, file))):
                 return file
     return None
+
+
+def _upwards(folder: Path) -> list[Path]:
+    """Up to the repository's root. Outside any, a download has been unpacked, and two levels cover most layouts."""
+    folders = [folder, *Path(os.path.normpath(folder)).parents]
+    root = next((number for number, one in enumerate(folders) if (one / ".git").exists()), 2)
+    # Anyone may put a file into a folder such as /tmp.
+    return [folder, *takewhile(lambda one: not one.stat().st_mode & stat.S_ISVTX, folders[1 : root + 1])]
 
 
 def _same_name(iri: str, file: SourceFile) -> bool:
@@ -112,18 +133,27 @@ def _catalog_entries(catalog: Path, iri: str, visited: set[Path], fence: Path | 
         root = etree.fromstring(data)
     except etree.XMLSyntaxError as error:
         raise FileError(catalog, "the XML is cut off or malformed.", error.lineno) from error
-    for entry in root.iter("{*}uri", "{*}rewriteURI", "{*}nextCatalog"):
-        start = entry.get("uriStartString")
-        if entry.get("name") == iri:
-            reference = entry.get("uri", "")
-        elif start and iri.startswith(start):
-            reference = entry.get("rewritePrefix", "") + iri.removeprefix(start)
-        elif not (reference := entry.get("catalog", "")):
-            continue
+    # As OASIS orders them: an exact name, the longest start, the longest end, the delegates, and further catalogs.
+    found = [(one, one.get("uri", "")) for one in root.iter("{*}uri") if unquote(one.get("name", "")) == unquote(iri)]
+    found += [
+        (one, one.get("rewritePrefix", "") + iri.removeprefix(one.get("uriStartString", "")))
+        for one in _longest_first(root.iter("{*}rewriteURI"), "uriStartString", iri.startswith)
+    ]
+    found += [(one, one.get("uri", "")) for one in _longest_first(root.iter("{*}uriSuffix"), "uriSuffix", iri.endswith)]
+    further = (
+        *_longest_first(root.iter("{*}delegateURI"), "uriStartString", iri.startswith),
+        *root.iter("{*}nextCatalog"),
+    )
+    for entry, reference in (*found, *((one, one.get("catalog", "")) for one in further)):
         target = urlsplit(urljoin(urljoin(catalog.as_uri(), entry.base or ""), reference.replace("\\", "/")))
         path = Path(unquote(target.path))
         if target.scheme == "file" and (not fence or Path(os.path.normpath(path)).is_relative_to(fence)):
             yield from _catalog_entries(path, iri, visited, fence) if entry.get("catalog") else [path]
+
+
+def _longest_first(entries: Iterable[etree._Element], key: str, fits: Callable[[str], bool]) -> list[etree._Element]:
+    fitting = (entry for entry in entries if entry.get(key) and fits(entry.get(key, "")))
+    return sorted(fitting, key=lambda entry: -len(entry.get(key, "")))
 
 
 def _named_like(iri: str, folder: Path) -> Iterator[Path]:

@@ -13,7 +13,9 @@ from kg.encodings import checked_encoding
 from kg.errors import ContentError, naming
 from kg.files import extension, read_bytes, unpack
 from kg.formats.limits import MAX_TERM_CHARACTERS, TOO_LONG
+from kg.formats.manchester import document as manchester
 from kg.formats.obo import reader as obo
+from kg.formats.obographs import reader as obographs
 from kg.formats.owl import functional, owlxml
 from kg.formats.parsed import BASE, Parsed
 from kg.formats.rdf import jsonld, rdfxml, turtle
@@ -32,6 +34,8 @@ _READERS = {
     Syntax.JSON_LD: jsonld.read,
     Syntax.FUNCTIONAL: functional.read,
     Syntax.OWL_XML: owlxml.read,
+    Syntax.MANCHESTER: manchester.read,
+    Syntax.OBO_GRAPHS: obographs.read,
 }
 _CAPITALISED_TAG = re.compile(
     rb"""(?:["']@|lang=["']|"@language":\s*")(?=[a-z-]*[A-Z])([A-Za-z]{2,3}(?:-[A-Za-z0-9]+)*)"""

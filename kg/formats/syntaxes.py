@@ -23,6 +23,8 @@ class Syntax(StrEnum):
     JSON_LD = "jsonld"
     FUNCTIONAL = "functional"
     OWL_XML = "owlxml"
+    MANCHESTER = "manchester"
+    OBO_GRAPHS = "obographs"
     CSV = "csv"
     TSV = "tsv"
     XLSX = "xlsx"
@@ -34,9 +36,9 @@ TURTLE_FAMILY = {
     Syntax.N_TRIPLES: RdfFormat.N_TRIPLES,
     Syntax.N_QUADS: RdfFormat.N_QUADS,
 }
-RDF_SYNTAXES = (*TURTLE_FAMILY, Syntax.RDF_XML, Syntax.JSON_LD, Syntax.FUNCTIONAL, Syntax.OWL_XML)
+RDF_SYNTAXES = (*TURTLE_FAMILY, Syntax.RDF_XML, Syntax.JSON_LD, Syntax.FUNCTIONAL, Syntax.OWL_XML, Syntax.MANCHESTER)
 TABLES = (Syntax.CSV, Syntax.TSV, Syntax.XLSX)
-UNTAGGED = (Syntax.OBO, *TABLES)  # their texts have no language tags
+UNTAGGED = (Syntax.OBO, Syntax.OBO_GRAPHS, *TABLES)  # their texts have no language tags
 EXTENSIONS = {
     ".obo": Syntax.OBO,
     ".ttl": Syntax.TURTLE,
@@ -46,6 +48,7 @@ EXTENSIONS = {
     ".trig": Syntax.TRIG,
     **dict.fromkeys((".jsonld", ".json"), Syntax.JSON_LD),
     ".ofn": Syntax.FUNCTIONAL,
+    ".omn": Syntax.MANCHESTER,
     ".owx": Syntax.OWL_XML,
     **{f".{syntax}": syntax for syntax in TABLES},
 }
@@ -72,8 +75,15 @@ def detect(content: bytes, extension: str) -> Syntax:
         return Syntax.OWL_XML if next(xml.elements(content)).tag == owlxml.ROOT else Syntax.RDF_XML
     if re.match(rb"(Prefix|Ontology)\s*\(", start):
         return Syntax.FUNCTIONAL
-    if re.match(rb"(Prefix|Ontology):\s", start):
-        raise ContentError("Manchester syntax is not read. Save it as functional syntax, Turtle or RDF/XML.")
+    if re.match(rb"(Prefix|Ontology|Class|(Object|Data|Annotation)Property|Individual):(\s|<|$)", start):
+        return Syntax.MANCHESTER
+    if (
+        start.startswith(b"{")
+        and re.search(rb'"graphs"\s*:\s*\[', start)
+        and b'"@graph"' not in start
+        and b'"@id"' not in start
+    ):
+        return Syntax.OBO_GRAPHS
     if re.match(rb'\{\s*["}]|\[\s*(\{|]\s*$)', start):
         return Syntax.JSON_LD
     if re.match(rb"@prefix|@base|PREFIX\s|BASE\s", start, re.IGNORECASE):

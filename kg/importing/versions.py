@@ -74,7 +74,9 @@ def import_closure(current: Current, closure: Closure, author: str, *, replace: 
         with folder.write_lock:
             previous, survey, losses = folder.journal.latest_import(), Survey(current), []
             content = closure.source.digest, Companions.of(closure).content
-            if changed := not previous or (previous.digest, previous.companions.content) != content:
+            # An earlier release may have found less in the same file.
+            is_same = previous and (previous.digest, previous.companions.content) == content
+            if changed := not (previous and is_same and previous.profile == closure.profile()):
                 losses = _record(current, closure, previous, author, replace, force or replace)
             else:
                 folder.journal.record_location(closure)

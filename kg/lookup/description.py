@@ -139,7 +139,7 @@ class ConceptDescription:
     def remarks(self) -> list[Axiom]:
         """The annotations that are no name, definition, edge or mapping."""
         profile, links = self._concepts.profile, self._concepts.links_of(self._iri)
-        told = {*name_scopes(profile), profile.definition, v.DEPRECATED, v.OBO_ID, *(one.predicate for one in links)}
+        told = {*name_scopes(profile), *profile.definitions, v.DEPRECATED, v.OBO_ID, *(one.predicate for one in links)}
         return [one for one in self.annotations if one.predicate not in told and not any(edges_in(one, profile))]
 
     def referred_to(self, predicate: str) -> list[str]:

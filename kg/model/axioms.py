@@ -156,6 +156,10 @@ def unwrapped(value: Value) -> tuple[Value, Statements]:
     return (value.value, value.annotations) if isinstance(value, Annotated) else (value, ())
 
 
+def text_or_iri(value: Value) -> str:
+    return value.value if isinstance(value, Text) else value if isinstance(value, str) else ""
+
+
 def iris_in(*values: Value) -> Iterator[str]:
     """The IRIs that the values refer to, at any depth."""
     for value in values:

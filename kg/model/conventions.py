@@ -8,7 +8,7 @@ from typing import Annotated, Literal, TypeVar
 from pydantic import BaseModel, ConfigDict, Field
 
 from kg.model import vocabulary as v
-from kg.model.axioms import Axiom, Text, Value
+from kg.model.axioms import Axiom, Text, Value, text_or_iri
 from kg.model.prefixes import Prefixes
 from kg.model.profile import IRI_PATTERN, Dialect, Iri, Profile
 
@@ -63,11 +63,11 @@ def detect_conventions(axioms: Sequence[Axiom], concepts: Set[str], profile: Pro
     """The majority of the recent terms decides, else that of all. A job that the file never does gets the usual way."""
     use, usual = _Usage(axioms, concepts, profile), _usual(profile, in_obo)
     found: dict[str, object] = {}
-    tracking = use.of(v.TRACKER) or [one for one in use.of(v.SEE_ALSO) if _TRACKER_LINK.match(_text(one.value))]
+    tracking = use.of(v.TRACKER) or [one for one in use.of(v.SEE_ALSO) if _TRACKER_LINK.match(text_or_iri(one.value))]
     jobs = {
         "contributor": use.of(*v.CREDITING),
         "tracker": tracking,
-        "replaced_by": use.of(*v.REPLACING),
+        "replaced_by": use.of(*v.REPLACING, *profile.having("replacement")),
         "consider": use.of(v.CONSIDER),
     }
     for job, uses in jobs.items():
@@ -86,18 +86,18 @@ def detect_conventions(axioms: Sequence[Axiom], concepts: Set[str], profile: Pro
         if citing := [key for key in _CITING if use.notes[on, key]]:
             found[job] = max(citing, key=lambda key: use.notes[on, key])
     cited = (value for axiom in axioms for key, value in axiom.annotations if key == found.get("reference"))
-    if urls := [value for value in cited if _text(value).startswith(("http://", "https://"))]:
+    if urls := [value for value in cited if text_or_iri(value).startswith(("http://", "https://"))]:
         found["url_as"] = _commonest(map(_spelling, urls))
     if "reference" in found:
         found.setdefault("source", found["reference"])
-    if remarks := [one for one in use.of(*_COMMENTING) if one.predicate != profile.definition and not in_obo]:
+    if remarks := [one for one in use.of(*_COMMENTING) if one.predicate not in profile.definitions and not in_obo]:
         found["comment"] = _commonest(one.predicate for one in remarks)
     if not in_obo and use.recent:  # OBO's own syntax gives every term both
         found |= {"states_id": use.is_usual(v.OBO_ID), "states_namespace": use.is_usual(v.OBO_NAMESPACE)}
     if any(isinstance(one.value, str) for one in use.of(v.OBSOLESCENCE_REASON)):
         found["reason"] = v.OBSOLESCENCE_REASON
     for job, predicate in (("retired_label", profile.label), ("retired_definition", profile.definition)):
-        if marks := [_MARK_OF_RETIREMENT.match(_text(one.value)) for one in use.retired[predicate]]:
+        if marks := [_MARK_OF_RETIREMENT.match(text_or_iri(one.value)) for one in use.retired[predicate]]:
             is_marked = 2 * sum(map(bool, marks)) >= len(marks)
             found[job] = _commonest(mark[0] for mark in marks if mark) if is_marked else ""
     return usual.model_copy(update=found)
@@ -128,6 +128,7 @@ class _Usage:
     def __init__(self, axioms: Sequence[Axiom], concepts: Set[str], profile: Profile) -> None:
         wanted = {*v.CREDITING, *v.DATING, *v.REPLACING, *_COMMENTING, v.TRACKER, v.SEE_ALSO, v.CONSIDER, v.DEPRECATED}
         wanted |= {v.OBSOLESCENCE_REASON, v.OBO_ID, v.OBO_NAMESPACE, profile.label, profile.definition}
+        wanted |= {*profile.retired_by, *profile.other_properties}
         texts = {profile.definition, profile.synonym, *v.OBO_SYNONYMS.values()}
         self._uses: dict[str, list[Axiom]] = defaultdict(list)
         for axiom in axioms:
@@ -136,10 +137,15 @@ class _Usage:
         self.notes = Counter(
             ("text" if axiom.predicate in texts else "other", key) for axiom in axioms for key, _ in axiom.annotations
         )
-        dates = {str(one.subject): _text(one.value) for key in v.DATING for one in self._uses[key]}
+        dates = {str(one.subject): text_or_iri(one.value) for key in v.DATING for one in self._uses[key]}
         dated = sorted((iri for iri, date in dates.items() if date[:4].isdigit()), key=lambda iri: (dates[iri], iri))
         self.recent = set(dated[-_RECENT:]) or concepts
-        retired = {one.subject for one in self._uses[v.DEPRECATED] if _text(one.value).lower() in ("true", "1")}
+        retired = {
+            one.subject
+            for key in {v.DEPRECATED, *profile.retired_by}
+            for one in self._uses[key]
+            if profile.retires(one)
+        }
         self.retired = {
             key: [one for one in self._uses[key] if one.subject in retired]
             for key in (profile.label, profile.definition)
@@ -157,14 +163,10 @@ def _commonest(values: Iterable[T]) -> T:
     return Counter(values).most_common(1)[0][0]
 
 
-def _text(value: Value) -> str:
-    return value.value if isinstance(value, Text) else value if isinstance(value, str) else ""
-
-
 def _spelling(value: Value) -> Spelling:
     return "iri" if not isinstance(value, Text) else "uri" if value.datatype == v.XSD + "anyURI" else "text"
 
 
 def _date_spelling(value: Value) -> str:
     kind = v.local_name(getattr(value, "datatype", ""))
-    return kind if kind in ("dateTime", "date") else "text" if "T" in _text(value) else "day"
+    return kind if kind in ("dateTime", "date") else "text" if "T" in text_or_iri(value) else "day"

@@ -14,18 +14,8 @@ from kg.model.outline import disjoint_classes
 from kg.model.prefixes import Prefixes
 from kg.model.profile import Dialect, Profile
 from kg.model.vocabulary import REPLACING
+from kg.model.well_known import DESCRIPTIONS, NAME_SCOPES, TEXT_OF_A_NODE
 
-_NAME_SCOPES = {
-    v.LABEL: "label",
-    v.PREF_LABEL: "label",
-    v.SKOS_XL + "prefLabel": "label",
-    v.ALT_LABEL: "exact",
-    v.SKOS_XL + "altLabel": "exact",
-    v.OBO + "IAO_0000118": "exact",
-    v.SKOS + "hiddenLabel": "hidden",
-    v.SKOS_XL + "hiddenLabel": "hidden",
-    **{predicate: scope for scope, predicate in v.OBO_SYNONYMS.items()},
-}
 # The relation, and whether the predicate points from the broader concept to the narrower.
 _SKOS_EDGES = {
     v.BROADER: (IS_A, False),
@@ -35,6 +25,7 @@ _SKOS_EDGES = {
     v.BROADER_PARTITIVE: (PART_OF, False),
     v.NARROWER_PARTITIVE: (PART_OF, True),
 }
+_SCOPES = set(NAME_SCOPES.values())
 _GROUPING = (v.OBO_NAMESPACE, v.SKOS + "inScheme")
 _TELLING = {v.TYPE, v.SUBCLASS_OF, v.EQUIVALENT_CLASS, v.DISJOINT_WITH, v.DEPRECATED, v.RELATED}
 _TELLING |= {*_SKOS_EDGES, *REPLACING, *_GROUPING, *v.CODES}
@@ -59,7 +50,8 @@ _SYNONYM_TYPE_LANGUAGES = {
 
 def name_scopes(profile: Profile) -> dict[str, str]:
     """The properties that give names."""
-    return {profile.synonym: "exact", **_NAME_SCOPES, profile.label: "label"}
+    others = {iri: role for iri, role in profile.other_properties.items() if role in _SCOPES}
+    return {profile.synonym: "exact", **NAME_SCOPES, **others, profile.label: "label"}
 
 
 def read_facts(axioms: Sequence[Axiom], profile: Profile, known: Container[str] = ()) -> Facts:
@@ -67,13 +59,14 @@ def read_facts(axioms: Sequence[Axiom], profile: Profile, known: Container[str] 
     facts = Facts()
     declared = {iri for iri in _declared_concepts(axioms, profile) if iri not in known}
     scopes = name_scopes(profile)
-    texts: dict[Value, list[Text]] = defaultdict(list)
-    for axiom in axioms:
-        if axiom.predicate in (v.LABEL, v.XL_LITERAL_FORM, v.RDF + "value") and isinstance(axiom.value, Text):
-            texts[axiom.subject].append(axiom.value)
+    texts, defining = _texts_of_nodes(axioms), profile.definitions
+    replacing, subtypes = {*REPLACING, *profile.having("replacement")}, set(profile.other_concept_types)
+    # What the file's own properties give comes first, and so is what is shown.
+    further = Facts()
 
     replacements: dict[str, str] = {}
-    telling = {*_TELLING, *scopes, profile.definition, profile.part_of, profile.related}
+    telling = {*_TELLING, *scopes, profile.part_of, profile.related, *profile.other_properties, *profile.retired_by}
+    telling.update(defining)
     for axiom in (axiom for axiom in axioms if axiom.predicate in telling):
         subject, predicate, value, _ = axiom
         if predicate == v.DISJOINT_WITH or value == v.ALL_DISJOINT:
@@ -84,17 +77,23 @@ def read_facts(axioms: Sequence[Axiom], profile: Profile, known: Container[str] 
             facts.properties[subject] = _display_label(subject, texts.get(subject, []), profile)
         if subject not in declared and subject not in known:
             continue
+        if (predicate == v.DEPRECATED or predicate in profile.retired_by) and profile.retires(axiom):
+            facts.retired[subject] = None
         if predicate in scopes:
+            names = (further if scopes[predicate] == "label" and predicate != profile.label else facts).names
             for text in _carried(value, texts):
                 if text.value.strip():
-                    facts.names.append(Name(subject, text.value, _language(text, axiom), scopes[predicate]))
-        elif predicate == profile.definition:
-            facts.definitions += [Definition(subject, *text[:2]) for text in _carried(value, texts)]
-        elif predicate == v.DEPRECATED and isinstance(value, Text) and value.value.lower() in ("true", "1"):
-            facts.retired[subject] = None
-        elif predicate in REPLACING and isinstance(value, str):
+                    names.append(Name(subject, text.value, _language(text, axiom), scopes[predicate]))
+        elif predicate in defining:
+            is_first = (predicate == profile.definition) != (profile.definition in DESCRIPTIONS)
+            (facts if is_first else further).definitions += [
+                Definition(subject, *t[:2]) for t in _carried(value, texts)
+            ]
+        elif predicate == v.TYPE and value in subtypes:
+            facts.groupings.append(Grouping(subject, predicate, str(value)))
+        elif predicate in replacing and isinstance(value, str):
             replacements[subject] = value
-        elif predicate in REPLACING and isinstance(value, Text) and _CURIE.fullmatch(value.value.strip()):
+        elif predicate in replacing and isinstance(value, Text) and _CURIE.fullmatch(value.value.strip()):
             replacements[subject] = Prefixes({}).expand(value.value.strip())
         elif predicate in v.CODES and isinstance(value, Text):
             facts.codes.append(Link(subject, predicate, value.value.strip()))
@@ -104,6 +103,8 @@ def read_facts(axioms: Sequence[Axiom], profile: Profile, known: Container[str] 
             facts.edges.extend(edges_stated(subject, predicate, value, profile))
             facts.logical_definitions += [LogicalDefinition(subject, value)] * is_logical_definition(axiom)
 
+    facts.names += further.names
+    facts.definitions += further.definitions
     facts.links = list(_links(axioms, profile, lambda iri: iri in declared or iri in known))
     mentioned = {iri for axiom in axioms for iri in (axiom.subject, axiom.value) if isinstance(iri, str)}
     mentioned.update(edge.object for edge in facts.edges)
@@ -138,7 +139,7 @@ def concepts_changed(
             found |= {
                 other.subject
                 for other in mentioning(axiom.subject)
-                if other.predicate in (*name_scopes(profile), profile.definition)
+                if other.predicate in (*name_scopes(profile), *profile.definitions)
             }
     return {iri for iri in found if isinstance(iri, str) and iri in concepts}
 
@@ -166,13 +167,24 @@ def read_concepts(iris: Set[str], axioms: Sequence[Axiom], profile: Profile, con
 
 def _declared_concepts(axioms: Sequence[Axiom], profile: Profile) -> set[str]:
     if profile.dialect is Dialect.SKOS:
-        return instances(axioms, v.SKOS_CONCEPT)
+        return thesaurus_concepts(axioms, profile.other_concept_types)
     # RDFS files often leave the declarations out.
     subclassing = [a for a in axioms if a.predicate == v.SUBCLASS_OF]
     labelled = {a.subject for a in axioms if a.predicate == profile.label}
     implied = {a.subject for a in subclassing} | ({a.value for a in subclassing} & labelled)
-    found = instances(axioms, v.CLASS, v.RDFS + "Class") | {iri for iri in implied if isinstance(iri, str)}
+    found = instances(axioms, v.CLASS, v.RDFS + "Class", *profile.other_concept_types) | {
+        iri for iri in implied if isinstance(iri, str)
+    }
     return found - {v.THING, v.NOTHING} - {iri for iri in only_declared(found, axioms, profile) if not is_wordy(iri)}
+
+
+def thesaurus_concepts(axioms: Sequence[Axiom], subtypes: Iterable[str]) -> set[str]:
+    """With whatever has no type, and yet a preferred label and a place in the hierarchy or a scheme."""
+    labelled = {a.subject for a in axioms if a.predicate == v.PREF_LABEL and isinstance(a.subject, str)}
+    if untyped := labelled and labelled - {a.subject for a in axioms if a.predicate == v.TYPE}:
+        placed = {a.subject for a in axioms if a.predicate in (*_SKOS_EDGES, v.SKOS + "inScheme", v.TOP_CONCEPT[0])}
+        untyped &= placed | {a.value for a in axioms if a.predicate in (*_SKOS_EDGES, v.TOP_CONCEPT[1])}
+    return instances(axioms, v.SKOS_CONCEPT, *subtypes) | untyped
 
 
 def only_declared(classes: Iterable[str], axioms: Sequence[Axiom], profile: Profile) -> set[str]:
@@ -181,12 +193,24 @@ def only_declared(classes: Iterable[str], axioms: Sequence[Axiom], profile: Prof
     return foreign and foreign - {a.subject for a in axioms if a.subject in foreign and a.predicate != v.TYPE}
 
 
+def is_definition_of(iri: str, axiom: Axiom, profile: Profile) -> bool:
+    return axiom.subject == iri and axiom.predicate in profile.definitions
+
+
 def is_logical_definition(axiom: Axiom) -> bool:
     return (
         axiom.predicate == v.EQUIVALENT_CLASS
         and isinstance(axiom.subject, str)
         and isinstance(axiom.value, Combination | Some | Node)
     )
+
+
+def _texts_of_nodes(axioms: Iterable[Axiom]) -> dict[Value, list[Text]]:
+    found: dict[str, dict[Value, list[Text]]] = {predicate: defaultdict(list) for predicate in reversed(TEXT_OF_A_NODE)}
+    for subject, predicate, value, _ in axioms:
+        if predicate in found and isinstance(value, Text):
+            found[predicate][subject].append(value)
+    return {node: texts for by_node in found.values() for node, texts in by_node.items()}
 
 
 def _carried(value: Value, texts: Mapping[Value, list[Text]]) -> list[Text]:
@@ -220,6 +244,8 @@ def edges_stated(subject: str, predicate: str, value: Value, profile: Profile) -
         elif predicate in _SKOS_EDGES and isinstance(value, str):
             relation, inverted = _SKOS_EDGES[predicate]
             yield Edge(value, relation, subject) if inverted else Edge(subject, relation, value)
+        elif (role := profile.other_properties.get(predicate)) in ("broader", "narrower") and isinstance(value, str):
+            yield Edge(subject, IS_A, value) if role == "broader" else Edge(value, IS_A, subject)
     elif predicate in (v.SUBCLASS_OF, v.EQUIVALENT_CLASS):
         if isinstance(value, Combination) and value.operator == v.INTERSECTION_OF:
             for member in value.members:

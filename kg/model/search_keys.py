@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from kg.model.greek import is_short_greek, spelt_out
 from kg.model.names import normalise, words_of_identifier
 
 # As FTS5's `ascii` tokenizer sees words. Unlike `\w`, it keeps the vowel signs of Indic scripts.
@@ -31,6 +32,8 @@ def search_key(text: str) -> str:
 
 def loosened(key: str) -> str:
     """The search key of a name that is already normalised."""
+    if not is_short_greek(key):
+        key = spelt_out(key)
     if key.isascii():
         return key
     composed = _CLOSING_LONG_VOWEL.sub("", unicodedata.normalize("NFC", key))
@@ -40,7 +43,7 @@ def loosened(key: str) -> str:
 def search_terms(text: str) -> list[str]:
     """What may come in any order: words, and the runs of unspaced characters, each as its key."""
     terms: list[str] = []
-    for typed in normalise(text).split():
+    for typed in (key if is_short_greek(key := normalise(text)) else spelt_out(key)).split():
         is_in_run = False
         for word in KEY_WORD.findall(search_key(typed)):
             is_unspaced = bool(UNSPACED.match(word))

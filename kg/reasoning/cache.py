@@ -56,7 +56,8 @@ class ReasonerCache:
         journal = self._folder.journal
         imported, delta = journal.latest()
         digests = [imported.digest, *(file.digest for file in imported.companions.imports.values())]
-        origin = (_VERSION, sys.version_info[:2], digests, str(profile.dialect), profile.part_of)
+        origin: tuple[object, ...] = (_VERSION, sys.version_info[:2], digests, str(profile.dialect), profile.part_of)
+        origin += (profile.having("broader"), profile.having("narrower"))
         # Half followed, it would give wrong answers.
         logic, self._logic, self._prepared_for = self._logic if origin == self._origin else None, None, None
         is_new = logic is None

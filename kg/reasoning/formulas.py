@@ -3,13 +3,15 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from kg.formats.manchester.writer import ManchesterWriter
 from kg.formats.owl import structure as owl
 from kg.formats.owl.structure import Argument, Form
 from kg.formats.owl.writer import ConstructWriter
 from kg.formats.rdf.triples import NODE_AXIOMS
 from kg.model import vocabulary as v
-from kg.model.axioms import Axiom, Blank, Combination, Items, Node, Some, Text, Value, instances, statements_of
+from kg.model.axioms import Axiom, Blank, Combination, Items, Node, Some, Text, Value, instances, iris_in, statements_of
 from kg.model.concept import IS_A, PART_OF, RELATED_TO, SYNONYM, Edge
+from kg.model.prefixes import Prefixes
 from kg.model.profile import Dialect, Profile
 from kg.model.reading import edges_stated
 
@@ -21,7 +23,7 @@ SUBCLASS = "SubClassOf"
 EQUIVALENT = "EquivalentClasses"
 SOME = "ObjectSomeValuesFrom"
 LITERAL = "Literal"  # with its text, language and datatype
-UNREADABLE = "Unreadable"  # a statement in OWL's vocabulary that is no OWL 2 axiom, with its subject and predicate
+UNREADABLE = "Unreadable"  # a statement in OWL's vocabulary that is no OWL 2 axiom, with its three parts
 TOP_ROLE = v.OWL + "topObjectProperty"
 BOTTOM_ROLE = v.OWL + "bottomObjectProperty"
 
@@ -36,6 +38,7 @@ _RDFS_AXIOMS = {
     v.DOMAIN: "ObjectPropertyDomain",
     v.RANGE: "ObjectPropertyRange",
 }
+_SPELLING = ManchesterWriter(lambda iri: Prefixes({}).shorten(iri) if iri.startswith(v.BUILT_IN) else v.local_name(iri))
 _NO_CLASSES = (v.RDFS + "Resource", v.RDFS + "Class", v.CLASS)
 
 
@@ -146,7 +149,9 @@ class FormulaTranslator:
                 return SUBCLASS if predicate == v.SUBCLASS_OF else EQUIVALENT, subject, plain
         forms, _ = self._writer.forms([Axiom(*statement)])
         if not forms:
-            return UNREADABLE, subject if isinstance(subject, str) else v.THING, predicate
+            named = (iri for iri in iris_in(subject, value) if not iri.startswith(_VOCABULARIES))
+            about = subject if isinstance(subject, str) else next(named, v.THING)
+            return UNREADABLE, about, predicate, (LITERAL, _SPELLING.text(value) or "[…]", "", "")
         return None if "Annotation" in forms[0].name else _flat(forms[0], scope)
 
     def _plain(self, value: Value) -> Expression | None:

@@ -34,7 +34,8 @@ def lint(concepts: Concepts, edges: Sequence[Edge], say: Verbaliser) -> Iterator
 
 def _names(concepts: Concepts, own: set[str], say: Verbaliser) -> Iterator[Fault]:
     uses: dict[tuple[str, str], list[Name]] = defaultdict(list)
-    for name in concepts.live_names():
+    # A hidden label is there to lead a search to a concept whose name it is not.
+    for name in (name for name in concepts.live_names() if name.scope != "hidden"):
         uses[normalise(name.text), concepts.profile.language_of(name.language)].append(name)
     for _, names in sorted(use for use in uses.items() if len(use[1]) > 1):
         concepts_named = sorted({name.concept for name in names})

@@ -52,9 +52,9 @@ def _sentence(axiom: Axiom, forms: Mapping[Value, Value], state: State, say: Ver
         return say.edge(min(edges[0].ways))
     if predicate in scopes and text:
         return f"{subject} has the {scopes[predicate]}{' synonym' * (scopes[predicate] != 'label')} {text}"
-    if predicate == profile.definition and text:
+    if predicate in profile.definitions and text:
         return f"{subject} is defined as {text}"
-    if predicate == v.DEPRECATED:
+    if profile.retires(axiom):
         return f"{subject} is retired"
     if predicate in v.REPLACING:
         return f"{subject} is replaced by {text or say.name(str(value))}"

@@ -19,6 +19,7 @@ from kg.model.change import Kind
 from kg.model.concept import EXACT, IS_A, SCOPES, Edge, Name
 from kg.model.names import normalise
 from kg.model.proposal import Verdict
+from kg.model.reading import is_definition_of
 from kg.model.writing import citing, references_of, write_name, write_synonym, write_text
 from kg.reasoning.state import State
 
@@ -273,7 +274,7 @@ class Define(Operation):
 
     def plan(self, patch: Patch) -> None:
         def stating(text: str) -> list[tuple[Axiom, Text]]:
-            found = patch.stating(self.subject, lambda one: one[:2] == (self.subject, patch.profile.definition))
+            found = patch.stating(self.subject, lambda one: is_definition_of(self.subject, one, patch.profile))
             found += [part for axiom in found for part in patch.axioms.name_parts(axiom, patch.profile)]
             texts = [(axiom, axiom.value) for axiom in found if isinstance(axiom.value, Text)]
             # A browser sends line ends in its own way.

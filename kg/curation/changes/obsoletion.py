@@ -1,5 +1,6 @@
 """What a retired concept says of itself, as the OBO Foundry has it and in the file's own way."""
 
+import re
 from collections.abc import Sequence
 
 from kg.curation.changes.annotation import annotation, only_comment
@@ -9,6 +10,8 @@ from kg.model import vocabulary as v
 from kg.model.axioms import TRUE, Axiom, Text
 from kg.model.conventions import spelt
 from kg.model.names import normalise
+from kg.model.profile import ANY_VALUE, IRI_PATTERN
+from kg.model.reading import is_definition_of
 
 
 def mark_retired(
@@ -22,7 +25,7 @@ def mark_retired(
     is_merged: bool = False,
 ) -> None:
     conventions, prefixes = patch.conventions, patch.concepts.prefixes
-    patch.add(Axiom(iri, v.DEPRECATED, TRUE))
+    _mark(patch, iri)
     if replacement:
         patch.add(Axiom(iri, conventions.replaced_by, spelt(replacement, conventions.replaced_by_as, prefixes)))
     patch.add(
@@ -42,10 +45,20 @@ def mark_retired(
         if name.scope == "label" and not _is_marked(name.text, conventions.retired_label):
             patch.rename(name, conventions.retired_label + name.text)
     for axiom in patch.axioms.own(iri):
-        text = axiom.value if axiom[:2] == (iri, patch.profile.definition) else None
+        text = axiom.value if is_definition_of(iri, axiom, patch.profile) else None
         if isinstance(text, Text) and not _is_marked(text.value, conventions.retired_definition):
             patch.remove(axiom)
             patch.add(axiom._replace(value=text._replace(value=conventions.retired_definition + text.value)))
+
+
+def _mark(patch: Patch, iri: str) -> None:
+    """A retired concept has no edges, so a file that puts them under a class gets owl:deprecated."""
+    marks = (one for one in patch.profile.retired_by.items() if one[0] != v.SUBCLASS_OF and one[1] != [ANY_VALUE])
+    predicate, (value, *_) = next(marks, (v.DEPRECATED, ["true"]))
+    if predicate != v.TYPE:  # its status so far
+        patch.remove(*(axiom for axiom in patch.axioms.own(iri) if axiom[:2] == (iri, predicate)))
+    is_true = predicate == v.DEPRECATED or value == "true"
+    patch.add(Axiom(iri, predicate, TRUE if is_true else value if re.match(IRI_PATTERN, value) else Text(value)))
 
 
 def _comment(patch: Patch, iri: str, reason: str) -> None:

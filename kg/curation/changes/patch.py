@@ -7,7 +7,6 @@ from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Blank, Combination, Delta, Text, gist, instances
 from kg.model.concept import Edge, Name
 from kg.model.declarations import own_part, unused_declarations
-from kg.model.profile import Dialect
 from kg.model.provenance import Provenance
 from kg.model.reading import edges_in, read_facts
 from kg.model.reannotation import split
@@ -129,8 +128,8 @@ class Patch:
         return self.stating(name.concept, lambda axiom: axiom.subject == name.concept and name in self.names_in(axiom))
 
     def _keep_concepts(self) -> None:
-        """In RDFS, a class that is not declared is one only for as long as it has an is-a edge."""
-        if self._is_exact or self.profile.dialect is Dialect.SKOS:
+        """A concept that is not declared is one only for as long as it has an is-a edge."""
+        if self._is_exact:
             return
         edges = (edge for axiom in self._removed for edge in edges_in(axiom, self.profile))
         ends = {end for edge in edges for end in edge.ends if end in self.concepts}

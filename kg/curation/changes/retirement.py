@@ -19,7 +19,7 @@ from kg.model.names import normalise, primary_language
 from kg.model.outline import disjoint_classes
 from kg.model.profile import Dialect
 from kg.model.proposal import Verdict
-from kg.model.reading import edges_in
+from kg.model.reading import edges_in, is_definition_of
 from kg.model.references import redirected, refers, spelt_in, with_annotations_redirected
 from kg.model.writing import write_name, write_synonym
 from kg.reasoning.state import State
@@ -263,7 +263,7 @@ class _Retirement:
                 labelled.add(primary_language(language))
         defined = {definition.language for definition in self._concepts.definitions(self._replacement)}
         for axiom in patch.axioms.own(self._iri):
-            is_definition = (axiom.subject, axiom.predicate) == (self._iri, self._profile.definition)
+            is_definition = is_definition_of(self._iri, axiom, self._profile)
             if is_definition and (language := getattr(axiom.value, "language", "")) not in defined:
                 patch.add(axiom._replace(subject=self._replacement))
                 defined.add(language)

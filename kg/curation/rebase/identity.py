@@ -132,7 +132,7 @@ class Identities:
     @cached_property
     def _texts_in_the_file(self) -> list[int]:
         like, profile = axioms_like(self._axioms, self._steps), self._old.profile
-        texts = {*name_scopes(profile), profile.definition}
+        texts = {*name_scopes(profile), *profile.definitions}
         commits = (step for step in self._steps if not step.is_revert and step.may_be_in_file)
         return [s.entry.first_revision for s in commits if any(a[1] in texts and like(a) for a in s.delta.added)]
 

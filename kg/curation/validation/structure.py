@@ -83,7 +83,7 @@ class StructuralChecks:
             edges += [
                 edge for edge in self._concepts.edges_to(iri) if edge not in gone and not is_retired(edge.subject)
             ]
-        retired_here = {axiom.subject for axiom in self._axioms.delta.added if axiom.predicate == v.DEPRECATED}
+        retired_here = {axiom.subject for axiom in self._axioms.delta.added if self._profile.retires(axiom)}
         for edge in edges:
             if retired := [end for end in edge.ends if is_retired(end) and (end in retired_here or not self._restores)]:
                 yield Verdict.conflict(

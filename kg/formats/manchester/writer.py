@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+from kg.formats.spelling import Spelling
 from kg.model import vocabulary as v
 from kg.model.axioms import Annotated, Axiom, Blank, Combination, Items, Node, Some, Text, Value, statements_of
 from kg.model.outline import disjoint_classes
@@ -31,6 +32,7 @@ FRAMES = {
     v.INVERSE_OF: "InverseOf",
     v.PROPERTY_CHAIN: "SubPropertyChain",
 }
+_NUMBERS = {v.XSD + "integer": "[+-]?[0-9]+", v.XSD + "decimal": r"[+-]?[0-9]+\.[0-9]+"}
 _SIGNS = {v.XSD + name: sign for sign, name in FACETS.items()}
 
 
@@ -58,8 +60,9 @@ def joined(pieces: Iterable[Piece]) -> str:
 class ManchesterWriter:
     """Writes with the names that it is given."""
 
-    def __init__(self, name: Callable[[str], str]) -> None:
-        self._name = name
+    def __init__(self, name: Callable[[str], str], spelling: Spelling | None = None) -> None:
+        """With a `spelling`, it is for a file."""
+        self._name, self._spelling = name, spelling
 
     def text(self, expression: Value) -> str:
         return joined(self.pieces(expression))
@@ -78,8 +81,9 @@ class ManchesterWriter:
         match value:
             case str():
                 yield Piece(self._name(value), value)
-            case Text(text, language, datatype):
-                is_number = datatype in (v.XSD + "integer", v.XSD + "decimal")
+            case Text():
+                text, language, datatype = self._spelling.text(value) if self._spelling else value
+                is_number = datatype in _NUMBERS and (not self._spelling or re.fullmatch(_NUMBERS[datatype], text))
                 mark = f"@{language}" if language else datatype and f"^^{self._name(datatype)}"
                 yield Piece(text if is_number else '"' + re.sub(r'[\\"]', r"\\\g<0>", text) + f'"{mark}')
             case Combination(operator, members):
@@ -91,8 +95,8 @@ class ManchesterWriter:
                 yield from self._node(dict(statements_of(value)))
             case Annotated(inner):
                 yield from self.pieces(inner)
-            case Blank():
-                yield Piece("[]")
+            case Blank(label):
+                yield Piece("_:" + self._spelling.blank_node(label).removeprefix("_:") if self._spelling else "[]")
 
     def _listed(self, members: Iterable[Value], separator: str) -> Iterator[Piece]:
         for number, member in enumerate(members):

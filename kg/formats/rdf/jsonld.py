@@ -31,18 +31,21 @@ _DEEPEST = 2 * MAX_NESTING + 50  # an expression takes an object and an array
 _LONGEST = MAX_TERM_CHARACTERS + 2  # with its quotation marks
 
 
-def read(content: bytes) -> Parsed:
+def checked_json(content: bytes) -> tuple[str, Any]:
+    """Its text and its value, within the limits."""
     text = decode(content).removeprefix("\ufeff")
     for depth, token in _structure(text):
         if depth > _DEEPEST or len(token[0]) > _LONGEST:
             raise ContentError(TOO_DEEP if depth > _DEEPEST else TOO_LONG, line_at(text, token.start()))
     try:
-        document = json.loads(text)
+        return text, json.loads(text)
     except ValueError as error:
         problem = f"the JSON is cut off or malformed: {getattr(error, 'msg', error)}."
         raise ContentError(problem, getattr(error, "lineno", None)) from error
-    if isinstance(document, dict) and "graphs" in document and "@context" not in document:
-        raise ContentError("this is OBO Graphs JSON, not JSON-LD. Import the release's .obo or .owl file.")
+
+
+def read(content: bytes) -> Parsed:
+    text, _ = checked_json(content)
     collector = TripleCollector()
     parser = pyoxigraph.parse(text, format=RdfFormat.JSON_LD, base_iri=BASE, lenient=True)
     try:

@@ -47,6 +47,7 @@ def _nodes(content: bytes, collector: TripleCollector) -> Iterator[tuple[etree._
     if root.tag != _ROOT and v.RDF not in root.nsmap.values():
         raise ContentError("not RDF/XML or OWL/XML: the root element is neither rdf:RDF nor owl:Ontology.")
     inherited = {key: root.get(f"{{{xml.NAMESPACE}}}{key}") for key in ("base", "lang")}
+    inherited["base"] = inherited["base"] and urljoin(BASE, inherited["base"])
     attributes = "".join(xml.attribute(f"xml:{key}", value) for key, value in inherited.items() if value)
     opening = f'<RDF xmlns="{v.RDF}"{attributes}>'.encode()
     if root.tag != _ROOT:  # a file may consist of one description

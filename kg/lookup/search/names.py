@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sized
 from dataclasses import dataclass
 from functools import lru_cache
+from heapq import merge
 from itertools import islice
 from typing import NamedTuple
 
@@ -11,7 +12,8 @@ from kg.lookup.hierarchy import Hierarchy
 from kg.lookup.identifiers import Identifiers
 from kg.lookup.search.typos import TypoCorrector
 from kg.model.concept import EXACT, Link
-from kg.model.names import primary_language
+from kg.model.greek import is_short_greek, spelt_out
+from kg.model.names import normalise, primary_language
 from kg.model.prefixes import Prefixes
 from kg.model.resources import ResourceKind
 from kg.model.search_keys import UNSPACED, search_key, search_terms
@@ -100,7 +102,10 @@ class NameSearch:
 
     def _matches(self, text: str, filters: SearchFilters) -> Iterator[Match]:
         seen: set[str] = set()
-        for hit in self._hits(text, self._name_filter(filters), seen):
+        readings = [spelt_out(key), text] if is_short_greek(key := normalise(text)) else [text]
+        for hit in merge(
+            *(self._hits(one, self._name_filter(filters), seen) for one in readings), key=lambda one: -one.score
+        ):
             if hit.concept not in seen and (match := self._match(hit, filters)):
                 seen.add(hit.concept)
                 yield match

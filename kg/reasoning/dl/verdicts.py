@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
+from textwrap import shorten
 
+from kg.model.prefixes import Prefixes
 from kg.model.proposal import Verdict
-from kg.model.vocabulary import local_name
 from kg.reasoning import violations
 from kg.reasoning.dl.hermit import Hermit, HermitFailedError
 from kg.reasoning.dl.questions import DlQuestion
@@ -20,8 +21,9 @@ def unchecked(why: object, axioms: int) -> Verdict:
 
 
 def unreadable(say: Verbaliser, formula: Formula) -> Verdict:
-    _, subject, predicate = formula
-    problem = f"A statement with {local_name(predicate)} about {say.name(subject)} is not valid in OWL 2 DL"
+    _, subject, predicate, (_, value, *_) = formula
+    said = shorten(f"{Prefixes({}).shorten(predicate)} {value}", 150, placeholder="…")
+    problem = f"The statement `{said}` about {say.identified(subject)} is not valid in OWL 2 DL"
     return Verdict.warning(f"{problem}, and went unchecked. Correct it in the file.", unchecked=1)
 
 

@@ -105,7 +105,7 @@ class Axioms:
 
     def name_parts(self, axiom: Axiom, profile: Profile) -> list[Axiom]:
         """The axioms of a name or definition that is a resource, as in SKOS-XL."""
-        if isinstance(axiom.value, str | Blank) and axiom.predicate in (*name_scopes(profile), profile.definition):
+        if isinstance(axiom.value, str | Blank) and axiom.predicate in (*name_scopes(profile), *profile.definitions):
             return [part for part in self.own(str(axiom.value)) if part.subject == axiom.value]
         return []
 

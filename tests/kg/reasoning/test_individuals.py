@@ -15,7 +15,8 @@ from kg.reasoning.individuals.properties import assertion_of
 from tests.random_data import NAMES, PLAIN, as_text, ontology, triple
 from tests.random_logic import CLASSES, NAMESPACE, ROLES, SOME, document
 
-ABOUT = f"CONSTRUCT {{ ?s ?p ?o }} {{ ?s ?p ?o FILTER(!isBlank(?o)) VALUES ?s {{ {' '.join(f'<{name}>' for name in NAMES)} }} }}"
+LISTED = " ".join(f"<{name}>" for name in NAMES)
+ABOUT = f"CONSTRUCT {{ ?s ?p ?o }} {{ VALUES ?s {{ {LISTED} }} ?s ?p ?o FILTER(!isBlank(?o)) }}"
 
 
 def opened(folder, declared, formulas, triples):

@@ -1,0 +1,1 @@
+"""Finding out from a file how it writes things down."""
