@@ -1,5 +1,6 @@
 """XML files of one article or many."""
 
+import re
 from collections.abc import Iterator
 from html import unescape
 from html.entities import html5
@@ -8,6 +9,7 @@ from typing import Any
 
 from lxml import etree
 
+from kg.documents.bibliography import read_endnote_xml
 from kg.documents.document import Document
 from kg.documents.jats import read_jats
 from kg.documents.limits import TOO_DEEP, TOO_LONG
@@ -29,13 +31,16 @@ _LIMITS = {
 def read_articles(data: bytes, name: str) -> Iterator[Document]:
     """One article is in memory at a time. No DTD or entity is loaded, from the disk or the network."""
     tags = [f"{{*}}{tag}" for tag in _READERS]
+    if is_endnote := bool(re.search(rb"<xml>\s*<records>", data[:1000])):
+        tags = ["record"]
     events: Any = etree.iterparse(BytesIO(data), tag=tags, resolve_entities=False, remove_comments=True)
     number = 0
     try:
         for number, (_, article) in enumerate(events, 1):
             _simplify(article)
             is_alone = article.getparent() is None
-            yield _READERS[tag_of(article)](article, name if is_alone else f"{name}, article {number}")
+            read = read_endnote_xml if is_endnote else _READERS[tag_of(article)]
+            yield read(article, name if is_alone else f"{name}, article {number}")
             article.clear()
     except etree.XMLSyntaxError as error:
         faults = [(fault.message.strip(), fault.line) for fault in events.error_log.filter_from_fatals()]
@@ -43,7 +48,7 @@ def read_articles(data: bytes, name: str) -> Iterator[Document]:
         limit = next((message for sign, message in _LIMITS.items() if sign in problem), None)
         raise ContentError(limit or f"the XML is cut off or malformed: {problem}.", line) from error
     if not number:
-        raise ContentError("the XML holds no PubMed or JATS article.")
+        raise ContentError("the XML holds no PubMed or JATS article, and no EndNote record.")
 
 
 def _simplify(article: Any) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from kg.documents.articles import read_articles
+from kg.documents.bibliography import documents_of, read_bibtex, read_csl, reader_for
 from kg.documents.citation import citation_in_name
 from kg.documents.document import Document
 from kg.documents.duplicates import enriched
@@ -17,18 +18,19 @@ from kg.documents.plain import read_plain
 from kg.documents.rows import read_json_lines, read_rows
 from kg.documents.word import read_word
 from kg.encodings import sheet_of, text_of
-from kg.errors import FileError, naming
+from kg.errors import ContentError, FileError, naming
 from kg.files import extension, read_bytes, unpack
 from kg.model.names import normalise
 from kg.progress import SILENT, Progress
 
 _TEXTS = (".txt", ".text", "", ".nbib", ".medline")
+_REFERENCES = (".ris", ".enw", ".ciw", ".isi", ".bib", ".bibtex", ".biblatex", ".json")
 _MARKDOWN = (".md", ".markdown")
 _PAGES = (".html", ".htm", ".xhtml")
 _ARTICLES = (".xml", ".nxml", ".jats")
 _TABLES = (".csv", ".tsv", ".xlsx")
 _JSON_LINES = (".jsonl", ".ndjson")
-_KINDS = (*_TEXTS, *_MARKDOWN, *_PAGES, *_ARTICLES, *_TABLES, *_JSON_LINES, ".pdf", ".docx")
+_KINDS = (*_TEXTS, *_MARKDOWN, *_PAGES, *_ARTICLES, *_TABLES, *_JSON_LINES, *_REFERENCES, ".pdf", ".docx")
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,8 @@ class Source:
 
     def content(self) -> bytes:
         if self.path.exists() and extension(self.path) not in _KINDS:
-            formats = "text, Markdown, PDF, docx, HTML, PubMed or JATS XML, MEDLINE, CSV, TSV, xlsx or JSON Lines"
+            formats = "text, Markdown, PDF, docx, HTML, PubMed or JATS XML, MEDLINE, CSV, TSV, xlsx, JSON Lines"
+            formats += ", RIS, BibTeX, EndNote or CSL JSON"
             raise FileError(self.path, f"documents must be {formats}.")
         return read_bytes(self.path)
 
@@ -67,7 +70,7 @@ class Source:
         if extension(self.path) in (*_TEXTS, *_MARKDOWN):
             with naming(self.path):
                 text = text_of(unpack(content, self.path, MAX_UNPACKED_BYTES), self.name, self.encoding, self.progress)
-            if not is_medline(text):
+            if not is_medline(text) and not reader_for(text):
                 return [Document(self.name, text)]
         return self.documents(content)
 
@@ -89,4 +92,10 @@ class Source:
             return [read_html(text, self.name)]
         if kind in _MARKDOWN:
             return [read_markdown(text, self.name)]
-        return read_medline(text, self.name) if is_medline(text) else [read_plain(text, self.name)]
+        if is_medline(text):
+            return read_medline(text, self.name)
+        if read := read_csl if kind == ".json" else read_bibtex if kind.startswith(".bib") else reader_for(text):
+            return documents_of(read(text), self.name)
+        if kind in _REFERENCES:
+            raise ContentError("it holds no RIS, EndNote or Web of Science record.")
+        return [read_plain(text, self.name)]

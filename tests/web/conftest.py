@@ -22,11 +22,13 @@ def visit(browser):
     """Serves a workspace, and gives a page that is logged in: by the link, or else as the account `name`."""
     servers, pages, errors = {}, [], []
 
-    def visit(workspace, path="", name=None):
+    def visit(workspace, path="", name=None, **options):
         folder = getattr(workspace, "path", workspace)
         if folder not in servers:
             servers[folder] = running.enter_context(serving("serve", "-w", folder))
-        page = browser.new_context(base_url=servers[folder]["url"], viewport={"width": 1366, "height": 768}).new_page()
+        page = browser.new_context(
+            base_url=servers[folder]["url"], viewport={"width": 1366, "height": 768}, **options
+        ).new_page()
         page.on("console", lambda message: errors.append(message.text) if message.type == "error" else None)
         page.on("pageerror", lambda error: errors.append(error))
         page.on("dialog", lambda dialog: (errors.append(dialog.message), dialog.dismiss()))

@@ -18,6 +18,7 @@ from web.server.site import Site
 # The least that each route needs, written out apart from the routes' own declarations.
 OPEN = {"/login", "/logout", "/healthz", "/static/<path:filename>"}
 ONTOLOGY = {"/", "/search", "/search/suggestions", "/hierarchy", "/hierarchy/branch", "/concept", "/why", "/query"}
+ONTOLOGY |= {"/concept/instances", "/data", "/language", "/api/v1/instances", "/api/v1/data"}
 ONTOLOGY |= {"/sparql", "/sparql/reasoned", "/sparql/data", "/sparql/reasoned/data"}
 ONTOLOGY |= {"/docs", "/openapi.json", "/api/v1/annotate", "/api/v1/suggest", "/api/v1/concepts/<path:concept>"}
 LOOKUPS = ["lookup", "ancestors", "descendants", "parts", "wholes", "associations", "path", "similarity"]
@@ -41,7 +42,7 @@ FORMS = {"/edit", "/edit/suggestion", "/edit/completions", "/review/<int:proposa
 def least_role(rule, method):
     if rule in FOR_ADMINS:
         return Role.ADMIN
-    return Role.CURATOR if rule in FORMS or (method == "POST" and rule not in READERS_MAY_POST) else Role.READER
+    return Role.CURATOR if rule in FORMS or (method != "GET" and rule not in READERS_MAY_POST) else Role.READER
 
 
 @pytest.fixture
@@ -62,7 +63,15 @@ def contents(workspace):
 def calls(app, workspace):
     """Every route with every method, and with parameters that would make it act."""
     values = {"proposal": 1, "decision": 1, "revision": 2, "number": 1, "token": 1, "filename": "icon.svg"}
-    fields = {"q": "dog", "iri": EX + "Dog", "subject": "dog", "ids": 1, "text": "x", "query": "DESCRIBE :Dog"}
+    fields = {
+        "q": "dog",
+        "iri": EX + "Dog",
+        "subject": "dog",
+        "ids": 1,
+        "text": "x",
+        "query": "DESCRIBE :Dog",
+        "tag": "de",
+    }
     fields |= dict.fromkeys(["concept", "other", "names", "label"], "dog")
     for rule in app.url_map.iter_rules():
         named = {**values, "digest": workspace.library.digests()[0], "concept": "dog", "name": "cu"}
@@ -87,7 +96,8 @@ def test_without_the_role_no_route_writes_or_shows_a_proposal_or_a_document(secr
         headers["Authorization"] = f"Bearer {secretive.accounts.add_token(name, 'test')[1]}"
     before, refused, shown = contents(secretive), 0, 0
     for rule, method, path, fields in calls(app, secretive):
-        is_open = rule in OPEN or (rule in ONTOLOGY and who != "remote visitor")
+        is_read = rule in ONTOLOGY and (method == "GET" or rule != "/sparql/data")
+        is_open = rule in OPEN or (is_read and who != "remote visitor")
         is_open |= rule == "/metrics" and who not in ("remote visitor", "public visitor")
         has_role = role and role.includes(least_role(rule, method)) and (name == who or rule.startswith("/api/"))
         if method == "POST" and (has_role or rule in OPEN):

@@ -14,6 +14,7 @@ import rdflib
 from rdflib import RDF, RDFS
 
 from kg import Workspace
+from kg.errors import RefusedError
 from kg.formats.parsed import BASE
 from tests.support import real_data, serving
 
@@ -27,11 +28,6 @@ MF, QT, UT, HT, CNT = map(
         "http://www.w3.org/2011/content#",
     ),
 )
-NAMED_GRAPHS = "It writes to named graphs, and an update can change only the ontology."
-EXEMPT_FROM_PROTOCOL = {
-    f"update_{name}": NAMED_GRAPHS
-    for name in ("dataset_default_graph", "dataset_default_graphs", "dataset_named_graphs", "dataset_full", "base_uri")
-}
 FEDERATED = ("service", "syntax-fed")  # They would call other hosts, so not even bare pyoxigraph is given them.
 FAILED = (SyntaxError, ValueError, RuntimeError)
 
@@ -209,8 +205,53 @@ def test_protocol(suite, server, tmp_path):
     (tmp_path / "data.trig").write_text("".join(f"<{name}> {{ {file.read_text()} }}" for name, file in graphs.items()))
     server.hold(tmp_path / "data.trig")
     failed = set()
-    for test in tests:
+    for test in sorted(tests, key=lambda one: one.identifier.fragment.startswith("update_")):  # they clear the graphs
         requests = test.graph.items(test.value(MF.action).value(HT.requests).identifier)
         if not all(goes_as_described(test.graph.resource(request), server) for request in requests):
             failed.add(test.identifier.fragment)
-    assert (len(tests), failed) == (34, set(EXEMPT_FROM_PROTOCOL))
+    assert (len(tests), failed) == (34, set())
+
+
+def test_updates_of_named_graphs(suite, load, tmp_path):
+    """Those whose default graph is empty before and after, since that is the ontology here."""
+    workspace, failed, count = load("<urn:x:o> a <http://www.w3.org/2002/07/owl#Ontology> ."), [], 0
+
+    def graphs(state):
+        return {str(one.value(RDFS.label)): path_of(one.value(UT.graph)) for one in state.objects(UT.graphData)}
+
+    def has_triples(file):
+        return any(ox.parse(path=file, base_iri=BASE))
+
+    for test in (test for file in sorted(suite.glob("*/manifest.ttl")) for test in entries(file)):
+        if test.value(RDF.type).identifier != MF.UpdateEvaluationTest:
+            continue
+        before, after = test.value(MF.action), test.value(MF.result)
+        text = path_of(before.value(UT.request)).read_text("utf-8")
+        defaults = [path_of(file) for state in (before, after) for file in state.objects(UT.data)]
+        is_kept = len({file.read_bytes() for file in defaults}) == 1 and len(defaults) == 2
+        if (
+            (defaults and not is_kept)
+            or re.search(r"(?i)\b(load|default|all)\b", text)
+            or not graphs(before) | graphs(after)
+        ):
+            continue
+        if defaults and not re.search(r"(?i)\b(graph|with)\b", text):
+            continue
+        count += 1
+        workspace.update("DROP NAMED", "ada")
+        for name, file in graphs(before).items():
+            workspace.data.load(file, "ada", name) if has_triples(file) else None
+        try:
+            workspace.update(text, "ada")
+        except RefusedError:
+            failed.append(test.identifier.fragment)
+            continue
+        held = {
+            one.graph: f"CONSTRUCT {{ ?s ?p ?o }} {{ GRAPH <{one.graph}> {{ ?s ?p ?o }} }}"
+            for one in workspace.data.graphs()
+        }
+        found = {name: comparable(read(*workspace.query(query)[::-1])) for name, query in held.items()}
+        expected = {name: expected_of(file) for name, file in graphs(after).items() if has_triples(file)}
+        failed += [test.identifier.fragment] * (found != expected)
+
+    assert (count, failed) == (0, [])

@@ -46,7 +46,7 @@ def columns_of(runs: list[Run], depth: int = 0) -> Iterator[Column]:
 
 def _bands(rows: list[Row], gutter: float) -> Iterator[range]:
     """The stretches of rows with a column on each side of the gutter."""
-    stretches = groupby(range(len(rows)), lambda n: any(run.left < gutter < run.right for run in rows[n]))
+    stretches = groupby(range(len(rows)), lambda n: _is_crossed(rows[n], gutter))
     for numbers in (list(numbers) for is_crossed, numbers in stretches if not is_crossed):
         band = _trimmed(rows, range(numbers[0], numbers[-1] + 1), gutter)
         wide = [run for run in _flat(rows[band.start : band.stop]) if _is_wide(run)]
@@ -54,6 +54,12 @@ def _bands(rows: list[Row], gutter: float) -> Iterator[range]:
         right = len(wide) - left
         if min(left, right) >= 2 or (right and left >= 3):
             yield band
+
+
+def _is_crossed(row: Row, gutter: float) -> bool:
+    """A line that is too long for its column may reach into the gutter, or under the next column's line."""
+    has_next_column = any(0 < run.left - gutter < 5 and _is_wide(run) for run in row)
+    return not has_next_column and any(run.left < gutter < run.right - run.size * _is_wide(run) for run in row)
 
 
 def _trimmed(rows: list[Row], band: range, gutter: float) -> range:

@@ -1,7 +1,8 @@
 """Running heads and feet, page numbers and line numbers."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from itertools import pairwise
 
 from kg.documents.pdf.columns import Row, rows_of
 from kg.documents.pdf.glyphs import Run
@@ -71,7 +72,20 @@ def _is_imprint(edge: list[Row], body_size: float) -> bool:
 
 
 def _without_line_numbers(page: list[Run]) -> list[Run]:
-    """Those of a manuscript, left of all its text."""
-    margin = min((run.left for run in page if not run.text.isdigit() and len(run.text) > 30), default=0)
-    numbers = {run for run in page if run.text.isdigit() and run.right < margin}
-    return [run for run in page if run not in numbers] if len(numbers) >= max(8, len(page) / 4) else page
+    """Those of a manuscript, beside all its text: on every line, or in even steps, also between columns."""
+    lines = [run for run in page if not run.text.isdigit() and len(run.text) > 30]
+    margin = min((run.left for run in lines), default=0)
+    digits = [run for run in page if run.text.isdecimal() and len(run.text) < 6]
+    numbers = {run for run in digits if run.right < margin}
+    numbers = numbers if len(numbers) >= max(8, len(page) / 4) else set()
+    aligned = defaultdict(list)
+    for run in sorted(digits, key=lambda run: run.y):
+        aligned["left", round(run.left)].append(run)
+        aligned["right", round(run.right)].append(run)
+    for runs in (runs for runs in aligned.values() if len(runs) >= 3 and lines):
+        steps = Counter(int(below.text) - int(above.text) for above, below in pairwise(runs))
+        middle = (runs[0].left + runs[0].right) / 2
+        is_beside = 5 * sum(line.left < middle < line.right for line in lines) < len(lines)
+        if is_beside and (steps[5] > len(runs) / 2 or steps[1] >= max(20, 0.8 * len(runs))):
+            numbers.update(runs)
+    return [run for run in page if run not in numbers]

@@ -65,7 +65,7 @@ def _cells(row: Row) -> list[str]:
         if gap > 1.5 and not is_justified and not is_labelled:
             cells.append(run.text)
         else:
-            cells[-1] += " " * (gap > 0.15) + run.text
+            cells[-1] += " " * (not -0.5 < gap <= 0.15) + run.text  # runs that overlap are no one word
     return cells
 
 

@@ -17,7 +17,7 @@ from kg.formats.rdf.layout import Abbreviations
 from kg.formats.spelling import Spelling
 from kg.formats.text import TextEdit, decode, edited
 from kg.model import vocabulary as v
-from kg.model.axioms import Axiom, Blank, Delta, Items, Node, Statements, Value, unwrapped
+from kg.model.axioms import Axiom, Blank, Delta, Items, Node, Statements, Text, Value, unwrapped
 from kg.model.outline import ontology_iri
 
 _KEYWORDS = {kind: keyword for keyword, kind in FRAME_KINDS.items()}
@@ -28,8 +28,10 @@ _PLACES = {
 _PLACES |= {
     name: ("DataProperty" if "Data" in name else "ObjectProperty", "Characteristics:") for name in CHARACTERISTICS
 }
+_PLACES.pop("")
 _PLACES |= {f"{family}PropertyAssertion": ("NamedIndividual", "Facts:") for family in ("Object", "Data")}
 _LOOSE = {name.format(family): keyword for keyword, (name, _) in LOOSE.items() for family in ("Object", "Data")}
+_REST_OF_LINE = re.compile(r"[ \t]*#[^\r\n]*")
 _SECTION, _ITEM = " " * 4, " " * 8
 
 FrameKey = tuple[str, Value]  # its kind and its subject
@@ -199,6 +201,8 @@ def _changed(text: str, frame: Frame, gone: set[int], new: dict[str, list[str]])
     margin = indent_at(text, frame.sections[0].start) if frame.sections else None
     for keyword, texts in new.items():
         place = frame.heading_end if keyword == ANNOTATIONS else frame.end
+        if rest := _REST_OF_LINE.match(text, place):
+            place = rest.end()
         yield TextEdit(place, place, f"\n\n{_SECTION if margin is None else margin}{_section(keyword, texts)}")
 
 
