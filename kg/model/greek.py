@@ -2,6 +2,8 @@
 
 import re
 
+from kg.model.names import fold
+
 _NAMES = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma tau upsilon"
 LETTER_NAMES = dict(zip("αβγδεζηθικλμνξοπρστυφχψω", f"{_NAMES} phi chi psi omega".split(), strict=True))
 LETTER_NAMES |= {"ς": "sigma", "ϐ": "beta", "ϵ": "epsilon", "ϑ": "theta", "ϰ": "kappa", "ϕ": "phi", "µ": "mu"}
@@ -11,6 +13,13 @@ _GREEK_WORD = re.compile(f"{_LETTERS.pattern}{{3}}")
 _JOINED_NAME = re.compile(
     r"\b([a-z0-9]{0,4}[b-df-hj-np-tv-z0-9]|i(?=kappa))?(alpha|beta|gamma|delta|epsilon|kappa)(b|r{0,2}i{0,3}(?<!ai)|\d\w*)\b"
 )
+
+
+def with_letter_names(word: str) -> str:
+    """A word such as "κB" as "kappaB"."""
+    if word.isascii() or _GREEK_WORD.search(fold(word)):
+        return word
+    return "".join(LETTER_NAMES.get(letter.lower(), letter) for letter in word)
 
 
 def spelt_out(key: str) -> str:

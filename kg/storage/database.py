@@ -28,7 +28,7 @@ class Database:
         if not hasattr(self._local, "connection"):
             connection = sqlite3.connect(self.path, timeout=_BUSY_SECONDS, isolation_level=None)
             connection.row_factory = sqlite3.Row
-            for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
+            for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "threads = 2"):
                 connection.execute(f"PRAGMA {pragma}")
             self._local.connection = connection
         return self._local.connection  # type: ignore[no-any-return]

@@ -17,7 +17,7 @@ from kg.formats.rdf.layout import Abbreviations
 from kg.formats.spelling import Spelling
 from kg.formats.text import TextEdit, decode, edited
 from kg.model import vocabulary as v
-from kg.model.axioms import Axiom, Blank, Delta, Items, Node, Statements, Text, Value, unwrapped
+from kg.model.axioms import Axiom, Blank, Delta, Items, Node, Statements, Value, unwrapped
 from kg.model.outline import ontology_iri
 
 _KEYWORDS = {kind: keyword for keyword, kind in FRAME_KINDS.items()}

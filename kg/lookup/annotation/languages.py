@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from kg.lookup.annotation.passage import without_breaks
 from kg.lookup.annotation.words import FUNCTION_WORDS, stem
+from kg.model.greek import with_letter_names
 from kg.model.names import fold
 
 LONGEST_WORD = 100
@@ -42,7 +43,12 @@ class Language:
         if lower in self.stopword:
             # The letter in "vitamin A" is no article, and the form of "to" is not that of "toes".
             return Word(lower, f" {lower} ", "" if lower in self._links and spelling != "A" else lower, True)
-        return self._analysed(spelling)
+        word = self._analysed(spelling)
+        return (
+            word
+            if (named := with_letter_names(spelling)) == spelling
+            else self._analysed(named)._replace(stem=word.stem)
+        )
 
     def _analysed(self, spelling: str) -> Word:
         plain = self._without_ending(fold(spelling)) if self._endings else stem(spelling)

@@ -12,6 +12,7 @@ from kg.lookup.annotation.lexicon import MOST_WORDS, LexiconEntry, NameLexicon
 from kg.lookup.annotation.passage import SOFT_GAPS, Gap, Passage, has_unspaced, without_breaks, words_in
 from kg.lookup.annotation.words import is_acronym
 from kg.model.concept import Name
+from kg.model.greek import with_letter_names
 from kg.model.names import fold, unqualified
 
 
@@ -85,7 +86,7 @@ def _has_capitals(passage: Passage, words: list[LexiconEntry], span: range, name
     if not is_acronym(name) and (len(name) > 2 or has_unspaced(name)):
         return not is_stopword
     sides = (words_in(name), passage.words[span.start : span.stop])
-    letters, written = (normalize("NFKC", without_breaks("", "".join(side))) for side in sides)
+    letters, written = (with_letter_names(normalize("NFKC", without_breaks("", "".join(side)))) for side in sides)
     if not written.startswith(letters.removesuffix("s") if len(letters) > 3 else letters):
         return False
     beside = [at for at, gap in ((span.start - 1, span.start), (span.stop,) * 2) if passage.gap(gap) is Gap.SPACE]

@@ -162,7 +162,8 @@ def test_shapes_see_the_data_as_it_is_spelt(load, place, one_java):
 
 
 def test_rdfs_properties_give_types_and_links(load):
-    said = ":Person a rdfs:Class . :Team a rdfs:Class . :leads rdfs:subPropertyOf :in . :in rdfs:domain :Person ; rdfs:range :Team ."
+    said = ":Person a rdfs:Class . :Team a rdfs:Class . :leads rdfs:subPropertyOf :in ."
+    said += ":in rdfs:domain :Person ; rdfs:range :Team ."
     with_data(workspace := load(PREFIXES + said), PREFIXES + ":ada :leads :core .")
 
     assert ask(workspace, ":ada a :Person ; :in [ a :Team ]", reasoned=True)

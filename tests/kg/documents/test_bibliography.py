@@ -10,8 +10,9 @@ from kg.errors import FileError
 TEXTS = ["Gödel on 50% of β-cells\n\nThey cost $5 & more, at ∼3 a day.", "Second"]
 ABSTRACT = "They cost $5 & more, at ∼3 a day."
 FILES = {
-    "a.ris": "Provider: A publisher\n\nTY  - JOUR\nT1  - Gödel on 50% of <i>β</i>-cells\nN2  - They cost $5 &amp; more,\n"
-    "at ∼3 a day.\nAN  - 77\nDB  - PubMed\nDO  - https://doi.org/10.1000/x\nER  -\n\nTY - BOOK\nTI - Second",
+    "a.ris": "Provider: A publisher\n\nTY  - JOUR\nT1  - Gödel on 50% of <i>β</i>-cells\n"
+    "N2  - They cost $5 &amp; more,\nat ∼3 a day.\nAN  - 77\nDB  - PubMed\n"
+    "DO  - https://doi.org/10.1000/x\nER  -\n\nTY - BOOK\nTI - Second",
     "a.bib": '% Exported\n@string{s = {Second}}\n@Article{k,\n Title = {G{\\"o}del on 50% of {$\\beta$}-cells},\n'
     ' abstract = "They cost $5 & more,\n  at ~3 a day.", pmid = 77, doi = {10.1000/x}}\n@book{k, title = {Second}}\n',
     "a.enw": f"%0 Journal Article\n%T Gödel on 50% of β-cells\n%X {ABSTRACT}\n%R 10.1000/x\n"

@@ -150,7 +150,10 @@ def test_a_scan_is_refused(tmp_path, stamp):
 
 def test_a_line_that_is_too_long_and_numbers_between_the_columns_mix_nothing_up(tmp_path):
     left = [f"the left column goes on with its line {word}" for word in "a b c d e f g h i j k l m n o".split()]
-    left[6:8] = ["here is a line that runs far past the end of its own column mas-", "ter and then it simply goes on as before"]
+    left[6:8] = [
+        "here is a line that runs far past the end of its own column mas-",
+        "ter and then it simply goes on as before",
+    ]
     canvas = Canvas(str(tmp_path / "paper.pdf"))
     for x, lines in ((260, ["simply more words of the right column here"] * 15), (60, left)):
         canvas.setFont("Times-Roman", 10)

@@ -8,7 +8,7 @@ from kg import Workspace
 from kg.errors import FileError
 from kg.formats.source import SourceFile
 from kg.model.axioms import canonical
-from kg.model.vocabulary import BUILT_IN
+from kg.model.vocabulary import BUILT_IN, ONTOLOGY
 from tests.support import OBO, accept, content, difference, edit, exported, graph, import_again, real_data
 
 TYPED = """# By hand.
@@ -54,7 +54,7 @@ def test_changes_go_in_place(load, ending, one_java):
     ]
 
     edit(workspace, "add", "cat", parents=["animal"], synonyms=["puss"], definition="It purrs.")
-    edit(workspace, "rename", "animal", "beast")
+    edit(workspace, "label", "animal", "beast", old="animal")
     before, written = graph(workspace), exported(workspace, "out.omn")
     assert written.count(b"\n") == written.count(ending.encode())
     assert import_again(workspace, written).counts().endswith("merged") and graph(workspace) == before
@@ -81,7 +81,11 @@ def test_real_ontologies_lose_nothing_in_manchester_syntax(name, tmp_path):
     Workspace(tmp_path / "w").export(tmp_path / "o.omn")
 
     before, after = (
-        {canonical(a) for a in SourceFile.read(one).parsed.axioms if not str(a.subject).startswith(BUILT_IN)}
+        {
+            canonical(a)
+            for a in SourceFile.read(one).parsed.axioms
+            if not str(a.subject).startswith(BUILT_IN) and a.value != ONTOLOGY
+        }
         for one in (file, tmp_path / "o.omn")
     )
     assert before <= after

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from kg import Workspace
-from tests.support import EX, OBO, accept, ask, edit, exported, import_again, real_data
+from tests.support import EX, OBO, ask, edit, exported, real_data
 from tests.zoo import PREFIXES, ZOO
 
 RDF = "@prefix rdf: <http://www.w3.org/1999/02/22-rdf-syntax-ns#> .\n"
@@ -17,13 +17,15 @@ RDF = "@prefix rdf: <http://www.w3.org/1999/02/22-rdf-syntax-ns#> .\n"
     [
         ("", ":preferredName", ":FULL_SYN", ":naturalLanguageDefinition"),
         (
-            ":a rdfs:subPropertyOf skos:prefLabel . :b rdfs:subPropertyOf :x . :x rdfs:subPropertyOf skos:altLabel . :c rdfs:subPropertyOf skos:definition .",
+            ":a rdfs:subPropertyOf skos:prefLabel . :b rdfs:subPropertyOf :x ."
+            ":x rdfs:subPropertyOf skos:altLabel . :c rdfs:subPropertyOf skos:definition .",
             ":a",
             ":b",
             ":c",
         ),
         (
-            ':P1 rdfs:label "Preferred_Name" . :P2 rdfs:label "alternative label" ; rdfs:subPropertyOf rdfs:label . :P3 skos:prefLabel "elucidation" .',
+            ':P1 rdfs:label "Preferred_Name" . :P2 rdfs:label "alternative label" ; rdfs:subPropertyOf rdfs:label .'
+            ':P3 skos:prefLabel "elucidation" .',
             ":P1",
             ":P2",
             ":P3",
@@ -58,7 +60,8 @@ def test_values_that_are_nodes_and_a_preferred_label_beside_another(load):
 
 @pytest.mark.parametrize("typing", [":Topic rdfs:subClassOf :Term . :Term rdfs:subClassOf skos:Concept .", ""])
 def test_concepts_of_a_subtype_and_of_none(load, typing):
-    said = ':a a :Topic ; skos:prefLabel "a" . :b a :Topic ; skos:prefLabel "b" ; skos:broader :a ; :isPartOf :c . :c skos:prefLabel "c" ; :under :a ; skos:broader :b .'
+    said = ':a a :Topic ; skos:prefLabel "a" . :b a :Topic ; skos:prefLabel "b" ; skos:broader :a ; :isPartOf :c .'
+    said += ':c skos:prefLabel "c" ; :under :a ; skos:broader :b .'
     workspace = load(PREFIXES + typing + said + ":under rdfs:subPropertyOf skos:broader .")
 
     assert (workspace.show("c").parents, workspace.show("b").part_of) == ([EX + "a", EX + "b"], [EX + "c"])
@@ -70,7 +73,10 @@ def test_concepts_of_a_subtype_and_of_none(load, typing):
     "mark", [':termStatus "deprecated"', ":status :Withdrawn", "a :ObsoleteClass", ":isObsolete true"]
 )
 def test_retirement_is_read_and_written_in_the_files_way(load, mark):
-    workspace = load(PREFIXES + ":Tree a owl:Class . :Sponge a owl:Class ." + f":Tree {mark} . :Sponge {mark.replace('deprecated', 'stable') if 'dep' in mark else 'a owl:Class'} ."
+    workspace = load(
+        PREFIXES
+        + ":Tree a owl:Class . :Sponge a owl:Class ."
+        + f":Tree {mark} . :Sponge {mark.replace('deprecated', 'stable') if 'dep' in mark else 'a owl:Class'} ."
     )
 
     assert [workspace.show(EX + name).retired for name in ("Tree", "Sponge")] == [True, False]
@@ -123,7 +129,8 @@ def test_a_catalog_at_the_repositorys_root_is_resolved_as_oasis_says(tmp_path):
         (tmp_path / name).write_text(f"{PREFIXES}<urn:{name}> a owl:Class .")
     (tmp_path / "catalog-v001.xml").write_text(
         '<catalog><rewriteURI uriStartString="http://e.org/" rewritePrefix="short/"/>'
-        '<rewriteURI uriStartString="http://e.org/x/" rewritePrefix="long/"/><uri name="http://e.org/x/exact" uri="named"/></catalog>'
+        '<rewriteURI uriStartString="http://e.org/x/" rewritePrefix="long/"/>'
+        '<uri name="http://e.org/x/exact" uri="named"/></catalog>'
     )
     imports = [
         "http://e.org/x/exact",

@@ -4,7 +4,6 @@ import hashlib
 import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Set
-from functools import cache
 from itertools import islice
 from typing import Any
 
@@ -85,9 +84,12 @@ class IndividualTables:
         """The links that nothing states, and all classes."""
         rows = self.db.execute(f"SELECT s.term, p.term, o.term FROM {_TRIPLES} WHERE NOT stated")
         yield from ((subject, role, decoded(value)) for subject, role, value in rows)
-        classes = cache(self.classes_under)
-        for individual, number in self.db.execute("SELECT term, full FROM terms NOT INDEXED WHERE full IS NOT NULL"):
-            yield from ((individual, TYPE, kind) for kind in classes(number) if kind != NOTHING)
+        # One row for each individual: handing millions of rows to Python takes longer than finding them.
+        kinds = "SELECT group_concat(term, ' ') FROM classes JOIN terms ON id = atom WHERE premises = one.full"
+        for individual, found in self.db.execute(
+            f"SELECT term, ({kinds} AND is_class) FROM terms one NOT INDEXED WHERE full"
+        ):
+            yield from ((individual, TYPE, kind) for kind in (found or "").split(" ") if kind not in ("", NOTHING))
 
     def about(self, subject: str, *, stated: bool, limit: int = -1) -> list[Triple]:
         """Its stated links, or the others."""
