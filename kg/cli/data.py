@@ -16,7 +16,7 @@ def list_graphs(workspace: WorkspaceOption, as_json: JsonOption = False) -> None
     """List the graphs of instance data."""
     if not (graphs := Workspace(workspace).data.graphs()):
         note("There is no data. `ontograft data load FILE` loads some.")
-    lines = (f"{one.graph}  {one.triples:,} triples  revision {one.revision}" for one in graphs)
+    lines = (f"{one.graph}  triples: {one.triples:,}  revision: {one.revision}" for one in graphs)
     answer(as_json, list(map(vars, graphs)), lines)
 
 

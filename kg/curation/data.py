@@ -20,7 +20,8 @@ from kg.formats.syntaxes import RDF_SYNTAXES, Syntax
 from kg.memory import without_collection
 from kg.model import vocabulary as v
 from kg.model.data import DataGraph, DataTriples, GraphChange, Triple
-from kg.reasoning.individuals.contradictions import contradiction_warnings
+from kg.reasoning.individuals.classes_in_use import check_classes
+from kg.reasoning.individuals.contradictions import MOST_FAULTS, contradiction_warnings
 from kg.reasoning.state import Current
 from kg.sparql.endpoint import SparqlEndpoint
 from kg.sparql.graphs import RDFLIBS_DEFAULT
@@ -28,6 +29,7 @@ from kg.storage.derived.store_updates import with_stored_literals
 from kg.storage.journal.revisions import LARGEST_ID, Entry, EntryKind
 
 MAX_TRIPLES = 5_000_000  # in all graphs together
+_MOST_NAMED = 5  # unknown classes
 _AXIOMS = {v.SUBCLASS_OF, v.EQUIVALENT_CLASS, v.DISJOINT_WITH, v.SUBPROPERTY_OF, v.INVERSE_OF, v.DOMAIN, v.RANGE}
 
 
@@ -80,11 +82,12 @@ class Data:
                 changes = []
                 for name in list(graphs):
                     old, new = self._stored.read(name), graphs.pop(name)
-                    changes.append(GraphChange.between(name, old, new | old if merge else new))
+                    changes += [GraphChange.between(name, old, new | old if merge else new)] * bool(old or new)
                     del old, new
                 result = self.record(changes, curator, f"{'Added' if merge else 'Loaded'} {source.path.name}")
                 del changes
         result.warnings.extend([*warnings, *self.reason()])
+        result.warnings.extend(fault.reason for fault in check_classes(self._current.state)[0][:_MOST_NAMED])
         return result
 
     def drop(self, graph: str, curator: str) -> DataResult:
@@ -135,9 +138,10 @@ class Data:
 
     def reason(self) -> list[str]:
         """Brings the asserted view and the individuals up to date, and returns what is wrong with them."""
+        known = self._current.individuals.last_instances(v.NOTHING, MOST_FAULTS)
         with ThreadPoolExecutor(1) as background:
             loading = background.submit(self._endpoint.asserted.snapshot)
-            warnings = contradiction_warnings(self._current.state)
+            warnings = contradiction_warnings(self._current.state, known)
             loading.result()
         return warnings
 
@@ -175,6 +179,7 @@ def _read(
         )
     own = graph or f"urn:ontograft:data:{quote(source.path.name.removesuffix('.gz'))}"
     label = "_:d" + hashlib.sha256(f"{own} {scope}".encode()).hexdigest()[:16]
+    yield own, {}  # an earlier version of the file may have had triples outside its graphs
     for name, triples in (parsed.graphs or {"": parsed.triples}).items():
         yield (
             own if graph or not name or is_blank(name) else name,

@@ -5,17 +5,20 @@ import logging
 import re
 from collections.abc import Callable, Iterable, Iterator
 from html import unescape
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from kg.documents.citation import citation_of, doi_in
 from kg.documents.document import Document
 from kg.documents.markup import Element
-from kg.documents.prose import Paragraph, compose, legible, one_line
+from kg.documents.prose import Paragraph, compose, legible, one_line, superscript
 from kg.errors import ContentError
 
 _RIS_START = re.compile(r"^TY {1,2}- ", re.MULTILINE)
 _PUBMED_LINK = re.compile(r"(?:pubmed\.ncbi\.nlm\.nih\.gov/|/pubmed/|^\s*PMID:? *)(\d+)", re.MULTILINE)
-_TYPESETTING = re.compile(r"</?(?:i|b|em|strong|sub|sup|inf|scp|span|p|jats:\w+)\b[^<>]*>", re.IGNORECASE)
+_TAG = r"""</?(?:jats:)?(?:{})(?:\s+[\w:-]+=(?:"[^"]*"|'[^']*'))*\s*/?>"""
+_BLOCK = re.compile(_TAG.format(r"p|br|div|h\d|sec|title|list|list-item|li"), re.IGNORECASE)
+_INLINE = re.compile(_TAG.format(r"i|b|u|em|strong|su[bp]|inf|scp|span|(?<=:)[\w-]+"), re.IGNORECASE)
+_RAISED = re.compile(r"<(?:jats:)?sup>([^<>]*)</(?:jats:)?sup>", re.IGNORECASE)
 _OPENING = 2000  # characters, in which a file's first record starts
 
 
@@ -31,8 +34,13 @@ class Record(NamedTuple):
     def document(self, name: str) -> Document:
         pmid = self.pmid or next(iter(_PUBMED_LINK.findall(self.elsewhere)), "")
         citations = [citation_of("pmid", pmid), citation_of("doi", self.doi) or doi_in(self.elsewhere)]
-        title, abstract = (unescape(_TYPESETTING.sub("", text)) for text in (self.title, self.abstract))
+        title, abstract = map(_without_tags, (self.title, self.abstract))
         return compose(name, [Paragraph(one_line(part)) for part in re.split(r"\n\s*\n", abstract)], title, citations)
+
+
+def _without_tags(text: str) -> str:
+    text = _RAISED.sub(lambda raised: superscript(text[max(0, raised.start() - 20) : raised.start()], raised[1]), text)
+    return unescape(_INLINE.sub("", _BLOCK.sub("\n\n", text)))
 
 
 def documents_of(records: Iterable[Record], name: str) -> Iterator[Document]:
@@ -41,10 +49,11 @@ def documents_of(records: Iterable[Record], name: str) -> Iterator[Document]:
 
 def reader_for(text: str) -> Callable[[str], Iterator[Record]] | None:
     """By the content, since databases save all of these as .txt too."""
-    opening = legible(text[:_OPENING])
+    opening = "\t".join(map(legible, text[:_OPENING].split("\t")))
     signs = {
         r"\A(?:.{0,200}\n){0,12}TY {1,2}- \w+ *\n[A-Z][A-Z0-9] {1,2}- ": _ris,
         r"\A\s*(?:FN .*\nVR .*\n\s*)?PT [A-Z] *\n[A-Z]{2} ": _web_of_science,
+        r"\APT\t(?:\w\w\t)*TI\t": _web_of_science_table,
         r"\A\s*%0 .*\n%\S ": _endnote,
         r"\A(?:\s*%.*\n|.{0,60}\n){0,20}?\s*@[A-Za-z]+ ?[{(]\s*[^\s,=]*\s*[,=]": read_bibtex,
     }
@@ -81,22 +90,40 @@ def _web_of_science(text: str) -> Iterator[Record]:
         yield Record(*(entry.get(key, "") for key in Record._fields))
 
 
+def _web_of_science_table(text: str) -> Iterator[Record]:
+    header, *rows = (line.split("\t") for line in re.split(r"[\r\n]+", text.strip()))  # it quotes nothing
+    for fields in (dict(zip(header, row, strict=False)) for row in rows):
+        yield Record(*(fields.get(tag, "") for tag in ("TI", "AB", "DI", "PM")))
+
+
 def _endnote(text: str) -> Iterator[Record]:
     for record in re.split(r"(?m)^%0 ", legible(text))[1:]:
         fields = dict(re.findall(r"(?ms)^%(\S) (.*?)(?=^%\S |\Z)", record))
         yield Record(*(fields.get(tag, "") for tag in "TXR"))._replace(elsewhere=fields.get("U", ""))
 
 
+def _latex_decoder() -> Any:
+    """pylatexenc writes more symbols than it reads, and would drop those, such as `\\textless`."""
+    from pylatexenc import latex2text, latexencode
+
+    symbols = {macro[1:]: chr(code) for code, macro in latexencode.get_builtin_uni2latex_dict().items()}
+    symbols |= {"textless": "<", "textgreater": ">", "textbar": "|", "textquotedbl": '"', "textunderscore": "_"}
+    context = latex2text.get_default_latex_context_db()
+    macros = [latex2text.MacroTextSpec(name, sign) for name, sign in symbols.items() if name.isalpha()]
+    context.add_context_category("symbols", macros=macros)
+    return latex2text.LatexNodes2Text(context)
+
+
 def read_bibtex(text: str) -> Iterator[Record]:
     from bibtexparser.entrypoint import parse_string
     from bibtexparser.model import Entry, ParsingFailedBlock
-    from pylatexenc.latex2text import LatexNodes2Text
 
     logging.getLogger("bibtexparser").setLevel(logging.ERROR)  # what it warns of is raised below
-    decoder = LatexNodes2Text()
+    decoder = _latex_decoder()
 
     def decoded(value: str) -> str:
         """Abstracts are pasted in, with signs that LaTeX would take for a comment or a column."""
+        value = re.sub(r"\{\\\$\}\\backslash(\w+)\{\\\$\}", r"$\\\1$", value)  # Mendeley escapes formulas
         signs = "%&#" + "$" * (
             len(re.findall(r"(?<!\\)\$", value)) % 2 or bool(re.search(r"\$ ?\d[^$\\]* [a-z]{3}", value))
         )

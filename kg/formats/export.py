@@ -108,7 +108,7 @@ def _rewrite(closure: Closure, delta: Delta, syntax: Syntax, profile: Profile) -
     elif syntax is Syntax.OBO:
         written = obo_writer.write(axioms, context, parsed.prefixes, spelling)
     elif syntax is Syntax.OBO_GRAPHS:
-        written = obographs_writer.write(axioms, context, profile)
+        written = obographs_writer.write(axioms, context, profile, source)
     else:
         written = _OWL_WRITERS[syntax](axioms, context, output_prefixes(parsed.prefixes, triples), spelling)
 

@@ -64,7 +64,7 @@ def resolve(source: SourceFile, fetched: Mapping[str, SourceFile], *, fetch: boo
                     continue
                 found = found or (_download(iri) if fetch else fetched.get(iri))
                 if found is None:
-                    raise InputError(f"it is neither beside the source nor named in {CATALOG}.")
+                    raise InputError(f"it is not beside the source, and no {CATALOG} names a file for it that exists.")
                 found.check()
             except InputError as error:
                 missing[iri] = str(error)

@@ -71,7 +71,10 @@ class Resources:
         if branch.strip() or kind is ResourceKind.CONCEPT or min(limit, offset) < 0:
             return concepts.search(text, language, limit, branch=branch, retired=retired, offset=offset)
         most = _MOST_SIFTED if kind else offset + limit
-        found = [index.search(text, language, most, retired=retired) for index in [concepts] * (not kind) + others]
+        found = [concepts.search(text, language, most, retired=retired)] if not kind else []
+        for index in others:  # what data says of a term of the ontology is not its name
+            matches = index.search(text, language, most, retired=retired)
+            found.append([match for match in matches if self.names_of(match.iri) is index])
         if kind:
             found = [[match for match in matches if self.kind(match.iri) is kind] for matches in found]
         # As among concepts, a guess at a typo counts only while nothing better is found.

@@ -9,7 +9,7 @@ from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Combination, Delta, Node, Some, Text, Value, instances
 from kg.model.change import PLACEHOLDER
 from kg.model.concept import IS_A, PART_OF, RELATED_TO, Definition, Edge, Facts, Grouping, Link, LogicalDefinition, Name
-from kg.model.names import is_wordy, primary_language, words_of_identifier
+from kg.model.names import fold, is_wordy, primary_language, words_of_identifier
 from kg.model.outline import disjoint_classes
 from kg.model.prefixes import Prefixes
 from kg.model.profile import Dialect, Profile
@@ -121,7 +121,7 @@ def read_facts(axioms: Sequence[Axiom], profile: Profile, known: Container[str] 
         if not labels[iri]:
             facts.unlabelled.add(iri)
         label = facts.concepts[iri] = _display_label(iri, labels[iri], profile)
-        if not any(_in_main_language(text, profile) for text in labels[iri]) and is_wordy(iri):
+        if not any(_in_main_language(text, profile) for text in labels[iri]) and _is_a_name(iri, labels[iri]):
             facts.names.append(Name(iri, label, "", "label"))
     return facts
 
@@ -274,6 +274,18 @@ def _display_label(iri: str, labels: Sequence[Text], profile: Profile) -> str:
     for text in labels:
         if _in_main_language(text, profile):
             return text.value
-    if is_wordy(iri):
+    if _is_a_name(iri, labels):
         return words_of_identifier(v.local_name(iri))
-    return labels[0].value if labels else v.local_name(iri)
+    return _spelt_as(iri, labels) or (labels[0].value if labels else v.local_name(iri))
+
+
+def _is_a_name(iri: str, labels: Sequence[Text]) -> bool:
+    """Whether it has words of its own, and was not made from a label in another language."""
+    return is_wordy(iri) and not _spelt_as(iri, labels)
+
+
+def _spelt_as(iri: str, labels: Sequence[Text]) -> str:
+    def letters(text: str) -> str:
+        return "".join(filter(str.isalnum, fold(text)))
+
+    return next((text.value for text in labels if letters(text.value) == letters(v.local_name(iri))), "")

@@ -8,6 +8,7 @@ from kg.errors import InputError
 from kg.lookup.concepts import Concepts
 from kg.lookup.description import DescribedConcept
 from kg.model.concept import IS_A, PART_OF, RELATED_TO, Edge
+from kg.model.names import fold
 from kg.navigation.paths import shortest, through_hierarchy
 from kg.navigation.relatives import Relatives
 from kg.navigation.results import Page, Route, Similarity, Statement, Term
@@ -15,6 +16,8 @@ from kg.reasoning.state import Current
 
 S = TypeVar("S")
 T = TypeVar("T")
+
+_MOST_SORTED = 1000  # instances. Each needs its label for that.
 
 
 class Ontology:
@@ -41,9 +44,12 @@ class Ontology:
         state, tables = self._current.state, self._current.individuals.tables()
         iri, resources = state.concepts.resolve(name), state.resources
         _require_unsigned(limit, offset)
-        found = tables.instances(iri, -1 if limit is None else limit, offset)
+        if (total := tables.count_instances(iri)) <= _MOST_SORTED:
+            found = sorted(tables.instances(iri), key=lambda one: (fold(resources.label(one)), one))[offset:][:limit]
+        else:
+            found = tables.instances(iri, -1 if limit is None else limit, offset)
         terms = [Term(one, state.concepts.prefixes.shorten(one), resources.label(one, language)) for one in found]
-        return Page(terms, tables.count_instances(iri), offset, self._current.folder.journal.revision_with_data)
+        return Page(terms, total, offset, self._current.folder.journal.revision_with_data)
 
     def associations(
         self,

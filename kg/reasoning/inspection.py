@@ -16,6 +16,7 @@ from kg.reasoning.el import atoms
 from kg.reasoning.el.causes import root_causes
 from kg.reasoning.el.explaining import explain, follows
 from kg.reasoning.explanation import EntailmentQuery, Explanation
+from kg.reasoning.individuals.classes_in_use import check_classes
 from kg.reasoning.individuals.contradictions import check_data
 from kg.reasoning.individuals.shapes import check_shapes
 from kg.reasoning.lint import lint, lint_axioms
@@ -39,8 +40,8 @@ def check_ontology(state: State, skip: Collection[Check], project: tuple[Sequenc
     except LimitError as error:
         logic.missed = Verdict.warning(f"{error}, so its logic went unchecked.", unchecked=1)
     missed = sum((Verdict.warning(gap, unchecked=1) for gap in state.outline.gaps), logic.missed + project[1])
-    for check, run in ((Check.DATA, check_data), (Check.SHACL, check_shapes)):
-        if check not in skip and (check is Check.SHACL or logic.consistent is not False):
+    for check, run in ((Check.DATA, check_data), (Check.DATA_CLASS, check_classes), (Check.SHACL, check_shapes)):
+        if check not in skip and (check is not Check.DATA or logic.consistent is not False):
             found, gap = run(state)
             faults, missed = faults + found, missed + gap
     if logic.consistent and not logic.missed.unchecked:

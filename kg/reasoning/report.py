@@ -26,6 +26,7 @@ class Check(StrEnum):
     DATA = "data"
     SHACL = "shacl"
     SKOS = "skos"
+    DATA_CLASS = "data-class"
     SHACL_WARNING = "shacl-warning"
     REDUNDANT = "redundant"
     SHARED_NAME = "shared-name"

@@ -9,6 +9,7 @@ from pyoxigraph import Store
 
 from kg.errors import LimitError
 from kg.formats.closure import Closure
+from kg.formats.rdf.triples import is_blank
 from kg.lookup.concepts import Concepts
 from kg.lookup.description import WORDINGS, ConceptDescription
 from kg.lookup.entities import Entities
@@ -17,6 +18,7 @@ from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Text, Value, iris_in
 from kg.model.concept import Edge
 from kg.model.conventions import Conventions
+from kg.model.data import Term, Triple
 from kg.model.outline import declared_or_used
 from kg.reasoning.cache import ReasonerCache
 from kg.reasoning.dl.hermit import Hermit
@@ -74,8 +76,23 @@ class State:
         if not self._opened or not self._opened[0][0].is_present:  # opening takes longer than any description
             self._opened[:] = [(snapshot := self.folder.snapshot(), Store.read_only(str(snapshot.path)))]
         is_in_data = iri not in self.concepts and self.folder.journal.data_revision
-        data = self.individuals.tables().about(iri, stated=True, limit=_MOST_DESCRIBED) if is_in_data else []
+        data = self._stated_of(iri) if is_in_data else []
         return ConceptDescription(iri, self._opened[0][1], self.concepts, self.entities, data)
+
+    def _stated_of(self, individual: str, depth: int = 2) -> list[Triple]:
+        """A blank node, such as a quantity with its unit, is given in words."""
+
+        def worded(value: Term) -> Term:
+            if not depth or not is_blank(value):
+                return value
+            said = (
+                (v.local_name(role), end.value if isinstance(end, Text) else self.resources.label(end))
+                for _, role, end in self._stated_of(str(value), depth - 1)
+            )
+            return Text(f"[{'; '.join(f'{role}: {end}' for role, end in said)}]")
+
+        stated = self.individuals.tables().about(individual, stated=True, limit=_MOST_DESCRIBED)
+        return [(subject, role, value if role == v.TYPE else worded(value)) for subject, role, value in stated]
 
     def subsets(self) -> list[str]:
         return sorted(

@@ -67,6 +67,10 @@ class _Trial:
         self._data_graphs: set[object] = set(map(NamedNode, data_graphs))
 
     def run(self, step: UpdateStep) -> None:
+        if step.source and not any(self.store.quads_for_pattern(None, None, None, NamedNode(step.source))):
+            if step.is_silent:
+                return
+            raise RefusedError(f"There is no graph called {step.source}.")
         deleted, inserted = self._quads(step)
         for graph in {quad.graph_name for quad in deleted | inserted} - {_DEFAULT} - self._data_graphs:
             if any(self.store.quads_for_pattern(None, None, None, graph)):

@@ -37,6 +37,7 @@ class UpdateStep(NamedTuple):
     loaded: str = ""  # an IRI
     is_silent: bool = False
     cleared: str | None = None
+    source: str = DEFAULT  # a named graph that has to exist
 
 
 def steps(text: str, dataset: Dataset | None, store: Store, context: WorkerContext) -> list[UpdateStep]:
@@ -75,7 +76,9 @@ class _Operation:
             case ["CLEAR" | "DROP", "DEFAULT"] | ["CLEAR" | "DROP", "GRAPH", _]:
                 return [UpdateStep(cleared=self._graph(outer[-1]))]
             case ["ADD" | "COPY" | "MOVE" as verb, *_] if "TO" in self._words:
-                return list(_transfer(verb, self._graph(outer[self._words.index("TO") - 1]), self._graph(outer[-1])))
+                source, target = self._graph(outer[self._words.index("TO") - 1]), self._graph(outer[-1])
+                is_silent = self._own[1].word == "SILENT"
+                return [step._replace(source=source, is_silent=is_silent) for step in _transfer(verb, source, target)]
             case ["INSERT" | "DELETE" as verb, "DATA", "{", "}"]:
                 triples = self._templates(2)
                 return [UpdateStep(declarations, triples * (verb == "DELETE"), triples * (verb == "INSERT"))]

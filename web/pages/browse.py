@@ -103,7 +103,9 @@ def concept() -> ResponseReturnValue:
     try:
         known, iri = concepts(), resources().resolve(text("iri", None))
     except NotFoundError:
-        raise
+        if not reading().individuals.tables().referring(iri := concepts().prefixes.expand(text("iri")), 1):
+            raise
+        return resource_page(iri)  # an individual that is only linked to
     except InputError:  # a name that several concepts have
         return redirect(url_for(".search", q=text("iri")))
     if iri not in known:

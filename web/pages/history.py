@@ -34,6 +34,7 @@ def change(revision: int, refusal: RefusedError | None = None) -> str:
         "change.html",
         item=item,
         described=history.described(item.entry),
+        triples=[workspace().state.folder.data.sample(revision, _PAGE_SIZE, is_added=side) for side in (True, False)],
         touched=history.concepts(item.entry),
         comments=workspace().queue.comments(item.proposal.id) if item.proposal else [],
         refusal=refusal,

@@ -32,7 +32,8 @@ def instances() -> str:
 
 
 def resource_page(iri: str) -> str:
-    kind, about, names = resources().kind(iri), reading().description(iri), resources().names_of(iri)
+    kind, about = resources().kind(iri) or ResourceKind.INDIVIDUAL, reading().description(iri)
+    names = concepts() if (index := resources().names_of(iri)) is None else index
     found: dict[str, object] = {}
     if kind is ResourceKind.PROPERTY:
         edges = concepts().hierarchy.some_edges(

@@ -42,10 +42,19 @@ class IdMinter:
         folder, profile, spent = self._folder, self._folder.profile, self._folder.journal.spent()
         ranges = ranges_for(curator, folder.settings.curation, folder.imported.companions.id_policy)
         if ranges or profile.id_style == "number":
-            return f"{profile.id_prefix}{self._next_number(profile.id_prefix, spent, ranges):0{profile.id_digits}}"
+            while True:
+                iri = f"{profile.id_prefix}{self._next_number(profile.id_prefix, spent, ranges):0{profile.id_digits}}"
+                if not self._is_in_data(iri):
+                    return iri
+                spent = {*spent, iri}
         local = local_name_for(label, profile.id_style, profile.id_digits)
         options = (f"{profile.id_prefix}{local}{number if number > 1 else ''}" for number in count(1))
-        return next(iri for iri in options if iri not in spent and not folder.index.has_identifier(iri))
+        free = (iri for iri in options if iri not in spent and not folder.index.has_identifier(iri))
+        return next(iri for iri in free if not self._is_in_data(iri))
+
+    def _is_in_data(self, iri: str) -> bool:
+        names = self._folder.individual_names
+        return bool(self._folder.journal.data_revision and names.meta("revision") and iri in names)
 
     def _next_number(self, prefix: str, spent: Set[str], ranges: list[IdRange]) -> int:
         if self._origin != (origin := (self._folder.imported.revision, prefix)):

@@ -19,6 +19,7 @@ from kg.reasoning.dl.questions import about_change, about_members
 from kg.reasoning.dl.verdicts import DlCheck, unchecked
 from kg.reasoning.el.explaining import follows
 from kg.reasoning.formulas import Formula, edge_of, formula_of
+from kg.reasoning.individuals.classes_in_use import retirement_verdict
 from kg.reasoning.individuals.contradictions import affected_by
 from kg.reasoning.logic import Logic
 from kg.reasoning.logical import LogicalChecks
@@ -64,6 +65,8 @@ class Gate:
         verdict, dl_check = self._with_hermit(verdict, plan, hermit)
         if verdict.level is Level.CONFLICT and plan.delta.added and restores(plan.delta, self._state):
             verdict = self._fault_of_the_file(plan, hermit) or verdict
+        if self._state.folder.journal.data_revision and verdict.level is not Level.CONFLICT:
+            verdict += retirement_verdict(plan.delta, self._state)
         if hermit and verdict.level is not Level.CONFLICT:
             verdict += query_verdict([plan], self._state)
             if self._state.folder.journal.data_revision and (reason := self.individuals_affected(plan).reason):

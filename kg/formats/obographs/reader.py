@@ -19,6 +19,8 @@ PROPERTY_TYPES = {"OBJECT": v.OBJECT_PROPERTY, "ANNOTATION": v.ANNOTATION_PROPER
 EDGES = {"is_a": v.SUBCLASS_OF, "subPropertyOf": v.SUBPROPERTY_OF, "inverseOf": v.INVERSE_OF, "type": v.TYPE}
 # The format does not tell an IRI from a text. These properties have texts, whatever those look like.
 _TEXTUAL = {v.XREF, v.COMMENT, v.LABEL, v.CREATED_BY, v.TRACKER, v.OIO + "source"}
+_OBO_PREFIXES = Prefixes({})
+_ANNOTATING = (v.OIO, v.OBO + "IAO_", v.DC, v.DCTERMS, v.RDFS)  # older files do not say what kind a property is
 _ADDRESS = re.compile(r"https?://[^\s<>\"{}|\\^`]+")
 
 Json = dict[str, Any]
@@ -38,10 +40,13 @@ def read(content: bytes) -> Parsed:
     return Parsed(axioms, {}, reader.repairs.warnings, implied=implied, spellings=reader.repairs.spellings)
 
 
+def expanded(name: str) -> str:
+    return _OBO_PREFIXES.expand(name) if ":" in name else v.OBO + name
+
+
 class _GraphReader:
     def __init__(self) -> None:
         self.repairs, self.place = Repairs(), ""
-        self._expand = Prefixes({}).expand
 
     def axioms(self, graph: Json, is_main: bool) -> Iterator[Axiom]:
         """Further graphs are the first one's imports, and their headers are left out."""
@@ -52,13 +57,13 @@ class _GraphReader:
                 yield Axiom(ontology, v.VERSION_IRI, self._iri(version))
         edges, kinds = graph.get("edges") or (), {}
         relations = {self._iri(edge["pred"]) for edge in edges}
+        metas = (node.get("meta") or {} for node in graph.get("nodes") or ())
+        annotating = {self._iri(one["pred"]) for meta in metas for one in meta.get("basicPropertyValues") or ()}
         for node in graph.get("nodes") or ():
             self.place = f" in the node {str(node.get('id', ''))[:100]}".rstrip()
             iri, kind = self._iri(node["id"]), NODE_TYPES.get(node.get("type"))
             if node.get("type") == "PROPERTY":
-                is_annotating = iri not in relations and iri.startswith(
-                    (v.OIO, v.OBO + "IAO_", v.DC, v.DCTERMS, v.RDFS)
-                )
+                is_annotating = iri not in relations and (iri in annotating or iri.startswith(_ANNOTATING))
                 kind = PROPERTY_TYPES[node.get("propertyType") or ("ANNOTATION" if is_annotating else "OBJECT")]
             kinds[iri] = kind
             yield from [Axiom(iri, v.TYPE, kind)] if kind else ()
@@ -145,7 +150,7 @@ class _GraphReader:
         return self._iri(text.value) if predicate not in _TEXTUAL and _ADDRESS.fullmatch(text.value) else text
 
     def _iri(self, name: str) -> str:
-        return self.repairs.iri(self._expand(name) if ":" in name else v.OBO + name)
+        return self.repairs.iri(expanded(name))
 
 
 def _text(value: object) -> Text:

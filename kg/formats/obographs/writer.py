@@ -5,8 +5,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+from kg.formats.obographs.patching import patched
 from kg.formats.obographs.reader import EDGES, NODE_TYPES, PROPERTY_TYPES, Json
 from kg.formats.parsed import Written
+from kg.formats.source import SourceFile
+from kg.formats.syntaxes import Syntax
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Items, Node, Some, Statements, Text, conjuncts, instances, text_or_iri, unwrapped
 from kg.model.concept import IS_A, PART_OF
@@ -19,7 +22,16 @@ _KINDS = {iri: {"type": name} for name, iri in NODE_TYPES.items()}
 _KINDS |= {iri: {"type": "PROPERTY", "propertyType": name} for name, iri in PROPERTY_TYPES.items()}
 
 
-def write(axioms: Sequence[Axiom], context: Sequence[Axiom], profile: Profile) -> Written:
+def write(axioms: Sequence[Axiom], context: Sequence[Axiom], profile: Profile, source: SourceFile) -> Written:
+    graph, document = _graph(axioms, context, profile), None
+    if source.syntax is Syntax.OBO_GRAPHS:
+        before = _graph(source.parsed.with_implied(), context, profile)
+        document = patched(json.loads(source.content), before, graph)
+    text = json.dumps(document or {"graphs": [graph]}, indent=2, ensure_ascii=False, separators=(",", " : "))
+    return Written(f"{text}\n".encode())
+
+
+def _graph(axioms: Sequence[Axiom], context: Sequence[Axiom], profile: Profile) -> Json:
     graph = _GraphWriter(instances([*axioms, *context], v.OBJECT_PROPERTY), profile)
     # Of several labels or definitions, the first is the node's own.
     for axiom in sorted(
@@ -31,11 +43,9 @@ def write(axioms: Sequence[Axiom], context: Sequence[Axiom], profile: Profile) -
     header = graph.nodes.pop(iri, {})
     nodes = [{"id": one, **graph.nodes[one]} for one in sorted(graph.nodes)]
     ranges = [{"predicateId": role, **graph.ranges[role]} for role in sorted(graph.ranges)]
-    parts = {"id": iri, **header, "nodes": nodes, "edges": [], **graph.lists} | (
+    lists = {section: list({json.dumps(one): one for one in own}.values()) for section, own in graph.lists.items()}
+    return {"id": iri, **header, "nodes": nodes, "edges": [], **lists} | (
         {"domainRangeAxioms": ranges} if ranges else {}
-    )
-    return Written(
-        (json.dumps({"graphs": [parts]}, indent=2, ensure_ascii=False, separators=(",", " : ")) + "\n").encode()
     )
 
 

@@ -11,6 +11,11 @@ from kg.model.greek import with_letter_names
 from kg.model.names import fold
 
 LONGEST_WORD = 100
+_RESPELT_ENDINGS = ("re", "i", "um", "on", "ata", "ice", "ex", "nge", "feet")  # a quick test before the patterns
+_NUMERALS = {
+    **dict(zip("II III IV VI VII VIII IX XI XII".split(), "2 3 4 6 7 8 9 11 12".split(), strict=True)),
+    **dict(zip("1st 2nd 3rd 4th 5th 6th".split(), "first second third fourth fifth sixth".split(), strict=True)),
+}  # I, V and X are letters too
 
 
 class Word(NamedTuple):
@@ -75,8 +80,10 @@ class _English(Language):
 
     def _analysed(self, spelling: str) -> Word:
         plain = stem(spelling)
+        if number := _NUMERALS.get(spelling):
+            return self._analysed(number)._replace(stem=plain)
         form = self._DIGRAPH.sub("", plain) if "ae" in plain or "oe" in plain else plain
-        if "our" in form or "is" in form or form.endswith(("re", "i", "um", "on", "ata", "ice", "ex")):
+        if "our" in form or "is" in form or "sulph" in form or form.endswith(_RESPELT_ENDINGS):
             form = self._without_ending(form)
         root = self._DERIVED.sub(self._regular, form) if form.endswith(("tic", "ular", "ence", "ency")) else form
         suffix = self._SUFFIXES.search(root, max(4, len(root) - 10))
@@ -92,8 +99,11 @@ class _English(Language):
 ENGLISH = _English(
     "a an the of in within",
     " ".join(FUNCTION_WORDS),
-    (r"(?<=[aeiouy][^aeiou])our(?=$|ed$|al$)|(?<=vi)our(?=$|al$)", "or"),
-    (r"(?<=\w{4})is(?=ation$|e$|ed$|ing$)", "iz"),
+    (r"(?:(?<=[aeiouy][^aeiou])|(?<=vi))our(?=(?:ed|al|ing|ation|abl[ey]|less|ful|hood)?$)", "or"),
+    (r"(?<=\w{3}[^aeiouv])is(?=(?:ation|e[dr]?|ing|able)$)", "iz"),
+    (r"sulph", "sulf"),
+    (r"(?<=phalan|.menin)ge$", "x"),
+    (r"feet$", "foot"),
     (r"(?<=\w\w[bt])re$", "er"),
     (r"(?<=\w{3})i$", "us"),
     (r"(?<=\w{4})um$|(?<=\w{4})(?<![stx]i)on$|(?<=\w\wom)ata$", "a"),

@@ -1,5 +1,6 @@
 """Names in other words: in another order, with a derived or an equivalent word, or sharing words in a list."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import compress, count, pairwise
 from operator import attrgetter
@@ -13,6 +14,7 @@ from kg.model.concept import Name
 
 _MOST_LINKS, _MOST_LISTED = 2, 6
 _LEAST_LETTERS = 8
+_CONDITION = re.compile(r"(?i)\w+ic \w+(?:ia|osis|[hs]y|ma)")  # "ataxic ataxia", "cyanotic cyanosis"
 _WITHIN_PHRASE = (Gap.SPACE, Gap.HYPHEN)
 _ARTICLES, _CONJUNCTIONS = ("a", "an", "the"), ("and", "or")
 
@@ -26,9 +28,15 @@ class ParaphraseMatcher:
     def beside(self, written: Sequence[Hit]) -> list[Hit]:
         """What the text says beside the names that it has as they are written."""
         taken = {hit.words for hit in written}
-        # Nothing is reworded within a name: "neck cancer" in "head and neck cancer" is no cervical one.
+        # No word is replaced within a name: "neck cancer" in "head and neck cancer" is no cervical one.
         reach = {at: span.stop for span in sorted(taken, key=attrgetter("stop")) for at in span}
-        hits = [h for span in self._phrases() if span.stop > reach.get(span.start, 0) for h in self._named(span, span)]
+        hits = [
+            hit
+            for span in self._phrases()
+            if span not in taken
+            for hit in self._named(span, span)
+            if hit.match_type is MatchType.REWORDED or span.stop > reach.get(span.start, 0)
+        ]
         if self._lexicon.language is ENGLISH:
             spans = taken.union(hit.words for hit in hits)
             ends, gaps = {span.stop for span in spans}, self._passage.gaps
@@ -43,13 +51,13 @@ class ParaphraseMatcher:
     def _adjectives(self, taken: set[int]) -> Iterator[Hit]:
         """Such as "microcephalic". One with a short root has often left its noun behind, as "organic" has."""
         passage, bags = self._passage, self._lexicon.bags
-        for at in [at for at, word in enumerate(self._words) if word.variants and len(word.root) >= _LEAST_LETTERS]:
-            own = () if at in taken else bags.get(hash(self._words[at].root), ())
-            if own and ENGLISH.is_adjective(passage.words[at]):
-                span = range(at, at + 1)
-                yield from (
-                    Hit(passage.starts[at], passage.ends[at], span, bag.name, MatchType.REWORDED) for bag in own
-                )
+        for at in compress(count(), map(attrgetter("variants"), self._words)):
+            if at in taken or not (own := bags.get(hash(root := self._words[at].root))):
+                continue
+            is_long = len(root) >= _LEAST_LETTERS and ENGLISH.is_adjective(passage.words[at])
+            for bag in own:
+                if is_long or _CONDITION.fullmatch(f"{passage.words[at]} {bag.name.text}"):
+                    yield Hit(passage.starts[at], passage.ends[at], range(at, at + 1), bag.name, MatchType.REWORDED)
 
     def _phrases(self) -> Iterator[range]:
         """The runs of words that may be a name, by their hash."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence, Set
 
 from kg.model import vocabulary as v
 from kg.model.axioms import Axiom, Text, instances
-from kg.model.detection.properties import PropertyUse
+from kg.model.detection.properties import PropertyUse, means_retired
 from kg.model.id_patterns import detect_pattern
 from kg.model.names import is_language_tag, is_wordy, normalise, primary_language, words_of_identifier
 from kg.model.outline import ontology_iri
@@ -49,6 +49,8 @@ def detect_profile(axioms: Sequence[Axiom], imported: Sequence[Axiom], syntax: s
     if is_free:
         label = _label_property(properties, roles, dialect, len(concepts))
         definition = _definition_property(properties, roles, dialect, declared, len(concepts))
+        if definition in (descriptions := _descriptions(properties)):  # each concept then has one or another
+            roles |= dict.fromkeys(descriptions, "definition")
         usual = {
             Dialect.SKOS: [label.replace("prefLabel", "altLabel") if label.startswith(v.SKOS_XL) else v.ALT_LABEL],
             Dialect.OBO: [v.EXACT_SYNONYM],
@@ -133,7 +135,9 @@ def _types_in_hierarchy(axioms: Sequence[Axiom]) -> set[str]:
         Counter(str(a.value) for a in typings),
         Counter(str(a.value) for a in typings if a.subject in placed),
     )
-    return {kind for kind, count in inside.items() if 4 * count >= sizes[kind] and not kind.startswith(_NO_CONCEPTS)}
+    # Retired concepts have a type of their own in some thesauri, and have left the hierarchy.
+    kinds = (kind for kind, size in sizes.items() if 4 * inside[kind] >= size or means_retired(v.local_name(kind)))
+    return {kind for kind in kinds if not kind.startswith(_NO_CONCEPTS)}
 
 
 def _label_property(properties: PropertyUse, roles: dict[str, PropertyRole], dialect: Dialect, size: int) -> str:
@@ -158,10 +162,7 @@ def _definition_property(
     """Beside a property that is meant for definitions, descriptions are remarks, even if there are a few more."""
     meant = [iri for iri, role in roles.items() if role == "definition"]
     usual = {Dialect.SKOS: v.SKOS + "definition", Dialect.OBO: v.OBO_DEFINITION}.get(dialect, v.COMMENT)
-    described = [
-        iri for iri in properties.counts if any(n.endswith(("description", "gloss")) for n in properties.names(iri))
-    ]
-    loose = [*DESCRIPTIONS, *described, *[v.SKOS + "scopeNote"] * (dialect is Dialect.SKOS)]
+    loose = [*DESCRIPTIONS, *_descriptions(properties), *[v.SKOS + "scopeNote"] * (dialect is Dialect.SKOS)]
     coverage = properties.coverage([*meant, *loose])
     # A thesaurus or an OBO ontology has notes on many concepts, and they stand for definitions only on most.
     loose = [iri for iri in loose if dialect is Dialect.OWL or 2 * coverage[iri] > size]
@@ -174,6 +175,11 @@ def _definition_property(
         (usual, *meant, *loose, *unused * (dialect is Dialect.OWL)),
         key=lambda iri: (coverage[iri] * (3 if iri in meant else 1), iri in unused and dialect is Dialect.OWL),
     )
+
+
+def _descriptions(properties: PropertyUse) -> list[str]:
+    endings = ("description", "gloss")
+    return [iri for iri in properties.counts if any(name.endswith(endings) for name in properties.names(iri))]
 
 
 def _is_for_short_forms(iri: str, properties: PropertyUse) -> bool:

@@ -30,7 +30,11 @@ _NAMED: list[tuple[PropertyRole, str]] = [
 _GONE = "(deprecated|obsolete|obsoleted|retired|archaic|superseded|withdrawn|inactive)"
 _RETIRED = re.compile(f"{_GONE}( (class|concept|term|subject|authority|entity|thing|descriptor)(e?s)?)?")
 _PART_OF = re.compile(r"(a |continuant )?part of|(ist )?teil von|(est une |fait )?partie de|(es )?parte de|(on )?osa")
-_SOME_PART_OF = re.compile(r"(\w+ ){1,3}part of")
+_SOME_PART_OF = re.compile(r"(\w+ ){1,4}part of")
+
+
+def means_retired(name: str) -> bool:
+    return bool(_RETIRED.fullmatch(normalise(words_of_identifier(name))))
 
 
 class PropertyUse:
@@ -92,7 +96,7 @@ class PropertyUse:
         return found
 
     def _means_retired(self, value: str) -> bool:
-        return any(_RETIRED.fullmatch(name) for name in self.names(value)[:1])
+        return means_retired(self.names(value)[0])
 
     def _kind_of_mark(self, iri: str) -> str | None:
         names = self.names(iri)
@@ -119,7 +123,7 @@ class PropertyUse:
         return max(ranked, key=lambda one: (one[1] > 1, *one[:2]), default=(0, 0, None))[2]
 
     def _rank_as_part_of(self, iri: str) -> int:
-        if iri in (v.BFO_PART_OF, v.BROADER_PARTITIVE):
+        if iri == v.BFO_PART_OF or v.local_name(iri) == v.local_name(v.BROADER_PARTITIVE):
             return 3
         if iri == v.OBO + "BFO_0000176" or any(_PART_OF.fullmatch(name) for name in self.names(iri)):
             return 2

@@ -1,8 +1,7 @@
 """Individuals that contradict the ontology, now or after a change."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import nullcontext, suppress
-from itertools import islice
 
 from kg.formats.rdf.triples import is_blank
 from kg.model import vocabulary as v
@@ -21,13 +20,13 @@ from kg.reasoning.state import State
 from kg.storage.derived.individuals.stored_facts import TooManyStepsError
 
 MOST_FOR_HERMIT = 20_000  # triples of data
-_MOST_EXPLAINED, _MOST_WARNED_OF, _MOST_FAULTS = 25, 3, 10_000
+_MOST_EXPLAINED, _MOST_WARNED_OF, MOST_FAULTS = 25, 3, 10_000
 _MOST_TRIED, _STEPS_OF_A_TRIAL, _MOST_LISTED = 500, 30_000, 20  # for a change that is only looked at
 
 
 def contradictions(state: State) -> Iterator[Fault]:
     """Those that the reasoned view meets."""
-    for number, one in enumerate(sorted(state.individuals.tables().instances(v.NOTHING, _MOST_FAULTS))):
+    for number, one in enumerate(sorted(state.individuals.tables().instances(v.NOTHING, MOST_FAULTS))):
         yield Fault(Check.DATA, contradiction_of(one, state, explained=number < _MOST_EXPLAINED), [one])
 
 
@@ -40,21 +39,21 @@ def contradiction_of(individual: str, state: State, *, explained: bool = True) -
     return state.say.because(f"{name} contradicts the ontology", why)
 
 
-def contradiction_warnings(state: State) -> list[str]:
-    count = state.individuals.tables().count_instances(v.NOTHING)
-    warnings = [fault.reason for fault in islice(contradictions(state), _MOST_WARNED_OF)]
-    warnings += [f"{count:,} individuals contradict it in all. The check lists them."] * (count > len(warnings))
-    return warnings + [f"{state.individuals.refusal}, so nothing is inferred from it."] * bool(
-        state.individuals.refusal
-    )
+def contradiction_warnings(state: State, known: Collection[str]) -> list[str]:
+    """Only the individuals that are not `known` to contradict it are named."""
+    tables, refusal = state.individuals.tables(), state.individuals.refusal
+    new = sorted(set(tables.instances(v.NOTHING, MOST_FAULTS)) - set(known))
+    warnings, count = [contradiction_of(one, state) for one in new[:_MOST_WARNED_OF]], tables.count_instances(v.NOTHING)
+    if new and count > len(warnings):
+        warnings.append(f"{count:,} individuals contradict it in all. The check lists them.")
+    return warnings + [f"{refusal}, so nothing is inferred from it."] * bool(refusal)
 
 
 def check_data(state: State) -> tuple[list[Fault], Verdict]:
     """The faults, and what went unchecked. HermiT gets the data too, if axioms bear on it that only HermiT knows."""
     if not (size := sum(graph.triples for graph in state.folder.data.graphs())):
         return [], Verdict()
-    if faults := list(contradictions(state)):
-        return faults, Verdict()
+    faults = list(contradictions(state))
     if refusal := state.individuals.refusal:
         return [], Verdict.warning(f"{refusal}, so it went unchecked.", unchecked=1)
     with state.individuals.reasoning() as (tables, rules):
@@ -64,7 +63,9 @@ def check_data(state: State) -> tuple[list[Fault], Verdict]:
         assertions = list(map(assertion_of, logical))
         question = about_data(rules.logic, assertions)
     if not question:
-        return [], Verdict()
+        return faults, Verdict()
+    if faults:
+        return faults, Verdict.warning("Axioms outside OWL 2 EL are checked once the data is mended.", unchecked=1)
     if size > MOST_FOR_HERMIT:
         return [], unchecked(f"HermiT takes data of up to {MOST_FOR_HERMIT:,} triples", question.outside)
     with state.hermit() as hermit:
@@ -74,7 +75,9 @@ def check_data(state: State) -> tuple[list[Fault], Verdict]:
         except HermitFailedError as error:
             return [], unchecked(error, question.outside)
         why, note = question.explain_if_possible(hermit, [], assertions)
-    return [Fault(Check.DATA, state.say.because("The data contradicts the ontology", why) + note)], Verdict()
+    return [
+        Fault(Check.DATA, state.say.because("The data contradicts the ontology, at least here", why) + note)
+    ], Verdict()
 
 
 def _is_typing(triple: Triple) -> bool:

@@ -74,6 +74,10 @@ class IndividualIndex:
         """Why nothing is inferred, if a limit was met."""
         return self._names.meta("refusal") or ""
 
+    def last_instances(self, kind: str, limit: int) -> list[str]:
+        """As they were when it last caught up."""
+        return self._tables.instances(kind, limit) if self._names.meta("origin") == self._origin() else []
+
     @contextmanager
     def locked(self) -> Iterator[IndividualTables]:
         """At the latest revision, where it stays meanwhile."""

@@ -1,7 +1,8 @@
 """Validation against the SHACL shapes of the ontology and the settings, by pySHACL."""
 
 import logging
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from kg.formats.source import SourceFile
@@ -9,7 +10,6 @@ from kg.model import vocabulary as v
 from kg.model.axioms import Text
 from kg.model.data import Term, Triple
 from kg.model.proposal import Verdict
-from kg.model.resources import ResourceKind
 from kg.reasoning.report import Check, Fault
 from kg.reasoning.state import State
 
@@ -22,7 +22,7 @@ def check_shapes(state: State) -> tuple[list[Fault], Verdict]:
     folder = state.folder
     files = [SourceFile.read(path) for path in folder.files_named("checks.shapes", folder.settings.checks.shapes)]
     used = {*state.outline.declared_properties, *(axiom.predicate for axiom in state.axioms.delta.added)}
-    has_own = any(iri.startswith(v.SHACL) for iri in used) and state.individuals.tables().size()
+    has_own = any(iri.startswith(v.SHACL) for iri in used) and folder.data.names()
     if not files and not has_own:
         return [], Verdict()
     import pyshacl  # it takes long to load, as rdflib does
@@ -44,13 +44,10 @@ def check_shapes(state: State) -> tuple[list[Fault], Verdict]:
     except Exception as error:  # shapes are users' input, and fail in pySHACL, rdflib and `re` in many ways
         why = " ".join(str(error).split())[:300].rstrip(".")
         return [], Verdict.warning(f"The SHACL shapes cannot be used: {why}.", unchecked=1)
-    # The ontology's own shapes are meant for data, and its classes and properties are none.
-    faults = (fault for fault in _faults(report, state) if files or not _is_a_term(fault.concepts[0], state))
+    # An ontology's own shapes are meant for data, and its terms often do not fit them.
+    in_data = {subject for subject, _, _ in data}
+    faults = _faults(report, state, lambda focus: bool(files) or focus in in_data)
     return sorted(set(faults)), Verdict()
-
-
-def _is_a_term(iri: str, state: State) -> bool:
-    return state.resources.kind(iri) in (ResourceKind.CONCEPT, ResourceKind.PROPERTY)
 
 
 def _graph(files: Iterable[Iterable[Triple]], state: State) -> "rdflib.Graph":
@@ -59,7 +56,7 @@ def _graph(files: Iterable[Iterable[Triple]], state: State) -> "rdflib.Graph":
     def node(term: Term, file: int) -> Any:
         if isinstance(term, Text):
             return rdflib.Literal(term.value, term.language or None, term.datatype or None, normalize=False)
-        return rdflib.BNode(f"f{file}{term[2:]}") if term[0] == "_" else rdflib.URIRef(term)
+        return rdflib.BNode(f"f{file}-{term[2:]}") if term[0] == "_" else rdflib.URIRef(term)
 
     graph = rdflib.Graph()
     for prefix, namespace in state.outline.prefixes.items():
@@ -70,7 +67,7 @@ def _graph(files: Iterable[Iterable[Triple]], state: State) -> "rdflib.Graph":
     return graph
 
 
-def _faults(report: "rdflib.Graph", state: State) -> Iterator[Fault]:
+def _faults(report: "rdflib.Graph", state: State, is_wanted: Callable[[str], bool]) -> Iterator[Fault]:
     from rdflib import SH, Literal, URIRef
 
     def said(term: Any) -> str:
@@ -80,6 +77,8 @@ def _faults(report: "rdflib.Graph", state: State) -> Iterator[Fault]:
 
     for result in report.objects(None, SH.result):
         focus, path, value = (report.value(result, key) for key in (SH.focusNode, SH.resultPath, SH.value))
+        if not is_wanted(re.sub(r"^f\d+-", "_:", str(focus))):
+            continue
         where = f", at {state.say.name(str(path))}" * isinstance(path, URIRef)
         where += f", with {said(value)}" * (value not in (None, focus))
         messages = sorted(" ".join(str(one).split()) for one in report.objects(result, SH.resultMessage))

@@ -1,6 +1,7 @@
 """Concepts, names and edges in SQLite, so that a lookup needs neither the source file nor the store."""
 
 import json
+import re
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
@@ -112,7 +113,7 @@ class Index:
             "local_names": [
                 (iri, key)
                 for iri, label in facts.concepts.items()
-                if is_wordy(iri) and (key := search_key(words_of_identifier(local_name(iri)))) != search_key(label)
+                if _has_words(iri) and (key := search_key(words_of_identifier(local_name(iri)))) != search_key(label)
             ],
             "others": list(facts.others.items()),
             "names": [
@@ -184,3 +185,8 @@ class Index:
 
     def __contains__(self, iri: object) -> bool:
         return bool(self.db.value("SELECT 1 FROM concepts WHERE iri = ?", iri))
+
+
+def _has_words(iri: str) -> bool:
+    """Also after a code, as in "E22_Human-Made_Object"."""
+    return is_wordy(iri) or bool(re.fullmatch(r"[A-Z]+\d+\w?_\D+", local_name(iri)))

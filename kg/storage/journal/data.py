@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from kg.model.axioms import Text
-from kg.model.data import DataGraph, DataTriples, GraphChange
+from kg.model.data import DataGraph, DataTriples, GraphChange, Triple
 from kg.storage.database import Database
 from kg.storage.journal.revisions import LARGEST_ID
 
@@ -51,6 +51,11 @@ class StoredData:
         for number, graph in self._db.execute(query, after, revision).fetchall():
             yield GraphChange(graph, *(self._side(number, graph, is_added=side) for side in (False, True)))
 
+    def sample(self, revision: int, limit: int, *, is_added: bool) -> list[Triple]:
+        """The first of those that came or went."""
+        query = "SELECT triples FROM data_parts WHERE revision = ? AND is_added = ? ORDER BY rowid LIMIT 1"
+        return list(islice(_unpacked(self._db.column(query, revision, is_added)), limit))
+
     def changed_graphs(self, revision: int) -> list[str]:
         return self._db.column("SELECT graph FROM data_changes WHERE revision = ?", revision)
 
@@ -76,10 +81,14 @@ class StoredData:
 
     def _side(self, revision: int, graph: str, *, is_added: bool) -> DataTriples:
         query = "SELECT triples FROM data_parts WHERE revision = ? AND graph = ? AND is_added = ? ORDER BY rowid"
-        found: DataTriples = {}
-        shared = dict[str, str]().setdefault  # an IRI comes many times, and is kept once
-        for packed in self._db.column(query, revision, graph, is_added):
-            for subject, predicate, value, *spelt in json.loads(zlib.decompress(packed)):
-                term = shared(value, value) if isinstance(value, str) else Text(*value)
-                found[shared(subject, subject), shared(predicate, predicate), term] = Text(*spelt[0]) if spelt else None
-        return found
+        return _unpacked(self._db.column(query, revision, graph, is_added))
+
+
+def _unpacked(parts: Iterable[bytes]) -> DataTriples:
+    found: DataTriples = {}
+    shared = dict[str, str]().setdefault  # an IRI comes many times, and is kept once
+    for packed in parts:
+        for subject, predicate, value, *spelt in json.loads(zlib.decompress(packed)):
+            term = shared(value, value) if isinstance(value, str) else Text(*value)
+            found[shared(subject, subject), shared(predicate, predicate), term] = Text(*spelt[0]) if spelt else None
+    return found

@@ -196,3 +196,45 @@ def test_the_commands(plant, cli):
         ("urn:g", 2),
         ("urn:ontograft:data:more%20data.trig", 1),
     ]
+
+
+def test_data_whose_class_is_retired_or_unknown_is_named(plant):
+    decision = plant.editing.make(plant.editing.merge("boiler", "asset"), "me")
+    assert any("keeps 1 instance in the data" in reason for reason in decision.reasons)
+
+    warnings = with_data(plant, READINGS + ":b8 a :Bioler, <https://schema.org/Thing> .").warnings
+    expected = [":Bioler is not in the ontology", "(:Boiler) is retired"]
+    for said in (warnings, faults(plant, "data-class")):
+        assert len(said) == 2 and all(part in one for part, one in zip(expected, said, strict=True))
+
+
+@pytest.mark.parametrize("verb", ["MOVE", "COPY", "ADD"])
+def test_a_graph_that_does_not_exist_replaces_none(plant, verb):
+    before = plant.data.graphs()
+    with pytest.raises(RefusedError, match="There is no graph called urn:typo"):
+        plant.update(f"{verb} <urn:typo> TO <{GRAPH}>", "me")
+    plant.update(f"{verb} SILENT <urn:typo> TO <{GRAPH}>", "me")
+    assert plant.data.graphs() == before
+
+
+def test_a_new_concept_takes_no_individuals_iri(plant):
+    with_data(plant, PREFIXES + ":Heater a :Device .")
+    plant.editing.make(plant.editing.add("heater", parents=["device"]), "me")
+    assert plant.concepts.resolve("heater") == EX + "Heater2"
+
+
+def test_a_newer_file_drops_the_triples_outside_its_graphs(plant):
+    with_data(plant, PREFIXES + ":a a :Hall . <urn:g> { :b a :Hall }", None, "halls.trig")
+    with_data(plant, PREFIXES + "<urn:g> { :b a :Hall }", None, "halls.trig")
+    assert [one.graph for one in plant.data.graphs()] == [GRAPH, "urn:g"]
+
+
+def test_only_new_contradictions_are_warned_of(plant):
+    assert len(with_data(plant, PREFIXES + ":x a :Boiler, :Hall .", "urn:bad").warnings) == 1
+    assert not with_data(plant, PREFIXES + ":y a :Boiler .", "urn:good").warnings
+
+
+def test_data_renames_no_concept_and_shows_its_blank_nodes(plant):
+    with_data(plant, READINGS + ':Boiler rdfs:label "kettle" .')
+    assert not plant.lookup("kettle")
+    assert "[pressure: 2.5]" in [one["value"] for one in plant.show(":bay").annotations]

@@ -66,3 +66,18 @@ def test_a_bad_file_is_named(tmp_path, name, content, message):
 def test_prose_that_resembles_a_record_stays_one_text(tmp_path):
     (tmp_path / "a.txt").write_text(text := "Write to\n@ada (or not), today.\nTY - thank you\nfor that.")
     assert [one.text for one in read_as_written(tmp_path / "a.txt")] == [text]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "text"),
+    [
+        ("a.bib", r"@book{a, title={{\textless}i{\textgreater}Pan{\textless}/i{\textgreater} {\textless}5}}", "Pan <5"),
+        ("a.bib", r"@book{a, title={The {\$}\backslashalpha{\$}-helix}}", "The α-helix"),
+        ("a.json", '[{"title": "If a<b or c>d, 10<sup>6</sup>"}]', "If a<b or c>d, 10⁶"),
+        ("a.json", '[{"title": "T", "abstract": "<jats:title>Aim</jats:title><jats:p>Go</jats:p>"}]', "T\n\nAim\n\nGo"),
+        ("savedrecs.txt", "PT\tAU\tTI\tAB\r\nJ\tDoe\tLions\tThey roar.\r\n", "Lions\n\nThey roar."),
+    ],
+)
+def test_an_exporters_markup_leaves_the_words(tmp_path, name, content, text):
+    (tmp_path / name).write_text(content)
+    assert [one.text for one in read_documents([tmp_path / name])] == [text]

@@ -88,8 +88,8 @@ def test_imported_terms_are_checked_against_and_read_only(project, tmp_path):
 @pytest.mark.parametrize(
     ("files", "why"),
     [
-        ({}, "neither beside the source"),
-        ({"core.ttl": core("https://elsewhere.example/other")}, "neither beside the source"),
+        ({}, "not beside the source"),
+        ({"core.ttl": core("https://elsewhere.example/other")}, "not beside the source"),
         ({"core.owl": core()[:-20]}, "core.owl, line 8"),
         ({"core.owl": core(), "catalog-v001.xml": "<catalog>"}, "catalog-v001.xml, line 1"),
     ],

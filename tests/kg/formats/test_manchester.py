@@ -111,3 +111,24 @@ def test_a_change_to_obo_graphs_is_written_as_that(load):
     assert [one["val"] for node in written["nodes"] for one in node.get("meta", {}).get("synonyms", ())] == ["cellule"]
     with pytest.raises(FileError, match="“id” is missing"):
         load('{"graphs": [{"nodes": [{"lbl": "x"}]}]}', "bad.json")
+
+
+def test_a_change_to_obo_graphs_keeps_all_else(load):
+    nodes = [{"id": f"XO:{number}", "lbl": label, "type": "CLASS"} for number, label in enumerate(("a", "b", "c"))]
+    nodes[0]["meta"] = {"basicPropertyValues": [{"pred": OBO + "RO_0002161", "val": OBO + "NCBITaxon_2"}]}
+    main = {
+        "id": OBO + "xo.owl",
+        "nodes": [*nodes, {"id": "RO:0002161", "type": "PROPERTY"}],
+        "edges": [{"sub": "XO:2", "pred": "is_a", "obj": "XO:0"}],
+        "equivalentNodesSets": [{"representativeNodeId": "XO:1", "nodeIds": ["XO:1", "YO:1"]}],
+    }
+    other = {"id": OBO + "yo.owl", "meta": {"version": "1"}, "nodes": [{"id": "YO:1", "lbl": "y", "type": "CLASS"}]}
+    workspace = load(json.dumps({"graphs": [main, other]}), "xo.json")
+    workspace.editing.make(workspace.editing.label("b", "bee", old="b"), "me")
+    workspace.editing.make(workspace.editing.move("c", "a", "bee"), "me")
+
+    first, second = json.loads(exported(workspace, "out.json"))["graphs"]
+    assert (second, first["equivalentNodesSets"]) == (other, main["equivalentNodesSets"])
+    assert first["nodes"][:3] == [nodes[0], nodes[1] | {"lbl": "bee"}, nodes[2]]
+    assert [(edge["sub"], edge["obj"]) for edge in first["edges"]] == [(OBO + "XO_2", OBO + "XO_1")]
+    assert not workspace.show("a").associations

@@ -170,3 +170,28 @@ def test_the_reported_cases(cli, one_java, file, command, printed):
     output = cli(*(os.path.normpath(word.format(path)) for word in command.split())).stdout
 
     assert printed in output or re.findall(r"XO:\d", output) == printed.split()
+
+
+def test_an_iri_that_was_made_from_a_foreign_label_is_no_name(load):
+    workspace = load(PREFIXES + ':Fan a owl:Class ; rdfs:label "fan"@en . :Ol a owl:Class ; rdfs:label "Öl"@de .')
+    assert (workspace.show(":Ol").label, [name["text"] for name in workspace.show(":Ol").names]) == ("Öl", ["Öl"])
+
+
+def test_a_thesaurus_with_its_own_part_of_and_type_for_retired_concepts(load):
+    said = ':a a skos:Concept ; skos:prefLabel "a" . :b a skos:Concept ; skos:prefLabel "b" ; skos:broader :a .'
+    said += (
+        ':c a skos:Concept ; skos:prefLabel "c" ; :broaderPartitive :a . :d a :ObsoleteSubject ; skos:prefLabel "d" .'
+    )
+    workspace = load(PREFIXES + said)
+    assert (workspace.show("c").part_of, workspace.show(":d").retired) == ([EX + "a"], True)
+
+
+def test_any_description_stands_in_for_a_definition(load):
+    said = ':A a owl:Class ; :plainDescription "One." . :B a owl:Class ; :plainDescription "Two." .'
+    workspace = load(PREFIXES + said + ':C a owl:Class ; <http://purl.org/dc/terms/description> "Three." .')
+    assert [workspace.show(name).definition for name in (":A", ":C")] == ["One.", "Three."]
+
+
+def test_a_code_at_the_start_of_a_local_name_is_found(load):
+    workspace = load(PREFIXES + ':E22_Made_Object a owl:Class ; rdfs:label "made object" .')
+    assert [match.label for match in workspace.lookup("E22")] == ["made object"]

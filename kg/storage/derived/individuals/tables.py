@@ -130,6 +130,14 @@ class IndividualTables:
         rows = self.db.execute(f"SELECT s.term, p.term, o.term FROM {_TRIPLES} {condition}")
         return [(subject, role, decoded(value)) for subject, role, value in rows]
 
+    def stated_classes(self) -> dict[str, int]:
+        """With the numbers of individuals that are stated to have them."""
+        counts = f"SELECT o, count(*) AS size FROM triples NOT INDEXED WHERE p = {ID} AND stated GROUP BY o"
+        return dict(self.db.execute(f"SELECT term, size FROM ({counts}) JOIN terms ON id = o", TYPE).fetchall())
+
+    def count_stated(self, kind: str) -> int:
+        return int(self.db.value(f"SELECT count(*) FROM triples WHERE o = {ID} AND p = {ID} AND stated", kind, TYPE))
+
     def has_typings(self) -> bool:
         return bool(self.db.value("SELECT 1 FROM terms WHERE full IS NOT NULL LIMIT 1"))
 
