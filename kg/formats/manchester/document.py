@@ -77,7 +77,7 @@ ANNOTATIONS = "Annotations:"
 _VARIABLES = "urn:swrl:var#"
 
 
-class Section(NamedTuple):
+class FrameSection(NamedTuple):
     """A keyword with its items. An axiom outside any frame is a section of one item."""
 
     keyword: str
@@ -92,7 +92,7 @@ class Frame(NamedTuple):
     subject: Argument
     start: int
     heading_end: int
-    sections: list[Section]
+    sections: list[FrameSection]
 
     @property
     def end(self) -> int:
@@ -168,7 +168,7 @@ class ManchesterDocument:
             frame.sections.append(self._section(partial(self._item, frame, keyword)))
         return frame
 
-    def _section(self, make: Callable[[], Form]) -> Section:
+    def _section(self, make: Callable[[], Form]) -> FrameSection:
         def located() -> LocatedAxiom:
             start = self._start
             self._line, self._counted = self._line + self._text.count("\n", self._counted, start), start
@@ -176,7 +176,7 @@ class ManchesterDocument:
 
         keyword, start = self._read.ahead(), self._start
         self._read.at += 1
-        return Section(keyword, start, self._read.listed(located))
+        return FrameSection(keyword, start, self._read.listed(located))
 
     def _item(self, frame: Frame, keyword: str) -> Form:
         read, subject = self._read, frame.subject

@@ -5,7 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
-from kg.formats.manchester.document import ANNOTATIONS, FRAME_KINDS, LOOSE, SECTIONS, Frame, ManchesterDocument, Section
+from kg.formats.manchester.document import (
+    ANNOTATIONS,
+    FRAME_KINDS,
+    LOOSE,
+    SECTIONS,
+    Frame,
+    FrameSection,
+    ManchesterDocument,
+)
 from kg.formats.manchester.writer import KEYWORDS, ManchesterWriter
 from kg.formats.order import Ancestry, FileOrder
 from kg.formats.owl.reader import ConstructReader
@@ -17,7 +25,8 @@ from kg.formats.rdf.layout import Abbreviations
 from kg.formats.spelling import Spelling
 from kg.formats.text import TextEdit, decode, edited
 from kg.model import vocabulary as v
-from kg.model.axioms import Axiom, Blank, Delta, Items, Node, Statements, Value, unwrapped
+from kg.model.axioms import Axiom, Blank, Combination, Delta, Items, Node, Statements, Value, unwrapped
+from kg.model.declarations import missing_declarations
 from kg.model.outline import ontology_iri
 
 _KEYWORDS = {kind: keyword for keyword, kind in FRAME_KINDS.items()}
@@ -49,6 +58,8 @@ class _Spelt:
         self.inexpressible: list[Axiom] = []
         self._short, self._spelling, self._ontology = Abbreviations(prefixes), spelling, ontology
         self._constructs, self._writer = ConstructWriter(context), ManchesterWriter(self.name, spelling)
+        typings = (one for one in context if one.predicate == v.TYPE and not str(one.value).startswith(v.BUILT_IN))
+        self._instances = {one.subject for one in typings}
 
     def name(self, iri: str) -> str:
         short = self._short.get(iri) or ""
@@ -80,7 +91,7 @@ class _Spelt:
             return (
                 (_HEADER, "Import:", f"<{value}>")
                 if predicate == v.IMPORTS
-                else (_HEADER, ANNOTATIONS, f"{text(predicate)} {text(value)}")
+                else (_HEADER, ANNOTATIONS, self._annotation(predicate, value))
             )
         name = next((form.name for form in self._constructs.forms([axiom])[0]), "")
         if name == "Declaration":
@@ -91,7 +102,8 @@ class _Spelt:
             )
         if name == "AnnotationAssertion":
             kind = "NamedIndividual" if isinstance(subject, Blank) else self._constructs.kind_of(str(subject))
-            return ((kind, subject), ANNOTATIONS, f"{text(predicate)} {text(value)}") if kind else None
+            kind = kind or "NamedIndividual" * (subject in self._instances)
+            return ((kind, subject), ANNOTATIONS, self._annotation(predicate, value)) if kind else None
         if isinstance(subject, Node) and name.startswith("Negative"):
             source, role, target = (
                 subject.get(v.OWL + key) or subject.get(v.OWL + "targetValue") or ""
@@ -102,15 +114,24 @@ class _Spelt:
             return _HEADER, _LOOSE[name], text(subject.statements[-1][1])
         if predicate == v.PROPERTY_CHAIN and isinstance(value, Items):
             return ("ObjectProperty", subject), "SubPropertyChain:", " o ".join(map(text, value.items))
+        if not isinstance(subject, str | Blank) and name in ("SubClassOf", "EquivalentClasses", "DisjointClasses"):
+            # A frame is about a named class, so "A is a kind of B" becomes "A is the same as A and B".
+            other = Combination(v.INTERSECTION_OF, (subject, value)) if name == "SubClassOf" else value
+            return _HEADER, _LOOSE.get(name, "EquivalentClasses:"), text(Items((subject, other)))
         if name not in _PLACES:
             return None
         kind, keyword = _PLACES[name]
         item = v.local_name(str(value)).removesuffix("Property") if name in CHARACTERISTICS else text(value)
         return (kind, subject), keyword, f"{text(predicate)} {item}" if keyword == "Facts:" else item
 
+    def _annotation(self, predicate: str, value: Value) -> str:
+        """The OWL API reads a short name here only if it is declared."""
+        plain = unwrapped(value)[0]
+        said = f"<{self._spelling.iri(plain)}>" if isinstance(plain, str) else self._writer.text(value)
+        return f"{self._writer.text(predicate)} {said}"
+
     def _notes(self, annotations: Statements) -> str:
-        text = self._writer.text
-        notes = (f"{self._notes(unwrapped(value)[1])}{text(key)} {text(value)}" for key, value in annotations)
+        notes = (self._notes(unwrapped(value)[1]) + self._annotation(key, value) for key, value in annotations)
         return f"{ANNOTATIONS} {', '.join(notes)}\n{_ITEM}" if annotations else ""
 
 
@@ -132,6 +153,9 @@ def write(
 ) -> Written:
     iri = ontology_iri(axioms)
     own = iri or next((axiom.subject for axiom in axioms if axiom[1:3] == (v.TYPE, v.ONTOLOGY)), "")
+    # The OWL API reads no name that lacks a frame.
+    typed = {str(axiom.subject) for axiom in (*axioms, *context) if axiom.predicate == v.TYPE}
+    axioms = [*axioms, *missing_declarations(axioms, typed, obo=False)]
     spelt = _Spelt([*axioms, *context], prefixes, spelling, own)
     frames = spelt.grouped(axioms)
     header = frames.pop(_HEADER, {})
@@ -206,7 +230,7 @@ def _changed(text: str, frame: Frame, gone: set[int], new: dict[str, list[str]])
         yield TextEdit(place, place, f"\n\n{_SECTION if margin is None else margin}{_section(keyword, texts)}")
 
 
-def _separator(text: str, section: Section) -> str:
+def _separator(text: str, section: FrameSection) -> str:
     indent = indent_at(text, section.items[-1].start)
     return ", " if indent is None else f",\n{indent}"
 

@@ -101,7 +101,9 @@ class ManchesterWriter:
     def _listed(self, members: Iterable[Value], separator: str) -> Iterator[Piece]:
         for number, member in enumerate(members):
             yield from [Piece(separator)] * bool(number)
-            yield from self._bracketed(member) if isinstance(member, Combination) else self.pieces(member)
+            # In a file, the OWL API takes what follows "exactly 1" for its class.
+            is_open = isinstance(member, Combination) or (self._spelling and isinstance(member, Node))
+            yield from self._bracketed(member) if is_open else self.pieces(member)
 
     def _bracketed(self, value: Value) -> Iterator[Piece]:
         is_atomic = not isinstance(value, Some | Combination | Node) or (

@@ -11,7 +11,8 @@ from kg.model.greek import with_letter_names
 from kg.model.names import fold
 
 LONGEST_WORD = 100
-_RESPELT_ENDINGS = ("re", "i", "um", "on", "ata", "ice", "ex", "nge", "feet")  # a quick test before the patterns
+# A quick test before the patterns.
+_RESPELT_ENDINGS = ("re", "i", "um", "on", "ata", "ice", "ex", "nge", "feet", "race", "itide")
 _NUMERALS = {
     **dict(zip("II III IV VI VII VIII IX XI XII".split(), "2 3 4 6 7 8 9 11 12".split(), strict=True)),
     **dict(zip("1st 2nd 3rd 4th 5th 6th".split(), "first second third fourth fifth sixth".split(), strict=True)),
@@ -71,9 +72,9 @@ class _English(Language):
     # Stenotic goes with stenosis, hypoplastic with hypoplasia, mandibular with mandible, absence with absent.
     _DERIVED = re.compile(r"(?<=\w\w[oy])tic$|(?<=\w{3}s)tic$|(?<=[bc])ular$|(?<=\w{3})enc[ey]$")
     _SUFFIXES = re.compile(
-        r"(?:at(?:ion|ed?|ing)|ion|ment|ness|ity|(?:en)?(?:ing|ed)|al|ar|ary|ic|e?ous|ive|ism|ia|um|us|is|[aeiy]){1,2}$"
+        r"(?:at(?:ion|ed?|ing)|(?<=[eo]m)atous|ion|ment|ness|ity|(?:en)?(?:ing|ed)|al|ar|ary|ic|e?ous|ive|ism|ia|um|us|is|[aeiy]){1,2}$"
     )
-    _ADJECTIVE = re.compile(r"\w{3}(?:al|ar|ary|ic|iac|ous|ive|ed|ile|ent)$")
+    _ADJECTIVE = re.compile(r"\w{3}(?:al|ar|ary|ic|iac|ous|ive|ed|ile|ent|oid)$")
 
     def is_adjective(self, spelling: str) -> bool:
         return bool(self._ADJECTIVE.search(spelling[-8:].lower()))
@@ -104,6 +105,8 @@ ENGLISH = _English(
     (r"sulph", "sulf"),
     (r"(?<=phalan|.menin)ge$", "x"),
     (r"feet$", "foot"),
+    (r"(?<=thora)ce$", "x"),
+    (r"itide$", "itis"),
     (r"(?<=\w\w[bt])re$", "er"),
     (r"(?<=\w{3})i$", "us"),
     (r"(?<=\w{4})um$|(?<=\w{4})(?<![stx]i)on$|(?<=\w\wom)ata$", "a"),

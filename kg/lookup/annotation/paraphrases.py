@@ -14,7 +14,7 @@ from kg.model.concept import Name
 
 _MOST_LINKS, _MOST_LISTED = 2, 6
 _LEAST_LETTERS = 8
-_CONDITION = re.compile(r"(?i)\w+ic \w+(?:ia|osis|[hs]y|ma)")  # "ataxic ataxia", "cyanotic cyanosis"
+_CONDITION = re.compile(r"(?i)(\w+?)t?ic \1(?:i?a|sis|s?y|(?<=ma))")  # "ataxic ataxia", "cyanotic cyanosis"
 _WITHIN_PHRASE = (Gap.SPACE, Gap.HYPHEN)
 _ARTICLES, _CONJUNCTIONS = ("a", "an", "the"), ("and", "or")
 
