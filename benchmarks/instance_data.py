@@ -106,7 +106,7 @@ def measure(ontology: Path, top: str, triples: int, scratch: Path, peers: Path |
     ]
     endpoint = Workspace(scratch / "with").sparql
     Store.read_only(str(endpoint.reasoned.snapshot().path)).dump(scratch / "view.nq", RdfFormat.N_QUADS)
-    Store.read_only(str(endpoint.ontology().snapshot.path)).dump(scratch / "all.nt", RdfFormat.N_QUADS)
+    Store.read_only(str(endpoint.ontology().snapshot.path)).dump(scratch / "all.ttl", RdfFormat.N_QUADS)
     with (scratch / "view.nq").open("rb") as lines:
         held = sum(1 for _ in lines)
     bare, total = (
@@ -120,14 +120,15 @@ def measure(ontology: Path, top: str, triples: int, scratch: Path, peers: Path |
     for name, data in (("without", None), ("with", file)) if not top else ():
         for what, times in changes(scratch / name, individuals, data).items():
             print(f"  {name} data, {what}: {spread(times)}", flush=True)
-    with (scratch / "all.nt").open("ab") as everything:
+    with (scratch / "all.ttl").open("ab") as everything:
         everything.write(file.read_bytes())
     for name, program in PEERS.items() if peers else ():
+        start = time.perf_counter()
         try:
-            took, gigabytes, _ = run("timeout", patience, peers / "bin/python", "-c", program, scratch / "all.nt")
+            took, gigabytes, _ = run("timeout", patience, peers / "bin/python", "-c", program, scratch / "all.ttl")
             print(f"  {name}: {took:.1f} s, {gigabytes:.2f} GB, {took / total:.2f} times Ontograft", flush=True)
         except subprocess.CalledProcessError:
-            print(f"  {name}: no result within {patience:g} s", flush=True)
+            print(f"  {name}: no result, after {time.perf_counter() - start:.0f} s", flush=True)
 
 
 if __name__ == "__main__":

@@ -40,7 +40,7 @@ class AssertedView:
                 is_same = self._store.origin.partition(" ")[0] == ontology.origin
                 if not (is_same and follow(self._store, folder, ontology, revision)):
                     origin = f"{ontology.origin} {uuid4().hex}"
-                    self._store.rebuild_on(ontology, self._lines(revision), origin, revision)
+                    self._store.rebuild_on(ontology, self._lines(revision), origin, revision, compact=True)
                 known = self._store.snapshot()
             assert known
             return known, ontology

@@ -85,7 +85,8 @@ class ReasonedView:
                 if self._store.origin != origin or not self._follow(inferred, asserted, ontology):
                     # The next one reads only what it needs, and frees the memory.
                     self._reasoner_cache = ReasonerCache(self._folder)
-                    self._store.rebuild_on(asserted, n_triples(inferred.everything()), origin, asserted.revision)
+                    lines, has_data = n_triples(inferred.everything()), bool(self._folder.journal.data_revision)
+                    self._store.rebuild_on(asserted, lines, origin, asserted.revision, has_data)
                 return
 
     def _follow(self, inferred: "_Inferred", asserted: Snapshot, ontology: Snapshot) -> bool:

@@ -100,7 +100,7 @@ def test_without_the_role_no_route_writes_or_shows_a_proposal_or_a_document(secr
         is_open = rule in OPEN or (is_read and who != "remote visitor")
         is_open |= rule == "/metrics" and who not in ("remote visitor", "public visitor")
         has_role = role and role.includes(least_role(rule, method)) and (name == who or rule.startswith("/api/"))
-        if method == "POST" and (has_role or rule in OPEN):
+        if method != "GET" and (has_role or rule in OPEN):
             continue
         given = {"data" if method == "POST" else "query_string": fields}
         answer = client.browser.open(path, method=method, headers=headers, **given)

@@ -43,7 +43,10 @@ def test_browsing_searching_and_adding_a_child(visit, tmp_path, file, locale, ro
     with loading(page):
         page.get_by_role("button", name="Add the concept").click()
     added = workspace.show(child)
-    assert (added.labels, added.parents) == ([{"text": child, "language": locale[:2]}], [workspace.show(english).iri])
+    assert (added.labels, added.parents) == (
+        [{"text": child, "language": locale[:2]}],
+        [workspace.lookup(label, locale)[0].iri],
+    )
 
     page.goto(f"/concept?iri={added.parents[0]}")
     page.get_by_label("Language of the labels").click()

@@ -175,7 +175,14 @@ def test_an_answer_that_varies_has_no_etag(client):
 
 def test_an_update_lands_for_a_curators_token_and_a_conflict_is_explained(zoo, client):
     answer = client.post("/sparql", data=PET_CLAW, content_type="application/sparql-update", headers=TOKEN)
-    assert answer.json == {"revision": 2, "added": 1, "removed": 0, "warnings": []}
+    assert answer.json == {
+        "revision": 2,
+        "added": 1,
+        "removed": 0,
+        "triples_added": 0,
+        "triples_removed": 0,
+        "warnings": [],
+    }
     assert holds(client, "ASK { :Claw rdfs:subClassOf :Pet }", VIEWS[1])
     answer = client.post("/sparql", data={"update": "INSERT DATA { :Dog rdfs:subClassOf :Tree }"}, headers=TOKEN)
     assert answer.status_code == 409 and "“tree” is a kind of “plant”" in answer.json["error"]["message"]
@@ -208,7 +215,7 @@ def test_nobody_else_may_update(zoo):
         ("GET", "/sparql/data?graph=urn:x:other", 404),
         ("GET", "/sparql/data?graph=>", 400),
         ("GET", f"/sparql/data?default&graph={NAME}", 400),
-        ("PUT", "/sparql/data?default", 405),
+        ("PUT", "/sparql/reasoned/data?default", 405),
     ],
 )
 def test_errors_have_the_apis_shape(client, method, url, status):

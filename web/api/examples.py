@@ -32,6 +32,7 @@ def _about_concepts(concepts: Concepts) -> dict[str, dict[str, Any]]:
         "descendants": {"concept": short(kind.object), "limit": 5},
         "parts": {"concept": short(part.object), "limit": 5},
         "wholes": {"concept": short(part.subject)},
+        "instances": {"concept": short(part.object), "limit": 5},
         "associations": {"concept": short(association.subject)},
         "path": {"concept": one, **pair},
         "similarity": {"concept": one, **pair},

@@ -41,7 +41,10 @@ class Language:
     def words(self, spellings: Sequence[str]) -> list[Word]:
         if max(map(len, spellings), default=0) <= LONGEST_WORD:
             return list(map(self._cached, spellings))
-        return [self._cached(one) if len(one) <= LONGEST_WORD else Word(one, one, one, False) for one in spellings]
+        return list(map(self.word, spellings))
+
+    def word(self, spelling: str) -> Word:
+        return self._cached(spelling) if len(spelling) <= LONGEST_WORD else Word(spelling, spelling, spelling, False)
 
     def _word(self, spelling: str) -> Word:
         spelling = spelling if spelling.isalnum() else without_breaks("", spelling)
@@ -101,7 +104,7 @@ ENGLISH = _English(
     "a an the of in within",
     " ".join(FUNCTION_WORDS),
     (r"(?:(?<=[aeiouy][^aeiou])|(?<=vi))our(?=(?:ed|al|ing|ation|abl[ey]|less|ful|hood)?$)", "or"),
-    (r"(?<=\w{3}[^aeiouv])is(?=(?:ation|e[dr]?|ing|able)$)", "iz"),
+    (r"(?<=\w{3})is(?=(?:ation|e[dr]?|ing|able)$)", "iz"),
     (r"sulph", "sulf"),
     (r"(?<=phalan|.menin)ge$", "x"),
     (r"feet$", "foot"),

@@ -1,7 +1,7 @@
 """The names of one language, indexed by their words."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from copy import copy
 from functools import cached_property
 from itertools import accumulate, chain, combinations
@@ -16,7 +16,8 @@ from kg.model.names import unqualified
 K = TypeVar("K")
 V = TypeVar("V")
 SAME_MEANING = ("label", EXACT)
-_MOST_ENTRIES = 200_000
+_MOST_ENTRIES, _MOST_UNITED = 200_000, 1500
+_NONE = frozenset[str]()
 MOST_WORDS = 100  # of a name
 MOST_REWORDED = 6  # words of a name that is found in another order
 _MOST_TO_LEARN_FROM = 4  # words. Longer synonyms differ in one word by chance.
@@ -44,7 +45,7 @@ class LexiconEntry(NamedTuple):
     is_name: bool
     begins_name: bool
     variants: tuple[str, ...]  # its root and the substitutes, if a name has it
-    cooccurring: frozenset[str]  # the roots that share a name with one of those. Few neighbours in a text do.
+    cooccurring: Set[str]  # the roots that share a name with one of those. Few neighbours in a text do.
 
 
 def bag_hash(roots: Iterable[str]) -> int:
@@ -126,10 +127,14 @@ class NameLexicon:
         return any(phrase in f" {' '.join(bag.roots)} " for bag in bags)
 
     def _entry(self, spelling: str) -> LexiconEntry:
-        (word,) = self.language.words([spelling])
-        variants = (word.root, *self.substitutes.get(word.root, {}).values()) if word.root in self._neighbours else ()
-        sets = [self._neighbours[root] for root in variants] or [frozenset()]
-        cooccurring = sets[0].union(*sets[1:]) if sets[1:] else sets[0]
+        word, neighbours = self.language.word(spelling), self._neighbours
+        variants: tuple[str, ...] = ()
+        cooccurring: Set[str] = neighbours.get(word.root, _NONE)
+        if cooccurring:
+            variants = (word.root, *self.substitutes.get(word.root, {}).values())
+        if variants[1:]:  # it only sifts, so all roots will do where the union would take long
+            sets = [neighbours[root] for root in variants]
+            cooccurring = _NONE.union(*sets) if sum(map(len, sets)) < _MOST_UNITED else neighbours.keys()
         entry = LexiconEntry(*word, word.form in self.spelt, word.form in self.prefixes, variants, cooccurring)
         if len(spelling) <= LONGEST_WORD:
             if len(self._entries) >= _MOST_ENTRIES:

@@ -68,12 +68,15 @@ class ClassRules:
     def _with_joins(self, premises: Premises) -> tuple[str, ...]:
         """With the intersections that they make together. Each subsumer is then a subsumer of one of these."""
         found, joins = [v.THING, *premises], self._state.joins
-        known, size = set().union(*map(self._joinable, found)), 0
-        while len(known) > size and len(premises) > 1:
-            size = len(known)
-            pairs = ((one, other) for one in known for other in joins[one].keys() & known)
-            for result in {result for one, other in pairs for result, _ in joins[one][other]}:
+        # What the subsumers of one atom make together is among them already.
+        *others, largest = sorted(map(self._joinable, found), key=len)
+        known, new = set(largest), set[str]().union(*others)
+        while new := new - known:
+            known |= new
+            results = {result for one in new for other in joins[one].keys() & known for result, _ in joins[one][other]}
+            new = set()
+            for result in results:
                 if not any(result in self._state.of(atom) for atom in found):
                     found.append(result)
-                    known |= self._joinable(result)
+                    new |= self._joinable(result)
         return tuple(found)

@@ -64,8 +64,11 @@ class GraphStore:
         self.clear(revision)
         self._load([*parts, *[quads] * bool(named)], uuid4().hex, revision, meanwhile)
 
-    def rebuild_on(self, base: Snapshot, more: Iterable[str], origin: str, revision: int) -> None:
-        """As a copy of another store, with more lines of N-Quads. Their blank nodes keep their labels."""
+    def rebuild_on(self, base: Snapshot, more: Iterable[str], origin: str, revision: int, compact: bool) -> None:
+        """As a copy of another store, with more lines of N-Quads. Their blank nodes keep their labels.
+
+        Unless the files are merged now by `compact`, one of the next few changes waits for that.
+        """
         with_blanks: list[str] = []
 
         def plain() -> Iterator[str]:
@@ -75,15 +78,17 @@ class GraphStore:
                 else:
                     yield line
 
-        def add_blanks(store: Store) -> None:
+        def finish(store: Store) -> None:
             store.bulk_extend(parse("".join(with_blanks), RdfFormat.N_QUADS, lenient=True))
+            if compact:
+                store.optimize()
 
         self.clear(revision)
         self._store.parent.mkdir(exist_ok=True)
         Store.read_only(str(base.path)).backup(self._store)
         lines = plain()
         parts = (chain([first], islice(lines, _LINES_AT_ONCE)) for first in lines)
-        self._load(parts, origin, revision, (), add_blanks)
+        self._load(parts, origin, revision, (), finish)
 
     def copy_to(self, path: Path) -> None:
         Store.read_only(str(self._store)).backup(path)

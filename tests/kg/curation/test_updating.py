@@ -9,6 +9,7 @@ import pyoxigraph
 import pytest
 
 from kg import InputError, Workspace
+from kg.curation.updating import Updated
 from kg.errors import LimitError, RefusedError, UncheckedError
 from kg.sparql.endpoint import GraphView
 from tests.random_edits import SOURCES, facts
@@ -77,7 +78,7 @@ def test_a_robot_template_makes_no_class_of_a_property(zoo):
 
 def test_an_update_that_changes_nothing_makes_no_revision(zoo):
     for text in ("", "INSERT DATA { :Dog a owl:Class }", f"{CAT} ; DELETE WHERE {{ :Cat ?p ?o }}"):
-        assert vars(update(zoo, text)) == {"revision": 1, "added": 0, "removed": 0, "warnings": []}
+        assert update(zoo, text) == Updated(1, 0, 0, [])
     assert update(zoo, f"INSERT DATA {{ :Paw rdfs:subClassOf {PART_OF_PAW.replace(':Paw', ':Mammal')} }}").revision == 1
 
 
@@ -100,10 +101,7 @@ def test_an_update_that_changes_nothing_makes_no_revision(zoo):
         ("INSERT { :Dog rdfs:seeAlso ?t } WHERE { BIND(TRIPLE(:Dog, :eats, :Tree) AS ?t) }", "triple terms"),
         ("INSERT DATA { :Dog rdfs:comment 'x'@en--ltr }", "text directions"),
         ("INSERT DATA { <https://example.org/zoo> owl:imports <urn:x:more> }", "Imports are read with the file"),
-        ("INSERT DATA { GRAPH <urn:x:g> { :Dog :note 'x' } }", "only the default graph"),
-        ("INSERT { GRAPH ?g { :Dog :note 'x' } } WHERE { BIND(<urn:x:g> AS ?g) }", "only the default graph"),
-        ("WITH <urn:x:g> INSERT { :Dog :note 'x' } WHERE {}", "only the default graph"),
-        ("COPY DEFAULT TO <urn:x:g>", "only the default graph"),
+        ("INSERT DATA { GRAPH <urn:x:g> { :rex a :Dog } :Animal rdfs:subClassOf :Dog }", "cycle"),
     ],
 )
 def test_a_refused_update_says_why_and_leaves_nothing(zoo, text, reason):

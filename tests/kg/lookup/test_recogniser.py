@@ -191,8 +191,8 @@ def test_synonyms_teach_which_words_stand_for_each_other():
     assert annotated([*taught, *told_apart, "renal abscess"], "kidney abscess") == []
 
 
-def test_nothing_is_reworded_within_a_name():
-    assert wordings(["arterial stenosis", "renal artery stenosis"], "renal artery stenosis; artery stenosis") == [
+def test_a_name_within_another_may_be_reworded():
+    assert wordings(["arterial stenosis", "renal artery stenosis"], "renal artery stenosis") == [
         ("renal artery stenosis", "exact"),
         ("artery stenosis", "reworded"),
     ]

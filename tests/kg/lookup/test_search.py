@@ -1,5 +1,6 @@
 import json
 import random
+import re
 from contextlib import suppress
 
 import pytest
@@ -88,8 +89,8 @@ def test_a_variant_of_a_whole_name_is_exact(shared):
         ("梗死", "zh", ["heart attack"]),
         ("梗死", "ja", []),
         ("anemone", "en", ["SeaAnemone"]),
-        ("anemone", "de", []),
-        ("anemone", "%", []),
+        ("anemone", "de", ["SeaAnemone"]),  # it has no tag
+        ("Tier", "%", []),
     ],
 )
 def test_a_language_keeps_to_its_names(shared, text, language, found):
@@ -130,7 +131,8 @@ def test_filters_and_pages_lose_nothing_among_many_better_matches(load):
     source += """:X rdfs:label "dog of the mountains" ; skos:altLabel "dog aus den Bergen"@de ; rdfs:subClassOf :Top .
         :Y rdfs:label "a very old dog" ; skos:altLabel "ein sehr alter dog"@de ; rdfs:subClassOf :Top ."""
     workspace, few = load(source), ["dog of the mountains", "a very old dog"]
-    assert labels(workspace, "dog", limit=2, branch="top") == labels(workspace, "dog", "de", 2) == few
+    tagged = load(re.sub(r'(rdfs:label "[^"]*")', r"\1@en", source), "tagged.ttl")
+    assert labels(workspace, "dog", limit=2, branch="top") == labels(tagged, "dog", "de", 2) == few
     for text in ("dog", "dgo"):
         whole = labels(workspace, text, limit=1000)
         assert len(set(whole)) == len(whole) == 501

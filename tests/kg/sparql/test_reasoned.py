@@ -3,7 +3,7 @@
 import json
 import random
 import shutil
-from itertools import product
+from itertools import islice, product
 
 import pytest
 
@@ -115,8 +115,13 @@ def test_it_follows_edits_and_undos(load, name, no_second_build):
 @pytest.mark.parametrize("seed", range(2))
 def test_it_follows_any_axioms_that_come_and_go(load, seed, no_second_build):
     """They go straight into the journal, as the gate would stop the interesting ones."""
+
+    def is_about_classes(formula):  # with individuals, a change to a property makes the view anew
+        return not any(repr(one) in repr(formula) for one in random_logic.INDIVIDUALS)
+
     rng = random.Random(seed)
-    workspace = load(random_logic.document([random_logic.formula(rng) for _ in range(30)]), "random.ofn")
+    formulas = iter(lambda: random_logic.formula(rng), None)
+    workspace = load(random_logic.document(list(islice(filter(is_about_classes, formulas), 30))), "random.ofn")
     folder = Folder(workspace.path)
     state = Current(folder).state
     logical = (axiom for axiom in folder.journal.current()[0].source.parsed.axioms if state.formulas([axiom]))

@@ -132,7 +132,7 @@ class IndividualTables:
 
     def stated_classes(self) -> dict[str, int]:
         """With the numbers of individuals that are stated to have them."""
-        counts = f"SELECT o, count(*) AS size FROM triples NOT INDEXED WHERE p = {ID} AND stated GROUP BY o"
+        counts = f"SELECT o, count(*) AS size FROM triples INDEXED BY triples_by_object WHERE p = {ID} GROUP BY o"
         return dict(self.db.execute(f"SELECT term, size FROM ({counts}) JOIN terms ON id = o", TYPE).fetchall())
 
     def count_stated(self, kind: str) -> int:
