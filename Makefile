@@ -48,6 +48,8 @@ bench: setup .peers/.installed
 	$(BIN)/python benchmarks/workbench.py --data $(DATA_FOLDER)
 	$(BIN)/python benchmarks/sparql.py --data $(DATA_FOLDER)
 	$(BIN)/python benchmarks/lookup.py --data $(DATA_FOLDER) --peers .peers
+	$(BIN)/python benchmarks/instance_data.py --data $(DATA_FOLDER) --peers .peers --patience 200
+	$(BIN)/python benchmarks/hidden_names.py --data $(DATA_FOLDER)
 	$(BIN)/python benchmarks/annotation.py --data $(DATA_FOLDER) --peers .peers --keep .peers/kept
 	for script in worth_model first_page part_of; do \
 		$(BIN)/python benchmarks/$$script.py --data $(DATA_FOLDER) --keep .peers/kept || exit; done
