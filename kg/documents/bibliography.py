@@ -14,6 +14,7 @@ from kg.documents.prose import Paragraph, compose, legible, one_line, superscrip
 from kg.errors import ContentError
 
 _RIS_START = re.compile(r"^TY {1,2}- ", re.MULTILINE)
+_TAG_DASH = re.compile(r"^([A-Z][A-Z0-9] {1,2})[–—](?= |$)", re.MULTILINE)  # as a word processor leaves it
 _PUBMED_LINK = re.compile(r"(?:pubmed\.ncbi\.nlm\.nih\.gov/|/pubmed/|^\s*PMID:? *)(\d+)", re.MULTILINE)
 _TAG = r"""</?(?:jats:)?(?:{})(?:\s+[\w:-]+=(?:"[^"]*"|'[^']*'))*\s*/?>"""
 _BLOCK = re.compile(_TAG.format(r"p|br|div|h\d|sec|title|list|list-item|li"), re.IGNORECASE)
@@ -64,7 +65,7 @@ def _ris(text: str) -> Iterator[Record]:
     import rispy
 
     # Exporters wrap long values, and differ in the spaces of a tag. rispy takes every line for a tag.
-    for record in _RIS_START.split(legible(text))[1:]:
+    for record in _RIS_START.split(_TAG_DASH.sub(r"\1-", legible(text)))[1:]:
         lines = re.sub(r"\n(?![A-Z][A-Z0-9] {1,2}-(?: |$))", " ", record, flags=re.MULTILINE)
         lines = re.sub(r"(?m)^(\w\w) {1,2}- ?", r"\1  - ", lines).partition("\nER  -")[0]
         for entry in rispy.loads(f"TY  - {lines}\nER  - \n", enforce_list_tags=False):

@@ -75,6 +75,7 @@ def test_prose_that_resembles_a_record_stays_one_text(tmp_path):
         ("a.bib", r"@book{a, title={The {\$}\backslashalpha{\$}-helix}}", "The α-helix"),
         ("a.json", '[{"title": "If a<b or c>d, 10<sup>6</sup>"}]', "If a<b or c>d, 10⁶"),
         ("a.json", '[{"title": "T", "abstract": "<jats:title>Aim</jats:title><jats:p>Go</jats:p>"}]', "T\n\nAim\n\nGo"),
+        ("a.ris", "TY  - JOUR\nTI  - Lions\nAB  – They roar.\nER  -\n", "Lions\n\nThey roar."),
         ("savedrecs.txt", "PT\tAU\tTI\tAB\r\nJ\tDoe\tLions\tThey roar.\r\n", "Lions\n\nThey roar."),
     ],
 )
