@@ -111,9 +111,7 @@ class Index:
             "unlabelled": list(zip(facts.unlabelled)),
             "label_languages": list(zip({name.language for name in facts.names if name.scope == "label"})),
             "local_names": [
-                (iri, key)
-                for iri, label in facts.concepts.items()
-                if _has_words(iri) and (key := search_key(words_of_identifier(local_name(iri)))) != search_key(label)
+                (iri, search_key(words_of_identifier(local_name(iri)))) for iri in facts.concepts if _has_words(iri)
             ],
             "others": list(facts.others.items()),
             "names": [

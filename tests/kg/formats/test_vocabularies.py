@@ -195,3 +195,8 @@ def test_any_description_stands_in_for_a_definition(load):
 def test_a_code_at_the_start_of_a_local_name_is_found(load):
     workspace = load(PREFIXES + ':E22_Made_Object a owl:Class ; rdfs:label "made object" .')
     assert [match.label for match in workspace.lookup("E22")] == ["made object"]
+
+
+def test_a_local_name_that_equals_the_label_is_found_in_another_language(load):
+    workspace = load(ZOO + ':IceCream a owl:Class ; rdfs:label "ice cream"@en .')
+    assert [one.iri for one in workspace.lookup("ice cream", "de")] == [EX + "IceCream"]

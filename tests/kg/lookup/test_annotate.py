@@ -67,7 +67,7 @@ def test_a_newer_file_and_other_settings_show_at_once(zoo):
     Workspace.import_file(zoo.source_path, zoo.path)
     assert labels(zoo, "tree, oak, Tier") == ["oak", "animal"]
     (zoo.path / "settings.toml").write_text('[ontology]\nlanguage = "de"\n')
-    assert labels(zoo, "tree, oak, Tier") == ["Oak", "Tier"]
+    assert labels(zoo, "tree, oak, Tier") == ["oak", "Tier"]
 
 
 def test_an_edit_to_a_name_that_is_a_resource_shows(load):
